@@ -1,0 +1,34 @@
+#!/usr/bin/env node
+// Runs the host bundle: directly on Node 22 or newer, otherwise on the Node inside Electron.
+import { spawn } from 'node:child_process'
+import { existsSync, readFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { constants } from 'node:os'
+import { fileURLToPath } from 'node:url'
+
+const bundle = fileURLToPath(new URL('../out/host/reprise.cjs', import.meta.url))
+const runtimeFile = new URL('../out/runtime.json', import.meta.url)
+
+if (!existsSync(bundle) || !existsSync(runtimeFile)) {
+  console.error('reprise: not built yet. Run "npm run build" in the checkout.')
+  process.exit(1)
+}
+
+if (Number.parseInt(process.versions.node, 10) >= 22) {
+  createRequire(import.meta.url)(bundle)
+} else {
+  /** @type {{ path: string }} */
+  const runtime = JSON.parse(readFileSync(runtimeFile, 'utf8'))
+  const child = spawn(runtime.path, [bundle, ...process.argv.slice(2)], {
+    stdio: 'inherit',
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+  })
+  for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP'])) {
+    process.on(signal, () => child.kill(signal))
+  }
+  child.on('error', (error) => {
+    console.error(`reprise: cannot start its runtime (${error.message}). Run "npm run build".`)
+    process.exit(1)
+  })
+  child.on('exit', (code, signal) => process.exit(signal ? 128 + constants.signals[signal] : code))
+}

@@ -1,0 +1,73 @@
+import { chmodSync, cpSync, existsSync, readFileSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { build as esbuild } from 'esbuild'
+import { build as vite } from 'vite'
+import { root } from '../setup/common.mjs'
+
+const out = join(root, 'out')
+const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
+
+/** What the host bundle carries of each native module: its loader and the prebuilt binaries. */
+const NATIVE_MODULES = ['node-pty', 'better-sqlite3']
+const NATIVE_PARTS = ['package.json', 'LICENSE', 'lib', 'prebuilds']
+
+/** @type {import('esbuild').BuildOptions} */
+const nodeBundle = {
+  absWorkingDir: root,
+  bundle: true,
+  platform: 'node',
+  format: 'cjs',
+  target: 'node22',
+  outExtension: { '.js': '.cjs' },
+  // Some packages' CommonJS builds hide their requires from a bundler.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+  external: ['electron', ...NATIVE_MODULES],
+  define: { 'process.env.REPRISE_BUILD_VERSION': JSON.stringify(version) },
+  minifyWhitespace: true,
+  minifySyntax: true,
+  logLevel: 'warning',
+}
+
+/**
+ * `out/host` is self-contained: copy it anywhere and run `node reprise.cjs`.
+ * @returns {Promise<void>}
+ */
+export async function buildHost() {
+  const outdir = join(out, 'host')
+  rmSync(outdir, { recursive: true, force: true })
+  await esbuild({
+    ...nodeBundle,
+    outdir,
+    entryPoints: {
+      reprise: 'src/main/cli/main.ts',
+      'mirror-worker': 'src/main/host/terminal/mirror-worker.ts',
+      shim: 'src/main/cli/shim.ts',
+    },
+  })
+  cpSync(join(root, 'resources', 'host'), join(outdir, 'resources'), { recursive: true })
+  for (const name of NATIVE_MODULES) {
+    for (const part of NATIVE_PARTS) {
+      cpSync(join(root, 'node_modules', name, part), join(outdir, 'node_modules', name, part), {
+        recursive: true,
+        filter: (source) => !/\.(pdb|map|test\.js)$/.test(source),
+      })
+    }
+  }
+  // npm drops the execute bit from node-pty's helper, which macOS needs to start a terminal.
+  for (const folder of [root, outdir]) {
+    for (const target of ['darwin-x64', 'darwin-arm64']) {
+      const helper = join(folder, 'node_modules', 'node-pty', 'prebuilds', target, 'spawn-helper')
+      if (existsSync(helper)) chmodSync(helper, 0o755)
+    }
+  }
+}
+
+/** @returns {Promise<void>} */
+export async function buildApp() {
+  await esbuild({
+    ...nodeBundle,
+    outdir: join(out, 'app'),
+    entryPoints: { main: 'src/main/app/main.ts', preload: 'src/main/app/preload.ts' },
+  })
+  await vite({ configFile: join(root, 'vite.config.ts'), logLevel: 'warn' })
+}

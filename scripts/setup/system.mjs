@@ -1,0 +1,78 @@
+import { spawnSync } from 'node:child_process'
+import { findProgram, isRoot, run, SetupError } from './common.mjs'
+
+/** @typedef {{ debian: string, present: () => boolean }} Need */
+
+/** @type {(args: string[], program: string) => string} */
+const outputOf = (args, program) => spawnSync(program, args, { encoding: 'utf8' }).stdout ?? ''
+
+/** @type {(debian: string, file: string) => Need} */
+const library = (debian, file) => ({
+  debian,
+  present: () => outputOf(['-p'], findProgram('ldconfig') ?? '/sbin/ldconfig').includes(file),
+})
+
+/** @type {(debian: string, name?: string) => Need} */
+const program = (debian, name = debian) => ({ debian, present: () => Boolean(findProgram(name)) })
+
+/** @type {(debian: string, pattern: string) => Need} */
+const font = (debian, pattern) => ({ debian, present: () => outputOf([pattern], 'fc-list') !== '' })
+
+export const APP_NEEDS = [
+  library('libgtk-3-0', 'libgtk-3.so.0'),
+  library('libnss3', 'libnss3.so'),
+  library('libasound2', 'libasound.so.2'),
+  library('libgbm1', 'libgbm.so.1'),
+  library('libxss1', 'libXss.so.1'),
+  library('libxtst6', 'libXtst.so.6'),
+  program('fontconfig', 'fc-list'),
+  font('fonts-dejavu-core', ':lang=en'),
+]
+
+export const DISPLAY_NEEDS = [program('xvfb', 'xvfb-run'), program('xauth')]
+
+export const TEST_NEEDS = [
+  program('curl'),
+  program('git'),
+  program('zsh'),
+  program('fish'),
+  program('tmux'),
+  program('direnv'),
+  program('iproute2', 'ip'),
+  font('fonts-noto-color-emoji', ':color=true'),
+]
+
+/** @returns {boolean} */
+export function hasDisplay() {
+  return process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY)
+}
+
+/**
+ * Ubuntu 24.04 and Debian 13 renamed many libraries with a "t64" ending.
+ * @param {string} name
+ * @returns {string}
+ */
+function nameOnThisRelease(name) {
+  return outputOf(['show', `${name}t64`], 'apt-cache') ? `${name}t64` : name
+}
+
+/**
+ * @param {Need[]} needs
+ * @returns {void}
+ */
+export function ensureSystemPackages(needs) {
+  if (process.platform !== 'linux') return
+  const missing = needs.filter((need) => !need.present()).map((need) => need.debian)
+  if (missing.length === 0) return
+  if (!findProgram('apt-get')) {
+    throw new SetupError(`Install your system's equivalents of: ${missing.join(' ')}`)
+  }
+  if (!isRoot) {
+    const line = `sudo apt-get install -y ${missing.map(nameOnThisRelease).join(' ')}`
+    throw new SetupError(`System packages are missing. Run this, then try again:\n\n  ${line}`)
+  }
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' }
+  run('apt-get', ['update', '-qq'], { env })
+  const names = missing.map(nameOnThisRelease)
+  run('apt-get', ['install', '-y', '-qq', '--no-install-recommends', ...names], { env })
+}

@@ -1,0 +1,89 @@
+import { spawnSync } from 'node:child_process'
+import { readFileSync, writeFileSync } from 'node:fs'
+import { delimiter, dirname, join } from 'node:path'
+import { cacheDir, digest, fillOnce, findProgram, root, run, SetupError } from './common.mjs'
+
+const manifestDir = join(root, 'e2e', 'agents')
+
+/**
+ * The oldest Node that the host bundle supports.
+ * @returns {string} the path of the program
+ */
+function ensureNode22() {
+  if (process.versions.node.startsWith('22.')) return process.execPath
+  const folder = fillOnce(join(cacheDir, 'node-22'), '1', (target) => {
+    console.log('Fetching Node 22…')
+    if (findProgram('micromamba')) {
+      const prefix = join(target, 'node')
+      run('micromamba', ['create', '-y', '-q', '-p', prefix, '-c', 'conda-forge', 'nodejs=22'])
+      writeFileSync(join(target, 'path.txt'), join(prefix, 'bin', 'node'))
+    } else {
+      run('npm', ['install', '--prefix', target, '--loglevel=error', 'node@22'])
+      writeFileSync(join(target, 'path.txt'), join(target, 'node_modules', 'node', 'bin', 'node'))
+    }
+  })
+  return readFileSync(join(folder, 'path.txt'), 'utf8')
+}
+
+/** @returns {string} the folder that holds the programs */
+function ensureNpmAgents() {
+  const manifest = readFileSync(join(manifestDir, 'package.json'))
+  const folder = fillOnce(join(cacheDir, `npm-agents-${digest(manifest)}`), '1', (target) => {
+    console.log('Installing test agents from npm…')
+    writeFileSync(join(target, 'package.json'), manifest)
+    run('npm', ['install', '--loglevel=error', '--no-audit', '--no-fund'], { cwd: target })
+  })
+  return join(folder, 'node_modules', '.bin')
+}
+
+/**
+ * @param {string} prefix
+ * @returns {void}
+ */
+function createPythonEnvironment(prefix) {
+  const fits = 'import sys, ensurepip; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 13))'
+  const python = ['python3', 'python3.13', 'python3.12', 'python3.11'].find(
+    (name) => spawnSync(name, ['-c', fits]).status === 0,
+  )
+  if (python) {
+    run(python, ['-m', 'venv', prefix])
+  } else if (findProgram('micromamba')) {
+    run('micromamba', [
+      'create',
+      '-y',
+      '-q',
+      '-p',
+      prefix,
+      '-c',
+      'conda-forge',
+      'python=3.12',
+      'pip',
+    ])
+  } else {
+    throw new SetupError(
+      'The Hermes tests need Python 3.11 to 3.13 with venv:\n\n  sudo apt-get install -y python3-venv',
+    )
+  }
+}
+
+/** @returns {string} the folder that holds the programs */
+function ensurePythonAgents() {
+  const requirements = join(manifestDir, 'requirements.txt')
+  const name = `python-agents-${digest(readFileSync(requirements))}`
+  const folder = fillOnce(join(cacheDir, name), '1', (target) => {
+    console.log('Installing test agents from PyPI…')
+    createPythonEnvironment(join(target, 'env'))
+    run(join(target, 'env', 'bin', 'python'), ['-m', 'pip', 'install', '-q', '-r', requirements])
+  })
+  return join(folder, 'env', 'bin')
+}
+
+/**
+ * Installs what the tests run, and tells them where it is through `out/test-tools.json`.
+ * @returns {void}
+ */
+export function ensureTestTools() {
+  const node22 = ensureNode22()
+  const agentPath = [ensureNpmAgents(), ensurePythonAgents(), dirname(node22)].join(delimiter)
+  writeFileSync(join(root, 'out', 'test-tools.json'), JSON.stringify({ node22, agentPath }))
+}

@@ -1,0 +1,60 @@
+// npm test [-- STAGE [ARGS…]]: every stage, or one with arguments for its tool.
+import { spawnSync } from 'node:child_process'
+import { join } from 'node:path'
+import { installAndBuild } from './build/index.mjs'
+import { isRoot, main, root, run, SetupError } from './setup/common.mjs'
+import {
+  APP_NEEDS,
+  DISPLAY_NEEDS,
+  ensureSystemPackages,
+  hasDisplay,
+  TEST_NEEDS,
+} from './setup/system.mjs'
+import { ensureTestTools } from './setup/test-tools.mjs'
+
+/** @type {(...parts: string[]) => string} */
+const tool = (...parts) => join(root, 'node_modules', ...parts)
+
+/**
+ * Agents call home for updates and telemetry, so where the kernel allows it they get a network
+ * with nothing but loopback.
+ * @returns {string[]} words to put before a command
+ */
+function loopbackOnly() {
+  if (process.platform !== 'linux' || !isRoot) return []
+  const prefix = ['unshare', '-n', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh']
+  return spawnSync('unshare', [...prefix.slice(1), 'true']).status === 0 ? prefix : []
+}
+
+await main(async () => {
+  ensureSystemPackages([...APP_NEEDS, ...TEST_NEEDS, ...(hasDisplay() ? [] : DISPLAY_NEEDS)])
+  const runtime = await installAndBuild()
+  ensureTestTools()
+
+  const display = hasDisplay() ? [] : ['xvfb-run', '-a', '-s', '-screen 0 1920x1200x24']
+  const node = process.execPath
+  /** @type {Record<string, { command: string[], env?: NodeJS.ProcessEnv }>} */
+  const stages = {
+    lint: {
+      command: [node, tool('@biomejs', 'biome', 'bin', 'biome'), 'ci', '--error-on-warnings'],
+    },
+    types: { command: [node, tool('typescript', 'bin', 'tsc')] },
+    // Under the app's own Node: SQLite needs 22 or newer, and PTYs differ between versions.
+    unit: {
+      command: [runtime.path, tool('vitest', 'vitest.mjs'), 'run'],
+      env: { ELECTRON_RUN_AS_NODE: '1' },
+    },
+    e2e: {
+      command: [...loopbackOnly(), ...display, node, tool('@playwright', 'test', 'cli.js'), 'test'],
+    },
+  }
+
+  const [chosen, ...extra] = process.argv.slice(2)
+  for (const name of chosen ? [chosen] : Object.keys(stages)) {
+    const stage = stages[name]
+    if (!stage) throw new SetupError(`No stage "${name}". Use ${Object.keys(stages).join(', ')}.`)
+    console.log(`\n── ${name}`)
+    const [program = node, ...args] = [...stage.command, ...extra]
+    run(program, args, { env: { ...process.env, ...stage.env } })
+  }
+})

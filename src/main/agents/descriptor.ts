@@ -1,0 +1,176 @@
+// All that the host knows about an agent. Nothing outside this folder branches on an agent's name.
+import type { AgentId } from '../../shared/agents'
+import type { ProcessInfo } from '../platform/processes'
+
+export type Environment = Record<string, string>
+
+/** A conversation, named by the agent's own id. */
+export interface SessionRef {
+  id: string
+  /** The folder of the store that owns it: a config folder, or a profile's home. */
+  store: string | null
+}
+
+/** How the agent is started, once wrappers such as `env` and `npx` are told from its arguments. */
+export interface Invocation {
+  /** The words that start the agent: `["claude"]`, `["npx", "-y", "@openai/codex"]`. */
+  program: string[]
+  args: string[]
+  cwd: string
+  /** The whole environment. Stores are found through this, never through the host's own. */
+  env: Environment
+}
+
+/** Arguments that follow the program's words, and variables to set. */
+export interface CommandParts {
+  args: string[]
+  env: Environment
+}
+
+export type CommandKind =
+  /** An interactive session, which Reprise tracks. */
+  | 'conversation'
+  /** Long-running and without a session, such as a gateway. It is started again on restore. */
+  | 'service'
+  /** Subcommands, one-shots, `--version`: passed through untouched. */
+  | 'other'
+
+export type AgentStatus = 'working' | 'waiting' | 'idle'
+
+/** A hook payload, in words that are the same for all agents. */
+export interface AgentEvent {
+  session: SessionRef
+  /**
+   * Set when the event says that this is the session on screen now, with the cause in a word:
+   * `startup`, `resume`, `clear`, `fork`, `prompt`… Other events never move a pane's id.
+   */
+  claim?: string
+  /** The session has, or is just getting, a turn: from here on its loss must be reported. */
+  hadTurn?: boolean
+  status?: AgentStatus
+  /** A title that the user or the agent gave the session. */
+  title?: string
+  /** What the user typed. The first prompt stands in for a missing title. */
+  prompt?: string
+  /** Whether the agent is now skipping its permission prompts. */
+  bypassesPermissions?: boolean
+  /** The agent's reason for ending the session; it comes back in `judgeExit`. */
+  endReason?: string
+}
+
+export type SessionLookup =
+  /** `session` is the tip: a successor's id if the conversation has moved on. */
+  | { kind: 'found'; session: SessionRef; title: string | null }
+  /** `searched` names the place, for the message. */
+  | { kind: 'missing'; searched: string }
+  | { kind: 'unreadable'; cause: string }
+
+export interface ResumeRequest extends Invocation {
+  /** Null starts a new conversation with the same settings. */
+  session: SessionRef | null
+  /** False drops the flags that skip permission prompts. */
+  keepBypass: boolean
+}
+
+export interface AttachRequest extends Invocation {
+  /** An owner-only folder for this agent's hook files, at a path that outlasts updates. */
+  folder: string
+  /** A shell command that posts its standard input, and the agent's pid, to the listener. */
+  forwardCommand: string
+}
+
+export interface Observation {
+  /** The launch's process and its descendants, parents first. */
+  processes: ProcessInfo[]
+  terminalTitle: string
+  env: Environment
+}
+
+export interface AgentExit {
+  /** As a shell reports it: 128 plus the number of a signal. */
+  status: number
+  endReason: string | null
+}
+
+export type StopMethod =
+  /** Signals the agent; what is left of its tree goes afterwards. */
+  | { kind: 'signal'; signal: 'SIGTERM' | 'SIGHUP' }
+  /** Kills the whole tree at once, for when a clean exit would delete work. */
+  | { kind: 'kill' }
+  /** Runs the agent's own stop command, and waits for the agent to leave. */
+  | { kind: 'command'; argv: string[] }
+
+export interface ManagedHooksRequest {
+  env: Environment
+  /** Stores that launches have used, besides the one that `env` names. */
+  stores: string[]
+  /** The bundle's `resources` folder. */
+  resources: string
+}
+
+export interface ManagedStore {
+  store: string
+  installed: boolean
+  /** Why the hooks are not, or could not be, in place, with the fix. */
+  problem: string | null
+}
+
+/** For agents that take hooks only from their own config. Each call covers every profile. */
+export interface ManagedHooks {
+  /** What will change, for the user to consent to. */
+  consent: string
+  /** Idempotent and quick: it runs before every launch, so that later profiles are covered. */
+  install(request: ManagedHooksRequest): ManagedStore[]
+  remove(request: ManagedHooksRequest): ManagedStore[]
+  status(request: ManagedHooksRequest): ManagedStore[]
+}
+
+export interface AgentDescriptor {
+  id: AgentId
+  name: string
+  /** What the menu starts, unless settings override it. The first word is the program's name. */
+  defaultCommand: [string, ...string[]]
+  /** Package and module names by which `npx`, `uvx`, `node` and `python -m` reach it. */
+  packages: string[]
+  installHint: string
+  variables: {
+    /** Decide whose account it runs under. */
+    credentials: string[]
+    /** Decide where its sessions are. Recorded with every launch. */
+    store: string[]
+    /** Set for the agent's children, or for one run only. They never reach a pane. */
+    transient: RegExp
+  }
+  /**
+   * `hook`: a resumed agent names its session unasked. `prompt`: hooks wait for the next message,
+   * so only `observeSession` can confirm it sooner.
+   */
+  confirmsBy: 'hook' | 'prompt'
+  managedHooks?: ManagedHooks
+
+  classify(args: string[]): CommandKind
+  /** The store that this invocation would use. */
+  storeOf(invocation: Invocation): string
+  /** The session that the arguments ask to resume, if they name one by its id. */
+  requestedSession(args: string[]): string | null
+  /** The flag that skips permission prompts, if the arguments have one. */
+  bypassFlag(args: string[]): string | null
+  /** What keeps hooks from firing for this invocation, with the fix. */
+  hooksSilenced(invocation: Invocation): string | null
+
+  /** Computed anew for each launch. The arguments go straight after the program's words. */
+  attach(request: AttachRequest): Promise<CommandParts>
+  /** Null for payloads that are malformed, or come from a subagent, side chat or review. */
+  readEvent(payload: unknown): AgentEvent | null
+  /** The session on screen, from evidence other than hooks. */
+  observeSession?(observation: Observation): Promise<SessionRef | null>
+  /** `unknown` leaves it to the host's rule about keystrokes and timing. */
+  judgeExit(exit: AgentExit): 'quit' | 'died' | 'unknown'
+  stopMethod(invocation: Invocation): StopMethod
+
+  findSession(session: SessionRef, env: Environment): Promise<SessionLookup>
+  /** Live processes that have the session open, by the agent's own locks or registry. */
+  findHolders(session: SessionRef, env: Environment, processes: ProcessInfo[]): Promise<number[]>
+  /** Pure. Never carries a prompt, and has exactly one resume argument when given a session. */
+  resume(request: ResumeRequest): CommandParts
+}

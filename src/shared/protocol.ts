@@ -1,0 +1,57 @@
+// The messages between a client and a host, the same over every transport.
+import type { PaneId } from './pane'
+import type { StateEvent } from './state'
+
+/** Raised only when an older peer could no longer be served. Additions use capabilities. */
+export const PROTOCOL_VERSION = 1
+
+export interface TerminalSize {
+  cols: number
+  rows: number
+}
+
+export type ClientMessage =
+  | { type: 'call'; id: number; method: string; params: unknown }
+  /** Keys, pastes and mouse reports. */
+  | { type: 'input'; paneId: PaneId; data: Uint8Array }
+  /** The viewer has parsed this many more bytes of `screen` and `output` data. */
+  | { type: 'ack'; paneId: PaneId; bytes: number }
+  /** The size that would fill the viewer. It resizes only when told to by `size` or `screen`. */
+  | ({ type: 'fit'; paneId: PaneId } & TerminalSize)
+
+/** A viewer applies these strictly in order, each after the data before it has been parsed. */
+export type TerminalMessage =
+  /** Resize, then write `data`, which replaces all that the viewer showed. */
+  | ({ type: 'screen'; data: Uint8Array } & TerminalSize)
+  | { type: 'output'; data: Uint8Array }
+  | ({ type: 'size' } & TerminalSize)
+
+export type HostMessage =
+  | { type: 'result'; id: number; value: unknown }
+  | { type: 'error'; id: number; code: ErrorCode; message: string }
+  | { type: 'event'; seq: number; event: StateEvent }
+  | (TerminalMessage & { paneId: PaneId })
+
+/** One end of a connection: in process, over a socket, or between a window and its app. */
+export interface Channel<Incoming, Outgoing> {
+  send(message: Outgoing): void
+  onMessage(listener: (message: Incoming) => void): void
+  onClose(listener: () => void): void
+  close(): void
+}
+
+export type ErrorCode = 'invalid' | 'not-found' | 'unknown-method' | 'failed' | 'disconnected'
+
+/** An error whose message is written for the user: the cause and the way out. */
+export class HostError extends Error {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+  ) {
+    super(message)
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error)
+}
