@@ -1,0 +1,138 @@
+// The model behind every agent in the tests. It speaks all three agents' APIs on a loopback port.
+import {
+  type ChatCompletionRequest,
+  type ChatMessage,
+  type FixtureResponse,
+  LLMock,
+} from '@copilotkit/aimock'
+
+export interface ModelRequest {
+  model: string
+  /** The text of the last user message. */
+  prompt: string
+  /** The text of all messages, the system prompt included. */
+  conversation: string
+  /** Empty for side requests, such as those for a title or a summary. */
+  tools: string[]
+  /** What tools have returned since the prompt. */
+  toolResults: string[]
+}
+
+export interface HeldAnswer {
+  /** Settles once the agent is waiting for the answer. */
+  requested: Promise<void>
+  release(): void
+}
+
+/** Where a method takes `text`, it applies to main requests whose last user message holds it. */
+export interface MockModel {
+  url: string
+  /** Every request so far, oldest first. */
+  requests: ModelRequest[]
+  requestFor(text: string): ModelRequest | undefined
+  /** All the messages of the last such request; empty until there is one. */
+  conversationFor(text: string): string
+  /** Answers with a tool call, and the tool's result with the usual text. */
+  callTool(text: string, tool: string, input: object): void
+  hold(text: string): HeldAnswer
+  /** The default status is one that no agent retries. */
+  fail(text: string, status?: number): void
+  stop(): Promise<void>
+}
+
+/** Undefined leaves the request to older scripts, and then to the usual answer. */
+type Script = (request: ModelRequest) => Promise<FixtureResponse | undefined>
+
+function textOf({ content }: ChatMessage): string {
+  if (typeof content === 'string') return content
+  return (content ?? []).map((part) => part.text ?? '').join('\n')
+}
+
+function summarise({ model, messages, tools = [] }: ChatCompletionRequest): ModelRequest {
+  const promptAt = messages.findLastIndex((entry) => entry.role === 'user' && textOf(entry) !== '')
+  const prompt = messages[promptAt]
+  return {
+    model,
+    prompt: prompt ? textOf(prompt) : '',
+    conversation: messages.map(textOf).join('\n'),
+    tools: tools.map((tool) => tool.function.name),
+    toolResults: messages
+      .slice(promptAt + 1)
+      .filter((entry) => entry.role === 'tool')
+      .map(textOf),
+  }
+}
+
+function isMainRequestFor(text: string, request: ModelRequest): boolean {
+  return request.tools.length > 0 && request.prompt.includes(text)
+}
+
+function usualAnswer(request: ModelRequest): string {
+  // A title that repeated the answer would show on screen, and pass for it.
+  if (request.tools.length === 0) return 'ACK'
+  // The last one counts: agents put reminders, and prompts that went unanswered, in front.
+  const [, verb, word] = [...request.prompt.matchAll(/\b(remember|recall) ([\w-]+)/g)].at(-1) ?? []
+  if (!verb) return 'ACK'
+  return `${verb === 'remember' ? 'noted' : 'recalled'} ${word}`
+}
+
+/** "remember WORD" is answered with "noted WORD", "recall N" with "recalled N", the rest "ACK". */
+export async function startMockModel(): Promise<MockModel> {
+  const requests: ModelRequest[] = []
+  const scripts: { text: string; run: Script }[] = []
+  const releases: (() => void)[] = []
+
+  // Requests are kept here because the mock's own journal drops bodies over 64 KB.
+  const answer = async (body: ChatCompletionRequest): Promise<FixtureResponse> => {
+    const request = summarise(body)
+    requests.push(request)
+    for (const { text, run } of scripts.toReversed()) {
+      const response = isMainRequestFor(text, request) ? await run(request) : undefined
+      if (response) return response
+    }
+    return { content: usualAnswer(request) }
+  }
+  const server = new LLMock({ host: '127.0.0.1', port: 0, logLevel: 'silent' })
+  server.addFixture({ match: { predicate: () => true }, response: answer })
+  const url = await server.start()
+
+  const requestFor = (text: string): ModelRequest | undefined =>
+    requests.findLast((request) => isMainRequestFor(text, request))
+
+  return {
+    url,
+    requests,
+    requestFor,
+    conversationFor: (text) => requestFor(text)?.conversation ?? '',
+    callTool(text, tool, input) {
+      const call = { toolCalls: [{ name: tool, arguments: JSON.stringify(input) }] }
+      scripts.push({
+        text,
+        run: async ({ toolResults }) => (toolResults.length ? undefined : call),
+      })
+    },
+    hold(text) {
+      let release = (): void => {}
+      const released = new Promise<undefined>((resolve) => {
+        release = () => resolve(undefined)
+      })
+      const requested = new Promise<void>((resolve) => {
+        const run: Script = () => {
+          resolve()
+          return released
+        }
+        scripts.push({ text, run })
+      })
+      releases.push(release)
+      return { requested, release }
+    },
+    fail(text, status = 400) {
+      const error = { message: 'The mock model refused.', type: 'invalid_request_error' }
+      scripts.push({ text, run: async () => ({ error, status }) })
+    },
+    async stop() {
+      for (const release of releases) release()
+      await server.stop()
+    },
+  }
+}
