@@ -1,0 +1,173 @@
+// A pseudo-terminal that carries bytes. Works around node-pty's losses on Linux and macOS.
+import { readSync, writeSync } from 'node:fs'
+import type { Socket } from 'node:net'
+import type { IPty } from 'node-pty'
+
+/** Input that a program does not read is dropped beyond this. Far above any paste. */
+const MAX_QUEUED_INPUT_BYTES = 16 * 1024 * 1024
+const INPUT_RETRY_MS = { min: 1, max: 64 }
+/** A kernel holds much less. The limit stops a surviving child from feeding the last read forever. */
+const MAX_FINAL_READS = 256
+
+export interface PtyRequest {
+  file: string
+  args: string[]
+  cwd: string
+  env: Record<string, string>
+  cols: number
+  rows: number
+  onData(data: Uint8Array): void
+  /** Comes after the last `onData`. */
+  onExit(exit: { code: number | null; signal: number | null }): void
+}
+
+/** Every method is harmless once the PTY has closed. */
+export interface Pty {
+  readonly pid: number
+  write(data: Uint8Array): void
+  resize(cols: number, rows: number): void
+  setPaused(paused: boolean): void
+  hangUp(): void
+}
+
+interface UnixPty extends IPty {
+  readonly fd: number
+  readonly _socket: Socket
+  destroy(): void
+}
+
+export function openPty(request: PtyRequest): Pty {
+  // Loaded on first use: the CLI shares this bundle and should not pay for a native module.
+  const nodePty: typeof import('node-pty') = require('node-pty')
+  const { file, args, cwd, env, cols, rows } = request
+  const name = env.TERM ?? 'xterm-256color'
+  const pty = nodePty.spawn(file, args, { name, cwd, env, cols, rows })
+  pty.onExit(({ exitCode, signal }) =>
+    request.onExit(signal ? { code: null, signal } : { code: exitCode, signal: null }),
+  )
+  return process.platform === 'win32' ? wrapConPty(pty, request) : wrapUnix(pty as UnixPty, request)
+}
+
+function wrapConPty(pty: IPty, { onData }: PtyRequest): Pty {
+  let isOpen = true
+  pty.onData((text) => onData(Buffer.from(text)))
+  pty.onExit(() => {
+    isOpen = false
+  })
+  const whileOpen = (action: () => void): void => {
+    try {
+      if (isOpen) action()
+    } catch {
+      // ConPTY throws between the end of its process and the exit event, which follows.
+    }
+  }
+  return {
+    get pid() {
+      return pty.pid
+    },
+    write: (data) => whileOpen(() => pty.write(Buffer.from(data))),
+    resize: (cols, rows) => whileOpen(() => pty.resize(cols, rows)),
+    setPaused: (paused) => whileOpen(() => (paused ? pty.pause() : pty.resume())),
+    hangUp: () => whileOpen(() => pty.kill()),
+  }
+}
+
+function wrapUnix(pty: UnixPty, { onData }: PtyRequest): Pty {
+  const socket = pty._socket
+  const input = new InputQueue(pty.fd)
+  let isOpen = true
+
+  // Asking node-pty for bytes would turn IUTF8 off, and Backspace would erase half a character.
+  socket.setEncoding('latin1')
+  pty.onData((text) => onData(Buffer.from(text, 'latin1')))
+
+  // node-pty closes the PTY at exit with output still in the stream or the kernel.
+  const destroy = socket.destroy.bind(socket)
+  socket.destroy = (error) => {
+    if (isOpen) {
+      isOpen = false
+      input.discard()
+      while (socket.read() !== null) {
+        // Each read is also emitted as data.
+      }
+      readRemaining(pty.fd, onData)
+    }
+    return destroy(error)
+  }
+
+  // Once closed, the descriptor's number may already belong to another pane.
+  return {
+    pid: pty.pid,
+    write(data) {
+      if (isOpen) input.push(data)
+    },
+    resize(cols, rows) {
+      if (isOpen) pty.resize(cols, rows)
+    },
+    setPaused(paused) {
+      if (isOpen) paused ? pty.pause() : pty.resume()
+    },
+    hangUp() {
+      if (isOpen) pty.destroy()
+    },
+  }
+}
+
+function readRemaining(fd: number, onData: (data: Uint8Array) => void): void {
+  const buffer = Buffer.allocUnsafe(64 * 1024)
+  for (let reads = 0; reads < MAX_FINAL_READS; reads++) {
+    let length: number
+    try {
+      length = readSync(fd, buffer)
+    } catch {
+      // EIO or EAGAIN: nothing is left.
+      return
+    }
+    if (length === 0) return
+    onData(new Uint8Array(buffer.subarray(0, length)))
+  }
+}
+
+/** node-pty's own queue has no limit, spins while the PTY is full, and outlives the descriptor. */
+class InputQueue {
+  private chunks: Uint8Array[] = []
+  private bytes = 0
+  private retry?: NodeJS.Timeout
+  private retryMs = INPUT_RETRY_MS.min
+
+  constructor(private readonly fd: number) {}
+
+  push(data: Uint8Array): void {
+    if (data.length === 0 || this.bytes + data.length > MAX_QUEUED_INPUT_BYTES) return
+    this.chunks.push(data)
+    this.bytes += data.length
+    if (!this.retry) this.flush()
+  }
+
+  discard(): void {
+    clearTimeout(this.retry)
+    this.retry = undefined
+    this.chunks = []
+    this.bytes = 0
+  }
+
+  private flush(): void {
+    this.retry = undefined
+    try {
+      for (let chunk = this.chunks[0]; chunk; chunk = this.chunks[0]) {
+        const written = writeSync(this.fd, chunk)
+        this.bytes -= written
+        this.retryMs = INPUT_RETRY_MS.min
+        if (written === chunk.length) this.chunks.shift()
+        else this.chunks[0] = chunk.subarray(written)
+      }
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') {
+        this.discard()
+        return
+      }
+      this.retry = setTimeout(() => this.flush(), this.retryMs)
+      this.retryMs = Math.min(this.retryMs * 2, INPUT_RETRY_MS.max)
+    }
+  }
+}
