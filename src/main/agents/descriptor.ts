@@ -25,6 +25,10 @@ export interface Invocation {
 export interface CommandParts {
   args: string[]
   env: Environment
+  /** Variables to remove, because they would send the agent to another store. */
+  unset?: string[]
+  /** Unknown flags that were left out, because the word after them may have been a prompt. */
+  dropped?: string[]
 }
 
 export type CommandKind =
@@ -54,6 +58,8 @@ export interface AgentEvent {
   prompt?: string
   /** Whether the agent is now skipping its permission prompts. */
   bypassesPermissions?: boolean
+  /** The worktree that the agent made for this session. The record's folder moves there. */
+  cwd?: string
   /** The agent's reason for ending the session; it comes back in `judgeExit`. */
   endReason?: string
 }
@@ -166,7 +172,8 @@ export interface AgentDescriptor {
   observeSession?(observation: Observation): Promise<SessionRef | null>
   /** `unknown` leaves it to the host's rule about keystrokes and timing. */
   judgeExit(exit: AgentExit): 'quit' | 'died' | 'unknown'
-  stopMethod(invocation: Invocation): StopMethod
+  /** `processes` is the launch's tree. With it, a stop command is never aimed at another's. */
+  stopMethod(invocation: Invocation, processes?: ProcessInfo[]): StopMethod
 
   findSession(session: SessionRef, env: Environment): Promise<SessionLookup>
   /** Live processes that have the session open, by the agent's own locks or registry. */

@@ -1,0 +1,129 @@
+"""Tells Reprise which session its pane has on screen, and whether Hermes is at work in it.
+
+Reprise installs this plugin, and `reprise hooks remove` takes it away. Outside a Reprise pane it
+registers nothing.
+"""
+
+import os
+import re
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import Callable, Optional
+
+from . import reporter, worktree
+
+# This file is <home>/plugins/reprise/__init__.py. Symlinks are left as the user named them.
+HOME = Path(__file__).absolute().parents[2]
+# `/background` runs pass for the user's session in all but their ids, which start with "bg_".
+SESSION_ID = re.compile(r"\d{8}_\d{6}_[0-9a-f]{6,32}")
+# Set by the process that speaks for the pane, so any Hermes that it starts keeps quiet.
+OWNER_VARIABLE = "REPRISE_HERMES_OWNER"
+# Enough for a title.
+PROMPT_LENGTH = 200
+
+
+class Pane:
+    """Each public method is a Hermes hook, and is named for it."""
+
+    def __init__(self) -> None:
+        self._session_id: Optional[str] = None
+        # The turn under way in that session, if there is one.
+        self._turn_id: Optional[str] = None
+        self._worktree: Optional[Path] = None
+
+    def on_session_reset(self, session_id=None, platform=None, **_) -> None:
+        """The TUI fires this on start, /new, /resume and /branch; the classic interface on /new."""
+        if _is_users_session(session_id, platform):
+            self._turn_id = None
+            self._claim("opened", session_id)
+
+    def pre_llm_call(
+        self, session_id=None, platform=None, turn_id=None, user_message=None, **_
+    ) -> None:
+        if _is_users_session(session_id, platform):
+            self._turn_id = turn_id or ""
+            prompt = user_message[:PROMPT_LENGTH] if isinstance(user_message, str) else None
+            self._claim("prompt", session_id, prompt=prompt)
+
+    def post_tool_call(self, tool_name=None, turn_id=None, **_) -> None:
+        if tool_name == "clarify" and self._is_current(turn_id):
+            self._report("working")
+
+    def pre_tool_call(self, tool_name=None, turn_id=None, **_) -> None:
+        if tool_name == "clarify" and self._is_current(turn_id):
+            self._report("waiting")
+
+    def pre_approval_request(self, surface=None, turn_id=None, **_) -> None:
+        # A "smart" approval is put to a model, not to the user.
+        if surface != "smart" and self._is_current(turn_id):
+            self._report("waiting")
+
+    def post_approval_response(self, surface=None, turn_id=None, **_) -> None:
+        if surface != "smart" and self._is_current(turn_id):
+            self._report("working")
+
+    def on_session_end(self, session_id=None, platform=None, turn_id=None, **_) -> None:
+        """Fires after each turn, and without a turn id when the session closes."""
+        if not self._is_current(turn_id):
+            return
+        if session_id != self._session_id and _is_users_session(session_id, platform):
+            self._claim("compressed", session_id)
+        self._turn_id = None
+        self._report("idle")
+
+    def _is_current(self, turn_id: Optional[str]) -> bool:
+        return bool(turn_id) and turn_id == self._turn_id
+
+    def _claim(self, event: str, session_id: str, **details) -> None:
+        if self._session_id is None:
+            os.environ[OWNER_VARIABLE] = str(os.getpid())
+            with suppress(OSError, ValueError):
+                self._worktree = worktree.current()
+                if self._worktree:
+                    worktree.protect(self._worktree)
+        self._session_id = session_id
+        self._report(event, worktree=self._worktree and str(self._worktree), **details)
+
+    def _report(self, event: str, **details) -> None:
+        reporter.report(
+            {"event": event, "session_id": self._session_id, "home": str(HOME), **details}
+        )
+
+
+def _is_users_session(session_id: object, platform: object) -> bool:
+    return (
+        # A delegate's platform is "subagent".
+        platform in ("cli", "tui")
+        and SESSION_ID.fullmatch(str(session_id)) is not None
+        # A background review borrows the id and platform of the session that it reviews.
+        and threading.current_thread().name != "bg-review"
+    )
+
+
+def _speaks_for_pane() -> bool:
+    own_pid = str(os.getpid())
+    # The TUI runs slash commands in a helper that holds a second copy of the session.
+    is_helper = "tui_gateway.slash_worker" in getattr(sys, "orig_argv", ())
+    is_nested = os.environ.get(OWNER_VARIABLE, own_pid) != own_pid
+    return reporter.is_in_pane() and not is_helper and not is_nested
+
+
+def _harmless(hook: Callable[..., None]) -> Callable[..., None]:
+    """Hermes logs what a hook raises, and puts what it returns into the prompt."""
+
+    def call(**details) -> None:
+        with suppress(Exception):
+            hook(**details)
+
+    return call
+
+
+def register(context) -> None:
+    if not _speaks_for_pane():
+        return
+    pane = Pane()
+    for name in vars(Pane):
+        if not name.startswith("_"):
+            context.register_hook(name, _harmless(getattr(pane, name)))

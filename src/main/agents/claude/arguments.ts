@@ -1,0 +1,133 @@
+import {
+  ArgumentParser,
+  type Flag,
+  findFlag,
+  type Grammar,
+  hasOtherFlag,
+  settingsOf,
+} from '../common/arguments'
+import { UUID } from '../common/session-ids'
+import type { CommandKind, CommandParts, ResumeRequest } from '../descriptor'
+import { storeVariables } from './store'
+
+export const grammar: Grammar = {
+  takesPrompt: true,
+  abbreviations: false,
+  subcommands:
+    `accept-program agents attach auth auto-mode daemon doctor gateway import install kill
+    logs mcp plugin plugins purge rc remote-control respawn rm setup-token stop ultrareview update
+    upgrade`.split(/\s+/),
+  flags: {
+    keep: {
+      none: [
+        '--allow-dangerously-skip-permissions',
+        '--ax-screen-reader',
+        '--bare',
+        '--brief',
+        '--chrome',
+        '--dangerously-skip-permissions',
+        '--disable-slash-commands',
+        '--exclude-dynamic-system-prompt-sections',
+        '--ide',
+        '--no-chrome',
+        '--restricted',
+        '--safe-mode',
+        '--strict-mcp-config',
+        '--verbose',
+      ],
+      one: [
+        '--agent',
+        '--agents',
+        '--append-system-prompt',
+        '--append-system-prompt-file',
+        '--autocompact',
+        '--debug-file',
+        '--effort',
+        '--fallback-model',
+        '--model',
+        '--permission-mode',
+        '--plugin-dir',
+        '--plugin-url',
+        '--remote-control-session-name-prefix',
+        '--setting-sources',
+        '--settings',
+        '--system-prompt',
+        '--system-prompt-file',
+        '--system-prompt-snapshot',
+      ],
+      optional: ['--debug -d', '--prompt-suggestions', '--remote-control --rc'],
+      many: [
+        '--add-dir',
+        '--allowed-tools --allowedTools',
+        '--betas',
+        '--disallowed-tools --disallowedTools',
+        '--mcp-config',
+        '--tools',
+      ],
+    },
+    drop: {
+      none: [
+        '--continue -c',
+        '--fork-session',
+        '--tmux',
+        // These and the last five below work only with --print.
+        '--allow-account-switch',
+        '--forward-subagent-text',
+        '--include-hook-events',
+        '--include-partial-messages',
+        '--no-session-persistence',
+        '--replay-user-messages',
+      ],
+      one: [
+        // The name is in the transcript. Given again it would undo a /rename.
+        '--name -n',
+        '--session-id',
+        '--input-format',
+        '--json-schema',
+        '--max-budget-usd',
+        '--output-format',
+        '--permission-prompts',
+      ],
+      optional: ['--resume -r', '--from-pr', '--teleport', '--worktree -w'],
+      many: ['--file'],
+    },
+    other: {
+      none: ['--print -p', '--help -h', '--version -v', '--background --bg', '--desktop'],
+      one: ['--environment'],
+      optional: ['--cloud'],
+    },
+  },
+}
+
+export const parser: ArgumentParser = new ArgumentParser(grammar)
+
+function isBypass({ name, values }: Flag): boolean {
+  if (name === '--permission-mode') return values[0] === 'bypassPermissions'
+  return name === '--dangerously-skip-permissions'
+}
+
+export function classify(args: string[]): CommandKind {
+  const parsed = parser.parse(args)
+  return parsed.subcommand !== null || hasOtherFlag(parsed) ? 'other' : 'conversation'
+}
+
+export function requestedSession(args: string[]): string | null {
+  const parsed = parser.parse(args)
+  if (findFlag(parsed, '--continue', '--fork-session')) return null
+  const id = findFlag(parsed, '--resume')?.values[0] ?? ''
+  return UUID.test(id) ? id : null
+}
+
+export function bypassFlag(args: string[]): string | null {
+  return parser.parse(args).flags.find(isBypass)?.words.join(' ') ?? null
+}
+
+export function resume(request: ResumeRequest): CommandParts {
+  const { args, session, keepBypass } = request
+  const settings = settingsOf(parser.parse(args), (flag) => !keepBypass && isBypass(flag))
+  return {
+    ...settings,
+    ...storeVariables(session?.store ?? null, request),
+    args: [...settings.args, ...(session ? ['--resume', session.id] : [])],
+  }
+}

@@ -1,0 +1,38 @@
+import type { AgentDescriptor } from '../descriptor'
+import { bypassFlag, classify, requestedSession, resume } from './arguments'
+import { judgeExit, readEvent } from './events'
+import { attach, hooksSilenced } from './hooks'
+import { findHolders, findSession, storeOf } from './store'
+
+export const claude: AgentDescriptor = {
+  id: 'claude',
+  name: 'Claude Code',
+  defaultCommand: ['claude'],
+  packages: ['@anthropic-ai/claude-code'],
+  installHint: 'npm install -g @anthropic-ai/claude-code',
+  variables: {
+    credentials: [
+      'ANTHROPIC_API_KEY',
+      'ANTHROPIC_AUTH_TOKEN',
+      'ANTHROPIC_FOUNDRY_API_KEY',
+      'AWS_BEARER_TOKEN_BEDROCK',
+      'CLAUDE_CODE_OAUTH_TOKEN',
+    ],
+    store: ['CLAUDE_CONFIG_DIR'],
+    transient:
+      /^(CLAUDECODE|CLAUDE_(PID|ENV_FILE|PROJECT_DIR|PLUGIN_(ROOT|DATA))|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|CHILD_SESSION|SESSION_(ID|ATTENDED)|MESSAGING_\w+))$/,
+  },
+  confirmsBy: 'hook',
+  classify,
+  storeOf,
+  requestedSession,
+  bypassFlag,
+  hooksSilenced,
+  attach,
+  readEvent,
+  judgeExit,
+  stopMethod: () => ({ kind: 'signal', signal: 'SIGTERM' }),
+  findSession,
+  findHolders,
+  resume,
+}

@@ -1,0 +1,102 @@
+import { existsSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { z } from 'zod'
+import type { ProcessInfo } from '../../platform/processes'
+import { homeOf } from '../common/environment'
+import { messageOf, namesIn, parseJson, textOrEmpty, unlessMissing } from '../common/files'
+import { firstEntry, lastEntries } from '../common/json-lines'
+import { UUID } from '../common/session-ids'
+import type {
+  CommandParts,
+  Environment,
+  Invocation,
+  SessionLookup,
+  SessionRef,
+} from '../descriptor'
+
+type Place = Pick<Invocation, 'cwd' | 'env'>
+
+const Message = z.object({ type: z.enum(['user', 'assistant']), message: z.object({}) })
+const Title = z.union([
+  z.object({ type: z.literal('custom-title'), customTitle: z.string() }),
+  z.object({ type: z.literal('ai-title'), aiTitle: z.string() }),
+])
+const Registration = z.object({
+  pid: z.number(),
+  sessionId: z.string(),
+  procStart: z.string().optional(),
+})
+
+function defaultStore(env: Environment): string {
+  return resolve(homeOf(env), '.claude')
+}
+
+export function storeOf({ cwd, env }: Place): string {
+  return env.CLAUDE_CONFIG_DIR ? resolve(cwd, env.CLAUDE_CONFIG_DIR) : defaultStore(env)
+}
+
+function folderOf(session: SessionRef, env: Environment): string {
+  return session.store ?? storeOf({ cwd: homeOf(env), env })
+}
+
+/** Naming the default store is not harmless: it moves `.claude.json`, and the sign-in with it. */
+export function storeVariables(store: string | null, place: Place): Omit<CommandParts, 'args'> {
+  if (store === null) return { env: {} }
+  if (store !== defaultStore(place.env)) return { env: { CLAUDE_CONFIG_DIR: store } }
+  return store === storeOf(place) ? { env: {} } : { env: {}, unset: ['CLAUDE_CONFIG_DIR'] }
+}
+
+function titleOf(transcript: string): string | null {
+  const titles = lastEntries(transcript, Title)
+  const custom = titles.findLast((title) => title.type === 'custom-title')
+  const generated = titles.findLast((title) => title.type === 'ai-title')
+  return custom?.customTitle || generated?.aiTitle || null
+}
+
+export async function findSession(session: SessionRef, env: Environment): Promise<SessionLookup> {
+  const store = folderOf(session, env)
+  const projects = join(store, 'projects')
+  if (!UUID.test(session.id)) return { kind: 'missing', searched: projects }
+  let failure: string | null = null
+  const attempt = <T>(read: () => T): T | null => {
+    try {
+      return unlessMissing(read)
+    } catch (error) {
+      failure ??= messageOf(error)
+      return null
+    }
+  }
+  // A transcript is filed under the folder that it started in, which may not be the pane's.
+  for (const project of attempt(() => namesIn(projects)) ?? []) {
+    const transcript = join(projects, project, `${session.id}.jsonl`)
+    // A file with only bookkeeping lines gives "No conversation found".
+    if ((attempt(() => firstEntry(transcript, Message)) ?? 'absent') === 'absent') continue
+    const title = attempt(() => titleOf(transcript))
+    return { kind: 'found', session: { id: session.id, store }, title }
+  }
+  return failure ? { kind: 'unreadable', cause: failure } : { kind: 'missing', searched: projects }
+}
+
+/** An entry outlives a SIGKILL, and its pid can since have gone to another program. */
+function isSameProcess(entry: z.infer<typeof Registration>, live: ProcessInfo): boolean {
+  // Start times can be compared only as clock ticks; elsewhere each side has its own format.
+  const inTicks = [entry.procStart ?? '', live.started].every((time) => /^\d{1,12}$/.test(time))
+  if (inTicks) return entry.procStart === live.started
+  return live.argv.slice(0, 2).some((word) => /claude/i.test(word))
+}
+
+/** Each running Claude Code keeps its current session in `sessions/<pid>.json`. */
+export async function findHolders(
+  session: SessionRef,
+  env: Environment,
+  processes: ProcessInfo[],
+): Promise<number[]> {
+  const registry = join(folderOf(session, env), 'sessions')
+  if (!existsSync(registry)) return []
+  return processes
+    .filter((live) => {
+      const entry = parseJson(textOrEmpty(join(registry, `${live.pid}.json`)), Registration)
+      return entry?.sessionId === session.id && isSameProcess(entry, live)
+    })
+    .map((live) => live.pid)
+}

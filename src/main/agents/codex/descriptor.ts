@@ -1,0 +1,33 @@
+import type { AgentDescriptor } from '../descriptor'
+import { bypassFlag, classify, requestedSession, resume } from './arguments'
+import { judgeExit, readEvent } from './events'
+import { attach, hooksSilenced } from './hooks'
+import { findHolders, observeSession } from './locks'
+import { findSession, storeOf } from './store'
+
+export const codex: AgentDescriptor = {
+  id: 'codex',
+  name: 'Codex',
+  defaultCommand: ['codex'],
+  packages: ['@openai/codex'],
+  installHint: 'npm install -g @openai/codex',
+  variables: {
+    credentials: ['OPENAI_API_KEY', 'CODEX_API_KEY', 'CODEX_ACCESS_TOKEN'],
+    store: ['CODEX_HOME', 'CODEX_SQLITE_HOME'],
+    transient: /^CODEX_(CI|THREAD_ID|SESSION_ID|VERSION|SANDBOX\w*|MANAGED_(BY_\w+|PACKAGE_ROOT))$/,
+  },
+  confirmsBy: 'prompt',
+  classify,
+  storeOf,
+  requestedSession,
+  bypassFlag,
+  hooksSilenced,
+  attach,
+  readEvent,
+  observeSession,
+  judgeExit,
+  stopMethod: () => ({ kind: 'signal', signal: 'SIGTERM' }),
+  findSession,
+  findHolders,
+  resume,
+}

@@ -1,0 +1,74 @@
+// Codex holds `<store>/thread-writer-locks/<id>.lock` open for each session that it has loaded.
+// The files outlive it, so only an open one means anything.
+import { realpathSync } from 'node:fs'
+import { basename, dirname } from 'node:path'
+import { type ProcessInfo, processTable } from '../../platform/processes'
+import { homeOf } from '../common/environment'
+import { UUID } from '../common/session-ids'
+import type { Environment, Observation, SessionRef } from '../descriptor'
+import { findTranscript, folderOf, kindOfThread, storeOf } from './store'
+
+interface Lock {
+  id: string
+  store: string
+}
+
+/** The title is cut short, but keeps enough of the id to pick one lock. */
+const ID_IN_TITLE = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]*/
+
+async function locksHeldBy({ pid, argv }: ProcessInfo): Promise<Lock[]> {
+  // Listing a process's files is slow on some systems.
+  if (!/codex/i.test(argv[0] ?? '')) return []
+  return (await processTable.openFiles(pid)).flatMap((file) => {
+    const id = basename(file, '.lock')
+    const isLock = basename(dirname(file)) === 'thread-writer-locks' && UUID.test(id)
+    return isLock ? [{ id, store: dirname(dirname(file)) }] : []
+  })
+}
+
+/** Open files are listed by their real paths. */
+function isSameFolder(realPath: string, path: string): boolean {
+  try {
+    return realPath === realpathSync(path)
+  } catch {
+    return false
+  }
+}
+
+function isMainThread({ id, store }: Lock): boolean {
+  const transcript = findTranscript(store, id)
+  // A new session has no transcript until its first prompt; a side chat has one from the start.
+  return transcript === null || kindOfThread(transcript) === 'main'
+}
+
+export async function observeSession(observation: Observation): Promise<SessionRef | null> {
+  const { processes, terminalTitle, env } = observation
+  const shown = ID_IN_TITLE.exec(terminalTitle)?.[0]
+  if (!shown) return null
+  for (const entry of processes) {
+    const locks = await locksHeldBy(entry)
+    if (locks.length === 0) continue
+    // The first holder is the pane's own Codex. Any below it were started by its tools.
+    const [lock, rival] = locks.filter(({ id }) => id.startsWith(shown))
+    if (!lock || (rival && rival.id !== lock.id) || !isMainThread(lock)) return null
+    const named = storeOf({ cwd: homeOf(env), env })
+    return { id: lock.id, store: isSameFolder(lock.store, named) ? named : lock.store }
+  }
+  return null
+}
+
+export async function findHolders(
+  session: SessionRef,
+  env: Environment,
+  processes: ProcessInfo[],
+): Promise<number[]> {
+  const store = folderOf(session, env)
+  const holders: number[] = []
+  for (const entry of processes) {
+    const locks = await locksHeldBy(entry)
+    if (locks.some((lock) => lock.id === session.id && isSameFolder(lock.store, store))) {
+      holders.push(entry.pid)
+    }
+  }
+  return holders
+}

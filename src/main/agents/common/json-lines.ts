@@ -1,0 +1,52 @@
+// Transcripts run to hundreds of megabytes, so only their two ends are ever read.
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
+import type { z } from 'zod'
+import { parseJson } from './files'
+
+/** Each is tried in turn: most searches end in the first, but one line can hold a whole image. */
+const HEAD_BYTES = [128 * 1024, 4 * 1024 * 1024]
+const TAIL_BYTES = 512 * 1024
+
+interface Excerpt {
+  lines: string[]
+  isWholeFile: boolean
+}
+
+function readExcerpt(file: string, end: 'head' | 'tail', limit: number): Excerpt {
+  const descriptor = openSync(file, 'r')
+  try {
+    const { size } = fstatSync(descriptor)
+    const buffer = Buffer.alloc(Math.min(size, limit))
+    const start = end === 'head' ? 0 : size - buffer.length
+    const length = readSync(descriptor, buffer, 0, buffer.length, start)
+    // A power cut can leave NULs where a line was, with later lines appended straight after.
+    return {
+      lines: buffer.toString('utf8', 0, length).split(/[\n\0]+/),
+      isWholeFile: size <= limit,
+    }
+  } finally {
+    closeSync(descriptor)
+  }
+}
+
+/** The first line of that shape. `too-far` means that none came within the part that was read. */
+export function firstEntry<T extends object>(
+  file: string,
+  schema: z.ZodType<T>,
+): T | 'absent' | 'too-far' {
+  for (const limit of HEAD_BYTES) {
+    const { lines, isWholeFile } = readExcerpt(file, 'head', limit)
+    for (const line of lines) {
+      const entry = parseJson(line, schema)
+      if (entry) return entry
+    }
+    if (isWholeFile) return 'absent'
+  }
+  return 'too-far'
+}
+
+/** The lines of that shape near the end, oldest first. Bad and cut lines are passed over. */
+export function lastEntries<T>(file: string, schema: z.ZodType<T>): T[] {
+  const { lines } = readExcerpt(file, 'tail', TAIL_BYTES)
+  return lines.flatMap((line) => parseJson(line, schema) ?? [])
+}

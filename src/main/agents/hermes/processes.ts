@@ -1,0 +1,65 @@
+import { join } from 'node:path'
+import { z } from 'zod'
+import type { ProcessInfo } from '../../platform/processes'
+import { findFlag } from '../common/arguments'
+import { parseJson, textOrEmpty } from '../common/files'
+import type { Environment, Invocation, SessionRef, StopMethod } from '../descriptor'
+import { classify, parser, storeOf } from './arguments'
+import { folderOf, pinStore } from './profiles'
+
+const GatewayRecord = z.object({ pid: z.number() })
+const Leases = z.object({ entries: z.array(z.object({ session_id: z.string(), pid: z.number() })) })
+
+const TERMINATE: StopMethod = { kind: 'signal', signal: 'SIGTERM' }
+
+/**
+ * `gateway stop` stops whichever gateway the store names, and goes looking for others if it names
+ * none. So it is used only when the store names this one.
+ */
+function gatewayStop(invocation: Invocation, processes: ProcessInfo[] | undefined): StopMethod {
+  const store = storeOf(invocation)
+  const record = parseJson(textOrEmpty(join(store, 'gateway.pid')), GatewayRecord)
+  if (!record || processes?.every(({ pid }) => pid !== record.pid)) return TERMINATE
+  const profile = pinStore(store, invocation).args
+  return { kind: 'command', argv: [...invocation.program, ...profile, 'gateway', 'stop'] }
+}
+
+export function stopMethod(invocation: Invocation, processes?: ProcessInfo[]): StopMethod {
+  if (classify(invocation.args) === 'service') return gatewayStop(invocation, processes)
+  // Given the chance, `hermes -w` deletes its worktree on the way out.
+  return findFlag(parser.parse(invocation.args), '--worktree') ? { kind: 'kill' } : TERMINATE
+}
+
+/** The TUI's backend keeps one helper for each open session, with the id in its arguments. */
+function backendsWith(id: string, processes: ProcessInfo[]): ProcessInfo[] {
+  const helpers = processes.filter(
+    ({ argv }) => argv.includes('tui_gateway.slash_worker') && argv.includes(id),
+  )
+  // A helper whose backend was killed has been adopted by some other process.
+  return processes.filter(
+    ({ pid, argv }) => helpers.some((helper) => helper.parent === pid) && argv.some(isHermesWord),
+  )
+}
+
+function isHermesWord(word: string): boolean {
+  return word === 'tui_gateway.entry' || /(^|[\\/])hermes(\.exe|_cli\.main)?$/.test(word)
+}
+
+/** Hermes keeps this list only where `max_concurrent_sessions` is set. */
+function leaseHolders(id: string, store: string, processes: ProcessInfo[]): ProcessInfo[] {
+  const leases = parseJson(textOrEmpty(join(store, 'runtime', 'active_sessions.json')), Leases)
+  const pids = leases?.entries.filter((lease) => lease.session_id === id).map(({ pid }) => pid)
+  return processes.filter(({ pid, argv }) => pids?.includes(pid) && argv.some(isHermesWord))
+}
+
+export async function findHolders(
+  session: SessionRef,
+  env: Environment,
+  processes: ProcessInfo[],
+): Promise<number[]> {
+  const holders = new Set([
+    ...backendsWith(session.id, processes),
+    ...leaseHolders(session.id, folderOf(session, env), processes),
+  ])
+  return [...holders].map(({ pid }) => pid)
+}

@@ -1,0 +1,75 @@
+import { statSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Database } from 'better-sqlite3'
+import { messageOf, unlessMissing } from '../common/files'
+import type { Environment, SessionLookup, SessionRef } from '../descriptor'
+import { folderOf } from './profiles'
+
+/** Leaves out `/background` runs (`bg_…`), and anything that could read as a flag. */
+export const SESSION_ID = /^\d{8}_\d{6}_[0-9a-f]{6,32}$/
+
+const BUSY_TIMEOUT_MS = 2000
+
+interface Row {
+  id: string
+  title: string | null
+  endReason: string | null
+  hasMessages: 0 | 1
+}
+
+const SELECT_ROWS = `
+  SELECT id, title, end_reason AS endReason,
+    EXISTS (SELECT 1 FROM messages WHERE session_id = sessions.id) AS hasMessages
+  FROM sessions`
+
+/** Branches, delegates and tools' runs have a parent too, but do not continue its conversation. */
+const SELECT_SUCCESSORS = `${SELECT_ROWS}
+  WHERE parent_session_id = ? AND source IS NOT 'tool'
+    AND CASE WHEN json_valid(model_config)
+      THEN coalesce(model_config ->> '_branched_from', model_config ->> '_delegate_from') IS NULL
+      ELSE 1 END`
+
+const LIVELIEST_FIRST = `
+  end_reason IS 'compression' DESC, ended_at IS NULL DESC,
+  coalesce((SELECT max(timestamp) FROM messages WHERE session_id = sessions.id), started_at) DESC`
+
+/** The session and its successors, chosen as `hermes --resume` does, so that both reach one tip. */
+function lineageOf(database: Database, id: string): Row[] {
+  const first = (sql: string, key: string): Row | undefined =>
+    database.prepare<[string], Row>(`${sql} LIMIT 1`).get(key)
+  const lineage: Row[] = []
+  let row = first(`${SELECT_ROWS} WHERE id = ?`, id)
+  while (row && SESSION_ID.test(row.id) && !lineage.some((known) => known.id === row?.id)) {
+    lineage.push(row)
+    const preferred = row.endReason === 'compression' ? `${LIVELIEST_FIRST},` : ''
+    row = first(`${SELECT_SUCCESSORS} ORDER BY ${preferred} started_at DESC, id DESC`, row.id)
+  }
+  return lineage
+}
+
+async function readLineage(file: string, id: string): Promise<Row[]> {
+  // An empty file is a database that Hermes has yet to set up.
+  if (!unlessMissing(() => statSync(file))?.size) return []
+  const { default: Sqlite } = await import('better-sqlite3')
+  const database = new Sqlite(file, { readonly: true, timeout: BUSY_TIMEOUT_MS })
+  try {
+    return lineageOf(database, id)
+  } finally {
+    database.close()
+  }
+}
+
+export async function findSession(session: SessionRef, env: Environment): Promise<SessionLookup> {
+  const store = folderOf(session, env)
+  const file = join(store, 'state.db')
+  try {
+    const lineage = await readLineage(file, session.id)
+    // Hermes opens a row without messages as an empty chat, which is no resume.
+    const tip = lineage.findLast((row) => row.hasMessages)
+    if (!tip) return { kind: 'missing', searched: file }
+    const title = lineage.findLast((row) => row.title)?.title ?? null
+    return { kind: 'found', session: { id: tip.id, store }, title }
+  } catch (error) {
+    return { kind: 'unreadable', cause: `${file}: ${messageOf(error)}` }
+  }
+}
