@@ -1,0 +1,51 @@
+import { type ReactNode, useState } from 'react'
+import { callHost } from '../host/connection'
+import { agentName } from '../host/selectors'
+import { useHost } from '../host/store'
+import { Button } from '../ui/button'
+import { Modal } from '../ui/modal'
+import { showInfo } from '../ui/toast-store'
+import { closeDialog } from '../ui/view-store'
+
+export function ConsentDialog({ agent, start }: { agent: string; start?(): void }): ReactNode {
+  const name = useHost((state) => agentName(state, agent))
+  const change = useHost((state) => state.agents.find(({ id }) => id === agent)?.consent)
+  const [isInstalling, setInstalling] = useState(false)
+
+  const proceed = (): void => {
+    closeDialog()
+    start?.()
+  }
+  const allow = async (): Promise<void> => {
+    setInstalling(true)
+    const failed = (await callHost('hooks.install', { agent })) === null
+    setInstalling(false)
+    if (failed) return
+    if (!start) showInfo(`${name} is protected from its next start.`)
+    proceed()
+  }
+
+  return (
+    <Modal
+      title={`Let Reprise follow ${name} sessions?`}
+      description={`To bring a conversation back, Reprise has to hear from ${name} which one a pane has. You can withdraw this at any time under Agents.`}
+      buttons={
+        <>
+          {start && (
+            <Button variant="quiet" disabled={isInstalling} onClick={proceed}>
+              Start unprotected
+            </Button>
+          )}
+          <Button disabled={isInstalling} onClick={closeDialog}>
+            Cancel
+          </Button>
+          <Button variant="primary" data-autofocus disabled={isInstalling} onClick={allow}>
+            {start ? 'Allow and start' : 'Allow'}
+          </Button>
+        </>
+      }
+    >
+      {change && <p className="inset prose">{change}</p>}
+    </Modal>
+  )
+}

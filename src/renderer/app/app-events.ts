@@ -1,0 +1,22 @@
+import type { AppEvent } from '../../shared/window/bridge'
+import { acceptsCommand } from '../commands/keyboard'
+import { runCommand } from '../commands/run-command'
+import { callHost, followLink } from '../host/connection'
+import { openDialog } from '../ui/view-store'
+
+export function handleAppEvent(event: AppEvent): void {
+  switch (event.kind) {
+    case 'link':
+      followLink(event.status)
+      break
+    case 'command':
+      if (acceptsCommand(event.command)) runCommand(event.command)
+      break
+    case 'open-folder':
+      void callHost('workspace.open', { cwd: event.folder })
+      break
+    case 'confirm-quit':
+      openDialog({ kind: 'quit' })
+      break
+  }
+}

@@ -1,0 +1,34 @@
+import type { ReactNode } from 'react'
+import { AgentsDialog } from '../agents/agents-dialog'
+import { ConsentDialog } from '../agents/consent-dialog'
+import { StartAgentDialog } from '../agents/start-agent-dialog'
+import { ShortcutsDialog } from '../commands/shortcuts-dialog'
+import { ConfirmCloseDialog } from '../panes/confirm-close-dialog'
+import { ReportDialog } from '../restore/report-dialog'
+import { ReadinessDialog } from '../status/readiness-dialog'
+import { useView } from '../ui/view-store'
+import { QuitDialog } from './quit-dialog'
+
+export function Dialogs(): ReactNode {
+  const dialog = useView((view) => view.dialog)
+  switch (dialog?.kind) {
+    case 'shortcuts':
+      return <ShortcutsDialog />
+    case 'agents':
+      return <AgentsDialog />
+    case 'start-agent':
+      return <StartAgentDialog />
+    case 'consent':
+      return <ConsentDialog agent={dialog.agent} start={dialog.start} />
+    case 'confirm-close':
+      return <ConfirmCloseDialog {...dialog} />
+    case 'report':
+      return <ReportDialog />
+    case 'readiness':
+      return <ReadinessDialog />
+    case 'quit':
+      return <QuitDialog />
+    case undefined:
+      return null
+  }
+}

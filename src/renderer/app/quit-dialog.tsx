@@ -1,0 +1,39 @@
+import { type ReactNode, useState } from 'react'
+import type { QuitChoice } from '../../shared/window/bridge'
+import { bridge } from '../host/bridge'
+import { allPanes } from '../host/selectors'
+import { hostState } from '../host/store'
+import { PaneList } from '../panes/pane-list'
+import { Button } from '../ui/button'
+import { Modal } from '../ui/modal'
+import { closeDialog } from '../ui/view-store'
+
+function choose(choice: QuitChoice): void {
+  closeDialog()
+  void bridge.chooseQuit(choice)
+}
+
+export function QuitDialog(): ReactNode {
+  const [paneIds] = useState(() =>
+    allPanes(hostState()).flatMap(({ id, status }) => (status === 'working' ? id : [])),
+  )
+  return (
+    <Modal
+      title="Quit while agents are working?"
+      description="Keep running closes only the window. If you stop, every conversation comes back at the next start."
+      buttons={
+        <>
+          <Button onClick={() => choose('keep-running')}>Keep running</Button>
+          <Button variant="danger" onClick={() => choose('stop-now')}>
+            Stop now
+          </Button>
+          <Button variant="primary" data-autofocus onClick={() => choose('stop-when-idle')}>
+            Stop when idle
+          </Button>
+        </>
+      }
+    >
+      <PaneList paneIds={paneIds} />
+    </Modal>
+  )
+}

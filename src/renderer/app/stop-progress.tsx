@@ -1,0 +1,57 @@
+import { type ReactNode, useEffect, useState } from 'react'
+import type { StopProgress as Progress } from '../../shared/state'
+import { useHostStore } from '../host/store'
+import { PaneList } from '../panes/pane-list'
+import { Button } from '../ui/button'
+import { countOf } from '../ui/text'
+
+const TICK_MS = 250
+
+function stopNow(): void {
+  // The host may go before it answers, which is what was asked for.
+  useHostStore
+    .getState()
+    .client?.call('host.stop', { timeoutSeconds: 0 })
+    .catch(() => {})
+}
+
+function Card({ deadline, waitingFor }: Progress): ReactNode {
+  const [start] = useState(Date.now)
+  const [now, setNow] = useState(start)
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), TICK_MS)
+    return () => clearInterval(timer)
+  }, [])
+  const seconds = Math.max(0, Math.ceil((deadline - now) / 1000))
+  return (
+    <section className="stop-card stack" aria-label="Stopping" data-area>
+      <strong role="status">
+        {waitingFor.length > 0
+          ? `Waiting for ${countOf(waitingFor.length, 'agent')} to finish…`
+          : 'Stopping…'}
+      </strong>
+      {waitingFor.length > 0 && (
+        <>
+          <PaneList paneIds={waitingFor} />
+          <progress
+            aria-label="Time waited"
+            max={Math.max(1, deadline - start)}
+            value={now - start}
+          />
+          <div className="line">
+            <p className="grow prose">Stops in {seconds} s at the latest.</p>
+            <Button variant="danger" onClick={stopNow}>
+              Stop now
+            </Button>
+          </div>
+        </>
+      )}
+    </section>
+  )
+}
+
+/** Not a dialog: the terminals stay usable while agents finish. */
+export function StopProgress(): ReactNode {
+  const stopping = useHostStore(({ client, state }) => client && state?.stopping)
+  return stopping && <Card {...stopping} />
+}

@@ -1,0 +1,31 @@
+import './shortcuts.css'
+import type { ReactNode } from 'react'
+import { COMMAND_GROUPS, COMMANDS, commandsIn } from '../../shared/window/commands'
+import { Modal } from '../ui/modal'
+import { keysOf } from './entries'
+
+export function ShortcutsDialog(): ReactNode {
+  return (
+    <Modal title="Keyboard shortcuts" description="Every other key goes to the terminal." wide>
+      <div className="shortcuts">
+        {COMMAND_GROUPS.map((group) => (
+          <section key={group}>
+            <h3>{group}</h3>
+            <dl>
+              {commandsIn(group)
+                .filter(keysOf)
+                .map((id) => (
+                  <div key={id}>
+                    <dt>{COMMANDS[id].label.replace('…', '')}</dt>
+                    <dd>
+                      <kbd>{keysOf(id)}</kbd>
+                    </dd>
+                  </div>
+                ))}
+            </dl>
+          </section>
+        ))}
+      </div>
+    </Modal>
+  )
+}

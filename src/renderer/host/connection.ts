@@ -1,0 +1,60 @@
+import { HostClient } from '../../shared/host-client'
+import type { Method, Params, Result } from '../../shared/methods'
+import { type HostMessage, messageOf } from '../../shared/protocol'
+import type { LinkStatus } from '../../shared/window/bridge'
+import { showError } from '../ui/toast-store'
+import { bridge } from './bridge'
+import { useHostStore } from './store'
+
+interface Connection {
+  client: HostClient
+  deliver(message: HostMessage): void
+  end(): void
+}
+
+let current: Connection | null = null
+
+bridge.onHostMessage((message) => current?.deliver(message))
+
+function openConnection(number: number): Connection {
+  let deliver: Connection['deliver']
+  let end: Connection['end']
+  const client = new HostClient({
+    send: (message) => bridge.sendToHost(number, message),
+    onMessage: (listener) => {
+      deliver = listener
+    },
+    onClose: (listener) => {
+      end = listener
+    },
+    close: () => end(),
+  })
+  return { client, deliver: (message) => deliver(message), end: () => end() }
+}
+
+export function followLink(link: LinkStatus): void {
+  current?.end()
+  current = link.kind === 'connected' ? openConnection(link.connection) : null
+  useHostStore.setState({ link, client: null })
+  if (!current) return
+  const { client } = current
+  client
+    .subscribe((state) => useHostStore.setState({ client, state }))
+    .catch((error) => {
+      if (current?.client === client) followLink({ kind: 'failed', message: messageOf(error) })
+    })
+}
+
+/** Calls the host. A failure is shown to the user and comes back as null. */
+export async function callHost<M extends Method>(
+  method: M,
+  params: Params<M>,
+): Promise<Result<M> | null> {
+  try {
+    if (!current) throw new Error('Reprise is not connected to its host.')
+    return await current.client.call(method, params)
+  } catch (error) {
+    showError(messageOf(error))
+    return null
+  }
+}

@@ -1,0 +1,32 @@
+import { create } from 'zustand'
+import type { HostClient } from '../../shared/host-client'
+import type { HostState } from '../../shared/state'
+import type { LinkStatus } from '../../shared/window/bridge'
+
+interface HostStore {
+  link: LinkStatus
+  /** Set while connected, once the first state has come. */
+  client: HostClient | null
+  /** Outlives a lost connection, so that the panes stay on screen. */
+  state: HostState | null
+}
+
+export const useHostStore = create<HostStore>(() => ({
+  link: { kind: 'connecting' },
+  client: null,
+  state: null,
+}))
+
+function required(state: HostState | null): HostState {
+  if (!state) throw new Error('The host has not sent its state yet.')
+  return state
+}
+
+/** Re-renders only when the selected value changes. For use once the first state has come. */
+export function useHost<Value>(select: (state: HostState) => Value): Value {
+  return useHostStore((store) => select(required(store.state)))
+}
+
+export function hostState(): HostState {
+  return required(useHostStore.getState().state)
+}

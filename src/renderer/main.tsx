@@ -1,0 +1,27 @@
+import '@fontsource-variable/inter'
+import '@fontsource-variable/jetbrains-mono'
+import '@fontsource-variable/jetbrains-mono/wght-italic.css'
+import '@xterm/xterm/css/xterm.css'
+import './theme/tokens.css'
+import './theme/base.css'
+import './ui/controls.css'
+import './ui/overlays.css'
+import { createRoot } from 'react-dom/client'
+import { App } from './app/app'
+import { handleAppEvent } from './app/app-events'
+import { listenForShortcuts } from './commands/keyboard'
+import { bridge } from './host/bridge'
+import { loadTerminalFont } from './terminal/font'
+import { keepTerminalsInStep } from './terminal/registry'
+import { followTheme } from './theme/theme'
+
+document.documentElement.classList.toggle('mac', bridge.isMac)
+followTheme()
+keepTerminalsInStep()
+listenForShortcuts()
+bridge.onEvent(handleAppEvent)
+void bridge.connect()
+
+await loadTerminalFont()
+const root = document.getElementById('root')
+if (root) createRoot(root).render(<App />)

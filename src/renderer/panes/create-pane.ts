@@ -1,0 +1,55 @@
+import { type PaneId, randomId } from '../../shared/pane'
+import type { TerminalSize } from '../../shared/protocol'
+import type { SplitDirection } from '../../shared/split-tree'
+import { callHost } from '../host/connection'
+import { activeTab, activeWorkspace } from '../host/selectors'
+import { hostState } from '../host/store'
+import { sizeForBox } from '../terminal/font'
+import { openDialog } from '../ui/view-store'
+import { place, WHOLE_TAB } from './geometry'
+
+/** A split beside a pane, or else a new tab, by default in the active workspace. */
+export interface Placement {
+  split?: { pane: PaneId; direction: SplitDirection }
+  workspaceId?: string
+}
+
+/** What a pane's header and padding take from its terminal, as set in panes.css. */
+const PANE_CHROME = { width: 11, height: 37 }
+
+function expectedSize({ split }: Placement): TerminalSize | undefined {
+  const stage = document.querySelector('.stage')
+  if (!stage) return undefined
+  const state = hostState()
+  const tab = activeTab(state)
+  const placed = tab && place(tab.root).panes.find(({ paneId }) => paneId === split?.pane)
+  const box = placed?.box ?? WHOLE_TAB
+  const width = (stage.clientWidth * box.width) / (split?.direction === 'row' ? 2 : 1)
+  const height = (stage.clientHeight * box.height) / (split?.direction === 'column' ? 2 : 1)
+  return sizeForBox(width - PANE_CHROME.width, height - PANE_CHROME.height, state.appearance)
+}
+
+async function createPane(agent: string | undefined, placement: Placement): Promise<void> {
+  const state = hostState()
+  const { split, workspaceId = activeWorkspace(state)?.id } = placement
+  const home = workspaceId ? { workspaceId } : { cwd: state.info.home }
+  const pane = await callHost('pane.create', {
+    id: randomId('p'),
+    agent,
+    size: expectedSize(placement),
+    ...(split ? { split } : home),
+  })
+  if (pane) await callHost('pane.focus', { pane: pane.id })
+}
+
+export function startShell(placement: Placement): void {
+  void createPane(undefined, placement)
+}
+
+/** Asks first when the agent's config would have to change. */
+export function startAgent(agent: string, placement: Placement): void {
+  const start = (): void => void createPane(agent, placement)
+  const hooks = hostState().agents.find(({ id }) => id === agent)?.hooks
+  if (hooks === 'not-installed') openDialog({ kind: 'consent', agent, start })
+  else start()
+}

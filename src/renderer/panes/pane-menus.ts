@@ -1,0 +1,73 @@
+import type { PaneId } from '../../shared/pane'
+import type { CommandId } from '../../shared/window/commands'
+import { commandEntry, keysOf } from '../commands/entries'
+import { callHost } from '../host/connection'
+import { hostState } from '../host/store'
+import { copyAndSay } from '../ui/clipboard'
+import type { MenuEntry } from '../ui/menu'
+import { closePane } from './closing'
+import { type Placement, startAgent, startShell } from './create-pane'
+
+/** A shell, whose shortcut is `command`'s, and every agent. */
+export function launchEntries(placement: Placement, command?: CommandId): MenuEntry[] {
+  return [
+    { label: 'Shell', keys: command && keysOf(command), run: () => startShell(placement) },
+    'separator',
+    ...hostState().agents.map(({ id, name, path }) => ({
+      label: name,
+      disabled: path ? undefined : 'Not installed',
+      run: () => startAgent(id, placement),
+    })),
+  ]
+}
+
+export function splitRightEntries(pane: PaneId): MenuEntry[] {
+  return launchEntries({ split: { pane, direction: 'row' } }, 'pane.splitRight')
+}
+
+export function splitDownEntries(pane: PaneId): MenuEntry[] {
+  return launchEntries({ split: { pane, direction: 'column' } }, 'pane.splitDown')
+}
+
+/** What can be done to any pane, focused or not. */
+export function paneEntries(paneId: PaneId): MenuEntry[] {
+  const pane = hostState().panes[paneId]
+  if (!pane) return []
+  const { agent, sessionId, status } = pane
+  const agentEntries: MenuEntry[] = [
+    {
+      label: 'Copy session id',
+      disabled: sessionId ? undefined : 'No session yet',
+      run: () => copyAndSay(sessionId ?? '', 'Session id'),
+    },
+    status === 'asleep'
+      ? { label: 'Resume', run: () => callHost('pane.retry', { pane: paneId }) }
+      : {
+          label: 'Put to sleep',
+          disabled: status === 'working' || status === 'waiting' ? 'Mid-turn' : undefined,
+          run: () => callHost('pane.sleep', { pane: paneId }),
+        },
+  ]
+  return [
+    { label: 'Copy folder path', run: () => copyAndSay(pane.cwd, 'Path') },
+    ...(agent ? agentEntries : []),
+    'separator',
+    { label: 'Close pane', keys: keysOf('pane.close'), run: () => closePane(paneId) },
+  ]
+}
+
+/** A right click has focused the pane, so the commands act on it. */
+export function terminalEntries(paneId: PaneId): MenuEntry[] {
+  return [
+    commandEntry('edit.copy'),
+    commandEntry('edit.paste'),
+    commandEntry('edit.selectAll'),
+    'separator',
+    { label: 'Split right', entries: splitRightEntries(paneId) },
+    { label: 'Split down', entries: splitDownEntries(paneId) },
+    commandEntry('pane.zoom'),
+    commandEntry('pane.rename'),
+    'separator',
+    ...paneEntries(paneId),
+  ]
+}

@@ -1,0 +1,66 @@
+import { type MouseEvent, type ReactNode, useLayoutEffect, useRef } from 'react'
+import type { PaneId } from '../../shared/pane'
+import { callHost } from '../host/connection'
+import { agentName, focusedPaneId } from '../host/selectors'
+import { hostState, useHost, useHostStore } from '../host/store'
+import { RestorePanel } from '../restore/restore-panel'
+import { focusTerminalIfFree } from '../terminal/focus'
+import { existingTerminal, terminalFor } from '../terminal/registry'
+import { RightClickMenu } from '../ui/menu'
+import { boxStyle } from './box-style'
+import type { Box } from './geometry'
+import { PaneHeader, type PaneMode } from './pane-header'
+import { terminalEntries } from './pane-menus'
+
+interface PaneViewProps {
+  paneId: PaneId
+  box: Box
+  mode: PaneMode
+  hidden: boolean
+}
+
+export function PaneView({ paneId, box, mode, hidden }: PaneViewProps): ReactNode {
+  const exists = useHost((state) => paneId in state.panes)
+  const isFocused = useHost((state) => focusedPaneId(state) === paneId)
+  const agent = useHost((state) => agentName(state, state.panes[paneId]?.agent ?? null))
+  const slot = useRef<HTMLDivElement>(null)
+
+  useLayoutEffect(() => {
+    if (exists && slot.current) terminalFor(paneId).mountIn(slot.current)
+  }, [exists, paneId])
+  useLayoutEffect(() => {
+    if (exists && isFocused) focusTerminalIfFree()
+  }, [exists, isFocused])
+
+  const onMouseDown = (event: MouseEvent<HTMLElement>): void => {
+    const { target, currentTarget } = event
+    // React also bubbles events from this pane's menus, which are drawn elsewhere.
+    if (!(target instanceof Element) || !currentTarget.contains(target)) return
+    if (target.closest('.pane-controls, input')) return
+    if (useHostStore.getState().client && focusedPaneId(hostState()) !== paneId) {
+      void callHost('pane.focus', { pane: paneId })
+    }
+    if (target.closest('.xterm, .prose, code')) return
+    event.preventDefault()
+    existingTerminal(paneId)?.focus()
+  }
+
+  return (
+    <RightClickMenu entries={() => terminalEntries(paneId)}>
+      <section
+        className="pane"
+        style={boxStyle(box)}
+        hidden={hidden}
+        aria-label={`${agent} pane`}
+        aria-current={isFocused}
+        data-pane={paneId}
+        data-mode={mode}
+        onMouseDownCapture={onMouseDown}
+      >
+        <PaneHeader paneId={paneId} mode={mode} />
+        <RestorePanel paneId={paneId} />
+        <div className="terminal-slot" ref={slot} />
+      </section>
+    </RightClickMenu>
+  )
+}

@@ -1,0 +1,39 @@
+import {
+  Circle,
+  LoaderCircle,
+  type LucideIcon,
+  MessageCircleMore,
+  Moon,
+  Terminal,
+  TriangleAlert,
+} from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { ShownStatus } from '../host/selectors'
+
+const MARKS: Record<ShownStatus, { icon: LucideIcon; words: string }> = {
+  working: { icon: LoaderCircle, words: 'Working' },
+  waiting: { icon: MessageCircleMore, words: 'Needs you' },
+  idle: { icon: Circle, words: 'Idle' },
+  shell: { icon: Terminal, words: 'Shell' },
+  asleep: { icon: Moon, words: 'Asleep' },
+  trouble: { icon: TriangleAlert, words: 'Not restored' },
+}
+
+export function statusWords(status: ShownStatus): string {
+  return MARKS[status].words
+}
+
+interface StatusMarkProps {
+  status: ShownStatus
+  withWords?: boolean
+}
+
+export function StatusMark({ status, withWords }: StatusMarkProps): ReactNode {
+  const { icon: Icon, words } = MARKS[status]
+  return (
+    <span className={`status-mark ${status}`} role="img" aria-label={words} title={words}>
+      <Icon />
+      {withWords && words}
+    </span>
+  )
+}

@@ -1,0 +1,83 @@
+import { type ReactNode, useState } from 'react'
+import type { PaneAction, PaneId, PaneRestore } from '../../shared/pane'
+import { bridge } from '../host/bridge'
+import { callHost } from '../host/connection'
+import { describePane, paneTitle } from '../host/selectors'
+import { hostState } from '../host/store'
+import { focusTerminalIfFree } from '../terminal/focus'
+import { Button } from '../ui/button'
+import { copyAndSay } from '../ui/clipboard'
+import { showError } from '../ui/toast-store'
+
+/** A retry that ends as before changes nothing on screen, so it has to say so. */
+async function retry(
+  paneId: PaneId,
+  options: { cwd?: string; force?: boolean } = {},
+): Promise<void> {
+  const pane = await callHost('pane.retry', { pane: paneId, ...options })
+  if (pane?.restore.state !== 'blocked') return
+  const label = describePane(hostState(), pane.agent, paneTitle(pane))
+  showError(`${label} is still not restored. ${pane.restore.message ?? ''}`)
+}
+
+async function retryElsewhere(pane: PaneId): Promise<void> {
+  const cwd = await bridge.pickFolder()
+  if (cwd) await retry(pane, { cwd })
+}
+
+interface Action {
+  label: string
+  run(pane: PaneId, restore: PaneRestore): Promise<unknown>
+}
+
+export const PANE_ACTIONS: Record<PaneAction, Action> = {
+  resume: { label: 'Resume', run: (pane) => retry(pane) },
+  retry: { label: 'Retry', run: (pane) => retry(pane) },
+  'resume-anyway': { label: 'Resume anyway', run: (pane) => retry(pane, { force: true }) },
+  'choose-folder': { label: 'Choose folder…', run: retryElsewhere },
+  'copy-command': {
+    label: 'Copy command',
+    run: (_pane, { command }) => copyAndSay(command ?? '', 'Command'),
+  },
+  'start-fresh': { label: 'Start fresh', run: (pane) => callHost('pane.startFresh', { pane }) },
+  'keep-session': {
+    label: 'Keep this session',
+    run: (pane) => callHost('pane.keepSession', { pane }),
+  },
+  continue: { label: 'Continue', run: (pane) => callHost('pane.continue', { pane }) },
+  'run-again': { label: 'Run again', run: (pane) => callHost('pane.runAgain', { pane }) },
+  dismiss: { label: 'Dismiss', run: (pane) => callHost('pane.dismiss', { pane }) },
+}
+
+export function PaneActions({
+  paneId,
+  restore,
+}: {
+  paneId: PaneId
+  restore: PaneRestore
+}): ReactNode {
+  const [isBusy, setBusy] = useState(false)
+  // A newer host may offer actions that this window does not know.
+  const actions = restore.actions.filter((action) => action in PANE_ACTIONS)
+  if (actions.length === 0) return null
+
+  const run = async (action: PaneAction): Promise<void> => {
+    setBusy(true)
+    await PANE_ACTIONS[action].run(paneId, restore).finally(() => setBusy(false))
+    focusTerminalIfFree()
+  }
+  return (
+    <div className="buttons">
+      {actions.map((action, index) => (
+        <Button
+          key={action}
+          variant={index === 0 && action !== 'dismiss' ? 'primary' : 'plain'}
+          disabled={isBusy}
+          onClick={() => run(action)}
+        >
+          {PANE_ACTIONS[action].label}
+        </Button>
+      ))}
+    </div>
+  )
+}

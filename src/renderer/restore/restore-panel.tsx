@@ -1,0 +1,34 @@
+import './restore.css'
+import type { ReactNode } from 'react'
+import type { PaneId } from '../../shared/pane'
+import { useHost } from '../host/store'
+import { commandLine } from '../ui/text'
+import { PaneActions } from './pane-actions'
+import { Remarks } from './remarks'
+import { isTrouble } from './wording'
+
+/** Stays above the terminal until the trouble or the offer is dealt with. */
+export function RestorePanel({ paneId }: { paneId: PaneId }): ReactNode {
+  // A pane that is only queued has nothing to offer, and a panel would resize it for a moment.
+  const pane = useHost(({ panes }) => {
+    const restore = panes[paneId]?.restore
+    const hasNews =
+      restore && (isTrouble(restore) || restore.actions.length + restore.warnings.length > 0)
+    return hasNews ? panes[paneId] : undefined
+  })
+  if (!pane) return null
+  const { restore, runAgain } = pane
+  return (
+    <aside
+      className={isTrouble(restore) ? 'restore-panel trouble' : 'restore-panel'}
+      aria-label="Restore"
+      data-area
+    >
+      <div className="stack" role="status">
+        <Remarks message={restore.message} warnings={restore.warnings} />
+        {runAgain && <code>{commandLine(runAgain)}</code>}
+      </div>
+      <PaneActions paneId={paneId} restore={restore} />
+    </aside>
+  )
+}

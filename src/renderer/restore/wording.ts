@@ -1,0 +1,52 @@
+import type { PaneRestore, RestoreState } from '../../shared/pane'
+import type { ReportedPane, RestoreCause, RestoreReport } from '../../shared/state'
+import { countOf } from '../ui/text'
+
+const CAUSES: Record<RestoreCause, string> = {
+  planned: 'after a planned stop',
+  crash: 'after a crash',
+  reboot: 'after a reboot',
+}
+
+const OUTCOMES: Record<RestoreState, string> = {
+  live: 'Running',
+  pending: 'Not resumed yet',
+  launched: 'Resuming',
+  confirmed: 'Restored',
+  mismatch: 'Different session',
+  fresh: 'Nothing to resume',
+  blocked: 'Not restored',
+}
+
+export function outcomeWords({ state, message }: PaneRestore): string {
+  const awaitsPrompt = state === 'launched' && /next message/i.test(message ?? '')
+  return awaitsPrompt ? 'Confirms on your next message' : OUTCOMES[state]
+}
+
+export function isTrouble({ state }: PaneRestore): boolean {
+  return state === 'blocked' || state === 'mismatch'
+}
+
+/** The panes that had a conversation to bring back. */
+function sessionsOf({ panes }: RestoreReport): ReportedPane[] {
+  return panes.filter(({ agent, restore }) => agent !== null && restore.state !== 'fresh')
+}
+
+export function awaitingConsent(report: RestoreReport): ReportedPane[] {
+  return report.asking ? report.panes.filter(({ restore }) => restore.state === 'pending') : []
+}
+
+export function summaryOf(report: RestoreReport): string {
+  const cause = CAUSES[report.cause]
+  if (report.asking) {
+    const offer = `${countOf(awaitingConsent(report).length, 'session')} can be restored ${cause}.`
+    const isLooping = report.asking === 'crash-loop'
+    return isLooping ? `Reprise stopped twice while restoring. ${offer}` : offer
+  }
+  const sessions = sessionsOf(report)
+  if (sessions.length === 0) return `Restored ${countOf(report.panes.length, 'pane')} ${cause}.`
+  const back = sessions.filter(({ restore }) => !isTrouble(restore) && restore.state !== 'pending')
+  const cutOff = sessions.filter(({ restore }) => restore.cutOff).length
+  const summary = `Restored ${back.length} of ${countOf(sessions.length, 'session')} ${cause}.`
+  return cutOff > 0 ? `${summary} ${cutOff} cut off mid-turn.` : summary
+}

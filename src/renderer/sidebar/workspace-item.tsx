@@ -1,0 +1,105 @@
+import { ChevronDown, ChevronRight, Plus } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import type { PaneId } from '../../shared/pane'
+import type { Workspace } from '../../shared/state'
+import { callHost } from '../host/connection'
+import { focusedPaneId, paneIdsIn, paneLabel, shownStatus, urgentStatus } from '../host/selectors'
+import { useHost } from '../host/store'
+import { closeWorkspace } from '../panes/closing'
+import { launchEntries, paneEntries } from '../panes/pane-menus'
+import { StatusMark } from '../panes/status-mark'
+import { focusTerminalIfFree } from '../terminal/focus'
+import { IconButton } from '../ui/button'
+import { copyAndSay } from '../ui/clipboard'
+import { ButtonMenu, type MenuEntry, RightClickMenu } from '../ui/menu'
+import { RenameField } from '../ui/rename-field'
+import { withTilde } from '../ui/text'
+import { setRenaming, useView } from '../ui/view-store'
+
+function PaneRow({ paneId }: { paneId: PaneId }): ReactNode {
+  const label = useHost((state) => paneLabel(state, paneId))
+  const status = useHost(({ panes }) => panes[paneId] && shownStatus(panes[paneId]))
+  const isFocused = useHost((state) => focusedPaneId(state) === paneId)
+  if (!status) return null
+  return (
+    <li>
+      <RightClickMenu entries={() => paneEntries(paneId)}>
+        <button
+          type="button"
+          className="sidebar-row pane-row"
+          title={label}
+          aria-current={isFocused}
+          onClick={() => callHost('pane.focus', { pane: paneId }).then(focusTerminalIfFree)}
+        >
+          <StatusMark status={status} />
+          <span className="clip">{label}</span>
+        </button>
+      </RightClickMenu>
+    </li>
+  )
+}
+
+interface WorkspaceItemProps {
+  workspace: Workspace
+  isActive: boolean
+}
+
+export function WorkspaceItem({ workspace, isActive }: WorkspaceItemProps): ReactNode {
+  const { id: workspaceId, name, cwd, tabs } = workspace
+  const [isFolded, setFolded] = useState(false)
+  const folder = useHost((state) => withTilde(cwd, state.info.home))
+  const status = useHost((state) => (isFolded ? urgentStatus(state, tabs) : null))
+  const isRenaming = useView((view) => view.renaming === workspaceId)
+
+  const activate = (): Promise<void> =>
+    callHost('workspace.activate', { workspaceId }).then(focusTerminalIfFree)
+  const rename = (typed: string | null): void => {
+    if (typed) void callHost('workspace.rename', { workspaceId, name: typed })
+  }
+  const entries = (): MenuEntry[] => [
+    { label: 'New tab', entries: launchEntries({ workspaceId }) },
+    { label: 'Rename workspace', run: () => setRenaming(workspaceId) },
+    { label: 'Copy folder path', run: () => copyAndSay(cwd, 'Path') },
+    'separator',
+    { label: 'Close workspace', run: () => closeWorkspace(workspace) },
+  ]
+
+  return (
+    <li aria-label={name}>
+      <RightClickMenu entries={entries}>
+        <div className="workspace-head">
+          <IconButton
+            icon={isFolded ? ChevronRight : ChevronDown}
+            label={isFolded ? 'Show panes' : 'Hide panes'}
+            aria-expanded={!isFolded}
+            onClick={() => setFolded(!isFolded)}
+          />
+          {isRenaming ? (
+            <RenameField label="Workspace name" name={name} onRename={rename} />
+          ) : (
+            <button
+              type="button"
+              className="sidebar-row workspace-row"
+              title={folder}
+              aria-current={isActive}
+              onClick={activate}
+              onDoubleClick={() => setRenaming(workspaceId)}
+            >
+              <span className="clip">{name}</span>
+              {status && <StatusMark status={status} />}
+            </button>
+          )}
+          <ButtonMenu entries={() => launchEntries({ workspaceId })}>
+            <IconButton icon={Plus} label={`Add to ${name}`} />
+          </ButtonMenu>
+        </div>
+      </RightClickMenu>
+      <ul hidden={isFolded}>
+        {paneIdsIn(tabs).map((paneId) => (
+          <PaneRow key={paneId} paneId={paneId} />
+        ))}
+        {tabs.length === 0 && <li className="pane-row-empty">No panes. Add one with +.</li>}
+      </ul>
+    </li>
+  )
+}

@@ -1,0 +1,70 @@
+import './status.css'
+import { ShieldAlert, ShieldCheck } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { PaneStatus } from '../../shared/pane'
+import { callHost } from '../host/connection'
+import { allPanes, focusedPaneId } from '../host/selectors'
+import { hostState, useHost } from '../host/store'
+import { StatusMark } from '../panes/status-mark'
+import { Hint } from '../ui/button'
+import { countOf, withTilde } from '../ui/text'
+import { openDialog } from '../ui/view-store'
+
+function focusNextWith(status: PaneStatus): void {
+  const state = hostState()
+  const ids = allPanes(state).flatMap((pane) => (pane.status === status ? pane.id : []))
+  const pane = ids[(ids.indexOf(focusedPaneId(state) ?? '') + 1) % ids.length]
+  if (pane) void callHost('pane.focus', { pane })
+}
+
+function StatusCount({ status }: { status: 'working' | 'waiting' }): ReactNode {
+  const count = useHost((state) => allPanes(state).filter((pane) => pane.status === status).length)
+  if (count === 0) return null
+  const needs = count === 1 ? 'needs you' : 'need you'
+  const words = `${count} ${status === 'working' ? 'working' : needs}`
+  return (
+    <Hint text="Go to the next one">
+      <button type="button" aria-label={words} onClick={() => focusNextWith(status)}>
+        <StatusMark status={status} />
+        {words}
+      </button>
+    </Hint>
+  )
+}
+
+function Folder(): ReactNode {
+  const folder = useHost((state) => {
+    const pane = state.panes[focusedPaneId(state) ?? '']
+    return pane && withTilde(pane.cwd, state.info.home)
+  })
+  return <span className="grow clip">{folder}</span>
+}
+
+function Readiness(): ReactNode {
+  const total = useHost((state) => allPanes(state).length)
+  const ready = useHost((state) => allPanes(state).filter((pane) => pane.readiness.ready).length)
+  if (total === 0) return null
+  return (
+    <button type="button" onClick={() => openDialog({ kind: 'readiness' })}>
+      {ready === total ? (
+        <ShieldCheck className="tone-success" />
+      ) : (
+        <ShieldAlert className="tone-warning" />
+      )}
+      Safe to reboot: {ready} of {countOf(total, 'pane')}
+    </button>
+  )
+}
+
+export function StatusBar(): ReactNode {
+  const isHeadless = useHost((state) => state.info.mode === 'headless')
+  return (
+    <footer className="status-bar" data-area>
+      <StatusCount status="working" />
+      <StatusCount status="waiting" />
+      <Folder />
+      {isHeadless && <span title="Quitting leaves it and its panes running.">Headless host</span>}
+      <Readiness />
+    </footer>
+  )
+}

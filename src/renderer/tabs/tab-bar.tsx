@@ -1,0 +1,111 @@
+import './tabs.css'
+import { ChevronDown, PanelLeft, Plus, X } from 'lucide-react'
+import { type ReactNode, useEffect, useRef } from 'react'
+import type { Tab } from '../../shared/state'
+import { AppMenu } from '../commands/app-menu'
+import { commandEntry, keysOf } from '../commands/entries'
+import { callHost } from '../host/connection'
+import { activeWorkspace, paneLabel, urgentStatus } from '../host/selectors'
+import { useHost } from '../host/store'
+import { closeTab } from '../panes/closing'
+import { startShell } from '../panes/create-pane'
+import { launchEntries } from '../panes/pane-menus'
+import { StatusMark } from '../panes/status-mark'
+import { focusTerminalIfFree } from '../terminal/focus'
+import { arrowKeysAmong } from '../ui/arrow-keys'
+import { IconButton } from '../ui/button'
+import { ButtonMenu, type MenuEntry, RightClickMenu } from '../ui/menu'
+import { RenameField } from '../ui/rename-field'
+import { setRenaming, toggleSidebar, useView } from '../ui/view-store'
+
+const MIDDLE_BUTTON = 1
+
+function TabButton({ tab, isActive }: { tab: Tab; isActive: boolean }): ReactNode {
+  const label = useHost((state) => tab.name ?? paneLabel(state, tab.focusedPaneId))
+  const status = useHost((state) => urgentStatus(state, [tab]))
+  const isRenaming = useView((view) => view.renaming === tab.id)
+  const element = useRef<HTMLDivElement>(null)
+  useEffect(() => {
+    if (isActive) element.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' })
+  }, [isActive])
+
+  const entries = (): MenuEntry[] => [
+    { label: 'Rename tab', keys: keysOf('tab.rename'), run: () => setRenaming(tab.id) },
+    commandEntry('pane.reopen'),
+    'separator',
+    { label: 'Close tab', keys: keysOf('tab.close'), run: () => closeTab(tab) },
+  ]
+  return (
+    <RightClickMenu entries={entries}>
+      <div ref={element} className="tab" data-active={isActive}>
+        {isRenaming ? (
+          <RenameField
+            label="Tab name"
+            name={label}
+            onRename={(name) => callHost('tab.rename', { tabId: tab.id, name })}
+          />
+        ) : (
+          <button
+            type="button"
+            role="tab"
+            id={tab.id}
+            title={label}
+            aria-selected={isActive}
+            tabIndex={isActive ? 0 : -1}
+            onClick={() => callHost('tab.activate', { tabId: tab.id }).then(focusTerminalIfFree)}
+            onDoubleClick={() => setRenaming(tab.id)}
+            onAuxClick={(event) => event.button === MIDDLE_BUTTON && closeTab(tab)}
+          >
+            {status && <StatusMark status={status} />}
+            <span className="clip">{label}</span>
+          </button>
+        )}
+        <IconButton
+          icon={X}
+          label="Close tab"
+          tabIndex={isActive ? 0 : -1}
+          onClick={() => closeTab(tab)}
+        />
+      </div>
+    </RightClickMenu>
+  )
+}
+
+export function TabBar(): ReactNode {
+  const workspace = useHost(activeWorkspace)
+  const sidebarShown = useView((view) => view.sidebarShown)
+  return (
+    <div className="tab-bar" data-area>
+      <IconButton
+        icon={PanelLeft}
+        label={sidebarShown ? 'Hide sidebar' : 'Show sidebar'}
+        keys={keysOf('view.sidebar')}
+        onClick={toggleSidebar}
+      />
+      {!sidebarShown && workspace && <span className="tab-bar-name clip">{workspace.name}</span>}
+      <div
+        className="tab-list"
+        role="tablist"
+        aria-label="Tabs"
+        onKeyDown={arrowKeysAmong('[role="tab"]', 'horizontal')}
+        onWheel={(event) => event.currentTarget.scrollBy(event.deltaY, 0)}
+      >
+        {workspace?.tabs.map((tab) => (
+          <TabButton key={tab.id} tab={tab} isActive={tab.id === workspace.activeTabId} />
+        ))}
+      </div>
+      <div className="new-tab">
+        <IconButton
+          icon={Plus}
+          label="New tab"
+          keys={keysOf('tab.new')}
+          onClick={() => startShell({})}
+        />
+        <ButtonMenu entries={() => launchEntries({}, 'tab.new')}>
+          <IconButton icon={ChevronDown} label="New tab with an agent" />
+        </ButtonMenu>
+      </div>
+      <AppMenu />
+    </div>
+  )
+}

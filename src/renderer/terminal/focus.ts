@@ -1,0 +1,17 @@
+import { focusedPaneId } from '../host/selectors'
+import { useHostStore } from '../host/store'
+import { useView } from '../ui/view-store'
+import { existingTerminal } from './registry'
+import type { TerminalView } from './terminal-view'
+
+export function focusedTerminal(): TerminalView | undefined {
+  const { state } = useHostStore.getState()
+  const paneId = state && focusedPaneId(state)
+  return paneId ? existingTerminal(paneId) : undefined
+}
+
+/** Gives the keyboard to the focused pane, unless a dialog, a menu or a text field has it. */
+export function focusTerminalIfFree(): void {
+  const isTaken = document.activeElement?.closest('[role="menu"], .rename-field')
+  if (!isTaken && !useView.getState().dialog) focusedTerminal()?.focus()
+}

@@ -1,0 +1,136 @@
+import { FitAddon } from '@xterm/addon-fit'
+import { Unicode11Addon } from '@xterm/addon-unicode11'
+import { type ITerminalOptions, Terminal } from '@xterm/xterm'
+import type { AttachedTerminal, HostClient } from '../../shared/host-client'
+import type { PaneId } from '../../shared/pane'
+import type { TerminalSize } from '../../shared/protocol'
+import { SHARED_TERMINAL_OPTIONS } from '../../shared/terminal/options'
+import { silenceQueries } from '../../shared/terminal/silence-queries'
+import { createViewerFeed } from '../../shared/terminal/viewer-feed'
+import { copyAndSay } from '../ui/clipboard'
+import { showError } from '../ui/toast-store'
+import { clampSize, SCROLLBAR_WIDTH } from './font'
+import { GpuRenderer } from './gpu-renderer'
+
+/** Each resize makes an agent redraw everything, so a drag sends one only when it pauses. */
+const FIT_DELAY_MS = 80
+
+const encoder = new TextEncoder()
+
+const VIEWER_OPTIONS: ITerminalOptions = {
+  cursorInactiveStyle: 'outline',
+  macOptionClickForcesSelection: true,
+  rightClickSelectsWord: false,
+  scrollbar: { width: SCROLLBAR_WIDTH },
+  // A program picks a link's target, whatever its text says, so the user gets to see it first.
+  linkHandler: {
+    activate: (event, address) => {
+      if (event.ctrlKey || event.metaKey) void copyAndSay(address, 'Link')
+    },
+  },
+}
+
+/** A pane's terminal. It lives outside React, for as long as the pane does. */
+export class TerminalView {
+  readonly terminal: Terminal
+  private readonly element = document.createElement('div')
+  private readonly fitAddon = new FitAddon()
+  private readonly resizes = new ResizeObserver(() => this.onBoxChanged())
+  private readonly gpu: GpuRenderer
+  private attached: AttachedTerminal | null = null
+  private lastFit: TerminalSize | null = null
+  private fitTimer?: number
+  private isShown = false
+
+  constructor(
+    private readonly paneId: PaneId,
+    private client: HostClient | null,
+    look: ITerminalOptions,
+  ) {
+    this.element.className = 'terminal-view'
+    this.terminal = new Terminal({ ...SHARED_TERMINAL_OPTIONS, ...VIEWER_OPTIONS, ...look })
+    this.terminal.loadAddon(this.fitAddon)
+    this.terminal.loadAddon(new Unicode11Addon())
+    this.terminal.unicode.activeVersion = '11'
+    silenceQueries(this.terminal)
+    this.terminal.onData((text) => this.attached?.input(encoder.encode(text)))
+    this.terminal.onBinary((bytes) =>
+      this.attached?.input(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0))),
+    )
+    this.gpu = new GpuRenderer(this.terminal, () => this.fitSoon())
+    this.resizes.observe(this.element)
+  }
+
+  mountIn(container: HTMLElement): void {
+    container.append(this.element)
+  }
+
+  focus(): void {
+    // It may have come into view in this very frame, before the observer has seen it.
+    if (!this.isShown) this.onBoxChanged()
+    this.terminal.focus()
+  }
+
+  setLook(look: ITerminalOptions): void {
+    this.terminal.options = look
+    this.fitSoon()
+  }
+
+  setClient(client: HostClient | null): void {
+    this.client = client
+    this.attached = null
+    this.lastFit = null
+    if (this.isShown) this.attach()
+  }
+
+  dispose(): void {
+    clearTimeout(this.fitTimer)
+    this.resizes.disconnect()
+    this.attached?.detach()
+    this.terminal.dispose()
+    this.element.remove()
+  }
+
+  private onBoxChanged(): void {
+    const wasShown = this.isShown
+    this.isShown = this.element.checkVisibility()
+    if (!this.isShown) return
+    if (wasShown) {
+      this.fitSoon()
+      return
+    }
+    if (!this.terminal.element) this.terminal.open(this.element)
+    this.gpu.acquire()
+    this.attach()
+  }
+
+  private attach(): void {
+    if (this.client && !this.attached) {
+      const attached: AttachedTerminal = this.client.attach(
+        this.paneId,
+        createViewerFeed(this.terminal, (bytes) => attached.ack(bytes)),
+        // A pane that has just closed, or a lost host, shows itself in other ways.
+        ({ code, message }) => {
+          if (code !== 'not-found' && code !== 'disconnected') showError(message)
+        },
+      )
+      this.attached = attached
+    }
+    this.fit()
+  }
+
+  private fitSoon(): void {
+    clearTimeout(this.fitTimer)
+    this.fitTimer = window.setTimeout(() => this.fit(), FIT_DELAY_MS)
+  }
+
+  /** Only asks. The terminal resizes when the host says so, in order with the output. */
+  private fit(): void {
+    const proposed = this.element.checkVisibility() && this.fitAddon.proposeDimensions()
+    if (!proposed || !this.attached) return
+    const size = clampSize(proposed)
+    if (size.cols === this.lastFit?.cols && size.rows === this.lastFit.rows) return
+    this.lastFit = size
+    this.attached.fit(size)
+  }
+}

@@ -1,0 +1,30 @@
+import { create } from 'zustand'
+
+const INFO_MS = 2500
+const ERROR_MS = 12_000
+const MAX_TOASTS = 4
+
+export interface Toast {
+  level: 'info' | 'error'
+  message: string
+}
+
+export const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }))
+
+export function dismissToast(toast: Toast): void {
+  useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((other) => other !== toast) }))
+}
+
+function show(toast: Toast, duration: number): void {
+  const others = useToasts.getState().toasts.filter(({ message }) => message !== toast.message)
+  useToasts.setState({ toasts: [...others, toast].slice(-MAX_TOASTS) })
+  setTimeout(() => dismissToast(toast), duration)
+}
+
+export function showInfo(message: string): void {
+  show({ level: 'info', message }, INFO_MS)
+}
+
+export function showError(message: string): void {
+  show({ level: 'error', message }, ERROR_MS)
+}

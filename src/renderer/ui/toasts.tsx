@@ -1,0 +1,15 @@
+import { CircleAlert, Info, X } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { IconButton } from './button'
+import { dismissToast, useToasts } from './toast-store'
+
+export function Toasts(): ReactNode {
+  const toasts = useToasts((store) => store.toasts)
+  return toasts.map((toast) => (
+    <div key={toast.message} className="toast" role={toast.level === 'error' ? 'alert' : 'status'}>
+      {toast.level === 'error' ? <CircleAlert className="tone-error" /> : <Info />}
+      <p className="prose">{toast.message}</p>
+      <IconButton icon={X} label="Dismiss" onClick={() => dismissToast(toast)} />
+    </div>
+  ))
+}

@@ -1,0 +1,41 @@
+// What only this window knows. All that must survive a reboot belongs to the host.
+import { create } from 'zustand'
+
+export type OpenDialog =
+  | { kind: 'shortcuts' | 'agents' | 'start-agent' | 'report' | 'readiness' | 'quit' }
+  /** `start` is set when the question came up on the way to starting the agent. */
+  | { kind: 'consent'; agent: string; start?: () => void }
+  | { kind: 'confirm-close'; what: string; paneIds: string[]; close(): void }
+
+interface ViewStore {
+  dialog: OpenDialog | null
+  /** The id of the workspace, tab or pane whose name is being edited. */
+  renaming: string | null
+  sidebarShown: boolean
+}
+
+const SIDEBAR_KEY = 'sidebar'
+
+export const useView = create<ViewStore>(() => ({
+  dialog: null,
+  renaming: null,
+  sidebarShown: localStorage.getItem(SIDEBAR_KEY) !== 'hidden',
+}))
+
+export function openDialog(dialog: OpenDialog): void {
+  useView.setState({ dialog })
+}
+
+export function closeDialog(): void {
+  useView.setState({ dialog: null })
+}
+
+export function setRenaming(id: string | null): void {
+  useView.setState({ renaming: id })
+}
+
+export function toggleSidebar(): void {
+  const sidebarShown = !useView.getState().sidebarShown
+  localStorage.setItem(SIDEBAR_KEY, sidebarShown ? 'shown' : 'hidden')
+  useView.setState({ sidebarShown })
+}

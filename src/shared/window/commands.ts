@@ -1,0 +1,76 @@
+// The one table behind the menus, the keyboard shortcuts and the shortcuts sheet.
+
+/** Pressed with Cmd on macOS and Ctrl+Shift elsewhere. */
+export interface Shortcut {
+  /** A `KeyboardEvent.code`. */
+  code: string
+  /** Adds Shift on macOS and Alt elsewhere. */
+  extra?: boolean
+}
+
+export const COMMAND_GROUPS = ['Workspace', 'Edit', 'Tab', 'Pane', 'Arrange', 'Reprise'] as const
+export type CommandGroup = (typeof COMMAND_GROUPS)[number]
+
+export interface Command {
+  group: CommandGroup
+  label: string
+  shortcut?: Shortcut
+}
+
+const key = (code: string): Shortcut => ({ code })
+const extra = (code: string): Shortcut => ({ code, extra: true })
+const command = (group: CommandGroup, label: string, shortcut?: Shortcut): Command => ({
+  group,
+  label,
+  shortcut,
+})
+
+export const COMMANDS = {
+  'workspace.open': command('Workspace', 'Open folder…', key('KeyO')),
+  'agent.start': command('Workspace', 'Start an agent…', key('KeyN')),
+  'workspace.next': command('Workspace', 'Next workspace', key('PageDown')),
+  'workspace.previous': command('Workspace', 'Previous workspace', key('PageUp')),
+  'workspace.close': command('Workspace', 'Close workspace'),
+
+  'edit.copy': command('Edit', 'Copy', key('KeyC')),
+  'edit.paste': command('Edit', 'Paste', key('KeyV')),
+  'edit.selectAll': command('Edit', 'Select all', key('KeyA')),
+
+  'tab.new': command('Tab', 'New tab', key('KeyT')),
+  'tab.next': command('Tab', 'Next tab', key('BracketRight')),
+  'tab.previous': command('Tab', 'Previous tab', key('BracketLeft')),
+  'tab.rename': command('Tab', 'Rename tab', key('KeyR')),
+  'tab.close': command('Tab', 'Close tab', extra('KeyW')),
+
+  'pane.splitRight': command('Pane', 'Split right', key('KeyD')),
+  'pane.splitDown': command('Pane', 'Split down', key('KeyE')),
+  'pane.zoom': command('Pane', 'Zoom pane', key('Enter')),
+  'pane.rename': command('Pane', 'Rename pane', extra('KeyR')),
+  'pane.close': command('Pane', 'Close pane', key('KeyW')),
+  'pane.reopen': command('Pane', 'Reopen closed pane', extra('KeyT')),
+
+  'focus.left': command('Arrange', 'Focus pane to the left', key('ArrowLeft')),
+  'focus.right': command('Arrange', 'Focus pane to the right', key('ArrowRight')),
+  'focus.up': command('Arrange', 'Focus pane above', key('ArrowUp')),
+  'focus.down': command('Arrange', 'Focus pane below', key('ArrowDown')),
+  'resize.left': command('Arrange', 'Move divider left', extra('ArrowLeft')),
+  'resize.right': command('Arrange', 'Move divider right', extra('ArrowRight')),
+  'resize.up': command('Arrange', 'Move divider up', extra('ArrowUp')),
+  'resize.down': command('Arrange', 'Move divider down', extra('ArrowDown')),
+  'focus.nextArea': command('Arrange', 'Focus next area', key('KeyL')),
+  'view.sidebar': command('Arrange', 'Toggle sidebar', key('KeyB')),
+
+  'app.agents': command('Reprise', 'Agents…'),
+  'app.report': command('Reprise', 'Last restore…'),
+  'app.settings': command('Reprise', 'Open settings file', key('Comma')),
+  'app.shortcuts': command('Reprise', 'Keyboard shortcuts', key('Slash')),
+  'app.quit': command('Reprise', 'Quit Reprise', key('KeyQ')),
+}
+
+export type CommandId = keyof typeof COMMANDS
+
+export const COMMAND_IDS = Object.keys(COMMANDS) as CommandId[]
+
+export function commandsIn(group: CommandGroup): CommandId[] {
+  return COMMAND_IDS.filter((id) => COMMANDS[id].group === group)
+}
