@@ -31,6 +31,7 @@ class Pane:
         self._session_id: Optional[str] = None
         # The turn under way in that session, if there is one.
         self._turn_id: Optional[str] = None
+        self._status = "idle"
         self._worktree: Optional[Path] = None
 
     def on_session_reset(self, session_id=None, platform=None, **_) -> None:
@@ -43,26 +44,32 @@ class Pane:
         self, session_id=None, platform=None, turn_id=None, user_message=None, **_
     ) -> None:
         if _is_users_session(session_id, platform):
-            self._turn_id = turn_id or ""
+            self._turn_id, self._status = turn_id, "working"
             prompt = user_message[:PROMPT_LENGTH] if isinstance(user_message, str) else None
             self._claim("prompt", session_id, prompt=prompt)
 
-    def post_tool_call(self, tool_name=None, turn_id=None, **_) -> None:
-        if tool_name == "clarify" and self._is_current(turn_id):
-            self._report("working")
-
     def pre_tool_call(self, tool_name=None, turn_id=None, **_) -> None:
-        if tool_name == "clarify" and self._is_current(turn_id):
-            self._report("waiting")
+        self._set_status(turn_id, "waiting" if tool_name == "clarify" else "working")
+
+    def post_tool_call(self, tool_name=None, turn_id=None, **_) -> None:
+        if tool_name == "clarify":
+            self._set_status(turn_id, "working")
 
     def pre_approval_request(self, surface=None, turn_id=None, **_) -> None:
         # A "smart" approval is put to a model, not to the user.
-        if surface != "smart" and self._is_current(turn_id):
-            self._report("waiting")
+        if surface != "smart":
+            self._set_status(turn_id, "waiting")
 
-    def post_approval_response(self, surface=None, turn_id=None, **_) -> None:
-        if surface != "smart" and self._is_current(turn_id):
-            self._report("working")
+    def post_approval_response(self, turn_id=None, **_) -> None:
+        self._set_status(turn_id, "working")
+
+    def api_request_error(
+        self, turn_id=None, retryable=None, retry_count=None, max_retries=None, **_
+    ) -> None:
+        """A turn that fails has no on_session_end. If it goes on after all, a tool call shows it."""
+        was_last_try = max_retries is not None and (retry_count or 0) + 1 >= max_retries
+        if retryable is False or was_last_try:
+            self._set_status(turn_id, "idle")
 
     def on_session_end(self, session_id=None, platform=None, turn_id=None, **_) -> None:
         """Fires after each turn, and without a turn id when the session closes."""
@@ -70,11 +77,16 @@ class Pane:
             return
         if session_id != self._session_id and _is_users_session(session_id, platform):
             self._claim("compressed", session_id)
+        self._set_status(turn_id, "idle")
         self._turn_id = None
-        self._report("idle")
 
     def _is_current(self, turn_id: Optional[str]) -> bool:
         return bool(turn_id) and turn_id == self._turn_id
+
+    def _set_status(self, turn_id: Optional[str], status: str) -> None:
+        if self._is_current(turn_id) and status != self._status:
+            self._status = status
+            self._report(status)
 
     def _claim(self, event: str, session_id: str, **details) -> None:
         if self._session_id is None:

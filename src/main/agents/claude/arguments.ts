@@ -36,6 +36,7 @@ export const grammar: Grammar = {
         '--verbose',
       ],
       one: [
+        '--advisor',
         '--agent',
         '--agents',
         '--append-system-prompt',
@@ -44,6 +45,7 @@ export const grammar: Grammar = {
         '--debug-file',
         '--effort',
         '--fallback-model',
+        '--max-thinking-tokens',
         '--model',
         '--permission-mode',
         '--plugin-dir',
@@ -54,12 +56,15 @@ export const grammar: Grammar = {
         '--system-prompt',
         '--system-prompt-file',
         '--system-prompt-snapshot',
+        '--teammate-mode',
+        '--thinking',
       ],
       optional: ['--debug -d', '--prompt-suggestions', '--remote-control --rc'],
       many: [
         '--add-dir',
         '--allowed-tools --allowedTools',
         '--betas',
+        '--channels',
         '--disallowed-tools --disallowedTools',
         '--mcp-config',
         '--tools',
@@ -70,7 +75,7 @@ export const grammar: Grammar = {
         '--continue -c',
         '--fork-session',
         '--tmux',
-        // These and the last five below work only with --print.
+        // These work only with --print.
         '--allow-account-switch',
         '--forward-subagent-text',
         '--include-hook-events',
@@ -81,10 +86,13 @@ export const grammar: Grammar = {
       one: [
         // The name is in the transcript. Given again it would undo a /rename.
         '--name -n',
+        '--prefill',
         '--session-id',
+        // These work only with --print.
         '--input-format',
         '--json-schema',
         '--max-budget-usd',
+        '--max-turns',
         '--output-format',
         '--permission-prompts',
       ],
@@ -92,9 +100,16 @@ export const grammar: Grammar = {
       many: ['--file'],
     },
     other: {
-      none: ['--print -p', '--help -h', '--version -v', '--background --bg', '--desktop'],
+      none: [
+        '--print -p',
+        '--help -h',
+        '--version -v',
+        '--background --bg',
+        '--desktop',
+        '--init-only',
+      ],
       one: ['--environment'],
-      optional: ['--cloud'],
+      optional: ['--cloud --remote'],
     },
   },
 }

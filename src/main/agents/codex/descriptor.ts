@@ -14,7 +14,8 @@ export const codex: AgentDescriptor = {
   variables: {
     credentials: ['OPENAI_API_KEY', 'CODEX_API_KEY', 'CODEX_ACCESS_TOKEN'],
     store: ['CODEX_HOME', 'CODEX_SQLITE_HOME'],
-    transient: /^CODEX_(CI|THREAD_ID|SESSION_ID|VERSION|SANDBOX\w*|MANAGED_(BY_\w+|PACKAGE_ROOT))$/,
+    transient:
+      /^CODEX_(CI|(THREAD|SESSION|TOOL_CALL)_ID|VERSION|SANDBOX\w*|MANAGED_(BY_\w+|PACKAGE_ROOT))$/,
   },
   confirmsBy: 'prompt',
   classify,

@@ -1,8 +1,11 @@
+import { join } from 'node:path'
 import { type Flag, findFlag } from '../common/arguments'
+import { textOrEmpty } from '../common/files'
 import type { AttachRequest, CommandParts, Invocation } from '../descriptor'
 import { parser } from './arguments'
 import { HOOK_EVENTS } from './events'
 import { hookHashes } from './hook-trust'
+import { storeOf } from './store'
 
 /** The most that Codex allows the hooks that run as it quits. */
 const HOOK_TIMEOUT_SECONDS = 3
@@ -43,9 +46,18 @@ function silencesHooks({ name, values: [value = ''] }: Flag): boolean {
   )
 }
 
-export function hooksSilenced({ args }: Invocation): string | null {
-  const flag = parser.parse(args).flags.find(silencesHooks)
-  if (!flag) return null
-  const shown = `${flag.name} ${flag.values[0]?.split('=')[0]}`
-  return `${shown} keeps Reprise's hooks from running. Start Codex without it.`
+/** `hooks = false` in the `[features]` table, which is what `codex features disable` writes. */
+const HOOKS_FEATURE_OFF = /^\s*\[features\].*\n(?:(?!\s*\[).*\n)*?\s*hooks\s*=\s*false/m
+
+export function hooksSilenced(invocation: Invocation): string | null {
+  const { flags } = parser.parse(invocation.args)
+  const flag = flags.find(silencesHooks)
+  if (flag) {
+    const shown = `${flag.name} ${flag.values[0]?.split('=')[0]}`
+    return `${shown} keeps Reprise's hooks from running. Start Codex without it.`
+  }
+  if (flags.some(({ name, values }) => name === '--enable' && values[0] === 'hooks')) return null
+  const config = textOrEmpty(join(storeOf(invocation), 'config.toml')).replaceAll('\r', '')
+  if (!HOOKS_FEATURE_OFF.test(config)) return null
+  return "Codex's hooks are turned off. Run `codex features enable hooks`."
 }

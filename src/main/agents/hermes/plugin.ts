@@ -1,4 +1,5 @@
 // Hermes takes hooks only from a plugin that is in a profile's folder and enabled in its config.
+import { isUtf8 } from 'node:buffer'
 import {
   accessSync,
   constants,
@@ -60,7 +61,8 @@ function storesIn({ env, stores }: ManagedHooksRequest): string[] {
 function inConfig<T>(config: string, work: (text: string) => T): T {
   try {
     const bytes = unlessMissing(() => readFileSync(config)) ?? Buffer.alloc(0)
-    return work(new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes))
+    if (!isUtf8(bytes)) throw new Error('it is not UTF-8')
+    return work(bytes.toString('utf8'))
   } catch (error) {
     throw new Error(`${config} was left as it is: ${messageOf(error)}. Fix it and try again.`)
   }

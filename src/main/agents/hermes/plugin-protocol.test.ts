@@ -1,0 +1,118 @@
+// Runs the installed plugin in Python, calling its hooks as Hermes does.
+import { execFile } from 'node:child_process'
+import { once } from 'node:events'
+import { readdirSync, readFileSync, statSync } from 'node:fs'
+import { createServer, type IncomingHttpHeaders } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { join } from 'node:path'
+import { json } from 'node:stream/consumers'
+import { fileURLToPath } from 'node:url'
+import { promisify } from 'node:util'
+import { expect, onTestFinished, test } from 'vitest'
+import type { AgentEvent, Environment } from '../descriptor'
+import { scratchFolder } from '../test-support'
+import { hermes } from './descriptor'
+
+const [ID, NEXT_ID] = ['20261225_060033_be0439', '20261225_060059_2f02ee']
+const resources = fileURLToPath(new URL('../../../../resources/host', import.meta.url))
+
+const CALL_HOOKS = `
+import collections, json, sys, threading, types, reprise
+hooks = collections.defaultdict(lambda: dict)
+reprise.register(types.SimpleNamespace(register_hook=hooks.__setitem__))
+for hook, details, thread_name in json.loads(sys.argv[1]):
+    thread = threading.Thread(target=hooks[hook], kwargs=details, name=thread_name)
+    thread.start()
+    thread.join()
+`
+
+type Call = [hook: string, details: object, thread: string]
+
+function call(hook: string, details: object = {}, thread = 'turn'): Call {
+  return [hook, { session_id: ID, platform: 'tui', turn_id: 't1', ...details }, thread]
+}
+
+interface Outcome {
+  received: { headers: IncomingHttpHeaders; body: unknown }[]
+  events: (AgentEvent | null)[]
+  spooled: string[]
+  home: string
+}
+
+/** With a null status the listener never answers. */
+async function run(calls: Call[], status: number | null, env: Environment = {}): Promise<Outcome> {
+  const received: Outcome['received'] = []
+  const server = createServer(async (request, response) => {
+    received.push({ headers: request.headers, body: await json(request) })
+    if (status) response.writeHead(status).end()
+  }).listen(0, '127.0.0.1')
+  onTestFinished(() => void server.close())
+  await once(server, 'listening')
+
+  const [home, spool] = [scratchFolder(), scratchFolder()]
+  hermes.managedHooks?.install({ env: { HOME: home, HERMES_HOME: home }, stores: [], resources })
+  const printed = await promisify(execFile)('python3', ['-c', CALL_HOOKS, JSON.stringify(calls)], {
+    cwd: join(home, 'plugins'),
+    env: {
+      PATH: process.env.PATH,
+      REPRISE_HOOK_URL: `http://127.0.0.1:${(server.address() as AddressInfo).port}/hook`,
+      REPRISE_LAUNCH: 'token',
+      REPRISE_PANE: 'pane',
+      REPRISE_SPOOL: spool,
+      ...env,
+    },
+  })
+  expect(printed).toEqual({ stdout: '', stderr: '' })
+  const spooled = readdirSync(spool).map((name) => join(spool, name))
+  return { received, events: received.map(({ body }) => hermes.readEvent(body)), spooled, home }
+}
+
+test('a prompt is posted with the token and the home, and without the history', async () => {
+  const details = { user_message: 'héllo', conversation_history: ['private'] }
+  const { received, events, spooled, home } = await run([call('pre_llm_call', details)], 204)
+  expect(events).toMatchObject([{ session: { id: ID, store: home }, prompt: 'héllo' }])
+  expect(received[0]?.headers).toMatchObject({
+    authorization: 'Bearer token',
+    'x-reprise-pid': expect.stringMatching(/^\d+$/),
+    'x-reprise-event': expect.stringMatching(/^[A-Za-z0-9-]+$/),
+  })
+  expect(JSON.stringify(received)).not.toContain('private')
+  expect(spooled).toEqual([])
+})
+
+test('a compression in mid-turn claims the successor; other runs claim nothing', async () => {
+  const others = ['pre_llm_call', 'on_session_end'].flatMap((hook) => [
+    call(hook, { turn_id: 't2', session_id: NEXT_ID, platform: 'subagent' }),
+    call(hook, { turn_id: 't3', session_id: 'bg_ebfd8c' }),
+    call(hook, { turn_id: 't4' }, 'bg-review'),
+  ])
+  const end = call('on_session_end', { session_id: NEXT_ID })
+  const { events } = await run([call('pre_llm_call'), ...others, end], 204)
+  expect(events.map((event) => [event?.session.id, event?.claim, event?.status])).toEqual([
+    [ID, 'prompt', 'working'],
+    [NEXT_ID, 'compression', undefined],
+    [NEXT_ID, undefined, 'idle'],
+  ])
+})
+
+test.each([500, null])('an event that is answered with %s is left in the spool', async (status) => {
+  const { received, spooled } = await run([call('on_session_reset')], status)
+  const [{ headers, body } = { headers: {}, body: null }] = received
+  const [file = ''] = spooled
+  const [firstLine, payload = ''] = readFileSync(file, 'utf8').split('\n')
+  expect(file.endsWith(`/pane.${headers['x-reprise-event']}.event`)).toBe(true)
+  expect(firstLine).toBe(`token ${headers['x-reprise-pid']} ${headers['x-reprise-event']}`)
+  expect(JSON.parse(payload)).toEqual(body)
+  expect(statSync(file).mode & 0o777).toBe(0o600)
+})
+
+test('a refused event is not kept', async () => {
+  expect((await run([call('on_session_reset')], 401)).spooled).toEqual([])
+})
+
+test.each<Environment>([{ REPRISE_LAUNCH: '' }, { REPRISE_HERMES_OWNER: '1' }])(
+  'it does nothing with %o',
+  async (env) => {
+    expect(await run([call('pre_llm_call')], 204, env)).toMatchObject({ received: [], spooled: [] })
+  },
+)
