@@ -1,8 +1,9 @@
 import type { TerminalMessage } from '../protocol'
+import { type CsiTerminal, ignoreHugeCounts } from './huge-counts'
+import { type ResizableTerminal, resizeTerminal } from './resize'
 
-interface FedTerminal {
+interface FedTerminal extends CsiTerminal, ResizableTerminal {
   write(data: Uint8Array, parsed: () => void): void
-  resize(cols: number, rows: number): void
 }
 
 /**
@@ -13,6 +14,7 @@ export function createViewerFeed(
   terminal: FedTerminal,
   ack: (bytes: number) => void,
 ): (message: TerminalMessage) => void {
+  ignoreHugeCounts(terminal)
   const waiting: TerminalMessage[] = []
   let unparsedWrites = 0
 
@@ -30,7 +32,7 @@ export function createViewerFeed(
     for (let message = waiting[0]; message; message = waiting[0]) {
       if (message.type !== 'output' && unparsedWrites > 0) return
       waiting.shift()
-      if (message.type !== 'output') terminal.resize(message.cols, message.rows)
+      if (message.type !== 'output') resizeTerminal(terminal, message)
       if (message.type !== 'size') write(message.data)
     }
   }

@@ -134,6 +134,15 @@ describe('a flood', () => {
   })
 })
 
+it('is not stalled by an absurd repeat count', async () => {
+  const { pane, sh } = startTerminals().createPane()
+  const viewer = watch(pane)
+  await viewer.ready()
+  await sh('printf "a\\033[2000000000b\\033[2000000000Sb\\033[2b"').exited
+  await untilInStep(pane, viewer)
+  expect(viewer.text()).toBe('abbb')
+})
+
 describe('input', () => {
   it('reports keys, but not focus or mouse reports, and passes on all of them', async () => {
     const { createPane, folder } = startTerminals()

@@ -1,5 +1,6 @@
 import type { Terminal } from '@xterm/headless'
 import type { TerminalSize } from '../../../../shared/protocol'
+import { resizeTerminal } from '../../../../shared/terminal/resize'
 import type { TerminalColours } from '../contract'
 import type { MirrorCommand, MirrorEvent, OpenCommand, Outcome } from '../mirror-protocol'
 import { packScreen, savedSize, savedText } from '../saved-screen'
@@ -122,7 +123,7 @@ export class Mirror {
 
   private resize({ terminal, guard }: Awake, size: TerminalSize): void {
     this.size = size
-    guard.across(() => terminal.resize(size.cols, size.rows))
+    guard.across(() => resizeTerminal(terminal, size))
   }
 
   private resetModes(terminal: Terminal, atPrompt: boolean): Outcome {

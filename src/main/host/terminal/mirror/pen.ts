@@ -5,6 +5,7 @@ const COLOUR_MODE = 0x3000000
 const SIXTEEN_COLOURS = 0x1000000
 const PALETTE = 0x2000000
 const UNDERLINE = 0x10000000
+const HAS_EXTENDED = 0x10000000
 const PROTECTED = 0x20000000
 /** xterm's bit for each attribute, and the SGR parameter that sets it. */
 const FG_FLAGS = [
@@ -44,7 +45,7 @@ function graphicRendition({ fg, bg, extended }: Attributes): string {
   for (const [bit, code] of FG_FLAGS) if (fg & bit) parameters += `;${code}`
   for (const [bit, code] of BG_FLAGS) if (bg & bit) parameters += `;${code}`
   if (fg & UNDERLINE) {
-    const style = (extended._ext >> 26) & 7
+    const style = bg & HAS_EXTENDED ? (extended._ext >> 26) & 7 : 1
     parameters += style > 1 ? `;4:${style}` : ';4'
   }
   return `\x1b[0${parameters}${colourParameters(extended._ext, 50)}m`
@@ -61,7 +62,9 @@ export class Pen {
 
   to(attributes: Attributes): string {
     const { fg, bg } = attributes
-    const { _ext: ext, urlId } = attributes.extended
+    const ext = attributes.extended._ext
+    // Restoring the cursor can switch a link off without closing it.
+    const urlId = bg & HAS_EXTENDED ? attributes.extended.urlId : 0
     let change = ''
     if (fg !== this.fg || bg !== this.bg || ext !== this.ext) {
       change = graphicRendition(attributes)

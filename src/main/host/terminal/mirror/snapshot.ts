@@ -9,10 +9,12 @@ import { coreOf, isOnAlternateScreen, newCell, type ScreenBuffer } from './xterm
 /** Cancels a half-read sequence first. A full reset leaves newline mode alone. */
 const RESET = '\x18\x1bc\x1b[20l'
 const ENTER_ALTERNATE = '\x1b[?47h'
-const LEAVE_ALTERNATE = '\x1b[?47l'
+/** A soft reset: nothing else empties a character set's slot. */
+const FORGET_CHARSETS = '\x1b[!p'
 const TAB_WIDTH = 8
 
 const moveTo = (row: number, column: number): string => `\x1b[${row + 1};${column + 1}H`
+const onAlternate = (output: string): string => `${ENTER_ALTERNATE}${output}\x1b[?47l`
 const setKeyboard = (flags: number): string => `\x1b[=${flags}u`
 
 /** With `scrollback` the stream can go on after it; without, it is a picture of the screen. */
@@ -22,15 +24,12 @@ export function snapshot(terminal: Terminal, scrollback: boolean): string {
   const keyboard = coreService.kittyKeyboard
   const parts = [
     RESET,
-    content(terminal, normal, scrollback ? 0 : normal.ybase),
-    savedCursor(terminal, normal),
+    normalScreen(terminal, normal, scrollback ? 0 : normal.ybase),
     layout(terminal, normal),
-    keyboardStack(keyboard.mainStack) + setKeyboard(keyboard.mainFlags),
     // The alternate screen has a saved cursor and keyboard flags even while it is not shown.
-    ENTER_ALTERNATE,
-    savedCursor(terminal, alt),
-    keyboardStack(keyboard.altStack) + setKeyboard(keyboard.altFlags),
-    LEAVE_ALTERNATE,
+    onAlternate(FORGET_CHARSETS + savedCursor(terminal, alt, alt.savedY)),
+    keyboardStack(keyboard.mainStack) + setKeyboard(keyboard.mainFlags),
+    onAlternate(keyboardStack(keyboard.altStack) + setKeyboard(keyboard.altFlags)),
   ]
   if (isOnAlternateScreen(terminal)) {
     parts.push(ENTER_ALTERNATE, content(terminal, alt, 0), layout(terminal, alt))
@@ -41,6 +40,16 @@ export function snapshot(terminal: Terminal, scrollback: boolean): string {
   return parts.join('')
 }
 
+function normalScreen(terminal: Terminal, buffer: ScreenBuffer, start: number): string {
+  const text = content(terminal, buffer, start)
+  const row = buffer.savedY - buffer.ybase
+  if (row >= 0 && row < terminal.rows) return text + savedCursor(terminal, buffer, row)
+  // xterm counts a saved row from the top of the scrollback, so it can be off the screen. It is
+  // then saved first, on blank lines that are cleared away.
+  const depth = row < 0 ? Math.min(buffer.savedY, terminal.rows - 1) : buffer.savedY
+  return `${'\n'.repeat(depth)}${savedCursor(terminal, buffer, depth)}\x1b[3J${text}`
+}
+
 function content(terminal: Terminal, buffer: ScreenBuffer, start: number): string {
   const lines = linesOf(buffer, start, buffer.ybase + terminal.rows)
   // The first row may continue a line that is gone: wrap into the second, and drop the first.
@@ -48,12 +57,12 @@ function content(terminal: Terminal, buffer: ScreenBuffer, start: number): strin
   return `${wrapIn}\x1b[H${paint(terminal, lines)}`
 }
 
-function savedCursor(terminal: Terminal, buffer: ScreenBuffer): string {
+function savedCursor(terminal: Terminal, buffer: ScreenBuffer, row: number): string {
   const pen = new Pen(coreOf(terminal))
   return [
     buffer.savedOriginMode ? '\x1b[?6h' : '',
     buffer.savedWraparoundMode ? '' : '\x1b[?7l',
-    moveTo(Math.max(0, buffer.savedY - buffer.ybase), buffer.savedX),
+    moveTo(row, buffer.savedX),
     pen.to(buffer.savedCurAttrData),
     selectCharsets(buffer.savedCharsets, buffer.savedGlevel),
     '\x1b7\x1b[?6l\x1b[?7h',
@@ -84,6 +93,7 @@ export function cursor(terminal: Terminal): string {
   const core = coreOf(terminal)
   const buffer = core.buffers.active
   const pen = new Pen(core)
+  const x = Math.min(buffer.x, cols)
   const row = buffer.y - (modes.originMode ? buffer.scrollTop : 0)
   const origin = modes.originMode ? '\x1b[?6h' : ''
   const printing = [
@@ -95,16 +105,17 @@ export function cursor(terminal: Terminal): string {
   ].join('')
   const current = core._inputHandler._curAttrData
   const line = buffer.lines.get(buffer.ybase + buffer.y)
-  const followsCharacter = core._inputHandler._parser.precedingJoinState !== 0 && buffer.x > 0
-  if (!line || (!followsCharacter && buffer.x < cols)) {
-    return origin + moveTo(Math.max(0, row), buffer.x) + printing + pen.to(current)
-  }
+  const followsCharacter = core._inputHandler._parser.precedingJoinState !== 0 && x > 0
+  const plainMove = origin + moveTo(Math.max(0, row), x)
+  if (!line || (!followsCharacter && x < cols)) return plainMove + printing + pen.to(current)
 
   // No move leaves a wrap pending, or lets an accent join: the last character is printed again.
-  const width = buffer.x > 1 && line.getWidth(buffer.x - 2) === 2 ? 2 : 1
-  const cell = line.loadCell(buffer.x - width, newCell(terminal))
-  const start = origin + moveTo(Math.max(0, row), buffer.x - width)
-  const character = cell.getChars() || ' '
+  const width = x > 1 && line.getWidth(x - 2) === 2 ? 2 : 1
+  const cell = line.loadCell(x - width, newCell(terminal))
+  const start = origin + moveTo(Math.max(0, row), x - width)
+  const character = cell.getChars()
+  if (!character && x < cols) return plainMove + printing + pen.to(current)
+  if (!character) return `${start}${pen.toErase(cell.bg)} ${printing}${pen.to(current)}`
   if (!followsCharacter) return start + pen.to(cell) + character + printing + pen.to(current)
   const makeRoom = modes.insertMode ? `\x1b[${width}P` : ''
   return start + makeRoom + printing + pen.to(current) + character

@@ -1,10 +1,12 @@
 import type { IBuffer, IBufferCell, Terminal } from '@xterm/headless'
 import { type Attributes, coreOf } from '../mirror/xterm'
 
-function describeCell(terminal: Terminal, cell: IBufferCell): string {
+const UNDERLINE = 0x10000000
+
+function describeCell(cell: IBufferCell): string {
   const background = cell.isBgDefault() ? '' : `/${cell.getBgColorMode()}:${cell.getBgColor()}`
-  const { urlId } = (cell as unknown as Attributes).extended
-  const link = coreOf(terminal)._oscLinkService.getLinkData(urlId)?.uri
+  // A link reports itself as a dashed underline, whatever the cell's own style is.
+  const underline = Math.max(1, ((cell as unknown as Attributes).extended._ext >> 26) & 7)
   const style = [
     !cell.isFgDefault() && `${cell.getFgColorMode()}:${cell.getFgColor()}`,
     cell.isBold() && 'bold',
@@ -15,8 +17,7 @@ function describeCell(terminal: Terminal, cell: IBufferCell): string {
     cell.isInvisible() && 'invisible',
     cell.isStrikethrough() && 'struck',
     cell.isOverline() && 'overline',
-    cell.getUnderlineStyle() && `underline${cell.getUnderlineStyle()}:${cell.getUnderlineColor()}`,
-    link,
+    (cell as unknown as Attributes).fg & UNDERLINE && `underline${underline}:${cell.getUnderlineColor()}`,
   ].filter(Boolean)
   // An empty cell is compared by its background alone, and equals a plain space.
   if (cell.getChars() === '') return ` ${background}`
@@ -30,11 +31,27 @@ function describeRows(terminal: Terminal, buffer: IBuffer): string[] {
     for (let x = 0; x < terminal.cols; x++) {
       const cell = line?.getCell(x)
       if (!cell) break
-      cells.push(describeCell(terminal, cell))
+      cells.push(describeCell(cell))
       if (cell.getWidth() === 2) x++
     }
     return `${line?.isWrapped ? '↪' : ''}${cells.join('|')}`
   })
+}
+
+/** The address behind each character that is part of a link. */
+export function linksOf(terminal: Terminal): string[] {
+  const { active } = terminal.buffer
+  const links: string[] = []
+  for (let row = 0; row < active.length; row++) {
+    for (let x = 0; x < terminal.cols; x++) {
+      const cell = active.getLine(row)?.getCell(x)
+      if (!cell?.getChars()) continue
+      const { urlId } = (cell as unknown as Attributes).extended
+      const link = coreOf(terminal)._oscLinkService.getLinkData(urlId)
+      if (link) links.push(`${row},${x} ${link.uri}`)
+    }
+  }
+  return links
 }
 
 /** Everything a user or a program could notice of a terminal. */
