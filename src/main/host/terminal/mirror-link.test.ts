@@ -43,7 +43,13 @@ it('fails requests instead of hanging when no worker can start', async () => {
   const pane = terminals.create({
     size: { cols: 80, rows: 24 },
     scrollback: 10,
-    events: { output: ignore, keys: ignore, title: ignore, programState: ignore, shellReport: ignore },
+    events: {
+      output: ignore,
+      keys: ignore,
+      title: ignore,
+      programState: ignore,
+      shellReport: ignore,
+    },
   })
   await expect(pane.read()).rejects.toThrow('keeps stopping')
   await terminals.dispose()

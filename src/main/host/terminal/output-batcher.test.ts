@@ -13,7 +13,16 @@ function batchesOf(chunks: Uint8Array[]): string[] {
 }
 
 it('never ends a batch inside a sequence or a character', () => {
-  const units = ['a', '\x1b[31;1m', '世', '😀', '\x1b]0;é\x07', '\x1b]8;;x\x1b\\', '\x1bP$qm\x1b\\', '\x1b(0']
+  const units = [
+    'a',
+    '\x1b[31;1m',
+    '世',
+    '😀',
+    '\x1b]0;é\x07',
+    '\x1b]8;;x\x1b\\',
+    '\x1bP$qm\x1b\\',
+    '\x1b(0',
+  ]
   const bytes = Array.from(Buffer.from(units.join('')), (byte) => Uint8Array.of(byte))
   expect(batchesOf(bytes)).toEqual(units)
 })

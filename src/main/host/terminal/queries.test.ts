@@ -4,7 +4,12 @@ import { expect, it } from 'vitest'
 import { DEFAULT_COLOURS } from './colours'
 import { startTerminals, until, untilInStep, untilText, watch } from './test-support/harness'
 
-const LIGHT = { ...DEFAULT_COLOURS, foreground: '#102030', background: '#fafbfc', cursor: '#ff0000' }
+const LIGHT = {
+  ...DEFAULT_COLOURS,
+  foreground: '#102030',
+  background: '#fafbfc',
+  cursor: '#ff0000',
+}
 
 const EXCHANGES = [
   ['\x1b[5n', '\x1b[0n'],

@@ -36,17 +36,20 @@ describe('what a dead process leaves', () => {
     expect(await pane.read()).toBe('input\nstatus\nnext')
   })
 
-  it.each(['', '\x1b[?1049h'])('has its modes reset where the cursor is, after %j', async (mode) => {
-    const { createPane } = startTerminals()
-    const { pane, sh } = createPane()
-    const viewer = watch(pane)
-    await sh(PRINT, `${mode}\x1b[2;9rprompt$ ${MODES}`).exited
-    pane.resetInputModes()
-    pane.print('quit')
-    expect(await pane.read()).toBe('prompt$ quit')
-    await untilInStep(pane, viewer)
-    expect(await modesOf(pane)).toEqual(await modesOf(createPane().pane))
-  })
+  it.each(['', '\x1b[?1049h'])(
+    'has its modes reset where the cursor is, after %j',
+    async (mode) => {
+      const { createPane } = startTerminals()
+      const { pane, sh } = createPane()
+      const viewer = watch(pane)
+      await sh(PRINT, `${mode}\x1b[2;9rprompt$ ${MODES}`).exited
+      pane.resetInputModes()
+      pane.print('quit')
+      expect(await pane.read()).toBe('prompt$ quit')
+      await untilInStep(pane, viewer)
+      expect(await modesOf(pane)).toEqual(await modesOf(createPane().pane))
+    },
+  )
 
   it('has its modes reset, but not those of the prompt that followed', async () => {
     const { pane, sh } = startTerminals().createPane()
@@ -117,7 +120,12 @@ describe('a saved screen', () => {
       ['clears screen and scrollback', '\x1b[2J\x1b[3J\x1b[H'],
       ['clears scrollback, then the screen', '\x1b[3J\x1b[H\x1b[2J'],
       ['erases from the top', '\x1b[H\x1b[J'],
-      ['redraws each row', `${numbered(24).map((_, row) => `\x1b[${row + 1}H\x1b[K`).join('')}\x1b[H`],
+      [
+        'redraws each row',
+        `${numbered(24)
+          .map((_, row) => `\x1b[${row + 1}H\x1b[K`)
+          .join('')}\x1b[H`,
+      ],
       ['resets the terminal', '\x1bc'],
     ])('stays visible, then reachable when a program %s', async (_, start) => {
       const { pane, sh } = await restore()

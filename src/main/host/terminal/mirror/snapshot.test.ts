@@ -32,7 +32,9 @@ function corruptsRightEdge(stream: string): boolean {
     writeNow(terminal, character)
     const { cursorX } = terminal.buffer.active
     const isWide = ((coreOf(terminal)._inputHandler._parser.precedingJoinState >> 1) & 3) === 2
-    return cursorX > size.cols || (isWide && !terminal.modes.wraparoundMode && cursorX >= size.cols - 1)
+    return (
+      cursorX > size.cols || (isWide && !terminal.modes.wraparoundMode && cursorX >= size.cols - 1)
+    )
   })
 }
 
@@ -57,7 +59,7 @@ it('a snapshot at any cut, followed by the rest, equals the unbroken stream', ()
     for (const viewer of [joined, unbroken]) writeNow(viewer, after)
     expect(stateOf(joined)).toEqual(stateOf(unbroken))
   })
-  fc.assert(property, { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 1500) })
+  fc.assert(property, { seed: 1, numRuns: 3000 })
 })
 
 it('a parked mirror comes back as it was', () => {

@@ -46,7 +46,7 @@ function normalScreen(terminal: Terminal, buffer: ScreenBuffer, start: number): 
   if (row >= 0 && row < terminal.rows) return text + savedCursor(terminal, buffer, row)
   // xterm counts a saved row from the top of the scrollback, so it can be off the screen. It is
   // then saved first, on blank lines that are cleared away.
-  const depth = row < 0 ? Math.min(buffer.savedY, terminal.rows - 1) : buffer.savedY
+  const depth = Math.max(0, buffer.savedY - start)
   return `${'\n'.repeat(depth)}${savedCursor(terminal, buffer, depth)}\x1b[3J${text}`
 }
 

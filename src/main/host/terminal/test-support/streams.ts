@@ -33,7 +33,9 @@ const sequence = fc.oneof(
   csi(fc.tuple(fc.constantFrom('?47', '?1047', '?1049'), setOrReset).map((p) => p.join(''))),
   csi(fc.tuple(fc.constantFrom(4, 20), setOrReset).map((parts) => parts.join(''))),
   csi(fc.constantFrom('>1u', '>5u', '<u', '=3u', '=8;2u', '0 q', '3 q', '6 q', 'g', '3g', '!p')),
-  fc.constantFrom(...['7', '8', 'M', 'D', 'H', '=', '(0', '(B', ')0', '(A', 'c']).map((s) => `\x1b${s}`),
+  fc
+    .constantFrom(...['7', '8', 'M', 'D', 'H', '=', '(0', '(B', ')0', '(A', 'c'])
+    .map((s) => `\x1b${s}`),
   fc.constantFrom(
     '\x1b]8;;https://example.com/a\x1b\\',
     '\x1b]8;id=b;https://example.com/b\x07',
@@ -48,7 +50,10 @@ const sequence = fc.oneof(
 export const outputPieces = fc.array(
   fc.oneof(
     { weight: 3, arbitrary: text },
-    { weight: 2, arbitrary: fc.constantFrom('\r\n', '\r\n', '\n', '\r', '\b', '\t', '\x0e', '\x0f') },
+    {
+      weight: 2,
+      arbitrary: fc.constantFrom('\r\n', '\r\n', '\n', '\r', '\b', '\t', '\x0e', '\x0f'),
+    },
     { weight: 6, arbitrary: sequence },
   ),
   { maxLength: 60, size: 'max' },

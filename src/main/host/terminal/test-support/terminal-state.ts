@@ -17,7 +17,8 @@ function describeCell(cell: IBufferCell): string {
     cell.isInvisible() && 'invisible',
     cell.isStrikethrough() && 'struck',
     cell.isOverline() && 'overline',
-    (cell as unknown as Attributes).fg & UNDERLINE && `underline${underline}:${cell.getUnderlineColor()}`,
+    (cell as unknown as Attributes).fg & UNDERLINE &&
+      `underline${underline}:${cell.getUnderlineColor()}`,
   ].filter(Boolean)
   // An empty cell is compared by its background alone, and equals a plain space.
   if (cell.getChars() === '') return ` ${background}`
