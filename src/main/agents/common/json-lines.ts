@@ -21,7 +21,7 @@ function readExcerpt(file: string, end: 'head' | 'tail', limit: number): Excerpt
     const length = readSync(descriptor, buffer, 0, buffer.length, start)
     // A power cut can leave NULs where a line was, with later lines appended straight after.
     return {
-      lines: buffer.toString('utf8', 0, length).split(/[\n\0]+/),
+      lines: buffer.toString('utf8', 0, length).split(/[\r\n\0]+/),
       isWholeFile: size <= limit,
     }
   } finally {

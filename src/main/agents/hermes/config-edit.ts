@@ -28,6 +28,8 @@ const Mapping = z.record(z.string(), z.unknown()).catch({})
 const List = z.array(z.unknown()).catch([])
 
 function parseConfig(text: string): Config {
+  // PyYAML takes these for line ends and this parser does not, so it would edit the wrong place.
+  if (/\r(?!\n)/.test(text)) throw new Error('it has lines that end in a lone carriage return')
   // As PyYAML reads it: YAML 1.1, and the last of two equal keys wins.
   const options = { version: '1.1', uniqueKeys: false, logLevel: 'error' } as const
   const document = parseDocument(text, options)

@@ -128,6 +128,7 @@ describe('the managed plugin', () => {
 
   test.each([
     ['not valid YAML', Buffer.from('model: [x\n')],
+    ['carriage return', Buffer.from('# Mine\rplugins: {enabled: [mine]}\r')],
     ['not UTF-8', Buffer.from('# café\n', 'latin1')],
     ['plugins.disabled', Buffer.from('plugins:\n  disabled: [reprise]\n')],
   ])('reports "%s" and goes on to the next profile', (problem, content) => {
