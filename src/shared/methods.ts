@@ -1,6 +1,6 @@
 // The Host interface: every call that a window or the CLI can make, and what it returns.
 import { z } from 'zod'
-import type { Pane, PaneId, PaneReadiness } from './pane'
+import type { Pane, PaneId, PaneReadiness, SessionChange } from './pane'
 import type { AgentInfo, HostInfo, HostState, RestoreReport, Workspace } from './state'
 
 const id = z.string().regex(/^[\w-]{1,64}$/, 'must be 1 to 64 letters, digits, "_" or "-"')
@@ -47,6 +47,7 @@ export const METHOD_PARAMS = {
     argv: z.array(word).min(1).max(1024).optional(),
     size: terminalSize.optional(),
   }),
+  'pane.get': pane,
   /** Also activates the pane's tab and workspace. */
   'pane.focus': pane,
   'pane.zoom': pane.extend({ zoomed: z.boolean() }),
@@ -56,6 +57,8 @@ export const METHOD_PARAMS = {
   'pane.reopen': z.object({ paneId: id.optional() }),
   'pane.send': pane.extend({ text: z.string(), enter: z.boolean().optional() }),
   'pane.read': pane.extend({ lines: z.int().min(1).optional() }),
+  /** Every session that the pane has had, oldest first. */
+  'pane.history': pane,
   'pane.retry': pane.extend({ cwd: folder.optional(), force: z.boolean().optional() }),
   'pane.sleep': pane,
   'pane.startFresh': pane,
@@ -102,10 +105,12 @@ interface Results {
   'state.subscribe': { seq: number; state: HostState }
   'workspace.open': Workspace
   'pane.create': Pane
+  'pane.get': Pane
   'pane.reopen': Pane
   'pane.retry': Pane
   'pane.sleep': Pane
   'pane.read': string
+  'pane.history': SessionChange[]
   'restore.report': RestoreReport | null
   'restore.check': CheckResult
   'agents.list': AgentInfo[]

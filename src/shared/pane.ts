@@ -95,6 +95,16 @@ export interface Pane {
   runAgain: string[] | null
 }
 
+/** A session becoming a pane's own, and why: `startup`, `clear`, `fork`, `successor`… */
+export interface SessionChange {
+  paneId: string
+  agent: string
+  sessionId: string
+  store: string | null
+  reason: string
+  at: number
+}
+
 const ID_ALPHABET = '0123456789abcdefghjkmnpqrstvwxyz'
 
 /** The requester makes ids, so that repeating a request is harmless. */

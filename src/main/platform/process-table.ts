@@ -7,6 +7,8 @@ export interface ProcessIdentity {
 export interface ProcessInfo extends ProcessIdentity {
   parent: number
   group: number
+  /** The pid of its session's leader; 0 where the system does not tell. */
+  session: number
   /** The group in the foreground of its terminal; not positive when it has no terminal. */
   foregroundGroup: number
   /** Suspended, as by Ctrl+Z. */

@@ -27,6 +27,7 @@ function readProcess(pid: number): ProcessInfo | null {
     pid,
     parent: Number(field(4)),
     group: Number(field(5)),
+    session: Number(field(6)),
     foregroundGroup: Number(field(8)),
     started: field(22),
     stopped: field(3) === 'T',

@@ -15,6 +15,7 @@ async function readProcesses(selection: string[]): Promise<ProcessInfo[]> {
       pid: Number(pid),
       parent: Number(parent),
       group: Number(group),
+      session: 0,
       foregroundGroup: Number(foreground),
       started,
       stopped: state.startsWith('T'),

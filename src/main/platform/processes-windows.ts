@@ -17,6 +17,7 @@ async function readProcesses(filter: string): Promise<ProcessInfo[]> {
       started,
       // Windows has no process groups, job control or hang-up signal.
       group: Number(pid),
+      session: 0,
       foregroundGroup: 0,
       stopped: false,
       ignoresHangup: false,

@@ -1,0 +1,51 @@
+# fish reads this through XDG_DATA_DIRS. It keeps the shims first on PATH, and tells Reprise the
+# folder, the exit status and what was typed.
+status is-interactive; and set -q REPRISE_PANE; or exit
+
+function __reprise_shims_first --on-variable PATH
+    set -l shims "$REPRISE_INTEGRATION/reprise-shims"
+    test "$PATH[1]" = "$shims"; and return
+    set -l rest
+    for entry in $PATH
+        test "$entry" = "$shims"; or set -a rest $entry
+    end
+    set -gx PATH $shims $rest
+end
+
+function __reprise_run
+    /bin/sh "$REPRISE_INTEGRATION/shell/launch.sh" $argv
+end
+
+# An alias for an agent's full path would bypass the shims. Only those named after an agent are
+# looked at, since listing them all loads every function that fish has.
+function __reprise_route_aliases
+    for name in (string split ' ' -- $REPRISE_AGENTS)
+        functions -q $name; or continue
+        set -l body (functions $name | string match -r -- "^\s+(\S*/$name(?: .*)?) \\\$argv")[2]
+        test -n "$body"; and alias $name "__reprise_run $body"
+    end
+end
+
+function __reprise_prompt --on-event fish_prompt
+    set -l last $status
+    if not set -q __reprise_path
+        __reprise_route_aliases
+        # Set in case the start-up files ended in zsh. Installers would write there.
+        if test "$ZDOTDIR" = "$REPRISE_INTEGRATION/shell/zsh"
+            set -e ZDOTDIR
+            test -n "$REPRISE_ZDOTDIR"; and set -gx ZDOTDIR $REPRISE_ZDOTDIR
+        end
+    end
+    __reprise_shims_first
+    if test "$PATH" != "$__reprise_path"
+        set -g __reprise_path "$PATH"
+        printf '\e]7777;%s;path;%s\a' $REPRISE_PANE (string replace -ra '[[:cntrl:]]' '' -- "$PATH")
+    end
+    set -l folder $PWD
+    string match -qr '[[:cntrl:]]' -- $folder; and set folder ''
+    printf '\e]7777;%s;prompt;%s;%s\a' $REPRISE_PANE $last $folder
+end
+
+function __reprise_before_command --on-event fish_preexec
+    set -gx REPRISE_COMMAND (string sub -l 4096 -- $argv[1] | string join ';')
+end

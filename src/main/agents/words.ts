@@ -1,0 +1,31 @@
+// Command lines as people write them, turned into words and back. Nothing here runs a shell.
+import { homedir } from 'node:os'
+import { parse } from 'shell-quote'
+import { quoteForSh } from '../platform/programs'
+
+function expandHome(word: string): string {
+  return word.replace(/^(\w+=)?~(?=\/|$)/, (_match, name = '') => name + homedir())
+}
+
+/** The words of each simple command in a line, with variables from `env` filled in. */
+export function splitCommands(line: string, env: Record<string, string>): string[][] {
+  const commands: string[][] = [[]]
+  for (const token of parse(line, (name) => env[name] ?? '')) {
+    if (typeof token === 'string') commands.at(-1)?.push(expandHome(token))
+    else if ('pattern' in token) commands.at(-1)?.push(token.pattern)
+    else if ('op' in token) commands.push([])
+  }
+  return commands
+}
+
+/** The words of one simple command. Null when only a shell could give the line its meaning. */
+export function splitWords(line: string): string[] | null {
+  if (/[$`]/.test(line.replace(/'[^']*'/g, ''))) return null
+  const [words = [], ...others] = splitCommands(line, {})
+  return others.length > 0 ? null : words
+}
+
+/** For showing and copying. */
+export function joinWords(words: string[]): string {
+  return words.map(quoteForSh).join(' ')
+}

@@ -1,0 +1,158 @@
+import { spawn } from 'node:child_process'
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import type { Command } from 'commander'
+import { HostError, messageOf } from '../../shared/protocol'
+import { pollUntil } from '../host/async'
+import { startHost } from '../host/host'
+import { HostLockedError } from '../host/lock'
+import { createLog } from '../host/log'
+import { STOP_TIMEOUT_SECONDS } from '../host/restore/planned-stop'
+import { processTable } from '../platform/processes'
+import {
+  bundleDir,
+  type CommonOptions,
+  connectIfRunning,
+  paths,
+  print,
+  seconds,
+  verb,
+  warn,
+} from './support'
+
+type StopOptions = CommonOptions & { timeout: number }
+
+/** What `host run` tells the `host start` that spawned it. */
+interface StartMessage {
+  error?: string
+  locked?: boolean
+}
+
+const START_LIMIT_MS = 30_000
+
+async function printStatus(options: CommonOptions): Promise<boolean> {
+  const state = await (await connectIfRunning())?.call('state.get', {})
+  if (!state) {
+    print(options, { running: false, pid: null, version: null, capabilities: [] }, 'Not running.')
+    return false
+  }
+  const { info, notices, panes } = state
+  const where = info.mode === 'app' ? 'in the app' : 'headless'
+  const text = `Running ${where}: pid ${info.pid}, version ${info.version}, ${Object.keys(panes).length} panes.`
+  print(options, { running: true, ...info, runtimeDir: paths.runtime, notices }, text)
+  for (const { message } of notices) warn(message)
+  return true
+}
+
+async function runInForeground(): Promise<void> {
+  const report = (message: StartMessage): Promise<unknown> =>
+    new Promise((resolve) => process.send?.(message, resolve) ?? resolve(null))
+  // A fault in one pane's handling must not take every other pane down.
+  const log = createLog(paths.logFile)
+  process.on('uncaughtException', (error) => log(`Uncaught: ${error.stack}`))
+  const starting = startHost({ paths, bundleDir, mode: 'headless' })
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'] as const) {
+    process.on(signal, () => void starting.then((host) => host.stop()))
+  }
+  const host = await starting.catch(async (error: unknown) => {
+    await report({ error: messageOf(error), locked: error instanceof HostLockedError })
+    throw error
+  })
+  await report({})
+  await host.stopped
+}
+
+function spawnHost(): Promise<StartMessage> {
+  const child = spawn(process.execPath, [join(bundleDir, 'reprise.cjs'), 'host', 'run'], {
+    // It runs from the home folder, so a relative path would name another place.
+    env: { ...process.env, ...(process.env.REPRISE_HOME && { REPRISE_HOME: paths.home }) },
+    cwd: homedir(),
+    detached: true,
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    windowsHide: true,
+  })
+  return new Promise((resolve) => {
+    child.on('message', resolve)
+    child.on('error', (error) => resolve({ error: `The host could not start: ${error.message}` }))
+    child.on('close', (status, signal) =>
+      resolve({
+        error: `The host ended as it started (${signal ?? status}). See ${paths.logFile}.`,
+      }),
+    )
+  })
+}
+
+/** Waits out a host that is stopping, and one that another command is starting. */
+async function start(): Promise<void> {
+  const isUp = async (): Promise<boolean> => {
+    const client = await connectIfRunning()
+    const state = await client?.call('state.get', {}).catch(() => null)
+    if (state?.stopping) await client?.closed
+    if (client) return state?.stopping === null
+    const { error, locked } = await spawnHost()
+    if (error && !locked) throw new HostError('failed', error)
+    return !error
+  }
+  if (!(await pollUntil(isUp, START_LIMIT_MS + STOP_TIMEOUT_SECONDS * 1000))) {
+    throw new HostError(
+      'failed',
+      `A host has locked ${paths.home} but does not answer. See ${paths.logFile}.`,
+    )
+  }
+}
+
+async function stop(timeoutSeconds: number): Promise<boolean> {
+  const client = await connectIfRunning()
+  if (!client) return false
+  const { pid } = await client.call('host.info', {})
+  let shown = 0
+  await client.subscribe(({ stopping }) => {
+    const waiting = stopping?.waitingFor.length ?? 0
+    if (!stopping || waiting === shown) return
+    shown = waiting
+    const left = Math.max(0, Math.round((stopping.deadline - Date.now()) / 1000))
+    const agents =
+      waiting === 1 ? '1 agent to finish its turn' : `${waiting} agents to finish their turns`
+    if (waiting > 0) warn(`Waiting up to ${left} s for ${agents}…`)
+  })
+  await client.call('host.stop', { timeoutSeconds })
+  await pollUntil(async () => !(await processTable.get(pid)), 5000)
+  return true
+}
+
+export function addHostVerbs(program: Command): void {
+  const host = program.command('host').description('run and stop the host without a window')
+  const withTimeout = (command: Command): Command =>
+    command.option(
+      '--timeout <seconds>',
+      'how long working agents may take',
+      seconds,
+      STOP_TIMEOUT_SECONDS,
+    )
+
+  verb(host, 'start', 'start a headless host, which restores its panes').action(
+    async (options: CommonOptions) => {
+      await start()
+      await printStatus(options)
+    },
+  )
+  verb(host, 'run', 'run a headless host in the foreground').action(runInForeground)
+  withTimeout(verb(host, 'stop', 'let agents finish their turn, then stop')).action(
+    async (options: StopOptions) => {
+      const stopped = await stop(options.timeout)
+      print(options, { running: false, stopped }, stopped ? 'Stopped.' : 'Not running.')
+    },
+  )
+  withTimeout(verb(host, 'restart', 'stop, then start headless')).action(
+    async (options: StopOptions) => {
+      await stop(options.timeout)
+      await start()
+      await printStatus(options)
+    },
+  )
+  verb(host, 'status', 'say whether a host is running; exit 1 if not').action(
+    async (options: CommonOptions) => {
+      if (!(await printStatus(options))) process.exitCode = 1
+    },
+  )
+}

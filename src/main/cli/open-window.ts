@@ -1,0 +1,53 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { existsSync, readFileSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import type { Command } from 'commander'
+import { HostError } from '../../shared/protocol'
+import { pollUntil } from '../host/async'
+import { requireFolder } from '../host/panes/folders'
+import { hasDisplay } from '../platform/display'
+import { bundleDir, type CommonOptions, connectIfRunning, paths, print, verb } from './support'
+
+const OPEN_LIMIT_MS = 30_000
+
+async function openWindow(
+  folder: string | undefined,
+  options: CommonOptions,
+  command: Command,
+): Promise<void> {
+  if (folder !== undefined && /^[a-z-]+$/.test(folder) && !existsSync(folder)) {
+    command.parent?.error(`error: "${folder}" is neither a command nor a folder`)
+  }
+  const cwd = folder === undefined ? null : await requireFolder(resolve(folder))
+  const runtimeFile = join(bundleDir, '..', 'runtime.json')
+  const headless = 'Use "reprise host start" to run without one.'
+  if (!existsSync(runtimeFile))
+    throw new HostError('failed', `This copy of Reprise has no window. ${headless}`)
+  if (!hasDisplay())
+    throw new HostError('failed', `There is no display to open a window on. ${headless}`)
+
+  const runtime: { path: string; args: string[] } = JSON.parse(readFileSync(runtimeFile, 'utf8'))
+  const { ELECTRON_RUN_AS_NODE: _asNode, ...env } = process.env
+  const args = [...runtime.args, join(bundleDir, '..', '..'), ...(cwd ? [`--open=${cwd}`] : [])]
+  const app = spawn(runtime.path, args, { env, detached: true, stdio: 'ignore' })
+  await once(app, 'spawn')
+  // A second start hands over to the first window, and ends with status 0.
+  const failure = (): string | number | null => app.signalCode ?? (app.exitCode || null)
+  await pollUntil(
+    async () => failure() !== null || (await connectIfRunning()) !== null,
+    OPEN_LIMIT_MS,
+  )
+  if (failure() !== null) {
+    throw new HostError(
+      'failed',
+      `The window ended as it started (${failure()}). Run "npm start" to see why, or read ${paths.logFile}.`,
+    )
+  }
+  print(options, { opened: true, cwd }, '')
+}
+
+export function addOpenVerb(program: Command): void {
+  const description = 'open the window, with a folder as a workspace; "open" may be left out'
+  verb(program, 'open [dir]', description, { isDefault: true }).action(openWindow)
+}

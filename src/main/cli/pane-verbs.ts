@@ -1,0 +1,172 @@
+import { resolve } from 'node:path'
+import { type Command, Option } from 'commander'
+import { PANE_STATUSES, type Pane, RESTORE_STATES, randomId } from '../../shared/pane'
+import type { SplitDirection } from '../../shared/split-tree'
+import { type WaitCondition, waitForPane } from './pane-wait'
+import { type CommonOptions, connect, count, print, seconds, table, verb, warn } from './support'
+
+interface NewOptions extends CommonOptions {
+  cwd?: string
+  name?: string
+  agent?: string
+  right?: string
+  below?: string
+}
+
+/** The actions that a window offers as buttons, by the same names. */
+const ACTIONS = [
+  ['start-fresh', 'pane.startFresh', 'start a new conversation in place of the sleeping one'],
+  ['keep-session', 'pane.keepSession', 'after a mismatch, keep the conversation on screen'],
+  ['continue', 'pane.continue', 'ask an agent that was cut off mid-turn to go on'],
+  ['run-again', 'pane.runAgain', 'start the program that the pane was running'],
+  ['dismiss', 'pane.dismiss', "clear the pane's offer or remark"],
+  ['sleep', 'pane.sleep', 'stop the agent and keep its conversation; wake it with retry'],
+] as const
+
+export function restoreLabel({ restore }: Pick<Pane, 'restore'>): string {
+  return restore.reason ? `${restore.state}: ${restore.reason}` : restore.state
+}
+
+function paneTable(panes: Pane[]): string {
+  const rows = panes.map((pane) => [
+    pane.id,
+    pane.agent ?? '-',
+    pane.status,
+    restoreLabel(pane),
+    pane.title,
+    pane.cwd,
+  ])
+  return table([['ID', 'AGENT', 'STATUS', 'RESTORE', 'TITLE', 'FOLDER'], ...rows])
+}
+
+function printPane(options: CommonOptions, pane: Pane): void {
+  print(options, pane, paneTable([pane]))
+  if (pane.unprotected) warn(pane.unprotected)
+}
+
+/** A pane that stays blocked has failed, though the call itself went through. */
+function printResumed(options: CommonOptions, pane: Pane): void {
+  printPane(options, pane)
+  if (pane.restore.state !== 'blocked') return
+  warn(pane.restore.message ?? 'The pane is blocked.')
+  process.exitCode = 1
+}
+
+async function createPane(argv: string[], options: NewOptions): Promise<void> {
+  const beside = options.right ?? options.below
+  const direction: SplitDirection = options.right ? 'row' : 'column'
+  const client = await connect()
+  const pane = await client.call('pane.create', {
+    id: randomId('p'),
+    cwd: resolve(options.cwd ?? '.'),
+    name: options.name,
+    agent: options.agent,
+    argv: argv.length > 0 ? argv : undefined,
+    split: beside === undefined ? undefined : { pane: beside, direction },
+  })
+  printPane(options, pane)
+}
+
+function addEverydayVerbs(group: Command): void {
+  verb(group, 'new', 'open a pane with a shell, an agent, or the command after --')
+    .argument('[argv...]')
+    .option('--cwd <dir>', 'its folder (default: the current one)')
+    .option('--name <name>', 'a name, which also serves as its id')
+    .option('--agent <agent>', 'start an agent as the settings describe it')
+    .option('--right <id>', 'split that pane and open to its right')
+    .addOption(new Option('--below <id>', 'split that pane and open below it').conflicts('right'))
+    .action(createPane)
+
+  verb(group, 'list', 'list the panes').action(async (options: CommonOptions) => {
+    const panes = Object.values((await (await connect()).call('state.get', {})).panes)
+    print(
+      options,
+      panes,
+      panes.length > 0 ? paneTable(panes) : 'No panes. Open one with "reprise pane new".',
+    )
+  })
+
+  verb(group, 'send <id> <text>', 'type text into a pane')
+    .option('--enter', 'submit it')
+    .action(async (pane: string, text: string, options: CommonOptions & { enter?: boolean }) => {
+      const client = await connect()
+      const found = await client.call('pane.get', { pane })
+      await client.call('pane.send', { pane, text, enter: options.enter })
+      print(options, found, '')
+    })
+
+  verb(group, 'read <id>', "print a pane's scrollback and screen")
+    .option('--lines <n>', 'only the last lines', count)
+    .action(async (pane: string, options: CommonOptions & { lines?: number }) => {
+      const text = await (await connect()).call('pane.read', { pane, lines: options.lines })
+      print(options, text, text)
+    })
+
+  verb(group, 'wait <id>', 'wait until a pane shows some text or reaches a state')
+    .addOption(new Option('--text <text>').conflicts(['status', 'restore']))
+    .addOption(new Option('--status <status>').choices(PANE_STATUSES).conflicts('restore'))
+    .addOption(new Option('--restore <state>').choices(RESTORE_STATES))
+    .option('--timeout <seconds>', 'give up after this long', seconds, 60)
+    .action(async (pane: string, options: CommonOptions & WaitCondition, command: Command) => {
+      if (options.text === undefined && !options.status && !options.restore) {
+        command.error('error: give one of --text, --status and --restore')
+      }
+      print(options, await waitForPane(await connect(), pane, options), '')
+    })
+
+  verb(group, 'close <id>', 'close a pane; it can be reopened').action(
+    async (pane: string, options: CommonOptions) => {
+      const client = await connect()
+      const { id } = await client.call('pane.get', { pane })
+      await client.call('pane.close', { pane: id })
+      print(options, { id, closed: true }, '')
+    },
+  )
+}
+
+function addRestoreVerbs(group: Command): void {
+  verb(group, 'reopen [id]', 'bring back a closed pane, by default the last').action(
+    async (paneId: string | undefined, options: CommonOptions) =>
+      printResumed(options, await (await connect()).call('pane.reopen', { paneId })),
+  )
+
+  verb(group, 'retry <id>', 'resume a pane that is blocked or asleep')
+    .option('--cwd <dir>', 'resume in another folder')
+    .option('--force', 'resume without a missing secret or an unknown wrapper')
+    .action(async (pane: string, options: CommonOptions & { cwd?: string; force?: boolean }) => {
+      const cwd = options.cwd === undefined ? undefined : resolve(options.cwd)
+      printResumed(
+        options,
+        await (await connect()).call('pane.retry', { pane, cwd, force: options.force }),
+      )
+    })
+
+  for (const [name, method, description] of ACTIONS) {
+    verb(group, `${name} <id>`, description).action(
+      async (pane: string, options: CommonOptions) => {
+        const client = await connect()
+        await client.call(method, { pane })
+        printPane(options, await client.call('pane.get', { pane }))
+      },
+    )
+  }
+
+  verb(group, 'history <id>', 'list every session that a pane has had').action(
+    async (pane: string, options: CommonOptions) => {
+      const changes = await (await connect()).call('pane.history', { pane })
+      const rows = changes.map((one) => [
+        new Date(one.at).toLocaleString(),
+        one.agent,
+        one.sessionId,
+        one.reason,
+      ])
+      print(options, changes, rows.length > 0 ? table(rows) : 'This pane has had no session.')
+    },
+  )
+}
+
+export function addPaneVerbs(program: Command): void {
+  const group = program.command('pane').description('open, drive and read panes')
+  addEverydayVerbs(group)
+  addRestoreVerbs(group)
+}

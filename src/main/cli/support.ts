@@ -1,0 +1,95 @@
+// What every verb shares: output, the connection, and checks on arguments.
+
+import { join } from 'node:path'
+import { type Command, type CommandOptions, InvalidArgumentError } from 'commander'
+import { HostClient } from '../../shared/host-client'
+import { HostError } from '../../shared/protocol'
+import { LOCAL_HOST } from '../../shared/state'
+import type { PlanningContext } from '../host/context'
+import { LoginEnvironment } from '../host/environment/login-environment'
+import { HookConsent } from '../host/hooks/consent'
+import { readSettings } from '../host/settings/settings'
+import { connectToHost } from '../host/transport/socket'
+import { statePaths } from '../platform/paths'
+
+export const paths = statePaths(process.env)
+export const bundleDir = __dirname
+
+export interface CommonOptions {
+  json?: boolean
+  host: string
+}
+
+/** Adds a verb with the options that all verbs take. */
+export function verb(
+  parent: Command,
+  usage: string,
+  description: string,
+  options?: CommandOptions,
+): Command {
+  return parent
+    .command(usage, options)
+    .description(description)
+    .option('--json', 'print one JSON value')
+    .option('--host <name>', 'the host to act on', knownHost, LOCAL_HOST)
+}
+
+function knownHost(name: string): string {
+  if (name === LOCAL_HOST) return name
+  throw new HostError('not-found', `There is no host "${name}". The only host is "${LOCAL_HOST}".`)
+}
+
+/** Text from panes and agents must not be able to drive the reader's terminal. */
+function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, '\uFFFD')
+}
+
+export function print(options: { json?: boolean }, value: unknown, text: string): void {
+  const output = options.json ? JSON.stringify(value, null, 2) : printable(text)
+  if (output) process.stdout.write(`${output}\n`)
+}
+
+export function warn(message: string): void {
+  process.stderr.write(`reprise: ${printable(message)}\n`)
+}
+
+export function table(rows: string[][]): string {
+  const widthOf = (column: number): number =>
+    Math.max(...rows.map((row) => row[column]?.length ?? 0))
+  const pad = (row: string[]): string =>
+    row.map((cell, column) => cell.padEnd(widthOf(column))).join('  ')
+  return rows.map((row) => pad(row).trimEnd()).join('\n')
+}
+
+export function seconds(text: string): number {
+  const value = text.trim() === '' ? Number.NaN : Number(text)
+  if (value >= 0 && value <= 86_400) return value
+  throw new InvalidArgumentError('Give a number of seconds, up to 86400.')
+}
+
+export function count(text: string): number {
+  if (/^[1-9]\d{0,8}$/.test(text)) return Number(text)
+  throw new InvalidArgumentError('Give a whole number above zero.')
+}
+
+export async function connectIfRunning(): Promise<HostClient | null> {
+  const channel = await connectToHost(paths)
+  return channel && new HostClient(channel)
+}
+
+export async function connect(): Promise<HostClient> {
+  const client = await connectIfRunning()
+  if (client) return client
+  const fix = 'Open the window with "reprise", or run "reprise host start".'
+  throw new HostError('disconnected', `No host is running. ${fix}`)
+}
+
+/** For verbs that work with no host. */
+export function offlineContext(): PlanningContext {
+  const { settings } = readSettings(paths.settingsFile)
+  return {
+    login: new LoginEnvironment(process.env, (problem) => problem && warn(problem)),
+    consent: new HookConsent(paths.consentFile, join(bundleDir, 'resources')),
+    settings: () => settings,
+  }
+}

@@ -1,0 +1,188 @@
+// Keeps each pane's session and status current, from hooks, the spool and other evidence.
+import { isDeepStrictEqual } from 'node:util'
+import type { AgentDescriptor, AgentEvent, AgentStatus } from '../../agents/descriptor'
+import { findAgent } from '../../agents/lookup'
+import { processTable, processTree } from '../../platform/processes'
+import type { HostContext } from '../context'
+import { applyRecorded } from '../environment/variables'
+import { type LivePane, outcome } from '../panes/live-pane'
+import type { PaneRecord } from '../store/records'
+import { applyAgentEvent, type IdentityChange } from './identity'
+import { type HookRequest, type HookResponse, type Route, refusal } from './listener'
+import { identifyReporter } from './reporter'
+import { panesInSpool, readSpool } from './spool'
+
+/** OSC 7501 states. They cover what hooks miss, such as a turn ended by Esc or an API error. */
+const PROGRAM_STATES: Record<string, AgentStatus> = {
+  working: 'working',
+  blocked: 'waiting',
+  idle: 'idle',
+  done: 'idle',
+  error: 'idle',
+}
+
+/** Longer than a request that timed out can still be waiting in the listener's queue. */
+const SPOOLED_MEMORY_MS = 10_000
+
+export class SessionTracker {
+  private readonly appliedFromSpool = new Map<string, number>()
+
+  constructor(private readonly host: HostContext) {}
+
+  readonly route: Route = (tokenHash) => {
+    const owns = ({ agent, record }: LivePane): boolean =>
+      agent !== null && record.run?.tokenHash === tokenHash
+    const pane = this.host.panes.values().find(owns)
+    if (!pane) return null
+    return (request) =>
+      pane.hooks.run(async (): Promise<HookResponse> => {
+        await this.applySpooled(pane)
+        const spooledAt = this.appliedFromSpool.get(`${tokenHash} ${request.eventId}`) ?? -Infinity
+        if (performance.now() - spooledAt < SPOOLED_MEMORY_MS) return { status: 204 }
+        if (!owns(pane)) return refusal(401, 'The launch has ended.')
+        // The forwarder then spools it, in case the host dies before the disk recovers.
+        const stored = await this.apply(pane, request, false)
+        return stored ? { status: 204 } : refusal(503, 'The change could not be stored.')
+      })
+  }
+
+  /** Settles once every event that has reached the host, by either way, is in the record. */
+  catchUp(pane: LivePane): Promise<void> {
+    return pane.hooks.run(() => this.applySpooled(pane))
+  }
+
+  async drainSpool(): Promise<void> {
+    for (const paneId of panesInSpool(this.host.paths.spool)) {
+      const pane = this.host.panes.get(paneId)
+      if (pane) await this.catchUp(pane)
+      else for (const event of readSpool(this.host.paths.spool, paneId)) event.remove()
+    }
+  }
+
+  /** Asks the descriptor what else shows the session on screen. */
+  observe(pane: LivePane): Promise<void> {
+    return pane.hooks.run(async () => {
+      const { agent } = pane
+      if (!agent?.descriptor.observeSession) return
+      const session = await agent.descriptor.observeSession({
+        processes: processTree(await processTable.list(), agent.pid),
+        terminalTitle: pane.terminalTitle,
+        env: agent.invocation.env,
+      })
+      if (!session || pane.agent !== agent || session.id === pane.record.run?.session?.id) return
+      await this.applyEvent(pane, agent.descriptor, { session, claim: 'observed' }, {})
+    })
+  }
+
+  programState(pane: LivePane, state: string): void {
+    const status = Object.hasOwn(PROGRAM_STATES, state) ? PROGRAM_STATES[state] : undefined
+    if (status && pane.agent) this.setStatus(pane, status)
+  }
+
+  /** After a mismatch, makes the conversation on screen the pane's own. */
+  keepSession(pane: LivePane): void {
+    const { run } = pane.record
+    if (!run?.session) return
+    const released = { ...pane.record, run: { ...run, expected: null } }
+    const change = applyAgentEvent(released, { session: run.session, claim: 'kept' })
+    pane.outcome = outcome('live')
+    this.commit(pane, change, 'kept')
+  }
+
+  private async applySpooled(pane: LivePane): Promise<void> {
+    for (const [key, at] of this.appliedFromSpool) {
+      if (performance.now() - at > SPOOLED_MEMORY_MS) this.appliedFromSpool.delete(key)
+    }
+    const events = readSpool(this.host.paths.spool, pane.id)
+    for (const { request } of events) {
+      if (!request || request.tokenHash !== pane.record.run?.tokenHash) continue
+      this.appliedFromSpool.set(`${request.tokenHash} ${request.eventId}`, performance.now())
+      await this.apply(pane, request, true)
+    }
+    if (events.length > 0 && this.host.store.commit('synced')) {
+      for (const event of events) event.remove()
+    }
+  }
+
+  /** False when a change is not on disk. */
+  private async apply(pane: LivePane, request: HookRequest, spooled: boolean): Promise<boolean> {
+    const { run } = pane.record
+    const descriptor = run && findAgent(run.launch.agent)
+    const event = descriptor?.readEvent(request.body)
+    if (!run || !descriptor || !event || run.launch.kind === 'service') return true
+
+    let { reporter } = run
+    if (request.pid !== null) {
+      const agentPid = pane.agent?.pid ?? run.process?.pid
+      reporter = await identifyReporter(reporter, agentPid, request.pid, spooled)
+      if (!reporter || pane.record.run?.tokenHash !== run.tokenHash) return true
+    }
+    const stored = await this.applyEvent(pane, descriptor, event, { reporter })
+    if (pane.agent && event.session.id === pane.record.run?.session?.id) {
+      pane.agent.endReason = event.endReason ?? null
+    }
+    // An agent that is being killed may call that the end of its turn.
+    if (event.status && event.endReason === undefined) this.setStatus(pane, event.status)
+    return stored
+  }
+
+  private async applyEvent(
+    pane: LivePane,
+    descriptor: AgentDescriptor,
+    event: AgentEvent,
+    runPatch: Partial<NonNullable<PaneRecord['run']>>,
+  ): Promise<boolean> {
+    const tokenHash = pane.record.run?.tokenHash
+    const isSuccessor = await this.succeedsExpected(pane.record, descriptor, event)
+    const { run } = pane.record
+    if (!run || run.tokenHash !== tokenHash) return true
+    const expected = isSuccessor ? event.session.id : run.expected
+    const change = applyAgentEvent(
+      { ...pane.record, run: { ...run, ...runPatch, expected } },
+      event,
+    )
+
+    if (change.proof === 'confirmed' && pane.agent) {
+      pane.outcome = outcome('confirmed', { warnings: pane.outcome.warnings })
+    } else if (change.proof === 'mismatch' && pane.agent) {
+      const message =
+        `${descriptor.name} opened session ${change.record.run?.session?.id} instead of ` +
+        `${expected}. The pane keeps the expected one until you choose.`
+      pane.outcome = outcome('mismatch', { message })
+    } else if (change.record.launch?.id !== pane.record.launch?.id && pane.agent) {
+      pane.outcome = outcome('live')
+    }
+    return this.commit(pane, change, event.claim ?? 'first-turn')
+  }
+
+  private async succeedsExpected(
+    { run, session }: PaneRecord,
+    descriptor: AgentDescriptor,
+    event: AgentEvent,
+  ): Promise<boolean> {
+    if (!run?.expected || !session || !event.claim || event.session.id === run.expected)
+      return false
+    const env = applyRecorded(await this.host.login.base(), run.launch.env)
+    const lookup = await descriptor.findSession(session, env)
+    return lookup.kind === 'found' && lookup.session.id === event.session.id
+  }
+
+  private commit(pane: LivePane, { record }: IdentityChange, reason: string): boolean {
+    // Unchanged in memory is not yet on disk, if an earlier commit failed.
+    if (isDeepStrictEqual(record, pane.record)) return this.host.store.commit('synced')
+    const { session, launch } = record
+    if (session && launch && session.id !== pane.record.session?.id) {
+      const { id: sessionId, store } = session
+      const change = { paneId: pane.id, agent: launch.agent, sessionId, store, reason }
+      this.host.store.stageSessionChange({ ...change, at: Date.now() })
+    }
+    return pane.update(record)
+  }
+
+  private setStatus(pane: LivePane, status: AgentStatus): void {
+    if (pane.agent) pane.agent.status = status
+    const midTurn = status !== 'idle' && Boolean(pane.record.run?.session?.hadTurn)
+    if (midTurn !== pane.record.midTurn) pane.update({ midTurn }, 'written')
+    else pane.publish()
+  }
+}

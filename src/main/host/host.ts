@@ -1,0 +1,209 @@
+// Starts a host on a state folder, and takes it down again.
+import { existsSync, rmSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import type { ClientChannel } from '../../shared/host-client'
+import {
+  type ClientMessage,
+  type HostMessage,
+  messageOf,
+  PROTOCOL_VERSION,
+} from '../../shared/protocol'
+import type { HostInfo, HostState } from '../../shared/state'
+import { makePrivateFolder } from '../files/files'
+import { makeRuntimeFolder, type StatePaths } from '../platform/paths'
+import { processTable } from '../platform/processes'
+import { listAgents } from './agent-list'
+import { type ServedHost, serveConnection } from './connection'
+import type { HostContext } from './context'
+import { LoginEnvironment } from './environment/login-environment'
+import { HookConsent } from './hooks/consent'
+import { startHookListener } from './hooks/listener'
+import { acquireHostLock } from './lock'
+import { createLog } from './log'
+import { hostMethods, refreshAgents } from './methods'
+import { Integration } from './panes/integration'
+import { PlannedStop } from './restore/planned-stop'
+import { createServices } from './services'
+import { LiveSettings } from './settings/live-settings'
+import { DEFAULT_SETTINGS } from './settings/settings'
+import { StateFeed } from './state-feed'
+import { EMPTY_STATE } from './store/records'
+import { Store } from './store/store'
+import { createTerminals } from './terminal/terminals'
+import { channelPair } from './transport/channel-pair'
+import { listenForClients } from './transport/socket'
+import { CAPABILITIES, VERSION } from './version'
+
+export interface HostOptions {
+  paths: StatePaths
+  /** The folder of `reprise.cjs`, with its worker and resources. */
+  bundleDir: string
+  mode: HostInfo['mode']
+}
+
+export interface Host {
+  connect(): ClientChannel
+  /** The planned stop. */
+  stop(timeoutSeconds?: number): Promise<void>
+  stopped: Promise<void>
+}
+
+function initialState({ paths, mode }: HostOptions): HostState {
+  const { theme, fontSize, fontFamily, scrollback } = DEFAULT_SETTINGS
+  return {
+    info: {
+      pid: process.pid,
+      version: VERSION,
+      protocol: PROTOCOL_VERSION,
+      capabilities: CAPABILITIES,
+      mode,
+      platform: process.platform,
+      home: homedir(),
+      settingsFile: paths.settingsFile,
+    },
+    layout: EMPTY_STATE.layout,
+    panes: {},
+    closedPanes: [],
+    agents: [],
+    report: null,
+    notices: [],
+    stopping: null,
+    appearance: { theme, fontSize, fontFamily, scrollback },
+  }
+}
+
+function createContext(options: HostOptions): HostContext {
+  const { paths, bundleDir } = options
+  const log = createLog(paths.logFile)
+  const feed = new StateFeed(initialState(options))
+  const warn = (id: string, message: string | null, lasting = false): void => {
+    if (message === null) {
+      feed.withdraw(id)
+      return
+    }
+    if (!feed.state.notices.some((notice) => notice.message === message)) log(message)
+    feed.notify({ id, level: lasting ? 'error' : 'warning', message, dismissable: !lasting })
+  }
+  const store = new Store(paths, {
+    recovered: (message) => warn('recovered', message),
+    writeProblem: (cause) =>
+      warn(
+        'disk',
+        cause &&
+          `Reprise cannot write to ${paths.home} (${cause}). Terminals keep working, but a reboot ` +
+            'now would lose recent changes. Free some space or make it writable; saving resumes by itself.',
+        true,
+      ),
+  })
+  const settings = new LiveSettings(paths.settingsFile, feed)
+  const integration = new Integration(paths.integration, bundleDir)
+  return {
+    paths,
+    store,
+    feed,
+    log,
+    integration,
+    login: new LoginEnvironment(process.env, (message) => warn('login', message)),
+    consent: new HookConsent(paths.consentFile, integration.resources),
+    settings: () => settings.current(),
+    panes: new Map(),
+    hookUrl: '',
+    stopping: false,
+  }
+}
+
+/** @returns a promise that shells should wait for */
+function installIntegration(host: HostContext): Promise<unknown> {
+  let isFirst = false
+  try {
+    makePrivateFolder(host.paths.spool)
+    isFirst = host.integration.install()
+  } catch (error) {
+    host.log(`Hooks and shell integration could not be written: ${messageOf(error)}`)
+  }
+  host.integration.shimAgentsOn(host.login.inherited.PATH)
+  const fromLogin = host.login.base().then(({ PATH }) => host.integration.shimAgentsOn(PATH))
+  return isFirst ? fromLogin : Promise.resolve()
+}
+
+async function run(
+  options: HostOptions,
+  runtimeSurvived: boolean,
+  unlock: () => void,
+): Promise<Host> {
+  const { paths, bundleDir } = options
+  const boot = { bootId: await processTable.bootId(), runtimeSurvived }
+  const host = createContext(options)
+  const { feed, log, store } = host
+  const terminals = createTerminals({ workerFile: join(bundleDir, 'mirror-worker.cjs'), log })
+  const services = createServices(host, terminals, boot, installIntegration(host))
+  const { panes, tracker, restorer } = services
+  const listener = await startHookListener(
+    { hook: tracker.route, launch: services.typedLaunches.route },
+    log,
+  )
+  host.hookUrl = listener.url
+
+  const plannedStop = new PlannedStop(host, {
+    mark: () => restorer.markStopping(),
+    saveScreen: (pane) => panes.saveScreen(pane),
+  })
+  const { promise: stopped, resolve: markStopped } = Promise.withResolvers<void>()
+  let shutDown: Promise<void> | undefined
+  const stop = (timeoutSeconds?: number): Promise<void> => {
+    const drained = plannedStop.request(timeoutSeconds)
+    shutDown ??= drained.then(async () => {
+      await panes.finishClosing()
+      services.upkeep.stop()
+      listener.close()
+      await terminals.dispose()
+      store.close()
+      stopListening()
+      rmSync(paths.runtime, { recursive: true, force: true })
+      unlock()
+      log('Stopped.')
+      // Whoever asked gets their answer before the process may exit.
+      setImmediate(markStopped)
+    })
+    return shutDown
+  }
+  const served: ServedHost = {
+    methods: hostMethods(host, services, stop),
+    feed,
+    log,
+    terminalOf: (paneId) => panes.find(paneId).terminal,
+  }
+
+  feed.set('agents', listAgents(host, host.login.inherited))
+  void refreshAgents(host)
+  panes.load()
+  await tracker.drainSpool()
+  restorer.begin()
+  const stopListening = await listenForClients(paths, (channel) => serveConnection(channel, served))
+  log(`Started ${VERSION} as ${process.pid}, with ${host.panes.size} panes.`)
+  return {
+    stop,
+    stopped,
+    connect() {
+      const [client, server] = channelPair<HostMessage, ClientMessage>()
+      serveConnection(server, served)
+      return client
+    },
+  }
+}
+
+/** Rejects with `HostLockedError` when the state folder already has a host. */
+export async function startHost(options: HostOptions): Promise<Host> {
+  const { paths } = options
+  const runtimeSurvived = existsSync(join(paths.runtime, 'host.lock'))
+  makeRuntimeFolder(paths)
+  makePrivateFolder(paths.home)
+  const unlock = acquireHostLock(paths)
+  try {
+    return await run(options, runtimeSurvived, unlock)
+  } catch (error) {
+    unlock()
+    throw error
+  }
+}

@@ -1,0 +1,43 @@
+import { join } from 'node:path'
+import Database from 'better-sqlite3'
+import { errorCode } from '../files/files'
+import type { StatePaths } from '../platform/paths'
+
+export class HostLockedError extends Error {}
+
+/** The kernel drops the lock when its process dies, so a crash or reboot leaves nothing stale. */
+function lockFile(path: string): Database.Database {
+  // A short wait, or two hosts that start together could each make the other give up.
+  const database = new Database(path, { timeout: 200 })
+  try {
+    database.pragma('journal_mode = MEMORY')
+    database.exec('BEGIN EXCLUSIVE')
+    return database
+  } catch (error) {
+    database.close()
+    throw error
+  }
+}
+
+/**
+ * Makes this process the state folder's only host.
+ * @returns a function that releases the lock
+ */
+export function acquireHostLock(paths: StatePaths): () => void {
+  const held: Database.Database[] = []
+  const release = (): void => {
+    for (const database of held) database.close()
+  }
+  // Two files: the state folder may be read-only, and /tmp may be swept.
+  for (const path of [paths.lock, join(paths.runtime, 'host.lock')]) {
+    try {
+      held.push(lockFile(path))
+    } catch (error) {
+      if (!errorCode(error).startsWith('SQLITE_BUSY')) continue
+      release()
+      throw new HostLockedError(`Another Reprise host is using ${paths.home}.`)
+    }
+  }
+  if (held.length === 0) throw new Error(`Cannot lock ${paths.lock}. Check that it can be written.`)
+  return release
+}

@@ -1,0 +1,117 @@
+// A new pane: what it runs, where it goes, and its first process.
+import { homedir } from 'node:os'
+import type { Params } from '../../../shared/methods'
+import { HostError } from '../../../shared/protocol'
+import { type Layout, LOCAL_HOST } from '../../../shared/state'
+import { recogniseAgent, splitEnvironment } from '../../agents/command-line'
+import { requireAgent } from '../../agents/lookup'
+import { findProgram } from '../../platform/programs'
+import type { HostContext } from '../context'
+import { applyDifference } from '../environment/variables'
+import { addSplit, addTab, adoptPane } from '../layout/layout'
+import { commandInSettings } from '../restore/intent'
+import { newPaneRecord } from '../store/records'
+import { prepareRun } from './agent-run'
+import { folderProblem, requireFolder } from './folders'
+import { recordLaunch } from './launch-record'
+import { type Launcher, requireProgram } from './launcher'
+import type { LivePane } from './live-pane'
+import type { PaneSet } from './pane-set'
+import { isInteractiveShell } from './shells'
+import { folderOf } from './view'
+
+type Request = Params<'pane.create'>
+
+interface FirstProcess {
+  shell: string | null
+  start(pane: LivePane): Promise<void>
+}
+
+export function refuseWhileStopping(host: HostContext): void {
+  if (host.stopping) throw new HostError('failed', 'The host is stopping. Start it again first.')
+}
+
+export class PaneCreator {
+  constructor(
+    private readonly host: HostContext,
+    private readonly panes: PaneSet,
+    private readonly launcher: Launcher,
+  ) {}
+
+  /** Everything that can be refused is refused before the pane exists. */
+  async create(request: Request): Promise<LivePane> {
+    const cwd = await requireFolder(request.cwd ?? (await this.defaultFolder(request)))
+    const first = await this.firstProcess(request, cwd)
+    const existing = this.host.panes.get(request.id)
+    if (existing) return existing
+    refuseWhileStopping(this.host)
+
+    const { id, name = null, size } = request
+    const record = newPaneRecord({ id, name, cwd, shell: first.shell, ...(size && { size }) })
+    const pane = this.panes.add(record, this.place(request, cwd))
+    try {
+      await pane.lifecycle.run(() => first.start(pane))
+    } catch (error) {
+      await this.panes.close(pane)
+      throw error
+    }
+    return pane
+  }
+
+  private async defaultFolder({ split, workspaceId }: Request): Promise<string> {
+    const { workspaces, activeWorkspaceId } = this.panes.layout
+    const beside = split && folderOf(this.panes.find(split.pane).record)
+    if (beside && !(await folderProblem(beside))) return beside
+    return workspaces.find(({ id }) => id === (workspaceId ?? activeWorkspaceId))?.cwd ?? homedir()
+  }
+
+  private place({ id, split, workspaceId, cwd: chosen }: Request, cwd: string): Layout {
+    const { layout } = this.panes
+    if (split) return addSplit(layout, this.panes.find(split.pane).id, id, split.direction)
+    const target = workspaceId ?? (chosen ? null : layout.activeWorkspaceId)
+    if (!target) return adoptPane(layout, id, LOCAL_HOST, cwd)
+    if (layout.workspaces.some((workspace) => workspace.id === target))
+      return addTab(layout, target, id)
+    throw new HostError('not-found', 'That workspace has been closed.')
+  }
+
+  private async firstProcess({ agent, argv: given }: Request, cwd: string): Promise<FirstProcess> {
+    if (agent && given) throw new HostError('invalid', 'Give an agent or a command, not both.')
+    const settings = this.host.settings()
+    const fromSettings = agent ? commandInSettings(requireAgent(agent), settings) : undefined
+    const words = fromSettings ?? given
+    const startShell = (pane: LivePane): Promise<void> => this.launcher.startShell(pane)
+    if (!words) return { shell: null, start: startShell }
+
+    const login = await this.host.login.inFolder(cwd)
+    if (words.length === 1 && isInteractiveShell(words)) {
+      return { shell: requireProgram(words[0] ?? '', login, cwd), start: startShell }
+    }
+    const { env: difference, argv } = splitEnvironment(words)
+    const env = applyDifference(login, difference)
+    const [word = ''] = argv
+    if (agent && !findProgram(word, env, cwd)) {
+      const fix = `${requireAgent(agent).installHint}, or set "agents.${agent}.command" in the settings.`
+      throw new HostError('not-found', `"${word}" was not found. Install it with ${fix}`)
+    }
+    requireProgram(word, env, cwd)
+    const command = recogniseAgent(argv, settings.wrappers)
+    if (!command || command.agent.classify(command.args) === 'other') {
+      const whole = findProgram(words[0] ?? '', login, cwd) ? words : ['env', ...words]
+      return { shell: null, start: (pane) => this.launcher.startProgram(pane, whole, cwd, login) }
+    }
+
+    const launch = recordLaunch({
+      command,
+      origin: 'host',
+      cwd,
+      actual: env,
+      login,
+      given: login,
+      fromSettings,
+    })
+    const invocation = { program: command.program, args: command.args, cwd, env }
+    const prepared = await prepareRun(this.host, { descriptor: command.agent, invocation, launch })
+    return { shell: null, start: (pane) => this.launcher.startAgent(pane, prepared) }
+  }
+}

@@ -1,0 +1,48 @@
+// Tells shells from the scripts that they run, and finds what stands between a shell and an agent.
+import { recogniseAgent, splitEnvironment } from '../../agents/command-line'
+import type { Environment } from '../../agents/descriptor'
+import { splitCommands } from '../../agents/words'
+import type { ProcessInfo } from '../../platform/processes'
+import { findProgram, programName, SHELL_NAMES } from '../../platform/programs'
+
+const VALUED_SHELL_FLAGS = ['--rcfile', '--init-file', '--init-command', '-C', '-o', '-O']
+
+/** They run the rest of the line as it is, so leaving them out changes nothing that matters. */
+const TRANSPARENT = ['command', 'exec', 'time', 'noglob', 'nocorrect']
+
+export function isInteractiveShell([program = '', ...args]: string[]): boolean {
+  return (
+    SHELL_NAMES.includes(programName(program)) &&
+    args.every((word, index) =>
+      word.startsWith('-')
+        ? !/^-[a-z]*c/.test(word)
+        : VALUED_SHELL_FLAGS.includes(args[index - 1] ?? ''),
+    )
+  )
+}
+
+/** A process's command as its user would type it: `./start.sh`, not `/bin/sh ./start.sh`. */
+export function commandOfProcess({ argv }: ProcessInfo): string[] {
+  const [program = '', script = '-'] = argv
+  // Programs that set their own title, as npm does, leave one argument with spaces in it.
+  if (argv.length === 1 && !program.startsWith('/')) return program.split(' ').filter(Boolean)
+  const runsScript = SHELL_NAMES.includes(programName(program)) && !script.startsWith('-')
+  return runsScript && script.includes('/') && findProgram(script, {}, '/') ? argv.slice(1) : argv
+}
+
+/**
+ * The program that the user typed, when that was not the agent. It covers a script that ends by
+ * exec-ing the agent, and so leaves no process of its own.
+ */
+export function typedWrapper(line: string, env: Environment, cwd: string): string[] | null {
+  const commands = splitCommands(line, env).map((words) => {
+    const start = words.findIndex((word) => !TRANSPARENT.includes(word))
+    return splitEnvironment(words.slice(Math.max(start, 0))).argv
+  })
+  if (commands.some((words) => recogniseAgent(words, {}))) return null
+  const [word, ...args] = commands.findLast((words) => words.length > 0) ?? []
+  // Anything else is a function or an alias, which ran inside the shell.
+  const file = word && findProgram(word, env, cwd)
+  if (!word || !file || isInteractiveShell([word, ...args])) return null
+  return [word.includes('/') ? file : word, ...args]
+}

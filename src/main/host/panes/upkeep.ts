@@ -1,0 +1,156 @@
+// The work that no event announces, done on a slow beat and only for panes where something moved.
+import { isDeepStrictEqual } from 'node:util'
+import { type ProcessInfo, processTable } from '../../platform/processes'
+import type { HostContext } from '../context'
+import type { SessionTracker } from '../hooks/session-tracker'
+import { forecast, readinessOf } from '../restore/readiness'
+import type { Settings } from '../settings/settings'
+import type { PaneRecord } from '../store/records'
+import type { Foreground } from './foreground'
+import type { LivePane } from './live-pane'
+import type { PaneSet } from './pane-set'
+
+const BEAT_MS = 250
+/** A program shows itself within moments of the key that started it, even if it prints nothing. */
+const WATCH_AFTER_KEY_MS = 3000
+const SCAN_EVERY_MS = 2000
+const SAVE_WHEN_QUIET_MS = 400
+const SAVE_GAP_MS = 1000
+const SAVE_WHILE_BUSY_MS = 10_000
+const OBSERVE_EVERY_MS = 1000
+const OBSERVE_FOR_MS = 120_000
+/** An agent that has drawn something, gone quiet, and sent no hook is showing a question. */
+const QUIET_START_MS = 5000
+const FORECAST_EVERY_MS = 15_000
+
+/** When each chore was last done for a pane. */
+interface Chores {
+  busy: boolean
+  scannedAt: number
+  savedAt: number
+  observedAt: number
+  forecastAt: number
+  forecastFor: { record: PaneRecord; settings: Settings } | null
+}
+
+export class Upkeep {
+  private readonly chores = new WeakMap<LivePane, Chores>()
+  private readonly timer = setInterval(() => this.beat(), BEAT_MS)
+
+  constructor(
+    private readonly host: HostContext,
+    private readonly panes: PaneSet,
+    private readonly tracker: SessionTracker,
+    private readonly foreground: Foreground,
+  ) {}
+
+  stop(): void {
+    clearInterval(this.timer)
+  }
+
+  /** For after something that the host cannot watch may have changed. */
+  async forecastAll(): Promise<void> {
+    await Promise.all(this.host.panes.values().map((pane) => this.forecastPane(pane)))
+  }
+
+  private beat(): void {
+    const settings = this.host.settings()
+    const logFailure = (error: unknown): void => this.host.log(`Upkeep failed: ${error}`)
+    this.tracker.drainSpool().catch(logFailure)
+    if (this.host.stopping) return
+    let processes: Promise<ProcessInfo[]> | undefined
+    const list = (): Promise<ProcessInfo[]> => (processes ??= processTable.list())
+    for (const pane of this.host.panes.values()) {
+      const never = Number.NEGATIVE_INFINITY
+      const chores = this.chores.get(pane) ?? {
+        busy: false,
+        scannedAt: never,
+        savedAt: never,
+        observedAt: never,
+        forecastAt: never,
+        forecastFor: null,
+      }
+      this.chores.set(pane, chores)
+      if (chores.busy) continue
+      chores.busy = true
+      this.tend(pane, chores, settings, list)
+        .catch(logFailure)
+        .finally(() => {
+          chores.busy = false
+        })
+    }
+  }
+
+  private async tend(
+    pane: LivePane,
+    chores: Chores,
+    settings: Settings,
+    list: () => Promise<ProcessInfo[]>,
+  ): Promise<void> {
+    const now = performance.now()
+    const quietFor = now - pane.lastOutputAt
+    const { cols, rows } = pane.terminal.size
+    if (!isDeepStrictEqual({ cols, rows }, pane.record.size))
+      pane.update({ size: { cols, rows } }, 'written')
+
+    const sinceSave = now - chores.savedAt
+    const isDue =
+      quietFor > SAVE_WHEN_QUIET_MS ? sinceSave > SAVE_GAP_MS : sinceSave > SAVE_WHILE_BUSY_MS
+    if (pane.lastOutputAt > chores.savedAt && isDue) {
+      chores.savedAt = now
+      void this.panes.saveScreen(pane)
+    }
+
+    const wasKeyed = now - Math.max(pane.lastKeyAt, pane.child?.startedAt ?? 0) < WATCH_AFTER_KEY_MS
+    const hasMoved = pane.lastOutputAt > chores.scannedAt - SCAN_EVERY_MS
+    if (wasKeyed || (hasMoved && now - chores.scannedAt > SCAN_EVERY_MS)) {
+      chores.scannedAt = now
+      await this.foreground.scan(pane, list)
+    }
+
+    const { agent, record } = pane
+    if (
+      agent?.status === 'starting' &&
+      pane.lastOutputAt > agent.startedAt &&
+      quietFor > QUIET_START_MS
+    ) {
+      agent.status = 'idle'
+      pane.publish()
+    }
+    const isUnproven = agent && !record.run?.session && now - agent.startedAt < OBSERVE_FOR_MS
+    if (isUnproven && now - chores.observedAt > OBSERVE_EVERY_MS) {
+      chores.observedAt = now
+      await this.tracker.observe(pane)
+    }
+
+    const isCurrent =
+      chores.forecastFor?.record === record && chores.forecastFor.settings === settings
+    if (!isCurrent || now - chores.forecastAt > FORECAST_EVERY_MS) {
+      chores.forecastAt = now
+      chores.forecastFor = { record, settings }
+      await this.forecastPane(pane)
+    }
+  }
+
+  private async forecastPane(pane: LivePane): Promise<void> {
+    const { record } = pane
+    const planned = await forecast(this.host, record)
+    if (pane.record !== record) return
+    const readiness = readinessOf(record, planned)
+    // An agent writes a new conversation to its store a moment after it reports the first prompt.
+    const isEarly = readiness.reason === 'session-missing' && record.midTurn && pane.readiness.ready
+    if (!isEarly) pane.readiness = readiness
+
+    // The store knows titles, and earlier turns, that hooks do not mention.
+    const found = planned.kind === 'launch' ? planned.session : null
+    const { session, run } = record
+    if (found && found.id === session?.id && (found.title !== session.title || !session.hadTurn)) {
+      const learned = { ...session, hadTurn: true, title: found.title }
+      pane.update({
+        session: learned,
+        run: run?.session?.id === session.id ? { ...run, session: learned } : run,
+      })
+    }
+    pane.publish()
+  }
+}

@@ -1,0 +1,170 @@
+// The restore at start-up: why it is needed, in what order panes start, and its report.
+import { availableParallelism } from 'node:os'
+import type { Pane, PaneId } from '../../../shared/pane'
+import type { ReportedPane, RestoreCause, RestoreReport } from '../../../shared/state'
+import { processTable } from '../../platform/processes'
+import { pollUntil, within } from '../async'
+import type { HostContext } from '../context'
+import { visibilityRank } from '../layout/layout'
+import { type LivePane, outcome } from '../panes/live-pane'
+import type { HostMark } from '../store/records'
+import type { Resumer } from './resumer'
+import { endSurvivors } from './survivors'
+
+/** Agents start with a burst of CPU, so more at once would only slow the visible ones. */
+const STARTS_AT_ONCE = Math.min(6, Math.max(3, availableParallelism()))
+/** How long a pane that is slow, or stuck, may keep the next one waiting. */
+const TURN_LIMIT_MS = 5000
+const CRASH_LOOP_STARTS = 2
+
+export interface Boot {
+  bootId: string
+  /** The runtime folder of the last host is still there; a reboot would have removed it. */
+  runtimeSurvived: boolean
+}
+
+export function causeOf(mark: HostMark | null, boot: Boot): RestoreCause {
+  if (mark?.phase === 'stopping') return 'planned'
+  return mark?.bootId === boot.bootId && boot.runtimeSurvived ? 'crash' : 'reboot'
+}
+
+function reported({ id, title, cwd, agent, sessionId, restore }: Pane): ReportedPane {
+  return { id, title, cwd, agent, sessionId, restore }
+}
+
+function hasOutcome({ restore }: ReportedPane): boolean {
+  return ['confirmed', 'fresh', 'live'].includes(restore.state) && restore.actions.length === 0
+}
+
+export class Restorer {
+  private readonly queue = new Set<LivePane>()
+  private readonly asked = new Set<LivePane>()
+  private workers = 0
+  private mark: HostMark
+
+  constructor(
+    private readonly host: HostContext,
+    private readonly resumer: Resumer,
+    private readonly boot: Boot,
+  ) {
+    this.mark = { phase: 'running', bootId: boot.bootId, unfinishedRestores: 0 }
+    host.feed.subscribe((_seq, event) => {
+      // Later, so that subscribers get the pane's event before the report's.
+      if (event.kind !== 'patch') queueMicrotask(() => this.followPanes())
+    })
+  }
+
+  /** Marks every pane pending and returns; the panes start in the background. */
+  begin(): void {
+    const { store, feed } = this.host
+    const last = store.loaded.mark
+    const panes = [...this.host.panes.values()]
+    const agents = panes.filter(({ record }) => record.launch && !record.asleep)
+    const unfinished = last?.unfinishedRestores ?? 0
+    let asking: RestoreReport['asking'] = null
+    if (agents.length > 0 && this.host.settings().restore === 'ask') asking = 'setting'
+    if (agents.length > 0 && unfinished >= CRASH_LOOP_STARTS) asking = 'crash-loop'
+    this.setMark({ unfinishedRestores: agents.length > 0 && !asking ? unfinished + 1 : unfinished })
+
+    // Pids mean nothing after a reboot.
+    const processes = last?.bootId === this.boot.bootId ? processTable.list() : Promise.resolve([])
+    for (const pane of panes) {
+      const { record } = pane
+      pane.outcome = outcome('pending', { queued: true, message: 'Waiting to start…' })
+      if (record.midTurn) pane.update({ midTurn: false, cutOff: true }, 'written')
+      pane.lifecycle
+        .run(async () => endSurvivors(this.host, record, await processes))
+        .catch((error: unknown) => this.host.log(`Looking for survivors failed: ${error}`))
+
+      if (!record.launch) {
+        void pane.lifecycle.run(() =>
+          this.resumer.resume(pane, { automatic: unfinished < CRASH_LOOP_STARTS }),
+        )
+      } else if (record.asleep) {
+        pane.outcome = outcome('pending', { message: 'Asleep, as you left it.' })
+      } else if (asking) {
+        pane.outcome = outcome('pending', { message: 'Waiting for you to restore it.' })
+        this.asked.add(pane)
+      } else {
+        this.queue.add(pane)
+      }
+      pane.publish()
+    }
+    if (panes.length > 0) {
+      const entries = Object.values(feed.state.panes).map(reported)
+      const cause = causeOf(last, this.boot)
+      feed.set('report', { cause, at: Date.now(), asking, dismissed: false, panes: entries })
+    }
+    this.work()
+  }
+
+  /** The user's answer to "Restore session". Panes left out stay pending. */
+  run(paneIds?: PaneId[]): void {
+    for (const pane of this.asked) {
+      if (pane.outcome.state !== 'pending' || (paneIds && !paneIds.includes(pane.id))) continue
+      pane.setOutcome(outcome('pending', { queued: true, message: 'Waiting to start…' }))
+      this.queue.add(pane)
+    }
+    this.asked.clear()
+    this.changeReport({ asking: null })
+    this.work()
+  }
+
+  changeReport(patch: Partial<RestoreReport>): void {
+    const { report } = this.host.feed.state
+    if (report) this.host.feed.set('report', { ...report, ...patch })
+  }
+
+  /** The planned-stop marker. */
+  markStopping(): void {
+    this.setMark({ phase: 'stopping', unfinishedRestores: 0 })
+  }
+
+  private setMark(patch: Partial<HostMark>): void {
+    this.mark = { ...this.mark, ...patch }
+    this.host.store.stageMark(this.mark)
+    this.host.store.commit('synced')
+  }
+
+  private work(): void {
+    while (this.workers < STARTS_AT_ONCE && this.queue.size > 0 && !this.host.stopping) {
+      // Chosen late, so that a pane the user has just switched to goes next.
+      const rank = (pane: LivePane): number => visibilityRank(this.host.feed.state.layout, pane.id)
+      const next = [...this.queue].reduce((best, pane) => (rank(pane) < rank(best) ? pane : best))
+      this.queue.delete(next)
+      this.workers++
+      void within(TURN_LIMIT_MS, this.start(next), null).then(() => {
+        this.workers--
+        if (this.workers + this.queue.size === 0) this.setMark({ unfinishedRestores: 0 })
+        this.work()
+      })
+    }
+  }
+
+  private async start(pane: LivePane): Promise<void> {
+    await pane.lifecycle.run(async () => {
+      if (pane.outcome.queued && !pane.isClosed)
+        await this.resumer.resume(pane, { automatic: true })
+    })
+    const isUp = (): boolean =>
+      pane.agent?.status !== 'starting' || pane.outcome.state === 'confirmed'
+    await pollUntil(isUp, TURN_LIMIT_MS)
+  }
+
+  private followPanes(): void {
+    const { report, panes } = this.host.feed.state
+    if (!report) return
+    const entries = report.panes.flatMap((entry) => {
+      const pane = panes[entry.id]
+      if (!pane) return []
+      return hasOutcome(entry) ? entry : reported(pane)
+    })
+    for (const pane of this.asked) {
+      if (pane.isClosed || pane.outcome.state !== 'pending') this.asked.delete(pane)
+    }
+    // Each pane that was asked about has been dealt with by itself.
+    const answered = report.asking !== null && this.asked.size === 0
+    if (answered && !this.host.stopping) this.setMark({ unfinishedRestores: 0 })
+    this.changeReport({ panes: entries, asking: answered ? null : report.asking })
+  }
+}

@@ -1,0 +1,164 @@
+// Brings one pane back: gathers the facts, makes the plan, and acts on it.
+import { setTimeout as delay } from 'node:timers/promises'
+import { messageOf } from '../../../shared/protocol'
+import { ancestryOf } from '../../platform/processes'
+import { programName } from '../../platform/programs'
+import type { HostContext } from '../context'
+import { SECRET_MASK } from '../environment/secrets'
+import { applyRecorded } from '../environment/variables'
+import type { SessionTracker } from '../hooks/session-tracker'
+import { prepareRun } from '../panes/agent-run'
+import { vacatePane } from '../panes/end-processes'
+import { requireFolder } from '../panes/folders'
+import { type Launcher, requireProgram } from '../panes/launcher'
+import { type LivePane, type Outcome, outcome } from '../panes/live-pane'
+import { titleOf } from '../panes/view'
+import type { Launch, PaneRecord } from '../store/records'
+import { findHolder, gatherFacts } from './facts'
+import { type AgentFacts, type LaunchPlan, plan } from './plan'
+import { readinessOf } from './readiness'
+
+export interface ResumeOptions {
+  cwd?: string
+  force?: boolean
+  /** Part of the restore at start-up, where allowed programs run again unasked. */
+  automatic?: boolean
+}
+
+/** An agent that has just been hung up may need a moment to let go of its session. */
+const HOLDER_RECHECK_MS = 500
+
+export function isAllowedToRunAgain(argv: string[], allowed: string[][]): boolean {
+  if (argv.some((word) => word.includes(SECRET_MASK))) return false
+  return allowed.some((pattern) => {
+    const words = pattern.at(-1) === '*' ? pattern.slice(0, -1) : pattern
+    const matches = (word: string, index: number): boolean =>
+      word === argv[index] || (index === 0 && word === programName(argv[0] ?? ''))
+    return words.every(matches) && (words !== pattern || words.length === argv.length)
+  })
+}
+
+function outcomeOfLaunch({ descriptor, session, warnings }: LaunchPlan, launch: Launch): Outcome {
+  const { name } = descriptor
+  if (launch.kind === 'service') return outcome('fresh', { warnings })
+  if (!session) {
+    return outcome('fresh', {
+      message: `${name} had not been given a prompt, so it started anew.`,
+      warnings,
+    })
+  }
+  const waitsForPrompt = descriptor.confirmsBy === 'prompt'
+  const message = launch.unhooked
+    ? 'Resumed, but without hooks it cannot be confirmed.'
+    : waitsForPrompt
+      ? 'Resuming; confirms on your next message.'
+      : 'Resuming…'
+  return outcome('launched', { message, warnings })
+}
+
+export class Resumer {
+  constructor(
+    private readonly host: HostContext,
+    private readonly tracker: SessionTracker,
+    private readonly launcher: Launcher,
+  ) {}
+
+  /** Call inside the pane's lifecycle queue. A failure ends as a blocked pane, never as an error. */
+  async resume(pane: LivePane, options: ResumeOptions): Promise<void> {
+    try {
+      await this.planAndStart(pane, options)
+    } catch (error) {
+      this.host.log(`Pane ${pane.id} could not be started: ${messageOf(error)}`)
+      const message = `It could not be started: ${messageOf(error)}`
+      pane.setOutcome(outcome('blocked', { reason: 'exited', message }))
+      await this.launcher.startShell(pane).catch(() => {})
+    } finally {
+      pane.reservedSession = null
+    }
+  }
+
+  /** Starts the program that the pane had, in place of its shell. */
+  async runAgain(pane: LivePane): Promise<void> {
+    const { program } = pane.record
+    if (!program) return
+    const cwd = await requireFolder(program.cwd)
+    const env = applyRecorded(await this.host.login.inFolder(cwd), { PATH: program.path })
+    requireProgram(program.argv[0] ?? '', env, cwd)
+    await this.clear(pane)
+    pane.outcome = outcome('fresh')
+    pane.update({ untracked: null })
+    await this.launcher.startProgram(pane, program.argv, cwd, env)
+  }
+
+  private async planAndStart(pane: LivePane, options: ResumeOptions): Promise<void> {
+    await this.tracker.catchUp(pane)
+    const stored = pane.record
+    const cwd = options.cwd
+    const record: PaneRecord = cwd
+      ? { ...stored, cwd, launch: stored.launch && { ...stored.launch, cwd } }
+      : stored
+    const facts = await gatherFacts(this.host, record, options)
+    if (facts.agent) {
+      const outside = await this.holderOutside(pane, facts.agent)
+      // No waiting from here to the reservation, or two panes could both find the session free.
+      facts.agent.holder = this.holderInside(pane, facts.agent) ?? outside
+    }
+    const planned = plan(record, facts)
+    if (this.host.stopping || pane.isClosed) return
+    pane.readiness = readinessOf(record, planned)
+
+    if (planned.kind === 'blocked') {
+      pane.setOutcome(outcome('blocked', { reason: planned.reason, message: planned.message }))
+      return this.launcher.startShell(pane)
+    }
+    if (planned.kind === 'launch' && record.launch) return this.launch(pane, planned, record.launch)
+
+    await this.clear(pane)
+    if (cwd) pane.update({ cwd })
+    pane.setOutcome(outcome('fresh'))
+    const argv = record.program?.argv
+    if (options.automatic && argv && isAllowedToRunAgain(argv, this.host.settings().runAgain)) {
+      return this.runAgain(pane)
+    }
+    await this.launcher.startShell(pane)
+  }
+
+  private async launch(pane: LivePane, planned: LaunchPlan, launch: Launch): Promise<void> {
+    const { descriptor, invocation, session } = planned
+    pane.reservedSession = session?.id ?? null
+    // An unprompted session is kept only for the stricter mode that it remembers.
+    const stricter = pane.record.session?.bypassesPermissions === false ? pane.record.session : null
+    const restoring = { session: session ?? stricter, expected: session?.id ?? null }
+    const prepared = await prepareRun(this.host, { descriptor, invocation, launch, restoring })
+    await this.clear(pane)
+    pane.outcome = outcomeOfLaunch(planned, prepared.launch)
+    await this.launcher.startAgent(pane, prepared)
+  }
+
+  private async clear(pane: LivePane): Promise<void> {
+    if (!pane.child) return
+    await vacatePane(pane)
+    await pane.terminal.settle()
+  }
+
+  private holderInside(pane: LivePane, { lookup }: AgentFacts): string | null {
+    if (lookup?.kind !== 'found') return null
+    const holds = ({ agent, record: { run }, reservedSession }: LivePane): boolean =>
+      (reservedSession ?? (agent && (run?.session?.id ?? run?.expected))) === lookup.session.id
+    const other = this.host.panes.values().find((one) => one !== pane && holds(one))
+    return other ? `the pane "${titleOf(other.record)}" (${other.id})` : null
+  }
+
+  private async holderOutside(pane: LivePane, facts: AgentFacts): Promise<string | null> {
+    const isFollowed = async (pid: number): Promise<boolean> => {
+      const pids = (await ancestryOf(pid)).map((ancestor) => ancestor.pid)
+      return this.host.panes.values().some(({ agent }) => agent && pids.includes(agent.pid))
+    }
+    if (!(await findHolder(facts, isFollowed))) return null
+    await delay(HOLDER_RECHECK_MS)
+    const pid = await findHolder(facts, isFollowed)
+    // After a mismatch the pane's own agent may hold it, and is about to be replaced.
+    const isOwn = pid && (await ancestryOf(pid)).some((one) => one.pid === pane.agent?.pid)
+    return pid && !isOwn ? `process ${pid}` : null
+  }
+}

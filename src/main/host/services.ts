@@ -1,0 +1,76 @@
+// Builds the parts of a host that act on panes, and connects each pane's terminal to them.
+import type { HostContext } from './context'
+import { SessionTracker } from './hooks/session-tracker'
+import { PaneCreator } from './panes/create-pane'
+import { Exits } from './panes/exits'
+import { Foreground } from './panes/foreground'
+import { undoSuspend } from './panes/job-control'
+import { Launcher } from './panes/launcher'
+import type { LivePane } from './panes/live-pane'
+import { PaneActions } from './panes/pane-actions'
+import { PaneSet } from './panes/pane-set'
+import { TypedLaunches } from './panes/typed-launch'
+import { Upkeep } from './panes/upkeep'
+import { type Boot, Restorer } from './restore/restorer'
+import { Resumer } from './restore/resumer'
+import type { TerminalEvents, Terminals } from './terminal/contract'
+
+export interface Services {
+  terminals: Terminals
+  panes: PaneSet
+  tracker: SessionTracker
+  typedLaunches: TypedLaunches
+  creator: PaneCreator
+  actions: PaneActions
+  resumer: Resumer
+  restorer: Restorer
+  upkeep: Upkeep
+}
+
+export function createServices(
+  host: HostContext,
+  terminals: Terminals,
+  boot: Boot,
+  shimsReady: Promise<unknown>,
+): Services {
+  const inBackground = (work: Promise<unknown>): void => {
+    work.catch((error: unknown) => host.log(error instanceof Error ? `${error.stack}` : `${error}`))
+  }
+  const eventsOf = (pane: LivePane): TerminalEvents => ({
+    output() {
+      pane.lastOutputAt = performance.now()
+    },
+    keys(data) {
+      pane.lastKeyAt = performance.now()
+      inBackground(undoSuspend(pane, data))
+    },
+    title(title) {
+      if (title === pane.terminalTitle) return
+      pane.terminalTitle = title
+      inBackground(tracker.observe(pane))
+    },
+    programState(state) {
+      if (pane.agent) tracker.programState(pane, state)
+      else foreground.noteUnknownAgent(pane)
+    },
+    shellReport: (text) => inBackground(foreground.shellReport(pane, text)),
+  })
+
+  const panes = new PaneSet(host, terminals, eventsOf)
+  const tracker = new SessionTracker(host)
+  const launcher: Launcher = new Launcher(host, shimsReady, (...exit) => exits.childExited(...exit))
+  const exits = new Exits(host, tracker, launcher, (pane) => inBackground(panes.close(pane, true)))
+  const foreground = new Foreground(host, exits)
+  const resumer = new Resumer(host, tracker, launcher)
+  return {
+    terminals,
+    panes,
+    tracker,
+    resumer,
+    typedLaunches: new TypedLaunches(host, exits, foreground),
+    creator: new PaneCreator(host, panes, launcher),
+    actions: new PaneActions(host, launcher, resumer),
+    restorer: new Restorer(host, resumer, boot),
+    upkeep: new Upkeep(host, panes, tracker, foreground),
+  }
+}

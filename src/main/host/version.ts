@@ -1,0 +1,6 @@
+import { AGENT_IDS, resumeCapability } from '../../shared/agents'
+
+/** Filled in by the build. */
+export const VERSION: string = process.env.REPRISE_BUILD_VERSION ?? '0.0.0'
+
+export const CAPABILITIES: string[] = AGENT_IDS.map(resumeCapability)

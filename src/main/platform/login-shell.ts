@@ -1,0 +1,51 @@
+import { spawn } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
+import { sendSignal } from './processes'
+import { IS_POSIX, quoteForSh } from './programs'
+
+type Environment = Record<string, string>
+
+const TIME_LIMIT_MS = 15_000
+
+/** The environment of a new login shell. Rejects with the cause when the shell gives none. */
+export function readLoginEnvironment(shell: string, env: Environment): Promise<Environment> {
+  if (!IS_POSIX) return Promise.resolve(env)
+  const mark = randomUUID()
+  // The mark is printed in two halves, so that a shell that echoes its input cannot fake it.
+  const script = `const m="${mark}"+"!";console.log(m+JSON.stringify(process.env)+m)`
+  const command = `env ELECTRON_RUN_AS_NODE=1 ${quoteForSh(process.execPath)} -e ${quoteForSh(script)}`
+  const child = spawn(shell, ['-l', '-i', '-c', command], {
+    env: { ...env, REPRISE_READING_ENVIRONMENT: '1' },
+    cwd: env.HOME,
+    // Its own session: an interactive shell would otherwise take over the host's terminal.
+    detached: true,
+    stdio: ['pipe', 'pipe', 'ignore'],
+  })
+  // A start-up file that ends by exec-ing another shell drops `-c`; that shell reads this.
+  child.stdin.on('error', () => {}).end(`\n${command}\n`)
+
+  return new Promise<Environment>((resolve, reject) => {
+    const timer = setTimeout(() => {
+      if (child.pid) sendSignal(-child.pid, 'SIGKILL')
+      reject(new Error(`it took more than ${TIME_LIMIT_MS / 1000} seconds`))
+    }, TIME_LIMIT_MS)
+    timer.unref()
+    let output = ''
+    child.stdout.setEncoding('utf8').on('data', (text: string) => {
+      output += text
+      const [, json, after] = output.split(`${mark}!`)
+      if (json === undefined || after === undefined) return
+      clearTimeout(timer)
+      try {
+        resolve(JSON.parse(json))
+      } catch {
+        reject(new Error('a background job printed into its answer'))
+      }
+    })
+    child.on('error', reject)
+    child.on('close', (status) => {
+      clearTimeout(timer)
+      reject(new Error(`it ended early, with status ${status}`))
+    })
+  }).finally(() => child.stdout.destroy())
+}
