@@ -4,6 +4,7 @@ import {
   type ChatMessage,
   type FixtureResponse,
   LLMock,
+  type Mountable,
 } from '@copilotkit/aimock'
 
 export interface ModelRequest {
@@ -32,7 +33,10 @@ export interface MockModel {
   requestFor(text: string): ModelRequest | undefined
   /** All the messages of the last such request; empty until there is one. */
   conversationFor(text: string): string
-  /** Answers with a tool call, and the tool's result with the usual text. */
+  /**
+   * Answers with a tool call, and the tool's result with the usual text. Those of Codex's tools
+   * that are in a namespace are named `namespace::tool`.
+   */
   callTool(text: string, tool: string, input: object): void
   hold(text: string): HeldAnswer
   /** The default status is one that no agent retries. */
@@ -76,6 +80,16 @@ function usualAnswer(request: ModelRequest): string {
   return `${verb === 'remember' ? 'noted' : 'recalled'} ${word}`
 }
 
+/** The mock knows no tool namespaces, so they are put into its events on their way out. */
+const toolNamespaces: Mountable = {
+  async handleRequest(_request, response) {
+    const write = response.write.bind(response)
+    response.write = (event: string) =>
+      write(event.replace(/"name":"(\w+)::/g, '"namespace":"$1","name":"'))
+    return false
+  },
+}
+
 /** "remember WORD" is answered with "noted WORD", "recall N" with "recalled N", the rest "ACK". */
 export async function startMockModel(): Promise<MockModel> {
   const requests: ModelRequest[] = []
@@ -94,6 +108,7 @@ export async function startMockModel(): Promise<MockModel> {
   }
   const server = new LLMock({ host: '127.0.0.1', port: 0, logLevel: 'silent' })
   server.addFixture({ match: { predicate: () => true }, response: answer })
+  server.mount('/v1/responses', toolNamespaces)
   const url = await server.start()
 
   const requestFor = (text: string): ModelRequest | undefined =>
