@@ -1,1 +1,28 @@
-export {}
+import { contextBridge, ipcRenderer } from 'electron'
+import { type AppBridge, type AppRequests, IPC } from '../../shared/window/bridge'
+import { desktop } from '../platform/desktop'
+
+function request<Value>(name: keyof AppRequests, argument?: unknown): Promise<Value> {
+  return ipcRenderer.invoke(IPC.request, name, argument)
+}
+
+const bridge: AppBridge = {
+  isMac: desktop.isMac,
+  connect: () => request('connect'),
+  pickFolder: () => request('pickFolder'),
+  readClipboard: () => request('readClipboard'),
+  writeClipboard: (text) => request('writeClipboard', text),
+  openSettings: () => request('openSettings'),
+  quit: () => request('quit'),
+  chooseQuit: (choice) => request('chooseQuit', choice),
+  sendToHost: (connection, message) => ipcRenderer.send(IPC.toHost, connection, message),
+  // The listeners never see the IPC event, which would hand the page `ipcRenderer` itself.
+  onHostMessage: (listener) => {
+    ipcRenderer.on(IPC.fromHost, (_event, message) => listener(message))
+  },
+  onEvent: (listener) => {
+    ipcRenderer.on(IPC.event, (_event, appEvent) => listener(appEvent))
+  },
+}
+
+contextBridge.exposeInMainWorld('reprise', bridge)

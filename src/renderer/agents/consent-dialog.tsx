@@ -28,7 +28,7 @@ export function ConsentDialog({ agent, start }: { agent: string; start?(): void 
   return (
     <Modal
       title={`Let Reprise follow ${name} sessions?`}
-      description={`To bring a conversation back, Reprise has to hear from ${name} which one a pane has. You can withdraw this at any time under Agents.`}
+      description={`Without this, a conversation cannot come back after a restart. You can withdraw it at any time under Agents in the menu.`}
       buttons={
         <>
           {start && (

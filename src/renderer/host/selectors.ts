@@ -40,7 +40,6 @@ export function paneTitle(pane: Pane): string {
 /** The agent and the title, without saying the same thing twice. */
 export function describePane(state: HostState, agent: string | null, title: string): string {
   const name = agentName(state, agent)
-  if (agent === null) return title || name
   return !title || title === name ? name : `${name} · ${title}`
 }
 

@@ -32,14 +32,17 @@ export function PaneView({ paneId, box, mode, hidden }: PaneViewProps): ReactNod
     if (exists && isFocused) focusTerminalIfFree()
   }, [exists, isFocused])
 
+  const claimFocus = (): void => {
+    if (useHostStore.getState().client && focusedPaneId(hostState()) !== paneId) {
+      void callHost('pane.focus', { pane: paneId })
+    }
+  }
   const onMouseDown = (event: MouseEvent<HTMLElement>): void => {
     const { target, currentTarget } = event
     // React also bubbles events from this pane's menus, which are drawn elsewhere.
     if (!(target instanceof Element) || !currentTarget.contains(target)) return
     if (target.closest('.pane-controls, input')) return
-    if (useHostStore.getState().client && focusedPaneId(hostState()) !== paneId) {
-      void callHost('pane.focus', { pane: paneId })
-    }
+    claimFocus()
     if (target.closest('.xterm, .prose, code')) return
     event.preventDefault()
     existingTerminal(paneId)?.focus()
@@ -59,7 +62,7 @@ export function PaneView({ paneId, box, mode, hidden }: PaneViewProps): ReactNod
       >
         <PaneHeader paneId={paneId} mode={mode} />
         <RestorePanel paneId={paneId} />
-        <div className="terminal-slot" ref={slot} />
+        <div className="terminal-slot" ref={slot} onFocusCapture={claimFocus} />
       </section>
     </RightClickMenu>
   )

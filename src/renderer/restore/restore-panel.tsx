@@ -26,7 +26,7 @@ export function RestorePanel({ paneId }: { paneId: PaneId }): ReactNode {
     >
       <div className="stack" role="status">
         <Remarks message={restore.message} warnings={restore.warnings} />
-        {runAgain && <code>{commandLine(runAgain)}</code>}
+        {runAgain && isTrouble(restore) && <code>{commandLine(runAgain)}</code>}
       </div>
       <PaneActions paneId={paneId} restore={restore} />
     </aside>

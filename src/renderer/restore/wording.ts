@@ -47,6 +47,10 @@ export function summaryOf(report: RestoreReport): string {
   if (sessions.length === 0) return `Restored ${countOf(report.panes.length, 'pane')} ${cause}.`
   const back = sessions.filter(({ restore }) => !isTrouble(restore) && restore.state !== 'pending')
   const cutOff = sessions.filter(({ restore }) => restore.cutOff).length
-  const summary = `Restored ${back.length} of ${countOf(sessions.length, 'session')} ${cause}.`
-  return cutOff > 0 ? `${summary} ${cutOff} cut off mid-turn.` : summary
+  const unconfirmed = back.filter(({ restore }) => restore.state === 'launched').length
+  return [
+    `Restored ${back.length} of ${countOf(sessions.length, 'session')} ${cause}.`,
+    ...(cutOff > 0 ? [`${cutOff} cut off mid-turn.`] : []),
+    ...(unconfirmed > 0 ? [`${unconfirmed} not confirmed yet.`] : []),
+  ].join(' ')
 }

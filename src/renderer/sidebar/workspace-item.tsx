@@ -3,7 +3,15 @@ import { type ReactNode, useState } from 'react'
 import type { PaneId } from '../../shared/pane'
 import type { Workspace } from '../../shared/state'
 import { callHost } from '../host/connection'
-import { focusedPaneId, paneIdsIn, paneLabel, shownStatus, urgentStatus } from '../host/selectors'
+import {
+  agentName,
+  focusedPaneId,
+  paneIdsIn,
+  paneLabel,
+  paneTitle,
+  shownStatus,
+  urgentStatus,
+} from '../host/selectors'
 import { useHost } from '../host/store'
 import { closeWorkspace } from '../panes/closing'
 import { launchEntries, paneEntries } from '../panes/pane-menus'
@@ -18,6 +26,8 @@ import { setRenaming, useView } from '../ui/view-store'
 
 function PaneRow({ paneId }: { paneId: PaneId }): ReactNode {
   const label = useHost((state) => paneLabel(state, paneId))
+  const title = useHost(({ panes }) => panes[paneId] && paneTitle(panes[paneId]))
+  const agent = useHost((state) => agentName(state, state.panes[paneId]?.agent ?? null))
   const status = useHost(({ panes }) => panes[paneId] && shownStatus(panes[paneId]))
   const isFocused = useHost((state) => focusedPaneId(state) === paneId)
   if (!status) return null
@@ -32,7 +42,10 @@ function PaneRow({ paneId }: { paneId: PaneId }): ReactNode {
           onClick={() => callHost('pane.focus', { pane: paneId }).then(focusTerminalIfFree)}
         >
           <StatusMark status={status} />
-          <span className="clip">{label}</span>
+          <span className="pane-row-words">
+            <span className="clip">{title}</span>
+            {agent !== title && <span className="pane-row-agent">{agent}</span>}
+          </span>
         </button>
       </RightClickMenu>
     </li>

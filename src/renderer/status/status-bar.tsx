@@ -43,7 +43,7 @@ function Folder(): ReactNode {
 function Readiness(): ReactNode {
   const total = useHost((state) => allPanes(state).length)
   const ready = useHost((state) => allPanes(state).filter((pane) => pane.readiness.ready).length)
-  if (total === 0) return null
+  if (total === 0) return <span>No panes yet</span>
   return (
     <button type="button" onClick={() => openDialog({ kind: 'readiness' })}>
       {ready === total ? (

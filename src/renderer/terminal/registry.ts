@@ -14,8 +14,8 @@ function currentLook(): ITerminalOptions {
   const theme = useTheme.getState()
   return {
     theme: xtermTheme(theme),
-    // Many programs pick their colours for a dark background without asking.
-    minimumContrastRatio: theme === 'light' ? 4.5 : 1,
+    // Many programs assume a dark background, or keep the colours they chose before a theme change.
+    minimumContrastRatio: theme === 'light' ? 4.5 : 3,
     fontFamily: fontFamilyOf(appearance),
     fontSize: appearance.fontSize,
     scrollback: appearance.scrollback,

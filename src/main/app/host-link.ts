@@ -1,0 +1,59 @@
+import { type ClientChannel, HostClient } from '../../shared/host-client'
+import type { HostState } from '../../shared/state'
+import { type HostHandle, openHost } from '../host/open-host'
+import { connectToHost } from '../host/transport/socket'
+import type { StatePaths } from '../platform/paths'
+import { bundlePaths } from './bundle-paths'
+
+/** The app's way to its host: one that it runs itself, or a headless one that it found. */
+export class HostLink {
+  private own: HostHandle | null = null
+  private opening: Promise<HostHandle> | null = null
+
+  constructor(
+    private readonly paths: StatePaths,
+    private readonly onOwnHostStopped: () => void,
+  ) {}
+
+  /** Starts a host in this process unless one runs already, here or headless. */
+  open(): Promise<HostHandle> {
+    if (this.own) return Promise.resolve(this.own)
+    this.opening ??= this.openAnew().finally(() => {
+      this.opening = null
+    })
+    return this.opening
+  }
+
+  /** Never starts a host. */
+  findRunning(): Promise<ClientChannel | null> {
+    return connectToHost(this.paths)
+  }
+
+  /** The host in this process, once any start that is under way has ended. */
+  async ownHost(): Promise<HostHandle | null> {
+    // The page reports a failed start; here it only means that there is no host.
+    await this.opening?.catch(() => {})
+    return this.own
+  }
+
+  /** Null when the host is headless or there is none. */
+  async ownState(): Promise<HostState | null> {
+    const host = await this.ownHost()
+    if (!host) return null
+    const client = new HostClient(await host.connect())
+    try {
+      return await client.call('state.get', {})
+    } finally {
+      client.close()
+    }
+  }
+
+  private async openAnew(): Promise<HostHandle> {
+    const host = await openHost({ paths: this.paths, bundleDir: bundlePaths.host })
+    if (host.inProcess) {
+      this.own = host
+      host.stopped.then(this.onOwnHostStopped, this.onOwnHostStopped)
+    }
+    return host
+  }
+}

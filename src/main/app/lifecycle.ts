@@ -1,0 +1,98 @@
+// When the app ends. Closing the window is not quitting; quitting is a planned stop.
+import { app, BaseWindow, type Event, powerMonitor } from 'electron'
+import type { QuitChoice } from '../../shared/window/bridge'
+import type { HostHandle } from '../host/open-host'
+import { desktop } from '../platform/desktop'
+import type { StatePaths } from '../platform/paths'
+import { HostLink } from './host-link'
+import { MainWindow } from './main-window'
+import { hasRunningWork } from './running-work'
+import { BackgroundTray } from './tray'
+
+const STOP_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGHUP'] as const
+
+export class Lifecycle {
+  readonly link: HostLink
+  readonly window: MainWindow
+  private readonly tray = new BackgroundTray(() => this.window.show())
+  /** Held so that it is not collected. */
+  private shutdownListener?: BaseWindow
+  private mayExit = false
+
+  constructor(paths: StatePaths) {
+    this.link = new HostLink(paths, () => this.exit())
+    this.window = new MainWindow(this.link, {
+      opened: () => this.tray.hide(),
+      closed: () => void this.afterWindowClosed(),
+    })
+  }
+
+  /** Call once the app is ready: until then Chromium would replace the signal handlers. */
+  listen(): void {
+    // With no listener, Electron quits when the last window closes.
+    app.on('window-all-closed', () => {})
+    app.on('activate', () => this.window.show())
+    app.on('before-quit', (event) => {
+      if (this.mayExit) return
+      event.preventDefault()
+      void this.requestQuit()
+    })
+    for (const signal of STOP_SIGNALS) process.on(signal, () => this.stop((host) => host.stop()))
+    this.listenForShutdown()
+  }
+
+  async choose(choice: QuitChoice): Promise<void> {
+    if (choice === 'keep-running') this.window.close()
+    else await this.stop((host) => host.stop(choice === 'stop-now' ? 0 : undefined))
+  }
+
+  private listenForShutdown(): void {
+    const stopAtOnce = (event?: Event): void => {
+      // Asks the system to wait for the app, which it does for a few seconds.
+      event?.preventDefault()
+      void this.stop((host) => host.stopForShutdown())
+    }
+    if (desktop.shutdownNotice === 'power-monitor') {
+      powerMonitor.on('shutdown', stopAtOnce)
+    } else {
+      // A hidden window of its own, since the main one may be closed.
+      this.shutdownListener = new BaseWindow({ show: false })
+      this.shutdownListener.on('session-end', stopAtOnce)
+    }
+  }
+
+  private async requestQuit(): Promise<void> {
+    const state = await this.link.ownState().catch(() => null)
+    const isWorking = Object.values(state?.panes ?? {}).some((pane) => pane.status === 'working')
+    if (!isWorking) await this.stop((host) => host.stop())
+    else this.window.show(state?.stopping ? undefined : { kind: 'confirm-quit' })
+  }
+
+  private async afterWindowClosed(): Promise<void> {
+    if (this.mayExit || desktop.isMac) return
+    // In doubt, stay: stopping would end the user's programs.
+    const mustStay = await this.link
+      .ownState()
+      .then((state) => state !== null && hasRunningWork(state))
+      .catch(() => true)
+    if (this.window.isOpen || this.mayExit) return
+    if (mustStay) this.tray.show()
+    else await this.stop((host) => host.stop())
+  }
+
+  /** A headless host is left alone. */
+  private async stop(stopHost: (host: HostHandle) => Promise<void>): Promise<void> {
+    try {
+      const host = await this.link.ownHost()
+      if (host) await stopHost(host)
+    } catch (error) {
+      console.error('The host did not stop cleanly:', error)
+    }
+    this.exit()
+  }
+
+  private exit(): void {
+    this.mayExit = true
+    app.quit()
+  }
+}

@@ -1,0 +1,107 @@
+import { join } from 'node:path'
+import { BrowserWindow, type IpcMainEvent, type IpcMainInvokeEvent, nativeTheme } from 'electron'
+import type { AppEvent } from '../../shared/window/bridge'
+import { desktop } from '../platform/desktop'
+import { bundlePaths } from './bundle-paths'
+import type { HostLink } from './host-link'
+import { PageRelay } from './page-relay'
+import { PAGE_URL } from './page-security'
+import { lastBounds, rememberBounds } from './window-bounds'
+
+/** A page that dies sooner than this after its last death would only die again. */
+const MIN_RELOAD_INTERVAL_MS = 10_000
+
+export interface OpenWindow {
+  window: BrowserWindow
+  relay: PageRelay
+}
+
+interface WindowEvents {
+  opened(): void
+  closed(): void
+}
+
+function createWindow(): BrowserWindow {
+  const { maximized, ...bounds } = lastBounds()
+  const window = new BrowserWindow({
+    ...bounds,
+    minWidth: 640,
+    minHeight: 420,
+    title: 'Reprise',
+    icon: join(bundlePaths.icons, 'icon.png'),
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#17181c' : '#f3f3f1',
+    titleBarStyle: desktop.isMac ? 'hiddenInset' : 'default',
+    webPreferences: {
+      preload: bundlePaths.preload,
+      sandbox: true,
+      contextIsolation: true,
+      nodeIntegration: false,
+      spellcheck: false,
+    },
+  })
+  if (maximized) window.maximize()
+  rememberBounds(window)
+  return window
+}
+
+/** The host holds all state, so a page that died can simply be loaded again. */
+function reloadAfterCrash(window: BrowserWindow): void {
+  let lastCrash = 0
+  window.webContents.on('render-process-gone', () => {
+    if (window.isDestroyed()) return
+    if (Date.now() - lastCrash < MIN_RELOAD_INTERVAL_MS) window.close()
+    else window.webContents.reload()
+    lastCrash = Date.now()
+  })
+}
+
+/** The app's one window, which may be closed and opened again while the host runs on. */
+export class MainWindow {
+  private current: OpenWindow | null = null
+
+  constructor(
+    private readonly link: HostLink,
+    private readonly events: WindowEvents,
+  ) {}
+
+  get isOpen(): boolean {
+    return this.current !== null
+  }
+
+  /** Brings the window to the front, opening it if need be, and passes `event` to its page. */
+  show(event?: AppEvent): void {
+    this.current ??= this.open()
+    const { window, relay } = this.current
+    if (window.isMinimized()) window.restore()
+    window.show()
+    window.focus()
+    if (event) relay.tell(event)
+  }
+
+  close(): void {
+    this.current?.window.close()
+  }
+
+  /** Null unless the message came from the top frame of our own page. */
+  senderOf({ sender, senderFrame }: IpcMainEvent | IpcMainInvokeEvent): OpenWindow | null {
+    if (!this.current || this.current.window.isDestroyed()) return null
+    const isOurPage =
+      sender === this.current.window.webContents &&
+      senderFrame?.parent === null &&
+      senderFrame.url === PAGE_URL
+    return isOurPage ? this.current : null
+  }
+
+  private open(): OpenWindow {
+    const window = createWindow()
+    const relay = new PageRelay(window.webContents, this.link)
+    reloadAfterCrash(window)
+    window.on('closed', () => {
+      this.current = null
+      this.events.closed()
+    })
+    window.loadURL(PAGE_URL).catch((error) => console.error('The page did not load:', error))
+    this.events.opened()
+    return { window, relay }
+  }
+}

@@ -1,0 +1,57 @@
+import { mkdir, writeFile } from 'node:fs/promises'
+import { dirname } from 'node:path'
+import { app, clipboard, dialog, ipcMain, shell } from 'electron'
+import { z } from 'zod'
+import { messageOf } from '../../shared/protocol'
+import { type AppRequests, IPC, QUIT_CHOICES } from '../../shared/window/bridge'
+import type { Lifecycle } from './lifecycle'
+import type { MainWindow, OpenWindow } from './main-window'
+
+type Handlers = {
+  [Name in keyof AppRequests]: (
+    from: OpenWindow,
+    argument: unknown,
+  ) => ReturnType<AppRequests[Name]>
+}
+
+async function openSettings(file: string): Promise<string | null> {
+  try {
+    await mkdir(dirname(file), { recursive: true, mode: 0o700 })
+    await writeFile(file, '{}\n', { flag: 'wx' })
+  } catch (error) {
+    const exists = (error as NodeJS.ErrnoException).code === 'EEXIST'
+    if (!exists) return `Could not create ${file}: ${messageOf(error)}`
+  }
+  const failure = await shell.openPath(file)
+  return failure ? `No program opened ${file} (${failure}). Open it in your editor.` : null
+}
+
+export function answerPageRequests(
+  mainWindow: MainWindow,
+  lifecycle: Lifecycle,
+  settingsFile: string,
+): void {
+  const handlers: Handlers = {
+    connect: ({ relay }) => relay.connect(),
+    pickFolder: async ({ window }) => {
+      const { filePaths } = await dialog.showOpenDialog(window, {
+        properties: ['openDirectory', 'createDirectory'],
+      })
+      return filePaths[0] ?? null
+    },
+    readClipboard: async () => clipboard.readText(),
+    writeClipboard: async (_from, text) => clipboard.writeText(z.string().parse(text)),
+    openSettings: () => openSettings(settingsFile),
+    quit: async () => app.quit(),
+    chooseQuit: (_from, choice) => lifecycle.choose(z.enum(QUIT_CHOICES).parse(choice)),
+  }
+
+  ipcMain.handle(IPC.request, (event, name: keyof AppRequests, argument: unknown) => {
+    const from = mainWindow.senderOf(event)
+    if (!from || !Object.hasOwn(handlers, name)) throw new Error('The request was refused.')
+    return handlers[name](from, argument)
+  })
+  ipcMain.on(IPC.toHost, (event, connection, message) => {
+    mainWindow.senderOf(event)?.relay.sendToHost(connection, message)
+  })
+}

@@ -1,0 +1,63 @@
+// The page shows text that agents and programs wrote, so it is given nothing it does not need.
+import { readFile } from 'node:fs/promises'
+import { extname, join, sep } from 'node:path'
+import { app, protocol, session } from 'electron'
+import { bundlePaths } from './bundle-paths'
+
+// A scheme of its own, because under file: the policy's 'self' would mean every file on disk.
+const SCHEME = 'reprise'
+export const PAGE_URL = `${SCHEME}://app/index.html`
+
+const CONTENT_SECURITY_POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  // xterm.js writes its colours and cell sizes into style elements.
+  "style-src 'self' 'unsafe-inline'",
+  "font-src 'self'",
+  "img-src 'self'",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+].join('; ')
+
+const CONTENT_TYPES: Record<string, string> = {
+  '.html': 'text/html; charset=utf-8',
+  '.js': 'text/javascript',
+  '.css': 'text/css',
+  '.svg': 'image/svg+xml',
+  '.woff2': 'font/woff2',
+}
+
+async function servePageFile(request: Request): Promise<Response> {
+  const file = join(bundlePaths.renderer, new URL(request.url).pathname)
+  const type = CONTENT_TYPES[extname(file)]
+  const isPageFile = file.startsWith(bundlePaths.renderer + sep)
+  const body = isPageFile ? await readFile(file).catch(() => null) : null
+  if (!type || !body) return new Response(null, { status: 404 })
+  return new Response(body, {
+    headers: { 'Content-Type': type, 'Content-Security-Policy': CONTENT_SECURITY_POLICY },
+  })
+}
+
+/** Electron takes these only before the app is ready. */
+export function declarePageRules(): void {
+  protocol.registerSchemesAsPrivileged([
+    { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
+  ])
+  app.on('web-contents-created', (_event, contents) => {
+    contents.on('will-navigate', (event) => event.preventDefault())
+    contents.on('will-attach-webview', (event) => event.preventDefault())
+    contents.setWindowOpenHandler(() => ({ action: 'deny' }))
+  })
+}
+
+export function servePage(): void {
+  protocol.handle(SCHEME, servePageFile)
+  const { defaultSession } = session
+  defaultSession.setPermissionRequestHandler((_contents, _permission, answer) => answer(false))
+  defaultSession.setPermissionCheckHandler(() => false)
+  defaultSession.on('will-download', (event) => event.preventDefault())
+  // Chromium would otherwise fetch dictionaries from the network.
+  defaultSession.setSpellCheckerEnabled(false)
+  defaultSession.setSpellCheckerLanguages([])
+}

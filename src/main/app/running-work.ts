@@ -1,0 +1,21 @@
+import { basename } from 'node:path'
+import type { Pane } from '../../shared/pane'
+import type { HostState } from '../../shared/state'
+import { type ProcessInfo, processTable, processTree } from '../platform/processes'
+
+/** Login shells put a dash before their name. */
+const SHELL_NAME = /^-?(sh|bash|dash|zsh|fish|nu|pwsh|powershell|cmd)(\.exe)?$/i
+
+function runsSomething(pane: Pane, processes: ProcessInfo[]): boolean {
+  if (pane.status !== 'shell' && pane.status !== 'asleep') return true
+  const [top, ...descendants] = pane.pid === null ? [] : processTree(processes, pane.pid)
+  if (!top) return false
+  const isPrompt = SHELL_NAME.test(basename(top.argv[0] ?? '')) && !top.argv.includes('-c')
+  return !isPrompt || descendants.length > 0
+}
+
+/** Whether stopping the host would end anything other than shells at their prompts. */
+export async function hasRunningWork(state: HostState): Promise<boolean> {
+  const processes = await processTable.list()
+  return Object.values(state.panes).some((pane) => runsSomething(pane, processes))
+}
