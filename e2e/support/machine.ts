@@ -17,7 +17,8 @@ import { type MockModel, startMockModel } from './mock-model'
 
 /** On screen once the agent can take a prompt, whether it is fresh or resumed. */
 export const READY_TEXT: Record<AgentId, string> = {
-  hermes: 'ready │',
+  // Not its "ready" label: after a very quick answer that can stay at "running…".
+  hermes: '│ mock model',
   claude: '❯',
   codex: 'mock-model default',
 }

@@ -39,7 +39,7 @@ export interface MockModel {
    */
   callTool(text: string, tool: string, input: object): void
   hold(text: string): HeldAnswer
-  /** The default status is one that no agent retries. */
+  /** Fails the next such request. The default status is one that no agent retries. */
   fail(text: string, status?: number): void
   stop(): Promise<void>
 }
@@ -143,7 +143,9 @@ export async function startMockModel(): Promise<MockModel> {
     },
     fail(text, status = 400) {
       const error = { message: 'The mock model refused.', type: 'invalid_request_error' }
-      scripts.push({ text, run: async () => ({ error, status }) })
+      // Once, because an agent may send the unanswered prompt again in front of the next one.
+      const failures = [{ error, status }]
+      scripts.push({ text, run: async () => failures.pop() })
     },
     async stop() {
       for (const release of releases) release()

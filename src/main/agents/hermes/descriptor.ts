@@ -1,6 +1,6 @@
 import { findFlag } from '../common/arguments'
 import { isSwitchedOn } from '../common/environment'
-import type { AgentDescriptor, Invocation } from '../descriptor'
+import type { AgentDescriptor, CommandParts, Invocation } from '../descriptor'
 import { bypassFlag, classify, parser, requestedSession, resume, storeOf } from './arguments'
 import { judgeExit, readEvent } from './events'
 import { managedHooks } from './plugin'
@@ -11,6 +11,22 @@ function hooksSilenced({ args, env }: Invocation): string | null {
   const variable = isSwitchedOn(env.HERMES_SAFE_MODE) ? 'HERMES_SAFE_MODE' : null
   const cause = findFlag(parser.parse(args), '--safe-mode')?.name ?? variable
   return cause && `${cause} turns Hermes's plugins off. Start it without ${cause}.`
+}
+
+/**
+ * The hooks themselves come from the managed plugin. This works around a fault in the TUI: its
+ * backend does not see `-p default`, and moves to the active profile, where the session is not.
+ * The variable is the only way to have Hermes ignore that profile.
+ */
+async function attach(invocation: Invocation): Promise<CommandParts> {
+  const store = storeOf(invocation)
+  const backendStore = storeOf({
+    ...invocation,
+    args: [],
+    env: { ...invocation.env, HERMES_HOME: store },
+  })
+  const wouldStray = classify(invocation.args) === 'conversation' && backendStore !== store
+  return { args: [], env: wouldStray ? { HERMES_S6_SUPERVISED_CHILD: '1' } : {} }
 }
 
 export const hermes: AgentDescriptor = {
@@ -32,8 +48,7 @@ export const hermes: AgentDescriptor = {
   requestedSession,
   bypassFlag,
   hooksSilenced,
-  // The managed plugin is all there is: Hermes has no way to attach hooks to one launch.
-  attach: async () => ({ args: [], env: {} }),
+  attach,
   readEvent,
   judgeExit,
   stopMethod,

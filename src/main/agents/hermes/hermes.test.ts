@@ -67,6 +67,18 @@ describe('arguments', () => {
     expect(hermes.storeOf(invocation('', { HERMES_HOME: other }))).toBe(other)
   })
 
+  test('the TUI is kept from the active profile only when it would stray there', async () => {
+    const HERMES_HOME = scratchFolder()
+    const variablesFor = async (line: string): Promise<string[]> => {
+      const request = { ...invocation(line, { HERMES_HOME }), folder: '', forwardCommand: '' }
+      return Object.keys((await hermes.attach(request)).env)
+    }
+    expect(await variablesFor('-p default')).toEqual([])
+    put(join(HERMES_HOME, 'active_profile'), 'work\n')
+    expect(await variablesFor('-p default')).toEqual(['HERMES_S6_SUPERVISED_CHILD'])
+    expect(await variablesFor('-p other')).toEqual([])
+  })
+
   test('a session stays in its worktree', () => {
     const cwd = '/home/user/project/.worktrees/hermes-c8fd3edc'
     const { args } = hermes.resume(resumeRequest('-w', SESSION, { cwd }))
