@@ -2,10 +2,11 @@ import { type ReactNode, useState } from 'react'
 import type { QuitChoice } from '../../shared/window/bridge'
 import { bridge } from '../host/bridge'
 import { allPanes } from '../host/selectors'
-import { hostState } from '../host/store'
+import { hostState, useHost } from '../host/store'
 import { PaneList } from '../panes/pane-list'
 import { Button } from '../ui/button'
 import { Modal } from '../ui/modal'
+import { countOf } from '../ui/text'
 import { closeDialog } from '../ui/view-store'
 
 function choose(choice: QuitChoice): void {
@@ -17,10 +18,13 @@ export function QuitDialog(): ReactNode {
   const [paneIds] = useState(() =>
     allPanes(hostState()).flatMap(({ id, status }) => (status === 'working' ? id : [])),
   )
+  const atRisk = useHost((state) => allPanes(state).filter((pane) => !pane.readiness.ready).length)
+  const afterStop =
+    atRisk === 0 ? 'every pane comes back' : `${countOf(atRisk, 'pane')} will not come back`
   return (
     <Modal
       title="Quit while agents are working?"
-      description="Keep running closes only the window. If you stop, every conversation comes back at the next start."
+      description={`Keep running closes only the window. If you stop, ${afterStop} at the next start.`}
       buttons={
         <>
           <Button onClick={() => choose('keep-running')}>Keep running</Button>

@@ -10,8 +10,8 @@ const REPEATABLE = /^(focus|resize)\.|\.(next|previous)$/
 
 /** While a dialog or a text field is in use, the panes behind it take no commands. */
 export function acceptsCommand(id: CommandId): boolean {
-  const { dialog, renaming } = useView.getState()
-  return id === 'app.quit' || (!dialog && !renaming)
+  const isBusy = useView.getState().dialog || document.activeElement?.matches('.rename-field')
+  return id === 'app.quit' || !isBusy
 }
 
 function onShortcut(event: KeyboardEvent): void {

@@ -48,9 +48,11 @@ export function summaryOf(report: RestoreReport): string {
   const back = sessions.filter(({ restore }) => !isTrouble(restore) && restore.state !== 'pending')
   const cutOff = sessions.filter(({ restore }) => restore.cutOff).length
   const unconfirmed = back.filter(({ restore }) => restore.state === 'launched').length
+  const asleep = sessions.filter(({ restore }) => restore.actions.includes('resume')).length
   return [
     `Restored ${back.length} of ${countOf(sessions.length, 'session')} ${cause}.`,
     ...(cutOff > 0 ? [`${cutOff} cut off mid-turn.`] : []),
+    ...(asleep > 0 ? [`${asleep} asleep.`] : []),
     ...(unconfirmed > 0 ? [`${unconfirmed} not confirmed yet.`] : []),
   ].join(' ')
 }

@@ -5,7 +5,7 @@ import type { Tab } from '../../shared/state'
 import { AppMenu } from '../commands/app-menu'
 import { commandEntry, keysOf } from '../commands/entries'
 import { callHost } from '../host/connection'
-import { activeWorkspace, paneLabel, urgentStatus } from '../host/selectors'
+import { activeWorkspace, paneTitle, urgentStatus } from '../host/selectors'
 import { useHost } from '../host/store'
 import { closeTab } from '../panes/closing'
 import { startShell } from '../panes/create-pane'
@@ -21,7 +21,10 @@ import { setRenaming, toggleSidebar, useView } from '../ui/view-store'
 const MIDDLE_BUTTON = 1
 
 function TabButton({ tab, isActive }: { tab: Tab; isActive: boolean }): ReactNode {
-  const label = useHost((state) => tab.name ?? paneLabel(state, tab.focusedPaneId))
+  const label = useHost(({ panes }) => {
+    const focused = panes[tab.focusedPaneId]
+    return tab.name ?? (focused ? paneTitle(focused) : '')
+  })
   const status = useHost((state) => urgentStatus(state, [tab]))
   const isRenaming = useView((view) => view.renaming === tab.id)
   const element = useRef<HTMLDivElement>(null)

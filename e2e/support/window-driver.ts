@@ -1,0 +1,237 @@
+// The real app on a scratch machine, driven as a user would drive it.
+import { type ChildProcess, spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { readFileSync } from 'node:fs'
+import {
+  _electron,
+  type ElectronApplication,
+  expect,
+  type Locator,
+  type Page,
+} from '@playwright/test'
+import type { AgentId } from '../../src/shared/agents'
+import { COMMANDS, type CommandId } from '../../src/shared/window/commands'
+import { READY_TEXT } from './machine'
+import { checkout } from './reprise'
+
+const isMac = process.platform === 'darwin'
+
+export const AGENT_NAMES: Record<AgentId, string> = {
+  hermes: 'Hermes',
+  claude: 'Claude Code',
+  codex: 'Codex',
+}
+
+function launchOptions(env: Record<string, string>, folder?: string) {
+  const runtime = JSON.parse(readFileSync(`${checkout}/out/runtime.json`, 'utf8'))
+  const { DISPLAY, XAUTHORITY } = process.env
+  return {
+    executablePath: runtime.path as string,
+    // Without WebGL the terminals' text is in the page, where a test can read it.
+    args: [...runtime.args, '--disable-3d-apis', checkout, ...(folder ? [`--open=${folder}`] : [])],
+    env: { ...env, ...(DISPLAY && { DISPLAY }), ...(XAUTHORITY && { XAUTHORITY }) },
+  }
+}
+
+export class PaneOnScreen {
+  readonly element: Locator
+  /** The visible rows of its terminal. */
+  readonly screen: Locator
+  readonly header: Locator
+  readonly panel: Locator
+
+  constructor(
+    private readonly page: Page,
+    readonly id: string,
+  ) {
+    this.element = page.locator(`.pane[data-pane="${id}"]`)
+    this.screen = this.element.locator('.xterm-rows')
+    this.header = this.element.locator('.pane-header')
+    this.panel = this.element.getByRole('complementary', { name: 'Restore' })
+  }
+
+  async expectFocused(): Promise<void> {
+    await expect(this.element).toHaveAttribute('aria-current', 'true')
+    await expect(this.element.getByRole('textbox', { name: 'Terminal input' })).toBeFocused()
+  }
+
+  async focus(): Promise<void> {
+    await this.header.locator('.pane-agent').click()
+    await this.expectFocused()
+  }
+
+  async run(command: string): Promise<void> {
+    await this.focus()
+    await this.page.keyboard.type(command)
+    await this.page.keyboard.press('Enter')
+  }
+
+  /** Submits a prompt to the pane's agent. */
+  async say(text: string): Promise<void> {
+    await this.focus()
+    // As a paste, since agents take an Enter that follows very fast typing for a line break.
+    await this.element.getByRole('textbox').evaluate((input, pasted) => {
+      const clipboardData = new DataTransfer()
+      clipboardData.setData('text/plain', pasted)
+      input.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }))
+    }, text)
+    await expect(this.screen).toContainText(text)
+    await this.page.keyboard.press('Enter')
+  }
+
+  /** The saved screen also looks ready, so the agent's own status has to say so first. */
+  async expectResumed(agent: AgentId): Promise<void> {
+    await expect(this.header).toContainText('Idle')
+    await expect(this.screen).toContainText(READY_TEXT[agent])
+  }
+
+  async press(button: string): Promise<void> {
+    await this.header.hover()
+    await this.header.getByRole('button', { name: button }).click()
+  }
+
+  async box(): Promise<{ x: number; y: number; width: number; height: number }> {
+    const box = await this.element.boundingBox()
+    if (!box) throw new Error(`Pane ${this.id} is not on screen.`)
+    return box
+  }
+}
+
+export class AppWindow {
+  readonly process: ChildProcess
+  /** Settles with the exit code. */
+  readonly exited: Promise<number | null>
+  /** Uncaught exceptions in the page. */
+  readonly errors: string[] = []
+  page!: Page
+
+  private constructor(
+    readonly app: ElectronApplication,
+    private readonly env: Record<string, string>,
+  ) {
+    this.process = app.process()
+    this.exited = once(this.process, 'exit').then(([code]) => code)
+    app.context().on('weberror', (error) => this.errors.push(String(error.error().stack)))
+  }
+
+  static async launch(env: Record<string, string>, folder?: string): Promise<AppWindow> {
+    const window = new AppWindow(await _electron.launch(launchOptions(env, folder)), env)
+    window.page = await window.app.firstWindow()
+    return window
+  }
+
+  get isRunning(): boolean {
+    return this.process.exitCode === null && this.process.signalCode === null
+  }
+
+  get banner(): Locator {
+    return this.page.getByRole('region', { name: 'Restore summary' })
+  }
+
+  get dialog(): Locator {
+    return this.page.getByRole('dialog')
+  }
+
+  get visiblePanes(): Locator {
+    return this.page.locator('.pane:visible')
+  }
+
+  pane(id: string): PaneOnScreen {
+    return new PaneOnScreen(this.page, id)
+  }
+
+  button(name: string): Locator {
+    return this.page.getByRole('button', { name, exact: true })
+  }
+
+  /** Picks an item of the open menu by the start of its label. */
+  async pick(label: string): Promise<void> {
+    await this.page.getByRole('menuitem', { name: new RegExp(`^${label}`) }).click()
+  }
+
+  async shortcut(command: CommandId): Promise<void> {
+    const { code, extra } = COMMANDS[command].shortcut ?? {}
+    const [prefix, extraKey] = isMac ? ['Meta', 'Shift'] : ['Control+Shift', 'Alt']
+    await this.page.keyboard.press([prefix, ...(extra ? [extraKey] : []), code].join('+'))
+  }
+
+  /** The focused pane, which must be none of `except`. */
+  async focusedPane(except: string[] = []): Promise<PaneOnScreen> {
+    const others = except.map((id) => `:not([data-pane="${id}"])`).join('')
+    const focused = this.page.locator(`.pane[aria-current="true"]${others}`)
+    const pane = this.pane(String(await focused.getAttribute('data-pane')))
+    await pane.expectFocused()
+    return pane
+  }
+
+  /** The pane that `action` opens. */
+  async paneFrom(action: () => Promise<unknown>): Promise<PaneOnScreen> {
+    const before = await this.page
+      .locator('.pane')
+      .evaluateAll((panes) => panes.map((pane) => String(pane.getAttribute('data-pane'))))
+    await action()
+    return this.focusedPane(before)
+  }
+
+  /** Splits with the pane's own button, and waits until the agent takes prompts. */
+  async splitWith(
+    from: PaneOnScreen,
+    side: 'right' | 'down',
+    agent: AgentId,
+  ): Promise<PaneOnScreen> {
+    const pane = await this.paneFrom(async () => {
+      await from.press(`Split ${side}`)
+      await this.pick(AGENT_NAMES[agent])
+    })
+    await expect(pane.screen).toContainText(READY_TEXT[agent])
+    return pane
+  }
+
+  /** Stands in for the system's folder dialog, which a test cannot click. */
+  async willPickFolder(folder: string): Promise<void> {
+    await this.app.evaluate(({ dialog }, picked) => {
+      dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [picked] })
+    }, folder)
+  }
+
+  async resize(width: number, height: number): Promise<void> {
+    const window = await this.app.browserWindow(this.page)
+    await window.evaluate((own, size) => own.setContentSize(size.width, size.height), {
+      width,
+      height,
+    })
+    await this.page.waitForFunction((wanted) => innerWidth === wanted, width)
+  }
+
+  /** Clicks a button that ends the page, which may then be gone before the click returns. */
+  async clickLast(name: string): Promise<void> {
+    const closed = this.page.waitForEvent('close')
+    await this.button(name)
+      .click()
+      .catch(() => closed)
+    await closed
+  }
+
+  async quit(): Promise<void> {
+    await this.app.evaluate(({ app }) => void setImmediate(() => app.quit()))
+    expect(await this.exited).toBe(0)
+  }
+
+  /** Like the close button of the title bar. */
+  async closeWindow(): Promise<void> {
+    const closed = this.page.waitForEvent('close')
+    await this.app.evaluate(({ BrowserWindow }) => {
+      setImmediate(() => BrowserWindow.getAllWindows()[0]?.close())
+    })
+    await closed
+  }
+
+  /** Starts the app a second time, which hands over to this one and exits. */
+  async startAgain(folder?: string): Promise<void> {
+    const reopened = this.page.isClosed() ? this.app.waitForEvent('window') : this.page
+    const { executablePath, args, env } = launchOptions(this.env, folder)
+    const [code] = await once(spawn(executablePath, args, { env, stdio: 'ignore' }), 'exit')
+    expect(code).toBe(0)
+    this.page = await reopened
+  }
+}

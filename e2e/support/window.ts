@@ -1,0 +1,53 @@
+// The fixture for tests of the window.
+
+import { ScrollbackFiles } from '../../src/main/host/store/scrollback'
+import { savedText } from '../../src/main/host/terminal/saved-screen'
+import { test as base, expect, type Reprise } from './reprise'
+import { AppWindow } from './window-driver'
+
+export type { PaneOnScreen } from './window-driver'
+export { type AppWindow, expect }
+
+class Desktop {
+  readonly windows: AppWindow[] = []
+
+  constructor(private readonly reprise: Reprise) {}
+
+  /** Starts the app, as `reprise [folder]` would. */
+  async launch(folder?: string): Promise<AppWindow> {
+    const window = await AppWindow.launch(this.reprise.env, folder)
+    this.windows.push(window)
+    return window
+  }
+
+  async powerOff(): Promise<void> {
+    await this.reprise.powerOff()
+    await Promise.all(this.windows.map((window) => window.exited))
+  }
+
+  /** Screens are saved a moment after they change, so a power cut may lose the very last lines. */
+  async screenSaved(paneId: string, text: string): Promise<void> {
+    const files = new ScrollbackFiles(this.reprise.paths.scrollback)
+    const saved = (): string => {
+      const bytes = files.read(paneId)
+      return bytes ? Buffer.from(savedText(bytes)).toString() : ''
+    }
+    await expect.poll(saved).toContain(text)
+  }
+}
+
+export const test = base.extend<{ desktop: Desktop }>({
+  desktop: async ({ reprise }, use, testInfo) => {
+    const desktop = new Desktop(reprise)
+    await use(desktop)
+    if (testInfo.status !== testInfo.expectedStatus) {
+      const picture = { path: testInfo.outputPath('window.png'), timeout: 5000 }
+      // The failure may be that there is no window.
+      await desktop.windows
+        .at(-1)
+        ?.page.screenshot(picture)
+        .catch(() => {})
+    }
+    expect(desktop.windows.flatMap((window) => window.errors)).toEqual([])
+  },
+})
