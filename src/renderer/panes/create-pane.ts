@@ -4,7 +4,8 @@ import type { SplitDirection } from '../../shared/split-tree'
 import { callHost } from '../host/connection'
 import { activeTab, activeWorkspace } from '../host/selectors'
 import { hostState } from '../host/store'
-import { sizeForBox } from '../terminal/font'
+import { focusedTerminal } from '../terminal/focus'
+import { estimateCell, sizeForBox } from '../terminal/font'
 import { openDialog } from '../ui/view-store'
 import { place, WHOLE_TAB } from './geometry'
 
@@ -17,16 +18,18 @@ export interface Placement {
 /** What a pane's header and padding take from its terminal, as set in panes.css. */
 const PANE_CHROME = { width: 11, height: 37 }
 
+/** So that a program starts at its final size, instead of drawing twice. */
 function expectedSize({ split }: Placement): TerminalSize | undefined {
   const stage = document.querySelector('.stage')
-  if (!stage) return undefined
   const state = hostState()
+  const cell = focusedTerminal()?.terminal.dimensions?.css.cell ?? estimateCell(state.appearance)
+  if (!stage || !cell?.width) return undefined
   const tab = activeTab(state)
   const placed = tab && place(tab.root).panes.find(({ paneId }) => paneId === split?.pane)
   const box = placed?.box ?? WHOLE_TAB
   const width = (stage.clientWidth * box.width) / (split?.direction === 'row' ? 2 : 1)
   const height = (stage.clientHeight * box.height) / (split?.direction === 'column' ? 2 : 1)
-  return sizeForBox(width - PANE_CHROME.width, height - PANE_CHROME.height, state.appearance)
+  return sizeForBox({ width: width - PANE_CHROME.width, height: height - PANE_CHROME.height }, cell)
 }
 
 async function createPane(agent: string | undefined, placement: Placement): Promise<void> {

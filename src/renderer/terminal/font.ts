@@ -20,18 +20,23 @@ export function clampSize({ cols, rows }: TerminalSize): TerminalSize {
   return { cols: Math.min(1000, Math.max(2, cols)), rows: Math.min(500, Math.max(1, rows)) }
 }
 
-/** The size that a terminal would have in a box, so that a program starts at its final size. */
-export function sizeForBox(
-  width: number,
-  height: number,
-  look: Appearance,
-): TerminalSize | undefined {
+interface Pixels {
+  width: number
+  height: number
+}
+
+/** Close to what a terminal will measure, for when there is none to ask yet. */
+export function estimateCell(look: Appearance): Pixels | undefined {
   const canvas = new OffscreenCanvas(1, 1).getContext('2d')
   if (!canvas) return undefined
   canvas.font = `${look.fontSize}px ${fontFamilyOf(look)}`
-  const cell = canvas.measureText('W')
+  const { width, fontBoundingBoxAscent, fontBoundingBoxDescent } = canvas.measureText('W')
+  return { width, height: fontBoundingBoxAscent + fontBoundingBoxDescent }
+}
+
+export function sizeForBox(box: Pixels, cell: Pixels): TerminalSize {
   return clampSize({
-    cols: Math.floor((width - SCROLLBAR_WIDTH) / cell.width),
-    rows: Math.floor(height / (cell.fontBoundingBoxAscent + cell.fontBoundingBoxDescent)),
+    cols: Math.floor((box.width - SCROLLBAR_WIDTH) / cell.width),
+    rows: Math.floor(box.height / cell.height),
   })
 }
