@@ -6,9 +6,21 @@ import { processTable } from './support/processes'
 import { checkout, expect, node22, type Reprise, test } from './support/reprise'
 
 const AGENTS = [
-  { agent: 'hermes', word: 'walrus', newWord: 'puffin', startOver: '/new' },
-  { agent: 'claude', word: 'marmot', newWord: 'gecko', startOver: '/clear' },
-  { agent: 'codex', word: 'ocelot', newWord: 'tapir', startOver: '/new' },
+  {
+    agent: 'hermes',
+    word: 'walrus',
+    newWord: 'puffin',
+    startOver: '/new',
+    question: { text: 'Start a new session?', answer: 'y' },
+  },
+  { agent: 'claude', word: 'marmot', newWord: 'gecko', startOver: '/clear', question: null },
+  {
+    agent: 'codex',
+    word: 'ocelot',
+    newWord: 'tapir',
+    startOver: '/new',
+    question: { text: 'Use current Git worktree', answer: '\r' },
+  },
 ] as const
 const ALL_WORDS = AGENTS.flatMap(({ word, newWord }) => [word, newWord])
 
@@ -65,11 +77,11 @@ test('three agents and a shell come back after each reboot, from a bundle on pla
     expect((await reprise.json('report')).cause).toBe('reboot')
   }
 
-  for (const { agent, newWord, startOver } of AGENTS) {
+  for (const { agent, newWord, startOver, question } of AGENTS) {
     await reprise.json('pane', 'send', agent, startOver, '--enter')
-    if (agent === 'hermes') {
-      await reprise.json('pane', 'wait', agent, '--text', 'Start a new session?')
-      await reprise.json('pane', 'send', agent, 'y')
+    if (question) {
+      await reprise.json('pane', 'wait', agent, '--text', question.text)
+      await reprise.json('pane', 'send', agent, question.answer)
     }
     await expect.poll(async () => (await reprise.pane(agent)).sessionId).not.toBe(sessions[agent])
     await reprise.untilReady(agent)

@@ -8,6 +8,7 @@ import { findProgram } from '../../platform/programs'
 import { within } from '../async'
 import type { PlanningContext } from '../context'
 import { folderProblem } from '../panes/folders'
+import { commandOfProcess } from '../panes/shells'
 import { folderOf } from '../panes/view'
 import type { PaneRecord } from '../store/records'
 import { intentOf } from './intent'
@@ -75,10 +76,10 @@ export async function findHolder(
   const processes = await processTable.list()
   const [locker] = await descriptor.findHolders(lookup.session, intent.invocation.env, processes)
   if (locker) return locker
-  for (const { pid, argv } of processes) {
-    const command = recogniseAgent(argv, {})
+  for (const entry of processes) {
+    const command = recogniseAgent(commandOfProcess(entry), {})
     const names = command?.agent === descriptor && descriptor.requestedSession(command.args)
-    if (names === lookup.session.id && !(await known(pid))) return pid
+    if (names === lookup.session.id && !(await known(entry.pid))) return entry.pid
   }
   return null
 }

@@ -7,6 +7,7 @@ import { processTable } from '../../platform/processes'
 import type { HostContext } from '../context'
 import { hashToken } from '../hooks/tokens'
 import { endProcesses, graceFromNow } from '../panes/end-processes'
+import { commandOfProcess } from '../panes/shells'
 import type { PaneRecord } from '../store/records'
 import { intentOf } from './intent'
 
@@ -22,12 +23,13 @@ export async function endSurvivors(
   processes: ProcessInfo[],
 ): Promise<void> {
   const { run } = record
+  const { wrappers } = host.settings()
   const find = (known: ProcessIdentity | null | undefined): ProcessInfo[] =>
     processes.filter(({ pid, started }) => pid === known?.pid && started === known.started)
 
   // The host may have died between starting an agent and storing its pid; the token came first.
   const withToken = await filterAsync(
-    processes.filter(({ argv }) => run && recogniseAgent(argv, host.settings().wrappers)),
+    processes.filter((entry) => run && recogniseAgent(commandOfProcess(entry), wrappers)),
     async ({ pid }) =>
       hashToken((await processTable.variable(pid, 'REPRISE_LAUNCH')) ?? '') === run?.tokenHash,
   )

@@ -1,0 +1,22 @@
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+
+export function writeFile(path: string, content: string, mode = 0o644): string {
+  mkdirSync(dirname(path), { recursive: true })
+  writeFileSync(path, content, { mode })
+  return path
+}
+
+export function writeScript(path: string, body: string): string {
+  return writeFile(path, `#!/bin/sh\n${body}\n`, 0o755)
+}
+
+export function filesUnder(folder: string): string[] {
+  return readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name))
+}
+
+export function filesHolding(folder: string, text: string): string[] {
+  return filesUnder(folder).filter((file) => readFileSync(file).includes(text))
+}
