@@ -146,6 +146,22 @@ test('after a crash of the host alone, a survivor is ended before its session is
   expect(standIn.ledger('duplicate')).toEqual([])
 })
 
+test("a daemon that a login starts does not keep a crashed host's terminals open", async ({
+  machine,
+  reprise,
+}) => {
+  writeFile(
+    join(machine.home, '.bashrc'),
+    '[ -z "$REPRISE_READING_ENVIRONMENT" ] || (setsid sleep 600 &) >/dev/null\n',
+  )
+  const host = await reprise.start()
+  const { pid } = await reprise.pane(await reprise.open(['sleep', '601']))
+  await reprise.json('check')
+  process.kill(host, 'SIGKILL')
+  await untilGone(pid)
+  expect(await commandsLeft(reprise)).toEqual(['sleep 600', 'sleep 600'])
+})
+
 test('real agents leave no orphan after a crash of the host alone', async ({ reprise }) => {
   await reprise.json('hooks', 'install')
   const host = await reprise.start()

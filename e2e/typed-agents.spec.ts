@@ -33,12 +33,14 @@ const CASES = [
 ]
 
 for (const { shell, agent, rc, path } of CASES) {
+  // Each still holds the text by which its agent is seen to be ready.
+  const model = agent === 'hermes' ? 'mock-model-two' : 'other-mock-model'
   test(`${agent} typed into ${shell}, through an alias and a version manager, keeps its folder, flag and variable`, async ({
     machine,
     reprise,
   }) => {
     const sub = machine.folder('project/sub')
-    const rcText = `${path.replace('%', versionManager(machine, agent))}\nalias ai='${agent} --model other-model'\n`
+    const rcText = `${path.replace('%', versionManager(machine, agent))}\nalias ai='${agent} --model ${model}'\n`
     const rcFile = writeFile(join(machine.home, rc), rcText)
     await reprise.json('hooks', 'install')
     const pane = await startIn(reprise, shell)
@@ -58,7 +60,7 @@ for (const { shell, agent, rc, path } of CASES) {
       expect(await processTable.variable(pid, 'FLAVOUR')).toBe('sea salt')
       expect(readFileSync(join(machine.home, 'managed.log'), 'utf8')).toContain('run')
       expect(await reprise.recall(pane)).toContain('remember walrus')
-      expect(machine.model.requestFor(`recall turn${reboots}x`)?.model).toBe('other-model')
+      expect(machine.model.requestFor(`recall turn${reboots}x`)?.model).toBe(model)
     }
     expect(readFileSync(rcFile, 'utf8')).toBe(rcText)
   })

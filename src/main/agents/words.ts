@@ -3,6 +3,9 @@ import { homedir } from 'node:os'
 import { parse } from 'shell-quote'
 import { quoteForSh } from '../platform/programs'
 
+/** Escaped characters and single quotes. Double quotes are matched only to keep their contents. */
+const LITERAL_PARTS = /\\.|'[^']*'|("(?:\\.|[^"\\])*")/g
+
 function expandHome(word: string): string {
   return word.replace(/^(\w+=)?~(?=\/|$)/, (_match, name = '') => name + homedir())
 }
@@ -20,7 +23,7 @@ export function splitCommands(line: string, env: Record<string, string>): string
 
 /** The words of one simple command. Null when only a shell could give the line its meaning. */
 export function splitWords(line: string): string[] | null {
-  if (/[$`]/.test(line.replace(/'[^']*'/g, ''))) return null
+  if (/[$`]/.test(line.replace(LITERAL_PARTS, '$1'))) return null
   const [words = [], ...others] = splitCommands(line, {})
   return others.length > 0 ? null : words
 }

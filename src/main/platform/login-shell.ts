@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { sendSignal } from './processes'
 import { IS_POSIX, quoteForSh } from './programs'
+import { withoutPtys } from './pty'
 
 type Environment = Record<string, string>
 
@@ -14,15 +15,16 @@ export function readLoginEnvironment(shell: string, env: Environment): Promise<E
   // The mark is printed in two halves, so that a shell that echoes its input cannot fake it.
   const script = `const m="${mark}"+"!";console.log(m+JSON.stringify(process.env)+m)`
   const command = `env ELECTRON_RUN_AS_NODE=1 ${quoteForSh(process.execPath)} -e ${quoteForSh(script)}`
-  const child = spawn(shell, ['-l', '-i', '-c', command], {
+  // A start-up file that ends by exec-ing another shell drops `-c`, and that shell reads its input
+  // instead. The input must be a real pipe: fish refuses the sockets that Node gives its children.
+  const pipeline = 'printf "\\n%s\\n" "$1" | "$0" -l -i -c "$1"'
+  const child = spawn('/bin/sh', ['-c', pipeline, shell, command], {
     env: { ...env, REPRISE_READING_ENVIRONMENT: '1' },
     cwd: env.HOME,
     // Its own session: an interactive shell would otherwise take over the host's terminal.
     detached: true,
-    stdio: ['pipe', 'pipe', 'ignore'],
+    stdio: withoutPtys(['ignore', 'pipe', 'ignore']),
   })
-  // A start-up file that ends by exec-ing another shell drops `-c`; that shell reads this.
-  child.stdin.on('error', () => {}).end(`\n${command}\n`)
 
   return new Promise<Environment>((resolve, reject) => {
     const timer = setTimeout(() => {
@@ -31,7 +33,7 @@ export function readLoginEnvironment(shell: string, env: Environment): Promise<E
     }, TIME_LIMIT_MS)
     timer.unref()
     let output = ''
-    child.stdout.setEncoding('utf8').on('data', (text: string) => {
+    child.stdout?.setEncoding('utf8').on('data', (text: string) => {
       output += text
       const [, json, after] = output.split(`${mark}!`)
       if (json === undefined || after === undefined) return
@@ -47,5 +49,5 @@ export function readLoginEnvironment(shell: string, env: Environment): Promise<E
       clearTimeout(timer)
       reject(new Error(`it ended early, with status ${status}`))
     })
-  }).finally(() => child.stdout.destroy())
+  }).finally(() => child.stdout?.destroy())
 }

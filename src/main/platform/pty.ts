@@ -1,6 +1,7 @@
 // A pseudo-terminal that carries bytes. Works around node-pty's losses on Linux and macOS.
-import { readSync, writeSync } from 'node:fs'
+import { openSync, readSync, writeSync } from 'node:fs'
 import type { Socket } from 'node:net'
+import { getPriority, setPriority } from 'node:os'
 import type { IPty } from 'node-pty'
 
 /** Input that a program does not read is dropped beyond this. Far above any paste. */
@@ -34,6 +35,33 @@ interface UnixPty extends IPty {
   readonly fd: number
   readonly _socket: Socket
   destroy(): void
+}
+
+const openMasters = new Set<number>()
+let nullDevice: number | undefined
+
+/**
+ * The `stdio` option for a child process that may live long. On Linux it would inherit every PTY,
+ * and while it held them their panes would never be hung up; so /dev/null is laid over each.
+ */
+export function withoutPtys<T>(stdio: [T, T, T]): [T, T, T, ...(number | 'ignore')[]] {
+  if (openMasters.size === 0) return stdio
+  nullDevice ??= openSync('/dev/null', 'r')
+  const cover = nullDevice
+  const length = Math.max(...openMasters) - 2
+  return [
+    ...stdio,
+    ...Array.from({ length }, (_, index) => (openMasters.has(index + 3) ? cover : 'ignore')),
+  ]
+}
+
+/** Where it is allowed to, Chromium raises its main thread's priority, and children inherit that. */
+function dropRaisedPriority(pid: number): void {
+  try {
+    if (getPriority(pid) < 0) setPriority(pid, 0)
+  } catch {
+    // It has already ended.
+  }
 }
 
 export function openPty(request: PtyRequest): Pty {
@@ -76,6 +104,8 @@ function wrapUnix(pty: UnixPty, { onData }: PtyRequest): Pty {
   const socket = pty._socket
   const input = new InputQueue(pty.fd)
   let isOpen = true
+  openMasters.add(pty.fd)
+  dropRaisedPriority(pty.pid)
 
   // Asking node-pty for bytes would turn IUTF8 off, and Backspace would erase half a character.
   socket.setEncoding('latin1')
@@ -86,6 +116,7 @@ function wrapUnix(pty: UnixPty, { onData }: PtyRequest): Pty {
   socket.destroy = (error) => {
     if (isOpen) {
       isOpen = false
+      openMasters.delete(pty.fd)
       input.discard()
       while (socket.read() !== null) {
         // Each read is also emitted as data.

@@ -19,8 +19,9 @@ const SECRET_VALUES = [
 /** `name=value` or `"name": "value"` inside a longer text, such as JSON or a URL. */
 const NAMED_VALUE = /(?<![\w.-])([\w.-]{1,80})["']?\s?[=:]\s?["']?(?=([^\s"',&}]{1,200}))/g
 
-/** Switches, counts and paths of files are harmless whatever they are called. */
+/** Switches, counts, paths of files and names of variables are harmless whatever they are called. */
 function isHarmless(value: string): boolean {
+  if (/^[A-Z][A-Z_]*_(KEY|TOKEN)$/.test(value)) return true
   return /^(|\d{1,3}|true|false|yes|no|on|off|[~.]?\/[\w./ -]*\.\w+)$/i.test(value)
 }
 

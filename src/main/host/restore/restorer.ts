@@ -82,6 +82,7 @@ export class Restorer {
         )
       } else if (record.asleep) {
         pane.outcome = outcome('pending', { message: 'Asleep, as you left it.' })
+        this.resumer.giveShell(pane)
       } else if (asking) {
         pane.outcome = outcome('pending', { message: 'Waiting for you to restore it.' })
         this.asked.add(pane)
@@ -101,7 +102,12 @@ export class Restorer {
   /** The user's answer to "Restore session". Panes left out stay pending. */
   run(paneIds?: PaneId[]): void {
     for (const pane of this.asked) {
-      if (pane.outcome.state !== 'pending' || (paneIds && !paneIds.includes(pane.id))) continue
+      if (pane.outcome.state !== 'pending') continue
+      if (paneIds && !paneIds.includes(pane.id)) {
+        pane.setOutcome(outcome('pending', { message: 'Left asleep. Its conversation is kept.' }))
+        this.resumer.giveShell(pane)
+        continue
+      }
       pane.setOutcome(outcome('pending', { queued: true, message: 'Waiting to start…' }))
       this.queue.add(pane)
     }

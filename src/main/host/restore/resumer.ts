@@ -77,6 +77,13 @@ export class Resumer {
     }
   }
 
+  /** For a pane whose record goes on sleeping. */
+  giveShell(pane: LivePane): void {
+    pane.lifecycle
+      .run(() => this.launcher.startShell(pane))
+      .catch((error: unknown) => this.host.log(`No shell for ${pane.id}: ${messageOf(error)}`))
+  }
+
   /** Starts the program that the pane had, in place of its shell. */
   async runAgain(pane: LivePane): Promise<void> {
     const { program } = pane.record

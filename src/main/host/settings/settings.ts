@@ -18,7 +18,7 @@ const schema = z.object({
   version: z.int().min(1).default(SETTINGS_VERSION),
   restore: z.enum(['auto', 'ask']).default('auto'),
   shell: z.string().min(1).nullable().default(null),
-  agents: z.record(z.string(), z.object({ command: command.optional() })).default({}),
+  agents: z.record(z.string(), z.strictObject({ command: command.optional() })).default({}),
   /** A program's name or path, and the agent that it forwards its arguments to. */
   wrappers: z.record(z.string(), z.enum(AGENT_IDS)).default({}),
   /** Commands that a restore starts again unasked. A last word of `*` stands for any others. */
