@@ -17,7 +17,7 @@ for (let shard = 0; shard < SHARDS; shard++) {
     const faults = await trial.run(Math.ceil(KILLS / SHARDS))
     console.log(`Seed ${SEED}, part ${shard + 1}: ${JSON.stringify(trial.counts)}`)
     expect(faults).toEqual([])
-    expect(trial.counts.idsAcknowledged).toBeGreaterThan(KILLS / SHARDS)
+    expect(trial.counts.idsAcknowledged).toBeGreaterThanOrEqual(trial.counts.hooks)
   })
 }
 

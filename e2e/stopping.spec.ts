@@ -156,7 +156,9 @@ test("a daemon that a login starts does not keep a crashed host's terminals open
   )
   const host = await reprise.start()
   const { pid } = await reprise.pane(await reprise.open(['sleep', '601']))
+  // The login is read again, now that a terminal is open.
   await reprise.json('check')
+  await reprise.call('agents.list', {})
   process.kill(host, 'SIGKILL')
   await untilGone(pid)
   expect(await commandsLeft(reprise)).toEqual(['sleep 600', 'sleep 600'])

@@ -12,9 +12,10 @@ import type { HostState } from '../../src/shared/state'
 import { expect, node22, type Reprise } from './reprise'
 import { type LedgerEntry, type StandIn, useStandIn } from './stand-in'
 
-const MOMENTS = ['start-up', 'restore', 'hooks', 'hooks', 'splits', 'stop'] as const
+const MOMENTS = ['hooks', 'start-up', 'splits', 'restore', 'hooks', 'stop'] as const
 type Moment = (typeof MOMENTS)[number]
 
+const KILL_WITHIN_MS = { hooks: 50, splits: 400, restore: 400, stop: 120 }
 const MOST_PANES = 5
 
 /** The ids that a pane may have: its last acknowledged one, and any announced since. */
@@ -63,8 +64,8 @@ export class CrashTrial {
 
   /** Stops at the first round with a fault. */
   async run(kills: number): Promise<string[]> {
-    while (this.counts.kills < kills && this.faults.length === 0) {
-      await this.round(MOMENTS[this.below(MOMENTS.length)])
+    for (let round = 0; this.counts.kills < kills && this.faults.length === 0; round++) {
+      await this.round(MOMENTS[round % MOMENTS.length])
       this.checkLedger()
     }
     if (this.faults.length === 0) await this.finish()
@@ -106,8 +107,13 @@ export class CrashTrial {
     } else {
       await this.startAndCheck(host, ledger)
       if (moment !== 'restore') await this.settle()
+      const acknowledged = () => this.standIn.ledger('acknowledged').length
+      const enough = acknowledged() + 1 + this.below(6)
       if (moment !== 'restore') activity = this.act(moment)
-      await delay(this.below(moment === 'stop' ? 120 : 400))
+      // By count, so that a slow machine still has hooks in flight when the kill comes.
+      if (moment === 'hooks')
+        await expect.poll(acknowledged, { intervals: [5] }).toBeGreaterThanOrEqual(enough)
+      await delay(this.below(KILL_WITHIN_MS[moment]))
     }
 
     // A stop may have finished first; that round is no kill.
