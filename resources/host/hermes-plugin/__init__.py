@@ -47,6 +47,7 @@ class Pane:
             self._turn_id, self._status = turn_id, "working"
             prompt = user_message[:PROMPT_LENGTH] if isinstance(user_message, str) else None
             self._claim("prompt", session_id, prompt=prompt)
+            self._file_under_worktree(platform)
 
     def pre_tool_call(self, tool_name=None, turn_id=None, **_) -> None:
         self._set_status(turn_id, "waiting" if tool_name == "clarify" else "working")
@@ -79,6 +80,11 @@ class Pane:
             self._claim("compressed", session_id)
         self._set_status(turn_id, "idle")
         self._turn_id = None
+        self._file_under_worktree(platform)
+
+    def _file_under_worktree(self, platform: Optional[str]) -> None:
+        if self._worktree and platform == "cli":
+            worktree.record_as_folder_of(self._session_id, self._worktree)
 
     def _is_current(self, turn_id: Optional[str]) -> bool:
         return bool(turn_id) and turn_id == self._turn_id

@@ -20,6 +20,15 @@ def protect(folder: Path) -> None:
     _take_over_lock(folder)
 
 
+def record_as_folder_of(session_id: str, folder: Path) -> None:
+    """The classic interface files a session under the repository, and a resume goes back there."""
+    store = sys.modules["hermes_state"].SessionDB()
+    try:
+        store.update_session_cwd(session_id, str(folder))
+    finally:
+        store.close()
+
+
 def _spare_at_exit(folder: Path) -> None:
     """The classic interface deletes its worktree even when a signal ends it.
 

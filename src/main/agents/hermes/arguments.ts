@@ -55,7 +55,6 @@ export const grammar: Grammar = {
 
 /** Hermes knows these only after the word `chat`. */
 const CHAT_ONLY = ['--checkpoints', '--max-turns', '--source', '--verbose']
-const WORKTREE_FOLDER = /[\\/]\.worktrees[\\/]hermes-[^\\/]+$/
 
 export const parser: ArgumentParser = new ArgumentParser(grammar)
 
@@ -105,16 +104,11 @@ function profileFor(parsed: ParsedArguments, request: ResumeRequest): CommandPar
 }
 
 export function resume(request: ResumeRequest): CommandParts {
-  const { args, cwd, session, keepBypass } = request
+  const { args, session, keepBypass } = request
   if (classify(args) === 'service') return { args, env: {} }
   const parsed = parser.parse(args)
   const profile = profileFor(parsed, request)
-  // Hermes may have the repository on record as the session's folder, and would go back there.
-  const staysPut = session !== null && WORKTREE_FOLDER.test(cwd)
-  const settings = settingsOf(
-    parsed,
-    ({ name }) => (!keepBypass && name === '--yolo') || (staysPut && name === '--no-restore-cwd'),
-  )
+  const settings = settingsOf(parsed, ({ name }) => !keepBypass && name === '--yolo')
   return {
     ...settings,
     env: profile.env,
@@ -123,7 +117,6 @@ export function resume(request: ResumeRequest): CommandParts {
       ...(needsChatWord(parsed) ? ['chat'] : []),
       '--tui',
       ...settings.args,
-      ...(staysPut ? ['--no-restore-cwd'] : []),
       // Last, because Hermes joins the bare words that follow onto the id.
       ...(session ? ['--resume', session.id] : []),
     ],

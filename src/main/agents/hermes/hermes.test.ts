@@ -78,12 +78,6 @@ describe('arguments', () => {
     expect(await variablesFor('-p default')).toEqual(['HERMES_S6_SUPERVISED_CHILD'])
     expect(await variablesFor('-p other')).toEqual([])
   })
-
-  test('a session stays in its worktree', () => {
-    const cwd = '/home/user/project/.worktrees/hermes-c8fd3edc'
-    const { args } = hermes.resume(resumeRequest('-w', SESSION, { cwd }))
-    expect(args).toEqual(words(`-p default --tui --no-restore-cwd --resume ${ID}`))
-  })
 })
 
 describe('events', () => {
