@@ -6,6 +6,10 @@ export const SECRET_MASK = '<secret>'
 const SECRET_NAME =
   /secret|token(?!s|iz)|passw|passphrase|credential|cookie|authorization|apikey|(^|[_.-])(key|auth|pass|pat|dsn|headers)$|(api|access|private)[_-]key/i
 
+/** For variables alone: as parts of a flag, these words mean other things. */
+const SECRET_VARIABLE =
+  /(^|_)(KEY|PASS|PAT)[_\d]|(^MYSQL|^DB|ADMIN|ROOT|USER)_PWD$|_PW$|WEBHOOK(_URL)?$|^(BW|OP)_SESSION/
+
 const SECRET_VALUES = [
   /\b(sk|pk|rk)[-_][\w-]{16,}/g,
   /\b(gh[pousr]_|github_pat_|glpat-|xox[abprs]-|hf_|npm_|AIza)[\w-]{16,}/g,
@@ -40,7 +44,8 @@ export function maskSecretsIn(text: string): string {
 }
 
 export function isSecret(name: string, value: string): boolean {
-  return (SECRET_NAME.test(name) && !isHarmless(value)) || maskSecretsIn(value) !== value
+  const isNamedSo = SECRET_NAME.test(name) || SECRET_VARIABLE.test(name)
+  return (isNamedSo && !isHarmless(value)) || maskSecretsIn(value) !== value
 }
 
 /** Each secret argument becomes the mask, or `--flag=` and the mask, so positions hold. */
