@@ -26,6 +26,8 @@ const SPOOLED_MEMORY_MS = 10_000
 
 export class SessionTracker {
   private readonly appliedFromSpool = new Map<string, number>()
+  /** Files stay while the disk refuses commits; applied again, they would undo newer events. */
+  private readonly lastSpooled = new WeakMap<LivePane, Set<string>>()
 
   constructor(private readonly host: HostContext) {}
 
@@ -94,8 +96,10 @@ export class SessionTracker {
       if (performance.now() - at > SPOOLED_MEMORY_MS) this.appliedFromSpool.delete(key)
     }
     const events = readSpool(this.host.paths.spool, pane.id)
-    for (const { request } of events) {
-      if (!request || request.tokenHash !== pane.record.run?.tokenHash) continue
+    const seen = this.lastSpooled.get(pane)
+    this.lastSpooled.set(pane, new Set(events.map(({ key }) => key)))
+    for (const { key, request } of events) {
+      if (seen?.has(key) || !request || request.tokenHash !== pane.record.run?.tokenHash) continue
       this.appliedFromSpool.set(`${request.tokenHash} ${request.eventId}`, performance.now())
       await this.apply(pane, request, true)
     }
@@ -167,14 +171,16 @@ export class SessionTracker {
     return lookup.kind === 'found' && lookup.session.id === event.session.id
   }
 
-  private commit(pane: LivePane, { record }: IdentityChange, reason: string): boolean {
+  private commit(pane: LivePane, { record, proof }: IdentityChange, reason: string): boolean {
     // Unchanged in memory is not yet on disk, if an earlier commit failed.
     if (isDeepStrictEqual(record, pane.record)) return this.host.store.commit('synced')
-    const { session, launch } = record
-    if (session && launch && session.id !== pane.record.session?.id) {
-      const { id: sessionId, store } = session
-      const change = { paneId: pane.id, agent: launch.agent, sessionId, store, reason }
-      this.host.store.stageSessionChange({ ...change, at: Date.now() })
+    // After a mismatch the user may work on in a conversation that the record does not hold.
+    const isMismatch = proof === 'mismatch'
+    const [now, before] = isMismatch ? [record.run, pane.record.run] : [record, pane.record]
+    if (now?.session && now.launch && now.session.id !== before?.session?.id) {
+      const { id: sessionId, store } = now.session
+      const change = { paneId: pane.id, agent: now.launch.agent, sessionId, store, at: Date.now() }
+      this.host.store.stageSessionChange({ ...change, reason: isMismatch ? 'mismatch' : reason })
     }
     return pane.update(record)
   }

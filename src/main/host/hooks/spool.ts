@@ -6,6 +6,8 @@ import { type HookRequest, MAX_BODY_BYTES, parsePid } from './listener'
 import { hashToken } from './tokens'
 
 export interface SpooledEvent {
+  /** The same for as long as the file is there. */
+  key: string
   /** Null when the file is not an event. */
   request: (HookRequest & { tokenHash: string }) | null
   remove(): void
@@ -32,6 +34,14 @@ function parseEvent(file: string): SpooledEvent['request'] {
   }
 }
 
+function removeEvent(file: string): void {
+  try {
+    rmSync(file, { force: true })
+  } catch {
+    // On a read-only disk it stays, and goes once it can.
+  }
+}
+
 export function panesInSpool(folder: string): Set<string> {
   return new Set(eventFiles(folder).map((name) => name.slice(0, name.indexOf('.'))))
 }
@@ -43,5 +53,9 @@ export function readSpool(folder: string, paneId: string): SpooledEvent[] {
     .map((name) => join(folder, name))
     .map((file) => ({ file, at: statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
     .sort((a, b) => a.at - b.at || a.file.localeCompare(b.file, 'en', { numeric: true }))
-    .map(({ file }) => ({ request: parseEvent(file), remove: () => rmSync(file, { force: true }) }))
+    .map(({ file, at }) => ({
+      key: `${file} ${at}`,
+      request: parseEvent(file),
+      remove: () => removeEvent(file),
+    }))
 }
