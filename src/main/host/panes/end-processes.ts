@@ -1,5 +1,6 @@
 // Ends a pane's processes: the agent in its own way, then the rest as a closing terminal would.
 import { spawn } from 'node:child_process'
+import { HostError } from '../../../shared/protocol'
 import type { AgentDescriptor, Invocation } from '../../agents/descriptor'
 import {
   ancestryOf,
@@ -10,13 +11,15 @@ import {
   sendSignal,
 } from '../../platform/processes'
 import { findProgram } from '../../platform/programs'
-import { pollUntil } from '../async'
+import { pollUntil, within } from '../async'
 import { putAgentToRest } from './exits'
 import type { LivePane } from './live-pane'
 
 /** An agent that is not mid-turn needs only the time to run its own exit handlers. */
 export const AGENT_GRACE_MS = 5000
 const HANGUP_GRACE_MS = 1500
+/** Another user's process, or one stuck on a dead mount, outlasts even SIGKILL. */
+const EXIT_LIMIT_MS = 5000
 
 export interface Ending {
   /** Processes to end, with their descendants. */
@@ -116,7 +119,10 @@ export async function vacatePane(
   const reporter = pane.record.run?.reporter?.pid ?? null
   const ending = { roots: [child.pid], session: child.pid, timeLeft }
   await endProcesses({ ...ending, agent: agent && { ...agent, reporter } })
-  await child.exited
+  if ((await within(EXIT_LIMIT_MS, child.exited, 'stuck')) === 'stuck') {
+    child.dismissed = false
+    throw new HostError('failed', `Process ${child.pid} could not be ended. End it yourself.`)
+  }
   // Its last hooks may still be in the queue.
   await pane.hooks.run(() => putAgentToRest(pane))
 }

@@ -109,12 +109,16 @@ export class Exits {
       pane.update({ launch: null, session: null, run: null, cutOff: false })
     }
     const seemsQuit = verdict === 'unknown' && status === 0 && followsKeystroke(pane)
+    // A shell's status may be that of a later command, as in `agent; clear`.
+    const isQuit = verdict === 'quit' && (endReason !== null || followsKeystroke(pane))
+    // A question at start-up, about trust or an update, can end a resume as cleanly as a quit does.
+    const neverOpened = run.expected !== null && !run.launch.unhooked
     const how = status === null ? '' : ` with status ${status}`
     if (pane.outcome.state === 'mismatch') {
       pane.setOutcome(outcome('pending', { message: 'The expected conversation is still kept.' }))
-    } else if (verdict === 'quit' && (!run.expected || followsKeystroke(pane))) {
+    } else if (isQuit && !neverOpened) {
       forget()
-    } else if (seemsQuit) {
+    } else if (seemsQuit && !neverOpened) {
       pane.setOutcome(outcome('live'))
       onceOutlived(this.host, forget)
     } else if (run.expected) {

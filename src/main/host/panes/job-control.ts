@@ -15,7 +15,8 @@ const WAKE_DELAYS_MS = [200, 600, 2000]
  */
 export async function undoSuspend(pane: LivePane, keys: Uint8Array): Promise<void> {
   const { child } = pane
-  if (!IS_POSIX || !child || child.role === 'shell') return
+  // After `exec`, what was the shell is the agent.
+  if (!IS_POSIX || !child || (child.role === 'shell' && pane.agent?.pid !== child.pid)) return
   if (!SUSPEND_KEY.test(Buffer.from(keys).toString('latin1'))) return
   for (const wait of WAKE_DELAYS_MS) {
     await delay(wait)

@@ -1,0 +1,42 @@
+import { expect, test } from 'vitest'
+import { AGENTS } from '../../agents/registry'
+import { newPaneRecord } from '../store/records'
+import { vacatePane } from './end-processes'
+import { Exits } from './exits'
+import { LivePane } from './live-pane'
+
+function codexPane() {
+  const launch = { id: 'l', agent: 'codex', origin: 'shell' }
+  const session = { id: 's', hadTurn: true }
+  const run = { launch, session, expected: null }
+  const record = newPaneRecord({ id: 'p', cwd: '/app', launch, session, run })
+  const store = { stagePane() {}, commit: () => true }
+  const ignore = () => {}
+  const pane = new LivePane(record, store, ignore, ignore)
+  pane.agent = { descriptor: AGENTS.codex, endReason: null }
+  return pane
+}
+
+const exits = new Exits({ stopping: false }, { catchUp: async () => {} })
+
+test('a clean status with no key before it may be that of the next command on the line', async () => {
+  const pane = codexPane()
+  await exits.agentEnded(pane, 0)
+  expect([pane.record.session?.id, pane.outcome.state]).toEqual(['s', 'pending'])
+})
+
+test('a clean status just after a key is a quit', async () => {
+  const pane = codexPane()
+  pane.lastKeyAt = performance.now()
+  await exits.agentEnded(pane, 0)
+  expect(pane.record.session).toBe(null)
+})
+
+test('a process that no signal ends does not hold up a stop for ever', async () => {
+  const pane = codexPane()
+  pane.agent = null
+  // Above any real pid, so nothing is signalled.
+  pane.child = { pid: 2 ** 30, dismissed: false, exited: new Promise(() => {}) }
+  await expect(vacatePane(pane)).rejects.toThrow('could not be ended')
+  expect(pane.child.dismissed).toBe(false)
+}, 15_000)
