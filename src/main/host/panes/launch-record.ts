@@ -1,5 +1,5 @@
 import { randomId } from '../../../shared/pane'
-import type { AgentCommand } from '../../agents/command-line'
+import { type AgentCommand, type DeclaredWrappers, recogniseAgent } from '../../agents/command-line'
 import type { Environment } from '../../agents/descriptor'
 import { maskArguments } from '../environment/secrets'
 import { recordEnvironment } from '../environment/variables'
@@ -43,4 +43,19 @@ export function recordLaunch({ command, ...launch }: NewLaunch): Launch {
     wrapper: launch.wrapper ? maskArguments(launch.wrapper) : null,
     unhooked: null,
   }
+}
+
+/** The same launch, less any flag that skips permission prompts. */
+export function withoutBypass(launch: Launch, wrappers: DeclaredWrappers): Launch {
+  const strip = (argv: string[]): string[] => {
+    const command = recogniseAgent(argv, wrappers)
+    if (!command?.agent.bypassFlag(command.args)) return argv
+    const { agent, program, args } = command
+    const request = { program, args, cwd: launch.cwd, env: {}, session: null, keepBypass: false }
+    return [...program, ...agent.resume(request).args]
+  }
+  const argv = strip(launch.argv)
+  if (argv === launch.argv) return launch
+  // The command in settings would bring the flag back.
+  return { ...launch, argv, wrapper: launch.wrapper && strip(launch.wrapper), fromSettings: null }
 }

@@ -10,6 +10,7 @@ import { refuseWhileStopping } from './create-pane'
 import { vacatePane } from './end-processes'
 import { requireFolder } from './folders'
 import { undoSuspend } from './job-control'
+import { withoutBypass } from './launch-record'
 import type { Launcher } from './launcher'
 import { type LivePane, outcome } from './live-pane'
 import { commandOfProcess } from './shells'
@@ -91,7 +92,10 @@ export class PaneActions {
       if (pane.agent)
         throw new HostError('invalid', 'An agent is running in that pane. Quit it first.')
       await this.requireIdleShell(pane)
-      const { launch } = pane.record
+      const { launch: stored, session } = pane.record
+      // The stricter mode is remembered by the session, which is about to go.
+      const isStricter = stored && session?.bypassesPermissions === false
+      const launch = isStricter ? withoutBypass(stored, this.host.settings().wrappers) : stored
       pane.update({
         launch: launch && { ...launch, unhooked: null },
         session: null,

@@ -170,6 +170,9 @@ function planAgent(record: PaneRecord, launch: Launch, facts: Facts, agent: Agen
   for (const secret of [...variables, ...maskedFlags]) {
     warnings.push(`${secret} looked secret, so it was not stored, and a new login lacks it.`)
   }
+  const lost = record.untracked?.name
+  if (lost)
+    warnings.push(`${lost} ran here later, without hooks; that conversation is not this one.`)
   return { kind: 'launch', descriptor, invocation, session, warnings }
 }
 
