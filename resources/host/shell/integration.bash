@@ -7,8 +7,25 @@ __reprise_shims_first() {
   PATH=$shims${rest%:}
 }
 
+__reprise_save_status() {
+  __reprise_status=$?
+  return "$__reprise_status"
+}
+
+# The status is saved first, since the user's own prompt commands overwrite it. Reading an rc file
+# again may put those in front, or replace everything. printf, because the variable may be read-only.
+__reprise_entry='eval "${__reprise_hook-${REPRISE_BASH_START-}}"'
+__reprise_stay_in_prompt() {
+  local first=$'__reprise_save_status\n' rest=${PROMPT_COMMAND-}
+  if [[ ${PROMPT_COMMAND[*]-} != *"$__reprise_entry"* ]]; then
+    rest=$__reprise_entry${rest:+$'\n'$rest}
+  fi
+  [[ $rest == "$first"* ]] || printf -v PROMPT_COMMAND %s "$first${rest//$first/}" 2>/dev/null
+}
+
 __reprise_prompt() {
-  local status=$? folder=$PWD
+  local status=${__reprise_status-$?} folder=$PWD
+  __reprise_stay_in_prompt
   [[ $folder == *[[:cntrl:]]* ]] && folder=
   __reprise_shims_first
   if [[ $PATH != "${__reprise_path-}" ]]; then
@@ -22,7 +39,19 @@ __reprise_prompt() {
 # Takes "$_" as its argument only so that "$_" is the same afterwards.
 __reprise_before_command() {
   export REPRISE_COMMAND=${BASH_COMMAND:0:4096}
+  # A function runs in this shell, whatever program shares its name.
+  if declare -F -- "${REPRISE_COMMAND%% *}" >/dev/null; then REPRISE_COMMAND=; fi
   __reprise_shims_first
+  __reprise_stay_in_prompt
+  # A shell that replaces this one is prepared as this one was.
+  case $REPRISE_COMMAND in
+    exec\ *bash* | exec\ *zsh* | exec\ *SHELL*)
+      if [[ $REPRISE_COMMAND != *['<>']* && ${ZDOTDIR-} != "$REPRISE_INTEGRATION"/* ]]; then
+        export REPRISE_ZDOTDIR=${ZDOTDIR-} ZDOTDIR=$REPRISE_INTEGRATION/shell/zsh
+        unset PROMPT_COMMAND 2>/dev/null && export PROMPT_COMMAND=$__reprise_entry
+      fi
+      ;;
+  esac
   return 0
 }
 
@@ -54,10 +83,7 @@ __reprise_hook='
   __reprise_hook=__reprise_prompt
   __reprise_prompt'
 
-__reprise_entry='eval "${__reprise_hook-${REPRISE_BASH_START-}}"'
-if [[ ${PROMPT_COMMAND[*]-} != *"$__reprise_entry"* ]]; then
-  PROMPT_COMMAND=$__reprise_entry${PROMPT_COMMAND:+$'\n'$PROMPT_COMMAND}
-fi
+__reprise_stay_in_prompt
 export -n PROMPT_COMMAND
 
 # Set in case the start-up files ended in zsh. Installers would write there.

@@ -39,8 +39,17 @@ __reprise_prompt() {
 }
 
 __reprise_before_command() {
+  emulate -L zsh
   export REPRISE_COMMAND="${3:0:4096}"
+  # A function runs in this shell, whatever program shares its name.
+  local name=${3%% *}
+  if [[ $3 != *[$';&|\n']* ]] && (( ${+functions[$name]} )); then REPRISE_COMMAND=; fi
   __reprise_shims_first
+  # A zsh that replaces this one is prepared as this one was.
+  if [[ $3 == exec\ *(zsh|SHELL)* && $3 != *['<>']* && $ZDOTDIR != $REPRISE_INTEGRATION/* ]]; then
+    [[ ${(t)ZDOTDIR} == *export* ]] || ZDOTDIR=
+    export REPRISE_ZDOTDIR=$ZDOTDIR ZDOTDIR=$REPRISE_INTEGRATION/shell/zsh
+  fi
 }
 
 typeset -ga precmd_functions preexec_functions

@@ -48,4 +48,7 @@ end
 
 function __reprise_before_command --on-event fish_preexec
     set -gx REPRISE_COMMAND (string sub -l 4096 -- $argv[1] | string join ';')
+    # A function, as every alias is, runs in this shell, whatever program shares its name.
+    set -l name (string match -r -- '^([^\s;&|]+)[^;&|]*$' "$REPRISE_COMMAND")[2]
+    functions -q -- "$name"; and set -gx REPRISE_COMMAND ''
 end
