@@ -64,8 +64,8 @@ function configureHermes(store: string, modelUrl: string, extraConfig: object = 
       base_url: `${modelUrl}/v1`,
       context_length: 128_000,
     },
-    // This scanner would be downloaded on first use.
-    security: { tirith_enabled: false },
+    // Hermes would download a scanner, and try pip for optional tools at every start.
+    security: { tirith_enabled: false, allow_lazy_installs: false },
     ...extraConfig,
   }
   writeFileSync(join(store, 'config.yaml'), stringify(config))
