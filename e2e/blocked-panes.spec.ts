@@ -219,6 +219,22 @@ test("a launch's own key is never stored, and never swapped for the login's", as
   expect(await reprise.recall(panes[1])).toContain('remember walrus')
 })
 
+test('a key that only this start of Reprise was given is warned of, and missed by the next', async ({
+  reprise,
+}) => {
+  useStandIn(reprise)
+  reprise.env.ANTHROPIC_AUTH_TOKEN = 'exported-by-hand'
+  await reprise.start()
+  const pane = await reprise.open(['claude'])
+  await reprise.remember(pane, 'walrus')
+  expect(await reprise.readiness(pane)).toMatchObject({
+    warnings: [expect.stringContaining('ANTHROPIC_AUTH_TOKEN comes from')],
+  })
+  delete reprise.env.ANTHROPIC_AUTH_TOKEN
+  await reprise.reboot()
+  await reprise.untilRestore(pane, 'blocked', 'secret-missing')
+})
+
 test('a resume never has more privilege than was last chosen', async ({ machine, reprise }) => {
   const flag = '--dangerously-skip-permissions'
   // Claude Code refuses the flag as root outside a sandbox, and asks once before its first use.

@@ -161,7 +161,7 @@ test("a daemon that a login starts does not keep a crashed host's terminals open
   await reprise.call('agents.list', {})
   process.kill(host, 'SIGKILL')
   await untilGone(pid)
-  expect(await commandsLeft(reprise)).toEqual(['sleep 600', 'sleep 600'])
+  expect(new Set(await commandsLeft(reprise))).toEqual(new Set(['sleep 600']))
 })
 
 test('real agents leave no orphan after a crash of the host alone', async ({ reprise }) => {

@@ -48,6 +48,7 @@ for (const { shell, agent, rc, path } of CASES) {
     await reprise.enter(pane, `FLAVOUR='sea salt' ai${agent === 'hermes' ? ' --tui' : ''}`)
     await reprise.until(pane, { agent, cwd: sub })
     const session = await reprise.remember(pane, 'walrus')
+    expect(await reprise.read(pane)).not.toMatch(/^(bash|zsh|fish): |__reprise/m)
 
     for (let reboots = 1; reboots <= 2; reboots++) {
       rmSync(join(machine.home, 'managed.log'))

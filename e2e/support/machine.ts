@@ -138,7 +138,7 @@ export async function createMachine(): Promise<Machine> {
   // Debian's /etc/profile resets PATH in login shells, so do what a user's own profile would.
   writeFileSync(
     join(home, '.profile'),
-    `export PATH='${path}'\n[ ! -f ~/.bashrc ] || . ~/.bashrc\n`,
+    `export PATH='${path}' ANTHROPIC_API_KEY=${ANTHROPIC_KEY}\n[ ! -f ~/.bashrc ] || . ~/.bashrc\n`,
   )
 
   const trusted: string[] = []

@@ -40,7 +40,7 @@ __reprise_prompt() {
 __reprise_before_command() {
   export REPRISE_COMMAND=${BASH_COMMAND:0:4096}
   # A function runs in this shell, whatever program shares its name.
-  if declare -F -- "${REPRISE_COMMAND%% *}" >/dev/null; then REPRISE_COMMAND=; fi
+  if declare -F -- "${REPRISE_COMMAND%% *}" >/dev/null 2>&1; then REPRISE_COMMAND=; fi
   __reprise_shims_first
   __reprise_stay_in_prompt
   # A shell that replaces this one is prepared as this one was.

@@ -125,6 +125,7 @@ export function hostMethods(
       return checkRecords(
         host,
         [...host.panes.values()].map(({ record }) => record),
+        ({ id }) => Boolean(host.panes.get(id)?.agent),
       )
     },
 

@@ -5,6 +5,7 @@ import { promisify } from 'node:util'
 import { z } from 'zod'
 import { messageOf } from '../../../shared/protocol'
 import type { Environment } from '../../agents/descriptor'
+import { AGENTS } from '../../agents/registry'
 import { readLoginEnvironment } from '../../platform/login-shell'
 import {
   defaultShell,
@@ -40,6 +41,7 @@ async function applyDirenv(env: Environment, cwd: string): Promise<Environment> 
 export class LoginEnvironment {
   readonly inherited: Environment
   private login?: Promise<Environment>
+  private borrowed?: Promise<string[]>
   private readonly byFolder = new Map<string, Promise<Environment>>()
 
   constructor(
@@ -62,10 +64,33 @@ export class LoginEnvironment {
     return env
   }
 
+  /** Agents' credentials that Reprise was started with and that no start-up file sets. */
+  borrowedCredentials(): Promise<string[]> {
+    this.borrowed ??= this.findBorrowed()
+    return this.borrowed
+  }
+
   /** For when the user may have edited their profile. */
   forget(): void {
     this.login = undefined
+    this.borrowed = undefined
     this.byFolder.clear()
+  }
+
+  private async findBorrowed(): Promise<string[]> {
+    const names = Object.values(AGENTS)
+      .flatMap(({ variables }) => variables.credentials)
+      .filter((name) => this.inherited[name])
+    if (names.length === 0) return []
+    const without = applyDifference(
+      this.inherited,
+      Object.fromEntries(names.map((name) => [name, null])),
+    )
+    // A login that fails is reported by `read`.
+    const login = await readLoginEnvironment(defaultShell(without), without).catch(
+      () => this.inherited,
+    )
+    return names.filter((name) => !login[name])
   }
 
   private async read(): Promise<Environment> {

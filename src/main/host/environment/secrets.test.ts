@@ -34,6 +34,9 @@ test.each([
 
 test.each([
   ['--api-key abc123 --model m', '--api-key <secret> --model m'],
+  ['curl -u me:hunter2 host', 'curl -u <secret> host'],
+  ['mysql -u me -phunter2', 'mysql -u me <secret>'],
+  ['docker run -u 1000:1000 -p80:80 app', 'docker run -u 1000:1000 -p80:80 app'],
   ['--token=abc123', '--token=<secret>'],
   ['env GH_TOKEN=abc123 gh', 'env GH_TOKEN=<secret> gh'],
   ['--settings {"env":{"ANTHROPIC_API_KEY":"abc123"}}', '--settings <secret>'],

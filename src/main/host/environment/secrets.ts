@@ -48,6 +48,13 @@ export function isSecret(name: string, value: string): boolean {
   return (isNamedSo && !isHarmless(value)) || maskSecretsIn(value) !== value
 }
 
+/** Passwords behind flags that do not say so: `curl -u name:word`, `mysql -pword`, `sshpass -p word`. */
+function isPasswordInDisguise([program = '']: string[], before: string, word: string): boolean {
+  if (/^(-u|--user)$/.test(before) && /^\D[^:]*:\D/.test(word)) return true
+  if (/(^|\/)(mysql|mariadb)[\w-]*$/.test(program)) return /^-p./.test(word)
+  return /(^|\/)sshpass$/.test(program) && (before === '-p' || /^-p./.test(word))
+}
+
 /** Each secret argument becomes the mask, or `--flag=` and the mask, so positions hold. */
 export function maskArguments(argv: string[]): string[] {
   return argv.map((word, index) => {
@@ -55,7 +62,7 @@ export function maskArguments(argv: string[]): string[] {
     if (joinedName) return isSecret(joinedName, joinedValue) ? `${joinedName}=${SECRET_MASK}` : word
     const before = argv[index - 1] ?? ''
     const flag = /^--?[\w-]+$/.test(before) && !word.startsWith('-') ? before : ''
-    return isSecret(flag, word) ? SECRET_MASK : word
+    return isSecret(flag, word) || isPasswordInDisguise(argv, before, word) ? SECRET_MASK : word
   })
 }
 

@@ -136,7 +136,7 @@ export class Upkeep {
     const { record } = pane
     const planned = await forecast(this.host, record)
     if (pane.record !== record) return
-    const readiness = readinessOf(record, planned)
+    const readiness = readinessOf(record, planned, pane.agent && record.run)
     // An agent writes a new conversation to its store a moment after it reports the first prompt.
     const isEarly = readiness.reason === 'session-missing' && record.midTurn && pane.readiness.ready
     if (!isEarly) pane.readiness = readiness

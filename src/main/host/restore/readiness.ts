@@ -6,29 +6,29 @@ import { maskArguments } from '../environment/secrets'
 import { gatewayOf } from '../panes/foreground'
 import { READY } from '../panes/live-pane'
 import { titleOf } from '../panes/view'
-import type { PaneRecord } from '../store/records'
+import type { PaneRecord, Run } from '../store/records'
 import { gatherFacts } from './facts'
 import { argvOf, type Plan, plan } from './plan'
 
-export function readinessOf(record: PaneRecord, planned: Plan): PaneReadiness {
-  const argv =
-    planned.kind === 'launch'
-      ? argvOf(planned.invocation)
-      : planned.kind === 'blocked'
-        ? planned.argv
-        : null
+function argvOfPlan(planned: Plan): string[] | null {
+  if (planned.kind === 'shell') return null
+  return planned.kind === 'launch' ? argvOf(planned.invocation) : planned.argv
+}
+
+/** @param run the pane's agent, if that is running now */
+export function readinessOf(record: PaneRecord, planned: Plan, run: Run | null): PaneReadiness {
+  const argv = argvOfPlan(planned)
   const shown = { ...READY, argv: argv && maskArguments(argv) }
   if (planned.kind === 'blocked') {
     return { ...shown, ready: false, reason: planned.reason, message: planned.message }
   }
   // The record would come back, but it is not the conversation on screen, or may not stay so.
-  const unprotected = record.untracked?.fix ?? record.run?.launch.unhooked
+  const unprotected = record.untracked?.fix ?? run?.launch.unhooked
   if (unprotected) return { ...shown, ready: false, reason: 'unprotected', message: unprotected }
 
   const warnings = planned.kind === 'launch' ? [...planned.warnings] : []
   const gateway = gatewayOf(record.program)
   if (gateway) warnings.push(`Reprise cannot bring back what runs behind ${gateway}.`)
-  const { run } = record
   if (run?.expected && run.session && run.session.id !== run.expected) {
     const message = 'The conversation on screen is not the recorded one. Keep it, or retry.'
     return { ...shown, ready: false, reason: 'unprotected', message }
@@ -37,19 +37,37 @@ export function readinessOf(record: PaneRecord, planned: Plan): PaneReadiness {
 }
 
 export async function forecast(context: PlanningContext, record: PaneRecord): Promise<Plan> {
-  return plan(record, await gatherFacts(context, record, { forecast: true }))
+  const planned = plan(record, await gatherFacts(context, record, { forecast: true }))
+  if (planned.kind !== 'launch') return planned
+  // Only a warning: a desktop session or a service may well hand Reprise the same key next time.
+  const { env } = planned.invocation
+  const borrowed = (await context.login.borrowedCredentials()).filter(
+    (name) =>
+      env[name] === context.login.inherited[name] &&
+      planned.descriptor.variables.credentials.includes(name),
+  )
+  const warnings = borrowed.map(
+    (name) =>
+      `${name} comes from where Reprise was started, not from your profile. If the next start lacks it, this pane will be blocked.`,
+  )
+  return { ...planned, warnings: [...planned.warnings, ...warnings] }
 }
 
 export async function checkRecords(
   context: PlanningContext,
   records: PaneRecord[],
+  isRunning: (record: PaneRecord) => boolean = () => false,
 ): Promise<CheckResult> {
   const panes = await Promise.all(
     records.map(async (record) => ({
       id: record.id,
       title: titleOf(record),
       agent: record.launch?.agent ?? null,
-      ...readinessOf(record, await forecast(context, record)),
+      ...readinessOf(
+        record,
+        await forecast(context, record),
+        isRunning(record) ? record.run : null,
+      ),
     })),
   )
   return { ready: panes.every(({ ready }) => ready), panes }

@@ -112,7 +112,7 @@ export class Resumer {
     }
     const planned = plan(record, facts)
     if (this.host.stopping || pane.isClosed) return
-    pane.readiness = readinessOf(record, planned)
+    pane.readiness = readinessOf(record, planned, null)
 
     if (planned.kind === 'blocked') {
       pane.setOutcome(outcome('blocked', { reason: planned.reason, message: planned.message }))
