@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto'
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import which from 'which'
 import { z } from 'zod'
+import { findProgram } from '../../platform/programs'
 import { parseJson, textOrEmpty, writeIfChanged } from '../common/files'
 import type { AttachRequest } from '../descriptor'
 import { type HookHashes, probeHookHashes } from './hook-probe'
@@ -17,9 +17,7 @@ let lastProbe: Promise<unknown> = Promise.resolve()
 /** Changes when the program is replaced. npm gives all files one mtime, so this uses ctime. */
 function identityOf({ program, cwd, env }: AttachRequest): unknown[] {
   return program.map((word) => {
-    const file = /[\\/]/.test(word)
-      ? resolve(cwd, word)
-      : which.sync(word, { path: env.PATH, nothrow: true })
+    const file = /[\\/]/.test(word) ? resolve(cwd, word) : findProgram(word, env, cwd)
     const stats = file && statSync(file, { throwIfNoEntry: false })
     return stats ? [realpathSync(file), stats.size, stats.ctimeMs] : word
   })
