@@ -66,6 +66,11 @@ test('a sleeping conversation gives way only to one that has had a turn', () =>
     expect([prompted.launch.id, prompted.session.id]).toEqual(['l_new', 'a'])
   }))
 
+test('what an agent reports as it is put to sleep does not wake its pane', () =>
+  holds((list) => {
+    expect(play(paneWith({ session: session('a'), asleep: true }), list).asleep).toBe(true)
+  }))
+
 test('a title is one short line, with no control characters and no key', () => {
   expect(cleanTitle(' fix\n\x1b[31mit with sk-made-up-0123456789abcdef ')).toBe(
     'fix [31mit with <secret>',

@@ -58,7 +58,8 @@ export function applyAgentEvent(record: PaneRecord, event: AgentEvent): Identity
       launch: run.launch,
       session,
       cutOff,
-      asleep: false,
+      // An agent that is being put to sleep still reports as it goes.
+      asleep: record.asleep && record.launch?.id === run.launch.id,
       run: { ...run, expected: null },
     },
     proof: expected === null ? null : 'confirmed',
