@@ -1,16 +1,25 @@
 // The Host interface: every call that a window or the CLI can make, and what it returns.
 import { z } from 'zod'
 import type { Pane, PaneId, PaneReadiness, SessionChange } from './pane'
-import type { AgentInfo, HostInfo, HostState, RestoreReport, Workspace } from './state'
+import type { HostSetup, PortForward, SshCandidate } from './remote'
+import type { AgentInfo, HookState, HostInfo, HostState, RestoreReport, Workspace } from './state'
 
 const id = z.string().regex(/^[\w-]{1,64}$/, 'must be 1 to 64 letters, digits, "_" or "-"')
 const name = z.string().trim().min(1).max(200)
 const word = z.string().regex(/^[^\0]*$/, 'must not contain a NUL character')
 const folder = word.min(1).max(4096)
 const colour = z.string().regex(/^#[0-9a-f]{6}$/i)
+/** A remote's name, or `local`, which is the default. */
+const host = z.string().min(1).max(200)
+const remote = z.object({ host })
+const port = z.int().min(1).max(65_535)
 const none = z.object({})
 /** A pane's id, or its name where that is unique. */
 const pane = z.object({ pane: z.string().min(1).max(200) })
+
+/** Small enough that keys never wait long behind an upload. */
+export const UPLOAD_PIECE_BYTES = 128 * 1024
+export const MAX_UPLOAD_BYTES = 256 * 1024 * 1024
 
 export const terminalSize = z.object({
   cols: z.int().min(2).max(1000),
@@ -21,13 +30,21 @@ export const METHOD_PARAMS = {
   'host.info': none,
   /** Answers once every pane has stopped. Calling again can only bring the deadline forward. */
   'host.stop': z.object({ timeoutSeconds: z.number().min(0).max(86_400).optional() }),
+  /** The heartbeat. */
+  'host.ping': none,
+  /** Puts `reprise` on PATH, or installs the service that restores at boot. False undoes it. */
+  'host.setUp': z.object({
+    host: host.optional(),
+    command: z.boolean().optional(),
+    service: z.boolean().optional(),
+  }),
   'state.get': none,
   /** Like `state.get`, and numbered events follow. */
   'state.subscribe': none,
   'notice.dismiss': z.object({ noticeId: z.string() }),
 
   /** Opens the folder as a workspace with one shell, or activates the workspace that has it. */
-  'workspace.open': z.object({ cwd: folder, empty: z.boolean().optional() }),
+  'workspace.open': z.object({ host: host.optional(), cwd: folder, empty: z.boolean().optional() }),
   'workspace.activate': z.object({ workspaceId: id }),
   'workspace.rename': z.object({ workspaceId: id, name }),
   'workspace.close': z.object({ workspaceId: id }),
@@ -39,6 +56,8 @@ export const METHOD_PARAMS = {
   /** A shell, an `agent` as settings describe it, or `argv`; in a new tab unless `split` is given. */
   'pane.create': z.object({
     id,
+    /** By default that of the pane to split, or of the workspace. */
+    host: host.optional(),
     name: name.optional(),
     cwd: folder.optional(),
     workspaceId: id.optional(),
@@ -75,12 +94,66 @@ export const METHOD_PARAMS = {
   'restore.check': none,
 
   /** Looks again for installed agents. */
-  'agents.list': none,
-  'hooks.install': z.object({ agent: z.string() }),
-  'hooks.remove': z.object({ agent: z.string() }),
+  'agents.list': z.object({ host: host.optional() }),
+  'hooks.status': z.object({ host: host.optional(), agent: z.string() }),
+  'hooks.install': z.object({ host: host.optional(), agent: z.string() }),
+  'hooks.remove': z.object({ host: host.optional(), agent: z.string() }),
 
-  /** A `screen` message follows, then the pane's output. */
-  'terminal.attach': z.object({ paneId: id }),
+  /** The folders in `path`, which may start with `~`; by default the home folder. */
+  'folder.list': z.object({ host: host.optional(), path: folder.optional() }),
+  /**
+   * Stores a file on the pane's host, a piece at a time, and gives its path there. Send pieces of
+   * at most `UPLOAD_PIECE_BYTES` one after another, each once the last has been answered.
+   */
+  'file.upload': pane.extend({
+    uploadId: id,
+    name: word.min(1).max(255),
+    size: z.int().min(0),
+    offset: z.int().min(0),
+    base64: z.base64().max(2 * UPLOAD_PIECE_BYTES),
+  }),
+
+  /** The hosts that the user's ssh config names. */
+  'remote.candidates': none,
+  /** Stores the remote and starts connecting; `state.remotes` shows how that goes. */
+  'remote.add': z.object({
+    name: z.string().regex(/^\w[\w.@-]{0,63}$/, 'must be 1 to 64 letters, digits or "_.@-"'),
+    /** An alias, `host`, `user@host` or `user@host:port`. */
+    destination: word.min(1).max(300),
+    sshArgs: z.array(word).max(100).optional(),
+  }),
+  /** Forgets the remote and its workspaces here. Its agents keep running there. */
+  'remote.remove': remote,
+  /** Drops the link, if any, and probes afresh at once. */
+  'remote.reconnect': remote,
+  /** Drops the link until `remote.reconnect`; with `stop`, after a planned stop of its host. */
+  'remote.disconnect': remote.extend({
+    stop: z.boolean().optional(),
+    timeoutSeconds: z.number().min(0).optional(),
+  }),
+  /** A planned stop, then this build. Answers when the new host is connected. */
+  'remote.update': remote.extend({ timeoutSeconds: z.number().min(0).max(86_400).optional() }),
+  /** The machine has woken or its network has changed: test every link now. */
+  'remote.wake': none,
+  /** Null cancels, which also stops the retries. For a `confirm`, answer `yes` or null. */
+  'remote.answer': z.object({ promptId: z.string(), answer: z.string().max(4096).nullable() }),
+  'remote.forward': remote.extend({ port }),
+  'remote.unforward': remote.extend({ port }),
+
+  /** Between hosts: the stored records of these panes, for a client to keep a copy. */
+  'records.get': z.object({ paneIds: z.array(id) }),
+  /** Between hosts: resumes a pane, from the given record unless the host has its own. */
+  'records.resume': z.object({
+    record: z.unknown(),
+    cwd: folder.optional(),
+    force: z.boolean().optional(),
+  }),
+
+  /**
+   * A `screen` message follows, then the pane's output. With `viewerId`, the viewer's messages and
+   * its `terminal.detach` carry that in place of the pane's id, so one connection can have several.
+   */
+  'terminal.attach': z.object({ paneId: id, viewerId: id.optional() }),
   'terminal.detach': z.object({ paneId: id }),
   /** The colours to report to programs that ask. `ansi` holds the first 16. */
   'terminal.setColours': z.object({
@@ -96,11 +169,37 @@ export type Params<M extends Method> = z.infer<(typeof METHOD_PARAMS)[M]>
 
 export interface CheckResult {
   ready: boolean
-  panes: (PaneReadiness & { id: PaneId; title: string; agent: string | null })[]
+  panes: (PaneReadiness & { id: PaneId; host: string; title: string; agent: string | null })[]
+}
+
+export interface HookStatus {
+  agent: string
+  state: HookState
+  stores: { store: string; installed: boolean; problem: string | null }[]
+}
+
+export interface FolderListing {
+  path: string
+  parent: string | null
+  /** Names, sorted, hidden ones included. */
+  folders: string[]
+  /** There were more than are listed. */
+  truncated: boolean
 }
 
 interface Results {
   'host.info': HostInfo
+  'host.ping': { clock: number }
+  'host.setUp': HostSetup
+  'hooks.status': HookStatus
+  'hooks.install': HookStatus
+  'hooks.remove': HookStatus
+  'folder.list': FolderListing
+  'file.upload': { path: string }
+  'remote.candidates': SshCandidate[]
+  'remote.forward': PortForward
+  'records.get': unknown[]
+  'records.resume': Pane
   'state.get': HostState
   'state.subscribe': { seq: number; state: HostState }
   'workspace.open': Workspace

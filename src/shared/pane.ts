@@ -46,6 +46,8 @@ export type PaneAction =
   | 'continue'
   /** `pane.runAgain`: starts `Pane.runAgain`. */
   | 'run-again'
+  /** `remote.update` for the pane's host. */
+  | 'update-host'
   /** `pane.dismiss`: clears an offer or a remark, never a record. */
   | 'dismiss'
 
@@ -76,6 +78,8 @@ export interface PaneReadiness {
 export interface Pane {
   id: PaneId
   host: string
+  /** Its host is out of reach: the rest is as last seen, and keys go nowhere. */
+  offline: boolean
   name: string | null
   title: string
   /** The folder that a restore would use. */

@@ -1,4 +1,5 @@
 import type { Pane, PaneId, PaneRestore } from './pane'
+import type { RemoteInfo, SshPrompt } from './remote'
 import type { SplitTree } from './split-tree'
 
 export const LOCAL_HOST = 'local'
@@ -58,6 +59,7 @@ export type RestoreCause = 'planned' | 'crash' | 'reboot'
 
 export interface ReportedPane {
   id: PaneId
+  host: string
   title: string
   cwd: string
   agent: string | null
@@ -68,6 +70,8 @@ export interface ReportedPane {
 /** The last restore. Its entries follow their panes until each has an outcome. */
 export interface RestoreReport {
   cause: RestoreCause
+  /** The host that went down. */
+  host: string
   at: number
   /** Why agents wait for `restore.run`: the `restore` setting, or starts that died restoring. */
   asking: 'setting' | 'crash-loop' | null
@@ -117,6 +121,9 @@ export interface HostState {
   notices: Notice[]
   stopping: StopProgress | null
   appearance: Appearance
+  remotes: RemoteInfo[]
+  /** Oldest first. */
+  prompts: SshPrompt[]
 }
 
 export type StateEvent =
