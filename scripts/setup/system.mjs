@@ -1,4 +1,6 @@
 import { spawnSync } from 'node:child_process'
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
+import { dirname } from 'node:path'
 import { findProgram, isRoot, run, SetupError } from './common.mjs'
 
 /** @typedef {{ debian: string, present: () => boolean }} Need */
@@ -17,6 +19,14 @@ const program = (debian, name = debian) => ({ debian, present: () => Boolean(fin
 
 /** @type {(debian: string, pattern: string) => Need} */
 const font = (debian, pattern) => ({ debian, present: () => outputOf([pattern], 'fc-list') !== '' })
+
+/** @type {(debian: string, ...paths: string[]) => Need} */
+const file = (debian, ...paths) => ({ debian, present: () => paths.some(existsSync) })
+
+const PAM_FOLDERS = ['/lib/x86_64-linux-gnu', '/lib/aarch64-linux-gnu', '/usr/lib64', '/usr/lib']
+
+/** Debian's switch for having sshd installed but not running. Tests start their own. */
+const SSHD_OFF_SWITCH = '/etc/ssh/sshd_not_to_be_run'
 
 export const APP_NEEDS = [
   library('libgtk-3-0', 'libgtk-3.so.0'),
@@ -39,6 +49,13 @@ export const TEST_NEEDS = [
   program('tmux'),
   program('direnv'),
   program('iproute2', 'ip'),
+  program('openssl'),
+  program('openssh-client', 'ssh'),
+  file('openssh-server', '/usr/sbin/sshd'),
+  file(
+    'libpam-google-authenticator',
+    ...PAM_FOLDERS.map((folder) => `${folder}/security/pam_google_authenticator.so`),
+  ),
   font('fonts-noto-color-emoji', ':color=true'),
 ]
 
@@ -67,9 +84,16 @@ export function ensureSystemPackages(needs) {
   if (!findProgram('apt-get')) {
     throw new SetupError(`Install your system's equivalents of: ${missing.join(' ')}`)
   }
+  const addsSshd = missing.includes('openssh-server')
   if (!isRoot) {
-    const line = `sudo apt-get install -y ${missing.map(nameOnThisRelease).join(' ')}`
+    const before = addsSshd ? `sudo install -D -m 644 /dev/null ${SSHD_OFF_SWITCH} && ` : ''
+    const line = `${before}sudo apt-get install -y ${missing.map(nameOnThisRelease).join(' ')}`
     throw new SetupError(`System packages are missing. Run this, then try again:\n\n  ${line}`)
+  }
+  if (addsSshd) {
+    console.log(`Installing sshd for the tests. ${SSHD_OFF_SWITCH} keeps the system's own off.`)
+    mkdirSync(dirname(SSHD_OFF_SWITCH), { recursive: true })
+    writeFileSync(SSHD_OFF_SWITCH, '')
   }
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' }
   run('apt-get', ['update', '-qq'], { env })
