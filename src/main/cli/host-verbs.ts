@@ -9,6 +9,10 @@ import { HostLockedError } from '../host/lock'
 import { createLog } from '../host/log'
 import { STOP_TIMEOUT_SECONDS } from '../host/restore/planned-stop'
 import { processTable } from '../platform/processes'
+import { plainEnvironment } from '../platform/programs'
+import { startThroughService } from '../platform/service/host-setup'
+import { isRunByService } from '../platform/service/launch'
+import { addServiceVerbs } from './service-verbs'
 import {
   bundleDir,
   type CommonOptions,
@@ -56,8 +60,11 @@ async function runInForeground(): Promise<void> {
   }
   const host = await starting.catch(async (error: unknown) => {
     await report({ error: messageOf(error), locked: error instanceof HostLockedError })
-    throw error
+    // A service manager would answer a failure by trying again and again.
+    if (!(error instanceof HostLockedError && isRunByService())) throw error
+    warn(error.message)
   })
+  if (!host) return
   await report({})
   await host.stopped
 }
@@ -89,6 +96,8 @@ async function start(): Promise<void> {
     const state = await client?.call('state.get', {}).catch(() => null)
     if (state?.stopping) await client?.closed
     if (client) return state?.stopping === null
+    const loginEnv = plainEnvironment(process.env)
+    if (await startThroughService({ paths, bundleDir, loginEnv })) return true
     const { error, locked } = await spawnHost()
     if (error && !locked) throw new HostError('failed', error)
     return !error
@@ -155,4 +164,5 @@ export function addHostVerbs(program: Command): void {
       if (!(await printStatus(options))) process.exitCode = 1
     },
   )
+  addServiceVerbs(host)
 }

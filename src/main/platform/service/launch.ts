@@ -1,0 +1,45 @@
+// How a service, or the command on PATH, runs this Reprise on this state folder.
+import { dirname, join } from 'node:path'
+import type { StatePaths } from '../paths'
+
+export interface SetupContext {
+  paths: StatePaths
+  bundleDir: string
+  loginEnv: Record<string, string>
+}
+
+export interface Launch {
+  argv: string[]
+  env: Record<string, string>
+}
+
+const SERVICE_MARK = 'REPRISE_SERVICE'
+
+export function isRunByService(): boolean {
+  return process.env[SERVICE_MARK] === '1'
+}
+
+/** Setting REPRISE_HOME to the default state folder would move the settings into it. */
+function stateVariables({ home, settingsFile }: StatePaths): Record<string, string> {
+  if (dirname(settingsFile) === home) return { REPRISE_HOME: home }
+  const { XDG_STATE_HOME, XDG_CONFIG_HOME } = process.env
+  return { ...(XDG_STATE_HOME && { XDG_STATE_HOME }), ...(XDG_CONFIG_HOME && { XDG_CONFIG_HOME }) }
+}
+
+/** The launcher comes first because its path outlasts updates, and a bundle's does not. */
+export function commandLaunch({ paths, bundleDir }: SetupContext): Launch {
+  const launcher = process.env.REPRISE_LAUNCHER
+  if (launcher) return { argv: [launcher], env: {} }
+  return {
+    argv: [process.execPath, join(bundleDir, 'reprise.cjs')],
+    env: {
+      ...stateVariables(paths),
+      ...(process.versions.electron && { ELECTRON_RUN_AS_NODE: '1' }),
+    },
+  }
+}
+
+export function serviceLaunch(context: SetupContext): Launch {
+  const { argv, env } = commandLaunch(context)
+  return { argv: [...argv, 'host', 'run'], env: { ...env, [SERVICE_MARK]: '1' } }
+}

@@ -1,0 +1,67 @@
+// What systemd and launchd have in common.
+import { execFile } from 'node:child_process'
+import type { HostSetup } from '../../../shared/remote'
+import { STOP_TIMEOUT_SECONDS } from '../../host/restore/planned-stop'
+
+export interface ServiceReport {
+  service: HostSetup['service']
+  warnings: string[]
+}
+
+export interface UserService {
+  report(): Promise<ServiceReport>
+  /** Neither of these starts or stops a host. */
+  install(): Promise<void>
+  uninstall(): Promise<void>
+  /** False when the service cannot, or should not, run the host. */
+  start(): Promise<boolean>
+  isRunning(): Promise<boolean>
+}
+
+/** A planned stop, and time to save and exit after it. */
+export const STOP_LIMIT_SECONDS = STOP_TIMEOUT_SECONDS + 15
+
+export const NO_SERVICE_WARNING =
+  'After a reboot, agents stay down until you connect or start the host. To restore them at ' +
+  'boot, run "reprise host install".'
+
+export const NO_MANAGER_WARNING =
+  'After a reboot, agents stay down until you connect or start the host, because no user service ' +
+  'manager is available. Have your system run "reprise host start" at boot, for example from an ' +
+  '@reboot line in your crontab.'
+
+export interface ToolResult {
+  ok: boolean
+  output: string
+  /** Why it failed, in the tool's words. */
+  problem: string
+}
+
+interface ToolOptions {
+  env?: Record<string, string>
+  limitSeconds?: number
+}
+
+export function runTool(
+  program: string,
+  args: string[],
+  { env, limitSeconds = 10 }: ToolOptions = {},
+): Promise<ToolResult> {
+  const options = { env: { ...process.env, ...env }, timeout: limitSeconds * 1000 }
+  return new Promise((resolve) =>
+    execFile(program, args, options, (error, output, complaint) => {
+      const cause = error?.killed ? `${program} did not answer` : (error?.message ?? '')
+      resolve({ ok: !error, output, problem: complaint.trim() || cause })
+    }),
+  )
+}
+
+export function requireSuccess({ ok, problem }: ToolResult): void {
+  if (!ok) throw new Error(problem)
+}
+
+/** Reads the `Name=value` lines of `systemctl show` and `loginctl show-user`. */
+export function parseProperties(output: string): Record<string, string> {
+  const lines = [...output.matchAll(/^(\w+)=(.*)$/gm)]
+  return Object.fromEntries(lines.map(([, name, value]) => [name, value]))
+}
