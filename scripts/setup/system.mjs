@@ -49,6 +49,8 @@ export const TEST_NEEDS = [
   program('tmux'),
   program('direnv'),
   program('iproute2', 'ip'),
+  program('procps', 'ps'),
+  program('systemd', 'systemd-analyze'),
   program('openssl'),
   program('openssh-client', 'ssh'),
   file('openssh-server', '/usr/sbin/sshd'),
