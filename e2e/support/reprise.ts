@@ -127,7 +127,7 @@ export class Reprise {
   }
 
   async untilText(id: string, text: string | RegExp): Promise<void> {
-    await expect.poll(() => this.read(id), POLL).toMatch(text)
+    await expect.poll(() => this.read(id).catch(String), POLL).toMatch(text)
   }
 
   /** Waits until the pane has these fields, and returns it. */
@@ -142,7 +142,7 @@ export class Reprise {
   }
 
   untilStatus(id: string, status: PaneStatus): Promise<Pane> {
-    return this.until(id, { status })
+    return this.until(id, { status, offline: false })
   }
 
   untilRestore(id: string, state: RestoreState, reason: string | null = null): Promise<Pane> {
@@ -172,13 +172,13 @@ export class Reprise {
   }
 
   /** Prompts the agent. @returns the whole conversation that then reached the model */
-  async recall(id: string): Promise<string> {
+  async recall(id: string, model = this.machine.model): Promise<string> {
     const turn = `turn${++this.recalls}x`
     await this.untilReady(id)
     await this.enter(id, `recall ${turn}`)
     await this.untilText(id, `recalled ${turn}`)
     await this.untilStatus(id, 'idle')
-    return this.machine.model.conversationFor(`recall ${turn}`)
+    return model.conversationFor(`recall ${turn}`)
   }
 
   async readiness(id: string) {
@@ -193,10 +193,11 @@ export class Reprise {
     )
     const screens = panes.map(
       async (pane) =>
-        `${JSON.stringify(pane)}\n${await this.call('pane.read', { pane: pane.id, lines: 60 })}`,
+        `${JSON.stringify(pane)}\n${await this.call('pane.read', { pane: pane.id, lines: 60 }).catch(String)}`,
     )
     const log = readFile(this.paths.logFile, 'utf8').catch(() => '')
-    return (await Promise.all([...screens, log])).join('\n\n')
+    const remotes = this.state().then(({ remotes }) => JSON.stringify(remotes), String)
+    return (await Promise.all([...screens, remotes, log])).join('\n\n')
   }
 }
 

@@ -7,6 +7,13 @@ export function isAgentId(id: string): id is AgentId {
   return (AGENT_IDS as readonly string[]).includes(id)
 }
 
+/** What a host lists in its handshake for each agent that it can resume. */
+export const RESUME_CAPABILITIES: Record<AgentId, string> = {
+  hermes: 'agent-session.hermes-resume.v1',
+  claude: 'agent-session.claude-resume.v1',
+  codex: 'agent-session.codex-resume.v1',
+}
+
 export function resumeCapability(agent: string): string {
-  return `agent-session.${agent}-resume.v1`
+  return isAgentId(agent) ? RESUME_CAPABILITIES[agent] : `agent-session.${agent}-resume.v1`
 }

@@ -53,7 +53,10 @@ export class HostClient {
   }
 
   /** Calls `listener` with the whole state now and after every change. */
-  subscribe(listener: (state: HostState) => void): Promise<void> {
+  subscribe(
+    listener: (state: HostState) => void,
+    params: Params<'state.subscribe'> = {},
+  ): Promise<void> {
     return new Promise((resolve, reject) => {
       // Not through `call`: the next event may arrive before a promise would settle.
       const start = ({ state }: Result<'state.subscribe'>): void => {
@@ -61,18 +64,20 @@ export class HostClient {
         listener(state)
         resolve()
       }
-      this.request('state.subscribe', {}, { resolve: start, reject })
+      this.request('state.subscribe', params, { resolve: start, reject })
     })
   }
 
-  /** One viewer per pane and connection. */
+  /** @param viewerId needed only for a second viewer of a pane on the same connection */
   attach(
-    paneId: PaneId,
+    pane: PaneId,
     listener: (message: TerminalMessage) => void,
     onError: (error: HostError) => void,
+    viewerId?: string,
   ): AttachedTerminal {
+    const paneId = viewerId ?? pane
     this.terminals.set(paneId, listener)
-    this.call('terminal.attach', { paneId }).catch(onError)
+    this.call('terminal.attach', { paneId: pane, viewerId }).catch(onError)
     return {
       input: (data) => this.channel.send({ type: 'input', paneId, data }),
       ack: (bytes) => this.channel.send({ type: 'ack', paneId, bytes }),

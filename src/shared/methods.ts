@@ -39,8 +39,8 @@ export const METHOD_PARAMS = {
     service: z.boolean().optional(),
   }),
   'state.get': none,
-  /** Like `state.get`, and numbered events follow. */
-  'state.subscribe': none,
+  /** Like `state.get`, and numbered events follow. With `records`, each pane carries its `record`. */
+  'state.subscribe': z.object({ records: z.boolean().optional() }),
   'notice.dismiss': z.object({ noticeId: z.string() }),
 
   /** Opens the folder as a workspace with one shell, or activates the workspace that has it. */
@@ -140,11 +140,11 @@ export const METHOD_PARAMS = {
   'remote.forward': remote.extend({ port }),
   'remote.unforward': remote.extend({ port }),
 
-  /** Between hosts: the stored records of these panes, for a client to keep a copy. */
-  'records.get': z.object({ paneIds: z.array(id) }),
   /** Between hosts: resumes a pane, from the given record unless the host has its own. */
   'records.resume': z.object({
     record: z.unknown(),
+    /** Part of a restore: it waits its turn, and leaves a sleeping pane asleep. */
+    automatic: z.boolean().optional(),
     cwd: folder.optional(),
     force: z.boolean().optional(),
   }),
@@ -198,8 +198,6 @@ interface Results {
   'file.upload': { path: string }
   'remote.candidates': SshCandidate[]
   'remote.forward': PortForward
-  'records.get': unknown[]
-  'records.resume': Pane
   'state.get': HostState
   'state.subscribe': { seq: number; state: HostState }
   'workspace.open': Workspace

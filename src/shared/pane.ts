@@ -14,42 +14,46 @@ export const RESTORE_STATES = [
 ] as const
 export type RestoreState = (typeof RESTORE_STATES)[number]
 
-export type BlockedReason =
-  | 'session-missing'
-  | 'cwd-missing'
-  | 'agent-missing'
-  | 'unknown-wrapper'
-  | 'not-resumable'
-  | 'secret-missing'
-  | 'in-use'
-  | 'exited'
-  | 'host-unreachable'
-  | 'host-too-old'
+export const BLOCKED_REASONS = [
+  'session-missing',
+  'cwd-missing',
+  'agent-missing',
+  'unknown-wrapper',
+  'not-resumable',
+  'secret-missing',
+  'in-use',
+  'exited',
+  'host-unreachable',
+  'host-too-old',
+] as const
+export type BlockedReason = (typeof BLOCKED_REASONS)[number]
 
 /** What a pane offers its user now, most useful first. The host decides; a window draws them. */
-export type PaneAction =
+export const PANE_ACTIONS = [
   /** `pane.retry`, worded as Resume: the record sleeps and nothing is wrong with it. */
-  | 'resume'
+  'resume',
   /** `pane.retry` */
-  | 'retry'
+  'retry',
   /** `pane.retry` with `force` */
-  | 'resume-anyway'
+  'resume-anyway',
   /** `pane.retry` with `cwd` */
-  | 'choose-folder'
+  'choose-folder',
   /** Copies `restore.command`. */
-  | 'copy-command'
+  'copy-command',
   /** `pane.startFresh` */
-  | 'start-fresh'
+  'start-fresh',
   /** `pane.keepSession`: after a mismatch, the conversation on screen becomes the record. */
-  | 'keep-session'
+  'keep-session',
   /** `pane.continue`: asks an agent that was cut off mid-turn to go on. */
-  | 'continue'
+  'continue',
   /** `pane.runAgain`: starts `Pane.runAgain`. */
-  | 'run-again'
+  'run-again',
   /** `remote.update` for the pane's host. */
-  | 'update-host'
+  'update-host',
   /** `pane.dismiss`: clears an offer or a remark, never a record. */
-  | 'dismiss'
+  'dismiss',
+] as const
+export type PaneAction = (typeof PANE_ACTIONS)[number]
 
 export interface PaneRestore {
   state: RestoreState

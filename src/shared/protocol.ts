@@ -10,7 +10,12 @@ export interface TerminalSize {
   rows: number
 }
 
-export type ClientMessage =
+export type ClientMessage = ClientRequest & {
+  /** By the clock that `host.ping` reports. A host drops a message that arrives later. */
+  notAfter?: number
+}
+
+type ClientRequest =
   | { type: 'call'; id: number; method: string; params: unknown }
   /** Keys, pastes and mouse reports. */
   | { type: 'input'; paneId: PaneId; data: Uint8Array }

@@ -1,6 +1,7 @@
 import { accessSync, constants, existsSync } from 'node:fs'
 import type { Command } from 'commander'
 import { messageOf } from '../../shared/protocol'
+import type { RemoteInfo } from '../../shared/remote'
 import type { AgentInfo } from '../../shared/state'
 import { recogniseAgent, splitEnvironment } from '../agents/command-line'
 import type { Environment } from '../agents/descriptor'
@@ -13,9 +14,11 @@ import { readSettings } from '../host/settings/settings'
 import { loadState } from '../host/store/load'
 import { VERSION } from '../host/version'
 import { findProgram } from '../platform/programs'
+import { linkOutcome, remoteOf } from './remote-link'
 import { check } from './restore-verbs'
 import {
   type CommonOptions,
+  connect,
   connectIfRunning,
   offlineContext,
   paths,
@@ -80,6 +83,35 @@ function agentFindings(context: PlanningContext, info: AgentInfo, login: Environ
   ]
 }
 
+function remoteFindings(remote: RemoteInfo): Finding[] {
+  const { name, state, info, missingCapabilities } = remote
+  if (state !== 'connected') {
+    return [
+      finding('problem', name, remote.message ?? state, `Run "reprise remote reconnect ${name}".`),
+    ]
+  }
+  const lacking = `lacks ${missingCapabilities.join(', ')}`
+  const agents = remote.agents.flatMap(({ id, name: agent, path, hooks }) => {
+    if (!path) return []
+    if (hooks !== 'not-installed') return finding('ok', `${name}: ${agent}`, path)
+    return finding(
+      'problem',
+      `${name}: ${agent}`,
+      'hooks not installed',
+      `Run "reprise hooks install ${id} --host ${name}".`,
+    )
+  })
+  return [
+    missingCapabilities.length > 0
+      ? finding('problem', name, lacking, `Run "reprise remote update ${name}".`)
+      : finding('ok', name, `connected, version ${info?.version}`),
+    ...agents,
+    ...(remote.setup?.warnings ?? []).map((warning) =>
+      finding('note', name, 'boot and logout', warning),
+    ),
+  ]
+}
+
 async function hostFindings(): Promise<Finding[]> {
   const state = await (await connectIfRunning())?.call('state.get', {})
   if (state) {
@@ -90,6 +122,7 @@ async function hostFindings(): Promise<Finding[]> {
     return [
       finding(outdated ? 'note' : 'ok', 'Host', `running as ${pid}, version ${version}`, outdated),
       ...notices.map(({ id, message }) => finding('problem', 'Host', id, message)),
+      ...state.remotes.flatMap(remoteFindings),
     ]
   }
   const stopped = finding(
@@ -110,8 +143,8 @@ async function hostFindings(): Promise<Finding[]> {
   ]
 }
 
-async function paneFindings(): Promise<Finding[]> {
-  const { panes } = await check()
+async function paneFindings(options: CommonOptions): Promise<Finding[]> {
+  const { panes } = await check(options)
   const unready = panes.filter(({ ready }) => !ready)
   if (unready.length === 0) return [finding('ok', 'Panes', `${panes.length} ready for a reboot`)]
   return unready.map(({ id, reason, message }) =>
@@ -119,7 +152,12 @@ async function paneFindings(): Promise<Finding[]> {
   )
 }
 
-async function examine(): Promise<Finding[]> {
+async function examine(options: CommonOptions): Promise<Finding[]> {
+  const host = remoteOf(options)
+  if (host) {
+    const remote = await linkOutcome(await connect(), host)
+    return [...remoteFindings(remote), ...(await paneFindings(options))]
+  }
   const context = offlineContext()
   const env = await context.login.base()
   const { problems } = readSettings(paths.settingsFile)
@@ -139,14 +177,14 @@ async function examine(): Promise<Finding[]> {
       problems.join('; ') || null,
     ),
     ...(await hostFindings().catch(failed)),
-    ...(await paneFindings().catch(() => [])),
+    ...(await paneFindings(options).catch(() => [])),
   ]
 }
 
 export function addDoctorVerb(program: Command): void {
   verb(program, 'doctor', 'look over agents, hooks, stores and the host, each with its fix').action(
     async (options: CommonOptions) => {
-      const findings = await examine()
+      const findings = await examine(options)
       const healthy = findings.every(({ level }) => level !== 'problem')
       const rows = findings.flatMap(({ level, subject, detail, fix }) => [
         [level, subject, detail],

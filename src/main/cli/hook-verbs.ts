@@ -1,16 +1,11 @@
 import { Argument, type Command } from 'commander'
 import { AGENT_IDS, type AgentId } from '../../shared/agents'
+import type { HookStatus } from '../../shared/methods'
 import type { HookState } from '../../shared/state'
-import type { AgentDescriptor, Environment, ManagedStore } from '../agents/descriptor'
+import { agentName } from '../agents/lookup'
 import { AGENTS } from '../agents/registry'
-import type { HookConsent } from '../host/hooks/consent'
+import { connectFor, remoteOf } from './remote-link'
 import { type CommonOptions, connectIfRunning, offlineContext, print, verb } from './support'
-
-interface HookStatus {
-  agent: AgentId
-  state: HookState
-  stores: ManagedStore[]
-}
 
 const STATES: Record<HookState, string> = {
   'per-launch': 'attached at each launch; nothing to install',
@@ -24,14 +19,25 @@ const VERBS = {
   status: 'say where the hooks are installed',
 }
 
-function act(
+async function act(
   name: keyof typeof VERBS,
-  consent: HookConsent,
-  agent: AgentDescriptor,
-  env: Environment,
-): HookStatus {
-  const stores = consent[name](agent, env)
-  return { agent: agent.id, state: consent.stateOf(agent), stores }
+  agents: readonly AgentId[],
+  options: CommonOptions,
+): Promise<HookStatus[]> {
+  const host = remoteOf(options)
+  if (host) {
+    const client = await connectFor(options)
+    return Promise.all(agents.map((agent) => client.call(`hooks.${name}`, { host, agent })))
+  }
+  const { consent, login } = offlineContext()
+  const env = await login.base()
+  const results = agents.map((agent) => {
+    const stores = consent[name](AGENTS[agent], env)
+    return { agent, state: consent.stateOf(AGENTS[agent]), stores }
+  })
+  // So that an open window shows the change.
+  if (name !== 'status') await (await connectIfRunning())?.call('agents.list', {})
+  return results
 }
 
 function describe({ agent, state, stores }: HookStatus): string {
@@ -39,7 +45,7 @@ function describe({ agent, state, stores }: HookStatus): string {
     ({ store, installed, problem }) =>
       `    ${store}: ${problem ?? (installed ? 'in place' : 'absent')}`,
   )
-  return [`${AGENTS[agent].name}: ${STATES[state]}`, ...lines].join('\n')
+  return [`${agentName(agent)}: ${STATES[state]}`, ...lines].join('\n')
 }
 
 export function addHookVerbs(program: Command): void {
@@ -50,13 +56,7 @@ export function addHookVerbs(program: Command): void {
     verb(group, name, VERBS[name])
       .addArgument(new Argument('[agent]', 'default: all of them').choices(AGENT_IDS))
       .action(async (chosen: AgentId | undefined, options: CommonOptions) => {
-        const { consent, login } = offlineContext()
-        const env = await login.base()
-        const results = (chosen ? [chosen] : AGENT_IDS).map((id) =>
-          act(name, consent, AGENTS[id], env),
-        )
-        // So that an open window shows the change.
-        if (name !== 'status') await (await connectIfRunning())?.call('agents.list', {})
+        const results = await act(name, chosen ? [chosen] : AGENT_IDS, options)
         print(options, results, results.map(describe).join('\n'))
         const failed = results.some(({ stores }) => stores.some(({ problem }) => problem))
         if (name === 'install' && failed) process.exitCode = 1

@@ -7,6 +7,7 @@ import { addHookVerbs } from './hook-verbs'
 import { addHostVerbs } from './host-verbs'
 import { addOpenVerb } from './open-window'
 import { addPaneVerbs } from './pane-verbs'
+import { addRemoteVerbs } from './remote-verbs'
 import { addRestoreVerbs } from './restore-verbs'
 import { warn } from './support'
 
@@ -35,6 +36,7 @@ async function main(): Promise<void> {
     addHostVerbs,
     addPaneVerbs,
     addRestoreVerbs,
+    addRemoteVerbs,
     addHookVerbs,
     addDoctorVerb,
   ]) {

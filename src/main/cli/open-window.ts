@@ -7,6 +7,8 @@ import { HostError } from '../../shared/protocol'
 import { pollUntil } from '../host/async'
 import { requireFolder } from '../host/panes/folders'
 import { hasDisplay } from '../platform/display'
+import { folderOn } from './pane-verbs'
+import { connectFor, remoteOf } from './remote-link'
 import { bundleDir, type CommonOptions, connectIfRunning, paths, print, verb } from './support'
 
 const OPEN_LIMIT_MS = 30_000
@@ -16,10 +18,20 @@ async function openWindow(
   options: CommonOptions,
   command: Command,
 ): Promise<void> {
-  if (folder !== undefined && /^[a-z-]+$/.test(folder) && !existsSync(folder)) {
+  if (
+    folder !== undefined &&
+    !remoteOf(options) &&
+    /^[a-z-]+$/.test(folder) &&
+    !existsSync(folder)
+  ) {
     command.parent?.error(`error: "${folder}" is neither a command nor a folder`)
   }
-  const cwd = folder === undefined ? null : await requireFolder(resolve(folder))
+  const host = remoteOf(options)
+  if (host) {
+    const client = await connectFor(options)
+    await client.call('workspace.open', { host, cwd: folderOn(host, folder ?? '~') })
+  }
+  const cwd = folder === undefined || host ? null : await requireFolder(resolve(folder))
   const runtimeFile = join(bundleDir, '..', 'runtime.json')
   const headless = 'Use "reprise host start" to run without one.'
   if (!existsSync(runtimeFile))

@@ -1,8 +1,10 @@
-import { resolve } from 'node:path'
+import { posix, resolve } from 'node:path'
 import { type Command, Option } from 'commander'
 import { PANE_STATUSES, type Pane, RESTORE_STATES, randomId } from '../../shared/pane'
 import type { SplitDirection } from '../../shared/split-tree'
+import { LOCAL_HOST } from '../../shared/state'
 import { type WaitCondition, waitForPane } from './pane-wait'
+import { connectFor, onChosenHost } from './remote-link'
 import { type CommonOptions, connect, count, print, seconds, table, verb, warn } from './support'
 
 interface NewOptions extends CommonOptions {
@@ -30,13 +32,14 @@ export function restoreLabel({ restore }: Pick<Pane, 'restore'>): string {
 function paneTable(panes: Pane[]): string {
   const rows = panes.map((pane) => [
     pane.id,
+    pane.host,
     pane.agent ?? '-',
-    pane.status,
+    pane.offline ? 'offline' : pane.status,
     restoreLabel(pane),
     pane.title,
     pane.cwd,
   ])
-  return table([['ID', 'AGENT', 'STATUS', 'RESTORE', 'TITLE', 'FOLDER'], ...rows])
+  return table([['ID', 'HOST', 'AGENT', 'STATUS', 'RESTORE', 'TITLE', 'FOLDER'], ...rows])
 }
 
 function printPane(options: CommonOptions, pane: Pane): void {
@@ -52,13 +55,22 @@ function printResumed(options: CommonOptions, pane: Pane): void {
   process.exitCode = 1
 }
 
+/** A relative path starts from the current folder here, and from the home folder on a remote. */
+export function folderOn(host: string, path: string): string {
+  if (host === LOCAL_HOST) return resolve(path)
+  return /^[/~]/.test(path) ? path : posix.join('~', path)
+}
+
 async function createPane(argv: string[], options: NewOptions): Promise<void> {
   const beside = options.right ?? options.below
   const direction: SplitDirection = options.right ? 'row' : 'column'
-  const client = await connect()
+  const client = await connectFor(options)
+  const neighbour = beside === undefined ? null : await client.call('pane.get', { pane: beside })
+  const host = options.host ?? neighbour?.host ?? LOCAL_HOST
   const pane = await client.call('pane.create', {
     id: randomId('p'),
-    cwd: resolve(options.cwd ?? '.'),
+    host,
+    cwd: folderOn(host, options.cwd ?? (host === LOCAL_HOST ? '.' : (neighbour?.cwd ?? '~'))),
     name: options.name,
     agent: options.agent,
     argv: argv.length > 0 ? argv : undefined,
@@ -78,7 +90,8 @@ function addEverydayVerbs(group: Command): void {
     .action(createPane)
 
   verb(group, 'list', 'list the panes').action(async (options: CommonOptions) => {
-    const panes = Object.values((await (await connect()).call('state.get', {})).panes)
+    const state = await (await connectFor(options)).call('state.get', {})
+    const panes = onChosenHost(options, Object.values(state.panes))
     print(
       options,
       panes,
@@ -134,11 +147,10 @@ function addRestoreVerbs(group: Command): void {
     .option('--cwd <dir>', 'resume in another folder')
     .option('--force', 'resume without a missing secret or an unknown wrapper')
     .action(async (pane: string, options: CommonOptions & { cwd?: string; force?: boolean }) => {
-      const cwd = options.cwd === undefined ? undefined : resolve(options.cwd)
-      printResumed(
-        options,
-        await (await connect()).call('pane.retry', { pane, cwd, force: options.force }),
-      )
+      const client = await connect()
+      const { host } = await client.call('pane.get', { pane })
+      const cwd = options.cwd === undefined ? undefined : folderOn(host, options.cwd)
+      printResumed(options, await client.call('pane.retry', { pane, cwd, force: options.force }))
     })
 
   for (const [name, method, description] of ACTIONS) {

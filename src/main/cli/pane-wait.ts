@@ -24,7 +24,10 @@ export async function waitForPane(
   let matched: Pane | undefined
   await client.subscribe(({ panes }) => {
     pane = panes[id]
-    if (pane && (pane.status === wanted.status || pane.restore.state === wanted.restore))
+    if (
+      pane &&
+      ((pane.status === wanted.status && !pane.offline) || pane.restore.state === wanted.restore)
+    )
       matched ??= pane
   })
   let isConnected = true
@@ -35,18 +38,19 @@ export async function waitForPane(
   while (!matched) {
     if (!pane) throw new HostError('not-found', `Pane ${id} was closed.`)
     if (!isConnected) throw new HostError('disconnected', 'The host stopped.')
-    const { status, restore } = pane
-    if (
-      wanted.text !== undefined &&
-      (await client.call('pane.read', { pane: id })).includes(wanted.text)
-    )
-      return pane
+    const { status, restore, offline } = pane
+    // A remote pane that is out of reach, or not yet put back, may still show the text in time.
+    const screen =
+      wanted.text === undefined
+        ? null
+        : await client.call('pane.read', { pane: id }).catch(() => null)
+    if (wanted.text !== undefined && screen?.includes(wanted.text)) return pane
     if (performance.now() >= deadline) {
       const what =
         wanted.text === undefined
           ? `become ${wanted.status ?? wanted.restore}`
           : `show "${wanted.text}"`
-      const now = `Its status is ${status} and its restore state ${restore.state}. ${restore.message ?? ''}`
+      const now = `Its status is ${offline ? 'unknown' : status} and its restore state ${restore.state}. ${restore.message ?? ''}`
       throw new HostError(
         'failed',
         `Pane ${id} did not ${what} within ${wanted.timeout} s. ${now}`.trim(),

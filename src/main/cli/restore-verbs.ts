@@ -1,10 +1,11 @@
 import type { Command } from 'commander'
 import type { CheckResult } from '../../shared/methods'
-import type { RestoreCause, RestoreReport } from '../../shared/state'
+import { LOCAL_HOST, type RestoreCause, type RestoreReport } from '../../shared/state'
 import { joinWords } from '../agents/words'
 import { checkRecords } from '../host/restore/readiness'
 import { loadState } from '../host/store/load'
 import { restoreLabel } from './pane-verbs'
+import { connectFor, onChosenHost, remoteOf } from './remote-link'
 import {
   type CommonOptions,
   connect,
@@ -25,11 +26,26 @@ function entry(heading: string, details: (string | null | false)[]): string {
   return [heading, ...details.filter(Boolean).map((line) => `    ${line}`)].join('\n')
 }
 
-export async function check(): Promise<CheckResult> {
-  const client = await connectIfRunning()
-  if (client) return client.call('restore.check', {})
-  const records = loadState(paths).state.panes.filter(({ closed }) => !closed || closed.provisional)
-  return checkRecords(offlineContext(), records)
+async function checkWithoutHost(): Promise<CheckResult['panes']> {
+  const { panes, remotes } = loadState(paths).state
+  const records = panes.filter(({ closed }) => !closed || closed.provisional)
+  const lastSeen = remotes.flatMap(({ name: host, panes: copies }) =>
+    copies.flatMap(({ view: { id, title, agent, readiness }, closed }) => {
+      const warnings = [
+        ...readiness.warnings,
+        `As last seen: with no host running, ${host} was not asked.`,
+      ]
+      return closed ? [] : { id, host, title, agent, ...readiness, warnings }
+    }),
+  )
+  return [...(await checkRecords(offlineContext(), records)).panes, ...lastSeen]
+}
+
+export async function check(options: CommonOptions): Promise<CheckResult> {
+  const client = await (remoteOf(options) ? connectFor(options) : connectIfRunning())
+  const all = client ? (await client.call('restore.check', {})).panes : await checkWithoutHost()
+  const panes = onChosenHost(options, all)
+  return { ready: panes.every(({ ready }) => ready), panes }
 }
 
 function describeCheck({ panes }: CheckResult): string {
@@ -54,7 +70,7 @@ function describeReport(report: RestoreReport | null): string {
   const why = report.asking === 'crash-loop' ? 'The last two starts died while restoring. ' : ''
   const asking = report.asking ? [`${why}Run "reprise restore" to resume the agents.`] : []
   return [
-    `Started after ${CAUSES[report.cause]}, ${new Date(report.at).toLocaleString()}.`,
+    `${report.host === LOCAL_HOST ? 'Started' : `${report.host} started`} after ${CAUSES[report.cause]}, ${new Date(report.at).toLocaleString()}.`,
     ...entries,
     ...asking,
   ].join('\n')
@@ -63,7 +79,7 @@ function describeReport(report: RestoreReport | null): string {
 export function addRestoreVerbs(program: Command): void {
   verb(program, 'check', 'say what a reboot now would do; exit 1 unless all is ready').action(
     async (options: CommonOptions) => {
-      const result = await check()
+      const result = await check(options)
       print(options, result, describeCheck(result))
       if (!result.ready) process.exitCode = 1
     },
@@ -71,7 +87,8 @@ export function addRestoreVerbs(program: Command): void {
 
   verb(program, 'report', "show the last restore: its cause and each pane's outcome").action(
     async (options: CommonOptions) => {
-      const report = await (await connect()).call('restore.report', {})
+      const whole = await (await connectFor(options)).call('restore.report', {})
+      const report = whole && { ...whole, panes: onChosenHost(options, whole.panes) }
       print(options, report ?? { cause: null, panes: [] }, describeReport(report))
     },
   )

@@ -4,7 +4,6 @@ import { join } from 'node:path'
 import { type Command, type CommandOptions, InvalidArgumentError } from 'commander'
 import { HostClient } from '../../shared/host-client'
 import { HostError } from '../../shared/protocol'
-import { LOCAL_HOST } from '../../shared/state'
 import type { PlanningContext } from '../host/context'
 import { LoginEnvironment } from '../host/environment/login-environment'
 import { HookConsent } from '../host/hooks/consent'
@@ -17,7 +16,7 @@ export const bundleDir = __dirname
 
 export interface CommonOptions {
   json?: boolean
-  host: string
+  host?: string
 }
 
 /** Adds a verb with the options that all verbs take. */
@@ -31,16 +30,11 @@ export function verb(
     .command(usage, options)
     .description(description)
     .option('--json', 'print one JSON value')
-    .option('--host <name>', 'the host to act on', knownHost, LOCAL_HOST)
-}
-
-function knownHost(name: string): string {
-  if (name === LOCAL_HOST) return name
-  throw new HostError('not-found', `There is no host "${name}". The only host is "${LOCAL_HOST}".`)
+    .option('--host <name>', 'a remote to act on, or "local"')
 }
 
 /** Text from panes and agents must not be able to drive the reader's terminal. */
-function printable(text: string): string {
+export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, '\uFFFD')
 }
 

@@ -7,14 +7,14 @@ import {
   type Result,
   terminalSize,
 } from '../../shared/methods'
-import type { PaneId } from '../../shared/pane'
-import { HostError, messageOf } from '../../shared/protocol'
+import type { Pane, PaneId } from '../../shared/pane'
+import { HostError, messageOf, type TerminalMessage } from '../../shared/protocol'
 import type { Log } from './log'
 import type { StateFeed } from './state-feed'
-import type { PaneTerminal, Viewer } from './terminal/contract'
+import type { Viewer } from './terminal/contract'
 import type { ServerChannel } from './transport/socket'
 
-type Handlers<Names extends Method> = {
+export type Handlers<Names extends Method> = {
   [M in Names]: (
     params: Params<M>,
   ) => Result<M> extends undefined ? unknown : Result<M> | Promise<Result<M>>
@@ -23,12 +23,11 @@ type Handlers<Names extends Method> = {
 /** Those whose effect belongs to one connection. */
 type ConnectionMethod = 'state.subscribe' | 'terminal.attach' | 'terminal.detach'
 
-export type HostMethods = Handlers<Exclude<Method, ConnectionMethod>>
-
 export interface ServedHost {
-  methods: HostMethods
+  methods: Handlers<Exclude<Method, ConnectionMethod>>
   feed: StateFeed
-  terminalOf(paneId: PaneId): PaneTerminal
+  attach(paneId: PaneId, send: (message: TerminalMessage) => void): Viewer
+  recordOf(paneId: PaneId): unknown
   log: Log
 }
 
@@ -38,6 +37,8 @@ const clientMessage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ack'), paneId: z.string(), bytes: z.int().min(0) }),
   terminalSize.extend({ type: z.literal('fit'), paneId: z.string() }),
 ])
+
+const deadline = z.object({ notAfter: z.number().optional() })
 
 function invoke(handlers: Handlers<Method>, method: string, params: unknown): unknown {
   if (!Object.hasOwn(METHOD_PARAMS, method)) {
@@ -52,26 +53,38 @@ function invoke(handlers: Handlers<Method>, method: string, params: unknown): un
 }
 
 export function serveConnection(channel: ServerChannel, host: ServedHost): void {
-  const viewers = new Map<PaneId, Viewer>()
+  /** By the id that their messages carry, which is the pane's unless the client chose another. */
+  const viewers = new Map<string, { paneId: PaneId; viewer: Viewer }>()
   let unsubscribe: (() => void) | undefined
 
-  const detach = (paneId: PaneId): void => {
-    viewers.get(paneId)?.detach()
-    viewers.delete(paneId)
+  const detach = (viewerId: string): void => {
+    viewers.get(viewerId)?.viewer.detach()
+    viewers.delete(viewerId)
   }
+  const stopWatchingPanes = host.feed.subscribe((_seq, event) => {
+    if (event.kind !== 'paneRemoved') return
+    for (const [viewerId, { paneId }] of viewers) if (paneId === event.paneId) detach(viewerId)
+  })
   const handlers: Handlers<Method> = {
     ...host.methods,
-    'state.subscribe': () => {
-      unsubscribe ??= host.feed.subscribe((seq, event) => {
-        if (event.kind === 'paneRemoved') detach(event.paneId)
+    'state.subscribe': ({ records }) => {
+      // In the same message as the pane, so that a copy is never a pane without its record.
+      const shown = (pane: Pane): Pane & { record?: unknown } =>
+        records ? { ...pane, record: host.recordOf(pane.id) } : pane
+      unsubscribe ??= host.feed.subscribe((seq, change) => {
+        const event = change.kind === 'pane' ? { ...change, pane: shown(change.pane) } : change
         channel.send({ type: 'event', seq, event })
       })
-      return { seq: host.feed.seq, state: host.feed.state }
+      const { seq, state } = host.feed
+      const panes = Object.fromEntries(
+        Object.values(state.panes).map((pane) => [pane.id, shown(pane)]),
+      )
+      return { seq, state: { ...state, panes } }
     },
-    'terminal.attach': ({ paneId }) => {
-      detach(paneId)
-      const viewer = host.terminalOf(paneId).attach((sent) => channel.send({ ...sent, paneId }))
-      viewers.set(paneId, viewer)
+    'terminal.attach': ({ paneId, viewerId = paneId }) => {
+      detach(viewerId)
+      const viewer = host.attach(paneId, (sent) => channel.send({ ...sent, paneId: viewerId }))
+      viewers.set(viewerId, { paneId, viewer })
     },
     'terminal.detach': ({ paneId }) => detach(paneId),
   }
@@ -92,15 +105,28 @@ export function serveConnection(channel: ServerChannel, host: ServedHost): void 
   channel.onMessage((received) => {
     // Anything else may come from a newer client.
     const message = clientMessage.safeParse(received).data
-    if (message?.type === 'call') void answer(message.id, message.method, message.params)
-    if (message?.type === 'input') viewers.get(message.paneId)?.input(message.data)
-    if (message?.type === 'ack') viewers.get(message.paneId)?.ack(message.bytes)
-    if (message?.type === 'fit') {
-      viewers.get(message.paneId)?.fit({ cols: message.cols, rows: message.rows })
+    if (!message) return
+    const isLate = (deadline.safeParse(received).data?.notAfter ?? Infinity) < performance.now()
+    if (message.type === 'call') {
+      const { id, method, params } = message
+      if (isLate)
+        channel.send({
+          type: 'error',
+          id,
+          code: 'failed',
+          message: 'The link stalled, so it was not typed.',
+        })
+      else void answer(id, method, params)
+      return
     }
+    const viewer = viewers.get(message.paneId)?.viewer
+    if (message.type === 'input' && !isLate) viewer?.input(message.data)
+    if (message.type === 'ack') viewer?.ack(message.bytes)
+    if (message.type === 'fit') viewer?.fit({ cols: message.cols, rows: message.rows })
   })
   channel.onClose(() => {
     unsubscribe?.()
-    for (const paneId of viewers.keys()) detach(paneId)
+    stopWatchingPanes()
+    for (const viewerId of viewers.keys()) detach(viewerId)
   })
 }

@@ -19,6 +19,7 @@ export interface PlanningContext {
 /** What the parts of a running host share. */
 export interface HostContext extends PlanningContext {
   paths: StatePaths
+  bundleDir: string
   store: Store
   feed: StateFeed
   log: Log

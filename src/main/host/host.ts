@@ -14,22 +14,23 @@ import { makePrivateFolder } from '../files/files'
 import { makeRuntimeFolder, type StatePaths } from '../platform/paths'
 import { processTable } from '../platform/processes'
 import { listAgents } from './agent-list'
-import { type ServedHost, serveConnection } from './connection'
+import { serveConnection } from './connection'
 import type { HostContext } from './context'
 import { LoginEnvironment } from './environment/login-environment'
 import { HookConsent } from './hooks/consent'
 import { startHookListener } from './hooks/listener'
 import { acquireHostLock } from './lock'
 import { createLog } from './log'
-import { hostMethods, refreshAgents } from './methods'
+import { refreshAgents } from './methods/machine-methods'
+import { servedHost } from './methods/served-host'
 import { Integration } from './panes/integration'
 import { PlannedStop } from './restore/planned-stop'
 import { createServices } from './services'
 import { LiveSettings } from './settings/live-settings'
 import { DEFAULT_SETTINGS } from './settings/settings'
 import { StateFeed } from './state-feed'
-import { EMPTY_STATE } from './store/records'
 import { Store } from './store/store'
+import { EMPTY_STATE } from './store/stored-state'
 import { createTerminals } from './terminal/terminals'
 import { channelPair } from './transport/channel-pair'
 import { listenForClients } from './transport/socket'
@@ -69,6 +70,8 @@ function initialState({ paths, mode }: HostOptions): HostState {
     report: null,
     notices: [],
     stopping: null,
+    remotes: [],
+    prompts: [],
     appearance: { theme, fontSize, fontFamily, scrollback },
   }
 }
@@ -100,6 +103,7 @@ function createContext(options: HostOptions): HostContext {
   const integration = new Integration(paths.integration, bundleDir)
   return {
     paths,
+    bundleDir,
     store,
     feed,
     log,
@@ -155,6 +159,7 @@ async function run(
     const drained = plannedStop.request(timeoutSeconds)
     shutDown ??= drained.then(async () => {
       await panes.finishClosing()
+      services.remotes.stop()
       services.upkeep.stop()
       listener.close()
       await terminals.dispose()
@@ -168,16 +173,12 @@ async function run(
     })
     return shutDown
   }
-  const served: ServedHost = {
-    methods: hostMethods(host, services, stop),
-    feed,
-    log,
-    terminalOf: (paneId) => panes.find(paneId).terminal,
-  }
+  const served = servedHost(host, services, stop)
 
   feed.set('agents', listAgents(host, host.login.inherited))
   void refreshAgents(host)
   panes.load()
+  services.remotes.start()
   await tracker.drainSpool()
   restorer.begin()
   const stopListening = await listenForClients(paths, (channel) => serveConnection(channel, served))

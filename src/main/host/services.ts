@@ -1,4 +1,5 @@
 // Builds the parts of a host that act on panes, and connects each pane's terminal to them.
+import { Remotes } from '../remote/remotes'
 import type { HostContext } from './context'
 import { SessionTracker } from './hooks/session-tracker'
 import { PaneCreator } from './panes/create-pane'
@@ -25,6 +26,7 @@ export interface Services {
   resumer: Resumer
   restorer: Restorer
   upkeep: Upkeep
+  remotes: Remotes
 }
 
 export function createServices(
@@ -62,6 +64,7 @@ export function createServices(
   const exits = new Exits(host, tracker, launcher, (pane) => inBackground(panes.close(pane, true)))
   const foreground = new Foreground(host, exits)
   const resumer = new Resumer(host, tracker, launcher)
+  const restorer = new Restorer(host, resumer, boot)
   return {
     terminals,
     panes,
@@ -70,7 +73,8 @@ export function createServices(
     typedLaunches: new TypedLaunches(host, exits, foreground),
     creator: new PaneCreator(host, panes, launcher),
     actions: new PaneActions(host, launcher, resumer),
-    restorer: new Restorer(host, resumer, boot),
+    restorer,
+    remotes: new Remotes(host, panes, restorer),
     upkeep: new Upkeep(host, panes, tracker, foreground),
   }
 }

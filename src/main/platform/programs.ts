@@ -57,8 +57,8 @@ function accountShell(): string | null {
   }
 }
 
-/** macOS has no session that reads the profile, so its terminals start login shells. */
-export const SHELLS_LOG_IN = process.platform === 'darwin'
+/** Where no desktop session has read the profile, on macOS and over ssh, a shell must log in. */
+export const SHELLS_LOG_IN = process.platform === 'darwin' || process.env.REPRISE_REMOTE === '1'
 
 /** Windows spells it `Path`, and a plain object does not ignore case as `process.env` does. */
 export function plainEnvironment(env: NodeJS.ProcessEnv): Environment {

@@ -56,6 +56,9 @@ export class HookConsent {
    */
   prepare(agent: AgentDescriptor, env: Environment, store: string): string | null {
     if (this.stateOf(agent) === 'not-installed') {
+      // The consent may have gone with a wiped state folder while the plugin stayed.
+      const stores = agent.managedHooks?.status({ env, stores: [store], resources: this.resources })
+      if (stores?.some((one) => one.store === store && one.installed)) return null
       return (
         `${agent.name} needs Reprise's plugin to report its session. Allow it with ` +
         `"reprise hooks install ${agent.id}", then start ${agent.name} again.`

@@ -1,7 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { paneIdsOf } from '../../../shared/split-tree'
-import { EMPTY_STATE, layoutSchema } from '../store/records'
+import { layoutSchema } from '../store/records'
+import { EMPTY_STATE } from '../store/stored-state'
 import * as layouts from './layout'
 
 const step = fc.record({

@@ -181,6 +181,25 @@ export function adoptPane(layout: Layout, paneId: PaneId, host: string, cwd: str
   return addTab(addWorkspace(layout, workspace), workspace.id, paneId)
 }
 
+/** Beside another pane, in a new tab of a workspace, or else wherever its folder belongs. */
+export function placeNewPane(
+  layout: Layout,
+  request: {
+    id: PaneId
+    split?: { pane: PaneId; direction: SplitDirection }
+    workspaceId?: string
+  },
+  host: string,
+  cwd: string,
+): Layout {
+  const { id, split, workspaceId } = request
+  if (split) return addSplit(layout, split.pane, id, split.direction)
+  if (!workspaceId) return adoptPane(layout, id, host, cwd)
+  if (layout.workspaces.some((one) => one.id === workspaceId))
+    return addTab(layout, workspaceId, id)
+  throw new HostError('not-found', 'That workspace has been closed.')
+}
+
 /** 0 for the focused pane, 1 for other visible ones, 2 for the rest. */
 export function visibilityRank(layout: Layout, paneId: PaneId): number {
   const found = locatePane(layout, paneId)

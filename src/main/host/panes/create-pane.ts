@@ -2,13 +2,13 @@
 import { homedir } from 'node:os'
 import type { Params } from '../../../shared/methods'
 import { HostError } from '../../../shared/protocol'
-import { type Layout, LOCAL_HOST } from '../../../shared/state'
+import { type Layout, LOCAL_HOST, type Workspace } from '../../../shared/state'
 import { recogniseAgent, splitEnvironment } from '../../agents/command-line'
 import { requireAgent } from '../../agents/lookup'
 import { findProgram } from '../../platform/programs'
 import type { HostContext } from '../context'
 import { applyDifference } from '../environment/variables'
-import { addSplit, addTab, adoptPane } from '../layout/layout'
+import { placeNewPane } from '../layout/layout'
 import { commandInSettings } from '../restore/intent'
 import { newPaneRecord } from '../store/records'
 import { prepareRun } from './agent-run'
@@ -59,20 +59,22 @@ export class PaneCreator {
   }
 
   private async defaultFolder({ split, workspaceId }: Request): Promise<string> {
-    const { workspaces, activeWorkspaceId } = this.panes.layout
     const beside = split && folderOf(this.panes.find(split.pane).record)
     if (beside && !(await folderProblem(beside))) return beside
-    return workspaces.find(({ id }) => id === (workspaceId ?? activeWorkspaceId))?.cwd ?? homedir()
+    const named = this.panes.layout.workspaces.find(({ id }) => id === workspaceId)
+    return (named ?? this.activeWorkspace())?.cwd ?? homedir()
   }
 
   private place({ id, split, workspaceId, cwd: chosen }: Request, cwd: string): Layout {
     const { layout } = this.panes
-    if (split) return addSplit(layout, this.panes.find(split.pane).id, id, split.direction)
-    const target = workspaceId ?? (chosen ? null : layout.activeWorkspaceId)
-    if (!target) return adoptPane(layout, id, LOCAL_HOST, cwd)
-    if (layout.workspaces.some((workspace) => workspace.id === target))
-      return addTab(layout, target, id)
-    throw new HostError('not-found', 'That workspace has been closed.')
+    const beside = split && { ...split, pane: this.panes.find(split.pane).id }
+    const target = workspaceId ?? (chosen ? undefined : this.activeWorkspace()?.id)
+    return placeNewPane(layout, { id, split: beside, workspaceId: target }, LOCAL_HOST, cwd)
+  }
+
+  private activeWorkspace(): Workspace | undefined {
+    const { workspaces, activeWorkspaceId } = this.panes.layout
+    return workspaces.find(({ id, host }) => id === activeWorkspaceId && host === LOCAL_HOST)
   }
 
   private async firstProcess({ agent, argv: given }: Request, cwd: string): Promise<FirstProcess> {

@@ -1,5 +1,6 @@
 import { constants } from 'node:fs'
 import { access, stat } from 'node:fs/promises'
+import { homedir } from 'node:os'
 import { isAbsolute, resolve } from 'node:path'
 import { HostError, messageOf } from '../../../shared/protocol'
 import { errorCode } from '../../files/files'
@@ -24,8 +25,9 @@ export function folderProblem(path: string): Promise<string | null> {
   return within(FOLDER_LIMIT_MS, inspect(path), 'does not answer')
 }
 
-/** A folder that a client asked for, normalised. */
-export async function requireFolder(path: string): Promise<string> {
+/** A folder that a client asked for, normalised. It may start with `~`. */
+export async function requireFolder(wanted: string): Promise<string> {
+  const path = wanted.replace(/^~(?=\/|$)/, () => homedir())
   const problem = isAbsolute(path) ? await folderProblem(path) : 'is not a full path'
   if (problem) throw new HostError('invalid', `${path} ${problem}.`)
   return resolve(path)

@@ -1,7 +1,7 @@
 // Which panes exist, open or recently closed, and where each sits in the layout.
 import type { PaneId } from '../../../shared/pane'
 import { HostError } from '../../../shared/protocol'
-import { type Layout, LOCAL_HOST } from '../../../shared/state'
+import { type ClosedPane, type Layout, LOCAL_HOST } from '../../../shared/state'
 import type { HostContext } from '../context'
 import {
   adoptPane,
@@ -18,7 +18,8 @@ import type { Durability } from '../store/store'
 import type { TerminalEvents, Terminals } from '../terminal/contract'
 import { vacatePane } from './end-processes'
 import { onceOutlived } from './exits'
-import { LivePane } from './live-pane'
+import { findPane } from './find-pane'
+import { LivePane, type Outcome } from './live-pane'
 import { folderOf, titleOf, viewOf } from './view'
 
 const CLOSED_PANES_KEPT = 50
@@ -26,6 +27,7 @@ const CLOSED_PANES_KEPT = 50
 export class PaneSet {
   /** Oldest first. */
   private closed: PaneRecord[] = []
+  private closedElsewhere: ClosedPane[] = []
   private readonly closing = new Map<PaneId, Promise<void>>()
   private readonly saving = new Map<PaneId, Promise<void>>()
   private readonly scrollback: ScrollbackFiles
@@ -44,7 +46,7 @@ export class PaneSet {
 
   /** Opens the stored panes, with their saved screens and no processes. */
   load(): void {
-    const { panes: records, layout: stored } = this.host.store.loaded
+    const { panes: records, layout: stored, remotes } = this.host.store.loaded
     const byClosing = records.toSorted((a, b) => (a.closed?.at ?? 0) - (b.closed?.at ?? 0))
     this.closed = byClosing.filter(({ closed }) => closed && !closed.provisional)
     let layout = stored
@@ -57,22 +59,29 @@ export class PaneSet {
         layout = adoptPane(layout, record.id, LOCAL_HOST, folderOf(record))
       this.open({ ...record, closed: null })
     }
+    const copies = remotes.flatMap(({ panes }) =>
+      panes.flatMap(({ view, closed }) => (closed ? [] : view.id)),
+    )
     for (const paneId of panesOfTabs(allTabs(layout))) {
-      if (!this.host.panes.has(paneId)) layout = takePane(layout, paneId).layout
+      if (!this.host.panes.has(paneId) && !copies.includes(paneId))
+        layout = takePane(layout, paneId).layout
     }
     this.setLayout(layout)
     this.publishClosed()
   }
 
-  /** By id, or by a name that only one pane has. */
+  /** One of this host's own panes. */
   find(idOrName: string): LivePane {
-    const byId = this.host.panes.get(idOrName)
-    const [named, other] = this.host.panes.values().filter(({ record }) => record.name === idOrName)
-    if (!byId && other)
-      throw new HostError('invalid', `Several panes are named "${idOrName}". Use an id.`)
-    const pane = byId ?? named
-    if (pane) return pane
-    throw new HostError('not-found', `There is no pane "${idOrName}". See "reprise pane list".`)
+    const { id, host } = findPane(this.host.feed.state, idOrName)
+    const pane = this.host.panes.get(id)
+    if (!pane) throw new HostError('invalid', `That pane is on ${host}.`)
+    return pane
+  }
+
+  /** Remote panes that can be reopened, to be listed with this host's own. */
+  showClosedElsewhere(panes: ClosedPane[]): void {
+    this.closedElsewhere = panes
+    this.publishClosed()
   }
 
   /** Commits whatever else is staged along with it. */
@@ -83,9 +92,9 @@ export class PaneSet {
   }
 
   /** Stores the pane and its place together. */
-  add(record: PaneRecord, layout: Layout): LivePane {
+  add(record: PaneRecord, layout: Layout, outcome?: Outcome): LivePane {
     this.closed = this.closed.filter(({ id }) => id !== record.id)
-    const pane = this.open(record)
+    const pane = this.open(record, outcome)
     this.setLayout(focusPane(layout, record.id))
     this.publishClosed()
     return pane
@@ -103,8 +112,9 @@ export class PaneSet {
     this.host.panes.delete(pane.id)
     this.remember(pane.record)
     this.setLayout(layout)
-    this.host.feed.removePane(pane.id)
+    // In this order, or a client that keeps a copy would take the pane for lost.
     this.publishClosed()
+    this.host.feed.removePane(pane.id)
     if (provisional) onceOutlived(this.host, () => this.confirmClosed(pane.record))
 
     const done = this.saveScreen(pane)
@@ -148,7 +158,7 @@ export class PaneSet {
     await Promise.allSettled(this.closing.values())
   }
 
-  private open(record: PaneRecord): LivePane {
+  private open(record: PaneRecord, outcome?: Outcome): LivePane {
     const { feed, store, panes } = this.host
     const pane = new LivePane(
       record,
@@ -162,6 +172,7 @@ export class PaneSet {
         }),
       (changed) => feed.setPane(viewOf(changed, LOCAL_HOST)),
     )
+    pane.outcome = outcome ?? pane.outcome
     panes.set(pane.id, pane)
     store.stagePane(record)
     pane.publish()
@@ -197,6 +208,7 @@ export class PaneSet {
       cwd: folderOf(record),
       closedAt: record.closed?.at ?? 0,
     }))
-    this.host.feed.set('closedPanes', panes)
+    const all = [...panes, ...this.closedElsewhere].sort((a, b) => b.closedAt - a.closedAt)
+    this.host.feed.set('closedPanes', all)
   }
 }

@@ -77,6 +77,7 @@ export function viewOf(pane: LivePane, host: string): Pane {
   return {
     id: record.id,
     host,
+    offline: false,
     name: record.name,
     title: record.name ?? (running ? [basename(program), ...args].join(' ') : titleOf(record)),
     cwd: folderOf(record),

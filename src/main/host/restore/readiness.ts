@@ -1,6 +1,7 @@
 // What a reboot now would do: the plan, worked out and not acted on.
 import type { CheckResult } from '../../../shared/methods'
 import type { PaneReadiness } from '../../../shared/pane'
+import { LOCAL_HOST } from '../../../shared/state'
 import type { PlanningContext } from '../context'
 import { maskArguments } from '../environment/secrets'
 import { gatewayOf } from '../panes/foreground'
@@ -61,6 +62,7 @@ export async function checkRecords(
   const panes = await Promise.all(
     records.map(async (record) => ({
       id: record.id,
+      host: LOCAL_HOST,
       title: titleOf(record),
       agent: record.launch?.agent ?? null,
       ...readinessOf(

@@ -1,7 +1,12 @@
 // The restore at start-up: why it is needed, in what order panes start, and its report.
 import { availableParallelism } from 'node:os'
 import type { Pane, PaneId } from '../../../shared/pane'
-import type { ReportedPane, RestoreCause, RestoreReport } from '../../../shared/state'
+import {
+  LOCAL_HOST,
+  type ReportedPane,
+  type RestoreCause,
+  type RestoreReport,
+} from '../../../shared/state'
 import { processTable } from '../../platform/processes'
 import { pollUntil, within } from '../async'
 import type { HostContext } from '../context'
@@ -28,8 +33,8 @@ export function causeOf(mark: HostMark | null, boot: Boot): RestoreCause {
   return mark?.bootId === boot.bootId && boot.runtimeSurvived ? 'crash' : 'reboot'
 }
 
-function reported({ id, title, cwd, agent, sessionId, restore }: Pane): ReportedPane {
-  return { id, title, cwd, agent, sessionId, restore }
+function reported({ id, host, title, cwd, agent, sessionId, restore }: Pane): ReportedPane {
+  return { id, host, title, cwd, agent, sessionId, restore }
 }
 
 function hasOutcome({ restore }: ReportedPane): boolean {
@@ -91,11 +96,9 @@ export class Restorer {
       }
       pane.publish()
     }
-    if (panes.length > 0) {
-      const entries = Object.values(feed.state.panes).map(reported)
-      const cause = causeOf(last, this.boot)
-      feed.set('report', { cause, at: Date.now(), asking, dismissed: false, panes: entries })
-    }
+    const entries = Object.values(feed.state.panes).map(reported)
+    const report = { cause: causeOf(last, this.boot), host: LOCAL_HOST, at: Date.now(), asking }
+    if (entries.length > 0) feed.set('report', { ...report, dismissed: false, panes: entries })
     this.work()
   }
 
@@ -114,6 +117,40 @@ export class Restorer {
     this.asked.clear()
     this.changeReport({ asking: null })
     this.work()
+  }
+
+  /** Takes a pane that a client has put back into the queue, as if it had been here at the start. */
+  admit(pane: LivePane): void {
+    if (pane.record.asleep) {
+      pane.setOutcome(outcome('pending', { message: 'Asleep, as you left it.' }))
+      this.resumer.giveShell(pane)
+      return
+    }
+    pane.setOutcome(outcome('pending', { queued: true, message: 'Waiting to start…' }))
+    this.queue.add(pane)
+    this.work()
+  }
+
+  /** A remote has restored its panes. What is still open in the present report stays in it. */
+  reportElsewhere(host: string, cause: RestoreCause, paneIds: PaneId[]): void {
+    const { report, panes } = this.host.feed.state
+    const open = report?.panes.filter((entry) => !hasOutcome(entry)) ?? []
+    // This host's own restore was waiting for that remote, and already follows its panes.
+    const isFollowed = paneIds.every((id) => open.some((entry) => entry.id === id))
+    if (isFollowed && (paneIds.length === 0 || !report?.dismissed)) return
+    const entries = [
+      ...open.filter(({ id }) => !paneIds.includes(id)),
+      ...paneIds.flatMap((id) => panes[id] ?? []).map(reported),
+    ]
+    const asking = report?.asking ?? null
+    this.host.feed.set('report', {
+      cause,
+      host,
+      at: Date.now(),
+      asking,
+      dismissed: false,
+      panes: entries,
+    })
   }
 
   changeReport(patch: Partial<RestoreReport>): void {

@@ -24,6 +24,8 @@ const schema = z.object({
   /** Commands that a restore starts again unasked. A last word of `*` stands for any others. */
   runAgain: z.array(command).default([]),
   keepPermissionBypass: z.boolean().default(true),
+  /** Where the official builds of Node come from, for remotes that have none. */
+  nodeMirror: z.url({ protocol: /^https?$/ }).default('https://nodejs.org/dist'),
   theme: z.enum(['system', 'light', 'dark']).default('system'),
   fontSize: z.number().min(6).max(72).default(13),
   fontFamily: z.string().min(1).nullable().default(null),

@@ -6,10 +6,11 @@ import { z } from 'zod'
 import { messageOf } from '../../../shared/protocol'
 import { errorCode } from '../../files/files'
 import { makeRuntimeFolder, type StatePaths } from '../../platform/paths'
+import { storedRemoteSchema } from '../../remote/stored-remote'
 import { listBackups } from './backups'
 import { MIGRATIONS, migrate, versionOf } from './migrations'
-import type { StoredState } from './records'
-import { EMPTY_STATE, hostMarkSchema, layoutSchema, paneRecordSchema } from './records'
+import { hostMarkSchema, layoutSchema, paneRecordSchema } from './records'
+import { EMPTY_STATE, type StoredState } from './stored-state'
 
 export class NewerDatabaseError extends Error {}
 
@@ -23,7 +24,9 @@ function readState(database: Database.Database): StoredState {
   const select = database.prepare<[string], string>('SELECT value FROM meta WHERE key = ?').pluck()
   const meta = (key: string): unknown => JSON.parse(select.get(key) ?? 'null')
   const records = database.prepare<[], string>('SELECT record FROM panes ORDER BY rowid').pluck()
+  const remotes = database.prepare<[], string>('SELECT remote FROM remotes ORDER BY rowid').pluck()
   return {
+    remotes: remotes.all().map((remote) => storedRemoteSchema.parse(JSON.parse(remote))),
     revision: z.number().parse(meta('revision') ?? 0),
     mark: hostMarkSchema.nullable().parse(meta('mark')),
     layout: layoutSchema.parse(meta('layout') ?? EMPTY_STATE.layout),

@@ -13,6 +13,7 @@ export const MIGRATIONS: string[] = [
      at INTEGER NOT NULL
    ) STRICT;
    CREATE INDEX session_changes_by_pane ON session_changes (pane_id);`,
+  'CREATE TABLE remotes (name TEXT PRIMARY KEY, remote TEXT NOT NULL) STRICT',
 ]
 
 export function versionOf(database: Database.Database): number {

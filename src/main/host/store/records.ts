@@ -88,7 +88,7 @@ const run = z.object({
   session: session.nullable(),
 })
 
-const place = z.object({ workspace: workspaceHeading, tab, tabIndex: z.number() })
+export const placeSchema = z.object({ workspace: workspaceHeading, tab, tabIndex: z.number() })
 
 export const paneRecordSchema = z.object({
   id: z.string(),
@@ -120,7 +120,7 @@ export const paneRecordSchema = z.object({
     .nullable(),
   /** `provisional`: its shell exited, and the host has not yet outlived that by five seconds. */
   closed: z
-    .object({ at: z.number(), provisional: z.boolean(), place: place.nullable() })
+    .object({ at: z.number(), provisional: z.boolean(), place: placeSchema.nullable() })
     .nullable(),
 })
 
@@ -136,24 +136,9 @@ export type SecretVariable = z.infer<typeof secretVariable>
 export type Launch = z.infer<typeof launch>
 export type Session = z.infer<typeof session>
 export type Run = z.infer<typeof run>
-export type Place = z.infer<typeof place>
+export type Place = z.infer<typeof placeSchema>
 export type PaneRecord = z.infer<typeof paneRecordSchema>
 export type HostMark = z.infer<typeof hostMarkSchema>
-
-export interface StoredState {
-  /** Counts commits, so that a database can be compared with its backups. */
-  revision: number
-  mark: HostMark | null
-  layout: Layout
-  panes: PaneRecord[]
-}
-
-export const EMPTY_STATE: StoredState = {
-  revision: 0,
-  mark: null,
-  layout: { workspaces: [], activeWorkspaceId: null },
-  panes: [],
-}
 
 export function newPaneRecord(
   fields: Pick<PaneRecord, 'id' | 'cwd'> & Partial<PaneRecord>,

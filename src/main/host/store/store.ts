@@ -6,10 +6,12 @@ import { messageOf } from '../../../shared/protocol'
 import type { Layout } from '../../../shared/state'
 import { makePrivateFolder } from '../../files/files'
 import type { StatePaths } from '../../platform/paths'
+import type { StoredRemote } from '../../remote/stored-remote'
 import { copyDatabase, rollBackups } from './backups'
 import { type LoadedState, loadState } from './load'
 import { migrate } from './migrations'
-import type { HostMark, PaneRecord, StoredState } from './records'
+import type { HostMark, PaneRecord } from './records'
+import type { StoredState } from './stored-state'
 
 /** `synced` survives a power cut; `written` survives a crash of the host and costs no wait. */
 export type Durability = 'synced' | 'written'
@@ -33,6 +35,7 @@ export class Store {
   private database: Database.Database | null = null
   private revision: number
   private readonly panes = new Map<PaneId, PaneRecord | null>()
+  private readonly remotes = new Map<string, StoredRemote | null>()
   private readonly meta = new Map<string, unknown>()
   private sessionChanges: SessionChange[] = []
   private retryTimer?: NodeJS.Timeout
@@ -57,6 +60,10 @@ export class Store {
     this.panes.set(paneId, null)
   }
 
+  stageRemote(name: string, remote: StoredRemote | null): void {
+    this.remotes.set(name, remote)
+  }
+
   stageLayout(layout: Layout): void {
     this.meta.set('layout', layout)
   }
@@ -71,7 +78,8 @@ export class Store {
 
   /** False when the disk refused; the user has then been told. */
   commit(durability: Durability): boolean {
-    if (this.panes.size + this.meta.size + this.sessionChanges.length === 0) return true
+    const staged = this.panes.size + this.remotes.size + this.meta.size + this.sessionChanges.length
+    if (staged === 0) return true
     if (this.closed) return false
     const wasFailing = this.retryTimer !== undefined
     clearTimeout(this.retryTimer)
@@ -116,6 +124,10 @@ export class Store {
       'INSERT INTO panes VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET record = excluded.record',
     )
     const removePane = database.prepare('DELETE FROM panes WHERE id = ?')
+    const putRemote = database.prepare(
+      'INSERT INTO remotes VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET remote = excluded.remote',
+    )
+    const removeRemote = database.prepare('DELETE FROM remotes WHERE name = ?')
     const addChange = database.prepare(
       'INSERT INTO session_changes VALUES (@paneId, @agent, @sessionId, @store, @reason, @at)',
     )
@@ -127,9 +139,14 @@ export class Store {
         if (record) putPane.run(id, JSON.stringify(record))
         else removePane.run(id)
       }
+      for (const [name, remote] of this.remotes) {
+        if (remote) putRemote.run(name, JSON.stringify(remote))
+        else removeRemote.run(name)
+      }
     })()
     this.revision++
     this.panes.clear()
+    this.remotes.clear()
     this.meta.clear()
     this.sessionChanges = []
   }

@@ -1,0 +1,158 @@
+import { type Command, InvalidArgumentError } from 'commander'
+import type { HostClient } from '../../shared/host-client'
+import type { RemoteInfo } from '../../shared/remote'
+import { findRemote, linkOutcome, requireConnected } from './remote-link'
+import { type CommonOptions, connect, print, seconds, table, verb, warn } from './support'
+
+type TimedOptions = CommonOptions & { timeout?: number }
+
+function port(text: string): number {
+  if (/^[1-9]\d{0,4}$/.test(text) && Number(text) <= 65_535) return Number(text)
+  throw new InvalidArgumentError('Give a port from 1 to 65535.')
+}
+
+/** The version and capabilities also stand at the top, as they do in `host status`. */
+function summary(remote: RemoteInfo): object {
+  const { pid = null, version = null, capabilities = [] } = remote.info ?? {}
+  return { ...remote, pid, version, capabilities }
+}
+
+function describe(remotes: RemoteInfo[]): string {
+  const rows = remotes.map(
+    ({ name, destination, state, info, roundTripMs, message, missingCapabilities }) => [
+      name,
+      destination,
+      state,
+      info?.version ?? '-',
+      roundTripMs === null ? '-' : `${roundTripMs} ms`,
+      message ?? (missingCapabilities.length > 0 ? `lacks ${missingCapabilities.join(', ')}` : ''),
+    ],
+  )
+  return table([['NAME', 'DESTINATION', 'STATE', 'VERSION', 'ROUND TRIP', ''], ...rows])
+}
+
+async function printRemote(
+  client: HostClient,
+  name: string,
+  options: CommonOptions,
+): Promise<void> {
+  const remote = findRemote(await client.call('state.get', {}), name)
+  print(options, summary(remote), describe([remote]))
+}
+
+async function add(
+  name: string,
+  destination: string,
+  sshArgs: string[],
+  options: CommonOptions,
+): Promise<void> {
+  const client = await connect()
+  const isNew = !(await client.call('state.get', {})).remotes.some((one) => one.name === name)
+  await client.call('remote.add', { name, destination, sshArgs })
+  const remote = await linkOutcome(client, name)
+  // A mistyped destination should not be retried for ever, nor hold on to the name.
+  if (isNew && !remote.info) await client.call('remote.remove', { host: name })
+  requireConnected(remote)
+  const { warnings, command, service } = await client.call('host.setUp', { host: name })
+  await printRemote(client, name, options)
+  for (const warning of warnings) warn(warning)
+  if (!command || service === 'absent') {
+    warn(`To put reprise on its PATH and restore at boot: reprise host install --host ${name}`)
+  }
+}
+
+async function connectAgain(client: HostClient, name: string): Promise<void> {
+  await client.call('remote.reconnect', { host: name })
+  requireConnected(await linkOutcome(client, name))
+}
+
+/** What the `host` verbs do when `--host` names a remote. */
+export const REMOTE_HOST_VERBS = {
+  async status(name: string, options: CommonOptions): Promise<void> {
+    const remote = await linkOutcome(await connect(), name)
+    const running = remote.state === 'connected' || remote.state === 'updating'
+    print(options, { running, ...summary(remote) }, describe([remote]))
+    if (!running) process.exitCode = 1
+  },
+  async start(name: string, options: CommonOptions): Promise<void> {
+    const client = await connect()
+    if ((await linkOutcome(client, name)).state !== 'connected') await connectAgain(client, name)
+    await REMOTE_HOST_VERBS.status(name, options)
+  },
+  async stop(name: string, options: TimedOptions): Promise<void> {
+    await (await connect()).call('remote.disconnect', {
+      host: name,
+      stop: true,
+      timeoutSeconds: options.timeout,
+    })
+    print(options, { running: false, stopped: true }, 'Stopped.')
+  },
+  async restart(name: string, options: TimedOptions): Promise<void> {
+    await (await connect()).call('remote.disconnect', {
+      host: name,
+      stop: true,
+      timeoutSeconds: options.timeout,
+    })
+    await REMOTE_HOST_VERBS.start(name, options)
+  },
+}
+
+export function addRemoteVerbs(program: Command): void {
+  const group = program.command('remote').description('work on other machines, over ssh')
+  verb(
+    group,
+    'add <name> <destination>',
+    'connect to an ssh alias or user@host:port; words after -- go to ssh',
+  )
+    .argument('[ssh-args...]')
+    .action(add)
+
+  verb(group, 'list', 'list the remotes').action(async (options: CommonOptions) => {
+    const { remotes } = await (await connect()).call('state.get', {})
+    const none = 'No remotes. Add one with "reprise remote add NAME DESTINATION".'
+    print(options, remotes.map(summary), remotes.length > 0 ? describe(remotes) : none)
+  })
+
+  verb(group, 'reconnect <name>', 'drop the link and probe afresh').action(
+    async (name: string, options: CommonOptions) => {
+      const client = await connect()
+      await connectAgain(client, name)
+      await printRemote(client, name, options)
+    },
+  )
+
+  verb(
+    group,
+    'update <name>',
+    'let its agents finish their turn, then replace its host with this build',
+  )
+    .option('--timeout <seconds>', 'how long working agents may take (default: 600)', seconds)
+    .action(async (name: string, options: TimedOptions) => {
+      const client = await connect()
+      requireConnected(await linkOutcome(client, name))
+      await client.call('remote.update', { host: name, timeoutSeconds: options.timeout })
+      await printRemote(client, name, options)
+    })
+
+  verb(group, 'remove <name>', 'forget a remote here; its agents keep running').action(
+    async (name: string, options: CommonOptions) => {
+      await (await connect()).call('remote.remove', { host: name })
+      print(options, { name, removed: true }, '')
+    },
+  )
+
+  verb(group, 'forward <name>', 'make one of its ports reachable here')
+    .argument('<port>', 'the port there', port)
+    .option('--stop', 'stop forwarding it')
+    .action(
+      async (host: string, remotePort: number, options: CommonOptions & { stop?: boolean }) => {
+        const client = await connect()
+        if (options.stop) {
+          await client.call('remote.unforward', { host, port: remotePort })
+          return print(options, { remotePort, localPort: null }, '')
+        }
+        const forward = await client.call('remote.forward', { host, port: remotePort })
+        print(options, forward, `http://localhost:${forward.localPort}`)
+      },
+    )
+}

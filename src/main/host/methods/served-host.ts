@@ -1,0 +1,44 @@
+// The whole Host interface, put together from the parts that do the work.
+import { LOCAL_HOST } from '../../../shared/state'
+import { remoteMethods } from '../../remote/remote-methods'
+import { routeMethods } from '../../remote/routing'
+import type { ServedHost } from '../connection'
+import type { HostContext } from '../context'
+import { findPane } from '../panes/find-pane'
+import type { Services } from '../services'
+import { layoutMethods } from './layout-methods'
+import { machineMethods } from './machine-methods'
+import { resumeRecord } from './resume-record'
+
+export function servedHost(
+  host: HostContext,
+  services: Services,
+  stop: (timeoutSeconds?: number) => Promise<void>,
+): ServedHost {
+  const { feed, log } = host
+  const { panes, remotes, restorer } = services
+  const machines = routeMethods(machineMethods(host, services), remotes, feed)
+  return {
+    feed,
+    log,
+    recordOf: (paneId) => host.panes.get(paneId)?.record,
+    attach(paneId, send) {
+      const pane = findPane(feed.state, paneId)
+      if (pane.host === LOCAL_HOST) return panes.find(pane.id).terminal.attach(send)
+      return remotes.named(pane.host).attach(pane.id, send)
+    },
+    methods: {
+      ...machines,
+      ...layoutMethods(feed, panes, machines),
+      ...remoteMethods(remotes),
+      'host.info': () => feed.state.info,
+      'host.ping': () => ({ clock: performance.now() }),
+      'host.stop': ({ timeoutSeconds }) => stop(timeoutSeconds),
+      'state.get': () => feed.state,
+      'records.resume': (params) => resumeRecord(host, services, params),
+      'restore.run': ({ paneIds }) => restorer.run(paneIds),
+      'restore.report': () => feed.state.report,
+      'restore.dismiss': () => restorer.changeReport({ dismissed: true }),
+    },
+  }
+}

@@ -1,0 +1,27 @@
+// The capability gate: a host is never asked to start an agent that it does not know.
+import { resumeCapability } from '../../shared/agents'
+import type { HostInfo } from '../../shared/state'
+import { agentName } from '../agents/lookup'
+import { CAPABILITIES, VERSION } from '../host/version'
+
+/** Negative when `a` is the older. A pre-release is older than its release. */
+export function compareVersions(a: string, b: string): number {
+  const key = (version: string): string =>
+    version.includes('-') ? version.replace('-', '.0.') : `${version}.1`
+  return key(a).localeCompare(key(b), 'en', { numeric: true })
+}
+
+export function missingCapabilities(info: HostInfo | null): string[] {
+  return info ? CAPABILITIES.filter((capability) => !info.capabilities.includes(capability)) : []
+}
+
+/** Why that host must not be sent this agent; null when it may. */
+export function gateRefusal(host: string, info: HostInfo, agent: string | null): string | null {
+  if (agent === null || info.capabilities.includes(resumeCapability(agent))) return null
+  return `Reprise ${info.version} on ${host} does not know ${agentName(agent)}. Update that host.`
+}
+
+export function downgradeRefusal(host: string, info: HostInfo): string | null {
+  if (compareVersions(info.version, VERSION) <= 0) return null
+  return `${host} runs Reprise ${info.version}, which is newer than this one (${VERSION}).`
+}

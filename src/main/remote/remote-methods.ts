@@ -1,0 +1,69 @@
+// The Host interface's calls about remotes themselves.
+
+import type { Method } from '../../shared/methods'
+import { HostError } from '../../shared/protocol'
+import { pollUntil } from '../host/async'
+import type { Handlers } from '../host/connection'
+import type { Remote } from './remote'
+import type { Remotes } from './remotes'
+
+/** An update is never urgent, so it gives a turn far longer than a quit does. */
+const UPDATE_DRAIN_SECONDS = 600
+
+/** Waits for the try under way, which ends by itself: a silent one is given up, a prompt is not. */
+export async function untilConnected(remote: Remote): Promise<void> {
+  await pollUntil(() => remote.keeper.state !== 'connecting', Infinity)
+  remote.requireLink()
+}
+
+/** The link ends with the host, and may take the answer with it. */
+async function stopHost(remote: Remote, timeoutSeconds: number | undefined): Promise<void> {
+  const { client } = remote.requireLink()
+  await Promise.race([client.closed, client.call('host.stop', { timeoutSeconds }).catch(() => {})])
+}
+
+async function update(remote: Remote, timeoutSeconds = UPDATE_DRAIN_SECONDS): Promise<void> {
+  const { updateRefusal, info } = remote.describe()
+  if (updateRefusal) throw new HostError('failed', updateRefusal)
+  remote.isUpdating = true
+  remote.commit()
+  try {
+    await stopHost(remote, timeoutSeconds)
+  } finally {
+    remote.isUpdating = false
+  }
+  // Connecting has installed this build, and starts it now that no host runs there.
+  remote.keeper.connect()
+  await untilConnected(remote)
+  if (remote.info?.pid === info?.pid) {
+    throw new HostError('failed', `The link was lost before ${remote.name} stopped. Try again.`)
+  }
+}
+
+export function remoteMethods(remotes: Remotes): Handlers<Extract<Method, `remote.${string}`>> {
+  return {
+    'remote.candidates': () => remotes.candidates(),
+    'remote.add': (params) => remotes.add(params),
+    'remote.remove': ({ host }) => remotes.remove(host),
+    'remote.reconnect': ({ host }) => remotes.named(host).keeper.connect(),
+    'remote.disconnect': async ({ host, stop, timeoutSeconds }) => {
+      const remote = remotes.named(host)
+      if (stop) await stopHost(remote, timeoutSeconds)
+      remote.keeper.stop(stop ? 'You stopped its host.' : 'You disconnected from it.')
+    },
+    'remote.update': ({ host, timeoutSeconds }) => update(remotes.named(host), timeoutSeconds),
+    'remote.wake': () => remotes.wake(),
+    'remote.answer': ({ promptId, answer }) => remotes.prompts.answer(promptId, answer),
+    'remote.forward': async ({ host, port }) => {
+      const remote = remotes.named(host)
+      const forward = await remote.forwards.add(remote.requireLink().link, port)
+      remote.commit()
+      return forward
+    },
+    'remote.unforward': async ({ host, port }) => {
+      const remote = remotes.named(host)
+      await remote.forwards.remove(port)
+      remote.commit()
+    },
+  }
+}

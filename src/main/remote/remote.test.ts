@@ -1,0 +1,125 @@
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { allTabs, panesOfTabs } from '../host/layout/layout'
+import { EMPTY_STATE } from '../host/store/stored-state'
+import { compareVersions } from './gate'
+import { backOffMs } from './link-keeper'
+import { PaneCopies } from './pane-copies'
+import { RelayedViewer } from './relayed-viewer'
+import { paneSchema } from './schemas'
+
+const pane = (id, fields = {}) => ({
+  id,
+  host: 'local',
+  title: id,
+  cwd: '/app',
+  pid: 1,
+  agent: null,
+  sessionId: null,
+  restore: {},
+  readiness: { ready: true },
+  record: { id },
+  ...fields,
+})
+const stateOf = (open, closed = []) => ({
+  panes: Object.fromEntries(open.map((one) => [one.id, one])),
+  closedPanes: closed.map((id) => ({ id })),
+})
+
+test('versions are ordered by number, and a pre-release comes before its release', () => {
+  const ordered = ['0.1.0-beta.2', '0.1.0-beta.10', '0.1.0', '0.1.9', '0.1.10', '0.2.0', '10.0.0']
+  expect(ordered.toReversed().sort(compareVersions)).toEqual(ordered)
+})
+
+test('the wait between tries doubles up to half a minute', () => {
+  expect([0, 1, 2, 6, 5000].map((failures) => backOffMs(failures, 1))).toEqual([
+    500, 1000, 2000, 30_000, 30_000,
+  ])
+})
+
+test("a newer host's unknown values fall back, and keep the pane", () => {
+  const restore = { state: 'hibernating', reason: 'moon-phase', actions: ['teleport', 'retry'] }
+  expect(paneSchema.parse(pane('p_a', { status: 'dreaming', restore, extra: 1 }))).toMatchObject({
+    status: 'idle',
+    restore: { state: 'pending', reason: null, actions: ['retry'] },
+  })
+})
+
+test("a remote cannot take over another host's pane, or bring in its own remotes' panes", () => {
+  const copies = new PaneCopies('box', [], (id) => id === 'p_local')
+  const announced = [
+    pane('p_local'),
+    pane('p_far', { host: 'far' }),
+    pane('../x'),
+    { id: 'p_junk' },
+    pane('p_own'),
+  ]
+  expect(panesOfTabs(allTabs(copies.absorb(stateOf(announced), EMPTY_STATE.layout)))).toEqual([
+    'p_own',
+  ])
+})
+
+test('whatever either side does, a pane is shown exactly until one of them closes it', () => {
+  const step = fc.tuple(
+    fc.constantFrom('open', 'closeThere', 'closeHere', 'wipe', 'sync'),
+    fc.nat(3),
+  )
+  fc.assert(
+    fc.property(fc.array(step, { maxLength: 30, size: 'max' }), (steps) => {
+      const copies = new PaneCopies('box', [], () => false)
+      let layout = EMPTY_STATE.layout
+      let there = []
+      let closedThere = []
+      const expected = new Set()
+      const closedHere = new Set()
+      const close = (id) => {
+        there = there.filter((one) => one.id !== id)
+        closedThere.push(id)
+      }
+      for (const [index, [kind, pick]] of [...steps, ['sync', 0]].entries()) {
+        const shown = [...expected][pick]
+        if (kind === 'open') there.push(pane(`p_${index}`))
+        if (kind === 'closeThere' && there[pick]) close(there[pick].id)
+        if (kind === 'wipe') [there, closedThere] = [[], []]
+        if (kind === 'closeHere' && shown) {
+          layout = copies.hide(shown, layout, false)
+          expected.delete(shown)
+          closedHere.add(shown)
+        }
+        if (kind === 'sync') {
+          layout = copies.absorb(stateOf(there, closedThere), layout)
+          for (const { id } of there) if (!closedHere.has(id)) expected.add(id)
+          for (const id of closedThere) expected.delete(id)
+        }
+        expect(panesOfTabs(allTabs(layout)).sort()).toEqual([...expected].sort())
+        expect(
+          copies
+            .open()
+            .map(({ view }) => view.id)
+            .sort(),
+        ).toEqual([...expected].sort())
+      }
+    }),
+    { seed: 8, numRuns: 300 },
+  )
+})
+
+test('acknowledgements for an old link never reach the new one', () => {
+  const links = [0, 1].map(() => {
+    const link = { acked: 0, output: undefined }
+    link.attach = (_pane, listener) => {
+      link.output = (bytes) => listener({ type: 'output', data: new Uint8Array(bytes) })
+      return { ack: (bytes) => Object.assign(link, { acked: link.acked + bytes }), detach() {} }
+    }
+    return link
+  })
+  let current = links[0]
+  const viewer = new RelayedViewer('p_a', { clientFor: () => current }, () => {})
+  links[0].output(100)
+  viewer.ack(30)
+  current = links[1]
+  viewer.follow()
+  links[1].output(50)
+  viewer.ack(120)
+  expect(links.map(({ acked }) => acked)).toEqual([30, 50])
+})

@@ -1,0 +1,282 @@
+// One remote machine as the local host sees it: its link, its last state, and its panes.
+import { isDeepStrictEqual } from 'node:util'
+import type { HostClient } from '../../shared/host-client'
+import type { Method, Params, Result } from '../../shared/methods'
+import type { Pane, PaneId } from '../../shared/pane'
+import { HostError, messageOf, PROTOCOL_VERSION, type TerminalMessage } from '../../shared/protocol'
+import type { HostSetup, LinkState, RemoteInfo } from '../../shared/remote'
+import type { HostInfo, Layout } from '../../shared/state'
+import type { Viewer } from '../host/terminal/contract'
+import { type CopyCircumstances, viewOfCopy } from './copy-view'
+import { Forwards } from './forwards'
+import { downgradeRefusal, gateRefusal, missingCapabilities } from './gate'
+import type { Hub } from './hub'
+import { LinkError } from './link-contract'
+import { LinkKeeper } from './link-keeper'
+import type { LiveLink } from './live-link'
+import { PaneCopies } from './pane-copies'
+import { RelayedViewer, type RelaySource } from './relayed-viewer'
+import { paneSchema, type RemoteState, remoteStateSchema, setupSchema } from './schemas'
+import type { StoredRemote } from './stored-remote'
+
+export class Remote implements RelaySource {
+  readonly name: string
+  readonly keeper: LinkKeeper
+  readonly panes: PaneCopies
+  readonly forwards = new Forwards()
+  isUpdating = false
+  setup: HostSetup | null = null
+  private state: RemoteState | null = null
+  /** The link that `state` came over, once it has been taken into use. */
+  private current: LiveLink | null = null
+  private readonly viewers = new Set<RelayedViewer>()
+  private readonly lost = new Map<PaneId, NonNullable<CopyCircumstances['lost']>>()
+  private readonly closing = new Map<PaneId, Promise<unknown>>()
+  /** Panes, with their pids, that ran on while this host was down. Null until the first link. */
+  private survivors: Map<PaneId, number | null> | null = null
+  private shown = new Set<PaneId>()
+
+  constructor(
+    private stored: StoredRemote,
+    private readonly hub: Hub,
+  ) {
+    this.name = stored.name
+    this.panes = new PaneCopies(stored.name, stored.panes, (paneId) => hub.hasPane(paneId))
+    this.keeper = new LinkKeeper({
+      open: (signal, progress) => hub.openLink(this.stored, signal, progress),
+      greet: (live) => this.greet(live),
+      changed: () => this.linkChanged(),
+    })
+  }
+
+  get info(): HostInfo | null {
+    return this.stored.info
+  }
+
+  get linkState(): LinkState {
+    return this.isUpdating && this.keeper.state === 'connected' ? 'updating' : this.keeper.state
+  }
+
+  reaches(destination: string, sshArgs: string[]): boolean {
+    return isDeepStrictEqual([destination, sshArgs], [this.stored.destination, this.stored.sshArgs])
+  }
+
+  hasHeardOfClose(paneId: PaneId): boolean {
+    return Boolean(this.panes.copies.get(paneId)?.closed?.delivered) || this.closing.has(paneId)
+  }
+
+  describe(): RemoteInfo {
+    const { name, keeper, info } = this
+    const waitingFor = (keeper.live && this.state?.stopping?.waitingFor.length) || 0
+    const label =
+      waitingFor > 0
+        ? `Waiting for ${waitingFor} working agent${waitingFor > 1 ? 's' : ''}`
+        : 'Stopping the old host'
+    const roundTripMs = keeper.live?.roundTripMs ?? null
+    return {
+      name,
+      destination: this.stored.destination,
+      state: this.linkState,
+      message: keeper.message,
+      progress: this.linkState === 'updating' ? { label, fraction: null } : keeper.progress,
+      retryAt: keeper.retryAt,
+      // Coarse, or every heartbeat would be an event.
+      roundTripMs: roundTripMs && Math.ceil(Number(roundTripMs.toPrecision(1))),
+      info,
+      missingCapabilities: missingCapabilities(info),
+      updateRefusal:
+        this.linkState === 'connected' && info
+          ? downgradeRefusal(name, info)
+          : `${name} is ${this.linkState}.`,
+      agents: this.state?.agents ?? [],
+      setup: this.setup,
+      forwards: this.forwards.list(),
+    }
+  }
+
+  requireLink(): LiveLink {
+    const { live, message } = this.keeper
+    if (live && !live.isStalled) return live
+    const why = live ? 'It has stopped answering.' : (message ?? 'It is still connecting.')
+    throw new HostError('failed', `${this.name} is out of reach. ${why}`)
+  }
+
+  async call<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
+    try {
+      return await this.requireLink().client.call(method, params)
+    } catch (error) {
+      // To our own client that code would mean that we are gone.
+      if (!(error instanceof HostError) || error.code !== 'disconnected') throw error
+      throw new HostError('failed', `The link to ${this.name} was lost before it answered.`)
+    }
+  }
+
+  /** Throws unless this link's handshake lists the agent. Call it before asking for any start. */
+  passGate(agent: string | null): void {
+    this.requireLink()
+    const refusal = this.refusalFor(agent)
+    if (refusal) throw new HostError('failed', refusal)
+  }
+
+  view(paneId: PaneId): Pane {
+    const copy = this.panes.copies.get(paneId)
+    if (!copy) throw new HostError('not-found', `${this.name} has no pane ${paneId}.`)
+    return viewOfCopy(copy.view, {
+      host: this.name,
+      link: this.linkState,
+      linkProblem: this.keeper.message,
+      tooOld: this.refusalFor(copy.view.agent),
+      lost: this.lost.get(paneId) ?? null,
+      survived: copy.view.pid !== null && this.survivors?.get(paneId) === copy.view.pid,
+      setupWarnings: this.setup?.warnings ?? [],
+    })
+  }
+
+  /** The only request that resumes a pane there. It carries the record, in case that was lost. */
+  async resume(paneId: PaneId, options: Omit<Params<'records.resume'>, 'record'>): Promise<void> {
+    await this.closing.get(paneId)
+    const copy = this.panes.copies.get(paneId)
+    if (!copy) return
+    this.passGate(copy.view.agent)
+    await this.call('records.resume', { record: copy.record, ...options })
+  }
+
+  /** Hides the pane at once. The remote hears now, or when it is next in reach. */
+  async close(paneId: PaneId): Promise<void> {
+    this.lost.delete(paneId)
+    this.commit(this.panes.hide(paneId, this.hub.layout(), false))
+    this.reconcile()
+    if (this.takesKeys()) await this.closing.get(paneId)
+  }
+
+  attach(paneId: PaneId, send: (message: TerminalMessage) => void): Viewer {
+    const viewer = new RelayedViewer(paneId, this, send)
+    this.viewers.add(viewer)
+    return viewer
+  }
+
+  clientFor(paneId: PaneId): HostClient | null {
+    return this.current && this.state && Object.hasOwn(this.state.panes, paneId)
+      ? this.current.client
+      : null
+  }
+
+  takesKeys(): boolean {
+    return this.keeper.state === 'connected'
+  }
+
+  forget(viewer: RelayedViewer): void {
+    this.viewers.delete(viewer)
+  }
+
+  async refreshSetup(change: Params<'host.setUp'> = {}): Promise<HostSetup> {
+    this.setup = setupSchema.parse(await this.call('host.setUp', change))
+    this.commit()
+    return this.setup
+  }
+
+  /** Stores what has changed, then shows it: panes before the layout that names them. */
+  commit(layout: Layout = this.hub.layout()): void {
+    if (this.panes.isDirty)
+      this.hub.stage({ ...this.stored, panes: [...this.panes.copies.values()] })
+    this.panes.isDirty = false
+    const open = this.panes.open().map(({ view }) => this.view(view.id))
+    const before = this.shown
+    this.shown = new Set(open.map(({ id }) => id))
+    this.hub.show({ open, layout, removed: [...before].filter((id) => !this.shown.has(id)) })
+    for (const viewer of this.viewers) viewer.follow()
+  }
+
+  private refusalFor(agent: string | null): string | null {
+    return this.current && this.state ? gateRefusal(this.name, this.state.info, agent) : null
+  }
+
+  private async greet(live: LiveLink): Promise<void> {
+    const onState = (raw: unknown): void => {
+      if (live.abandoned) return
+      const previous = this.state
+      this.state = remoteStateSchema.parse(raw)
+      if (this.current !== live) return
+      this.hub.showNotices(this.name, this.state.notices, previous?.notices ?? [])
+      this.reconcile()
+    }
+    await live.client.subscribe(onState, { records: true })
+    const info = this.state?.info
+    if (info && info.protocol !== PROTOCOL_VERSION) {
+      const message = `${this.name} runs Reprise ${info.version}, whose protocol this one (version ${PROTOCOL_VERSION}) cannot speak.`
+      throw new LinkError('lasting', message)
+    }
+  }
+
+  private linkChanged(): void {
+    const { live } = this.keeper
+    const isNew = live !== null && live !== this.current
+    this.current = live
+    if (isNew && this.state) this.welcome(live, this.state)
+    else this.commit()
+  }
+
+  private welcome(live: LiveLink, state: RemoteState): void {
+    const { info, report } = state
+    const hasRestored = report !== null && report.at !== this.stored.reportedAt
+    const wasKnown = this.stored.info !== null
+    const ranOn = this.stored.info?.pid === info.pid && !hasRestored
+    this.stored = { ...this.stored, info, reportedAt: report?.at ?? null }
+    this.panes.isDirty = true
+    this.lost.clear()
+    const present = Object.values(state.panes).flatMap(
+      (pane) => paneSchema.safeParse(pane).data ?? [],
+    )
+    this.survivors ??= new Map(ranOn ? present.map(({ id, pid }) => [id, pid]) : [])
+    this.reconcile()
+    if ((wasKnown && hasRestored) || this.lost.size > 0) {
+      this.hub.report(this.name, report?.cause ?? 'reboot', [...this.shown])
+    }
+    this.hub.showNotices(this.name, state.notices, [])
+    const colours = this.hub.colours()
+    const extras = [
+      this.refreshSetup(),
+      this.forwards.reopen(live.link).then(() => this.commit()),
+      colours && this.call('terminal.setColours', colours),
+    ]
+    for (const extra of extras)
+      extra?.catch((error) => this.hub.log(`${this.name}: ${messageOf(error)}`))
+  }
+
+  /** Takes in the remote's state, delivers closes, and puts back what the remote has lost. */
+  private reconcile(): void {
+    const { state, current } = this
+    if (!state || !current) return
+    const layout = this.panes.absorb(state, this.hub.layout())
+    for (const [id, { closed, view }] of this.panes.copies) {
+      const isThere = Object.hasOwn(state.panes, id)
+      if (isThere || closed) this.lost.delete(id)
+      if (isThere && closed && !this.closing.has(id)) this.deliverClose(id, current.client)
+      if (isThere || closed || this.lost.has(id)) continue
+      const waits =
+        this.refusalFor(view.agent) || state.stopping || (view.agent && this.hub.asksFirst())
+      this.lost.set(id, waits ? 'waiting' : 'resuming')
+      if (!waits) this.putBack(id, current)
+    }
+    this.commit(layout)
+  }
+
+  private deliverClose(paneId: PaneId, client: HostClient): void {
+    // If it fails with the link, the close is still undelivered and is sent on the next.
+    const sent = client.call('pane.close', { pane: paneId }).catch(() => {})
+    this.closing.set(
+      paneId,
+      sent.finally(() => this.closing.delete(paneId)),
+    )
+  }
+
+  private putBack(paneId: PaneId, live: LiveLink): void {
+    this.resume(paneId, { automatic: true }).catch((error: unknown) => {
+      if (this.current !== live || !this.lost.has(paneId)) return
+      this.lost.set(paneId, {
+        refused: `${this.name} could not take this pane back: ${messageOf(error)}`,
+      })
+      this.commit()
+    })
+  }
+}
