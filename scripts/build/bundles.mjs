@@ -1,4 +1,4 @@
-import { chmodSync, cpSync, existsSync, readFileSync, rmSync } from 'node:fs'
+import { chmodSync, cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { build as esbuild } from 'esbuild'
 import { build as vite } from 'vite'
@@ -42,8 +42,11 @@ export async function buildHost() {
       reprise: 'src/main/cli/main.ts',
       'mirror-worker': 'src/main/host/terminal/mirror-worker.ts',
       shim: 'src/main/cli/shim.ts',
+      askpass: 'src/main/cli/askpass.ts',
     },
   })
+  // The remote installer orders bundles by this.
+  writeFileSync(join(outdir, 'bundle.json'), JSON.stringify({ version }))
   cpSync(join(root, 'resources', 'host'), join(outdir, 'resources'), { recursive: true })
   for (const name of NATIVE_MODULES) {
     for (const part of NATIVE_PARTS) {

@@ -12,6 +12,7 @@ import { processTable } from '../platform/processes'
 import { plainEnvironment } from '../platform/programs'
 import { startThroughService } from '../platform/service/host-setup'
 import { isRunByService } from '../platform/service/launch'
+import { attachStdio } from './attach'
 import { addServiceVerbs } from './service-verbs'
 import {
   bundleDir,
@@ -146,6 +147,7 @@ export function addHostVerbs(program: Command): void {
     },
   )
   verb(host, 'run', 'run a headless host in the foreground').action(runInForeground)
+  host.command('attach', { hidden: true }).action(() => attachStdio(start))
   withTimeout(verb(host, 'stop', 'let agents finish their turn, then stop')).action(
     async (options: StopOptions) => {
       const stopped = await stop(options.timeout)

@@ -1,0 +1,81 @@
+// The ssh processes of one link, with the private folder and the prompts that they share.
+import { mkdir, mkdtemp, rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import { LinkError, type LinkRequest } from '../link-contract'
+import { serveAskpass } from './askpass-server'
+import { destinationArgs, parseDestination } from './destination'
+import { type Forward, forwardOnMaster, forwardOnOwnSession, forwardOption } from './forward'
+import { findSsh } from './program'
+import { SshSession } from './session'
+
+export interface Connection {
+  /** Not yet signed in. When it ends, so does everything else. */
+  session: SshSession
+  /** Settles once `session` has ended and nothing is left of the connection. */
+  released: Promise<void>
+  forward(localPort: number, remotePort: number): Promise<Forward>
+}
+
+export function cancelled(): LinkError {
+  return new LinkError('lasting', 'Connecting was cancelled.')
+}
+
+/** @param canShare whether this ssh has ControlMaster */
+export async function startConnection(
+  request: LinkRequest,
+  canShare: boolean,
+): Promise<Connection> {
+  const destination = destinationArgs(parseDestination(request.destination))
+  const found = await findSsh(request.env)
+  await mkdir(request.runtimeDir, { recursive: true, mode: 0o700 })
+  const folder = await mkdtemp(join(request.runtimeDir, 'ssh-'))
+  const removeFolder = (): Promise<void> =>
+    rm(folder, { recursive: true, force: true }).catch(() => {})
+  const signingIn = new Set<SshSession>()
+
+  const ask: LinkRequest['ask'] = async (prompt, unwanted) => {
+    const askers = [...signingIn]
+    const resumes = askers.map(({ watchdog }) => watchdog.pause())
+    for (const resume of resumes) unwanted.addEventListener('abort', resume)
+    const answer = await request.ask(prompt, unwanted).catch(() => null)
+    for (const resume of resumes) resume()
+    if (answer !== null || unwanted.aborted) return answer
+    // Told of a refusal, ssh would send an empty password and ask again.
+    for (const asker of askers) asker.abandon(cancelled())
+    await Promise.all(askers.map(({ exited }) => exited))
+    return null
+  }
+  const askpass = await serveAskpass(folder, request.bundleDir, ask).catch(async (error) => {
+    await removeFolder()
+    throw error
+  })
+  const ssh = { ...found, env: { ...found.env, ...askpass.env } }
+
+  const start = (options: string[]): SshSession => {
+    const started = new SshSession(ssh, [...options, ...request.sshArgs, '-T', ...destination])
+    signingIn.add(started)
+    void started.signedInOrEnded.then(() => signingIn.delete(started))
+    return started
+  }
+  // Never the user's own master: closing the link could not end it, and it may be frozen.
+  const controlPath = join(folder, 'control').replaceAll('%', '%%')
+  const sharing = canShare ? ['-o', 'ControlMaster=yes', '-S', controlPath] : ['-S', 'none']
+  // A forward in the user's config may be held by another ssh of theirs.
+  const session = start([...sharing, '-o', 'ExitOnForwardFailure=no'])
+
+  return {
+    session,
+    released: session.exited.then(() => {
+      askpass.close()
+      return removeFolder()
+    }),
+    async forward(localPort, remotePort) {
+      const option = await forwardOption(localPort, remotePort)
+      session.signal.throwIfAborted()
+      if (canShare) return forwardOnMaster(ssh, controlPath, option)
+      const own = start(['-S', 'none', '-o', 'ExitOnForwardFailure=yes', ...option])
+      void session.exited.then(() => own.abandon(session.signal.reason))
+      return forwardOnOwnSession(own)
+    },
+  }
+}
