@@ -11,6 +11,8 @@ import { App } from './app/app'
 import { handleAppEvent } from './app/app-events'
 import { listenForShortcuts } from './commands/keyboard'
 import { bridge } from './host/bridge'
+import { watchTyping } from './remote/typing'
+import { askHost } from './host/connection'
 import { loadTerminalFont } from './terminal/font'
 import { keepTerminalsInStep } from './terminal/registry'
 import { followTheme } from './theme/theme'
@@ -19,6 +21,9 @@ document.documentElement.classList.toggle('mac', bridge.isMac)
 followTheme()
 keepTerminalsInStep()
 listenForShortcuts()
+watchTyping()
+// With no host there is no link to wake.
+addEventListener('online', () => askHost('remote.wake', {}).catch(() => {}))
 bridge.onEvent(handleAppEvent)
 void bridge.connect()
 

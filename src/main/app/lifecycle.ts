@@ -6,7 +6,7 @@ import { desktop } from '../platform/desktop'
 import type { StatePaths } from '../platform/paths'
 import { HostLink } from './host-link'
 import { MainWindow } from './main-window'
-import { hasRunningWork } from './running-work'
+import { hasRunningWork, hasWorkingAgent } from './running-work'
 import { BackgroundTray } from './tray'
 
 const STOP_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGHUP'] as const
@@ -39,6 +39,7 @@ export class Lifecycle {
     })
     for (const signal of STOP_SIGNALS) process.on(signal, () => this.stop((host) => host.stop()))
     this.listenForShutdown()
+    powerMonitor.on('resume', () => void this.link.wakeRemotes())
   }
 
   async choose(choice: QuitChoice): Promise<void> {
@@ -63,9 +64,8 @@ export class Lifecycle {
 
   private async requestQuit(): Promise<void> {
     const state = await this.link.ownState().catch(() => null)
-    const isWorking = Object.values(state?.panes ?? {}).some((pane) => pane.status === 'working')
-    if (!isWorking) await this.stop((host) => host.stop())
-    else this.window.show(state?.stopping ? undefined : { kind: 'confirm-quit' })
+    if (!state || !hasWorkingAgent(state)) await this.stop((host) => host.stop())
+    else this.window.show(state.stopping ? undefined : { kind: 'confirm-quit' })
   }
 
   private async afterWindowClosed(): Promise<void> {

@@ -14,6 +14,8 @@ type Handlers = {
   ) => ReturnType<AppRequests[Name]>
 }
 
+const portNumber = z.int().min(1).max(65_535)
+
 async function openSettings(file: string): Promise<string | null> {
   try {
     await mkdir(dirname(file), { recursive: true, mode: 0o700 })
@@ -24,6 +26,12 @@ async function openSettings(file: string): Promise<string | null> {
   }
   const failure = await shell.openPath(file)
   return failure ? `No program opened ${file} (${failure}). Open it in your editor.` : null
+}
+
+async function readClipboardImage(): Promise<Uint8Array<ArrayBuffer> | null> {
+  const item = (await clipboard.read()).find(({ types }) => types.includes('image/png'))
+  const image = await item?.getType('image/png')
+  return image && 'arrayBuffer' in image ? new Uint8Array(await image.arrayBuffer()) : null
 }
 
 export function answerPageRequests(
@@ -40,8 +48,10 @@ export function answerPageRequests(
       return filePaths[0] ?? null
     },
     readClipboard: async () => clipboard.readText(),
+    readClipboardImage,
     writeClipboard: async (_from, text) => clipboard.writeText(z.string().parse(text)),
     openSettings: () => openSettings(settingsFile),
+    openLocalPort: (_from, port) => shell.openExternal(`http://localhost:${portNumber.parse(port)}`),
     quit: async () => app.quit(),
     chooseQuit: (_from, choice) => lifecycle.choose(z.enum(QUIT_CHOICES).parse(choice)),
   }

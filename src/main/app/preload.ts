@@ -1,4 +1,4 @@
-import { contextBridge, ipcRenderer } from 'electron'
+import { contextBridge, ipcRenderer, webUtils } from 'electron'
 import { type AppBridge, type AppRequests, IPC } from '../../shared/window/bridge'
 import { desktop } from '../platform/desktop'
 
@@ -8,11 +8,14 @@ function request<Value>(name: keyof AppRequests, argument?: unknown): Promise<Va
 
 const bridge: AppBridge = {
   isMac: desktop.isMac,
+  pathOfFile: (file) => webUtils.getPathForFile(file),
   connect: () => request('connect'),
   pickFolder: () => request('pickFolder'),
   readClipboard: () => request('readClipboard'),
+  readClipboardImage: () => request('readClipboardImage'),
   writeClipboard: (text) => request('writeClipboard', text),
   openSettings: () => request('openSettings'),
+  openLocalPort: (port) => request('openLocalPort', port),
   quit: () => request('quit'),
   chooseQuit: (choice) => request('chooseQuit', choice),
   sendToHost: (connection, message) => ipcRenderer.send(IPC.toHost, connection, message),

@@ -1,6 +1,6 @@
 import { basename } from 'node:path'
 import type { Pane } from '../../shared/pane'
-import type { HostState } from '../../shared/state'
+import { type HostState, LOCAL_HOST } from '../../shared/state'
 import { type ProcessInfo, processTable, processTree } from '../platform/processes'
 
 /** Login shells put a dash before their name. */
@@ -14,8 +14,17 @@ function runsSomething(pane: Pane, processes: ProcessInfo[]): boolean {
   return !isPrompt || descendants.length > 0
 }
 
+/** Remote panes run on whatever this app does. */
+function localPanes(state: HostState): Pane[] {
+  return Object.values(state.panes).filter(({ host }) => host === LOCAL_HOST)
+}
+
+export function hasWorkingAgent(state: HostState): boolean {
+  return localPanes(state).some(({ status }) => status === 'working')
+}
+
 /** Whether stopping the host would end anything other than shells at their prompts. */
 export async function hasRunningWork(state: HostState): Promise<boolean> {
   const processes = await processTable.list()
-  return Object.values(state.panes).some((pane) => runsSomething(pane, processes))
+  return localPanes(state).some((pane) => runsSomething(pane, processes))
 }

@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react'
 import type { AgentInfo, HookState } from '../../shared/state'
 import { callHost } from '../host/connection'
+import { agentsOn, onHost, shortFolder } from '../host/per-host'
+import { activeHost } from '../host/selectors'
 import { useHost } from '../host/store'
 import { Button } from '../ui/button'
 import { Modal } from '../ui/modal'
-import { withTilde } from '../ui/text'
 import { openDialog } from '../ui/view-store'
 import { LookAgainButton } from './look-again-button'
 
@@ -14,38 +15,39 @@ const HOOK_WORDS: Record<HookState, string> = {
   'not-installed': 'Not followed, so its conversations cannot be restored.',
 }
 
-function AgentRow({ agent }: { agent: AgentInfo }): ReactNode {
-  const home = useHost((state) => state.info.home)
+function AgentRow({ host, agent }: { host: string; agent: AgentInfo }): ReactNode {
   const { id, name, path, hooks, installHint } = agent
+  const program = useHost((state) => path && shortFolder(state, { host, cwd: path }))
   return (
     <li className="line" aria-label={name}>
       <div className="grow stack">
         <strong>{name}</strong>
         <p className="prose">{path ? HOOK_WORDS[hooks] : 'Not installed.'}</p>
-        <code>{path ? withTilde(path, home) : installHint}</code>
+        <code>{program ?? installHint}</code>
       </div>
       {hooks === 'installed' && (
-        <Button onClick={() => callHost('hooks.remove', { agent: id })}>Withdraw</Button>
+        <Button onClick={() => callHost('hooks.remove', { host, agent: id })}>Withdraw</Button>
       )}
       {hooks === 'not-installed' && path && (
-        <Button onClick={() => openDialog({ kind: 'consent', agent: id })}>Allow…</Button>
+        <Button onClick={() => openDialog({ kind: 'consent', host, agent: id })}>Allow…</Button>
       )}
     </li>
   )
 }
 
 export function AgentsDialog(): ReactNode {
-  const agents = useHost((state) => state.agents)
+  const host = useHost(activeHost)
+  const agents = useHost((state) => agentsOn(state, host))
   return (
     <Modal
-      title="Agents"
+      title={`Agents${onHost(host)}`}
       description="Reprise follows an agent's sessions in order to bring them back. The settings file can override each agent's command."
       wide
       buttons={<LookAgainButton />}
     >
       <ul className="rows">
         {agents.map((agent) => (
-          <AgentRow key={agent.id} agent={agent} />
+          <AgentRow key={agent.id} host={host} agent={agent} />
         ))}
       </ul>
     </Modal>

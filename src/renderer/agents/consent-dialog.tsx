@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { callHost } from '../host/connection'
+import { agentsOn, onHost } from '../host/per-host'
 import { agentName } from '../host/selectors'
 import { useHost } from '../host/store'
 import { Button } from '../ui/button'
@@ -7,9 +8,15 @@ import { Modal } from '../ui/modal'
 import { showInfo } from '../ui/toast-store'
 import { closeDialog } from '../ui/view-store'
 
-export function ConsentDialog({ agent, start }: { agent: string; start?(): void }): ReactNode {
+interface ConsentProps {
+ host: string
+ agent: string
+ start?(): void
+}
+
+export function ConsentDialog({ host, agent, start }: ConsentProps): ReactNode {
   const name = useHost((state) => agentName(state, agent))
-  const change = useHost((state) => state.agents.find(({ id }) => id === agent)?.consent)
+  const change = useHost((state) => agentsOn(state, host).find(({ id }) => id === agent)?.consent)
   const [isInstalling, setInstalling] = useState(false)
 
   const proceed = (): void => {
@@ -18,7 +25,7 @@ export function ConsentDialog({ agent, start }: { agent: string; start?(): void 
   }
   const allow = async (): Promise<void> => {
     setInstalling(true)
-    const failed = (await callHost('hooks.install', { agent })) === null
+    const failed = (await callHost('hooks.install', { host, agent })) === null
     setInstalling(false)
     if (failed) return
     if (!start) showInfo(`${name} is protected from its next start.`)
@@ -27,7 +34,7 @@ export function ConsentDialog({ agent, start }: { agent: string; start?(): void 
 
   return (
     <Modal
-      title={`Let Reprise follow ${name} sessions?`}
+      title={`Let Reprise follow ${name} sessions${onHost(host)}?`}
       description={`Without this, a conversation cannot come back after a restart. You can withdraw it at any time under Agents in the menu.`}
       buttons={
         <>

@@ -1,6 +1,8 @@
 import { ArrowRight, Bot, Copy, Terminal } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { AgentInfo } from '../../shared/state'
+import { agentsOn } from '../host/per-host'
+import { activeHost } from '../host/selectors'
 import { useHost } from '../host/store'
 import { arrowKeysAmong } from '../ui/arrow-keys'
 import { IconButton } from '../ui/button'
@@ -23,7 +25,7 @@ function MissingAgent({ agent }: { agent: AgentInfo }): ReactNode {
 
 /** The agents found and a shell, then how to install the rest. A shell is picked as null. */
 export function LaunchList({ onPick }: { onPick(agent: string | null): void }): ReactNode {
-  const agents = useHost((state) => state.agents)
+  const agents = useHost((state) => agentsOn(state, activeHost(state)))
   const missing = agents.filter(({ path }) => !path)
   const choices = [...agents.filter(({ path }) => path), { id: null, name: 'Shell' }]
   return (

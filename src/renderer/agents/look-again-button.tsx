@@ -1,12 +1,16 @@
 import type { ReactNode } from 'react'
 import { callHost } from '../host/connection'
+import { onHost } from '../host/per-host'
+import { activeHost } from '../host/selectors'
+import { hostState } from '../host/store'
 import { Button } from '../ui/button'
 import { countOf } from '../ui/text'
 import { showInfo } from '../ui/toast-store'
 
 async function lookAgain(): Promise<void> {
-  const agents = await callHost('agents.list', {})
-  if (agents) showInfo(`Found ${countOf(agents.filter(({ path }) => path).length, 'agent')}.`)
+  const host = activeHost(hostState())
+  const agents = await callHost('agents.list', { host })
+  if (agents) showInfo(`Found ${countOf(agents.filter(({ path }) => path).length, 'agent')}${onHost(host)}.`)
 }
 
 export function LookAgainButton(): ReactNode {

@@ -1,6 +1,7 @@
 import { type KeyboardEvent, type ReactNode, useState } from 'react'
 import type { SplitDirection } from '../../shared/split-tree'
-import { focusedPaneId } from '../host/selectors'
+import { onHost } from '../host/per-host'
+import { activeHost, focusedPaneId } from '../host/selectors'
 import { useHost } from '../host/store'
 import { type Placement, startAgent, startShell } from '../panes/create-pane'
 import { Modal } from '../ui/modal'
@@ -16,6 +17,7 @@ const STEPS: Record<string, number> = { ArrowLeft: PLACES.length - 1, ArrowRight
 
 export function StartAgentDialog(): ReactNode {
   const pane = useHost(focusedPaneId)
+  const host = useHost(activeHost)
   const [chosen, setChosen] = useState(0)
 
   const start = (agent: string | null): void => {
@@ -35,7 +37,7 @@ export function StartAgentDialog(): ReactNode {
 
   return (
     <Modal
-      title="Start an agent"
+      title={`Start an agent${onHost(host)}`}
       description={pane ? '↑ and ↓ pick the agent, ← and → its place.' : 'It opens in a new tab.'}
     >
       <div onKeyDownCapture={onKeyDown}>

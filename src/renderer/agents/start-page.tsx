@@ -1,24 +1,23 @@
 import './agents.css'
-import { FolderOpen } from 'lucide-react'
+import { FolderOpen, Server } from 'lucide-react'
 import type { ReactNode } from 'react'
 import icon from '../../../resources/icons/icon.svg'
 import { keysOf } from '../commands/entries'
 import { runCommand } from '../commands/run-command'
-import { activeWorkspace } from '../host/selectors'
+import { agentsOn, folderWithHost } from '../host/per-host'
+import { activeHost, activeWorkspace } from '../host/selectors'
 import { useHost } from '../host/store'
 import { startAgent, startShell } from '../panes/create-pane'
 import { Button } from '../ui/button'
-import { withTilde } from '../ui/text'
 import { LaunchList } from './launch-list'
 import { LookAgainButton } from './look-again-button'
 
 /** Shown on the first run, and in a workspace with no panes. */
 export function StartPage(): ReactNode {
   const workspace = useHost(activeWorkspace)
-  const home = useHost((state) => state.info.home)
-  const lacksAgents = useHost((state) => state.agents.some(({ path }) => !path))
+  const lacksAgents = useHost((state) => agentsOn(state, activeHost(state)).some(({ path }) => !path))
   const canReopen = useHost((state) => state.closedPanes.length > 0)
-  const folder = workspace ? withTilde(workspace.cwd, home) : '~'
+  const folder = useHost((state) => (workspace ? folderWithHost(state, workspace) : '~'))
   return (
     <div className="start-page" data-area>
       <div className="start-column">
@@ -40,6 +39,9 @@ export function StartPage(): ReactNode {
           >
             <FolderOpen /> Open folder…
           </Button>
+<Button onClick={() => runCommand('remote.connect')}>
+<Server /> Connect over SSH…
+</Button>
           {canReopen && (
             <Button onClick={() => runCommand('pane.reopen')}>Reopen closed pane</Button>
           )}

@@ -4,6 +4,8 @@ import { type ReactNode, useEffect } from 'react'
 import { activeWorkspace } from '../host/selectors'
 import { useHost, useHostStore } from '../host/store'
 import { Stage } from '../panes/stage'
+import { SshPrompts } from '../remote/ssh-prompts'
+import { UploadProgress } from '../files/upload-progress'
 import { RestoreBanner } from '../restore/restore-banner'
 import { Sidebar } from '../sidebar/sidebar'
 import { Notices } from '../status/notices'
@@ -34,6 +36,7 @@ function Workbench(): ReactNode {
       </div>
       <StatusBar />
       <Dialogs />
+{isConnected && <SshPrompts />}
     </div>
   )
 }
@@ -45,6 +48,7 @@ export function App(): ReactNode {
       {hasState ? <Workbench /> : <StartupPage />}
       <div className="corner" aria-live="polite">
         <Toasts />
+<UploadProgress />
         <StopProgress />
       </div>
     </Tooltip.Provider>

@@ -4,6 +4,9 @@ import { ConsentDialog } from '../agents/consent-dialog'
 import { StartAgentDialog } from '../agents/start-agent-dialog'
 import { ShortcutsDialog } from '../commands/shortcuts-dialog'
 import { ConfirmCloseDialog } from '../panes/confirm-close-dialog'
+import { ConnectDialog } from '../remote/connect-dialog'
+import { RemoteFolderDialog } from '../remote/folder-dialog'
+import { HostsDialog } from '../remote/hosts-dialog'
 import { ReportDialog } from '../restore/report-dialog'
 import { ReadinessDialog } from '../status/readiness-dialog'
 import { useView } from '../ui/view-store'
@@ -19,13 +22,19 @@ export function Dialogs(): ReactNode {
     case 'start-agent':
       return <StartAgentDialog />
     case 'consent':
-      return <ConsentDialog agent={dialog.agent} start={dialog.start} />
+      return <ConsentDialog {...dialog} />
     case 'confirm-close':
       return <ConfirmCloseDialog {...dialog} />
     case 'report':
       return <ReportDialog />
     case 'readiness':
       return <ReadinessDialog />
+    case 'connect':
+ return <ConnectDialog host={dialog.host} />
+ case 'remote-folder':
+ return <RemoteFolderDialog {...dialog} />
+ case 'hosts':
+ return <HostsDialog />
     case 'quit':
       return <QuitDialog />
     case undefined:

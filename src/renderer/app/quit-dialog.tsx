@@ -1,4 +1,6 @@
 import { type ReactNode, useState } from 'react'
+import type { Pane } from '../../shared/pane'
+import { type HostState, LOCAL_HOST } from '../../shared/state'
 import type { QuitChoice } from '../../shared/window/bridge'
 import { bridge } from '../host/bridge'
 import { allPanes } from '../host/selectors'
@@ -14,17 +16,29 @@ function choose(choice: QuitChoice): void {
   void bridge.chooseQuit(choice)
 }
 
+function localPanes(state: HostState): Pane[] {
+  return allPanes(state).filter(({ host }) => host === LOCAL_HOST)
+}
+
+function remoteNote(state: HostState): string {
+  const hosts = new Set(allPanes(state).map(({ host }) => host))
+  hosts.delete(LOCAL_HOST)
+  if (hosts.size === 0) return ''
+  return ` Panes on ${new Intl.ListFormat('en').format(hosts)} keep running either way.`
+}
+
 export function QuitDialog(): ReactNode {
   const [paneIds] = useState(() =>
-    allPanes(hostState()).flatMap(({ id, status }) => (status === 'working' ? id : [])),
+    localPanes(hostState()).flatMap(({ id, status }) => (status === 'working' ? id : [])),
   )
-  const atRisk = useHost((state) => allPanes(state).filter((pane) => !pane.readiness.ready).length)
+  const atRisk = useHost((state) => localPanes(state).filter((pane) => !pane.readiness.ready).length)
+  const note = useHost(remoteNote)
   const afterStop =
     atRisk === 0 ? 'every pane comes back' : `${countOf(atRisk, 'pane')} will not come back`
   return (
     <Modal
       title="Quit while agents are working?"
-      description={`Keep running closes only the window. If you stop, ${afterStop} at the next start.`}
+      description={`Keep running closes only the window. If you stop, ${afterStop} at the next start.${note}`}
       buttons={
         <>
           <Button onClick={() => choose('keep-running')}>Keep running</Button>

@@ -1,11 +1,10 @@
-import { type ReactNode, useEffect, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import type { StopProgress as Progress } from '../../shared/state'
 import { useHostStore } from '../host/store'
 import { PaneList } from '../panes/pane-list'
 import { Button } from '../ui/button'
 import { countOf } from '../ui/text'
-
-const TICK_MS = 250
+import { useNow } from '../ui/use-now'
 
 function stopNow(): void {
   // The host may go before it answers, which is what was asked for.
@@ -17,14 +16,10 @@ function stopNow(): void {
 
 function Card({ deadline, waitingFor }: Progress): ReactNode {
   const [start] = useState(Date.now)
-  const [now, setNow] = useState(start)
-  useEffect(() => {
-    const timer = setInterval(() => setNow(Date.now()), TICK_MS)
-    return () => clearInterval(timer)
-  }, [])
+  const now = useNow()
   const seconds = Math.max(0, Math.ceil((deadline - now) / 1000))
   return (
-    <section className="stop-card stack" aria-label="Stopping" data-area>
+    <section className="corner-card stack" aria-label="Stopping" data-area>
       <strong role="status">
         {waitingFor.length > 0
           ? `Waiting for ${countOf(waitingFor.length, 'agent')} to finish…`

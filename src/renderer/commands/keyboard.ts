@@ -2,7 +2,7 @@ import { COMMANDS, type CommandId } from '../../shared/window/commands'
 import { commandForKey } from '../../shared/window/shortcuts'
 import { bridge } from '../host/bridge'
 import { focusTerminalIfFree } from '../terminal/focus'
-import { useView } from '../ui/view-store'
+import { isDialogShown } from '../ui/view-store'
 import { runCommand } from './run-command'
 
 /** Holding these keys down is useful. Holding the others would open or close pane after pane. */
@@ -10,7 +10,7 @@ const REPEATABLE = /^(focus|resize)\.|\.(next|previous)$/
 
 /** While a dialog or a text field is in use, the panes behind it take no commands. */
 export function acceptsCommand(id: CommandId): boolean {
-  const isBusy = useView.getState().dialog || document.activeElement?.matches('.rename-field')
+  const isBusy = isDialogShown() || document.activeElement?.matches('.rename-field')
   return id === 'app.quit' || !isBusy
 }
 

@@ -1,9 +1,10 @@
 import type { SplitDirection } from '../../shared/split-tree'
 import type { HostState, Tab } from '../../shared/state'
 import type { CommandId } from '../../shared/window/commands'
+import { pasteClipboard } from '../files/insert-files'
 import { bridge } from '../host/bridge'
 import { callHost } from '../host/connection'
-import { activeTab, activeWorkspace } from '../host/selectors'
+import { activeTab, activeWorkspace, allWorkspaces } from '../host/selectors'
 import { useHostStore } from '../host/store'
 import { closePane, closeTab, closeWorkspace } from '../panes/closing'
 import { startShell } from '../panes/create-pane'
@@ -41,8 +42,8 @@ function stepFrom(
 }
 
 function switchWorkspace(step: number): Resolver {
-  return ({ layout }) => {
-    const workspaceId = stepFrom(layout.workspaces, layout.activeWorkspaceId, step)
+  return (state) => {
+    const workspaceId = stepFrom(allWorkspaces(state), state.layout.activeWorkspaceId, step)
     if (!workspaceId) return 'No other workspace'
     return () => callHost('workspace.activate', { workspaceId })
   }
@@ -89,11 +90,6 @@ async function openSettings(): Promise<void> {
   if (failure) showError(failure)
 }
 
-async function paste(): Promise<void> {
-  const view = focusedTerminal()
-  view?.terminal.paste(await bridge.readClipboard())
-}
-
 async function reopenPane(): Promise<void> {
   const pane = await callHost('pane.reopen', {})
   if (pane) await callHost('pane.focus', { pane: pane.id })
@@ -115,6 +111,7 @@ type LocalCommandId = keyof typeof LOCAL_COMMANDS
 
 const HOST_COMMANDS: Record<Exclude<CommandId, LocalCommandId>, Resolver> = {
   'workspace.open': () => openFolder,
+  'remote.connect': dialog({ kind: 'connect' }),
   'agent.start': dialog({ kind: 'start-agent' }),
   'workspace.next': switchWorkspace(1),
   'workspace.previous': switchWorkspace(-1),
@@ -122,7 +119,7 @@ const HOST_COMMANDS: Record<Exclude<CommandId, LocalCommandId>, Resolver> = {
     const workspace = activeWorkspace(state)
     return workspace ? () => closeWorkspace(workspace) : 'No workspace is open'
   },
-  'edit.paste': inTab(() => paste),
+  'edit.paste': inTab((tab) => () => pasteClipboard(tab.focusedPaneId)),
   'edit.selectAll': inTab(() => () => focusedTerminal()?.terminal.selectAll()),
   'tab.new': () => () => startShell({}),
   'tab.next': switchTab(1),
@@ -146,6 +143,7 @@ const HOST_COMMANDS: Record<Exclude<CommandId, LocalCommandId>, Resolver> = {
   'resize.up': resizeTowards('up'),
   'resize.down': resizeTowards('down'),
   'app.agents': dialog({ kind: 'agents' }),
+  'app.hosts': dialog({ kind: 'hosts' }),
   'app.report': ({ report }) => (report ? () => openDialog({ kind: 'report' }) : 'No restore yet'),
 }
 

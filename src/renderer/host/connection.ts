@@ -45,14 +45,19 @@ export function followLink(link: LinkStatus): void {
     })
 }
 
+/** Calls the host, for a caller that shows a failure in its own way. */
+export async function askHost<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
+  if (!current) throw new Error('Reprise is not connected to its host.')
+  return current.client.call(method, params)
+}
+
 /** Calls the host. A failure is shown to the user and comes back as null. */
 export async function callHost<M extends Method>(
   method: M,
   params: Params<M>,
 ): Promise<Result<M> | null> {
   try {
-    if (!current) throw new Error('Reprise is not connected to its host.')
-    return await current.client.call(method, params)
+    return await askHost(method, params)
   } catch (error) {
     showError(messageOf(error))
     return null

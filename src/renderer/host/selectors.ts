@@ -1,9 +1,29 @@
 import type { Pane, PaneId, PaneStatus } from '../../shared/pane'
 import { paneIdsOf } from '../../shared/split-tree'
-import type { HostState, Tab, Workspace } from '../../shared/state'
+import { type HostState, LOCAL_HOST, type Tab, type Workspace } from '../../shared/state'
 
 export function activeWorkspace({ layout }: HostState): Workspace | undefined {
   return layout.workspaces.find((workspace) => workspace.id === layout.activeWorkspaceId)
+}
+
+/** Where a new pane would run. */
+export function activeHost(state: HostState): string {
+  return activeWorkspace(state)?.host ?? LOCAL_HOST
+}
+
+/** This machine, then each remote. One that is no longer known still shows its workspaces. */
+export function hostNames({ layout, remotes }: HostState): string[] {
+  const inUse = layout.workspaces.map(({ host }) => host)
+  return [...new Set([LOCAL_HOST, ...remotes.map(({ name }) => name), ...inUse])]
+}
+
+export function workspacesOn({ layout }: HostState, host: string): Workspace[] {
+  return layout.workspaces.filter((workspace) => workspace.host === host)
+}
+
+/** In the order of the sidebar. */
+export function allWorkspaces(state: HostState): Workspace[] {
+  return hostNames(state).flatMap((host) => workspacesOn(state, host))
 }
 
 export function activeTab(state: HostState): Tab | undefined {
@@ -25,12 +45,13 @@ export function panesWithIds(state: HostState, ids: PaneId[]): Pane[] {
 
 /** In the order of the sidebar. */
 export function allPanes(state: HostState): Pane[] {
-  return panesWithIds(state, paneIdsIn(state.layout.workspaces.flatMap(({ tabs }) => tabs)))
+  return panesWithIds(state, paneIdsIn(allWorkspaces(state).flatMap(({ tabs }) => tabs)))
 }
 
 export function agentName(state: HostState, agent: string | null): string {
   if (agent === null) return 'Shell'
-  return state.agents.find(({ id }) => id === agent)?.name ?? agent
+  const known = [state, ...state.remotes].flatMap(({ agents }) => agents)
+  return known.find(({ id }) => id === agent)?.name ?? agent
 }
 
 export function paneTitle(pane: Pane): string {
@@ -48,14 +69,15 @@ export function paneLabel(state: HostState, paneId: PaneId): string {
   return pane ? describePane(state, pane.agent, paneTitle(pane)) : ''
 }
 
-/** A pane's status, unless a failed restore matters more. */
-export type ShownStatus = PaneStatus | 'trouble'
+/** A pane's status, unless a lost link or a failed restore matters more. */
+export type ShownStatus = PaneStatus | 'trouble' | 'offline'
 
-export function shownStatus({ restore, status }: Pane): ShownStatus {
+export function shownStatus({ offline, restore, status }: Pane): ShownStatus {
+  if (offline) return 'offline'
   return restore.state === 'blocked' || restore.state === 'mismatch' ? 'trouble' : status
 }
 
-const BY_URGENCY: ShownStatus[] = ['waiting', 'trouble', 'working']
+const BY_URGENCY: ShownStatus[] = ['waiting', 'trouble', 'offline', 'working']
 
 /** What a tab or a folded workspace says for its panes. Null when none has anything to say. */
 export function urgentStatus(state: HostState, tabs: Tab[]): ShownStatus | null {

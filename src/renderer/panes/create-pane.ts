@@ -2,7 +2,8 @@ import { type PaneId, randomId } from '../../shared/pane'
 import type { TerminalSize } from '../../shared/protocol'
 import type { SplitDirection } from '../../shared/split-tree'
 import { callHost } from '../host/connection'
-import { activeTab, activeWorkspace } from '../host/selectors'
+import { needsConsent } from '../host/per-host'
+import { activeHost, activeTab, activeWorkspace } from '../host/selectors'
 import { hostState } from '../host/store'
 import { focusedTerminal } from '../terminal/focus'
 import { estimateCell, sizeForBox } from '../terminal/font'
@@ -17,6 +18,12 @@ export interface Placement {
 
 /** What a pane's header and padding take from its terminal, as set in panes.css. */
 const PANE_CHROME = { width: 11, height: 37 }
+
+export function hostOf({ split, workspaceId }: Placement): string {
+  const state = hostState()
+  const owner = split ? state.panes[split.pane] : state.layout.workspaces.find(({ id }) => id === workspaceId)
+  return owner?.host ?? activeHost(state)
+}
 
 /** So that a program starts at its final size, instead of drawing twice. */
 function expectedSize({ split }: Placement): TerminalSize | undefined {
@@ -52,7 +59,7 @@ export function startShell(placement: Placement): void {
 /** Asks first when the agent's config would have to change. */
 export function startAgent(agent: string, placement: Placement): void {
   const start = (): void => void createPane(agent, placement)
-  const hooks = hostState().agents.find(({ id }) => id === agent)?.hooks
-  if (hooks === 'not-installed') openDialog({ kind: 'consent', agent, start })
+  const host = hostOf(placement)
+  if (needsConsent(hostState(), host, agent)) openDialog({ kind: 'consent', host, agent, start })
   else start()
 }

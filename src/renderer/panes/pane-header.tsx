@@ -3,13 +3,13 @@ import type { ReactNode } from 'react'
 import type { Pane, PaneId } from '../../shared/pane'
 import { keysOf } from '../commands/entries'
 import { callHost } from '../host/connection'
+import { needsConsent, shortFolder } from '../host/per-host'
 import { agentName, paneTitle, shownStatus } from '../host/selectors'
 import { useHost } from '../host/store'
 import { RestoreMark } from '../restore/restore-mark'
 import { Hint, IconButton } from '../ui/button'
 import { ButtonMenu } from '../ui/menu'
 import { RenameField } from '../ui/rename-field'
-import { withTilde } from '../ui/text'
 import { openDialog, useView } from '../ui/view-store'
 import { closePane } from './closing'
 import { splitDownEntries, splitRightEntries } from './pane-menus'
@@ -20,7 +20,7 @@ export type PaneMode = 'alone' | 'tiled' | 'zoomed'
 
 function Title({ pane }: { pane: Pane }): ReactNode {
   const agent = useHost((state) => agentName(state, pane.agent))
-  const folder = useHost((state) => withTilde(pane.cwd, state.info.home))
+  const folder = useHost((state) => shortFolder(state, pane))
   const isRenaming = useView((view) => view.renaming === pane.id)
   const title = paneTitle(pane)
   const detail = title === agent ? folder : title
@@ -43,12 +43,10 @@ function Title({ pane }: { pane: Pane }): ReactNode {
 }
 
 function Warnings({ pane }: { pane: Pane }): ReactNode {
-  const { agent, permissionBypass, unprotected } = pane
-  const needsConsent = useHost((state) =>
-    state.agents.some(({ id, hooks }) => id === agent && hooks === 'not-installed'),
-  )
+  const { host, agent, permissionBypass, unprotected } = pane
+  const canConsent = useHost((state) => needsConsent(state, host, agent))
   const showFix = (): void =>
-    openDialog(agent && needsConsent ? { kind: 'consent', agent } : { kind: 'readiness' })
+    openDialog(agent && canConsent ? { kind: 'consent', host, agent } : { kind: 'readiness' })
   return (
     <>
       {permissionBypass && (
@@ -109,7 +107,7 @@ function Facts({ paneId }: { paneId: PaneId }): ReactNode {
       <Title pane={pane} />
       {status !== 'shell' && <span className={`pane-status ${status}`}>{statusWords(status)}</span>}
       <Warnings pane={pane} />
-      <RestoreMark pane={pane} />
+      {!pane.offline && <RestoreMark pane={pane} />}
     </div>
   )
 }

@@ -2,20 +2,23 @@ import type { PaneId } from '../../shared/pane'
 import type { CommandId } from '../../shared/window/commands'
 import { commandEntry, keysOf } from '../commands/entries'
 import { callHost } from '../host/connection'
+import { agentsOn, isReachable } from '../host/per-host'
 import { hostState } from '../host/store'
 import { copyAndSay } from '../ui/clipboard'
 import type { MenuEntry } from '../ui/menu'
 import { closePane } from './closing'
-import { type Placement, startAgent, startShell } from './create-pane'
+import { hostOf, type Placement, startAgent, startShell } from './create-pane'
 
 /** A shell, whose shortcut is `command`'s, and every agent. */
 export function launchEntries(placement: Placement, command?: CommandId): MenuEntry[] {
+  const host = hostOf(placement)
+  const refusal = isReachable(hostState(), host) ? undefined : 'Not connected'
   return [
-    { label: 'Shell', keys: command && keysOf(command), run: () => startShell(placement) },
+    { label: 'Shell', keys: command && keysOf(command), disabled: refusal, run: () => startShell(placement) },
     'separator',
-    ...hostState().agents.map(({ id, name, path }) => ({
+    ...agentsOn(hostState(), host).map(({ id, name, path }) => ({
       label: name,
-      disabled: path ? undefined : 'Not installed',
+      disabled: path ? refusal : 'Not installed',
       run: () => startAgent(id, placement),
     })),
   ]

@@ -1,5 +1,7 @@
 import { type MouseEvent, type ReactNode, useLayoutEffect, useRef } from 'react'
 import type { PaneId } from '../../shared/pane'
+import { fileReceivers } from '../files/insert-files'
+import { OfflineNote } from '../remote/offline-note'
 import { callHost } from '../host/connection'
 import { agentName, focusedPaneId } from '../host/selectors'
 import { hostState, useHost, useHostStore } from '../host/store'
@@ -23,6 +25,7 @@ export function PaneView({ paneId, box, mode, hidden }: PaneViewProps): ReactNod
   const exists = useHost((state) => paneId in state.panes)
   const isFocused = useHost((state) => focusedPaneId(state) === paneId)
   const agent = useHost((state) => agentName(state, state.panes[paneId]?.agent ?? null))
+  const offlineHost = useHost(({ panes }) => (panes[paneId]?.offline ? panes[paneId].host : null))
   const slot = useRef<HTMLDivElement>(null)
 
   useLayoutEffect(() => {
@@ -58,11 +61,15 @@ export function PaneView({ paneId, box, mode, hidden }: PaneViewProps): ReactNod
         aria-current={isFocused}
         data-pane={paneId}
         data-mode={mode}
+data-offline={offlineHost !== null}
+{...fileReceivers(paneId)}
         onMouseDownCapture={onMouseDown}
       >
         <PaneHeader paneId={paneId} mode={mode} />
         <RestorePanel paneId={paneId} />
-        <div className="terminal-slot" ref={slot} onFocusCapture={claimFocus} />
+        <div className="terminal-slot" ref={slot} onFocusCapture={claimFocus}>
+{offlineHost && <OfflineNote host={offlineHost} />}
+</div>
       </section>
     </RightClickMenu>
   )

@@ -6,6 +6,7 @@ import {
   Moon,
   Terminal,
   TriangleAlert,
+  Unplug,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { ShownStatus } from '../host/selectors'
@@ -17,6 +18,7 @@ const MARKS: Record<ShownStatus, { icon: LucideIcon; words: string }> = {
   shell: { icon: Terminal, words: 'Shell' },
   asleep: { icon: Moon, words: 'Asleep' },
   trouble: { icon: TriangleAlert, words: 'Not restored' },
+  offline: { icon: Unplug, words: 'Offline' },
 }
 
 export function statusWords(status: ShownStatus): string {

@@ -1,5 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import type { PaneAction, PaneId, PaneRestore } from '../../shared/pane'
+import { LOCAL_HOST } from '../../shared/state'
+import { openDialog } from '../ui/view-store'
 import { bridge } from '../host/bridge'
 import { callHost } from '../host/connection'
 import { describePane, paneTitle } from '../host/selectors'
@@ -20,7 +22,16 @@ async function retry(
   showError(`${label} is still not restored. ${pane.restore.message ?? ''}`)
 }
 
+function hostOfPane(pane: PaneId): string {
+  return hostState().panes[pane]?.host ?? LOCAL_HOST
+}
+
 async function retryElsewhere(pane: PaneId): Promise<void> {
+  const host = hostOfPane(pane)
+  if (host !== LOCAL_HOST) {
+    openDialog({ kind: 'remote-folder', host, choose: (cwd) => retry(pane, { cwd }) })
+    return
+  }
   const cwd = await bridge.pickFolder()
   if (cwd) await retry(pane, { cwd })
 }
@@ -46,6 +57,7 @@ export const PANE_ACTIONS: Record<PaneAction, Action> = {
   },
   continue: { label: 'Continue', run: (pane) => callHost('pane.continue', { pane }) },
   'run-again': { label: 'Run again', run: (pane) => callHost('pane.runAgain', { pane }) },
+  'update-host': { label: 'Update host', run: (pane) => callHost('remote.update', { host: hostOfPane(pane) }) },
   dismiss: { label: 'Dismiss', run: (pane) => callHost('pane.dismiss', { pane }) },
 }
 

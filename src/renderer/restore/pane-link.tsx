@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react'
 import type { PaneId } from '../../shared/pane'
 import { callHost } from '../host/connection'
+import { folderWithHost } from '../host/per-host'
 import { describePane } from '../host/selectors'
 import { useHost } from '../host/store'
-import { withTilde } from '../ui/text'
 import { closeDialog } from '../ui/view-store'
 
 interface PaneLinkProps {
@@ -13,7 +13,7 @@ interface PaneLinkProps {
 /** Names a pane and its folder in a dialog's list, and leads to it. */
 export function PaneLink({ pane: { id, agent, title } }: PaneLinkProps): ReactNode {
   const label = useHost((state) => describePane(state, agent, title))
-  const folder = useHost(({ panes, info }) => panes[id] && withTilde(panes[id].cwd, info.home))
+  const folder = useHost((state) => state.panes[id] && folderWithHost(state, state.panes[id]))
   const show = (): void => {
     closeDialog()
     void callHost('pane.focus', { pane: id })

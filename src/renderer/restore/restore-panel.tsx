@@ -12,8 +12,9 @@ export function RestorePanel({ paneId }: { paneId: PaneId }): ReactNode {
   // A pane that is only queued has nothing to offer, and a panel would resize it for a moment.
   const pane = useHost(({ panes }) => {
     const restore = panes[paneId]?.restore
+    // A lost link is told over the terminal, which so keeps its size.
     const hasNews =
-      restore && (isTrouble(restore) || restore.actions.length + restore.warnings.length > 0)
+      restore && restore.reason !== 'host-unreachable' && (isTrouble(restore) || restore.actions.length + restore.warnings.length > 0)
     return hasNews ? panes[paneId] : undefined
   })
   if (!pane) return null

@@ -1,5 +1,5 @@
 import type { PaneRestore, RestoreState } from '../../shared/pane'
-import type { ReportedPane, RestoreCause, RestoreReport } from '../../shared/state'
+import { LOCAL_HOST, type ReportedPane, type RestoreCause, type RestoreReport } from '../../shared/state'
 import { countOf } from '../ui/text'
 
 const CAUSES: Record<RestoreCause, string> = {
@@ -36,8 +36,13 @@ export function awaitingConsent(report: RestoreReport): ReportedPane[] {
   return report.asking ? report.panes.filter(({ restore }) => restore.state === 'pending') : []
 }
 
+function causeOf({ cause, host }: RestoreReport): string {
+  if (host === LOCAL_HOST) return CAUSES[cause]
+  return `${CAUSES[cause]} ${cause === 'reboot' ? 'of' : 'on'} ${host}`
+}
+
 export function summaryOf(report: RestoreReport): string {
-  const cause = CAUSES[report.cause]
+  const cause = causeOf(report)
   if (report.asking) {
     const offer = `${countOf(awaitingConsent(report).length, 'session')} can be restored ${cause}.`
     const isLooping = report.asking === 'crash-loop'

@@ -1,15 +1,17 @@
 import './sidebar.css'
-import { FolderPlus } from 'lucide-react'
+import { FolderPlus, Server } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { keysOf } from '../commands/entries'
 import { runCommand } from '../commands/run-command'
 import { useHost } from '../host/store'
 import { arrowKeysAmong } from '../ui/arrow-keys'
 import { IconButton } from '../ui/button'
-import { WorkspaceItem } from './workspace-item'
+import { HostGroup } from './host-group'
+import { hostNames } from '../host/selectors'
+import { useShallow } from 'zustand/react/shallow'
 
 export function Sidebar(): ReactNode {
-  const { workspaces, activeWorkspaceId } = useHost((state) => state.layout)
+  const hosts = useHost(useShallow(hostNames))
   return (
     <nav
       className="sidebar"
@@ -18,7 +20,8 @@ export function Sidebar(): ReactNode {
       onKeyDown={arrowKeysAmong('.sidebar-row', 'vertical')}
     >
       <header>
-        <h2>Workspaces</h2>
+        <h2 className="grow clip">Workspaces</h2>
+<IconButton icon={Server} label="Connect over SSH" keys={keysOf('remote.connect')} onClick={() => runCommand('remote.connect')} />
         <IconButton
           icon={FolderPlus}
           label="Open folder"
@@ -26,18 +29,9 @@ export function Sidebar(): ReactNode {
           onClick={() => runCommand('workspace.open')}
         />
       </header>
-      {workspaces.length === 0 && (
-        <p className="sidebar-empty">Each folder you open is listed here with its panes.</p>
-      )}
-      <ul className="workspaces">
-        {workspaces.map((workspace) => (
-          <WorkspaceItem
-            key={workspace.id}
-            workspace={workspace}
-            isActive={workspace.id === activeWorkspaceId}
-          />
-        ))}
-      </ul>
+<div className="host-groups">
+{hosts.map((host) => (<HostGroup key={host} host={host} isAlone={hosts.length === 1} />))}
+</div>
     </nav>
   )
 }

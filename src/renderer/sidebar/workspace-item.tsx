@@ -12,6 +12,7 @@ import {
   shownStatus,
   urgentStatus,
 } from '../host/selectors'
+import { shortFolder } from '../host/per-host'
 import { useHost } from '../host/store'
 import { closeWorkspace } from '../panes/closing'
 import { launchEntries, paneEntries } from '../panes/pane-menus'
@@ -21,7 +22,6 @@ import { IconButton } from '../ui/button'
 import { copyAndSay } from '../ui/clipboard'
 import { ButtonMenu, type MenuEntry, RightClickMenu } from '../ui/menu'
 import { RenameField } from '../ui/rename-field'
-import { withTilde } from '../ui/text'
 import { setRenaming, useView } from '../ui/view-store'
 
 function PaneRow({ paneId }: { paneId: PaneId }): ReactNode {
@@ -60,7 +60,7 @@ interface WorkspaceItemProps {
 export function WorkspaceItem({ workspace, isActive }: WorkspaceItemProps): ReactNode {
   const { id: workspaceId, name, cwd, tabs } = workspace
   const [isFolded, setFolded] = useState(false)
-  const folder = useHost((state) => withTilde(cwd, state.info.home))
+  const folder = useHost((state) => shortFolder(state, workspace))
   const status = useHost((state) => (isFolded ? urgentStatus(state, tabs) : null))
   const isRenaming = useView((view) => view.renaming === workspaceId)
 

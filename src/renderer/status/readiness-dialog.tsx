@@ -1,6 +1,8 @@
 import { type ReactNode, useCallback, useEffect, useState } from 'react'
 import type { CheckResult } from '../../shared/methods'
 import { callHost } from '../host/connection'
+import { LOCAL_HOST } from '../../shared/state'
+import { needsConsent, remoteNamed } from '../host/per-host'
 import { useHost } from '../host/store'
 import { PaneLink } from '../restore/pane-link'
 import { Remarks } from '../restore/remarks'
@@ -11,11 +13,10 @@ import { closeDialog, openDialog } from '../ui/view-store'
 
 type CheckedPane = CheckResult['panes'][number]
 
-function Row({ pane }: { pane: CheckedPane }): ReactNode {
-  const { agent, argv, ready, reason } = pane
-  const needsConsent = useHost((state) =>
-    state.agents.some(({ id, hooks }) => id === agent && hooks === 'not-installed'),
-  )
+function Row({ pane, alreadySaid }: { pane: CheckedPane; alreadySaid: string[] }): ReactNode {
+  const { host, agent, argv, ready, reason } = pane
+  const canConsent = useHost((state) => needsConsent(state, host, agent))
+  const warnings = pane.warnings.filter((warning) => !alreadySaid.includes(warning))
   const plainShell = ready && !argv ? 'Comes back as a shell in this folder.' : null
   return (
     <li className="stack" data-pane={pane.id}>
@@ -26,13 +27,45 @@ function Row({ pane }: { pane: CheckedPane }): ReactNode {
         </span>
       </div>
       {argv && <code>{commandLine(argv)}</code>}
-      <Remarks message={pane.message ?? plainShell} warnings={pane.warnings} />
-      {agent && reason === 'unprotected' && needsConsent && (
+      <Remarks message={pane.message ?? plainShell} warnings={warnings} />
+      {agent && reason === 'unprotected' && canConsent && (
         <div className="buttons">
-          <Button onClick={() => openDialog({ kind: 'consent', agent })}>Protect…</Button>
+          <Button onClick={() => openDialog({ kind: 'consent', host, agent })}>Protect…</Button>
         </div>
       )}
     </li>
+  )
+}
+
+/** A host's panes, under the warnings that are about the host and so hold for them all. */
+function HostRows({ host, panes }: { host: string; panes: CheckedPane[] }): ReactNode {
+  const warnings = useHost((state) => remoteNamed(state, host)?.setup?.warnings) ?? []
+  return (
+    <>
+      {host !== LOCAL_HOST && (
+        <li className="stack readiness-host" aria-label={host}>
+          <div className="line">
+            <strong className="grow clip">On {host}</strong>
+            {warnings.length > 0 && <Button onClick={() => openDialog({ kind: 'hosts' })}>Set up…</Button>}
+          </div>
+          <Remarks message={null} warnings={warnings} />
+        </li>
+      )}
+      {panes.map((pane) => (
+        <Row key={pane.id} pane={pane} alreadySaid={warnings} />
+      ))}
+    </>
+  )
+}
+
+function PaneRows({ panes }: CheckResult): ReactNode {
+  const hosts = [...new Set([LOCAL_HOST, ...panes.map(({ host }) => host)])]
+  return (
+    <ul className="rows">
+      {hosts.map((host) => (
+        <HostRows key={host} host={host} panes={panes.filter((pane) => pane.host === host)} />
+      ))}
+    </ul>
   )
 }
 
@@ -66,13 +99,7 @@ export function ReadinessDialog(): ReactNode {
         </>
       }
     >
-      {result && result !== 'checking' && (
-        <ul className="rows">
-          {result.panes.map((pane) => (
-            <Row key={pane.id} pane={pane} />
-          ))}
-        </ul>
-      )}
+      {result && result !== 'checking' && <PaneRows {...result} />}
     </Modal>
   )
 }

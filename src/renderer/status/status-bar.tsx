@@ -3,22 +3,24 @@ import { ShieldAlert, ShieldCheck } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { PaneStatus } from '../../shared/pane'
 import { callHost } from '../host/connection'
-import { allPanes, focusedPaneId } from '../host/selectors'
+import { folderWithHost } from '../host/per-host'
+import { LinkMark, linkWords } from '../remote/link-mark'
+import { allPanes, focusedPaneId, shownStatus } from '../host/selectors'
 import { hostState, useHost } from '../host/store'
 import { StatusMark } from '../panes/status-mark'
 import { Hint } from '../ui/button'
-import { countOf, withTilde } from '../ui/text'
+import { countOf } from '../ui/text'
 import { openDialog } from '../ui/view-store'
 
 function focusNextWith(status: PaneStatus): void {
   const state = hostState()
-  const ids = allPanes(state).flatMap((pane) => (pane.status === status ? pane.id : []))
+  const ids = allPanes(state).flatMap((pane) => (shownStatus(pane) === status ? pane.id : []))
   const pane = ids[(ids.indexOf(focusedPaneId(state) ?? '') + 1) % ids.length]
   if (pane) void callHost('pane.focus', { pane })
 }
 
 function StatusCount({ status }: { status: 'working' | 'waiting' }): ReactNode {
-  const count = useHost((state) => allPanes(state).filter((pane) => pane.status === status).length)
+  const count = useHost((state) => allPanes(state).filter((pane) => shownStatus(pane) === status).length)
   if (count === 0) return null
   const needs = count === 1 ? 'needs you' : 'need you'
   const words = `${count} ${status === 'working' ? 'working' : needs}`
@@ -35,9 +37,24 @@ function StatusCount({ status }: { status: 'working' | 'waiting' }): ReactNode {
 function Folder(): ReactNode {
   const folder = useHost((state) => {
     const pane = state.panes[focusedPaneId(state) ?? '']
-    return pane && withTilde(pane.cwd, state.info.home)
+    return pane && folderWithHost(state, pane)
   })
   return <span className="grow clip">{folder}</span>
+}
+
+/** Speaks for the remote that is worst off, since the sidebar may be hidden. */
+function Hosts(): ReactNode {
+  const count = useHost(({ remotes }) => remotes.length)
+  const remote = useHost(({ remotes }) => remotes.find(({ state }) => state !== 'connected') ?? remotes[0])
+  if (!remote) return null
+  const subject = remote.state === 'connected' && count > 1 ? countOf(count, 'host') : remote.name
+  const words = `${subject}: ${linkWords(remote.state).toLowerCase()}`
+  return (
+    <button type="button" aria-label={words} onClick={() => openDialog({ kind: 'hosts' })}>
+      <LinkMark state={remote.state} />
+      {words}
+    </button>
+  )
 }
 
 function Readiness(): ReactNode {
@@ -64,6 +81,7 @@ export function StatusBar(): ReactNode {
       <StatusCount status="waiting" />
       <Folder />
       {isHeadless && <span title="Quitting leaves it and its panes running.">Headless host</span>}
+<Hosts />
       <Readiness />
     </footer>
   )

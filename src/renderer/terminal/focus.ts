@@ -1,6 +1,6 @@
 import { focusedPaneId } from '../host/selectors'
 import { useHostStore } from '../host/store'
-import { useView } from '../ui/view-store'
+import { isDialogShown } from '../ui/view-store'
 import { existingTerminal } from './registry'
 import type { TerminalView } from './terminal-view'
 
@@ -13,5 +13,5 @@ export function focusedTerminal(): TerminalView | undefined {
 /** Gives the keyboard to the focused pane, unless a dialog, a menu or a text field has it. */
 export function focusTerminalIfFree(): void {
   const isTaken = document.activeElement?.closest('[role="menu"], .rename-field')
-  if (!isTaken && !useView.getState().dialog) focusedTerminal()?.focus()
+  if (!isTaken && !isDialogShown()) focusedTerminal()?.focus()
 }

@@ -30,6 +30,16 @@ export function Hint({ text, keys, children }: HintProps): ReactNode {
   )
 }
 
+/** A button that says why when it cannot be used. It stays focusable, so that keys can ask too. */
+export function RefusableButton({ refusal, ...props }: ButtonProps & { refusal: string | null }): ReactNode {
+  if (refusal === null) return <Button {...props} />
+  return (
+    <Hint text={refusal}>
+      <Button {...props} aria-disabled aria-description={refusal} onClick={undefined} />
+    </Hint>
+  )
+}
+
 interface IconButtonProps extends ComponentProps<'button'> {
   icon: LucideIcon
   label: string

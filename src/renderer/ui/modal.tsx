@@ -10,23 +10,34 @@ interface ModalProps {
   wide?: boolean
   buttons?: ReactNode
   children?: ReactNode
+  onClose?(): void
+  /** Keeps it open on a click outside, which would otherwise throw work away. */
+  ignoresOutside?: boolean
+  ignoresEscape?: boolean
+}
+
+function focusInside(modal: HTMLElement | null): void {
+  const marked = modal?.querySelector<HTMLElement>('[data-autofocus]:enabled')
+  const first = marked ?? modal
+  first?.focus()
+}
+
+function returnFocus(event: Event): void {
+  event.preventDefault()
+  const remaining = [...document.querySelectorAll<HTMLElement>('.modal')].at(-1)
+  if (remaining) focusInside(remaining)
+  else focusTerminalIfFree()
 }
 
 /** The focus starts on the element marked `data-autofocus`, or else on the dialog itself. */
-export function Modal({ title, description, wide, buttons, children }: ModalProps): ReactNode {
+export function Modal({ title, description, wide, buttons, children, onClose = closeDialog, ignoresOutside, ignoresEscape }: ModalProps): ReactNode {
   const content = useRef<HTMLDivElement>(null)
   const focusFirst = (event: Event): void => {
     event.preventDefault()
-    const marked = content.current?.querySelector<HTMLElement>('[data-autofocus]:enabled')
-    const first = marked ?? content.current
-    first?.focus()
-  }
-  const returnFocus = (event: Event): void => {
-    event.preventDefault()
-    focusTerminalIfFree()
+    focusInside(content.current)
   }
   return (
-    <Dialog.Root open onOpenChange={closeDialog}>
+    <Dialog.Root open onOpenChange={() => onClose()}>
       <Dialog.Portal>
         <Dialog.Overlay className="scrim" />
         <Dialog.Content
@@ -34,6 +45,8 @@ export function Modal({ title, description, wide, buttons, children }: ModalProp
           className={wide ? 'modal wide' : 'modal'}
           onOpenAutoFocus={focusFirst}
           onCloseAutoFocus={returnFocus}
+ onInteractOutside={(event) => ignoresOutside && event.preventDefault()}
+ onEscapeKeyDown={(event) => ignoresEscape && event.preventDefault()}
         >
           <header>
             <Dialog.Title>{title}</Dialog.Title>

@@ -2,13 +2,18 @@
 import { create } from 'zustand'
 
 export type OpenDialog =
-  | { kind: 'shortcuts' | 'agents' | 'start-agent' | 'report' | 'readiness' | 'quit' }
+  | { kind: 'shortcuts' | 'agents' | 'start-agent' | 'report' | 'readiness' | 'hosts' | 'quit' }
   /** `start` is set when the question came up on the way to starting the agent. */
-  | { kind: 'consent'; agent: string; start?: () => void }
+  | { kind: 'consent'; host: string; agent: string; start?: () => void }
   | { kind: 'confirm-close'; what: string; paneIds: string[]; close(): void }
+  /** With `host`, it starts at that remote instead of the list. */
+  | { kind: 'connect'; host?: string }
+  | { kind: 'remote-folder'; host: string; choose(folder: string): Promise<unknown> }
 
 interface ViewStore {
   dialog: OpenDialog | null
+  /** A question from ssh is on screen, over any dialog. */
+  isPrompting: boolean
   /** The id of the workspace, tab or pane whose name is being edited. */
   renaming: string | null
   sidebarShown: boolean
@@ -18,6 +23,7 @@ const SIDEBAR_KEY = 'sidebar'
 
 export const useView = create<ViewStore>(() => ({
   dialog: null,
+  isPrompting: false,
   renaming: null,
   sidebarShown: localStorage.getItem(SIDEBAR_KEY) !== 'hidden',
 }))
@@ -28,6 +34,11 @@ export function openDialog(dialog: OpenDialog): void {
 
 export function closeDialog(): void {
   useView.setState({ dialog: null })
+}
+
+export function isDialogShown(): boolean {
+  const { dialog, isPrompting } = useView.getState()
+  return dialog !== null || isPrompting
 }
 
 export function setRenaming(id: string | null): void {

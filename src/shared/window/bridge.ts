@@ -36,15 +36,21 @@ export interface AppRequests {
   connect(): Promise<void>
   pickFolder(): Promise<string | null>
   readClipboard(): Promise<string>
+  /** As a PNG. Null when the clipboard holds no image. */
+  readClipboardImage(): Promise<Uint8Array<ArrayBuffer> | null>
   writeClipboard(text: string): Promise<void>
   /** Resolves to a message for the user when the file could not be opened. */
   openSettings(): Promise<string | null>
+  /** Opens `http://localhost:PORT` in the browser: the only kind of address the page can open. */
+  openLocalPort(port: number): Promise<void>
   quit(): Promise<void>
   chooseQuit(choice: QuitChoice): Promise<void>
 }
 
 export interface AppBridge extends AppRequests {
   isMac: boolean
+  /** Where a dropped file is on this machine. Empty for one that exists only in memory. */
+  pathOfFile(file: File): string
   sendToHost(connection: number, message: ClientMessage): void
   onHostMessage(listener: (message: HostMessage) => void): void
   onEvent(listener: (event: AppEvent) => void): void

@@ -27,6 +27,7 @@ const command = (group: CommandGroup, label: string, shortcut?: Shortcut): Comma
 
 export const COMMANDS = {
   'workspace.open': command('Workspace', 'Open folder…', key('KeyO')),
+  'remote.connect': command('Workspace', 'Connect over SSH…', extra('KeyO')),
   'agent.start': command('Workspace', 'Start an agent…', key('KeyN')),
   'workspace.next': command('Workspace', 'Next workspace', key('PageDown')),
   'workspace.previous': command('Workspace', 'Previous workspace', key('PageUp')),
@@ -61,6 +62,7 @@ export const COMMANDS = {
   'view.sidebar': command('Arrange', 'Toggle sidebar', key('KeyB')),
 
   'app.agents': command('Reprise', 'Agents…'),
+  'app.hosts': command('Reprise', 'Hosts…'),
   'app.report': command('Reprise', 'Last restore…'),
   'app.settings': command('Reprise', 'Open settings file', key('Comma')),
   'app.shortcuts': command('Reprise', 'Keyboard shortcuts', key('Slash')),

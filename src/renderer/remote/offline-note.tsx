@@ -1,0 +1,40 @@
+import type { ReactNode } from 'react'
+import type { LinkState } from '../../shared/remote'
+import { callHost } from '../host/connection'
+import { remoteNamed } from '../host/per-host'
+import { useHost } from '../host/store'
+import { Button } from '../ui/button'
+import { openDialog } from '../ui/view-store'
+import { LinkMark } from './link-mark'
+import { NextTry } from './link-progress'
+
+const HEADLINES: Record<LinkState, (host: string) => string> = {
+  connecting: (host) => `Connecting to ${host}…`,
+  connected: (host) => `Catching up with ${host}…`,
+  stalled: (host) => `${host} is not answering.`,
+  updating: (host) => `Updating Reprise on ${host}…`,
+  offline: (host) => `${host} is offline.`,
+  stopped: (host) => `Disconnected from ${host}.`,
+}
+
+/** Floats over the pane's last screen, so that the terminal keeps its size. */
+export function OfflineNote({ host }: { host: string }): ReactNode {
+  const state = useHost((now) => remoteNamed(now, host)?.state ?? 'stopped')
+  const retryAt = useHost((now) => remoteNamed(now, host)?.retryAt)
+  return (
+    <aside className="offline-note" aria-label="Offline" data-area>
+      <LinkMark state={state} />
+      <p className="grow">
+        <span role="status">{HEADLINES[state](host)}</span>{' '}
+        <span className="aside">Keys are not sent.</span>{' '}
+        {state === 'offline' && retryAt && <NextTry at={retryAt} />}
+      </p>
+      <div className="buttons">
+        {state !== 'updating' && <Button onClick={() => callHost('remote.reconnect', { host })}>Reconnect</Button>}
+        <Button variant="quiet" onClick={() => openDialog({ kind: 'hosts' })}>
+          Details
+        </Button>
+      </div>
+    </aside>
+  )
+}

@@ -1,0 +1,70 @@
+import { FolderPlus } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useShallow } from 'zustand/react/shallow'
+import type { RemoteInfo } from '../../shared/remote'
+import { LOCAL_HOST } from '../../shared/state'
+import { callHost } from '../host/connection'
+import { remoteNamed } from '../host/per-host'
+import { workspacesOn } from '../host/selectors'
+import { useHost } from '../host/store'
+import { LinkMark } from '../remote/link-mark'
+import { IconButton } from '../ui/button'
+import { type MenuEntry, RightClickMenu } from '../ui/menu'
+import { openDialog } from '../ui/view-store'
+import { WorkspaceItem } from './workspace-item'
+
+function RemoteHead({ remote }: { remote: RemoteInfo }): ReactNode {
+  const { name: host, destination, state, message } = remote
+  const openFolder = (): void => openDialog({ kind: 'connect', host })
+  const showHosts = (): void => openDialog({ kind: 'hosts' })
+  const entries = (): MenuEntry[] => [
+    { label: 'Open folder…', run: openFolder },
+    { label: 'Hosts and ports…', run: showHosts },
+    'separator',
+    { label: 'Reconnect', run: () => callHost('remote.reconnect', { host }) },
+    {
+      label: 'Disconnect',
+      disabled: state === 'stopped' ? 'Not connected' : undefined,
+      run: () => callHost('remote.disconnect', { host }),
+    },
+  ]
+  return (
+    <RightClickMenu entries={entries}>
+      <div className="host-head">
+        <button type="button" className="sidebar-row host-row" title={`${host}\n${message ?? destination}`} onClick={showHosts}>
+          <h3 className="clip">{host}</h3>
+          <LinkMark state={state} withWords />
+        </button>
+        <IconButton icon={FolderPlus} label={`Open a folder on ${host}`} onClick={openFolder} />
+      </div>
+    </RightClickMenu>
+  )
+}
+
+/** `isAlone` drops the heading: with no remotes there is nothing to tell this machine from. */
+export function HostGroup({ host, isAlone }: { host: string; isAlone: boolean }): ReactNode {
+  const workspaces = useHost(useShallow((state) => workspacesOn(state, host)))
+  const activeId = useHost((state) => state.layout.activeWorkspaceId)
+  const remote = useHost((state) => remoteNamed(state, host))
+  const label = host === LOCAL_HOST ? 'This machine' : host
+  return (
+    <section aria-label={label}>
+      {remote && <RemoteHead remote={remote} />}
+      {!remote && !isAlone && (
+        <div className="host-head">
+          <h3 className="clip">{label}</h3>
+        </div>
+      )}
+      {workspaces.length === 0 && (
+        <p className="sidebar-empty">
+          {isAlone ? 'Each folder you open is listed here with its panes.' : 'No folder is open.'}
+        </p>
+      )}
+      <ul className="workspaces">
+        {workspaces.map((workspace) => (
+          <WorkspaceItem key={workspace.id} workspace={workspace} isActive={workspace.id === activeId} />
+        ))}
+      </ul>
+    </section>
+  )
+}
