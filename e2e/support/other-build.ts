@@ -1,4 +1,4 @@
-import { cpSync, readFileSync } from 'node:fs'
+import { cpSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { build } from 'esbuild'
 import { checkout } from './reprise'
@@ -31,6 +31,7 @@ export async function buildOtherHost(folder: string, { version, without, callLog
       replaced(source, /^function invoke\(.*\{$/m, `$&\n${note}`)
   }
   cpSync(join(checkout, 'out/host'), folder, { recursive: true })
+  writeFileSync(join(folder, 'bundle.json'), JSON.stringify({ version }))
   await build({
     absWorkingDir: checkout,
     entryPoints: ['src/main/cli/main.ts'],

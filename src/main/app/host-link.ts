@@ -48,6 +48,16 @@ export class HostLink {
     }
   }
 
+  /** The host would notice by itself that the machine has slept, but only seconds later. */
+  async wakeRemotes(): Promise<void> {
+    const channel = await this.findRunning()
+    if (!channel) return
+    const client = new HostClient(channel)
+    // A host that has just gone has no links to test.
+    await client.call('remote.wake', {}).catch(() => {})
+    client.close()
+  }
+
   private async openAnew(): Promise<HostHandle> {
     const host = await openHost({ paths: this.paths, bundleDir: bundlePaths.host })
     if (host.inProcess) {

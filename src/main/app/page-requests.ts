@@ -51,7 +51,8 @@ export function answerPageRequests(
     readClipboardImage,
     writeClipboard: async (_from, text) => clipboard.writeText(z.string().parse(text)),
     openSettings: () => openSettings(settingsFile),
-    openLocalPort: (_from, port) => shell.openExternal(`http://localhost:${portNumber.parse(port)}`),
+    openLocalPort: (_from, port) =>
+      shell.openExternal(`http://localhost:${portNumber.parse(port)}`),
     quit: async () => app.quit(),
     chooseQuit: (_from, choice) => lifecycle.choose(z.enum(QUIT_CHOICES).parse(choice)),
   }

@@ -13,6 +13,8 @@ import { plainEnvironment } from '../platform/programs'
 import { startThroughService } from '../platform/service/host-setup'
 import { isRunByService } from '../platform/service/launch'
 import { attachStdio } from './attach'
+import { remoteOf } from './remote-link'
+import { REMOTE_HOST_VERBS } from './remote-verbs'
 import { addServiceVerbs } from './service-verbs'
 import {
   bundleDir,
@@ -130,6 +132,24 @@ async function stop(timeoutSeconds: number): Promise<boolean> {
   return true
 }
 
+const LOCAL_HOST_VERBS = {
+  async start(options: CommonOptions): Promise<void> {
+    await start()
+    await printStatus(options)
+  },
+  async stop(options: StopOptions): Promise<void> {
+    const stopped = await stop(options.timeout)
+    print(options, { running: false, stopped }, stopped ? 'Stopped.' : 'Not running.')
+  },
+  async restart(options: StopOptions): Promise<void> {
+    await stop(options.timeout)
+    await LOCAL_HOST_VERBS.start(options)
+  },
+  async status(options: CommonOptions): Promise<void> {
+    if (!(await printStatus(options))) process.exitCode = 1
+  },
+}
+
 export function addHostVerbs(program: Command): void {
   const host = program.command('host').description('run and stop the host without a window')
   const withTimeout = (command: Command): Command =>
@@ -140,31 +160,18 @@ export function addHostVerbs(program: Command): void {
       STOP_TIMEOUT_SECONDS,
     )
 
-  verb(host, 'start', 'start a headless host, which restores its panes').action(
-    async (options: CommonOptions) => {
-      await start()
-      await printStatus(options)
-    },
-  )
+  const action =
+    (name: keyof typeof LOCAL_HOST_VERBS) =>
+    (options: StopOptions): Promise<void> => {
+      const remote = remoteOf(options)
+      return remote ? REMOTE_HOST_VERBS[name](remote, options) : LOCAL_HOST_VERBS[name](options)
+    }
+
+  verb(host, 'start', 'start a headless host, which restores its panes').action(action('start'))
   verb(host, 'run', 'run a headless host in the foreground').action(runInForeground)
   host.command('attach', { hidden: true }).action(() => attachStdio(start))
-  withTimeout(verb(host, 'stop', 'let agents finish their turn, then stop')).action(
-    async (options: StopOptions) => {
-      const stopped = await stop(options.timeout)
-      print(options, { running: false, stopped }, stopped ? 'Stopped.' : 'Not running.')
-    },
-  )
-  withTimeout(verb(host, 'restart', 'stop, then start headless')).action(
-    async (options: StopOptions) => {
-      await stop(options.timeout)
-      await start()
-      await printStatus(options)
-    },
-  )
-  verb(host, 'status', 'say whether a host is running; exit 1 if not').action(
-    async (options: CommonOptions) => {
-      if (!(await printStatus(options))) process.exitCode = 1
-    },
-  )
+  withTimeout(verb(host, 'stop', 'let agents finish their turn, then stop')).action(action('stop'))
+  withTimeout(verb(host, 'restart', 'stop, then start headless')).action(action('restart'))
+  verb(host, 'status', 'say whether a host is running; exit 1 if not').action(action('status'))
   addServiceVerbs(host)
 }

@@ -57,7 +57,9 @@ async function add(
   await printRemote(client, name, options)
   for (const warning of warnings) warn(warning)
   if (!command || service === 'absent') {
-    warn(`To put reprise on its PATH and restore at boot: reprise host install --host ${name}`)
+    warn(
+      `To put reprise on its PATH and restore at boot: reprise host install --command --host ${name}`,
+    )
   }
 }
 

@@ -1,11 +1,14 @@
 import type { Command } from 'commander'
 import type { HostSetup } from '../../shared/remote'
 import { changeHostSetup, type SetupChange } from '../platform/service/host-setup'
+import { connectFor, remoteOf } from './remote-link'
 import { bundleDir, type CommonOptions, offlineContext, paths, print, verb, warn } from './support'
 
 type ServiceOptions = CommonOptions & { command?: boolean }
 
-async function changeSetup(change: SetupChange): Promise<HostSetup> {
+async function changeSetup(options: CommonOptions, change: SetupChange): Promise<HostSetup> {
+  const host = remoteOf(options)
+  if (host) return (await connectFor(options)).call('host.setUp', { host, ...change })
   const loginEnv = await offlineContext().login.base()
   return changeHostSetup({ paths, bundleDir, loginEnv }, change)
 }
@@ -14,14 +17,17 @@ export function addServiceVerbs(hostGroup: Command): void {
   verb(hostGroup, 'install', 'restore panes at boot, with a user service')
     .option('--command', 'also put "reprise" in ~/.local/bin')
     .action(async (options: ServiceOptions) => {
-      const setup = await changeSetup({ service: true, command: options.command })
+      const setup = await changeSetup(options, { service: true, command: options.command })
       print(options, setup, 'Installed the boot service.')
       for (const warning of setup.warnings) warn(warning)
     })
   verb(hostGroup, 'uninstall', 'remove the user service; a running host keeps running')
     .option('--command', 'also remove "reprise" from ~/.local/bin')
     .action(async (options: ServiceOptions) => {
-      const setup = await changeSetup({ service: false, command: options.command && false })
+      const setup = await changeSetup(options, {
+        service: false,
+        command: options.command && false,
+      })
       print(options, setup, 'The boot service is not installed now.')
     })
 }

@@ -9,9 +9,9 @@ import { showInfo } from '../ui/toast-store'
 import { closeDialog } from '../ui/view-store'
 
 interface ConsentProps {
- host: string
- agent: string
- start?(): void
+  host: string
+  agent: string
+  start?(): void
 }
 
 export function ConsentDialog({ host, agent, start }: ConsentProps): ReactNode {

@@ -10,7 +10,8 @@ import { showInfo } from '../ui/toast-store'
 async function lookAgain(): Promise<void> {
   const host = activeHost(hostState())
   const agents = await callHost('agents.list', { host })
-  if (agents) showInfo(`Found ${countOf(agents.filter(({ path }) => path).length, 'agent')}${onHost(host)}.`)
+  if (agents)
+    showInfo(`Found ${countOf(agents.filter(({ path }) => path).length, 'agent')}${onHost(host)}.`)
 }
 
 export function LookAgainButton(): ReactNode {

@@ -15,7 +15,9 @@ import { LookAgainButton } from './look-again-button'
 /** Shown on the first run, and in a workspace with no panes. */
 export function StartPage(): ReactNode {
   const workspace = useHost(activeWorkspace)
-  const lacksAgents = useHost((state) => agentsOn(state, activeHost(state)).some(({ path }) => !path))
+  const lacksAgents = useHost((state) =>
+    agentsOn(state, activeHost(state)).some(({ path }) => !path),
+  )
   const canReopen = useHost((state) => state.closedPanes.length > 0)
   const folder = useHost((state) => (workspace ? folderWithHost(state, workspace) : '~'))
   return (
@@ -39,9 +41,9 @@ export function StartPage(): ReactNode {
           >
             <FolderOpen /> Open folder…
           </Button>
-<Button onClick={() => runCommand('remote.connect')}>
-<Server /> Connect over SSH…
-</Button>
+          <Button onClick={() => runCommand('remote.connect')}>
+            <Server /> Connect over SSH…
+          </Button>
           {canReopen && (
             <Button onClick={() => runCommand('pane.reopen')}>Reopen closed pane</Button>
           )}

@@ -1,11 +1,11 @@
 import './app.css'
 import { Tooltip } from 'radix-ui'
 import { type ReactNode, useEffect } from 'react'
+import { UploadProgress } from '../files/upload-progress'
 import { activeWorkspace } from '../host/selectors'
 import { useHost, useHostStore } from '../host/store'
 import { Stage } from '../panes/stage'
 import { SshPrompts } from '../remote/ssh-prompts'
-import { UploadProgress } from '../files/upload-progress'
 import { RestoreBanner } from '../restore/restore-banner'
 import { Sidebar } from '../sidebar/sidebar'
 import { Notices } from '../status/notices'
@@ -36,7 +36,7 @@ function Workbench(): ReactNode {
       </div>
       <StatusBar />
       <Dialogs />
-{isConnected && <SshPrompts />}
+      {isConnected && <SshPrompts />}
     </div>
   )
 }
@@ -48,7 +48,7 @@ export function App(): ReactNode {
       {hasState ? <Workbench /> : <StartupPage />}
       <div className="corner" aria-live="polite">
         <Toasts />
-<UploadProgress />
+        <UploadProgress />
         <StopProgress />
       </div>
     </Tooltip.Provider>

@@ -30,11 +30,11 @@ export function Dialogs(): ReactNode {
     case 'readiness':
       return <ReadinessDialog />
     case 'connect':
- return <ConnectDialog host={dialog.host} />
- case 'remote-folder':
- return <RemoteFolderDialog {...dialog} />
- case 'hosts':
- return <HostsDialog />
+      return <ConnectDialog host={dialog.host} />
+    case 'remote-folder':
+      return <RemoteFolderDialog {...dialog} />
+    case 'hosts':
+      return <HostsDialog />
     case 'quit':
       return <QuitDialog />
     case undefined:

@@ -31,7 +31,9 @@ export function QuitDialog(): ReactNode {
   const [paneIds] = useState(() =>
     localPanes(hostState()).flatMap(({ id, status }) => (status === 'working' ? id : [])),
   )
-  const atRisk = useHost((state) => localPanes(state).filter((pane) => !pane.readiness.ready).length)
+  const atRisk = useHost(
+    (state) => localPanes(state).filter((pane) => !pane.readiness.ready).length,
+  )
   const note = useHost(remoteNote)
   const afterStop =
     atRisk === 0 ? 'every pane comes back' : `${countOf(atRisk, 'pane')} will not come back`

@@ -39,10 +39,19 @@ export async function uploadFile(pane: PaneId, file: File): Promise<string | nul
     for (let offset = 0; ; offset += UPLOAD_PIECE_BYTES) {
       const sent = Math.min(size, offset + UPLOAD_PIECE_BYTES)
       const base64 = new Uint8Array(await file.slice(offset, sent).arrayBuffer()).toBase64()
-      const { path } = await askHost('file.upload', { pane, uploadId: id, name, size, offset, base64 })
+      const { path } = await askHost('file.upload', {
+        pane,
+        uploadId: id,
+        name,
+        size,
+        offset,
+        base64,
+      })
       if (!useUploads.getState().uploads.some((upload) => upload.id === id)) return null
       if (sent === size) return path
-      change((uploads) => uploads.map((upload) => (upload.id === id ? { ...upload, sent } : upload)))
+      change((uploads) =>
+        uploads.map((upload) => (upload.id === id ? { ...upload, sent } : upload)),
+      )
     }
   } finally {
     endUpload(id)

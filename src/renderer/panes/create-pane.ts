@@ -21,7 +21,9 @@ const PANE_CHROME = { width: 11, height: 37 }
 
 export function hostOf({ split, workspaceId }: Placement): string {
   const state = hostState()
-  const owner = split ? state.panes[split.pane] : state.layout.workspaces.find(({ id }) => id === workspaceId)
+  const owner = split
+    ? state.panes[split.pane]
+    : state.layout.workspaces.find(({ id }) => id === workspaceId)
   return owner?.host ?? activeHost(state)
 }
 

@@ -14,7 +14,12 @@ export function launchEntries(placement: Placement, command?: CommandId): MenuEn
   const host = hostOf(placement)
   const refusal = isReachable(hostState(), host) ? undefined : 'Not connected'
   return [
-    { label: 'Shell', keys: command && keysOf(command), disabled: refusal, run: () => startShell(placement) },
+    {
+      label: 'Shell',
+      keys: command && keysOf(command),
+      disabled: refusal,
+      run: () => startShell(placement),
+    },
     'separator',
     ...agentsOn(hostState(), host).map(({ id, name, path }) => ({
       label: name,

@@ -1,10 +1,10 @@
 import { type MouseEvent, type ReactNode, useLayoutEffect, useRef } from 'react'
 import type { PaneId } from '../../shared/pane'
 import { fileReceivers } from '../files/insert-files'
-import { OfflineNote } from '../remote/offline-note'
 import { callHost } from '../host/connection'
 import { agentName, focusedPaneId } from '../host/selectors'
 import { hostState, useHost, useHostStore } from '../host/store'
+import { OfflineNote } from '../remote/offline-note'
 import { RestorePanel } from '../restore/restore-panel'
 import { focusTerminalIfFree } from '../terminal/focus'
 import { existingTerminal, terminalFor } from '../terminal/registry'
@@ -61,15 +61,15 @@ export function PaneView({ paneId, box, mode, hidden }: PaneViewProps): ReactNod
         aria-current={isFocused}
         data-pane={paneId}
         data-mode={mode}
-data-offline={offlineHost !== null}
-{...fileReceivers(paneId)}
+        data-offline={offlineHost !== null}
+        {...fileReceivers(paneId)}
         onMouseDownCapture={onMouseDown}
       >
         <PaneHeader paneId={paneId} mode={mode} />
         <RestorePanel paneId={paneId} />
         <div className="terminal-slot" ref={slot} onFocusCapture={claimFocus}>
-{offlineHost && <OfflineNote host={offlineHost} />}
-</div>
+          {offlineHost && <OfflineNote host={offlineHost} />}
+        </div>
       </section>
     </RightClickMenu>
   )

@@ -27,7 +27,11 @@ function ConnectingDialog({ remote, onBack }: { remote: RemoteInfo; onBack(): vo
           </Button>
           <Button onClick={closeDialog}>Cancel</Button>
           {hasFailed && (
-            <Button variant="primary" data-autofocus onClick={() => callHost('remote.reconnect', { host })}>
+            <Button
+              variant="primary"
+              data-autofocus
+              onClick={() => callHost('remote.reconnect', { host })}
+            >
               Retry
             </Button>
           )}
@@ -77,7 +81,8 @@ function Attempt({ host, isNew, onBack }: AttemptProps): ReactNode {
     return undefined
   }, [host, isNew])
 
-  if (!remote) return <Modal title={`Connecting to ${host}`} description="It is not among the known hosts." />
+  if (!remote)
+    return <Modal title={`Connecting to ${host}`} description="It is not among the known hosts." />
   if (!hasConnected) return <ConnectingDialog remote={remote} onBack={onBack} />
   return (
     <RemoteFolderDialog host={host} choose={(cwd) => callHost('workspace.open', { host, cwd })}>

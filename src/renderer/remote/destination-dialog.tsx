@@ -29,7 +29,10 @@ export function DestinationDialog({ initialText, onChosen }: DestinationProps): 
   }, [])
 
   const add = async (destination: string): Promise<void> => {
-    const name = nameFor(destination, remotes.map((remote) => remote.name))
+    const name = nameFor(
+      destination,
+      remotes.map((remote) => remote.name),
+    )
     try {
       await askHost('remote.add', { name, destination })
       onChosen(name, true, text)
@@ -39,8 +42,10 @@ export function DestinationDialog({ initialText, onChosen }: DestinationProps): 
   }
 
   const typed = text.trim().replace(/^ssh\s+/, '')
-  const matches = (...words: string[]): boolean => words.some((word) => word.toLowerCase().includes(typed.toLowerCase()))
-  const isKnown = (word: string): boolean => remotes.some(({ name, destination }) => word === name || word === destination)
+  const matches = (...words: string[]): boolean =>
+    words.some((word) => word.toLowerCase().includes(typed.toLowerCase()))
+  const isKnown = (word: string): boolean =>
+    remotes.some(({ name, destination }) => word === name || word === destination)
   const listed: Choice[] = [
     ...remotes
       .filter(({ name, destination }) => matches(name, destination))
@@ -61,7 +66,8 @@ export function DestinationDialog({ initialText, onChosen }: DestinationProps): 
   // What has a user or a port is a whole address, and Enter must not take a host that resembles it.
   const choices = /[@:]/.test(typed) ? [...asTyped, ...listed] : [...listed, ...asTyped]
   const chosen = choices[marked] ?? choices[0]
-  const emptyNote = candidates && !chosen && 'The hosts in your ssh config are listed here. It names none yet.'
+  const emptyNote =
+    candidates && !chosen && 'The hosts in your ssh config are listed here. It names none yet.'
 
   return (
     <Modal
@@ -70,7 +76,11 @@ export function DestinationDialog({ initialText, onChosen }: DestinationProps): 
       buttons={
         <>
           <Button onClick={closeDialog}>Cancel</Button>
-          <RefusableButton variant="primary" refusal={chosen ? null : 'Type an address first.'} onClick={() => chosen?.pick()}>
+          <RefusableButton
+            variant="primary"
+            refusal={chosen ? null : 'Type an address first.'}
+            onClick={() => chosen?.pick()}
+          >
             Connect
           </RefusableButton>
         </>

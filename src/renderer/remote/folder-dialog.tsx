@@ -29,7 +29,8 @@ function splitTyped(typed: string): { folder: string; partial: string } {
 /** Best match first. Hidden folders show once a dot is typed. */
 function matching(names: string[], partial: string): string[] {
   const wanted = partial.toLowerCase()
-  const rank = (name: string): number => (name === partial ? -1 : name.toLowerCase().indexOf(wanted))
+  const rank = (name: string): number =>
+    name === partial ? -1 : name.toLowerCase().indexOf(wanted)
   return names
     .filter((name) => name.toLowerCase().includes(wanted))
     .filter((name) => partial.startsWith('.') || !name.startsWith('.'))
@@ -92,7 +93,9 @@ export function RemoteFolderDialog({ host, choose, children }: RemoteFolderProps
   }
 
   const names = matching(listing?.folders ?? [], partial)
-  const choices: Choice[] = names.slice(0, MAX_SHOWN).map((name) => ({ icon: Folder, label: name, pick: () => type(`${folder}${name}/`) }))
+  const choices: Choice[] = names
+    .slice(0, MAX_SHOWN)
+    .map((name) => ({ icon: Folder, label: name, pick: () => type(`${folder}${name}/`) }))
   if (listing?.parent && !partial) {
     const parent = shortFolder(hostState(), { host, cwd: listing.parent }).replace(/\/?$/, '/')
     choices.unshift({ icon: CornerLeftUp, label: '..', detail: parent, pick: () => type(parent) })
@@ -122,7 +125,13 @@ export function RemoteFolderDialog({ host, choose, children }: RemoteFolderProps
         marked={marked}
         onMark={setMarked}
         onSubmit={open}
-        note={problem ? <span className="tone-error">{problem}</span> : noteOn(listing, names.length, partial)}
+        note={
+          problem ? (
+            <span className="tone-error">{problem}</span>
+          ) : (
+            noteOn(listing, names.length, partial)
+          )
+        }
       />
       {children}
     </Modal>

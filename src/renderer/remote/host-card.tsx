@@ -15,7 +15,10 @@ function Capabilities({ present, missing }: { present: string[]; missing: string
   return (
     <details open={missing.length > 0}>
       <summary>
-        {present.length} present, <span className={missing.length > 0 ? 'tone-warning' : undefined}>{missing.length || 'none'} missing</span>
+        {present.length} present,{' '}
+        <span className={missing.length > 0 ? 'tone-warning' : undefined}>
+          {missing.length || 'none'} missing
+        </span>
       </summary>
       <ul className="capabilities">
         {missing.map((capability) => (
@@ -44,7 +47,9 @@ function Facts({ remote, info }: { remote: RemoteInfo; info: HostInfo }): ReactN
       <dt>Version</dt>
       <dd>
         {info.version} on {info.platform}{' '}
-        {info.version !== ownVersion && <span className="aside">This machine has {ownVersion}.</span>}
+        {info.version !== ownVersion && (
+          <span className="aside">This machine has {ownVersion}.</span>
+        )}
       </dd>
       <dt>Round trip</dt>
       <dd>{isMeasured ? `${Math.max(1, Math.round(roundTripMs))} ms` : 'Not measured'}</dd>
@@ -65,7 +70,11 @@ function Facts({ remote, info }: { remote: RemoteInfo; info: HostInfo }): ReactN
   )
 }
 
-function Actions({ remote: { name: host, state, updateRefusal } }: { remote: RemoteInfo }): ReactNode {
+function Actions({
+  remote: { name: host, state, updateRefusal },
+}: {
+  remote: RemoteInfo
+}): ReactNode {
   const [isRemoving, setRemoving] = useState(false)
   if (isRemoving) {
     return (
@@ -85,7 +94,10 @@ function Actions({ remote: { name: host, state, updateRefusal } }: { remote: Rem
   return (
     <div className="buttons">
       <Button onClick={() => callHost('remote.reconnect', { host })}>Reconnect</Button>
-      <RefusableButton refusal={state === 'stopped' ? 'It is not connected.' : null} onClick={() => callHost('remote.disconnect', { host })}>
+      <RefusableButton
+        refusal={state === 'stopped' ? 'It is not connected.' : null}
+        onClick={() => callHost('remote.disconnect', { host })}
+      >
         Disconnect
       </RefusableButton>
       <RefusableButton refusal={updateRefusal} onClick={() => callHost('remote.update', { host })}>

@@ -1,5 +1,13 @@
 import './remote.css'
-import { CircleArrowUp, CircleOff, Hourglass, Link2, LoaderCircle, type LucideIcon, Unplug } from 'lucide-react'
+import {
+  CircleArrowUp,
+  CircleOff,
+  Hourglass,
+  Link2,
+  LoaderCircle,
+  type LucideIcon,
+  Unplug,
+} from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { LinkState } from '../../shared/remote'
 
@@ -16,7 +24,13 @@ export function linkWords(state: LinkState): string {
   return MARKS[state].words
 }
 
-export function LinkMark({ state, withWords }: { state: LinkState; withWords?: boolean }): ReactNode {
+export function LinkMark({
+  state,
+  withWords,
+}: {
+  state: LinkState
+  withWords?: boolean
+}): ReactNode {
   const { icon: Icon, words } = MARKS[state]
   return (
     <span className={`status-mark link-${state}`} role="img" aria-label={words}>

@@ -15,7 +15,9 @@ export function LinkProgress({ remote }: { remote: RemoteInfo }): ReactNode {
       {progress && (
         <div className="stack" role="status">
           <p className="prose">{progress.label}</p>
-          {progress.fraction !== null && <progress aria-label={progress.label} value={progress.fraction} />}
+          {progress.fraction !== null && (
+            <progress aria-label={progress.label} value={progress.fraction} />
+          )}
         </div>
       )}
       {message && (

@@ -30,7 +30,9 @@ export function OfflineNote({ host }: { host: string }): ReactNode {
         {state === 'offline' && retryAt && <NextTry at={retryAt} />}
       </p>
       <div className="buttons">
-        {state !== 'updating' && <Button onClick={() => callHost('remote.reconnect', { host })}>Reconnect</Button>}
+        {state !== 'updating' && (
+          <Button onClick={() => callHost('remote.reconnect', { host })}>Reconnect</Button>
+        )}
         <Button variant="quiet" onClick={() => openDialog({ kind: 'hosts' })}>
           Details
         </Button>

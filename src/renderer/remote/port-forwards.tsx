@@ -10,10 +10,16 @@ import { showError } from '../ui/toast-store'
 const MAX_PORT = 65_535
 
 function openInBrowser(port: number): void {
-  bridge.openLocalPort(port).catch((error) => showError(`No browser opened http://localhost:${port}. ${messageOf(error)}`))
+  bridge
+    .openLocalPort(port)
+    .catch((error) => showError(`No browser opened http://localhost:${port}. ${messageOf(error)}`))
 }
 
-export function PortForwards({ remote: { name: host, state, forwards } }: { remote: RemoteInfo }): ReactNode {
+export function PortForwards({
+  remote: { name: host, state, forwards },
+}: {
+  remote: RemoteInfo
+}): ReactNode {
   const [text, setText] = useState('')
   const port = /^\d+$/.test(text.trim()) ? Number(text) : 0
   const badPort = port >= 1 && port <= MAX_PORT ? null : `Type a port from 1 to ${MAX_PORT}.`
@@ -34,7 +40,11 @@ export function PortForwards({ remote: { name: host, state, forwards } }: { remo
           <Button variant="quiet" onClick={() => openInBrowser(localPort)}>
             localhost:{localPort} <ExternalLink />
           </Button>
-          <IconButton icon={X} label={`Stop forwarding ${remotePort}`} onClick={() => callHost('remote.unforward', { host, port: remotePort })} />
+          <IconButton
+            icon={X}
+            label={`Stop forwarding ${remotePort}`}
+            onClick={() => callHost('remote.unforward', { host, port: remotePort })}
+          />
         </div>
       ))}
       <div className="port-line">

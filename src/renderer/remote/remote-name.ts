@@ -6,8 +6,13 @@ const MAX_STEM_LENGTH = 60
 /** A free name for a remote: its host's name, with a number if that is taken. */
 export function nameFor(destination: string, taken: string[]): string {
   const hostname = destination.replace(/^.*@/, '').replace(/(?<!:.*):\d+$|(?<=\]):\d+$/, '')
-  const stem = hostname.replace(/[^\w.-]+/g, '-').replace(/^\W+|\W+$/g, '').slice(0, MAX_STEM_LENGTH) || 'remote'
+  const stem =
+    hostname
+      .replace(/[^\w.-]+/g, '-')
+      .replace(/^\W+|\W+$/g, '')
+      .slice(0, MAX_STEM_LENGTH) || 'remote'
   let name = stem
-  for (let number = 2; name === LOCAL_HOST || taken.includes(name); number++) name = `${stem}-${number}`
+  for (let number = 2; name === LOCAL_HOST || taken.includes(name); number++)
+    name = `${stem}-${number}`
   return name
 }

@@ -20,7 +20,12 @@ function Option({ label, isOn, refusal, change }: OptionProps): ReactNode {
   }
   return (
     <label className="setup-option">
-      <input type="checkbox" checked={wanted ?? isOn} disabled={refusal !== null} onChange={toggle} />
+      <input
+        type="checkbox"
+        checked={wanted ?? isOn}
+        disabled={refusal !== null}
+        onChange={toggle}
+      />
       <span>
         {label} <span className="aside">{wanted === null ? refusal : 'Working…'}</span>
       </span>
@@ -29,10 +34,17 @@ function Option({ label, isOn, refusal, change }: OptionProps): ReactNode {
 }
 
 /** Changes on the remote that are the user's to make. Each takes effect at once, and can be undone. */
-export function SetupOptions({ remote: { name: host, state, setup } }: { remote: RemoteInfo }): ReactNode {
+export function SetupOptions({
+  remote: { name: host, state, setup },
+}: {
+  remote: RemoteInfo
+}): ReactNode {
   const unknown = setup ? null : 'The host has not said how it is set up.'
   const refusal = state === 'connected' ? unknown : 'Connect first.'
-  const noService = setup?.service === 'unsupported' ? 'Needs systemd or launchd user services, which this host lacks.' : null
+  const noService =
+    setup?.service === 'unsupported'
+      ? 'Needs systemd or launchd user services, which this host lacks.'
+      : null
   return (
     <fieldset className="setup-options stack" aria-label={`Set up ${host}`}>
       <Option

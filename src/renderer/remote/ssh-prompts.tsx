@@ -35,7 +35,8 @@ function PromptDialog({ prompt: { id, host, kind, text } }: { prompt: SshPrompt 
     return () => useView.setState({ isPrompting: false })
   }, [])
 
-  const answer = (given: string | null): void => void callHost('remote.answer', { promptId: id, answer: given })
+  const answer = (given: string | null): void =>
+    void callHost('remote.answer', { promptId: id, answer: given })
   const agree = (): void => answer(kind === 'confirm' ? 'yes' : (field.current?.value ?? ''))
   return (
     <Modal

@@ -10,7 +10,8 @@ export function msSinceTyping(): number {
 }
 
 export function watchTyping(): void {
-  const isInTerminal = ({ target }: Event): boolean => target instanceof Element && target.closest('.xterm') !== null
+  const isInTerminal = ({ target }: Event): boolean =>
+    target instanceof Element && target.closest('.xterm') !== null
   const turnAway = (): void => {
     lastTypedAt = Number.NEGATIVE_INFINITY
   }

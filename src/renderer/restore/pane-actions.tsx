@@ -1,7 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import type { PaneAction, PaneId, PaneRestore } from '../../shared/pane'
 import { LOCAL_HOST } from '../../shared/state'
-import { openDialog } from '../ui/view-store'
 import { bridge } from '../host/bridge'
 import { callHost } from '../host/connection'
 import { describePane, paneTitle } from '../host/selectors'
@@ -10,6 +9,7 @@ import { focusTerminalIfFree } from '../terminal/focus'
 import { Button } from '../ui/button'
 import { copyAndSay } from '../ui/clipboard'
 import { showError } from '../ui/toast-store'
+import { openDialog } from '../ui/view-store'
 
 /** A retry that ends as before changes nothing on screen, so it has to say so. */
 async function retry(
@@ -57,7 +57,10 @@ export const PANE_ACTIONS: Record<PaneAction, Action> = {
   },
   continue: { label: 'Continue', run: (pane) => callHost('pane.continue', { pane }) },
   'run-again': { label: 'Run again', run: (pane) => callHost('pane.runAgain', { pane }) },
-  'update-host': { label: 'Update host', run: (pane) => callHost('remote.update', { host: hostOfPane(pane) }) },
+  'update-host': {
+    label: 'Update host',
+    run: (pane) => callHost('remote.update', { host: hostOfPane(pane) }),
+  },
   dismiss: { label: 'Dismiss', run: (pane) => callHost('pane.dismiss', { pane }) },
 }
 

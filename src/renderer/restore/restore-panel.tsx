@@ -14,7 +14,9 @@ export function RestorePanel({ paneId }: { paneId: PaneId }): ReactNode {
     const restore = panes[paneId]?.restore
     // A lost link is told over the terminal, which so keeps its size.
     const hasNews =
-      restore && restore.reason !== 'host-unreachable' && (isTrouble(restore) || restore.actions.length + restore.warnings.length > 0)
+      restore &&
+      restore.reason !== 'host-unreachable' &&
+      (isTrouble(restore) || restore.actions.length + restore.warnings.length > 0)
     return hasNews ? panes[paneId] : undefined
   })
   if (!pane) return null

@@ -1,5 +1,10 @@
 import type { PaneRestore, RestoreState } from '../../shared/pane'
-import { LOCAL_HOST, type ReportedPane, type RestoreCause, type RestoreReport } from '../../shared/state'
+import {
+  LOCAL_HOST,
+  type ReportedPane,
+  type RestoreCause,
+  type RestoreReport,
+} from '../../shared/state'
 import { countOf } from '../ui/text'
 
 const CAUSES: Record<RestoreCause, string> = {

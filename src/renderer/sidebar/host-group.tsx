@@ -31,7 +31,12 @@ function RemoteHead({ remote }: { remote: RemoteInfo }): ReactNode {
   return (
     <RightClickMenu entries={entries}>
       <div className="host-head">
-        <button type="button" className="sidebar-row host-row" title={`${host}\n${message ?? destination}`} onClick={showHosts}>
+        <button
+          type="button"
+          className="sidebar-row host-row"
+          title={`${host}\n${message ?? destination}`}
+          onClick={showHosts}
+        >
           <h3 className="clip">{host}</h3>
           <LinkMark state={state} withWords />
         </button>
@@ -62,7 +67,11 @@ export function HostGroup({ host, isAlone }: { host: string; isAlone: boolean })
       )}
       <ul className="workspaces">
         {workspaces.map((workspace) => (
-          <WorkspaceItem key={workspace.id} workspace={workspace} isActive={workspace.id === activeId} />
+          <WorkspaceItem
+            key={workspace.id}
+            workspace={workspace}
+            isActive={workspace.id === activeId}
+          />
         ))}
       </ul>
     </section>

@@ -1,14 +1,14 @@
 import './sidebar.css'
 import { FolderPlus, Server } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { useShallow } from 'zustand/react/shallow'
 import { keysOf } from '../commands/entries'
 import { runCommand } from '../commands/run-command'
+import { hostNames } from '../host/selectors'
 import { useHost } from '../host/store'
 import { arrowKeysAmong } from '../ui/arrow-keys'
 import { IconButton } from '../ui/button'
 import { HostGroup } from './host-group'
-import { hostNames } from '../host/selectors'
-import { useShallow } from 'zustand/react/shallow'
 
 export function Sidebar(): ReactNode {
   const hosts = useHost(useShallow(hostNames))
@@ -21,7 +21,12 @@ export function Sidebar(): ReactNode {
     >
       <header>
         <h2 className="grow clip">Workspaces</h2>
-<IconButton icon={Server} label="Connect over SSH" keys={keysOf('remote.connect')} onClick={() => runCommand('remote.connect')} />
+        <IconButton
+          icon={Server}
+          label="Connect over SSH"
+          keys={keysOf('remote.connect')}
+          onClick={() => runCommand('remote.connect')}
+        />
         <IconButton
           icon={FolderPlus}
           label="Open folder"
@@ -29,9 +34,11 @@ export function Sidebar(): ReactNode {
           onClick={() => runCommand('workspace.open')}
         />
       </header>
-<div className="host-groups">
-{hosts.map((host) => (<HostGroup key={host} host={host} isAlone={hosts.length === 1} />))}
-</div>
+      <div className="host-groups">
+        {hosts.map((host) => (
+          <HostGroup key={host} host={host} isAlone={hosts.length === 1} />
+        ))}
+      </div>
     </nav>
   )
 }

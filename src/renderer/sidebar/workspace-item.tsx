@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react'
 import type { PaneId } from '../../shared/pane'
 import type { Workspace } from '../../shared/state'
 import { callHost } from '../host/connection'
+import { shortFolder } from '../host/per-host'
 import {
   agentName,
   focusedPaneId,
@@ -12,7 +13,6 @@ import {
   shownStatus,
   urgentStatus,
 } from '../host/selectors'
-import { shortFolder } from '../host/per-host'
 import { useHost } from '../host/store'
 import { closeWorkspace } from '../panes/closing'
 import { launchEntries, paneEntries } from '../panes/pane-menus'

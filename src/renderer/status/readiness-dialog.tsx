@@ -1,7 +1,7 @@
 import { type ReactNode, useCallback, useEffect, useState } from 'react'
 import type { CheckResult } from '../../shared/methods'
-import { callHost } from '../host/connection'
 import { LOCAL_HOST } from '../../shared/state'
+import { callHost } from '../host/connection'
 import { needsConsent, remoteNamed } from '../host/per-host'
 import { useHost } from '../host/store'
 import { PaneLink } from '../restore/pane-link'
@@ -46,7 +46,9 @@ function HostRows({ host, panes }: { host: string; panes: CheckedPane[] }): Reac
         <li className="stack readiness-host" aria-label={host}>
           <div className="line">
             <strong className="grow clip">On {host}</strong>
-            {warnings.length > 0 && <Button onClick={() => openDialog({ kind: 'hosts' })}>Set up…</Button>}
+            {warnings.length > 0 && (
+              <Button onClick={() => openDialog({ kind: 'hosts' })}>Set up…</Button>
+            )}
           </div>
           <Remarks message={null} warnings={warnings} />
         </li>

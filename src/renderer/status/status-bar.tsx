@@ -4,10 +4,10 @@ import type { ReactNode } from 'react'
 import type { PaneStatus } from '../../shared/pane'
 import { callHost } from '../host/connection'
 import { folderWithHost } from '../host/per-host'
-import { LinkMark, linkWords } from '../remote/link-mark'
 import { allPanes, focusedPaneId, shownStatus } from '../host/selectors'
 import { hostState, useHost } from '../host/store'
 import { StatusMark } from '../panes/status-mark'
+import { LinkMark, linkWords } from '../remote/link-mark'
 import { Hint } from '../ui/button'
 import { countOf } from '../ui/text'
 import { openDialog } from '../ui/view-store'
@@ -20,7 +20,9 @@ function focusNextWith(status: PaneStatus): void {
 }
 
 function StatusCount({ status }: { status: 'working' | 'waiting' }): ReactNode {
-  const count = useHost((state) => allPanes(state).filter((pane) => shownStatus(pane) === status).length)
+  const count = useHost(
+    (state) => allPanes(state).filter((pane) => shownStatus(pane) === status).length,
+  )
   if (count === 0) return null
   const needs = count === 1 ? 'needs you' : 'need you'
   const words = `${count} ${status === 'working' ? 'working' : needs}`
@@ -45,7 +47,9 @@ function Folder(): ReactNode {
 /** Speaks for the remote that is worst off, since the sidebar may be hidden. */
 function Hosts(): ReactNode {
   const count = useHost(({ remotes }) => remotes.length)
-  const remote = useHost(({ remotes }) => remotes.find(({ state }) => state !== 'connected') ?? remotes[0])
+  const remote = useHost(
+    ({ remotes }) => remotes.find(({ state }) => state !== 'connected') ?? remotes[0],
+  )
   if (!remote) return null
   const subject = remote.state === 'connected' && count > 1 ? countOf(count, 'host') : remote.name
   const words = `${subject}: ${linkWords(remote.state).toLowerCase()}`
@@ -81,7 +85,7 @@ export function StatusBar(): ReactNode {
       <StatusCount status="waiting" />
       <Folder />
       {isHeadless && <span title="Quitting leaves it and its panes running.">Headless host</span>}
-<Hosts />
+      <Hosts />
       <Readiness />
     </footer>
   )

@@ -31,7 +31,10 @@ export function Hint({ text, keys, children }: HintProps): ReactNode {
 }
 
 /** A button that says why when it cannot be used. It stays focusable, so that keys can ask too. */
-export function RefusableButton({ refusal, ...props }: ButtonProps & { refusal: string | null }): ReactNode {
+export function RefusableButton({
+  refusal,
+  ...props
+}: ButtonProps & { refusal: string | null }): ReactNode {
   if (refusal === null) return <Button {...props} />
   return (
     <Hint text={refusal}>

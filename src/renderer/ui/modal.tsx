@@ -30,7 +30,16 @@ function returnFocus(event: Event): void {
 }
 
 /** The focus starts on the element marked `data-autofocus`, or else on the dialog itself. */
-export function Modal({ title, description, wide, buttons, children, onClose = closeDialog, ignoresOutside, ignoresEscape }: ModalProps): ReactNode {
+export function Modal({
+  title,
+  description,
+  wide,
+  buttons,
+  children,
+  onClose = closeDialog,
+  ignoresOutside,
+  ignoresEscape,
+}: ModalProps): ReactNode {
   const content = useRef<HTMLDivElement>(null)
   const focusFirst = (event: Event): void => {
     event.preventDefault()
@@ -45,8 +54,8 @@ export function Modal({ title, description, wide, buttons, children, onClose = c
           className={wide ? 'modal wide' : 'modal'}
           onOpenAutoFocus={focusFirst}
           onCloseAutoFocus={returnFocus}
- onInteractOutside={(event) => ignoresOutside && event.preventDefault()}
- onEscapeKeyDown={(event) => ignoresEscape && event.preventDefault()}
+          onInteractOutside={(event) => ignoresOutside && event.preventDefault()}
+          onEscapeKeyDown={(event) => ignoresEscape && event.preventDefault()}
         >
           <header>
             <Dialog.Title>{title}</Dialog.Title>

@@ -66,6 +66,7 @@ export function machineMethods(host: HostContext, services: Services): Handlers<
       return checkRecords(
         host,
         [...host.panes.values()].map(({ record }) => record),
+        ({ id }) => Boolean(host.panes.get(id)?.agent),
       )
     },
     'agents.list': () => refreshAgents(host),
