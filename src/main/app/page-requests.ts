@@ -4,6 +4,7 @@ import { app, clipboard, dialog, ipcMain, shell } from 'electron'
 import { z } from 'zod'
 import { messageOf } from '../../shared/protocol'
 import { type AppRequests, IPC, QUIT_CHOICES } from '../../shared/window/bridge'
+import { readClipboardImage } from './clipboard-image'
 import type { Lifecycle } from './lifecycle'
 import type { MainWindow, OpenWindow } from './main-window'
 
@@ -26,12 +27,6 @@ async function openSettings(file: string): Promise<string | null> {
   }
   const failure = await shell.openPath(file)
   return failure ? `No program opened ${file} (${failure}). Open it in your editor.` : null
-}
-
-async function readClipboardImage(): Promise<Uint8Array<ArrayBuffer> | null> {
-  const item = (await clipboard.read()).find(({ types }) => types.includes('image/png'))
-  const image = await item?.getType('image/png')
-  return image && 'arrayBuffer' in image ? new Uint8Array(await image.arrayBuffer()) : null
 }
 
 export function answerPageRequests(
