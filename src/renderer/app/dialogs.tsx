@@ -7,6 +7,7 @@ import { ConfirmCloseDialog } from '../panes/confirm-close-dialog'
 import { ConnectDialog } from '../remote/connect-dialog'
 import { RemoteFolderDialog } from '../remote/folder-dialog'
 import { HostsDialog } from '../remote/hosts-dialog'
+import { PortsDialog } from '../remote/ports-dialog'
 import { ReportDialog } from '../restore/report-dialog'
 import { ReadinessDialog } from '../status/readiness-dialog'
 import { useView } from '../ui/view-store'
@@ -35,6 +36,8 @@ export function Dialogs(): ReactNode {
       return <RemoteFolderDialog {...dialog} />
     case 'hosts':
       return <HostsDialog />
+    case 'ports':
+      return <PortsDialog host={dialog.host} />
     case 'quit':
       return <QuitDialog />
     case undefined:

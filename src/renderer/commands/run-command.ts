@@ -1,10 +1,10 @@
 import type { SplitDirection } from '../../shared/split-tree'
-import type { HostState, Tab } from '../../shared/state'
+import { type HostState, LOCAL_HOST, type Tab } from '../../shared/state'
 import type { CommandId } from '../../shared/window/commands'
 import { pasteClipboard } from '../files/insert-files'
 import { bridge } from '../host/bridge'
 import { callHost } from '../host/connection'
-import { activeTab, activeWorkspace, allWorkspaces } from '../host/selectors'
+import { activeHost, activeTab, activeWorkspace, allWorkspaces } from '../host/selectors'
 import { useHostStore } from '../host/store'
 import { closePane, closeTab, closeWorkspace } from '../panes/closing'
 import { startShell } from '../panes/create-pane'
@@ -112,6 +112,12 @@ type LocalCommandId = keyof typeof LOCAL_COMMANDS
 const HOST_COMMANDS: Record<Exclude<CommandId, LocalCommandId>, Resolver> = {
   'workspace.open': () => openFolder,
   'remote.connect': dialog({ kind: 'connect' }),
+  'remote.forward': (state) => {
+    const host = activeHost(state)
+    return host === LOCAL_HOST
+      ? 'Not a remote workspace'
+      : () => openDialog({ kind: 'ports', host })
+  },
   'agent.start': dialog({ kind: 'start-agent' }),
   'workspace.next': switchWorkspace(1),
   'workspace.previous': switchWorkspace(-1),

@@ -18,7 +18,11 @@ function ConnectingDialog({ remote, onBack }: { remote: RemoteInfo; onBack(): vo
   return (
     <Modal
       title={hasFailed ? `Could not connect to ${host}` : `Connecting to ${host}`}
-      description="The first connection installs Reprise's host in your home folder there. It needs no root."
+      description={
+        hasFailed
+          ? 'Try again, or go back to pick another host.'
+          : "The first connection installs Reprise's host in your home folder there. It needs no root."
+      }
       ignoresOutside
       buttons={
         <>
@@ -29,6 +33,7 @@ function ConnectingDialog({ remote, onBack }: { remote: RemoteInfo; onBack(): vo
           {hasFailed && (
             <Button
               variant="primary"
+              autoFocus
               data-autofocus
               onClick={() => callHost('remote.reconnect', { host })}
             >

@@ -57,7 +57,12 @@ export function DestinationDialog({ initialText, onChosen }: DestinationProps): 
       })),
     ...(candidates ?? [])
       .filter(({ alias, detail }) => !isKnown(alias) && matches(alias, detail))
-      .map(({ alias, detail }) => ({ icon: Server, label: alias, detail, pick: () => add(alias) })),
+      .map(({ alias, detail }) => ({
+        icon: Server,
+        label: alias,
+        detail: detail !== alias && detail,
+        pick: () => add(alias),
+      })),
   ].toSorted((one, other) => Number(other.label === typed) - Number(one.label === typed))
   const asTyped: Choice[] =
     typed && !isKnown(typed) && listed[0]?.label !== typed

@@ -4,7 +4,6 @@ import type { RemoteInfo } from '../../shared/remote'
 import type { HostInfo } from '../../shared/state'
 import { callHost } from '../host/connection'
 import { useHost } from '../host/store'
-import { Remarks } from '../restore/remarks'
 import { Button, RefusableButton } from '../ui/button'
 import { LinkMark } from './link-mark'
 import { LinkProgress } from './link-progress'
@@ -39,7 +38,7 @@ function Capabilities({ present, missing }: { present: string[]; missing: string
 }
 
 function Facts({ remote, info }: { remote: RemoteInfo; info: HostInfo }): ReactNode {
-  const { state, roundTripMs, missingCapabilities, setup } = remote
+  const { state, roundTripMs, missingCapabilities } = remote
   const ownVersion = useHost((now) => now.info.version)
   const isMeasured = state === 'connected' && roundTripMs !== null
   return (
@@ -48,7 +47,7 @@ function Facts({ remote, info }: { remote: RemoteInfo; info: HostInfo }): ReactN
       <dd>
         {info.version} on {info.platform}{' '}
         {info.version !== ownVersion && (
-          <span className="aside">This machine has {ownVersion}.</span>
+          <span className="aside">(this machine has {ownVersion})</span>
         )}
       </dd>
       <dt>Round trip</dt>
@@ -57,14 +56,13 @@ function Facts({ remote, info }: { remote: RemoteInfo; info: HostInfo }): ReactN
       <dd>
         <Capabilities present={info.capabilities} missing={missingCapabilities} />
       </dd>
-      <dt>Setup</dt>
-      <dd className="stack">
-        <SetupOptions remote={remote} />
-        <Remarks message={null} warnings={setup?.warnings ?? []} />
-      </dd>
       <dt>Ports</dt>
       <dd>
         <PortForwards remote={remote} />
+      </dd>
+      <dt>Setup</dt>
+      <dd>
+        <SetupOptions remote={remote} />
       </dd>
     </dl>
   )
@@ -100,7 +98,11 @@ function Actions({
       >
         Disconnect
       </RefusableButton>
-      <RefusableButton refusal={updateRefusal} onClick={() => callHost('remote.update', { host })}>
+      <RefusableButton
+        refusal={updateRefusal}
+        hint="Waits for working agents, restarts the host on this version, and restores its panes."
+        onClick={() => callHost('remote.update', { host })}
+      >
         Update host
       </RefusableButton>
       <span className="grow" />
@@ -120,9 +122,9 @@ export function HostCard({ remote }: { remote: RemoteInfo }): ReactNode {
         <span className="aside grow clip">{destination !== name && destination}</span>
         <LinkMark state={state} withWords />
       </div>
+      <Actions remote={remote} />
       <LinkProgress remote={remote} />
       {info && <Facts remote={remote} info={info} />}
-      <Actions remote={remote} />
     </li>
   )
 }

@@ -21,6 +21,8 @@ const HEADLINES: Record<LinkState, (host: string) => string> = {
 export function OfflineNote({ host }: { host: string }): ReactNode {
   const state = useHost((now) => remoteNamed(now, host)?.state ?? 'stopped')
   const retryAt = useHost((now) => remoteNamed(now, host)?.retryAt)
+  // A link that is not tried again waits for the user, who has to see why.
+  const reason = useHost((now) => state === 'stopped' && remoteNamed(now, host)?.message)
   return (
     <aside className="offline-note" aria-label="Offline" data-area>
       <LinkMark state={state} />
@@ -28,6 +30,7 @@ export function OfflineNote({ host }: { host: string }): ReactNode {
         <span role="status">{HEADLINES[state](host)}</span>{' '}
         <span className="aside">Keys are not sent.</span>{' '}
         {state === 'offline' && retryAt && <NextTry at={retryAt} />}
+        {reason && <span className="offline-reason">{reason.split('\n')[0]}</span>}
       </p>
       <div className="buttons">
         {state !== 'updating' && (

@@ -15,11 +15,13 @@ function openInBrowser(port: number): void {
     .catch((error) => showError(`No browser opened http://localhost:${port}. ${messageOf(error)}`))
 }
 
-export function PortForwards({
-  remote: { name: host, state, forwards },
-}: {
+interface PortForwardsProps {
   remote: RemoteInfo
-}): ReactNode {
+  takesFocus?: boolean
+}
+
+export function PortForwards({ remote, takesFocus }: PortForwardsProps): ReactNode {
+  const { name: host, state, forwards } = remote
   const [text, setText] = useState('')
   const port = /^\d+$/.test(text.trim()) ? Number(text) : 0
   const badPort = port >= 1 && port <= MAX_PORT ? null : `Type a port from 1 to ${MAX_PORT}.`
@@ -53,6 +55,7 @@ export function PortForwards({
           inputMode="numeric"
           aria-label={`Port on ${host}`}
           placeholder="Port"
+          data-autofocus={takesFocus}
           value={text}
           onChange={(event) => setText(event.target.value)}
           onKeyDown={(event) => event.key === 'Enter' && forward()}

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import type { RemoteInfo } from '../../shared/remote'
 import { callHost } from '../host/connection'
+import { Remarks } from '../restore/remarks'
 
 interface OptionProps {
   label: string
@@ -27,7 +28,7 @@ function Option({ label, isOn, refusal, change }: OptionProps): ReactNode {
         onChange={toggle}
       />
       <span>
-        {label} <span className="aside">{wanted === null ? refusal : 'Working…'}</span>
+        {label} <span className="aside setup-remark">{wanted === null ? refusal : 'Working…'}</span>
       </span>
     </label>
   )
@@ -59,6 +60,7 @@ export function SetupOptions({
         refusal={noService ?? refusal}
         change={(service) => callHost('host.setUp', { host, service })}
       />
+      <Remarks message={null} warnings={setup?.warnings ?? []} />
     </fieldset>
   )
 }

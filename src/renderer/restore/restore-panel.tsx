@@ -2,6 +2,7 @@ import './restore.css'
 import type { ReactNode } from 'react'
 import type { PaneId } from '../../shared/pane'
 import { useHost } from '../host/store'
+import { UpdateProgress } from '../remote/update-progress'
 import { commandLine } from '../ui/text'
 import { PaneActions } from './pane-actions'
 import { Remarks } from './remarks'
@@ -20,7 +21,7 @@ export function RestorePanel({ paneId }: { paneId: PaneId }): ReactNode {
     return hasNews ? panes[paneId] : undefined
   })
   if (!pane) return null
-  const { restore, runAgain } = pane
+  const { host, restore, runAgain } = pane
   return (
     <aside
       className={isTrouble(restore) ? 'restore-panel trouble' : 'restore-panel'}
@@ -29,6 +30,7 @@ export function RestorePanel({ paneId }: { paneId: PaneId }): ReactNode {
     >
       <div className="stack" role="status">
         <Remarks message={restore.message} warnings={restore.warnings} />
+        {restore.reason === 'host-too-old' && <UpdateProgress host={host} />}
         {runAgain && isTrouble(restore) && <code>{commandLine(runAgain)}</code>}
       </div>
       <PaneActions paneId={paneId} restore={restore} />

@@ -19,7 +19,8 @@ function RemoteHead({ remote }: { remote: RemoteInfo }): ReactNode {
   const showHosts = (): void => openDialog({ kind: 'hosts' })
   const entries = (): MenuEntry[] => [
     { label: 'Open folder…', run: openFolder },
-    { label: 'Hosts and ports…', run: showHosts },
+    { label: 'Forward a port…', run: () => openDialog({ kind: 'ports', host }) },
+    { label: 'Hosts…', run: showHosts },
     'separator',
     { label: 'Reconnect', run: () => callHost('remote.reconnect', { host }) },
     {
@@ -38,7 +39,7 @@ function RemoteHead({ remote }: { remote: RemoteInfo }): ReactNode {
           onClick={showHosts}
         >
           <h3 className="clip">{host}</h3>
-          <LinkMark state={state} withWords />
+          <LinkMark state={state} withWords={state !== 'connected'} />
         </button>
         <IconButton icon={FolderPlus} label={`Open a folder on ${host}`} onClick={openFolder} />
       </div>

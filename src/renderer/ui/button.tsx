@@ -33,12 +33,15 @@ export function Hint({ text, keys, children }: HintProps): ReactNode {
 /** A button that says why when it cannot be used. It stays focusable, so that keys can ask too. */
 export function RefusableButton({
   refusal,
+  hint,
   ...props
-}: ButtonProps & { refusal: string | null }): ReactNode {
-  if (refusal === null) return <Button {...props} />
+}: ButtonProps & { refusal: string | null; hint?: string }): ReactNode {
+  const text = refusal ?? hint
+  if (text === undefined) return <Button {...props} />
+  const refused = refusal !== null && { 'aria-disabled': true, onClick: undefined }
   return (
-    <Hint text={refusal}>
-      <Button {...props} aria-disabled aria-description={refusal} onClick={undefined} />
+    <Hint text={text}>
+      <Button {...props} aria-description={text} {...refused} />
     </Hint>
   )
 }

@@ -8,6 +8,7 @@ export type OpenDialog =
   | { kind: 'confirm-close'; what: string; paneIds: string[]; close(): void }
   /** With `host`, it starts at that remote instead of the list. */
   | { kind: 'connect'; host?: string }
+  | { kind: 'ports'; host: string }
   | { kind: 'remote-folder'; host: string; choose(folder: string): Promise<unknown> }
 
 interface ViewStore {

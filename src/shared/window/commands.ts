@@ -28,6 +28,7 @@ const command = (group: CommandGroup, label: string, shortcut?: Shortcut): Comma
 export const COMMANDS = {
   'workspace.open': command('Workspace', 'Open folder…', key('KeyO')),
   'remote.connect': command('Workspace', 'Connect over SSH…', extra('KeyO')),
+  'remote.forward': command('Workspace', 'Forward a port…', extra('KeyL')),
   'agent.start': command('Workspace', 'Start an agent…', key('KeyN')),
   'workspace.next': command('Workspace', 'Next workspace', key('PageDown')),
   'workspace.previous': command('Workspace', 'Previous workspace', key('PageUp')),
