@@ -1,18 +1,12 @@
 import { renameSync } from 'node:fs'
 import { AGENT_IDS, type AgentId } from '../src/shared/agents'
 import { READY_TEXT } from './support/machine'
-import { type AppWindow, expect, type PaneOnScreen, test } from './support/window'
+import { type AppWindow, expect, test } from './support/window'
 
 const WORDS: Record<AgentId, string> = { hermes: 'walnut', claude: 'pelican', codex: 'saffron' }
 
 function boxesOf(window: AppWindow, ids: string[]): Promise<object[]> {
   return Promise.all(ids.map((id) => window.pane(id).box()))
-}
-
-async function tell(pane: PaneOnScreen, word: string): Promise<void> {
-  await pane.say(`remember ${word}`)
-  await expect(pane.screen).toContainText(`noted ${word}`)
-  await expect(pane.header).toContainText('Idle')
 }
 
 test('three agents and a shell come back after two reboots, each with its own conversation', async ({
@@ -38,7 +32,7 @@ test('three agents and a shell come back after two reboots, each with its own co
   const panes = { hermes, claude, codex }
   const ids = [shell.id, hermes.id, claude.id, codex.id]
 
-  for (const agent of AGENT_IDS) await tell(panes[agent], WORDS[agent])
+  for (const agent of AGENT_IDS) await panes[agent].tell(WORDS[agent])
   await window.shortcut('resize.left')
   await expect(window.page.getByRole('separator').first()).toHaveAttribute('aria-valuenow', '45')
   await expect(window.button('Safe to reboot: 4 of 4 panes')).toBeVisible()
@@ -91,8 +85,8 @@ test('with restore set to ask, only the panes that the user picks are resumed', 
   const shell = await window.focusedPane()
   const picked = await window.splitWith(shell, 'right', 'claude')
   const left = await window.splitWith(shell, 'down', 'claude')
-  await tell(picked, 'walnut')
-  await tell(left, 'pelican')
+  await picked.tell('walnut')
+  await left.tell('pelican')
   await desktop.powerOff()
 
   window = await desktop.launch()
@@ -126,7 +120,7 @@ test('blocked and cut-off panes say why, and the report deals with them all at o
   let window = await desktop.launch(machine.project)
   const shell = await window.focusedPane()
   const cutOff = await window.splitWith(shell, 'right', 'claude')
-  await tell(cutOff, 'walnut')
+  await cutOff.tell('walnut')
   const turn = machine.model.hold('a long job')
   await cutOff.say('do a long job')
   await turn.requested
@@ -139,7 +133,7 @@ test('blocked and cut-off panes say why, and the report deals with them all at o
       await window.shortcut('workspace.open')
     })
     const agent = await window.splitWith(pane, 'right', 'claude')
-    await tell(agent, 'pelican')
+    await agent.tell('pelican')
     moved.push(agent.id)
   }
   await desktop.powerOff()

@@ -39,6 +39,7 @@ export class PaneOnScreen {
   readonly screen: Locator
   readonly header: Locator
   readonly panel: Locator
+  readonly offlineNote: Locator
 
   constructor(
     private readonly page: Page,
@@ -48,6 +49,24 @@ export class PaneOnScreen {
     this.screen = this.element.locator('.xterm-rows')
     this.header = this.element.locator('.pane-header')
     this.panel = this.element.getByRole('complementary', { name: 'Restore' })
+    this.offlineNote = this.element.getByRole('complementary', { name: 'Offline' })
+  }
+
+  async rows(): Promise<string[]> {
+    const rows = await this.screen.locator('> div').allTextContents()
+    return rows.map((row) => row.replaceAll('\u00a0', ' ').trimEnd())
+  }
+
+  /** Drags a file in from outside the window. */
+  async drop(file: string): Promise<void> {
+    const { x, y, width, height } = await this.box()
+    const data = { items: [], files: [file], dragOperationsMask: 1 }
+    const drag = { x: x + width / 2, y: y + height / 2, data }
+    const devTools = await this.page.context().newCDPSession(this.page)
+    for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
+      await devTools.send('Input.dispatchDragEvent', { type, ...drag })
+    }
+    await devTools.detach()
   }
 
   async expectFocused(): Promise<void> {
@@ -77,6 +96,13 @@ export class PaneOnScreen {
     }, text)
     await expect(this.screen).toContainText(text)
     await this.page.keyboard.press('Enter')
+  }
+
+  /** Waits for the end of the turn too. */
+  async tell(word: string): Promise<void> {
+    await this.say(`remember ${word}`)
+    await expect(this.screen).toContainText(`noted ${word}`)
+    await expect(this.header).toContainText('Idle')
   }
 
   /** The saved screen also looks ready, so the agent's own status has to say so first. */
@@ -192,6 +218,38 @@ export class AppWindow {
     await this.app.evaluate(({ dialog }, picked) => {
       dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [picked] })
     }, folder)
+  }
+
+  async copyText(text: string): Promise<void> {
+    await this.app.evaluate(({ clipboard }, copied) => clipboard.writeText(copied), text)
+  }
+
+  async copyImage(png: Buffer): Promise<void> {
+    await this.app.evaluate(async ({ clipboard, nativeImage, ClipboardItem }, base64) => {
+      const bytes = Buffer.from(base64, 'base64')
+      // Electron 41 has the older clipboard.
+      if (!ClipboardItem) return clipboard.writeImage(nativeImage.createFromBuffer(bytes))
+      await clipboard.write([new ClipboardItem({ 'image/png': new Blob([bytes]) })])
+    }, png.toString('base64'))
+  }
+
+  /** A PNG as Chromium encodes it, so that a trip through the clipboard leaves its bytes alone. */
+  async pictureOfItself(): Promise<Buffer> {
+    const window = await this.app.browserWindow(this.page)
+    const png = await window.evaluate(async (own) =>
+      (await own.capturePage()).toPNG().toString('base64'),
+    )
+    return Buffer.from(png, 'base64')
+  }
+
+  /** Stands in for the system's browser. @returns a way to read the addresses sent to it */
+  async watchBrowser(): Promise<() => Promise<string[]>> {
+    const opened = await this.app.evaluateHandle(({ shell }) => {
+      const addresses: string[] = []
+      shell.openExternal = async (address) => void addresses.push(address)
+      return addresses
+    })
+    return () => opened.jsonValue()
   }
 
   async resize(width: number, height: number): Promise<void> {
