@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 
-export function writeFile(path: string, content: string, mode = 0o644): string {
+export function writeFile(path: string, content: string | Buffer, mode = 0o644): string {
   mkdirSync(dirname(path), { recursive: true })
   writeFileSync(path, content, { mode })
   return path

@@ -33,7 +33,7 @@ export class LinkClient {
     return [...new Set(labels)].filter((label) => label.startsWith('Uploading'))
   }
 
-  request(remote: RemoteMachine, { answers = [], ...changes }: Changes = {}): LinkRequest {
+  private request(remote: RemoteMachine, { answers = [], ...changes }: Changes = {}): LinkRequest {
     return {
       destination: remote.destination,
       sshArgs: remote.sshArgs,
@@ -70,11 +70,10 @@ export class LinkClient {
   }
 
   /** A copy of the host bundle that the installer takes for another build. */
-  otherBuild(version: string, build = ''): string {
+  otherBuild(version: string): string {
     const copy = mkdtempSync(join(this.folder, 'bundle-'))
-    const filter = (path: string): boolean => !/prebuilds\/(win32|darwin)/.test(path)
-    cpSync(join(checkout, 'out/host'), copy, { recursive: true, filter })
-    writeFileSync(join(copy, 'bundle.json'), JSON.stringify({ version, build }))
+    cpSync(join(checkout, 'out/host'), copy, { recursive: true })
+    writeFileSync(join(copy, 'bundle.json'), JSON.stringify({ version }))
     return copy
   }
 

@@ -20,6 +20,7 @@ export class Link {
   port = 0
   private state: 'open' | 'frozen' | 'cut' = 'open'
   private target: number | null = null
+  private holdAfter = Infinity
   private listener: Server | null = null
   private readonly connections: Connection[] = []
 
@@ -45,8 +46,15 @@ export class Link {
     return this.updateListener()
   }
 
-  /** What was held up by a freeze is delivered. */
+  /** Each connection passes about this much to sshd and no more, while answers still come back. */
+  holdUploadsAfter(bytes: number): void {
+    this.holdAfter = bytes
+  }
+
+  /** What was held up is delivered. */
   restore(): Promise<void> {
+    if (this.state === 'open' && this.holdAfter < Infinity) void this.freeze()
+    this.holdAfter = Infinity
     const wasFrozen = this.state === 'frozen'
     this.state = 'open'
     if (wasFrozen) for (const connection of this.connections) this.pass(connection)
@@ -64,6 +72,7 @@ export class Link {
     if (!connection.server && !client.destroyed && this.target !== null) {
       connection.server = connect({ host: LOOPBACK, port: this.target, noDelay: true })
       this.watch(connection.server, connection)
+      client.on('data', () => client.bytesRead > this.holdAfter && client.unpipe())
     }
     const { server } = connection
     if (!server || server.destroyed || client.destroyed) drop(connection)

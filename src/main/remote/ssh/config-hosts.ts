@@ -1,4 +1,5 @@
 // Lists the aliases in the user's ssh config. Nothing in it is run: `ssh -G` would run `Match exec`.
+// So would the `ssh-config` package, which also follows no Include and throws at one bad line.
 import { readdir, readFile, realpath, stat } from 'node:fs/promises'
 import { isAbsolute, join, parse, sep } from 'node:path'
 import type { SshCandidate } from '../../../shared/remote'
