@@ -8,7 +8,7 @@ files:
   - out
   - resources/icons
   # `out/host` carries its own copy of the native modules.
-  - '!node_modules'
+  - "!node_modules"
   - from: out/host/node_modules
     to: out/host/node_modules
 # Shells, hooks and workers run files of the host bundle, which they could not read from an archive.

@@ -1,5 +1,12 @@
 // Installing the host over a real sshd.
-import { appendFileSync, readdirSync, readFileSync, readlinkSync, realpathSync } from 'node:fs'
+import {
+  appendFileSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+} from 'node:fs'
 import { dirname, join, relative } from 'node:path'
 import { extract } from 'tar'
 import { PLATFORMS, readBundle } from '../src/main/remote/install/bundle'
@@ -25,7 +32,8 @@ function addLine(remote: RemoteMachine, file: string, line: string): void {
 }
 
 async function stopHost(remote: RemoteMachine, { link }: Connected): Promise<void> {
-  expect(await remote.run(`${ROOT}/reprise host stop`)).toMatchObject({ status: 0 })
+  const libraries = `LD_LIBRARY_PATH=${quote(NODE_LIBRARIES)}`
+  expect(await remote.run(`${libraries} ${ROOT}/reprise host stop`)).toMatchObject({ status: 0 })
   await link.ended
 }
 
@@ -118,7 +126,10 @@ test('an install that loses its link or its power leaves nothing, and two at onc
   await remote.powerOff()
   await remote.link.cut()
   expect(await unplugged.outcome).toMatchObject({ kind: 'passing' })
-  expect(await list(remote, 'staging')).toHaveLength(1)
+  const [leftover, ...more] = await list(remote, 'staging')
+  expect(more).toEqual([])
+  // A real power cut leaves no zombie of the installer, which would pass for one at work.
+  await expect.poll(() => existsSync(`/proc/${leftover.split('.').at(-1)}`)).toBe(false)
   expect(await list(remote, BUNDLES)).toEqual([])
   await remote.powerOn()
   await remote.link.restore()
@@ -172,7 +183,7 @@ test('machines that share a home share the bundle, and have their own hosts and 
     Object.keys((await host.call('state.get', {})).panes)
 
   const here = await client.connect(remote)
-  const { id } = await here.host.call('pane.create', { cwd: remote.machine.project })
+  const { id } = await here.host.call('pane.create', { id: 'p_here', cwd: remote.machine.project })
   const there = await client.connect(neighbour)
 
   expect(client.uploads).toEqual([])

@@ -119,7 +119,6 @@ test('a password and a code are asked for once, are kept nowhere, and can be can
   await reprise.enter(pane, 'echo "in-$ZSH_NAME"')
   await reprise.untilText(pane, 'in-zsh')
 
-  await reprise.json('host', 'stop')
   expect(filesHolding(reprise.paths.home, destination)).not.toEqual([])
   for (const folder of [reprise.machine.root, reprise.paths.runtime, remote.machine.root]) {
     for (const secret of [remote.password, mistyped]) {

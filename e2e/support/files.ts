@@ -1,5 +1,6 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { readIfPresent } from '../../src/main/files/files'
 
 export function writeFile(path: string, content: string | Buffer, mode = 0o644): string {
   mkdirSync(dirname(path), { recursive: true })
@@ -18,5 +19,5 @@ export function filesUnder(folder: string): string[] {
 }
 
 export function filesHolding(folder: string, text: string): string[] {
-  return filesUnder(folder).filter((file) => readFileSync(file).includes(text))
+  return filesUnder(folder).filter((file) => readIfPresent(file)?.includes(text))
 }

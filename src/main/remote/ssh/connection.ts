@@ -52,7 +52,9 @@ export async function startConnection(
   const ssh = { ...found, env: { ...found.env, ...askpass.env } }
 
   const start = (options: string[]): SshSession => {
-    const started = new SshSession(ssh, [...options, ...request.sshArgs, '-T', ...destination])
+    // A forward in the user's config may be held by another ssh, theirs or ours.
+    const own = [...options, '-o', 'ExitOnForwardFailure=no']
+    const started = new SshSession(ssh, [...own, ...request.sshArgs, '-T', ...destination])
     signingIn.add(started)
     void started.signedInOrEnded.then(() => signingIn.delete(started))
     return started
@@ -60,8 +62,7 @@ export async function startConnection(
   // Never the user's own master: closing the link could not end it, and it may be frozen.
   const controlPath = join(folder, 'control').replaceAll('%', '%%')
   const sharing = canShare ? ['-o', 'ControlMaster=yes', '-S', controlPath] : ['-S', 'none']
-  // A forward in the user's config may be held by another ssh of theirs.
-  const session = start([...sharing, '-o', 'ExitOnForwardFailure=no'])
+  const session = start(sharing)
 
   return {
     session,
@@ -73,9 +74,9 @@ export async function startConnection(
       const option = await forwardOption(localPort, remotePort)
       session.signal.throwIfAborted()
       if (canShare) return forwardOnMaster(ssh, controlPath, option)
-      const own = start(['-S', 'none', '-o', 'ExitOnForwardFailure=yes', ...option])
+      const own = start(['-S', 'none', ...option])
       void session.exited.then(() => own.abandon(session.signal.reason))
-      return forwardOnOwnSession(own)
+      return forwardOnOwnSession(own, localPort)
     },
   }
 }

@@ -10,6 +10,17 @@ export interface Forward {
   close(): Promise<void>
 }
 
+async function portProblem(port: number): Promise<string | null> {
+  const probe = createServer()
+  try {
+    await once(probe.listen(port, '127.0.0.1'), 'listening')
+  } catch (error) {
+    return messageOf(error)
+  }
+  await once(probe.close(), 'close')
+  return null
+}
+
 /** ssh's `-L` option, once the local port is known to be free. */
 export async function forwardOption(localPort: number, remotePort: number): Promise<string[]> {
   for (const port of [localPort, remotePort]) {
@@ -18,13 +29,8 @@ export async function forwardOption(localPort: number, remotePort: number): Prom
     }
   }
   // ssh reports success for a forward that it has already, and gives no cause for a failure.
-  const probe = createServer()
-  try {
-    await once(probe.listen(localPort, '127.0.0.1'), 'listening')
-  } catch (error) {
-    throw new HostError('failed', `Port ${localPort} cannot be used here: ${messageOf(error)}`)
-  }
-  await once(probe.close(), 'close')
+  const problem = await portProblem(localPort)
+  if (problem) throw new HostError('failed', `Port ${localPort} cannot be used here: ${problem}`)
   // By name, since a dev server may listen on ::1 alone.
   return ['-L', `127.0.0.1:${localPort}:localhost:${remotePort}`]
 }
@@ -49,14 +55,18 @@ export async function forwardOnMaster(
   }
 }
 
-/** @param session an ssh that was started with the option and `ExitOnForwardFailure` */
-export async function forwardOnOwnSession(session: SshSession): Promise<Forward> {
+/** @param session an ssh that was started with the option. It listens before it runs a command. */
+export async function forwardOnOwnSession(
+  session: SshSession,
+  localPort: number,
+): Promise<Forward> {
   const close = async (): Promise<void> => {
     session.abandon(new Error('The forward was closed.'))
     await session.exited
   }
   try {
     await session.signIn()
+    if (!(await portProblem(localPort))) throw new Error(`ssh did not listen on ${localPort}.`)
   } catch (error) {
     await close()
     throw new HostError('failed', `The port could not be forwarded: ${messageOf(error)}`)
