@@ -108,7 +108,9 @@ export class PaneSet {
     if (pane.isClosed) return this.closing.get(pane.id) ?? Promise.resolve()
     const { layout, place } = takePane(this.layout, pane.id)
     pane.isClosed = true
-    pane.record = { ...pane.record, midTurn: false, closed: { at: Date.now(), provisional, place } }
+    // Panes go back in the reverse of this order, so no two may share a time.
+    const at = Math.max(Date.now(), (this.closed.at(-1)?.closed?.at ?? 0) + 1)
+    pane.record = { ...pane.record, midTurn: false, closed: { at, provisional, place } }
     this.host.panes.delete(pane.id)
     this.remember(pane.record)
     this.setLayout(layout)
