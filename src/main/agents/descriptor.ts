@@ -1,6 +1,7 @@
 // All that the host knows about an agent. Nothing outside this folder branches on an agent's name.
 import type { AgentId } from '../../shared/agents'
 import type { ProcessInfo } from '../platform/processes'
+import type { Inspection, OneShot, OutsideProcess, SessionHistory } from './history-contract'
 
 export type Environment = Record<string, string>
 
@@ -153,6 +154,9 @@ export interface AgentDescriptor {
    */
   confirmsBy: 'hook' | 'prompt'
   managedHooks?: ManagedHooks
+  /** Absent where its store cannot be read. */
+  history?: SessionHistory
+  oneShot?: OneShot
 
   classify(args: string[]): CommandKind
   /** The store that this invocation would use. */
@@ -170,6 +174,8 @@ export interface AgentDescriptor {
   readEvent(payload: unknown): AgentEvent | null
   /** The session on screen, from evidence other than hooks. */
   observeSession?(observation: Observation): Promise<SessionRef | null>
+  /** For an agent in another terminal, which is to be moved into a pane. */
+  inspect?(running: OutsideProcess): Promise<Inspection>
   /** `unknown` leaves it to the host's rule about keystrokes and timing. */
   judgeExit(exit: AgentExit): 'quit' | 'died' | 'unknown'
   /** `processes` is the launch's tree. With it, a stop command is never aimed at another's. */

@@ -1,8 +1,10 @@
 import type { AgentDescriptor } from '../descriptor'
 import { bypassFlag, classify, requestedSession, resume } from './arguments'
+import { history } from './history'
+import { oneShot } from './one-shot'
 import { judgeExit, readEvent } from './events'
 import { attach, hooksSilenced } from './hooks'
-import { findHolders, findSession, storeOf } from './store'
+import { findHolders, findSession, inspect, storeOf } from './store'
 
 export const claude: AgentDescriptor = {
   id: 'claude',
@@ -23,6 +25,9 @@ export const claude: AgentDescriptor = {
       /^(AI_AGENT|CLAUDECODE|CLAUDE_(PID|EFFORT|ENV_FILE|PROJECT_DIR|PLUGIN_(ROOT|DATA))|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|CHILD_\w+|SESSION_(ID|ATTENDED)|MESSAGING_\w+))$/,
   },
   confirmsBy: 'hook',
+  history,
+  oneShot,
+  inspect,
   classify,
   storeOf,
   requestedSession,

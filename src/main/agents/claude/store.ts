@@ -13,6 +13,7 @@ import type {
   SessionLookup,
   SessionRef,
 } from '../descriptor'
+import type { Inspection, OutsideProcess } from '../history-contract'
 
 type Place = Pick<Invocation, 'cwd' | 'env'>
 
@@ -25,9 +26,10 @@ const Registration = z.object({
   pid: z.number(),
   sessionId: z.string(),
   procStart: z.string().optional(),
+  status: z.string().optional(),
 })
 
-function defaultStore(env: Environment): string {
+export function defaultStore(env: Environment): string {
   return resolve(homeOf(env), '.claude')
 }
 
@@ -86,17 +88,27 @@ function isSameProcess(entry: z.infer<typeof Registration>, live: ProcessInfo): 
 }
 
 /** Each running Claude Code keeps its current session in `sessions/<pid>.json`. */
+function registrationOf(store: string, live: ProcessInfo): z.infer<typeof Registration> | null {
+  const entry = parseJson(textOrEmpty(join(store, 'sessions', `${live.pid}.json`)), Registration)
+  return entry && isSameProcess(entry, live) ? entry : null
+}
+
 export async function findHolders(
   session: SessionRef,
   env: Environment,
   processes: ProcessInfo[],
 ): Promise<number[]> {
-  const registry = join(folderOf(session, env), 'sessions')
-  if (!existsSync(registry)) return []
+  const store = folderOf(session, env)
+  if (!existsSync(join(store, 'sessions'))) return []
   return processes
-    .filter((live) => {
-      const entry = parseJson(textOrEmpty(join(registry, `${live.pid}.json`)), Registration)
-      return entry?.sessionId === session.id && isSameProcess(entry, live)
-    })
+    .filter((live) => registrationOf(store, live)?.sessionId === session.id)
     .map((live) => live.pid)
+}
+
+export async function inspect(running: OutsideProcess): Promise<Inspection> {
+  const store = storeOf(running)
+  const [entry] = running.processes.flatMap((live) => registrationOf(store, live) ?? [])
+  if (!entry) return { doubt: 'It has not said which session it has.' }
+  const isIdle = entry.status === undefined ? null : entry.status === 'idle'
+  return { session: { id: entry.sessionId, store }, isIdle }
 }

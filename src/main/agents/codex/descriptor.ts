@@ -1,8 +1,10 @@
 import type { AgentDescriptor } from '../descriptor'
 import { bypassFlag, classify, requestedSession, resume } from './arguments'
+import { history } from './history'
+import { oneShot } from './one-shot'
 import { judgeExit, readEvent } from './events'
 import { attach, hooksSilenced } from './hooks'
-import { findHolders, observeSession } from './locks'
+import { findHolders, inspect, observeSession } from './locks'
 import { findSession, storeOf } from './store'
 
 export const codex: AgentDescriptor = {
@@ -18,6 +20,9 @@ export const codex: AgentDescriptor = {
       /^CODEX_(CI|(THREAD|SESSION|TOOL_CALL)_ID|VERSION|SANDBOX\w*|MANAGED_(BY_\w+|PACKAGE_ROOT))$/,
   },
   confirmsBy: 'prompt',
+  history,
+  oneShot,
+  inspect,
   classify,
   storeOf,
   requestedSession,

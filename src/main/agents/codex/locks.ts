@@ -3,6 +3,9 @@
 import { realpathSync } from 'node:fs'
 import { basename, dirname } from 'node:path'
 import { type ProcessInfo, processTable } from '../../platform/processes'
+import { z } from 'zod'
+import { lastEntries } from '../common/json-lines'
+import type { Inspection, OutsideProcess } from '../history-contract'
 import { homeOf } from '../common/environment'
 import { UUID } from '../common/session-ids'
 import type { Environment, Observation, SessionRef } from '../descriptor'
@@ -15,6 +18,10 @@ interface Lock {
 
 /** The title is cut short, but keeps enough of the id to pick one lock. */
 const ID_IN_TITLE = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]*/
+
+const TurnEvent = z.object({
+  payload: z.object({ type: z.enum(['task_started', 'task_complete', 'turn_aborted']) }),
+})
 
 async function locksHeldBy({ pid, argv }: ProcessInfo): Promise<Lock[]> {
   // Listing a process's files is slow on some systems.
@@ -71,4 +78,15 @@ export async function findHolders(
     }
   }
   return holders
+}
+
+export async function inspect({ processes, args }: OutsideProcess): Promise<Inspection> {
+  if (args.includes('--worktree')) return { doubt: 'It works in a worktree that it made.' }
+  const held = await Promise.all(processes.map(locksHeldBy))
+  const [lock, rival] = (held.find((locks) => locks.length > 0) ?? []).filter(isMainThread)
+  if (!lock) return { doubt: "Its session is held by Codex's shared daemon, or not open yet." }
+  if (rival) return { doubt: 'It has had several sessions open, and does not say which is on screen.' }
+  const transcript = findTranscript(lock.store, lock.id)
+  const last = transcript && lastEntries(transcript, TurnEvent).at(-1)
+  return { session: lock, isIdle: last ? last.payload.type !== 'task_started' : null }
 }

@@ -23,7 +23,7 @@ const IndexEntry = z.object({ id: z.string(), thread_name: z.string() })
 /** Transcripts are at `<store>/sessions/<year>/<month>/<day>/rollout-<time>-<id>.jsonl`. */
 const DATE_LEVELS = 3
 
-function defaultStore(env: Environment): string {
+export function defaultStore(env: Environment): string {
   return resolve(homeOf(env), '.codex')
 }
 

@@ -2,9 +2,11 @@ import { findFlag } from '../common/arguments'
 import { isSwitchedOn } from '../common/environment'
 import type { AgentDescriptor, CommandParts, Invocation } from '../descriptor'
 import { bypassFlag, classify, parser, requestedSession, resume, storeOf } from './arguments'
+import { history } from './history'
+import { oneShot } from './one-shot'
 import { judgeExit, readEvent } from './events'
 import { managedHooks } from './plugin'
-import { findHolders, stopMethod } from './processes'
+import { findHolders, inspect, stopMethod } from './processes'
 import { findSession } from './store'
 
 function hooksSilenced({ args, env }: Invocation): string | null {
@@ -43,6 +45,9 @@ export const hermes: AgentDescriptor = {
   },
   confirmsBy: 'hook',
   managedHooks,
+  history,
+  oneShot,
+  inspect,
   classify,
   storeOf,
   requestedSession,

@@ -5,7 +5,10 @@ import { findFlag } from '../common/arguments'
 import { parseJson, textOrEmpty } from '../common/files'
 import type { Environment, Invocation, SessionRef, StopMethod } from '../descriptor'
 import { classify, parser, storeOf } from './arguments'
+import type { Inspection, OutsideProcess } from '../history-contract'
+import { databaseOf, readDatabase } from './database'
 import { folderOf, pinStore } from './profiles'
+import { SESSION_ID } from './store'
 
 const GatewayRecord = z.object({ pid: z.number() })
 const Leases = z.object({ entries: z.array(z.object({ session_id: z.string(), pid: z.number() })) })
@@ -62,4 +65,22 @@ export async function findHolders(
     ...leaseHolders(session.id, folderOf(session, env), processes),
   ])
   return [...holders].map(({ pid }) => pid)
+}
+
+/** A turn's first row is the prompt, and its last is an answer that calls no tool. */
+function hasAnswered(store: string, id: string): boolean {
+  const query = `SELECT role = 'assistant' AND tool_calls IS NULL FROM messages
+    WHERE session_id = ? ORDER BY id DESC LIMIT 1`
+  return readDatabase(databaseOf(store), (database) => database.prepare(query).pluck().get(id)) === 1
+}
+
+export async function inspect(running: OutsideProcess): Promise<Inspection> {
+  if (findFlag(parser.parse(running.args), '--worktree'))
+    return { doubt: 'It works in a worktree that it made.' }
+  const helpers = running.processes.filter(({ argv }) => argv.includes('tui_gateway.slash_worker'))
+  const [id, rival] = new Set(helpers.flatMap(({ argv }) => argv.filter((word) => SESSION_ID.test(word))))
+  if (!id) return { doubt: 'Only the TUI of Hermes shows which session it has.' }
+  if (rival) return { doubt: 'It has several sessions open, and does not say which is on screen.' }
+  const store = storeOf(running)
+  return { session: { id, store }, isIdle: hasAnswered(store, id) }
 }

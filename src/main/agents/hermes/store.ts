@@ -1,14 +1,11 @@
-import { statSync } from 'node:fs'
-import { join } from 'node:path'
 import type { Database } from 'better-sqlite3'
-import { messageOf, unlessMissing } from '../common/files'
+import { messageOf } from '../common/files'
 import type { Environment, SessionLookup, SessionRef } from '../descriptor'
+import { databaseOf, readDatabase } from './database'
 import { folderOf } from './profiles'
 
 /** Leaves out `/background` runs (`bg_…`), and anything that could read as a flag. */
 export const SESSION_ID = /^\d{8}_\d{6}_[0-9a-f]{6,32}$/
-
-const BUSY_TIMEOUT_MS = 2000
 
 interface Row {
   id: string
@@ -34,7 +31,7 @@ const LIVELIEST_FIRST = `
   coalesce((SELECT max(timestamp) FROM messages WHERE session_id = sessions.id), started_at) DESC`
 
 /** The session and its successors, chosen as `hermes --resume` does, so that both reach one tip. */
-function lineageOf(database: Database, id: string): Row[] {
+export function lineageOf(database: Database, id: string): Row[] {
   const first = (sql: string, key: string): Row | undefined =>
     database.prepare<[string], Row>(`${sql} LIMIT 1`).get(key)
   const lineage: Row[] = []
@@ -47,23 +44,11 @@ function lineageOf(database: Database, id: string): Row[] {
   return lineage
 }
 
-async function readLineage(file: string, id: string): Promise<Row[]> {
-  // An empty file is a database that Hermes has yet to set up.
-  if (!unlessMissing(() => statSync(file))?.size) return []
-  const { default: Sqlite } = await import('better-sqlite3')
-  const database = new Sqlite(file, { readonly: true, timeout: BUSY_TIMEOUT_MS })
-  try {
-    return lineageOf(database, id)
-  } finally {
-    database.close()
-  }
-}
-
 export async function findSession(session: SessionRef, env: Environment): Promise<SessionLookup> {
   const store = folderOf(session, env)
-  const file = join(store, 'state.db')
+  const file = databaseOf(store)
   try {
-    const lineage = await readLineage(file, session.id)
+    const lineage = readDatabase(file, (database) => lineageOf(database, session.id)) ?? []
     // Hermes opens a row without messages as an empty chat, which is no resume.
     const tip = lineage.findLast((row) => row.hasMessages)
     if (!tip) return { kind: 'missing', searched: file }

@@ -1,0 +1,78 @@
+// Transcripts are `projects/<folder>/<id>.jsonl`, with subagents' under `<id>/subagents` beside it.
+import { existsSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import { homeOf } from '../common/environment'
+import { namesIn } from '../common/files'
+import { fieldsOf, jsonText, listOf, stringOf, textOf } from '../common/loose-json'
+import { UUID } from '../common/session-ids'
+import { copyWithin, FileScan, fileFingerprint, readLines } from '../common/transcript-files'
+import type { Entry, LocatedSession, Reading, SessionHistory } from '../history-contract'
+import { defaultStore, storeOf } from './store'
+
+/** Claude Code files these as the user's, though the user did not write them. */
+const NOT_TYPED =
+  /^\s*<(command-(name|message)|local-command-\w+|system-reminder|task-notification|bash-std\w+)>/
+
+function entriesOf(role: 'user' | 'assistant', content: unknown): Entry[] {
+  const parts = typeof content === 'string' ? [{ text: content }] : listOf(content)
+  return parts.flatMap((part: Record<string, unknown>): Entry | [] => {
+    if (part.type === 'tool_use')
+      return { role: 'tool', tool: stringOf(part.name) ?? 'tool', text: jsonText(part.input) }
+    if (part.type === 'tool_result') return { role: 'tool', text: textOf(part.content) }
+    const text = textOf([part])
+    return role === 'user' && NOT_TYPED.test(text) ? [] : { role, text }
+  })
+}
+
+export function interpret(line: Record<string, unknown>): Reading | null {
+  const { type } = line
+  if (type === 'custom-title') return { facts: { name: stringOf(line.customTitle) } }
+  if (type === 'ai-title') return { facts: { title: stringOf(line.aiTitle) } }
+  if ((type !== 'user' && type !== 'assistant') || line.isMeta) return null
+  const { content } = fieldsOf(line.message)
+  const entries: Entry[] = line.isCompactSummary
+    ? [{ role: 'note', text: textOf(content) }]
+    : entriesOf(type, content)
+  return { entries, time: line.timestamp, facts: { cwd: stringOf(line.cwd) } }
+}
+
+function scan(store: string): FileScan {
+  const found = new FileScan()
+  const projects = join(store, 'projects')
+  for (const project of namesIn(projects).map((name) => join(projects, name))) {
+    for (const name of found.namesIn(project)) {
+      const id = name.replace(/\.jsonl$/, '')
+      if (!UUID.test(id)) continue
+      if (id !== name) {
+        found.add(join(project, name), id)
+        continue
+      }
+      const folder = join(project, id, 'subagents')
+      for (const child of found.namesIn(folder).filter((one) => one.endsWith('.jsonl')))
+        found.add(join(folder, child), child.replace(/\.jsonl$/, ''), { facts: { parentId: id } })
+    }
+  }
+  return found
+}
+
+function pathsOf({ store, id }: LocatedSession): string[] {
+  const projects = join(store, 'projects')
+  return namesIn(projects)
+    .flatMap((project) => [join(projects, project, `${id}.jsonl`), join(projects, project, id)])
+    .filter((path) => UUID.test(id) && existsSync(path))
+}
+
+export const history: SessionHistory = {
+  stores: (env) => [defaultStore(env), storeOf({ cwd: homeOf(env), env })],
+  isStore: (folder) =>
+    namesIn(join(folder, 'projects')).some((name) => /^(-|[A-Za-z]--)/.test(name)),
+  scan,
+  read: ({ file }, from) => readLines(file, from, interpret),
+  fingerprint: fileFingerprint,
+  copy: (session, toStore) => copyWithin(pathsOf(session), session.store, toStore),
+  // Claude Code has no command that deletes one session.
+  async remove(session) {
+    for (const path of pathsOf(session)) await rm(path, { recursive: true })
+  },
+}

@@ -1,0 +1,38 @@
+import { z } from 'zod'
+import { HostError } from '../../../shared/protocol'
+import { parseJson } from '../common/files'
+import { checkExtraArguments } from '../common/one-shot'
+import type { OneShot } from '../history-contract'
+import { parser, resume } from './arguments'
+
+const REFUSED = `--continue --fork-session --from-pr --input-format --no-session-persistence
+  --output-format --resume --session-id --teleport --tmux --worktree`.split(/\s+/)
+const LEAVES_SESSION = /^\s*\/(branch|clear|continue|fork|new|reset|resume)(\s|$)/
+
+const Result = z.object({
+  type: z.literal('result'),
+  session_id: z.string(),
+  is_error: z.boolean(),
+  result: z.string().optional(),
+  errors: z.array(z.string()).optional(),
+})
+/** With `--verbose` it prints every message, and the result last. */
+const Output = z.preprocess((value) => (Array.isArray(value) ? value.at(-1) : value), Result)
+
+export const oneShot: OneShot = {
+  command(request) {
+    const { prompt, extraArgs } = request
+    checkExtraArguments(parser, extraArgs, ({ name }) => REFUSED.includes(name))
+    if (LEAVES_SESSION.test(prompt))
+      throw new HostError('invalid', 'That command would take Claude Code to another session.')
+    const parts = resume(request)
+    const args = [...parts.args, ...extraArgs, '--print', '--output-format', 'json']
+    return { ...parts, args, input: prompt }
+  },
+  read({ stdout }) {
+    const output = parseJson(stdout, Output) ?? parseJson(stdout.trim().split('\n').at(-1) ?? '', Output)
+    const text = output?.result ?? ''
+    const error = output?.is_error ? text || output.errors?.join(' ') || 'It gave no cause.' : null
+    return { sessionId: output?.session_id ?? null, text, error }
+  },
+}

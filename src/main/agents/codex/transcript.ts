@@ -1,0 +1,55 @@
+// What the lines of a Codex transcript say.
+import { fieldsOf, jsonText, stringOf, textOf } from '../common/loose-json'
+import type { Entry, Reading } from '../history-contract'
+
+type Fields = Record<string, unknown>
+
+/** The thread that started this one, unless this is a conversation of its own. */
+export function parentOf(header: Fields): string | undefined {
+  const spawn = fieldsOf(fieldsOf(fieldsOf(header.source).subagent).thread_spawn)
+  const parent = stringOf(header.parent_thread_id) ?? stringOf(spawn.parent_thread_id)
+  const isAside = (header.thread_source ?? 'user') !== 'user' || fieldsOf(header.source).subagent
+  return isAside ? (parent ?? stringOf(header.forked_from_id) ?? 'unknown') : undefined
+}
+
+/** The thread whose transcript holds this one's earlier turns. */
+export function baseOf(header: Fields): string | undefined {
+  return stringOf(fieldsOf(header.history_base).thread_id)
+}
+
+function readHeader(header: Fields): Reading {
+  const parentId = parentOf(header)
+  const base = !parentId && baseOf(header)
+  const text = `This is a fork. Its earlier turns are in session ${base}.`
+  return {
+    entries: base ? [{ role: 'note', text }] : [],
+    facts: { cwd: stringOf(header.cwd), parentId },
+  }
+}
+
+/** Older versions wrote `user_message` and `agent_message` in place of items. */
+function messageIn(event: Fields): Entry | null {
+  const item = event.type === 'item_completed' ? fieldsOf(event.item) : event
+  const text = textOf(item.content ?? item.message)
+  if (item.type === 'UserMessage' || item.type === 'user_message') return { role: 'user', text }
+  const isAnswer = item.type === 'AgentMessage' || item.type === 'agent_message'
+  return isAnswer ? { role: 'assistant', text } : null
+}
+
+/** Its messages repeat the events, among injected context, so only tool calls are taken. */
+function toolUseIn(item: Fields): Entry | null {
+  const type = stringOf(item.type) ?? ''
+  if (type.endsWith('_call_output')) return { role: 'tool', text: textOf(item.output) }
+  if (!type.endsWith('_call')) return null
+  const text = jsonText(item.arguments ?? item.input ?? item.action)
+  return { role: 'tool', tool: stringOf(item.name) ?? type, text }
+}
+
+export function interpret({ type, payload, timestamp: time }: Fields): Reading | null {
+  if (type === 'session_meta') return { ...readHeader(fieldsOf(payload)), time }
+  if (type === 'compacted')
+    return { entries: [{ role: 'note', text: 'The conversation was compacted here.' }] }
+  const read = type === 'event_msg' ? messageIn : type === 'response_item' ? toolUseIn : null
+  const entry = read?.(fieldsOf(payload))
+  return entry ? { entries: [entry], time } : null
+}

@@ -1,0 +1,28 @@
+// Transcripts have millions of lines of many shapes, so these stand in for schemas there.
+
+type Fields = Record<string, unknown>
+
+export function fieldsOf(value: unknown): Fields {
+  return typeof value === 'object' && value !== null ? (value as Fields) : {}
+}
+
+export function listOf(value: unknown): Fields[] {
+  return Array.isArray(value) ? value.map(fieldsOf) : []
+}
+
+export function stringOf(value: unknown): string | undefined {
+  return typeof value === 'string' && value !== '' ? value : undefined
+}
+
+/** A message's content, be it a string or a list of parts. */
+export function textOf(content: unknown): string {
+  if (typeof content === 'string') return content
+  const parts = listOf(content).map(
+    ({ text, type }) => stringOf(text) ?? (/image/i.test(stringOf(type) ?? '') ? '[image]' : ''),
+  )
+  return parts.filter(Boolean).join('\n')
+}
+
+export function jsonText(value: unknown): string {
+  return typeof value === 'string' ? value : (JSON.stringify(value) ?? '')
+}

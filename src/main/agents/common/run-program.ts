@@ -1,0 +1,75 @@
+import { spawn } from 'node:child_process'
+import { stripVTControlCharacters } from 'node:util'
+import { killGroup } from '../../platform/process-group'
+import { findProgram } from '../../platform/programs'
+import { withoutPtys } from '../../platform/pty'
+import type { Invocation } from '../descriptor'
+
+export interface ProgramOutput {
+  /** Null after a signal. */
+  status: number | null
+  stdout: string
+  stderr: string
+}
+
+export interface RunOptions {
+  input?: string
+  /** Keeps its input open, and ends it once this is true of what it has printed. */
+  isDone?(stdout: string): boolean
+  signal?: AbortSignal
+}
+
+/** It takes a second or two, but `npx` may first have to fetch the agent. */
+const COMMAND_LIMIT_MS = 60_000
+const MAX_OUTPUT_LENGTH = 64 * 1024 * 1024
+/** A background job that it started can hold its output open for ever. */
+const LAST_OUTPUT_MS = 500
+
+/** The end of what a program printed, for an error message. */
+export function lastWords({ stdout, stderr }: ProgramOutput): string {
+  const lines = stripVTControlCharacters(stderr.trim() || stdout.trim()).split('\n')
+  return lines.slice(-3).join(' ').slice(-500)
+}
+
+/** Runs an agent's program with no terminal. Rejects only if it cannot start, or is cut short. */
+export function runProgram(
+  { program, args, cwd, env }: Invocation,
+  { input = '', isDone, signal = AbortSignal.timeout(COMMAND_LIMIT_MS) }: RunOptions = {},
+): Promise<ProgramOutput> {
+  const [word = '', ...words] = [...program, ...args]
+  const file = findProgram(word, env, cwd)
+  if (!file) return Promise.reject(new Error(`"${word}" was not found.`))
+  const stdio = withoutPtys<'pipe'>(['pipe', 'pipe', 'pipe'])
+  const output: ProgramOutput = { status: null, stdout: '', stderr: '' }
+
+  return new Promise<ProgramOutput>((resolve, reject) => {
+    signal.throwIfAborted()
+    const child = spawn(file, words, { cwd, env, stdio, detached: true, windowsHide: true })
+    const cutShort = (): void => {
+      const isLate = signal.reason?.name === 'TimeoutError'
+      reject(new Error(`${word} ${isLate ? 'did not answer in time' : 'was stopped'}.`))
+      killGroup(child)
+    }
+    signal.addEventListener('abort', cutShort)
+    const finish = (): void => {
+      signal.removeEventListener('abort', cutShort)
+      resolve(output)
+    }
+    child.on('error', (error) => reject(new Error(`${word} did not start: ${error.message}`)))
+    child.on('exit', (status) => {
+      output.status = status
+      setTimeout(finish, LAST_OUTPUT_MS).unref()
+    })
+    child.on('close', finish)
+    for (const name of ['stdout', 'stderr'] as const) {
+      child[name]?.setEncoding('utf8').on('data', (text: string) => {
+        if (output[name].length < MAX_OUTPUT_LENGTH) output[name] += text
+        if (name === 'stdout' && isDone?.(output.stdout)) killGroup(child)
+      })
+    }
+    // A broken pipe means that it has ended, which its status reports.
+    child.stdin?.on('error', () => {})
+    if (isDone) child.stdin?.write(input)
+    else child.stdin?.end(input)
+  })
+}

@@ -1,0 +1,91 @@
+// Groups the rows of `state.db` into conversations: a compression chain is one, a delegate a child.
+import type { Database } from 'better-sqlite3'
+import { stringOf } from '../common/loose-json'
+import type { StoredSession } from '../history-contract'
+import { columnsOf, isShown } from './database'
+import { lineageOf, SESSION_ID } from './store'
+
+interface Row {
+  id: string
+  parent: string | null
+  title: unknown
+  cwd: unknown
+  isChild: 0 | 1
+}
+
+interface Totals {
+  id: string
+  count: number
+  lastId: number
+  lastAt: unknown
+}
+
+function readRows(database: Database): Row[] {
+  const cwd = columnsOf(database, 'sessions').includes('cwd') ? 'cwd' : 'NULL'
+  const query = `
+    SELECT id, parent_session_id AS parent, title, ${cwd} AS cwd,
+      source IN ('tool', 'subagent') OR CASE WHEN json_valid(model_config)
+        THEN model_config ->> '_delegate_from' IS NOT NULL ELSE 0 END AS isChild
+    FROM sessions ORDER BY started_at, id`
+  return database.prepare<[], Row>(query).all()
+}
+
+function readTotals(database: Database): Map<string, Totals> {
+  const query = `
+    SELECT session_id AS id, count(*) AS count, max(id) AS lastId, timestamp AS lastAt
+    FROM messages WHERE ${isShown(database)} GROUP BY session_id`
+  const totals = database.prepare<[], Totals>(query).all()
+  return new Map(totals.map((one) => [one.id, one]))
+}
+
+function chainsOf(database: Database, rows: Row[]): Row[][] {
+  const byId = new Map(rows.map((row) => [row.id, row]))
+  const parents = new Set(rows.map(({ parent }) => parent))
+  const chains = rows.map((row) => {
+    const lineage = parents.has(row.id) ? lineageOf(database, row.id) : []
+    return [row, ...lineage.slice(1).flatMap(({ id }) => byId.get(id) ?? [])]
+  })
+  const successors = new Set(chains.flatMap((chain) => chain.slice(1)))
+  return chains.filter(([first]) => first && !successors.has(first))
+}
+
+export function listConversations(database: Database, file: string): StoredSession[] {
+  const totals = readTotals(database)
+  return chainsOf(database, readRows(database)).flatMap((whole): StoredSession | [] => {
+    // A row with no messages is no tip: Hermes would open it as an empty chat.
+    const chain = whole.slice(0, whole.findLastIndex(({ id }) => totals.has(id)) + 1)
+    const [first, ...later] = chain
+    const last = totals.get(chain.at(-1)?.id ?? '')
+    if (!first || !last) return []
+    const latest = (field: 'title' | 'cwd'): string | undefined =>
+      whole.map((row) => stringOf(row[field])).findLast(Boolean)
+    const own = chain.flatMap(({ id }) => totals.get(id) ?? [])
+    return {
+      ids: [first.id, ...later.map(({ id }) => id)],
+      file,
+      stamp: JSON.stringify(own.map(({ count, lastId, lastAt }) => [count, lastId, lastAt])),
+      extent: Math.max(...own.map(({ lastId }) => lastId)) + 1,
+      changedAt: Number(last.lastAt) * 1000 || 0,
+      facts: {
+        name: latest('title'),
+        cwd: latest('cwd'),
+        parentId: (first.isChild && first.parent) || undefined,
+        unresumable: SESSION_ID.test(last.id)
+          ? undefined
+          : 'It is a background or scheduled run, not a chat that Reprise can open.',
+      },
+    }
+  })
+}
+
+/** Every row that belongs to the conversation with this id, its children's too, parents first. */
+export function familyOf(database: Database, id: string): string[] {
+  const rows = readRows(database)
+  const chains = chainsOf(database, rows)
+  const family = new Set(chains.find((chain) => chain.some((row) => row.id === id))?.map((row) => row.id))
+  for (const chain of chains) {
+    const [first] = chain
+    if (first?.isChild && family.has(first.parent ?? '')) for (const row of chain) family.add(row.id)
+  }
+  return [...family]
+}

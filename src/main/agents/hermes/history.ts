@@ -1,0 +1,130 @@
+// A profile's conversations are in `state.db`, or, from old versions, in `sessions/<id>.jsonl`.
+import { existsSync, readFileSync, statSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
+import { basename, dirname, join } from 'node:path'
+import { parseDocument } from 'yaml'
+import { decodeText } from '../../files/files'
+import { homeOf } from '../common/environment'
+import { messageOf, textOrEmpty } from '../common/files'
+import { lastWords, type ProgramOutput, runProgram } from '../common/run-program'
+import { copyWithin, FileScan, fileFingerprint, readLines } from '../common/transcript-files'
+import type { Environment, Invocation } from '../descriptor'
+import type { LocatedSession, SessionHistory, Step, StoredSession } from '../history-contract'
+import { listConversations } from './conversations'
+import { copyRows } from './copy-rows'
+import { databaseOf, readDatabase } from './database'
+import { interpret, messagesFingerprint, readMessages } from './messages'
+import { homeIn, namedProfilesOf, nativeRoot, pinStore, rootOf } from './profiles'
+
+const MEMORIES = ['memories/USER.md', 'memories/MEMORY.md', 'SOUL.md']
+const LEGACY = 'It is in the format of an older Hermes, which Hermes no longer resumes.'
+
+/** Listing a large database takes a while, so it is done only when that has been written to. */
+const listed = new Map<string, { stamp: string; sessions: StoredSession[] }>()
+
+function conversationsIn(store: string): StoredSession[] {
+  const file = databaseOf(store)
+  const stamp = [file, `${file}-wal`]
+    .map((path) => statSync(path, { throwIfNoEntry: false }))
+    .map((stats) => `${stats?.size} ${stats?.ctimeMs}`)
+    .join()
+  const known = listed.get(file)
+  if (known?.stamp === stamp) return known.sessions
+  try {
+    const sessions = readDatabase(file, (database) => listConversations(database, file)) ?? []
+    listed.set(file, { stamp, sessions })
+    return sessions
+  } catch (error) {
+    throw new Error(`${file}: ${messageOf(error)}`)
+  }
+}
+
+function legacyFile(store: string, id: string): string {
+  return join(store, 'sessions', `${basename(id)}.jsonl`)
+}
+
+function scan(store: string): FileScan {
+  const found = new FileScan()
+  for (const session of found.attempt(() => conversationsIn(store)) ?? []) found.sessions.push(session)
+  const inDatabase = new Set(found.sessions.flatMap(({ ids }) => ids))
+  for (const name of found.namesIn(join(store, 'sessions'))) {
+    const id = basename(name, '.jsonl')
+    if (id !== name && !inDatabase.has(id))
+      found.add(legacyFile(store, id), id, { facts: { unresumable: LEGACY } })
+  }
+  const profile = basename(dirname(store)) === 'profiles' ? basename(store) : 'default'
+  for (const path of MEMORIES) {
+    const facts = { name: `${basename(path)} (${profile})` }
+    found.add(join(store, path), `${profile}/${basename(path)}`, { kind: 'memory', facts })
+  }
+  return found
+}
+
+function read(session: StoredSession, from: number): Iterable<Step> {
+  const { file, kind, extent } = session
+  if (file.endsWith('.jsonl')) return readLines(file, from, interpret)
+  if (kind !== 'memory') return readMessages(session, from)
+  const text = decodeText(readFileSync(file)).replace(/\r\n?/g, '\n').replace(/^§$/gm, '')
+  return from > 0 ? [] : [{ position: 0, end: extent, entries: [{ role: 'assistant', text }] }]
+}
+
+function fingerprint(session: StoredSession, position: number): string {
+  if (session.kind === 'memory') return session.stamp
+  const isFile = session.file.endsWith('.jsonl')
+  return isFile ? fileFingerprint(session, position) : messagesFingerprint(session, position)
+}
+
+function stores(env: Environment): string[] {
+  const home = homeIn({ cwd: homeOf(env), env })
+  const roots = [nativeRoot(env), rootOf(home, env)]
+  return [home, ...roots.flatMap((root) => [root, ...namedProfilesOf(root)])]
+}
+
+/** Hermes removes sessions by itself only with `auto_prune`. Otherwise it takes a reset, or the user. */
+function wasDeleted({ store }: LocatedSession, copy: { store: string; madeAt: number }): boolean {
+  const config = parseDocument(textOrEmpty(join(store, 'config.yaml')))
+  if (config.getIn(['sessions', 'auto_prune']) === true) return false
+  const count = (file: string, query: string): number =>
+    readDatabase(file, (database) => Number(database.prepare(query).pluck().get() ?? 0)) ?? 0
+  const everWritten = count(databaseOf(store), "SELECT seq FROM sqlite_sequence WHERE name = 'messages'")
+  const kept = count(databaseOf(copy.store), 'SELECT count(*) FROM messages')
+  return kept > 0 && everWritten >= kept && statSync(databaseOf(store)).birthtimeMs <= copy.madeAt
+}
+
+/** These exit with 0 even when they refuse, so callers read the store back. */
+function sessionsCommand(store: string, agent: Invocation, words: string[]): Promise<ProgramOutput> {
+  const { args, env } = pinStore(store, agent)
+  return runProgram({ ...agent, args: [...args, 'sessions', ...words], env: { ...agent.env, ...env } })
+}
+
+function rowOf(store: string, id: string): { title: string | null } | null | undefined {
+  return readDatabase(databaseOf(store), (database) =>
+    database.prepare<[string], { title: string | null }>('SELECT title FROM sessions WHERE id = ?').get(id),
+  )
+}
+
+export const history: SessionHistory = {
+  stores,
+  isStore: (folder) => ['state.db', 'SOUL.md'].some((name) => existsSync(join(folder, name))),
+  scan,
+  read,
+  fingerprint,
+  copy({ store, id }, toStore) {
+    copyRows(id, databaseOf(store), databaseOf(toStore))
+    copyWithin([legacyFile(store, id)], store, toStore)
+  },
+  wasDeleted,
+  async rename({ store, id }, title, agent) {
+    if (!rowOf(store, id)) return
+    const output = await sessionsCommand(store, agent, ['rename', '--', id, title])
+    if (rowOf(store, id)?.title !== title) throw new Error(lastWords(output))
+  },
+  async remove({ store }, ids, agent) {
+    for (const id of ids.toReversed()) {
+      // Given an id that it lacks, Hermes would delete another that begins the same way.
+      const output = rowOf(store, id) && (await sessionsCommand(store, agent, ['delete', '--yes', '--', id]))
+      if (output && rowOf(store, id)) throw new Error(lastWords(output))
+      await rm(legacyFile(store, id), { force: true })
+    }
+  },
+}

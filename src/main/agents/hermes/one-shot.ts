@@ -1,0 +1,35 @@
+import { HostError } from '../../../shared/protocol'
+import { checkExtraArguments } from '../common/one-shot'
+import type { OneShot } from '../history-contract'
+import { parser, resume } from './arguments'
+
+/** Hermes takes the prompt only as an argument, and Linux allows one of 128 KiB. */
+const MAX_PROMPT_BYTES = 120 * 1024
+
+export const oneShot: OneShot = {
+  command(request) {
+    const { extraArgs, prompt, session, cwd } = request
+    checkExtraArguments(parser, extraArgs, ({ name, role }) => role === 'drop' && name !== '--image')
+    if (Buffer.byteLength(prompt) > MAX_PROMPT_BYTES)
+      throw new HostError('invalid', 'Hermes takes a prompt of at most 120 KiB.')
+    const parts = resume(request)
+    const { flags } = parser.parse(parts.args)
+    const wordsOf = (isWanted: (flag: (typeof flags)[number]) => boolean): string[] =>
+      flags.filter(isWanted).flatMap(({ words }) => words)
+    const args = [
+      ...wordsOf(({ name }) => name === '--profile'),
+      // Not `-z`, which starts a new session whatever `--resume` says.
+      ...['chat', '--cli', '--quiet'],
+      ...wordsOf(({ role }) => role === 'keep'),
+      ...extraArgs,
+      // The folder is already chosen, and Hermes would print its own choice into the answer.
+      '--no-restore-cwd',
+      ...[`--query=${prompt}`, '--resume', session.id],
+    ]
+    return { ...parts, args, env: { ...parts.env, TERMINAL_CWD: cwd } }
+  },
+  read({ stdout, stderr }) {
+    const [, sessionId = null] = [...stderr.matchAll(/^session_id: (\S+)/gm)].at(-1) ?? []
+    return { sessionId, text: stdout.trim(), error: null }
+  },
+}

@@ -1,0 +1,108 @@
+// What History needs of an agent: reading its store, changing it, and running one turn.
+import type { TranscriptEntry } from '../../shared/history'
+import type { ProcessInfo } from '../platform/processes'
+import type { ProgramOutput } from './common/run-program'
+import type { CommandParts, Environment, Invocation, ResumeRequest, SessionRef } from './descriptor'
+
+/** A session whose store is known. */
+export interface LocatedSession extends SessionRef {
+  store: string
+}
+
+/** What can be told of a session without reading its transcript. */
+export interface StoredSession {
+  /** Oldest first. There are several where compression gave the conversation a successor. */
+  ids: [string, ...string[]]
+  file: string
+  /** Changes whenever the transcript does. */
+  stamp: string
+  /** The position just past its last line or row. */
+  extent: number
+  changedAt: number
+  kind?: 'memory'
+  /** Facts that the store keeps outside the transcript. They win over those in it. */
+  facts?: SessionFacts
+}
+
+export interface SessionFacts {
+  /** Given by the user. */
+  name?: string
+  /** Made up by the agent. */
+  title?: string
+  cwd?: string
+  /** Set for a subagent, a delegate or a side chat. */
+  parentId?: string
+  /** Why the agent cannot resume it. */
+  unresumable?: string
+}
+
+export type Entry = Pick<TranscriptEntry, 'role' | 'text' | 'tool'>
+
+/** What one line or row says. */
+export interface Reading {
+  entries?: Entry[]
+  /** As the agent wrote it: a date in text, or epoch seconds or milliseconds. */
+  time?: unknown
+  /** Later ones win, except for `cwd`. */
+  facts?: SessionFacts
+}
+
+export interface Step extends Reading {
+  position: number
+  /** Where to go on from. */
+  end: number
+}
+
+export interface StoreScan {
+  sessions: StoredSession[]
+  /** Parts of the store that could not be read, each with its path and the cause. */
+  problems: string[]
+}
+
+/** All but `rename` and `remove` block, so they run on the index's thread. */
+export interface SessionHistory {
+  /** Every store that this environment leads to, profiles included. They need not exist. */
+  stores(env: Environment): string[]
+  isStore(folder: string): boolean
+  /** Throws if the store cannot be read. One that is not there is empty. */
+  scan(store: string): StoreScan
+  read(session: StoredSession, from: number): Iterable<Step>
+  /** Stays the same while all that comes before `position` does, so that reading can go on. */
+  fingerprint(session: StoredSession, position: number): string
+  /** Copies all that a resume needs, children included, into a folder laid out as a store. */
+  copy(session: LocatedSession, toStore: string): void
+  /** For a session that has gone: whether the user removed it with the agent's own command. */
+  wasDeleted?(session: LocatedSession, copy: { store: string; madeAt: number }): boolean
+  rename?(session: LocatedSession, title: string, agent: Invocation): Promise<void>
+  /** @param ids all of the conversation's, oldest first */
+  remove(session: LocatedSession, ids: string[], agent: Invocation): Promise<void>
+}
+
+export interface OneShotRequest extends ResumeRequest {
+  session: SessionRef
+  prompt: string
+  /** The user's own, for this turn. */
+  extraArgs: string[]
+}
+
+export interface OneShotAnswer {
+  /** The session that the agent says it used. */
+  sessionId: string | null
+  text: string
+  /** Why the turn failed, in the agent's words. */
+  error: string | null
+}
+
+export interface OneShot {
+  /** Throws if the prompt or `extraArgs` would lead to another session. */
+  command(request: OneShotRequest): CommandParts & { input?: string }
+  read(output: ProgramOutput): OneShotAnswer
+}
+
+export interface OutsideProcess extends Invocation {
+  /** The agent's process and its descendants, parents first. */
+  processes: ProcessInfo[]
+}
+
+/** What is known for certain of an agent that has no hooks; otherwise why it cannot be told. */
+export type Inspection = { session: LocatedSession; isIdle: boolean | null } | { doubt: string }
