@@ -41,6 +41,7 @@ export async function buildHost() {
     entryPoints: {
       reprise: 'src/main/cli/main.ts',
       'mirror-worker': 'src/main/host/terminal/mirror-worker.ts',
+      'history-worker': 'src/main/host/history/history-worker.ts',
       shim: 'src/main/cli/shim.ts',
       askpass: 'src/main/cli/askpass.ts',
     },

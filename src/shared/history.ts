@@ -15,6 +15,9 @@ export const HISTORY_CAPABILITIES = {
 
 export type HistoryAction = keyof typeof HISTORY_CAPABILITIES
 
+export const MAX_LISTED = 100_000
+export const MAX_PROMPT_BYTES = 8 * 1024 * 1024
+
 /** Names a session on its host. The same id can be in two stores. */
 export interface SessionKey {
   agent: string
@@ -122,6 +125,15 @@ export function idsOf(session: SessionSummary): string[] {
   return [...session.earlierIds, session.id]
 }
 
+/** Those with this id, or else those whose id starts so or that have this title. */
+export function sessionsNamed(sessions: SessionSummary[], name: string): SessionSummary[] {
+  const exact = sessions.filter((one) => idsOf(one).includes(name))
+  const folded = (title: string): string => title.normalize('NFC').toLowerCase()
+  const isNamed = (one: SessionSummary): boolean =>
+    idsOf(one).some((id) => id.startsWith(name)) || folded(one.title) === folded(name)
+  return exact.length > 0 ? exact : sessions.filter(isNamed)
+}
+
 /** The best match first, or else pinned sessions and then the latest. */
 export function compareSessions(a: SessionSummary, b: SessionSummary): number {
   if (a.score !== undefined && b.score !== undefined && a.score !== b.score)
@@ -131,7 +143,7 @@ export function compareSessions(a: SessionSummary, b: SessionSummary): number {
 
 export function isInFolder(path: string | null, folder: string): boolean {
   const base = folder.replace(/[\\/]$/, '')
-  return path !== null && path.startsWith(base) && /^([\\/]|$)/.test(path.slice(base.length))
+  return path?.startsWith(base) ? /^([\\/]|$)/.test(path.slice(base.length)) : false
 }
 
 /** The pane whose record is this conversation; a running one before a sleeping one. */

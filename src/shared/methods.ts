@@ -1,5 +1,14 @@
 // The Host interface: every call that a window or the CLI can make, and what it returns.
 import { z } from 'zod'
+import {
+  type AskResult,
+  MAX_LISTED,
+  MAX_PROMPT_BYTES,
+  type OutsideAgent,
+  type SessionList,
+  type SessionSummary,
+  type TranscriptPage,
+} from './history'
 import type { Pane, PaneId, PaneReadiness, SessionChange } from './pane'
 import type { HostSetup, PortForward, SshCandidate } from './remote'
 import type { AgentInfo, HookState, HostInfo, HostState, RestoreReport, Workspace } from './state'
@@ -16,6 +25,10 @@ const port = z.int().min(1).max(65_535)
 const none = z.object({})
 /** A pane's id, or its name where that is unique. */
 const pane = z.object({ pane: z.string().min(1).max(200) })
+const onHost = z.object({ host: host.optional() })
+const session = onHost.extend({
+  session: z.object({ agent: z.string(), store: folder, id: word.min(1).max(500) }),
+})
 
 /** Small enough that keys never wait long behind an upload. */
 export const UPLOAD_PIECE_BYTES = 128 * 1024
@@ -94,7 +107,7 @@ export const METHOD_PARAMS = {
   'restore.check': none,
 
   /** Looks again for installed agents. */
-  'agents.list': z.object({ host: host.optional() }),
+  'agents.list': onHost,
   'hooks.status': z.object({ host: host.optional(), agent: z.string() }),
   'hooks.install': z.object({ host: host.optional(), agent: z.string() }),
   'hooks.remove': z.object({ host: host.optional(), agent: z.string() }),
@@ -111,6 +124,54 @@ export const METHOD_PARAMS = {
     size: z.int().min(0),
     offset: z.int().min(0),
     base64: z.base64().max(2 * UPLOAD_PIECE_BYTES),
+  }),
+
+  /** One host's sessions, or the matches of a search. Poll it: that is what keeps the index current. */
+  'history.list': onHost.extend({
+    query: z.string().max(1000).optional(),
+    /** An id, the start of one, or a title. */
+    named: z.string().min(1).max(500).optional(),
+    agent: z.string().optional(),
+    /** Only those in or below it. */
+    folder: folder.optional(),
+    limit: z.int().min(1).max(MAX_LISTED).optional(),
+    /** Looks at the stores first, however recently that was done. */
+    fresh: z.boolean().optional(),
+    /** The answer is null while the list's `digest` is this. */
+    unless: z.string().optional(),
+  }),
+  /** The page that starts at `from`, or ends at `before`; by default the last one. */
+  'history.read': session.extend({
+    from: z.int().min(0).optional(),
+    before: z.int().min(0).optional(),
+    /** For an export: nothing is clipped. */
+    whole: z.boolean().optional(),
+  }),
+  /** Opens the session in a new pane with this id, or goes to the pane that has it. */
+  'history.resume': session.extend({ paneId: id, cwd: folder.optional() }),
+  'history.rename': session.extend({ title: name.regex(/^\P{Cc}*$/u, 'must be one line of text') }),
+  'history.pin': session.extend({ pinned: z.boolean() }),
+  'history.delete': session,
+  /** `id` may also be the start of an id, or a title. */
+  'history.undelete': onHost.extend({ id: z.string().min(1).max(500) }),
+  /** Answers when the turn has ended. */
+  'history.ask': session.extend({
+    askId: id,
+    prompt: word.min(1).max(MAX_PROMPT_BYTES),
+    args: z.array(word).max(1024).optional(),
+    /** In place of the recorded folder. */
+    cwd: folder.optional(),
+    /** The caller's variables. They are not stored, and never sent to a remote. */
+    env: z.record(word, word).optional(),
+  }),
+  'history.cancel': onHost.extend({ askId: id }),
+  /** Agents that are running in other terminals. */
+  'adopt.list': onHost,
+  /** Stops an idle one, if it still has this session, and resumes that in a new pane. */
+  'adopt.move': onHost.extend({
+    pid: z.int().min(2),
+    sessionId: z.string().nullable(),
+    paneId: id,
   }),
 
   /** The hosts that the user's ssh config names. */
@@ -211,6 +272,15 @@ interface Results {
   'restore.report': RestoreReport | null
   'restore.check': CheckResult
   'agents.list': AgentInfo[]
+  'history.list': SessionList | null
+  'history.read': TranscriptPage
+  'history.resume': Pane
+  'history.rename': { session: SessionSummary; warnings: string[] }
+  'history.pin': SessionSummary
+  'history.undelete': SessionSummary
+  'history.ask': AskResult
+  'adopt.list': OutsideAgent[]
+  'adopt.move': Pane
 }
 
 export type Result<M extends Method> = M extends keyof Results ? Results[M] : undefined

@@ -2,6 +2,8 @@
 import { Command, CommanderError } from 'commander'
 import { messageOf } from '../../shared/protocol'
 import { VERSION } from '../host/version'
+import { addAdoptVerb } from './adopt-verb'
+import { addAskVerb } from './ask-verb'
 import { addDoctorVerb } from './doctor'
 import { addHookVerbs } from './hook-verbs'
 import { addHostVerbs } from './host-verbs'
@@ -9,6 +11,7 @@ import { addOpenVerb } from './open-window'
 import { addPaneVerbs } from './pane-verbs'
 import { addRemoteVerbs } from './remote-verbs'
 import { addRestoreVerbs } from './restore-verbs'
+import { addSessionVerbs } from './session-verbs'
 import { warn } from './support'
 
 /** The options that every verb takes may also come before it. */
@@ -36,6 +39,9 @@ async function main(): Promise<void> {
     addHostVerbs,
     addPaneVerbs,
     addRestoreVerbs,
+    addSessionVerbs,
+    addAskVerb,
+    addAdoptVerb,
     addRemoteVerbs,
     addHookVerbs,
     addDoctorVerb,

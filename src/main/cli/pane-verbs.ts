@@ -29,7 +29,7 @@ export function restoreLabel({ restore }: Pick<Pane, 'restore'>): string {
   return restore.reason ? `${restore.state}: ${restore.reason}` : restore.state
 }
 
-function paneTable(panes: Pane[]): string {
+export function paneTable(panes: Pane[]): string {
   const rows = panes.map((pane) => [
     pane.id,
     pane.host,
@@ -48,7 +48,7 @@ function printPane(options: CommonOptions, pane: Pane): void {
 }
 
 /** A pane that stays blocked has failed, though the call itself went through. */
-function printResumed(options: CommonOptions, pane: Pane): void {
+export function printResumed(options: CommonOptions, pane: Pane): void {
   printPane(options, pane)
   if (pane.restore.state !== 'blocked') return
   warn(pane.restore.message ?? 'The pane is blocked.')

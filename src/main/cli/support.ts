@@ -6,6 +6,7 @@ import { HostClient } from '../../shared/host-client'
 import { HostError } from '../../shared/protocol'
 import type { PlanningContext } from '../host/context'
 import { LoginEnvironment } from '../host/environment/login-environment'
+import { SessionCopies } from '../host/history/copies'
 import { HookConsent } from '../host/hooks/consent'
 import { readSettings } from '../host/settings/settings'
 import { connectToHost } from '../host/transport/socket'
@@ -84,6 +85,7 @@ export function offlineContext(): PlanningContext {
   return {
     login: new LoginEnvironment(process.env, (problem) => problem && warn(problem)),
     consent: new HookConsent(paths.consentFile, join(bundleDir, 'resources')),
+    kept: new SessionCopies(paths.kept),
     settings: () => settings,
   }
 }

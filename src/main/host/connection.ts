@@ -40,7 +40,7 @@ const clientMessage = z.discriminatedUnion('type', [
 
 const deadline = z.object({ notAfter: z.number().optional() })
 
-function invoke(handlers: Handlers<Method>, method: string, params: unknown): unknown {
+export function invoke(handlers: Handlers<Method>, method: string, params: unknown): unknown {
   if (!Object.hasOwn(METHOD_PARAMS, method)) {
     throw new HostError('unknown-method', `This host has no "${method}". Update or restart it.`)
   }

@@ -1,6 +1,7 @@
 import type { PaneId } from '../../shared/pane'
 import type { StatePaths } from '../platform/paths'
 import type { LoginEnvironment } from './environment/login-environment'
+import type { SessionCopies } from './history/copies'
 import type { HookConsent } from './hooks/consent'
 import type { Log } from './log'
 import type { Integration } from './panes/integration'
@@ -13,6 +14,7 @@ import type { Store } from './store/store'
 export interface PlanningContext {
   login: LoginEnvironment
   consent: HookConsent
+  kept: SessionCopies
   settings(): Settings
 }
 

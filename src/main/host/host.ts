@@ -17,6 +17,7 @@ import { listAgents } from './agent-list'
 import { serveConnection } from './connection'
 import type { HostContext } from './context'
 import { LoginEnvironment } from './environment/login-environment'
+import { SessionCopies } from './history/copies'
 import { HookConsent } from './hooks/consent'
 import { startHookListener } from './hooks/listener'
 import { acquireHostLock } from './lock'
@@ -110,6 +111,7 @@ function createContext(options: HostOptions): HostContext {
     integration,
     login: new LoginEnvironment(process.env, (message) => warn('login', message)),
     consent: new HookConsent(paths.consentFile, integration.resources),
+    kept: new SessionCopies(paths.kept),
     settings: () => settings.current(),
     panes: new Map(),
     hookUrl: '',
@@ -159,6 +161,9 @@ async function run(
     const drained = plannedStop.request(timeoutSeconds)
     shutDown ??= drained.then(async () => {
       await panes.finishClosing()
+      services.asks.cancelAll()
+      await services.keeper.stop()
+      await services.history.stop()
       services.remotes.stop()
       services.upkeep.stop()
       listener.close()

@@ -19,6 +19,17 @@ function lockFile(path: string): Database.Database {
   }
 }
 
+/** @returns a function that releases the lock, or null if someone else has it */
+export function tryLock(path: string): (() => void) | null {
+  try {
+    const database = lockFile(path)
+    return () => database.close()
+  } catch (error) {
+    if (errorCode(error).startsWith('SQLITE_BUSY')) return null
+    throw error
+  }
+}
+
 /**
  * Makes this process the state folder's only host.
  * @returns a function that releases the lock

@@ -1,6 +1,10 @@
 // Builds the parts of a host that act on panes, and connects each pane's terminal to them.
 import { Remotes } from '../remote/remotes'
 import type { HostContext } from './context'
+import { Asks } from './history/ask'
+import { History } from './history/history'
+import { Keeper } from './history/keeper'
+import { SessionNotes } from './history/notes'
 import { SessionTracker } from './hooks/session-tracker'
 import { PaneCreator } from './panes/create-pane'
 import { Exits } from './panes/exits'
@@ -27,6 +31,17 @@ export interface Services {
   restorer: Restorer
   upkeep: Upkeep
   remotes: Remotes
+  history: History
+  asks: Asks
+  keeper: Keeper
+}
+
+function notesOf({ store }: HostContext): SessionNotes {
+  // What a full disk refuses stays staged, and the store has told the user.
+  return new SessionNotes(store.loaded.notes, (note, durability) => {
+    store.stageNote(note)
+    store.commit(durability)
+  })
 }
 
 export function createServices(
@@ -63,7 +78,8 @@ export function createServices(
   const launcher: Launcher = new Launcher(host, shimsReady, (...exit) => exits.childExited(...exit))
   const exits = new Exits(host, tracker, launcher, (pane) => inBackground(panes.close(pane, true)))
   const foreground = new Foreground(host, exits)
-  const resumer = new Resumer(host, tracker, launcher)
+  const history = new History(host, notesOf(host))
+  const resumer = new Resumer(host, tracker, launcher, history)
   const restorer = new Restorer(host, resumer, boot)
   return {
     terminals,
@@ -75,6 +91,9 @@ export function createServices(
     actions: new PaneActions(host, launcher, resumer),
     restorer,
     remotes: new Remotes(host, panes, restorer),
+    history,
+    asks: new Asks(history),
+    keeper: new Keeper(host, history),
     upkeep: new Upkeep(host, panes, tracker, foreground),
   }
 }

@@ -12,6 +12,13 @@ export interface StatePaths {
   scrollback: string
   /** Hook events that could not be delivered. */
   spool: string
+  historyIndex: string
+  /** Copies of sessions that are in panes or pinned. */
+  kept: string
+  /** Copies of deleted sessions, for undoing. */
+  trash: string
+  /** Remotes' lists of sessions, as last seen. */
+  lastLists: string
   consentFile: string
   /** Hooks, shims and shell integration, at a path that outlasts updates. */
   integration: string
@@ -41,7 +48,7 @@ function defaultFolders(env: NodeJS.ProcessEnv): { state: string; config: string
 }
 
 /** The same answer before and after the folder is made, and through any symlink to it. */
-function canonical(path: string): string {
+export function canonical(path: string): string {
   try {
     return realpathSync(path)
   } catch {
@@ -66,6 +73,10 @@ export function statePaths(env: NodeJS.ProcessEnv): StatePaths {
     backups: join(home, 'backups'),
     scrollback: join(home, 'scrollback'),
     spool: join(home, 'spool'),
+    historyIndex: join(home, 'history-index.db'),
+    kept: join(home, 'kept'),
+    trash: join(home, 'trash'),
+    lastLists: join(home, 'remote-lists'),
     consentFile: join(home, 'consent.json'),
     integration: join(home, 'integration'),
     logFile: join(home, 'logs', 'host.log'),

@@ -26,6 +26,8 @@ export interface ProcessTable {
   openFiles(pid: number): Promise<string[]>
   /** The value that the process started with. */
   variable(pid: number, name: string): Promise<string | null>
+  /** All that it started with. Null where neither these nor its arguments can be read exactly. */
+  environment(pid: number): Promise<Record<string, string> | null>
   /** Changes with each boot of the machine. */
   bootId(): Promise<string>
 }

@@ -49,5 +49,12 @@ export const linuxProcesses: ProcessTable = {
     readList(pid, 'environ')
       .find((entry) => entry.startsWith(`${name}=`))
       ?.slice(name.length + 1) ?? null,
+  environment: async (pid) => {
+    const pairs = readList(pid, 'environ').flatMap((entry) => {
+      const at = entry.indexOf('=')
+      return at > 0 ? [[entry.slice(0, at), entry.slice(at + 1)]] : []
+    })
+    return pairs.length > 0 ? Object.fromEntries(pairs) : null
+  },
   bootId: async () => readFileSync('/proc/sys/kernel/random/boot_id', 'latin1').trim(),
 }

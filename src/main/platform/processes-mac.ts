@@ -42,5 +42,6 @@ export const macProcesses: ProcessTable = {
     )
     return words.findLast((word) => word.startsWith(`${name}=`))?.slice(name.length + 1) ?? null
   },
+  environment: async () => null,
   bootId: async () => (await outputOf('/usr/sbin/sysctl', ['-n', 'kern.bootsessionuuid'])).trim(),
 }

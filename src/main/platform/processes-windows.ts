@@ -32,6 +32,7 @@ export const windowsProcesses: ProcessTable = {
   cwd: async () => null,
   openFiles: async () => [],
   variable: async () => null,
+  environment: async () => null,
   bootId: async () =>
     (await powershell('(Get-CimInstance Win32_OperatingSystem).LastBootUpTime.Ticks')).trim(),
 }

@@ -14,6 +14,7 @@ import type { PaneSet } from '../host/panes/pane-set'
 import type { Restorer } from '../host/restore/restorer'
 import type { TerminalColours } from '../host/terminal/contract'
 import type { Hub } from './hub'
+import { LastLists } from './last-lists'
 import type { Link } from './link-contract'
 import { Prompts } from './prompts'
 import { Remote } from './remote'
@@ -28,6 +29,7 @@ const SLEPT_MS = 10_000
 
 export class Remotes implements Hub {
   readonly prompts: Prompts
+  readonly lastLists: LastLists
   readonly log: Log
   private readonly remotes = new Map<string, Remote>()
   private themeColours: TerminalColours | null = null
@@ -40,6 +42,7 @@ export class Remotes implements Hub {
     private readonly restorer: Restorer,
   ) {
     this.log = host.log
+    this.lastLists = new LastLists(host.paths.lastLists)
     this.prompts = new Prompts(host.feed)
   }
 
@@ -106,6 +109,7 @@ export class Remotes implements Hub {
     const remote = this.named(name)
     remote.keeper.stop('Removed.')
     this.remotes.delete(name)
+    this.lastLists.forget(name)
     this.host.store.stageRemote(name, null)
     this.isStaged = true
     const own = this.layout().workspaces.filter(({ host }) => host === name)

@@ -15,7 +15,7 @@ const text = z.string().nullable().catch(null)
 const words = z.array(z.string())
 const bytes = z.instanceof(Uint8Array)
 
-function listOf<T>(item: z.ZodType<T>): z.ZodType<T[]> {
+export function listOf<T>(item: z.ZodType<T>): z.ZodType<T[]> {
   return z
     .array(z.unknown())
     .catch([])

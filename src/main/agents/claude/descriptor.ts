@@ -1,9 +1,9 @@
 import type { AgentDescriptor } from '../descriptor'
 import { bypassFlag, classify, requestedSession, resume } from './arguments'
-import { history } from './history'
-import { oneShot } from './one-shot'
 import { judgeExit, readEvent } from './events'
+import { history } from './history'
 import { attach, hooksSilenced } from './hooks'
+import { oneShot } from './one-shot'
 import { findHolders, findSession, inspect, storeOf } from './store'
 
 export const claude: AgentDescriptor = {

@@ -1,12 +1,18 @@
 // Transcripts are `projects/<folder>/<id>.jsonl`, with subagents' under `<id>/subagents` beside it.
 import { existsSync } from 'node:fs'
-import { rm } from 'node:fs/promises'
+import { appendFile, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { homeOf } from '../common/environment'
 import { namesIn } from '../common/files'
 import { fieldsOf, jsonText, listOf, stringOf, textOf } from '../common/loose-json'
 import { UUID } from '../common/session-ids'
-import { copyWithin, FileScan, fileFingerprint, readLines } from '../common/transcript-files'
+import {
+  copyWithin,
+  endsItsLine,
+  FileScan,
+  fileFingerprint,
+  readLines,
+} from '../common/transcript-files'
 import type { Entry, LocatedSession, Reading, SessionHistory } from '../history-contract'
 import { defaultStore, storeOf } from './store'
 
@@ -71,6 +77,12 @@ export const history: SessionHistory = {
   read: ({ file }, from) => readLines(file, from, interpret),
   fingerprint: fileFingerprint,
   copy: (session, toStore) => copyWithin(pathsOf(session), session.store, toStore),
+  // The line that its `/rename` writes.
+  async rename(session, customTitle) {
+    const line = JSON.stringify({ type: 'custom-title', customTitle, sessionId: session.id })
+    for (const path of pathsOf(session).filter((one) => one.endsWith('.jsonl')))
+      await appendFile(path, `${endsItsLine(path) ? '' : '\n'}${line}\n`)
+  },
   // Claude Code has no command that deletes one session.
   async remove(session) {
     for (const path of pathsOf(session)) await rm(path, { recursive: true })

@@ -30,7 +30,8 @@ export const oneShot: OneShot = {
     return { ...parts, args, input: prompt }
   },
   read({ stdout }) {
-    const output = parseJson(stdout, Output) ?? parseJson(stdout.trim().split('\n').at(-1) ?? '', Output)
+    const output =
+      parseJson(stdout, Output) ?? parseJson(stdout.trim().split('\n').at(-1) ?? '', Output)
     const text = output?.result ?? ''
     const error = output?.is_error ? text || output.errors?.join(' ') || 'It gave no cause.' : null
     return { sessionId: output?.session_id ?? null, text, error }

@@ -1,10 +1,10 @@
 import type { AgentDescriptor } from '../descriptor'
 import { bypassFlag, classify, requestedSession, resume } from './arguments'
-import { history } from './history'
-import { oneShot } from './one-shot'
 import { judgeExit, readEvent } from './events'
+import { history } from './history'
 import { attach, hooksSilenced } from './hooks'
 import { findHolders, inspect, observeSession } from './locks'
+import { oneShot } from './one-shot'
 import { findSession, storeOf } from './store'
 
 export const codex: AgentDescriptor = {

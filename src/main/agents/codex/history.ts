@@ -101,7 +101,11 @@ function inStore(store: string, agent: Invocation, args: string[]): Invocation {
   return { ...agent, args, env: { ...agent.env, CODEX_HOME: store } }
 }
 
-async function remove({ store, id }: LocatedSession, _: string[], agent: Invocation): Promise<void> {
+async function remove(
+  { store, id }: LocatedSession,
+  _: string[],
+  agent: Invocation,
+): Promise<void> {
   const files = transcriptsIn(store)
   const family = familyOf(files, id)
   const [fork] =

@@ -2,13 +2,13 @@
 // The files outlive it, so only an open one means anything.
 import { realpathSync } from 'node:fs'
 import { basename, dirname } from 'node:path'
-import { type ProcessInfo, processTable } from '../../platform/processes'
 import { z } from 'zod'
-import { lastEntries } from '../common/json-lines'
-import type { Inspection, OutsideProcess } from '../history-contract'
+import { type ProcessInfo, processTable } from '../../platform/processes'
 import { homeOf } from '../common/environment'
+import { lastEntries } from '../common/json-lines'
 import { UUID } from '../common/session-ids'
 import type { Environment, Observation, SessionRef } from '../descriptor'
+import type { Inspection, OutsideProcess } from '../history-contract'
 import { findTranscript, folderOf, kindOfThread, storeOf } from './store'
 
 interface Lock {
@@ -85,7 +85,8 @@ export async function inspect({ processes, args }: OutsideProcess): Promise<Insp
   const held = await Promise.all(processes.map(locksHeldBy))
   const [lock, rival] = (held.find((locks) => locks.length > 0) ?? []).filter(isMainThread)
   if (!lock) return { doubt: "Its session is held by Codex's shared daemon, or not open yet." }
-  if (rival) return { doubt: 'It has had several sessions open, and does not say which is on screen.' }
+  if (rival)
+    return { doubt: 'It has had several sessions open, and does not say which is on screen.' }
   const transcript = findTranscript(lock.store, lock.id)
   const last = transcript && lastEntries(transcript, TurnEvent).at(-1)
   return { session: lock, isIdle: last ? last.payload.type !== 'task_started' : null }

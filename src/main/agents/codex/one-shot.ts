@@ -32,7 +32,9 @@ export const oneShot: OneShot = {
     const events = stdout.split('\n').flatMap((line) => parseLine(line).values)
     const last = (type: string): Record<string, unknown> =>
       events.findLast((event) => event.type === type) ?? {}
-    const answer = events.map(({ item }) => fieldsOf(item)).findLast(({ type }) => type === 'agent_message')
+    const answer = events
+      .map(({ item }) => fieldsOf(item))
+      .findLast(({ type }) => type === 'agent_message')
     return {
       sessionId: stringOf(last('thread.started').thread_id) ?? null,
       text: stringOf(answer?.text) ?? '',

@@ -79,6 +79,18 @@ export function fileFingerprint({ file }: Pick<StoredSession, 'file'>, position:
   return hash.digest('base64')
 }
 
+/** False after a crash that cut the last line. */
+export function endsItsLine(file: string): boolean {
+  const last = Buffer.from('\n')
+  const descriptor = openSync(file, 'r')
+  try {
+    readSync(descriptor, last, 0, 1, Math.max(0, statSync(file).size - 1))
+  } finally {
+    closeSync(descriptor)
+  }
+  return last.toString() === '\n'
+}
+
 function copyFile(from: string, to: string): void {
   const [source, target] = [statSync(from), statSync(to, { throwIfNoEntry: false })]
   if (target?.size === source.size && target.mtimeMs > source.ctimeMs) return

@@ -82,10 +82,13 @@ export function listConversations(database: Database, file: string): StoredSessi
 export function familyOf(database: Database, id: string): string[] {
   const rows = readRows(database)
   const chains = chainsOf(database, rows)
-  const family = new Set(chains.find((chain) => chain.some((row) => row.id === id))?.map((row) => row.id))
+  const family = new Set(
+    chains.find((chain) => chain.some((row) => row.id === id))?.map((row) => row.id),
+  )
   for (const chain of chains) {
     const [first] = chain
-    if (first?.isChild && family.has(first.parent ?? '')) for (const row of chain) family.add(row.id)
+    if (first?.isChild && family.has(first.parent ?? ''))
+      for (const row of chain) family.add(row.id)
   }
   return [...family]
 }

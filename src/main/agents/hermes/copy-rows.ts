@@ -10,7 +10,9 @@ const TABLES = ['schema_version', 'sessions', 'messages']
 /** Hermes adds its indexes and other tables when it next opens the database. */
 function createMissingTables(database: Database.Database): void {
   const definitionOf = database
-    .prepare<[string], string>("SELECT sql FROM origin.sqlite_schema WHERE type = 'table' AND name = ?")
+    .prepare<[string], string>(
+      "SELECT sql FROM origin.sqlite_schema WHERE type = 'table' AND name = ?",
+    )
     .pluck()
   for (const table of TABLES) {
     const definition = columnsOf(database, table).length === 0 && definitionOf.get(table)
@@ -23,7 +25,9 @@ function createMissingTables(database: Database.Database): void {
 
 function sharedColumns(database: Database.Database, table: string): string[] {
   const here = columnsOf(database, table)
-  return columnsOf(database, table, 'origin').filter((name) => here.includes(name) && /^\w+$/.test(name))
+  return columnsOf(database, table, 'origin').filter(
+    (name) => here.includes(name) && /^\w+$/.test(name),
+  )
 }
 
 function copySession(database: Database.Database, id: string): void {
@@ -36,7 +40,9 @@ function copySession(database: Database.Database, id: string): void {
     return name === 'parent_session_id' ? `iif(${hasParent}, ${name}, NULL)` : `"${name}"`
   })
   const quoted = (names: string[]): string => names.map((name) => `"${name}"`).join()
-  const updates = columns.filter((name) => name !== 'id').map((name) => `"${name}" = excluded."${name}"`)
+  const updates = columns
+    .filter((name) => name !== 'id')
+    .map((name) => `"${name}" = excluded."${name}"`)
   // Messages get new ids, in the same order, since a store that was reset has reused the old ones.
   const fields = quoted(sharedColumns(database, 'messages').filter((name) => name !== 'id'))
   const statements = [

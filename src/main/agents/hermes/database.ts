@@ -18,7 +18,7 @@ export function openDatabase(file: string): Database.Database | null {
 export function readDatabase<T>(file: string, read: (database: Database.Database) => T): T | null {
   const database = openDatabase(file)
   try {
-    return database && database.transaction(read)(database)
+    return database ? database.transaction(read)(database) : null
   } finally {
     database?.close()
   }

@@ -45,7 +45,8 @@ function legacyFile(store: string, id: string): string {
 
 function scan(store: string): FileScan {
   const found = new FileScan()
-  for (const session of found.attempt(() => conversationsIn(store)) ?? []) found.sessions.push(session)
+  for (const session of found.attempt(() => conversationsIn(store)) ?? [])
+    found.sessions.push(session)
   const inDatabase = new Set(found.sessions.flatMap(({ ids }) => ids))
   for (const name of found.namesIn(join(store, 'sessions'))) {
     const id = basename(name, '.jsonl')
@@ -86,20 +87,33 @@ function wasDeleted({ store }: LocatedSession, copy: { store: string; madeAt: nu
   if (config.getIn(['sessions', 'auto_prune']) === true) return false
   const count = (file: string, query: string): number =>
     readDatabase(file, (database) => Number(database.prepare(query).pluck().get() ?? 0)) ?? 0
-  const everWritten = count(databaseOf(store), "SELECT seq FROM sqlite_sequence WHERE name = 'messages'")
+  const everWritten = count(
+    databaseOf(store),
+    "SELECT seq FROM sqlite_sequence WHERE name = 'messages'",
+  )
   const kept = count(databaseOf(copy.store), 'SELECT count(*) FROM messages')
   return kept > 0 && everWritten >= kept && statSync(databaseOf(store)).birthtimeMs <= copy.madeAt
 }
 
 /** These exit with 0 even when they refuse, so callers read the store back. */
-function sessionsCommand(store: string, agent: Invocation, words: string[]): Promise<ProgramOutput> {
+function sessionsCommand(
+  store: string,
+  agent: Invocation,
+  words: string[],
+): Promise<ProgramOutput> {
   const { args, env } = pinStore(store, agent)
-  return runProgram({ ...agent, args: [...args, 'sessions', ...words], env: { ...agent.env, ...env } })
+  return runProgram({
+    ...agent,
+    args: [...args, 'sessions', ...words],
+    env: { ...agent.env, ...env },
+  })
 }
 
 function rowOf(store: string, id: string): { title: string | null } | null | undefined {
   return readDatabase(databaseOf(store), (database) =>
-    database.prepare<[string], { title: string | null }>('SELECT title FROM sessions WHERE id = ?').get(id),
+    database
+      .prepare<[string], { title: string | null }>('SELECT title FROM sessions WHERE id = ?')
+      .get(id),
   )
 }
 
@@ -122,7 +136,8 @@ export const history: SessionHistory = {
   async remove({ store }, ids, agent) {
     for (const id of ids.toReversed()) {
       // Given an id that it lacks, Hermes would delete another that begins the same way.
-      const output = rowOf(store, id) && (await sessionsCommand(store, agent, ['delete', '--yes', '--', id]))
+      const output =
+        rowOf(store, id) && (await sessionsCommand(store, agent, ['delete', '--yes', '--', id]))
       if (output && rowOf(store, id)) throw new Error(lastWords(output))
       await rm(legacyFile(store, id), { force: true })
     }

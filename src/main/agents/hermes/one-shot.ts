@@ -9,7 +9,11 @@ const MAX_PROMPT_BYTES = 120 * 1024
 export const oneShot: OneShot = {
   command(request) {
     const { extraArgs, prompt, session, cwd } = request
-    checkExtraArguments(parser, extraArgs, ({ name, role }) => role === 'drop' && name !== '--image')
+    checkExtraArguments(
+      parser,
+      extraArgs,
+      ({ name, role }) => role === 'drop' && name !== '--image',
+    )
     if (Buffer.byteLength(prompt) > MAX_PROMPT_BYTES)
       throw new HostError('invalid', 'Hermes takes a prompt of at most 120 KiB.')
     const parts = resume(request)

@@ -4,8 +4,8 @@ import type { ProcessInfo } from '../../platform/processes'
 import { findFlag } from '../common/arguments'
 import { parseJson, textOrEmpty } from '../common/files'
 import type { Environment, Invocation, SessionRef, StopMethod } from '../descriptor'
-import { classify, parser, storeOf } from './arguments'
 import type { Inspection, OutsideProcess } from '../history-contract'
+import { classify, parser, storeOf } from './arguments'
 import { databaseOf, readDatabase } from './database'
 import { folderOf, pinStore } from './profiles'
 import { SESSION_ID } from './store'
@@ -71,14 +71,18 @@ export async function findHolders(
 function hasAnswered(store: string, id: string): boolean {
   const query = `SELECT role = 'assistant' AND tool_calls IS NULL FROM messages
     WHERE session_id = ? ORDER BY id DESC LIMIT 1`
-  return readDatabase(databaseOf(store), (database) => database.prepare(query).pluck().get(id)) === 1
+  return (
+    readDatabase(databaseOf(store), (database) => database.prepare(query).pluck().get(id)) === 1
+  )
 }
 
 export async function inspect(running: OutsideProcess): Promise<Inspection> {
   if (findFlag(parser.parse(running.args), '--worktree'))
     return { doubt: 'It works in a worktree that it made.' }
   const helpers = running.processes.filter(({ argv }) => argv.includes('tui_gateway.slash_worker'))
-  const [id, rival] = new Set(helpers.flatMap(({ argv }) => argv.filter((word) => SESSION_ID.test(word))))
+  const [id, rival] = new Set(
+    helpers.flatMap(({ argv }) => argv.filter((word) => SESSION_ID.test(word))),
+  )
   if (!id) return { doubt: 'Only the TUI of Hermes shows which session it has.' }
   if (rival) return { doubt: 'It has several sessions open, and does not say which is on screen.' }
   const store = storeOf(running)

@@ -1,11 +1,13 @@
 // The whole Host interface, put together from the parts that do the work.
 import { LOCAL_HOST } from '../../../shared/state'
+import { routeHistory } from '../../remote/history-routing'
 import { remoteMethods } from '../../remote/remote-methods'
 import { routeMethods } from '../../remote/routing'
 import type { ServedHost } from '../connection'
 import type { HostContext } from '../context'
 import { findPane } from '../panes/find-pane'
 import type { Services } from '../services'
+import { historyMethods } from './history-methods'
 import { layoutMethods } from './layout-methods'
 import { machineMethods } from './machine-methods'
 import { resumeRecord } from './resume-record'
@@ -31,6 +33,7 @@ export function servedHost(
       ...machines,
       ...layoutMethods(feed, panes, machines),
       ...remoteMethods(remotes),
+      ...routeHistory(historyMethods(host, services), remotes, feed),
       'host.info': () => feed.state.info,
       'host.ping': () => ({ clock: performance.now() }),
       'host.stop': ({ timeoutSeconds }) => stop(timeoutSeconds),

@@ -1,18 +1,18 @@
 // Looks at the machine on behalf of the plan. It reads, and changes nothing.
+import { existsSync } from 'node:fs'
 import { messageOf } from '../../../shared/protocol'
-import { recogniseAgent } from '../../agents/command-line'
-import type { SessionLookup } from '../../agents/descriptor'
+import type { AgentDescriptor, Environment, SessionLookup } from '../../agents/descriptor'
 import { findAgent } from '../../agents/lookup'
-import { processTable } from '../../platform/processes'
 import { findProgram } from '../../platform/programs'
 import { within } from '../async'
 import type { PlanningContext } from '../context'
+import type { SessionCopy } from '../history/copies'
+import { keyOfRecord } from '../history/notes'
 import { folderProblem } from '../panes/folders'
-import { commandOfProcess } from '../panes/shells'
 import { folderOf } from '../panes/view'
 import type { PaneRecord } from '../store/records'
 import { intentOf } from './intent'
-import type { AgentFacts, Facts } from './plan'
+import type { Facts } from './plan'
 
 const LOOKUP_LIMIT_MS = 20_000
 
@@ -20,13 +20,31 @@ export interface FactOptions {
   force?: boolean
   /** A forecast may use direnv's last answer; a launch asks again. */
   forecast?: boolean
+  /** Variables to add to the login's. */
+  env?: Environment
+}
+
+/** For a session that has gone from its store: Reprise's copy, unless the user deleted it. */
+async function findInCopy(
+  { kept }: PlanningContext,
+  descriptor: AgentDescriptor,
+  record: PaneRecord,
+  env: Environment,
+): Promise<{ lookup: SessionLookup; copy: SessionCopy } | null> {
+  const key = keyOfRecord(record)
+  const copy = key && existsSync(key.store) && kept.find(key)
+  if (!copy || kept.wasDeleted(copy)) return null
+  const lookup = await descriptor.findSession({ id: copy.id, store: copy.folder }, env)
+  if (lookup.kind !== 'found') return null
+  const session = { id: lookup.session.id, store: copy.store }
+  return { copy, lookup: { kind: 'found', session, title: lookup.title ?? copy.title } }
 }
 
 /** Leaves `holder` empty: after a reboot nothing has the session, so only a launch asks. */
 export async function gatherFacts(
   context: PlanningContext,
   record: PaneRecord,
-  { force = false, forecast = false }: FactOptions,
+  { force = false, forecast = false, env: added }: FactOptions,
 ): Promise<Facts> {
   const { launch, session } = record
   const problem = await folderProblem(folderOf(record))
@@ -37,7 +55,7 @@ export async function gatherFacts(
     ? context.login.base()
     : context.login.inFolder(launch.cwd, forecast))
   const settings = context.settings()
-  const intent = intentOf(launch, descriptor, settings, login)
+  const intent = intentOf(launch, descriptor, settings, { ...login, ...added })
   const { env } = intent.invocation
   const program = [intent.invocation.program, intent.configuredProgram].find(
     (words) => words?.[0] && findProgram(words[0], env, launch.cwd),
@@ -49,6 +67,8 @@ export async function gatherFacts(
     session && descriptor.findSession(session, env).catch((error) => unreadable(messageOf(error)))
   const lookup =
     search && (await within(LOOKUP_LIMIT_MS, search, unreadable('its store does not answer.')))
+  const kept =
+    lookup?.kind === 'missing' ? await findInCopy(context, descriptor, record, env) : null
   const { keepPermissionBypass } = settings
   return {
     folderProblem: problem,
@@ -56,30 +76,11 @@ export async function gatherFacts(
       descriptor,
       intent,
       programFound: Boolean(program),
-      lookup,
+      lookup: kept?.lookup ?? lookup,
+      copy: kept?.copy,
       holder: null,
       keepPermissionBypass,
     },
     force,
   }
-}
-
-/**
- * A live process that has the session, by the agent's own locks or by its arguments.
- * @param known processes whose session the host follows, and whose arguments may be out of date
- */
-export async function findHolder(
-  { descriptor, intent, lookup }: AgentFacts,
-  known: (pid: number) => Promise<boolean>,
-): Promise<number | null> {
-  if (lookup?.kind !== 'found') return null
-  const processes = await processTable.list()
-  const [locker] = await descriptor.findHolders(lookup.session, intent.invocation.env, processes)
-  if (locker) return locker
-  for (const entry of processes) {
-    const command = recogniseAgent(commandOfProcess(entry), {})
-    const names = command?.agent === descriptor && descriptor.requestedSession(command.args)
-    if (names === lookup.session.id && !(await known(entry.pid))) return entry.pid
-  }
-  return null
 }

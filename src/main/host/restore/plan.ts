@@ -1,5 +1,6 @@
 // What to do with a record, given the facts. Pure: restore, retry and check all decide here.
 import { basename } from 'node:path'
+import type { SessionKey } from '../../../shared/history'
 import type { BlockedReason } from '../../../shared/pane'
 import type { AgentDescriptor, Invocation, SessionLookup } from '../../agents/descriptor'
 import { fingerprint, SECRET_MASK } from '../environment/secrets'
@@ -14,6 +15,8 @@ export interface AgentFacts {
   programFound: boolean
   /** Null when the record has no session. */
   lookup: SessionLookup | null
+  /** Set when `lookup` found the session only in Reprise's copy. */
+  copy?: SessionKey & { madeAt: number }
   /** What has the session open now, worded to follow "open in". */
   holder: string | null
   keepPermissionBypass: boolean
@@ -33,6 +36,8 @@ export interface LaunchPlan {
   invocation: Invocation
   /** The conversation's tip; null when the agent starts anew. */
   session: Session | null
+  /** A copy to put back into the agent's store first. */
+  putBack?: SessionKey
   warnings: string[]
 }
 
@@ -173,7 +178,14 @@ function planAgent(record: PaneRecord, launch: Launch, facts: Facts, agent: Agen
   const lost = record.untracked?.name
   if (lost)
     warnings.push(`${lost} ran here later, without hooks; that conversation is not this one.`)
-  return { kind: 'launch', descriptor, invocation, session, warnings }
+  const { copy } = agent
+  if (copy) {
+    const made = new Date(copy.madeAt).toLocaleString()
+    warnings.push(
+      `The session had gone from ${name}'s store, so Reprise's copy from ${made} is put back.`,
+    )
+  }
+  return { kind: 'launch', descriptor, invocation, session, putBack: copy, warnings }
 }
 
 export function plan(record: PaneRecord, facts: Facts): Plan {

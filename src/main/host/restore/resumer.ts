@@ -1,21 +1,20 @@
 // Brings one pane back: gathers the facts, makes the plan, and acts on it.
-import { setTimeout as delay } from 'node:timers/promises'
 import { messageOf } from '../../../shared/protocol'
-import { ancestryOf } from '../../platform/processes'
 import { programName } from '../../platform/programs'
 import type { HostContext } from '../context'
 import { SECRET_MASK } from '../environment/secrets'
 import { applyRecorded } from '../environment/variables'
+import type { History } from '../history/history'
 import type { SessionTracker } from '../hooks/session-tracker'
 import { prepareRun } from '../panes/agent-run'
 import { vacatePane } from '../panes/end-processes'
 import { requireFolder } from '../panes/folders'
 import { type Launcher, requireProgram } from '../panes/launcher'
 import { type LivePane, type Outcome, outcome } from '../panes/live-pane'
-import { titleOf } from '../panes/view'
 import type { Launch, PaneRecord } from '../store/records'
-import { findHolder, gatherFacts } from './facts'
-import { type AgentFacts, type LaunchPlan, plan } from './plan'
+import { gatherFacts } from './facts'
+import { holderInside, holderOutside } from './holders'
+import { type LaunchPlan, plan } from './plan'
 import { readinessOf } from './readiness'
 
 export interface ResumeOptions {
@@ -24,9 +23,6 @@ export interface ResumeOptions {
   /** Part of the restore at start-up, where allowed programs run again unasked. */
   automatic?: boolean
 }
-
-/** An agent that has just been hung up may need a moment to let go of its session. */
-const HOLDER_RECHECK_MS = 500
 
 export function isAllowedToRunAgain(argv: string[], allowed: string[][]): boolean {
   if (argv.some((word) => word.includes(SECRET_MASK))) return false
@@ -61,6 +57,7 @@ export class Resumer {
     private readonly host: HostContext,
     private readonly tracker: SessionTracker,
     private readonly launcher: Launcher,
+    private readonly history: History,
   ) {}
 
   /** Call inside the pane's lifecycle queue. A failure ends as a blocked pane, never as an error. */
@@ -106,9 +103,9 @@ export class Resumer {
       : stored
     const facts = await gatherFacts(this.host, record, options)
     if (facts.agent) {
-      const outside = await this.holderOutside(pane, facts.agent)
+      const outside = await holderOutside(this.host.panes, facts.agent, pane)
       // No waiting from here to the reservation, or two panes could both find the session free.
-      facts.agent.holder = this.holderInside(pane, facts.agent) ?? outside
+      facts.agent.holder = holderInside(this.host.panes, facts.agent, pane) ?? outside
     }
     const planned = plan(record, facts)
     if (this.host.stopping || pane.isClosed) return
@@ -133,6 +130,7 @@ export class Resumer {
   private async launch(pane: LivePane, planned: LaunchPlan, launch: Launch): Promise<void> {
     const { descriptor, invocation, session } = planned
     pane.reservedSession = session?.id ?? null
+    if (planned.putBack) await this.history.putBack(planned.putBack)
     // An unprompted session is kept only for the stricter mode that it remembers.
     const stricter = pane.record.session?.bypassesPermissions === false ? pane.record.session : null
     const restoring = { session: session ?? stricter, expected: session?.id ?? null }
@@ -146,26 +144,5 @@ export class Resumer {
     if (!pane.child) return
     await vacatePane(pane)
     await pane.terminal.settle()
-  }
-
-  private holderInside(pane: LivePane, { lookup }: AgentFacts): string | null {
-    if (lookup?.kind !== 'found') return null
-    const holds = ({ agent, record: { run }, reservedSession }: LivePane): boolean =>
-      (reservedSession ?? (agent && (run?.session?.id ?? run?.expected))) === lookup.session.id
-    const other = this.host.panes.values().find((one) => one !== pane && holds(one))
-    return other ? `the pane "${titleOf(other.record)}" (${other.id})` : null
-  }
-
-  private async holderOutside(pane: LivePane, facts: AgentFacts): Promise<string | null> {
-    const isFollowed = async (pid: number): Promise<boolean> => {
-      const pids = (await ancestryOf(pid)).map((ancestor) => ancestor.pid)
-      return this.host.panes.values().some(({ agent }) => agent && pids.includes(agent.pid))
-    }
-    if (!(await findHolder(facts, isFollowed))) return null
-    await delay(HOLDER_RECHECK_MS)
-    const pid = await findHolder(facts, isFollowed)
-    // After a mismatch the pane's own agent may hold it, and is about to be replaced.
-    const isOwn = pid && (await ancestryOf(pid)).some((one) => one.pid === pane.agent?.pid)
-    return pid && !isOwn ? `process ${pid}` : null
   }
 }

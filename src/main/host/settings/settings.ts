@@ -26,6 +26,8 @@ const schema = z.object({
   keepPermissionBypass: z.boolean().default(true),
   /** Where the official builds of Node come from, for remotes that have none. */
   nodeMirror: z.url({ protocol: /^https?$/ }).default('https://nodejs.org/dist'),
+  /** More places to look for sessions: a store, or a home folder that has some. */
+  historyFolders: z.array(z.string().min(1)).default([]),
   theme: z.enum(['system', 'light', 'dark']).default('system'),
   fontSize: z.number().min(6).max(72).default(13),
   fontFamily: z.string().min(1).nullable().default(null),

@@ -9,7 +9,7 @@ import { makeRuntimeFolder, type StatePaths } from '../../platform/paths'
 import { storedRemoteSchema } from '../../remote/stored-remote'
 import { listBackups } from './backups'
 import { MIGRATIONS, migrate, versionOf } from './migrations'
-import { hostMarkSchema, layoutSchema, paneRecordSchema } from './records'
+import { hostMarkSchema, layoutSchema, paneRecordSchema, sessionNoteSchema } from './records'
 import { EMPTY_STATE, type StoredState } from './stored-state'
 
 export class NewerDatabaseError extends Error {}
@@ -25,7 +25,9 @@ function readState(database: Database.Database): StoredState {
   const meta = (key: string): unknown => JSON.parse(select.get(key) ?? 'null')
   const records = database.prepare<[], string>('SELECT record FROM panes ORDER BY rowid').pluck()
   const remotes = database.prepare<[], string>('SELECT remote FROM remotes ORDER BY rowid').pluck()
+  const notes = database.prepare<[], string>('SELECT note FROM session_notes').pluck()
   return {
+    notes: notes.all().map((note) => sessionNoteSchema.parse(JSON.parse(note))),
     remotes: remotes.all().map((remote) => storedRemoteSchema.parse(JSON.parse(remote))),
     revision: z.number().parse(meta('revision') ?? 0),
     mark: hostMarkSchema.nullable().parse(meta('mark')),

@@ -14,6 +14,9 @@ export const MIGRATIONS: string[] = [
    ) STRICT;
    CREATE INDEX session_changes_by_pane ON session_changes (pane_id);`,
   'CREATE TABLE remotes (name TEXT PRIMARY KEY, remote TEXT NOT NULL) STRICT',
+  `CREATE TABLE session_notes (
+     agent TEXT, store TEXT, id TEXT, note TEXT NOT NULL, PRIMARY KEY (agent, store, id)
+   ) STRICT`,
 ]
 
 export function versionOf(database: Database.Database): number {

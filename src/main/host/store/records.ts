@@ -124,6 +124,18 @@ export const paneRecordSchema = z.object({
     .nullable(),
 })
 
+export const sessionNoteSchema = z.object({
+  agent: z.string(),
+  store: z.string(),
+  id: z.string(),
+  /** `over` lists the agent's own titles that this one replaces, where the agent did not take it. */
+  renamed: z.object({ to: z.string(), over: words }).nullable(),
+  pinned: z.boolean(),
+  deletedAt: z.number().nullable(),
+  /** How it last ran in a pane. */
+  ran: z.object({ launch, bypassesPermissions: z.boolean().nullable() }).nullable(),
+})
+
 export const hostMarkSchema = z.object({
   /** `stopping` is the planned-stop marker. */
   phase: z.enum(['running', 'stopping']),
@@ -138,6 +150,7 @@ export type Session = z.infer<typeof session>
 export type Run = z.infer<typeof run>
 export type Place = z.infer<typeof placeSchema>
 export type PaneRecord = z.infer<typeof paneRecordSchema>
+export type SessionNote = z.infer<typeof sessionNoteSchema>
 export type HostMark = z.infer<typeof hostMarkSchema>
 
 export function newPaneRecord(

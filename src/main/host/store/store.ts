@@ -10,7 +10,7 @@ import type { StoredRemote } from '../../remote/stored-remote'
 import { copyDatabase, rollBackups } from './backups'
 import { type LoadedState, loadState } from './load'
 import { migrate } from './migrations'
-import type { HostMark, PaneRecord } from './records'
+import type { HostMark, PaneRecord, SessionNote } from './records'
 import type { StoredState } from './stored-state'
 
 /** `synced` survives a power cut; `written` survives a crash of the host and costs no wait. */
@@ -38,6 +38,7 @@ export class Store {
   private readonly remotes = new Map<string, StoredRemote | null>()
   private readonly meta = new Map<string, unknown>()
   private sessionChanges: SessionChange[] = []
+  private notes: SessionNote[] = []
   private retryTimer?: NodeJS.Timeout
   private backupTimer?: NodeJS.Timeout
   private closed = false
@@ -76,9 +77,18 @@ export class Store {
     this.sessionChanges.push(change)
   }
 
+  stageNote(note: SessionNote): void {
+    this.notes.push(note)
+  }
+
   /** False when the disk refused; the user has then been told. */
   commit(durability: Durability): boolean {
-    const staged = this.panes.size + this.remotes.size + this.meta.size + this.sessionChanges.length
+    const staged =
+      this.panes.size +
+      this.remotes.size +
+      this.meta.size +
+      this.sessionChanges.length +
+      this.notes.length
     if (staged === 0) return true
     if (this.closed) return false
     const wasFailing = this.retryTimer !== undefined
@@ -131,10 +141,13 @@ export class Store {
     const addChange = database.prepare(
       'INSERT INTO session_changes VALUES (@paneId, @agent, @sessionId, @store, @reason, @at)',
     )
+    const putNote = database.prepare('INSERT OR REPLACE INTO session_notes VALUES (?, ?, ?, ?)')
     database.transaction(() => {
       putMeta.run('revision', String(this.revision + 1))
       for (const [key, value] of this.meta) putMeta.run(key, JSON.stringify(value))
       for (const change of this.sessionChanges) addChange.run(change)
+      for (const note of this.notes)
+        putNote.run(note.agent, note.store, note.id, JSON.stringify(note))
       for (const [id, record] of this.panes) {
         if (record) putPane.run(id, JSON.stringify(record))
         else removePane.run(id)
@@ -149,6 +162,7 @@ export class Store {
     this.remotes.clear()
     this.meta.clear()
     this.sessionChanges = []
+    this.notes = []
   }
 
   private connect(): Database.Database {

@@ -1,6 +1,6 @@
 import type { Layout } from '../../../shared/state'
 import type { StoredRemote } from '../../remote/stored-remote'
-import type { HostMark, PaneRecord } from './records'
+import type { HostMark, PaneRecord, SessionNote } from './records'
 
 export interface StoredState {
   /** Counts commits, so that a database can be compared with its backups. */
@@ -9,6 +9,7 @@ export interface StoredState {
   layout: Layout
   panes: PaneRecord[]
   remotes: StoredRemote[]
+  notes: SessionNote[]
 }
 
 export const EMPTY_STATE: StoredState = {
@@ -17,4 +18,5 @@ export const EMPTY_STATE: StoredState = {
   layout: { workspaces: [], activeWorkspaceId: null },
   panes: [],
   remotes: [],
+  notes: [],
 }

@@ -1,0 +1,164 @@
+// History for the command line: through the host if one runs, and otherwise in this process.
+import { existsSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { setTimeout as delay } from 'node:timers/promises'
+import type { SessionList, SessionSummary } from '../../shared/history'
+import type { HostClient } from '../../shared/host-client'
+import type { Method, Params, Result } from '../../shared/methods'
+import { HostError, messageOf } from '../../shared/protocol'
+import { LOCAL_HOST } from '../../shared/state'
+import { makePrivateFolder } from '../files/files'
+import { type Handlers, invoke } from '../host/connection'
+import { Asks } from '../host/history/ask'
+import { History } from '../host/history/history'
+import { SessionNotes } from '../host/history/notes'
+import { acquireHostLock } from '../host/lock'
+import { panelessMethods } from '../host/methods/history-methods'
+import { loadState } from '../host/store/load'
+import type { SessionNote } from '../host/store/records'
+import { Store } from '../host/store/store'
+import { makeRuntimeFolder } from '../platform/paths'
+import { connectFor, remoteOf } from './remote-link'
+import {
+  bundleDir,
+  type CommonOptions,
+  connectIfRunning,
+  offlineContext,
+  paths,
+  warn,
+} from './support'
+
+export interface HistoryClient extends Pick<HostClient, 'call'> {
+  /** The one that `--host` names, or else all, with this machine first. */
+  hosts: string[]
+}
+
+export interface SessionOptions extends CommonOptions {
+  agent?: string
+  store?: string
+}
+
+const POLL_MS = 200
+const PROGRESS_GAP_MS = 2000
+const MAX_CHOICES = 10
+
+/** Only a host writes the database, so this process is one for that moment. */
+function saveWithoutHost(note: SessionNote): void {
+  const hadRuntime = existsSync(join(paths.runtime, 'host.lock'))
+  makeRuntimeFolder(paths)
+  makePrivateFolder(paths.home)
+  const unlock = acquireHostLock(paths)
+  try {
+    let problem: string | null = null
+    const writeProblem = (cause: string | null): void => {
+      problem = cause
+    }
+    const store = new Store(paths, { recovered: warn, writeProblem })
+    store.stageNote(note)
+    store.close()
+    if (problem)
+      throw new HostError('failed', `Reprise cannot write to ${paths.home} (${problem}).`)
+  } finally {
+    // The next host tells a crash from a reboot by whether this file is there.
+    if (!hadRuntime) rmSync(join(paths.runtime, 'host.lock'), { force: true })
+    unlock()
+  }
+}
+
+function withoutHost(): HistoryClient {
+  const notes = new SessionNotes(loadState(paths).state.notes, saveWithoutHost)
+  const history = new History({ ...offlineContext(), paths, bundleDir, panes: new Map() }, notes)
+  const handlers = panelessMethods(history, new Asks(history)) as Handlers<Method>
+  return {
+    hosts: [LOCAL_HOST],
+    call: async <M extends Method>(method: M, params: Params<M>) =>
+      (await invoke(handlers, method, params)) as Result<M>,
+  }
+}
+
+export async function openHistory(options: CommonOptions): Promise<HistoryClient> {
+  const client = await (remoteOf(options) ? connectFor(options) : connectIfRunning())
+  if (!client) return withoutHost()
+  const all = [LOCAL_HOST, ...(await client.call('state.get', {})).remotes.map(({ name }) => name)]
+  return {
+    call: (method, params) => client.call(method, params),
+    hosts: options.host ? [options.host] : all,
+  }
+}
+
+/** Waits for the index, and says what the list may lack. */
+export async function wholeList(
+  client: HistoryClient,
+  request: Params<'history.list'>,
+): Promise<SessionList> {
+  const on = (request.host ?? LOCAL_HOST) === LOCAL_HOST ? '' : `${request.host}: `
+  let list = await client.call('history.list', { ...request, fresh: true })
+  for (
+    let toldAt = -Infinity;
+    !list || list.indexing;
+    list = await client.call('history.list', request)
+  ) {
+    for (let indexing = list?.indexing; indexing; ) {
+      if (performance.now() - toldAt > PROGRESS_GAP_MS) {
+        warn(`${on}Indexing: ${indexing.done} of ${indexing.total} transcripts.`)
+        toldAt = performance.now()
+      }
+      await delay(POLL_MS)
+      indexing = (await client.call('history.list', { host: request.host, limit: 1 }))?.indexing
+    }
+  }
+  for (const problem of list.problems) warn(on + problem)
+  const { stale } = list
+  if (stale)
+    warn(
+      `${stale.reason} ${stale.at ? `Its list is from ${new Date(stale.at).toLocaleString()}.` : 'Its sessions are not listed.'}`,
+    )
+  return list
+}
+
+/** One host's trouble hides no other's answer, unless it is the only one asked. */
+export async function fromEachHost<T>(
+  client: HistoryClient,
+  ask: (host: string) => Promise<T[]>,
+): Promise<T[]> {
+  const answers = client.hosts.map((host) =>
+    ask(host).catch((error: unknown) => {
+      if (host === client.hosts[0]) throw error
+      warn(`${host}: ${messageOf(error)}`)
+      return []
+    }),
+  )
+  return (await Promise.all(answers)).flat()
+}
+
+/** By its id, the start of its id, or its title. This machine's sessions come before a remote's. */
+export async function findSession(
+  client: HistoryClient,
+  named: string,
+  { agent, store }: SessionOptions,
+): Promise<SessionSummary> {
+  const onHost = async (host: string): Promise<SessionSummary[]> => {
+    const { sessions } = await wholeList(client, { host, named, agent })
+    return sessions.filter((one) => !store || one.store === store)
+  }
+  const [first = LOCAL_HOST] = client.hosts
+  const here = await onHost(first)
+  const found =
+    here.length > 0
+      ? here
+      : await fromEachHost(client, async (host) => (host === first ? [] : onHost(host)))
+  const [session, rival] = found
+  if (!session)
+    throw new HostError(
+      'not-found',
+      `No session has the id or title "${named}". See "reprise sessions list".`,
+    )
+  if (!rival) return session
+  const choices = found
+    .slice(0, MAX_CHOICES)
+    .map((one) => `\n  ${one.id}  ${one.agent}  ${one.host}  ${one.store}  ${one.title}`)
+  throw new HostError(
+    'invalid',
+    `"${named}" names several sessions. Give a whole id, --agent, --host or --store:${choices.join('')}`,
+  )
+}

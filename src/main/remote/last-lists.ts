@@ -1,0 +1,78 @@
+// Each remote's list of sessions as last seen, to show while it is out of reach.
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { z } from 'zod'
+import { isInFolder, type SessionList, sessionsNamed } from '../../shared/history'
+import type { Params } from '../../shared/methods'
+import { parseJson, textOrEmpty } from '../agents/common/files'
+import { writePrivateFile } from '../files/files'
+import { Haystack, parseQuery } from '../host/history/index/query'
+import { sessionListSchema } from './history-schemas'
+
+const KEPT_SESSIONS = 1000
+/** While an agent works its list changes every second. */
+const SAVE_GAP_MS = 30_000
+
+const lastList = z.object({ at: z.number(), list: sessionListSchema })
+type LastList = z.infer<typeof lastList>
+
+export class LastLists {
+  private readonly lists = new Map<string, LastList & { savedAt: number; savedIds: string }>()
+
+  constructor(private readonly folder: string) {}
+
+  /** @param list null when it has not changed */
+  remember(
+    host: string,
+    { query, named, agent, folder }: Params<'history.list'>,
+    list: SessionList | null,
+  ): void {
+    if (query || named || agent || folder || list?.indexing) return
+    const known = this.lists.get(host)
+    const at = Date.now()
+    if (known) known.at = at
+    if (!list) return
+    const last = { at, list: { ...list, sessions: list.sessions.slice(0, KEPT_SESSIONS) } }
+    const ids = last.list.sessions
+      .map(({ id, title }) => id + title)
+      .sort()
+      .join()
+    const isDue = known?.savedIds !== ids || at - known.savedAt > SAVE_GAP_MS
+    this.lists.set(host, { ...last, savedIds: ids, savedAt: isDue ? at : known.savedAt })
+    try {
+      if (isDue) writePrivateFile(this.fileOf(host), JSON.stringify(last))
+    } catch {
+      // The store reports a full disk, and the list in memory serves until a restart.
+    }
+  }
+
+  /** Only titles are searched. */
+  stale(
+    host: string,
+    { query = '', named, agent, folder }: Params<'history.list'>,
+    reason: string,
+  ): SessionList {
+    const last = this.lists.get(host) ?? parseJson(textOrEmpty(this.fileOf(host)), lastList)
+    const terms = parseQuery(query)
+    const sessions = (last?.list.sessions ?? [])
+      .filter((one) => (!agent || one.agent === agent) && (!folder || isInFolder(one.cwd, folder)))
+      .filter(({ title }) => terms.every((term) => new Haystack(title).has(term)))
+    return {
+      sessions: named ? sessionsNamed(sessions, named) : sessions,
+      hasMore: false,
+      indexing: null,
+      problems: [],
+      stale: { at: last?.at ?? null, reason },
+      digest: `stale ${reason}`,
+    }
+  }
+
+  forget(host: string): void {
+    this.lists.delete(host)
+    rmSync(this.fileOf(host), { force: true })
+  }
+
+  private fileOf(host: string): string {
+    return join(this.folder, `${encodeURIComponent(host)}.json`)
+  }
+}
