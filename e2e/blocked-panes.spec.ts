@@ -4,15 +4,11 @@ import { execFileSync } from 'node:child_process'
 import { mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { findProgram } from '../src/main/platform/programs'
-import { filesHolding, filesUnder, writeFile } from './support/files'
+import { filesHolding, writeFile } from './support/files'
+import { transcriptOf } from './support/past-sessions'
 import { processesOf, processTable } from './support/processes'
 import { expect, test } from './support/reprise'
 import { useStandIn } from './support/stand-in'
-
-const transcriptOf = (home: string, session: string) =>
-  filesUnder(join(home, '.claude/projects')).find(
-    (file) => basename(file) === `${session}.jsonl`,
-  ) as string
 
 test('a missing folder, session or program blocks that pane alone, until it is back', async ({
   machine,
@@ -36,6 +32,7 @@ test('a missing folder, session or program blocks that pane alone, until it is b
   await reprise.untilReady(unprompted)
 
   await reprise.powerOff()
+  rmSync(reprise.paths.kept, { recursive: true, force: true })
   // The transcript goes to another config folder: a matching id there proves nothing.
   const transcript = transcriptOf(machine.home, sessions['session-missing'])
   const elsewhere = writeFile(
@@ -106,6 +103,7 @@ test('a blocked pane resumes in another folder, or starts fresh and keeps the ol
   await reprise.powerOff()
   rmSync(gone, { recursive: true })
   rmSync(transcriptOf(machine.home, lost))
+  rmSync(reprise.paths.kept, { recursive: true, force: true })
   await reprise.start()
 
   await reprise.untilRestore(moved, 'blocked', 'cwd-missing')

@@ -1,9 +1,6 @@
 // The order and pace of a restore, and when it asks first.
 
-import { randomUUID } from 'node:crypto'
-import { appendFileSync, readFileSync, statSync } from 'node:fs'
-import { basename, join } from 'node:path'
-import { filesUnder } from './support/files'
+import { growTranscript, transcriptOf } from './support/past-sessions'
 import { processesOf } from './support/processes'
 import { expect, test } from './support/reprise'
 import { useStandIn } from './support/stand-in'
@@ -78,22 +75,7 @@ test('a real 75 MB transcript resumes in one process', async ({ machine, reprise
   const pane = await reprise.open(['claude'])
   const session = await reprise.remember(pane, 'walrus')
   await reprise.powerOff()
-  const file = filesUnder(join(machine.home, '.claude/projects')).find(
-    (one) => basename(one) === `${session}.jsonl`,
-  ) as string
-  const prompt = readFileSync(file, 'utf8')
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line))
-    .find(({ type }) => type === 'user')
-  // Side chains are loaded with the file but not sent to the model, whose window they would overflow.
-  const message = { role: 'user', content: 'padding '.repeat(32_000) }
-  while (statSync(file).size < 75e6) {
-    appendFileSync(
-      file,
-      `${JSON.stringify({ ...prompt, uuid: randomUUID(), isSidechain: true, message })}\n`,
-    )
-  }
+  growTranscript(transcriptOf(machine.home, session), 75e6)
   await reprise.start()
   await reprise.untilRestore(pane, 'confirmed')
   expect(

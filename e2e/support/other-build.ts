@@ -28,7 +28,7 @@ export async function buildOtherHost(folder: string, { version, without, callLog
   if (callLog) {
     const note = `require('node:fs').appendFileSync(${JSON.stringify(callLog)}, JSON.stringify([method, params]) + '\\n')`
     edits['src/main/host/connection.ts'] = (source) =>
-      replaced(source, /^function invoke\(.*\{$/m, `$&\n${note}`)
+      replaced(source, /^export function invoke\(.*\{$/m, `$&\n${note}`)
   }
   cpSync(join(checkout, 'out/host'), folder, { recursive: true })
   writeFileSync(join(folder, 'bundle.json'), JSON.stringify({ version }))

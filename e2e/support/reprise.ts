@@ -24,6 +24,28 @@ export interface CliResult {
   stderr: string
 }
 
+interface RunOptions {
+  cwd?: string
+  env?: Record<string, string>
+  input?: string
+}
+
+export function runProgram(
+  [program = '', ...words]: string[],
+  { input, ...options }: RunOptions,
+): Promise<CliResult> {
+  return new Promise((resolve) => {
+    const child = execFile(
+      program,
+      words,
+      { ...options, maxBuffer: 2 ** 28 },
+      (error, stdout, stderr) =>
+        resolve({ status: error ? Number(error.code) : 0, stdout, stderr }),
+    )
+    child.stdin?.on('error', () => {}).end(input)
+  })
+}
+
 const POLL = { intervals: [100] }
 
 export class Reprise {
@@ -42,16 +64,14 @@ export class Reprise {
   }
 
   cli(...args: string[]): Promise<CliResult> {
-    const [program = '', ...words] = [...this.command, ...args]
-    return new Promise((resolve) =>
-      execFile(
-        program,
-        words,
-        { env: this.env, cwd: this.machine.project },
-        (error, stdout, stderr) =>
-          resolve({ status: error ? Number(error.code) : 0, stdout, stderr }),
-      ),
-    )
+    return this.cliWith({}, ...args)
+  }
+
+  cliWith(
+    { cwd = this.machine.project, env = {}, input = '' }: RunOptions,
+    ...args: string[]
+  ): Promise<CliResult> {
+    return runProgram([...this.command, ...args], { cwd, env: { ...this.env, ...env }, input })
   }
 
   /** Runs a verb with `--json`, which must succeed. */

@@ -15,6 +15,8 @@ export const HISTORY_CAPABILITIES = {
 
 export type HistoryAction = keyof typeof HISTORY_CAPABILITIES
 
+/** How long a delete can be undone. */
+export const TRASH_DAYS = 7
 export const MAX_LISTED = 100_000
 export const MAX_PROMPT_BYTES = 8 * 1024 * 1024
 

@@ -36,7 +36,7 @@ async function run(paths: StatePaths, request: StartRequest): Promise<void> {
 
   declarePageRules()
   installMenuBar((command) => lifecycle.window.show({ kind: 'command', command }))
-  answerPageRequests(lifecycle.window, lifecycle, paths.settingsFile)
+  answerPageRequests(lifecycle.window, lifecycle, paths)
   app.on('second-instance', async (_event, _argv, _cwd, data) => {
     await app.whenReady()
     show(startRequest.safeParse(data).data ?? { folder: null })

@@ -4,7 +4,10 @@ import { app, clipboard, dialog, ipcMain, shell } from 'electron'
 import { z } from 'zod'
 import { messageOf } from '../../shared/protocol'
 import { type AppRequests, IPC, QUIT_CHOICES } from '../../shared/window/bridge'
+import { isSafeLink } from '../../shared/window/links'
+import type { StatePaths } from '../platform/paths'
 import { readClipboardImage } from './clipboard-image'
+import { exportSession } from './export-session'
 import type { Lifecycle } from './lifecycle'
 import type { MainWindow, OpenWindow } from './main-window'
 
@@ -32,7 +35,7 @@ async function openSettings(file: string): Promise<string | null> {
 export function answerPageRequests(
   mainWindow: MainWindow,
   lifecycle: Lifecycle,
-  settingsFile: string,
+  paths: StatePaths,
 ): void {
   const handlers: Handlers = {
     connect: ({ relay }) => relay.connect(),
@@ -45,9 +48,14 @@ export function answerPageRequests(
     readClipboard: async () => clipboard.readText(),
     readClipboardImage,
     writeClipboard: async (_from, text) => clipboard.writeText(z.string().parse(text)),
-    openSettings: () => openSettings(settingsFile),
+    openSettings: () => openSettings(paths.settingsFile),
     openLocalPort: (_from, port) =>
       shell.openExternal(`http://localhost:${portNumber.parse(port)}`),
+    openLink: async (_from, address) => {
+      if (typeof address === 'string' && isSafeLink(address))
+        await shell.openExternal(new URL(address).href)
+    },
+    exportSession: ({ window }, request) => exportSession(window, paths, request),
     quit: async () => app.quit(),
     chooseQuit: (_from, choice) => lifecycle.choose(z.enum(QUIT_CHOICES).parse(choice)),
   }

@@ -3,13 +3,18 @@ import { createWriteStream } from 'node:fs'
 import { createInterface } from 'node:readline/promises'
 import { pipeline } from 'node:stream/promises'
 import { type Command, Option } from 'commander'
-import { compareSessions, keyOf, MAX_LISTED, type SessionSummary } from '../../shared/history'
+import {
+  compareSessions,
+  keyOf,
+  MAX_LISTED,
+  type SessionSummary,
+  TRASH_DAYS,
+} from '../../shared/history'
 import { randomId } from '../../shared/pane'
 import { HostError } from '../../shared/protocol'
 import { LOCAL_HOST } from '../../shared/state'
 import { EXPORT_FORMATS, type ExportFormat, exportTranscript } from '../../shared/transcript-export'
 import { agentName, requireAgent } from '../agents/lookup'
-import { TRASH_DAYS } from '../host/history/keeper'
 import {
   findSession,
   fromEachHost,

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react'
 import icon from '../../../resources/icons/icon.svg'
 import { keysOf } from '../commands/entries'
 import { runCommand } from '../commands/run-command'
+import { OutsideAgentsOffer } from '../history/outside-agents'
 import { agentsOn, folderWithHost } from '../host/per-host'
 import { activeHost, activeWorkspace } from '../host/selectors'
 import { useHost } from '../host/store'
@@ -34,6 +35,7 @@ export function StartPage(): ReactNode {
           Start in {folder === '~' ? 'your home folder' : folder}
         </h2>
         <LaunchList onPick={(agent) => (agent ? startAgent(agent, {}) : startShell({}))} />
+        <OutsideAgentsOffer />
         <div className="buttons">
           <Button
             variant={workspace ? 'plain' : 'primary'}

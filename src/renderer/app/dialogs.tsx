@@ -3,6 +3,8 @@ import { AgentsDialog } from '../agents/agents-dialog'
 import { ConsentDialog } from '../agents/consent-dialog'
 import { StartAgentDialog } from '../agents/start-agent-dialog'
 import { ShortcutsDialog } from '../commands/shortcuts-dialog'
+import { OutsideAgentsDialog } from '../history/outside-agents'
+import { DeleteSessionDialog, RenameSessionDialog } from '../history/session-dialogs'
 import { ConfirmCloseDialog } from '../panes/confirm-close-dialog'
 import { ConnectDialog } from '../remote/connect-dialog'
 import { RemoteFolderDialog } from '../remote/folder-dialog'
@@ -38,6 +40,12 @@ export function Dialogs(): ReactNode {
       return <HostsDialog />
     case 'ports':
       return <PortsDialog host={dialog.host} />
+    case 'adopt':
+      return <OutsideAgentsDialog />
+    case 'rename-session':
+      return <RenameSessionDialog session={dialog.session} />
+    case 'delete-session':
+      return <DeleteSessionDialog session={dialog.session} />
     case 'quit':
       return <QuitDialog />
     case undefined:

@@ -1,5 +1,6 @@
 import { COMMANDS, type CommandId } from '../../shared/window/commands'
 import { commandForKey } from '../../shared/window/shortcuts'
+import { closeReader, useHistory } from '../history/history-store'
 import { bridge } from '../host/bridge'
 import { focusTerminalIfFree } from '../terminal/focus'
 import { isDialogShown } from '../ui/view-store'
@@ -11,6 +12,9 @@ const REPEATABLE = /^(focus|resize)\.|\.(next|previous)$/
 /** While a dialog or a text field is in use, the panes behind it take no commands. */
 export function acceptsCommand(id: CommandId): boolean {
   const isBusy = isDialogShown() || document.activeElement?.matches('.rename-field')
+  const isInHistory =
+    useHistory.getState().reading || document.activeElement?.matches('.history-search')
+  if (isInHistory && (id === 'edit.paste' || id === 'edit.selectAll')) return false
   return id === 'app.quit' || !isBusy
 }
 
@@ -25,9 +29,10 @@ function onShortcut(event: KeyboardEvent): void {
 }
 
 function onEscape(event: KeyboardEvent): void {
-  if (event.key === 'Escape' && document.activeElement?.closest('[data-area], .divider')) {
-    focusTerminalIfFree()
-  }
+  if (event.key !== 'Escape') return
+  // A menu or a dialog that the key has just closed has marked it.
+  if (!event.defaultPrevented) closeReader()
+  if (document.activeElement?.closest('[data-area], .divider')) focusTerminalIfFree()
 }
 
 /** After a click on a button, the next keys are meant for the terminal, not for that button. */

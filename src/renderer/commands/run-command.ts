@@ -2,6 +2,7 @@ import type { SplitDirection } from '../../shared/split-tree'
 import { type HostState, LOCAL_HOST, type Tab } from '../../shared/state'
 import type { CommandId } from '../../shared/window/commands'
 import { pasteClipboard } from '../files/insert-files'
+import { closeReader, useHistory } from '../history/history-store'
 import { bridge } from '../host/bridge'
 import { callHost } from '../host/connection'
 import { activeHost, activeTab, activeWorkspace, allWorkspaces } from '../host/selectors'
@@ -18,7 +19,13 @@ import {
 } from '../panes/geometry'
 import { focusedTerminal } from '../terminal/focus'
 import { showError, showInfo } from '../ui/toast-store'
-import { type OpenDialog, openDialog, setRenaming, toggleSidebar } from '../ui/view-store'
+import {
+  type OpenDialog,
+  openDialog,
+  setRenaming,
+  showSidebarTab,
+  toggleSidebar,
+} from '../ui/view-store'
 import { focusNextArea } from './focus-areas'
 
 /** What a command would do now, or in a few words why it cannot. */
@@ -85,6 +92,11 @@ async function openFolder(): Promise<void> {
   if (cwd) await callHost('workspace.open', { cwd })
 }
 
+function searchHistory(): void {
+  showSidebarTab('history')
+  useHistory.setState(({ focusRequests }) => ({ focusRequests: focusRequests + 1 }))
+}
+
 async function openSettings(): Promise<void> {
   const failure = await bridge.openSettings()
   if (failure) showError(failure)
@@ -98,7 +110,8 @@ async function reopenPane(): Promise<void> {
 /** These work with no host. */
 const LOCAL_COMMANDS = {
   'edit.copy': (): Outcome => {
-    const text = focusedTerminal()?.terminal.getSelection() || getSelection()?.toString()
+    const inTerminal = !useHistory.getState().reading && focusedTerminal()?.terminal.getSelection()
+    const text = inTerminal || getSelection()?.toString()
     return text ? () => bridge.writeClipboard(text) : 'Nothing is selected'
   },
   'focus.nextArea': (): Outcome => focusNextArea,
@@ -119,6 +132,8 @@ const HOST_COMMANDS: Record<Exclude<CommandId, LocalCommandId>, Resolver> = {
       : () => openDialog({ kind: 'ports', host })
   },
   'agent.start': dialog({ kind: 'start-agent' }),
+  'history.search': () => searchHistory,
+  'agent.adopt': dialog({ kind: 'adopt' }),
   'workspace.next': switchWorkspace(1),
   'workspace.previous': switchWorkspace(-1),
   'workspace.close': (state) => {
@@ -165,6 +180,8 @@ export function outcomeOf(id: CommandId): Outcome {
 
 export function runCommand(id: CommandId): void {
   const outcome = outcomeOf(id)
+  // These act on panes, which should then be in view.
+  if (/^(tab|pane|resize)\./.test(id)) closeReader()
   if (typeof outcome === 'string') showInfo(`${outcome}.`)
   else outcome()
 }

@@ -4,23 +4,44 @@ import type { ReactNode } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import { keysOf } from '../commands/entries'
 import { runCommand } from '../commands/run-command'
+import { HistoryPanel } from '../history/history-panel'
 import { hostNames } from '../host/selectors'
 import { useHost } from '../host/store'
 import { arrowKeysAmong } from '../ui/arrow-keys'
-import { IconButton } from '../ui/button'
+import { Hint, IconButton } from '../ui/button'
+import { showSidebarTab, useView } from '../ui/view-store'
 import { HostGroup } from './host-group'
 
 export function Sidebar(): ReactNode {
   const hosts = useHost(useShallow(hostNames))
+  const isHistory = useView((view) => view.sidebarTab === 'history')
   return (
     <nav
       className="sidebar"
-      aria-label="Workspaces"
+      aria-label={isHistory ? 'History' : 'Workspaces'}
       data-area
-      onKeyDown={arrowKeysAmong('.sidebar-row', 'vertical')}
+      data-history={isHistory}
+      onKeyDown={isHistory ? undefined : arrowKeysAmong('.sidebar-row', 'vertical')}
     >
       <header>
-        <h2 className="grow clip">Workspaces</h2>
+        <div className="sidebar-tabs grow">
+          <button
+            type="button"
+            aria-pressed={!isHistory}
+            onClick={() => showSidebarTab('workspaces')}
+          >
+            Workspaces
+          </button>
+          <Hint text="Search history" keys={keysOf('history.search')}>
+            <button
+              type="button"
+              aria-pressed={isHistory}
+              onClick={() => runCommand('history.search')}
+            >
+              History
+            </button>
+          </Hint>
+        </div>
         <IconButton
           icon={Server}
           label="Connect over SSH"
@@ -34,11 +55,15 @@ export function Sidebar(): ReactNode {
           onClick={() => runCommand('workspace.open')}
         />
       </header>
-      <div className="host-groups">
-        {hosts.map((host) => (
-          <HostGroup key={host} host={host} isAlone={hosts.length === 1} />
-        ))}
-      </div>
+      {isHistory ? (
+        <HistoryPanel />
+      ) : (
+        <div className="host-groups">
+          {hosts.map((host) => (
+            <HostGroup key={host} host={host} isAlone={hosts.length === 1} />
+          ))}
+        </div>
+      )}
     </nav>
   )
 }

@@ -1,3 +1,4 @@
+import { useHistory } from '../history/history-store'
 import { focusedPaneId } from '../host/selectors'
 import { useHostStore } from '../host/store'
 import { isDialogShown } from '../ui/view-store'
@@ -10,8 +11,8 @@ export function focusedTerminal(): TerminalView | undefined {
   return paneId ? existingTerminal(paneId) : undefined
 }
 
-/** Gives the keyboard to the focused pane, unless a dialog, a menu or a text field has it. */
+/** Gives the keyboard to the focused pane, unless a dialog, a menu, a text field or the reader has it. */
 export function focusTerminalIfFree(): void {
-  const isTaken = document.activeElement?.closest('[role="menu"], .rename-field')
-  if (!isTaken && !isDialogShown()) focusedTerminal()?.focus()
+  const isTaken = document.activeElement?.closest('[role="menu"], .rename-field, .history-search')
+  if (!isTaken && !useHistory.getState().reading && !isDialogShown()) focusedTerminal()?.focus()
 }

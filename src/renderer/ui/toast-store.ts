@@ -2,11 +2,13 @@ import { create } from 'zustand'
 
 const INFO_MS = 2500
 const ERROR_MS = 12_000
+const UNDO_MS = 30_000
 const MAX_TOASTS = 4
 
 export interface Toast {
   level: 'info' | 'error'
   message: string
+  undo?(): unknown
 }
 
 export const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }))
@@ -23,6 +25,10 @@ function show(toast: Toast, duration: number): void {
 
 export function showInfo(message: string): void {
   show({ level: 'info', message }, INFO_MS)
+}
+
+export function showUndo(message: string, undo: () => unknown): void {
+  show({ level: 'info', message, undo }, UNDO_MS)
 }
 
 export function showError(message: string): void {

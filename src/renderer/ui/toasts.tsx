@@ -1,6 +1,6 @@
 import { CircleAlert, Info, X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { IconButton } from './button'
+import { Button, IconButton } from './button'
 import { dismissToast, useToasts } from './toast-store'
 
 export function Toasts(): ReactNode {
@@ -9,6 +9,16 @@ export function Toasts(): ReactNode {
     <div key={toast.message} className="toast" role={toast.level === 'error' ? 'alert' : 'status'}>
       {toast.level === 'error' ? <CircleAlert className="tone-error" /> : <Info />}
       <p className="prose">{toast.message}</p>
+      {toast.undo && (
+        <Button
+          onClick={() => {
+            dismissToast(toast)
+            toast.undo?.()
+          }}
+        >
+          Undo
+        </Button>
+      )}
       <IconButton icon={X} label="Dismiss" onClick={() => dismissToast(toast)} />
     </div>
   ))

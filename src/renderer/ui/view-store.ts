@@ -1,8 +1,22 @@
 // What only this window knows. All that must survive a reboot belongs to the host.
 import { create } from 'zustand'
+import type { SessionSummary } from '../../shared/history'
+
+export type SidebarTab = 'workspaces' | 'history'
 
 export type OpenDialog =
-  | { kind: 'shortcuts' | 'agents' | 'start-agent' | 'report' | 'readiness' | 'hosts' | 'quit' }
+  | {
+      kind:
+        | 'shortcuts'
+        | 'agents'
+        | 'start-agent'
+        | 'report'
+        | 'readiness'
+        | 'hosts'
+        | 'adopt'
+        | 'quit'
+    }
+  | { kind: 'rename-session' | 'delete-session'; session: SessionSummary }
   /** `start` is set when the question came up on the way to starting the agent. */
   | { kind: 'consent'; host: string; agent: string; start?: () => void }
   | { kind: 'confirm-close'; what: string; paneIds: string[]; close(): void }
@@ -18,6 +32,7 @@ interface ViewStore {
   /** The id of the workspace, tab or pane whose name is being edited. */
   renaming: string | null
   sidebarShown: boolean
+  sidebarTab: SidebarTab
 }
 
 const SIDEBAR_KEY = 'sidebar'
@@ -27,6 +42,7 @@ export const useView = create<ViewStore>(() => ({
   isPrompting: false,
   renaming: null,
   sidebarShown: localStorage.getItem(SIDEBAR_KEY) !== 'hidden',
+  sidebarTab: 'workspaces',
 }))
 
 export function openDialog(dialog: OpenDialog): void {
@@ -50,4 +66,9 @@ export function toggleSidebar(): void {
   const sidebarShown = !useView.getState().sidebarShown
   localStorage.setItem(SIDEBAR_KEY, sidebarShown ? 'shown' : 'hidden')
   useView.setState({ sidebarShown })
+}
+
+export function showSidebarTab(sidebarTab: SidebarTab): void {
+  if (!useView.getState().sidebarShown) toggleSidebar()
+  useView.setState({ sidebarTab })
 }

@@ -1,5 +1,8 @@
 // All that the sandboxed page can ask of the app around it, and all that it is told.
+
+import type { SessionSummary } from '../history'
 import type { ClientMessage, HostMessage } from '../protocol'
+import type { ExportFormat } from '../transcript-export'
 import type { CommandId } from './commands'
 
 export const IPC = {
@@ -41,8 +44,16 @@ export interface AppRequests {
   writeClipboard(text: string): Promise<void>
   /** Resolves to a message for the user when the file could not be opened. */
   openSettings(): Promise<string | null>
-  /** Opens `http://localhost:PORT` in the browser: the only kind of address the page can open. */
+  /** Opens `http://localhost:PORT` in the browser. */
   openLocalPort(port: number): Promise<void>
+  /** Opens a web or mail address; others are ignored. */
+  openLink(address: string): Promise<void>
+  /** Asks where to save it. Null when the user cancels. */
+  exportSession(request: {
+    session: SessionSummary
+    format: ExportFormat
+    agentName: string
+  }): Promise<{ path: string } | { failure: string } | null>
   quit(): Promise<void>
   chooseQuit(choice: QuitChoice): Promise<void>
 }

@@ -30,6 +30,8 @@ export const COMMANDS = {
   'remote.connect': command('Workspace', 'Connect over SSH…', extra('KeyO')),
   'remote.forward': command('Workspace', 'Forward a port…', extra('KeyL')),
   'agent.start': command('Workspace', 'Start an agent…', key('KeyN')),
+  'history.search': command('Workspace', 'Search history', key('KeyY')),
+  'agent.adopt': command('Workspace', 'Move agents in…'),
   'workspace.next': command('Workspace', 'Next workspace', key('PageDown')),
   'workspace.previous': command('Workspace', 'Previous workspace', key('PageUp')),
   'workspace.close': command('Workspace', 'Close workspace'),

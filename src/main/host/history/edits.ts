@@ -1,6 +1,12 @@
 // Rename, pin, delete and undo. Each change to an agent's store is read back before it is believed.
 import { homedir } from 'node:os'
-import { idsOf, keyOf, type SessionKey, type SessionSummary } from '../../../shared/history'
+import {
+  idsOf,
+  keyOf,
+  type SessionKey,
+  type SessionSummary,
+  TRASH_DAYS,
+} from '../../../shared/history'
 import type { Params, Result } from '../../../shared/methods'
 import { HostError, messageOf } from '../../../shared/protocol'
 import { agentName, findAgent } from '../../agents/lookup'
@@ -8,7 +14,7 @@ import { gatherFacts } from '../restore/facts'
 import { holderInside, holderOutside } from '../restore/holders'
 import type { AgentFacts } from '../restore/plan'
 import type { History } from './history'
-import { emptyOldTrash, keepCopy, TRASH_DAYS } from './keeper'
+import { emptyOldTrash, keepCopy } from './keeper'
 import { recordOfSession, withSessionLock } from './session-record'
 
 /** The agent's commands do not need the session's folder, which may be gone. */

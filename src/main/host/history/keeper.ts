@@ -1,5 +1,5 @@
 // Some agents delete old transcripts. This keeps a copy of those that are in panes or pinned.
-import type { SessionKey } from '../../../shared/history'
+import { type SessionKey, TRASH_DAYS } from '../../../shared/history'
 import type { Pane, PaneId } from '../../../shared/pane'
 import { messageOf } from '../../../shared/protocol'
 import { findAgent } from '../../agents/lookup'
@@ -8,7 +8,6 @@ import type { HostContext } from '../context'
 import type { History } from './history'
 import { keyOfRecord, keyText } from './notes'
 
-export const TRASH_DAYS = 7
 /** Twice after a turn, since an agent's last write can trail its last hook. */
 const AFTER_TURN_MS = [500, 10_000]
 /** Out of the way of the restore. */

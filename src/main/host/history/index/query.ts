@@ -1,4 +1,5 @@
 // What a query asks for, and where a text has it. Every string is a valid query.
+import { literally } from '../../../../shared/patterns'
 import {
   lowerCase,
   plainCharacter,
@@ -26,10 +27,6 @@ const BETWEEN_WORDS = '[^\\p{L}\\p{N}\\p{M}]*'
 const EDGES = /^([^\p{L}\p{N}\p{M}]*).*?([^\p{L}\p{N}\p{M}]*)$/su
 /** Punctuation of the sentence around a word, rather than part of it as in `C++` or `--force`. */
 const AROUND_WORD = /^[(["'`¿¡«「]+(?=[\p{L}\p{N}])|(?<=[\p{L}\p{N}])[.,;:!?)\]"'`»」。、]+$/gu
-
-function literally(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replace(/\s+/g, '\\s+')
-}
 
 function termOf(typed: string, isQuoted: boolean): Term | null {
   const text = (isQuoted ? typed : typed.replace(AROUND_WORD, '')).trim()

@@ -45,8 +45,8 @@ export function splitHumps(plain: string): string {
 /** The tokenizer splits at ASCII punctuation by itself, and takes all else for letters. */
 function spaced(plain: string): string {
   return lowerCase(plain).replace(NOT_ASCII, (character) => {
-    if (UNSPACED.test(character)) return ` ${character} `
-    return WORD_CHARACTER.test(character) ? character : ' '
+    if (!WORD_CHARACTER.test(character)) return ' '
+    return UNSPACED.test(character) ? ` ${character} ` : character
   })
 }
 

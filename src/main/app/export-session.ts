@@ -1,0 +1,55 @@
+// Writes a transcript to a file that the user picks. The page never sees or chooses the path first.
+import { createWriteStream } from 'node:fs'
+import { rename, rm } from 'node:fs/promises'
+import { pipeline } from 'node:stream/promises'
+import { type BrowserWindow, dialog } from 'electron'
+import { z } from 'zod'
+import { keyOf } from '../../shared/history'
+import { HostClient } from '../../shared/host-client'
+import { messageOf } from '../../shared/protocol'
+import { EXPORT_FORMATS, exportTranscript } from '../../shared/transcript-export'
+import type { AppRequests } from '../../shared/window/bridge'
+import { connectToHost } from '../host/transport/socket'
+import type { StatePaths } from '../platform/paths'
+import { sessionSchema } from '../remote/history-schemas'
+
+const request = z.object({
+  session: sessionSchema,
+  format: z.enum(EXPORT_FORMATS),
+  agentName: z.string(),
+})
+
+export async function exportSession(
+  window: BrowserWindow,
+  paths: StatePaths,
+  asked: unknown,
+): ReturnType<AppRequests['exportSession']> {
+  const { session, format, agentName } = request.parse(asked)
+  const name =
+    session.title
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join('-')
+      .slice(0, 60) ?? 'session'
+  const { filePath: path } = await dialog.showSaveDialog(window, {
+    defaultPath: `${name}.${format === 'json' ? 'json' : 'md'}`,
+  })
+  if (!path) return null
+  const channel = await connectToHost(paths)
+  if (!channel) return { failure: 'The host is not running.' }
+  const client = new HostClient(channel)
+  const draft = `${path}.part`
+  try {
+    const place = { host: session.host, session: keyOf(session), whole: true }
+    const parts = exportTranscript(session, format, agentName, (from) =>
+      client.call('history.read', { ...place, from }),
+    )
+    await pipeline(parts, createWriteStream(draft, { mode: 0o600 }))
+    await rename(draft, path)
+    return { path }
+  } catch (error) {
+    await rm(draft, { force: true })
+    return { failure: messageOf(error) }
+  } finally {
+    client.close()
+  }
+}

@@ -1,0 +1,86 @@
+// A past conversation, over the panes. This file and the Markdown parser load on first use.
+import './reader.css'
+import { Ellipsis, Pin, PinOff, Play, X } from 'lucide-react'
+import { type ReactNode, useEffect } from 'react'
+import { folderWithHost, onHost } from '../host/per-host'
+import { agentName, focusedPaneId } from '../host/selectors'
+import { useHost, useHostStore } from '../host/store'
+import { focusTerminalIfFree } from '../terminal/focus'
+import { IconButton, RefusableButton } from '../ui/button'
+import { ButtonMenu } from '../ui/menu'
+import { closeReader, identityOf, type Reading } from './history-store'
+import { refusalOf, resumeLabel, resumeSession, sessionEntries, togglePin } from './session-actions'
+import { fullTime } from './times'
+import { Transcript } from './transcript'
+
+/** Turning to a tab or a pane puts the reader away. */
+function useClosingWithPanes(): void {
+  useEffect(() => {
+    const onPointer = ({ target }: PointerEvent): void => {
+      if (target instanceof Element && target.closest('.tab-bar')) closeReader()
+    }
+    addEventListener('pointerdown', onPointer)
+    const unsubscribe = useHostStore.subscribe(({ state }, { state: before }) => {
+      if (state && before && focusedPaneId(state) !== focusedPaneId(before)) closeReader()
+    })
+    return () => {
+      removeEventListener('pointerdown', onPointer)
+      unsubscribe()
+      focusTerminalIfFree()
+    }
+  }, [])
+}
+
+export function Reader({ reading }: { reading: Reading }): ReactNode {
+  const { session, id, position } = reading
+  const { host, cwd, pinned } = session
+  const agent = useHost((state) => agentName(state, session.agent))
+  const folder = useHost((state) => cwd && folderWithHost(state, { host, cwd }))
+  const label = useHost((state) => resumeLabel(state, session))
+  const refusal = useHost((state) => refusalOf(state, session, 'resume'))
+  const canPin = useHost((state) => refusalOf(state, session, 'pin') === null)
+  const child = session.children.find((one) => one.id === id)
+  const remark =
+    session.refusals.resume ??
+    (session.onlyKept &&
+      `It has gone from ${agent}. This is Reprise's copy, which is put back when you resume it.`)
+  useClosingWithPanes()
+  return (
+    <section className="reader" aria-label="Past conversation" data-area>
+      <header>
+        <div className="grow">
+          <h2 className="clip">{child ? `${session.title} › ${child.title}` : session.title}</h2>
+          <p className="aside clip">
+            {[agent + (folder ? '' : onHost(host)), folder, fullTime(session.updatedAt)]
+              .filter(Boolean)
+              .join(' · ')}
+          </p>
+        </div>
+        <RefusableButton variant="primary" refusal={refusal} onClick={() => resumeSession(session)}>
+          <Play /> {label}
+        </RefusableButton>
+        {canPin && (
+          <IconButton
+            icon={pinned ? PinOff : Pin}
+            label={pinned ? 'Unpin' : 'Pin'}
+            onClick={() => togglePin(session)}
+          />
+        )}
+        <ButtonMenu entries={() => sessionEntries(session)}>
+          <IconButton icon={Ellipsis} label="More actions" />
+        </ButtonMenu>
+        <IconButton icon={X} label="Close conversation" keys="Esc" onClick={closeReader} />
+      </header>
+      {remark && (
+        <div className="banner">
+          <p className="prose">{remark}</p>
+        </div>
+      )}
+      <Transcript
+        key={`${identityOf(session)} ${id} ${position}`}
+        reading={reading}
+        agent={agent}
+      />
+    </section>
+  )
+}

@@ -1,0 +1,123 @@
+import { type ReactNode, type RefObject, useEffect, useLayoutEffect, useRef } from 'react'
+import { keyOf } from '../../shared/history'
+import { literally } from '../../shared/patterns'
+import { Button } from '../ui/button'
+import { Entries } from './entries'
+import type { Reading } from './history-store'
+import { usePages } from './use-pages'
+
+const HIGHLIGHT = 'found'
+const LOAD_AHEAD = '1200px'
+const MAX_HIGHLIGHTS = 500
+
+function rangesOf(words: string[], element: Element): Range[] {
+  const wanted = [...new Set(words.filter(Boolean).map((word) => literally(word)))]
+  if (wanted.length === 0) return []
+  const pattern = new RegExp(wanted.join('|'), 'giu')
+  const ranges: Range[] = []
+  for (const text of element.querySelectorAll('.message-text')) {
+    const walker = document.createTreeWalker(text, NodeFilter.SHOW_TEXT)
+    for (
+      let node = walker.nextNode();
+      node && ranges.length < MAX_HIGHLIGHTS;
+      node = walker.nextNode()
+    ) {
+      for (const { index, 0: found } of node.nodeValue?.matchAll(pattern) ?? []) {
+        const range = new Range()
+        range.setStart(node, index)
+        range.setEnd(node, index + found.length)
+        ranges.push(range)
+      }
+    }
+  }
+  return ranges
+}
+
+/** Calls `load` while it is in or near view. */
+function Edge({
+  scroller,
+  load,
+}: {
+  scroller: RefObject<HTMLElement | null>
+  load(): void
+}): ReactNode {
+  const edge = useRef<HTMLParagraphElement>(null)
+  useEffect(() => {
+    const observer = new IntersectionObserver(([seen]) => seen?.isIntersecting && load(), {
+      root: scroller.current,
+      rootMargin: LOAD_AHEAD,
+    })
+    if (edge.current) observer.observe(edge.current)
+    return () => observer.disconnect()
+  }, [scroller, load])
+  return (
+    <p ref={edge} className="transcript-edge aside">
+      Loading…
+    </p>
+  )
+}
+
+export function Transcript({
+  reading: { session, id, position, found },
+  agent,
+}: {
+  reading: Reading
+  agent: string
+}): ReactNode {
+  const scroller = useRef<HTMLDivElement>(null)
+  const { pages, failure, load, retry } = usePages(
+    session.host,
+    { ...keyOf(session), id },
+    position,
+  )
+  /** Until the user scrolls, the view is held at the match or the end while pages arrive around it. */
+  const isHeld = useRef(true)
+
+  useLayoutEffect(() => {
+    const view = scroller.current
+    if (!view || pages.length === 0) return
+    CSS.highlights.set(HIGHLIGHT, new Highlight(...rangesOf(found, view)))
+    if (!isHeld.current) return
+    const message = [...view.querySelectorAll(`[data-position="${position}"]`)]
+    const target = message.flatMap((one) => rangesOf(found, one))[0] ?? message[0]
+    const offset = target && target.getBoundingClientRect().top - view.getBoundingClientRect().top
+    view.scrollTop += offset === undefined ? view.scrollHeight : offset - view.clientHeight / 3
+  }, [pages, found, position])
+
+  const letGo = (): void => {
+    isHeld.current = false
+  }
+  const loadEarlier = (): void => {
+    // The browser keeps the view still as content is added above it, except at the very top.
+    if (scroller.current) scroller.current.scrollTop ||= 1
+    load('before')
+  }
+  const [first, last] = [pages[0], pages.at(-1)]
+  const problem = failure && (
+    <div className="transcript-edge line" role="alert">
+      <p className="prose grow tone-error">{failure}</p>
+      <Button onClick={retry}>Retry</Button>
+    </div>
+  )
+  return (
+    <section
+      ref={scroller}
+      className="transcript"
+      aria-label="Transcript"
+      onWheel={letGo}
+      onPointerDown={letGo}
+      onKeyDown={letGo}
+    >
+      {first &&
+        first.before !== null &&
+        (problem || <Edge scroller={scroller} load={loadEarlier} />)}
+      {pages.map(({ entries, before }) => (
+        <Entries key={before} entries={entries} agent={agent} />
+      ))}
+      {last &&
+        last.after !== null &&
+        (problem || <Edge scroller={scroller} load={() => load('after')} />)}
+      {!first && (problem || <p className="transcript-edge aside">Loading…</p>)}
+    </section>
+  )
+}
