@@ -44,7 +44,8 @@ for (const agent of AGENT_IDS) {
     expect(await reprise.json('sessions', 'list')).toMatchObject([{ id }])
     expect((await reprise.json('sessions', 'show', id)).messages).toHaveLength(6)
 
-    model.fail('FAIL')
+    // Claude Code tries a refused request again, with fewer features.
+    for (let count = 0; count < 5; count++) model.fail('FAIL')
     expect(await reprise.cli('ask', '--resume', id, 'FAIL')).toMatchObject({
       status: 1,
       stdout: '',

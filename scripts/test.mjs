@@ -5,6 +5,7 @@ import { installAndBuild } from './build/index.mjs'
 import { isRoot, main, root, run, SetupError } from './setup/common.mjs'
 import {
   APP_NEEDS,
+  BENCH_NEEDS,
   DISPLAY_NEEDS,
   ensureSystemPackages,
   hasDisplay,
@@ -27,12 +28,21 @@ function loopbackOnly() {
 }
 
 await main(async () => {
-  ensureSystemPackages([...APP_NEEDS, ...TEST_NEEDS, ...(hasDisplay() ? [] : DISPLAY_NEEDS)])
+  const [chosen, ...extra] = process.argv.slice(2)
+  const more = [...(hasDisplay() ? [] : DISPLAY_NEEDS), ...(chosen === 'bench' ? BENCH_NEEDS : [])]
+  ensureSystemPackages([...APP_NEEDS, ...TEST_NEEDS, ...more])
   const runtime = await installAndBuild()
   ensureTestTools()
 
   const display = hasDisplay() ? [] : ['xvfb-run', '-a', '-s', '-screen 0 1920x1200x24']
   const node = process.execPath
+  const playwright = [
+    ...loopbackOnly(),
+    ...display,
+    node,
+    tool('@playwright', 'test', 'cli.js'),
+    'test',
+  ]
   /** @type {Record<string, { command: string[], env?: NodeJS.ProcessEnv }>} */
   const stages = {
     lint: {
@@ -44,13 +54,11 @@ await main(async () => {
       command: [runtime.path, tool('vitest', 'vitest.mjs'), 'run'],
       env: { ELECTRON_RUN_AS_NODE: '1' },
     },
-    e2e: {
-      command: [...loopbackOnly(), ...display, node, tool('@playwright', 'test', 'cli.js'), 'test'],
-    },
+    e2e: { command: playwright },
+    bench: { command: [...playwright, '--config', join(root, 'bench')] },
   }
 
-  const [chosen, ...extra] = process.argv.slice(2)
-  for (const name of chosen ? [chosen] : Object.keys(stages)) {
+  for (const name of chosen ? [chosen] : ['lint', 'types', 'unit', 'e2e']) {
     const stage = stages[name]
     if (!stage) throw new SetupError(`No stage "${name}". Use ${Object.keys(stages).join(', ')}.`)
     console.log(`\n── ${name}`)

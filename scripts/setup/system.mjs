@@ -41,6 +41,8 @@ export const APP_NEEDS = [
 
 export const DISPLAY_NEEDS = [program('xvfb', 'xvfb-run'), program('xauth')]
 
+export const BENCH_NEEDS = [program('ripgrep', 'rg')]
+
 export const TEST_NEEDS = [
   program('curl'),
   program('git'),

@@ -97,7 +97,8 @@ async function writeTranscript(
   options: ExportOptions,
 ): Promise<void> {
   const { output, json } = options
-  const format = options.format ?? (json || output?.endsWith('.json') ? 'json' : 'markdown')
+  const format =
+    options.format ?? ((output ? output.endsWith('.json') : json) ? 'json' : 'markdown')
   const read = (from: number) =>
     client.call('history.read', { host: session.host, session: keyOf(session), from, whole: true })
   const parts = exportTranscript(session, format, agentName(session.agent), read)

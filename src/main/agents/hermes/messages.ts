@@ -5,7 +5,8 @@ import type { Entry, Reading, Step, StoredSession } from '../history-contract'
 import { isShown, openDatabase, readDatabase } from './database'
 
 const IN_SESSIONS = 'session_id IN (SELECT value FROM json_each(@ids))'
-const SUMMARY = /^\[CONTEXT (COMPACTION|SUMMARY)/
+const SUMMARY = /^\[(CONTEXT COMPACTION|CONTEXT SUMMARY|PRIOR CONTEXT)/
+const SAME_WRITE_SECONDS = 2
 const ROWS_AT_A_TIME = 200
 
 /** A column that holds JSON as text. */
@@ -30,22 +31,42 @@ export function interpret(message: Record<string, unknown>): Reading | null {
   return { entries: [...said, ...calls], time }
 }
 
+interface Written {
+  id: number
+  role: string
+  time: number
+  /** The time of an earlier message with the same content. */
+  twinTime: number | null
+}
+
 /**
- * Compression writes its summary together with second copies of the messages that it spares.
- * Those either keep their first time, or get the summary's.
+ * Compression writes second copies of the messages that it spares, on both sides of its summary.
+ * They keep their first time, or get about the summary's. Tool results may have been shortened.
  */
 function repeatsIn(database: Database, ids: string): Set<number> {
-  const summaries = `SELECT timestamp FROM messages WHERE ${IN_SESSIONS} AND content LIKE '[CONTEXT %'`
-  const times = database.prepare<object, number>(summaries).pluck().all({ ids })
-  if (times.length === 0) return new Set()
+  const isSummary = "(content LIKE '[CONTEXT %' OR content LIKE '[PRIOR CONTEXT %')"
+  const summaries = database
+    .prepare<object, number>(`SELECT id FROM messages WHERE ${IN_SESSIONS} AND ${isSummary}`)
+    .pluck()
+    .all({ ids })
+  const repeats = new Set<number>()
+  if (summaries.length === 0) return repeats
   const query = `
-    SELECT id FROM (
-      SELECT id, timestamp, lag(timestamp) OVER (PARTITION BY role, content, tool_calls ORDER BY id) AS earlier
-      FROM messages WHERE ${IN_SESSIONS})
-    WHERE earlier = timestamp OR (earlier IS NOT NULL
-      AND EXISTS (SELECT 1 FROM json_each(@times) WHERE abs(value - timestamp) < 0.05))`
-  const repeats = database.prepare<object, number>(query).pluck()
-  return new Set(repeats.all({ ids, times: JSON.stringify(times) }))
+    SELECT id, role, timestamp AS time,
+      lag(timestamp) OVER (PARTITION BY role, content, tool_calls ORDER BY id) AS twinTime
+    FROM messages WHERE ${IN_SESSIONS} ORDER BY id`
+  const rows = database.prepare<object, Written>(query).all({ ids })
+  for (const [at, summary] of rows.entries()) {
+    if (!summaries.includes(summary.id)) continue
+    for (const side of [rows.slice(0, at).reverse(), rows.slice(at + 1)]) {
+      for (const { id, role, time, twinTime } of side) {
+        const isAlongside = Math.abs(time - summary.time) < SAME_WRITE_SECONDS
+        if (twinTime === time || (twinTime !== null && isAlongside)) repeats.add(id)
+        else if (role !== 'tool') break
+      }
+    }
+  }
+  return repeats
 }
 
 export function* readMessages(session: StoredSession, from: number): Generator<Step> {

@@ -32,8 +32,10 @@ export const oneShot: OneShot = {
     ]
     return { ...parts, args, env: { ...parts.env, TERMINAL_CWD: cwd } }
   },
-  read({ stdout, stderr }) {
+  read({ stdout, stderr, status }) {
     const [, sessionId = null] = [...stderr.matchAll(/^session_id: (\S+)/gm)].at(-1) ?? []
-    return { sessionId, text: stdout.trim(), error: null }
+    const text = stdout.trim()
+    // It prints a model's refusal as if that were the answer.
+    return { sessionId, text, error: status !== 0 && text ? text : null }
   },
 }

@@ -1,0 +1,126 @@
+// Indexing and searching generated sessions, beside ripgrep on the same files.
+import { readFileSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { setTimeout as delay } from 'node:timers/promises'
+import { filesUnder } from '../e2e/support/files'
+import { expect, type Reprise, runProgram, test } from '../e2e/support/reprise'
+import { median, quantile, report, short, spread, timed } from './support/figures'
+import { generateSessions, wordOfRank } from './support/sessions'
+
+const SESSIONS = Number(process.env.REPRISE_BENCH_SESSIONS ?? 10_000)
+const ROUNDS = 5
+const MIB = 2 ** 20
+
+const counter = (pid: number, file: string, name: string) =>
+  Number(
+    new RegExp(`^${name}:\\s*(\\d+)`, 'm').exec(readFileSync(`/proc/${pid}/${file}`, 'utf8'))?.[1],
+  )
+
+/** Common to rare, whole and half typed. No round repeats another's, so nothing is remembered. */
+function queriesOf(round: number): string[] {
+  const word = (rank: number) => wordOfRank(rank + round)
+  return [
+    ...[1, 10, 100, 1000, 10_000, 50_000].map(word),
+    word(200).slice(0, 3),
+    word(5000).slice(0, 4),
+    `${word(30)} ${word(3000)}`,
+    `${word(20)} ${word(300)} ${word(2000)}`,
+    `src/${word(40)}`,
+    `${word(60)}_${word(6)}`,
+  ]
+}
+
+/** From a key to its echo, through the host. */
+async function echoTimer(reprise: Reprise): Promise<() => Promise<number>> {
+  const pane = await reprise.open(['cat'])
+  let arrived = () => {}
+  const terminal = (await reprise.client()).attach(
+    pane,
+    (message) => {
+      if ('data' in message) terminal.ack(message.data.length)
+      arrived()
+    },
+    () => {},
+  )
+  return async () => {
+    await delay(30)
+    return timed(
+      () =>
+        new Promise<void>((resolve) => {
+          arrived = resolve
+          terminal.input(Buffer.from('x'))
+        }),
+    )
+  }
+}
+
+test('history', async ({ machine, reprise }) => {
+  await generateSessions(machine.home, SESSIONS)
+  const stores = ['.claude', '.codex', '.hermes'].map((name) => join(machine.home, name))
+  const bytes = stores.flatMap(filesUnder).reduce((sum, file) => sum + statSync(file).size, 0)
+  report('stores', `${SESSIONS.toLocaleString('en')} sessions, ${short(bytes / 1e9)} GB`)
+  await runProgram(['sync'], {})
+
+  const pid = await reprise.start()
+  const echo = await echoTimer(reprise)
+  const isIndexing = async () => (await reprise.call('history.list', { limit: 1 }))?.indexing
+  const [idle, busy]: number[][] = [[], []]
+  while (idle.length < 200) idle.push(await echo())
+  const took = await timed(async () => {
+    while (await isIndexing()) for (let key = 0; key < 10; key++) busy.push(await echo())
+  })
+  while (idle.length < 400) idle.push(await echo())
+  expect((await reprise.call('history.list', { limit: SESSIONS }))?.sessions).toHaveLength(SESSIONS)
+  report(
+    'first indexing',
+    `${short(took / 1000)} s, into ${short(statSync(reprise.paths.historyIndex).size / MIB)} MiB`,
+  )
+  report("the host's peak memory", `${short(counter(pid, 'status', 'VmHWM') / 1024)} MiB`)
+  for (const [name, at] of [
+    ['p50', 0.5],
+    ['p95', 0.95],
+  ] as const)
+    report(
+      `echo ${name}, indexing / idle`,
+      `${short(quantile(busy, at))} / ${short(quantile(idle, at))} ms`,
+    )
+
+  const restarted = (await reprise.json('host', 'restart')).pid
+  expect(await isIndexing()).toBeNull()
+  report(
+    'read by a restart, up to its first list',
+    `${short(counter(restarted, 'io', 'rchar') / MIB)} MiB`,
+  )
+
+  const [own, ratios]: number[][] = [[], []]
+  for (let round = 0; round < ROUNDS; round++) {
+    const [ours, theirs]: number[][] = [[], []]
+    for (const query of queriesOf(round)) {
+      const patterns = query.split(' ').flatMap((word) => ['-e', word])
+      theirs.push(
+        await timed(() =>
+          runProgram(['rg', '--count', '--text', '-iF', ...patterns, ...stores], {}),
+        ),
+      )
+      // As the sidebar's poll would have, this looks at the stores.
+      await reprise.call('history.list', { limit: 1, fresh: true })
+      ours.push(
+        await timed(async () =>
+          expect((await reprise.call('history.list', { query, limit: 50 }))?.sessions).not.toEqual(
+            [],
+          ),
+        ),
+      )
+    }
+    if (process.env.REPRISE_BENCH_DETAIL)
+      console.log(
+        queriesOf(round)
+          .map((query, at) => `${query} ${short(ours[at])}/${short(theirs[at])}`)
+          .join(', '),
+      )
+    own.push(...ours)
+    ratios.push(median(theirs) / median(ours))
+  }
+  report('search p50 / p95', `${short(median(own))} / ${short(quantile(own, 0.95))} ms`)
+  report('search, times as fast as rg', spread(ratios, '×'))
+})
