@@ -44,8 +44,7 @@ for (const agent of AGENT_IDS) {
     expect(await reprise.json('sessions', 'list')).toMatchObject([{ id }])
     expect((await reprise.json('sessions', 'show', id)).messages).toHaveLength(6)
 
-    // Claude Code tries a refused request again, with fewer features.
-    for (let count = 0; count < 5; count++) model.fail('FAIL')
+    model.fail('FAIL', 403)
     expect(await reprise.cli('ask', '--resume', id, 'FAIL')).toMatchObject({
       status: 1,
       stdout: '',
@@ -153,4 +152,6 @@ test("Hermes is asked in its own profile, with the pane's folder and flags, and 
   await reprise.json('ask', '--resume', first, 'recall two', '--', '--ignore-rules')
   expect(model.conversationFor('recall two')).toContain('recalled one')
   expect(model.conversationFor('recall two')).not.toContain('zeppelins')
+  await reprise.json('ask', '--resume', first, 'recall three')
+  expect(model.conversationFor('recall three')).toContain('zeppelins')
 })

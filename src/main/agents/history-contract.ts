@@ -96,6 +96,8 @@ export interface OneShotAnswer {
 export interface OneShot {
   /** Throws if the prompt or `extraArgs` would lead to another session. */
   command(request: OneShotRequest): CommandParts & { input?: string }
+  /** Runs just before the command. @returns what to do once that has ended */
+  prepare?(session: SessionRef, invocation: Invocation): (() => void) | undefined
   read(output: ProgramOutput): OneShotAnswer
 }
 

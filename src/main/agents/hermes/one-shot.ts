@@ -1,10 +1,28 @@
+import Database from 'better-sqlite3'
 import { HostError } from '../../../shared/protocol'
 import { checkExtraArguments } from '../common/one-shot'
 import type { OneShot } from '../history-contract'
 import { parser, resume } from './arguments'
+import { BUSY_TIMEOUT_MS, databaseOf } from './database'
+import { folderOf } from './profiles'
 
 /** Hermes takes the prompt only as an argument, and Linux allows one of 128 KiB. */
 const MAX_PROMPT_BYTES = 120 * 1024
+
+/** @returns the one that was there */
+function swapSystemPrompt(file: string, id: string, prompt: unknown): unknown {
+  const database = new Database(file, { fileMustExist: true, timeout: BUSY_TIMEOUT_MS })
+  try {
+    const before = database
+      .prepare('SELECT system_prompt FROM sessions WHERE id = ?')
+      .pluck()
+      .get(id)
+    database.prepare('UPDATE sessions SET system_prompt = ? WHERE id = ?').run(prompt, id)
+    return before ?? null
+  } finally {
+    database.close()
+  }
+}
 
 export const oneShot: OneShot = {
   command(request) {
@@ -31,6 +49,14 @@ export const oneShot: OneShot = {
       ...[`--query=${prompt}`, '--resume', session.id],
     ]
     return { ...parts, args, env: { ...parts.env, TERMINAL_CWD: cwd } }
+  },
+  // Hermes sends a resumed session's stored system prompt, rules and all, whatever its flags say.
+  prepare(session, { args, env }) {
+    if (!args.includes('--ignore-rules') && !args.includes('--safe-mode')) return undefined
+    const file = databaseOf(folderOf(session, env))
+    const stored = swapSystemPrompt(file, session.id, null)
+    // Hermes stores the one that it builds, and later turns would then lack the rules too.
+    return () => void swapSystemPrompt(file, session.id, stored)
   },
   read({ stdout, stderr, status }) {
     const [, sessionId = null] = [...stderr.matchAll(/^session_id: (\S+)/gm)].at(-1) ?? []

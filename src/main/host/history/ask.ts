@@ -66,10 +66,9 @@ async function runTurn(
 
   const { cwd } = invocation
   const env = applyDifference(invocation.env, { ...parts.env, PWD: cwd })
-  const output = await runProgram(
-    { ...invocation, args: parts.args, env },
-    { input: parts.input, signal },
-  )
+  const turn = { ...invocation, args: parts.args, env }
+  const afterwards = oneShot.prepare?.(session, turn)
+  const output = await runProgram(turn, { input: parts.input, signal }).finally(afterwards)
   const { sessionId, text, error } = oneShot.read(output)
   if (error !== null || output.status !== 0)
     throw new HostError(
