@@ -106,18 +106,12 @@ test('history', async ({ machine, reprise }) => {
       await reprise.call('history.list', { limit: 1, fresh: true })
       ours.push(
         await timed(async () =>
-          expect((await reprise.call('history.list', { query, limit: 50 }))?.sessions).not.toEqual(
+          expect((await reprise.call('history.list', { query, limit: 40 }))?.sessions).not.toEqual(
             [],
           ),
         ),
       )
     }
-    if (process.env.REPRISE_BENCH_DETAIL)
-      console.log(
-        queriesOf(round)
-          .map((query, at) => `${query} ${short(ours[at])}/${short(theirs[at])}`)
-          .join(', '),
-      )
     own.push(...ours)
     ratios.push(median(theirs) / median(ours))
   }

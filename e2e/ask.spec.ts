@@ -44,7 +44,8 @@ for (const agent of AGENT_IDS) {
     expect(await reprise.json('sessions', 'list')).toMatchObject([{ id }])
     expect((await reprise.json('sessions', 'show', id)).messages).toHaveLength(6)
 
-    model.fail('FAIL', 403)
+    // Some agents try a refused request again, several times.
+    for (let count = 0; count < 30; count++) model.fail('FAIL')
     expect(await reprise.cli('ask', '--resume', id, 'FAIL')).toMatchObject({
       status: 1,
       stdout: '',

@@ -20,7 +20,7 @@ import { HostRemarks } from './host-remarks'
 import { SessionList } from './session-list'
 
 /** A search's first results come sooner when fewer are asked for. */
-const RESULTS_SHARE = 4
+const FIRST_RESULTS = 40
 
 function useRequest(): { hosts: string[]; request: ListRequest } {
   const { query, agent, host, workspaceId, limit } = useHistory(
@@ -47,7 +47,7 @@ function useRequest(): { hosts: string[]; request: ListRequest } {
       query: query || undefined,
       agent: agent ?? undefined,
       folder,
-      limit: query && limit === PAGE_OF_SESSIONS ? limit / RESULTS_SHARE : limit,
+      limit: query && limit === PAGE_OF_SESSIONS ? FIRST_RESULTS : limit,
     }),
     [query, agent, folder, limit],
   )

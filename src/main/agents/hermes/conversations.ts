@@ -2,7 +2,7 @@
 import type { Database } from 'better-sqlite3'
 import { stringOf } from '../common/loose-json'
 import type { StoredSession } from '../history-contract'
-import { columnsOf, isShown } from './database'
+import { columnsOf } from './database'
 import { lineageOf, SESSION_ID } from './store'
 
 interface Row {
@@ -10,6 +10,8 @@ interface Row {
   parent: string | null
   title: unknown
   cwd: unknown
+  /** Changes with an undo, which adds no message. */
+  edits: string
   isChild: 0 | 1
 }
 
@@ -21,19 +23,22 @@ interface Totals {
 }
 
 function readRows(database: Database): Row[] {
-  const cwd = columnsOf(database, 'sessions').includes('cwd') ? 'cwd' : 'NULL'
+  const columns = columnsOf(database, 'sessions')
+  const orNull = (name: string): string => (columns.includes(name) ? name : 'NULL')
   const query = `
-    SELECT id, parent_session_id AS parent, title, ${cwd} AS cwd,
+    SELECT id, parent_session_id AS parent, title, ${orNull('cwd')} AS cwd,
+      json_array(message_count, ${orNull('rewind_count')}) AS edits,
       source IN ('tool', 'subagent') OR CASE WHEN json_valid(model_config)
         THEN model_config ->> '_delegate_from' IS NOT NULL ELSE 0 END AS isChild
     FROM sessions ORDER BY started_at, id`
   return database.prepare<[], Row>(query).all()
 }
 
+/** Hermes's index answers this without reading the messages themselves. */
 function readTotals(database: Database): Map<string, Totals> {
   const query = `
     SELECT session_id AS id, count(*) AS count, max(id) AS lastId, timestamp AS lastAt
-    FROM messages WHERE ${isShown(database)} GROUP BY session_id`
+    FROM messages GROUP BY session_id`
   const totals = database.prepare<[], Totals>(query).all()
   return new Map(totals.map((one) => [one.id, one]))
 }
@@ -63,7 +68,7 @@ export function listConversations(database: Database, file: string): StoredSessi
     return {
       ids: [first.id, ...later.map(({ id }) => id)],
       file,
-      stamp: JSON.stringify(own.map(({ count, lastId, lastAt }) => [count, lastId, lastAt])),
+      stamp: JSON.stringify([own.map(Object.values), chain.map(({ edits }) => edits)]),
       extent: Math.max(...own.map(({ lastId }) => lastId)) + 1,
       changedAt: Number(last.lastAt) * 1000 || 0,
       facts: {

@@ -25,8 +25,6 @@ interface Progress {
 export interface Transcript extends FoundSession {
   row: number | null
   read: Progress
-  /** Why it could not be read. It is tried again after the next survey. */
-  problem?: string
 }
 
 function unread(): Progress {
@@ -39,7 +37,9 @@ function nameOf({ agent, store, stored }: FoundSession): string {
 }
 
 function isSame(a: StoredSession, b: StoredSession): boolean {
-  return a.stamp === b.stamp && a.file === b.file && isDeepStrictEqual(a.facts, b.facts)
+  return (
+    a === b || (a.stamp === b.stamp && a.file === b.file && isDeepStrictEqual(a.facts, b.facts))
+  )
 }
 
 function learn(read: Progress, { entries = [], facts, time, end }: Step): void {
@@ -58,6 +58,8 @@ function learn(read: Progress, { entries = [], facts, time, end }: Step): void {
 export class Catalogue {
   /** Rises with every change. */
   revision = 0
+  /** Why transcripts could not be read. They are tried again after the next survey. */
+  readonly problems = new Map<Transcript, string>()
   private transcripts = new Map<string, Transcript>()
   /** The newest last. */
   private queue: Transcript[] = []
@@ -109,6 +111,7 @@ export class Catalogue {
       this.revision++
     }
     this.queue = []
+    this.problems.clear()
     for (const [name, session] of found) {
       const known = this.transcripts.get(name)
       const transcript = known ?? { ...session, row: null, read: unread() }
@@ -163,14 +166,16 @@ export class Catalogue {
     const history = findAgent(transcript.agent)?.history
     const { stored } = transcript
     if (!history) return true
-    transcript.problem = undefined
     // The agent's database fails with the same errors as the index, and must not be taken for it.
     const fromStore = <T>(read: () => T): T | null => {
       try {
         return read()
       } catch (error) {
         const cause = messageOf(error)
-        transcript.problem = cause.includes(stored.file) ? cause : `${stored.file}: ${cause}`
+        this.problems.set(
+          transcript,
+          cause.includes(stored.file) ? cause : `${stored.file}: ${cause}`,
+        )
         return null
       }
     }
@@ -178,7 +183,7 @@ export class Catalogue {
       fromStore(() => history.fingerprint(stored, transcript.read.cursor))
 
     if (transcript.row !== null && fingerprintNow() !== transcript.read.fingerprint) {
-      if (transcript.problem) return true
+      if (this.problems.has(transcript)) return true
       this.index.removeSession(transcript.row)
       Object.assign(transcript, { row: null, read: unread() })
     }
@@ -200,12 +205,12 @@ export class Catalogue {
     }
     chunker.flush()
     read.fingerprint = fingerprintNow() ?? ''
-    if (isAtEnd && !transcript.problem) read.stamp = stored.stamp
+    if (isAtEnd && !this.problems.has(transcript)) read.stamp = stored.stamp
     const { agent, store, onlyKept } = transcript
     transcript.row = this.index.saveSession(
       row,
       JSON.stringify({ agent, store, onlyKept, stored, read }),
     )
-    return isAtEnd || transcript.problem !== undefined
+    return isAtEnd || this.problems.has(transcript)
   }
 }

@@ -85,10 +85,7 @@ export class Library {
       const matches = (): SessionSummary[] => (named ? sessionsNamed(listed(), named) : listed())
       const found = query.trim() ? [...search.results(query, isWanted).take(limit + 1)] : matches()
       const isExact = named !== undefined && found.some((one) => idsOf(one).includes(named))
-      const problems = [
-        ...this.surveyed.problems,
-        ...catalogue.all.flatMap(({ problem }) => problem ?? []),
-      ]
+      const problems = [...this.surveyed.problems, ...catalogue.problems.values()]
       const more = problems.length - MAX_PROBLEMS
       const list = {
         sessions: found.slice(0, limit),

@@ -10,6 +10,8 @@ import { timeOf } from './times'
 export interface Listed {
   transcript: Transcript
   summary: SessionSummary
+  /** In the index. */
+  row: number
   at: number
   /** The conversation that it folds under, or itself. */
   root: Listed
@@ -58,7 +60,7 @@ function listOne(transcript: Transcript, notes: Map<string, ShownNote>): Listed 
     refusals: stored.kind === 'memory' ? refusingAll(NOTES_ONLY) : refusals,
     children: [],
   }
-  const listed = { transcript, summary, at } as Listed
+  const listed = { transcript, summary, at, row: transcript.row ?? 0 } as Listed
   listed.root = listed
   return listed
 }
@@ -67,13 +69,11 @@ export class Listing {
   /** Pinned sessions first, then the latest. Children and memory files are among them. */
   readonly all: Listed[]
   private readonly byKey = new Map<string, Listed>()
-  private readonly byRow = new Map<number | null, Listed>()
 
   constructor(transcripts: Transcript[], notes: Map<string, ShownNote>) {
     this.all = transcripts.flatMap((transcript) => listOne(transcript, notes) ?? [])
     this.all.sort((a, b) => Number(b.summary.pinned) - Number(a.summary.pinned) || b.at - a.at)
     for (const listed of this.all) {
-      this.byRow.set(listed.transcript.row, listed)
       const { agent, store } = listed.summary
       for (const id of idsOf(listed.summary)) this.byKey.set(keyText({ agent, store, id }), listed)
     }
@@ -88,10 +88,6 @@ export class Listing {
   /** By any id that the conversation has had. */
   find(key: Parameters<typeof keyText>[0]): Listed | undefined {
     return this.byKey.get(keyText(key))
-  }
-
-  inRow(row: number): Listed | undefined {
-    return this.byRow.get(row)
   }
 
   /** A child whose parent has gone stands alone, so that it can still be found and deleted. */

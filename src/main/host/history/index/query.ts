@@ -63,10 +63,12 @@ export function parseQuery(query: string): Term[] {
 export class Haystack {
   private readonly plain: string
   private readonly lower: string
+  private readonly isPlain: boolean
   private origins?: number[]
 
   constructor(readonly text: string) {
     this.plain = plainText(text)
+    this.isPlain = this.plain === text
     this.lower = lowerCase(this.plain)
   }
 
@@ -101,7 +103,7 @@ export class Haystack {
   }
 
   private originOf(index: number): number {
-    if (this.plain === this.text) return index
+    if (this.isPlain) return index
     if (!this.origins) {
       this.origins = []
       let at = 0

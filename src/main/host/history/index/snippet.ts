@@ -11,7 +11,7 @@ export interface Snippet {
 /** Little comes before the match, so that a narrow list still shows it. */
 const LEAD = 30
 const LENGTH = 160
-const PLACES_PER_TERM = 20
+const PLACES_PER_TERM = 10
 
 function joinOverlaps(ranges: Range[]): Range[] {
   const joined: Range[] = []
@@ -29,7 +29,8 @@ export function snippetOf(haystack: Haystack, terms: Term[]): Snippet | null {
   const all = joinOverlaps(places.flat())
   const termsFrom = ([from]: Range): number =>
     places.filter((own) => own.some(([at]) => at >= from && at < from + LENGTH - LEAD)).length
-  const [best] = all.toSorted((a, b) => termsFrom(b) - termsFrom(a))
+  const counts = all.map(termsFrom)
+  const best = all[counts.indexOf(Math.max(...counts))]
   if (!best) return null
 
   const { text } = haystack
