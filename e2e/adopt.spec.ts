@@ -1,5 +1,5 @@
 // Moving agents in from a real tmux.
-import { AGENT_IDS } from '../src/shared/agents'
+import { CORE_AGENTS } from './support/agent-driver'
 import { isAlive } from './support/processes'
 import { expect, test } from './support/reprise'
 import { startInTmux } from './support/tmux'
@@ -10,7 +10,7 @@ const COMMANDS = {
   hermes: 'hermes --tui -m mock-model',
 }
 
-for (const agent of AGENT_IDS) {
+for (const agent of CORE_AGENTS) {
   test(`${agent} moves in from tmux once it is idle`, async ({ machine, reprise }) => {
     const cwd = machine.folder('api')
     const outside = await startInTmux(machine, agent, COMMANDS[agent], cwd)

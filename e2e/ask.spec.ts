@@ -3,13 +3,13 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { readFileSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
-import { AGENT_IDS } from '../src/shared/agents'
+import { CORE_AGENTS } from './support/agent-driver'
 import { filesUnder, writeFile, writeScript } from './support/files'
 import { haveSession } from './support/past-sessions'
 import { processesOf, processTable } from './support/processes'
 import { expect, test } from './support/reprise'
 
-for (const agent of AGENT_IDS) {
+for (const agent of CORE_AGENTS) {
   test(`two asks add two turns and no session to ${agent}`, async ({ machine, reprise }) => {
     const { model } = machine
     const [cwd, elsewhere] = [machine.folder('api'), machine.folder('elsewhere')]

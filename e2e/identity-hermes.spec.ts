@@ -22,13 +22,6 @@ async function pidOf({ machine }: Reprise, word: string): Promise<number> {
   return found.pid
 }
 
-/** Hermes reports the end of a turn just before its TUI takes commands again. */
-async function enterWhenFree(reprise: Reprise, pane: string, text: string): Promise<void> {
-  await reprise.untilReady(pane)
-  await expect.poll(() => reprise.call('pane.read', { pane, lines: 2 })).not.toContain('interrupt')
-  await reprise.enter(pane, text)
-}
-
 test('delegates, /background, reviews and a nested Hermes never take the pane', async ({
   machine,
   reprise,
@@ -42,10 +35,10 @@ test('delegates, /background, reviews and a nested Hermes never take the pane', 
   await expect.poll(() => model.conversationFor('Review the conversation')).toContain('parentword')
 
   model.callTool('DELEGATE', 'delegate_task', { goal: 'remember childword' })
-  await enterWhenFree(reprise, pane, 'DELEGATE')
+  await reprise.prompt(pane, 'DELEGATE')
   await expect.poll(() => model.requestFor('DELEGATE')?.toolResults).toHaveLength(1)
   await expect.poll(() => model.conversationFor('remember childword')).not.toBe('')
-  await enterWhenFree(reprise, pane, '/background remember backgroundword')
+  await reprise.prompt(pane, '/background remember backgroundword')
   await reprise.untilText(pane, 'noted backgroundword')
 
   // The second has lost the plugin's mark, so the host must tell it from the pane's own.
@@ -53,7 +46,7 @@ test('delegates, /background, reviews and a nested Hermes never take the pane', 
   model.callTool('NEST', 'terminal', {
     command: `${nested}; env -u REPRISE_HERMES_OWNER ${nested}`,
   })
-  await enterWhenFree(reprise, pane, 'NEST')
+  await reprise.prompt(pane, 'NEST')
   await expect
     .poll(() => model.requestFor('NEST')?.toolResults[0])
     .toMatch(/(noted nestedword.*){2}/)
@@ -62,7 +55,7 @@ test('delegates, /background, reviews and a nested Hermes never take the pane', 
 
   await test.step('its status follows an approval, an interrupt and a failure', async () => {
     model.callTool('DANGER', 'terminal', { command: 'rm -rf ./no-such-folder' })
-    await enterWhenFree(reprise, pane, 'DANGER')
+    await reprise.prompt(pane, 'DANGER')
     await reprise.untilStatus(pane, 'waiting')
     await reprise.untilText(pane, 'Allow once')
     model.hold('DANGER')
@@ -70,7 +63,7 @@ test('delegates, /background, reviews and a nested Hermes never take the pane', 
     await reprise.untilStatus(pane, 'working')
     await reprise.type(pane, '\x03')
     model.fail('FAIL')
-    await enterWhenFree(reprise, pane, 'FAIL')
+    await reprise.prompt(pane, 'FAIL')
     await reprise.untilText(pane, 'The mock model refused')
     await reprise.untilStatus(pane, 'idle')
   })
@@ -91,7 +84,7 @@ test('a compression successor comes back though no hook reported it', async ({
   const pane = await reprise.open(TUI)
   const first = await reprise.remember(pane, 'word0')
   for (const turn of [1, 2, 3, 4, 5, 6]) await reprise.remember(pane, `word${turn}`)
-  await enterWhenFree(reprise, pane, '/compress')
+  await reprise.prompt(pane, '/compress')
   await reprise.untilText(pane, 'Compressed:')
   expect(await sessionsOf(reprise, pane)).toEqual([first])
 

@@ -1,11 +1,7 @@
 // History and `ask` on another machine, through a real sshd.
-import {
-  growTranscript,
-  haveSession,
-  ONE_TURN,
-  reportedId,
-  transcriptOf,
-} from './support/past-sessions'
+
+import { DRIVERS } from './support/agent-driver'
+import { growTranscript, haveSession, reportedId, transcriptOf } from './support/past-sessions'
 import { expect, test } from './support/remote'
 import { RemoteDriver } from './support/remote-driver'
 
@@ -16,7 +12,7 @@ test('90 MB transcripts here and on a remote are listed, searched and resumed, a
 }) => {
   const here = await haveSession(machine, 'claude', 'remember marmot')
   const there = reportedId(
-    await remote.run(`cd project && ${ONE_TURN.claude.join(' ')} 'remember walrus'`),
+    await remote.run(`cd project && ${DRIVERS.claude.oneTurn.join(' ')} 'remember walrus'`),
   )
   growTranscript(transcriptOf(machine.home, here), 90e6, 'a needle here')
   growTranscript(transcriptOf(remote.machine.home, there), 90e6, 'a needle there')

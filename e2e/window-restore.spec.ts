@@ -1,9 +1,9 @@
 import { renameSync } from 'node:fs'
-import { AGENT_IDS, type AgentId } from '../src/shared/agents'
+import { CORE_AGENTS, type CoreAgent } from './support/agent-driver'
 import { READY_TEXT } from './support/machine'
 import { type AppWindow, expect, test } from './support/window'
 
-const WORDS: Record<AgentId, string> = { hermes: 'walnut', claude: 'pelican', codex: 'saffron' }
+const WORDS: Record<CoreAgent, string> = { hermes: 'walnut', claude: 'pelican', codex: 'saffron' }
 
 function boxesOf(window: AppWindow, ids: string[]): Promise<object[]> {
   return Promise.all(ids.map((id) => window.pane(id).box()))
@@ -32,7 +32,7 @@ test('three agents and a shell come back after two reboots, each with its own co
   const panes = { hermes, claude, codex }
   const ids = [shell.id, hermes.id, claude.id, codex.id]
 
-  for (const agent of AGENT_IDS) await panes[agent].tell(WORDS[agent])
+  for (const agent of CORE_AGENTS) await panes[agent].tell(WORDS[agent])
   await window.shortcut('resize.left')
   await expect(window.page.getByRole('separator').first()).toHaveAttribute('aria-valuenow', '45')
   await expect(window.button('Safe to reboot: 4 of 4 panes')).toBeVisible()
@@ -42,7 +42,7 @@ test('three agents and a shell come back after two reboots, each with its own co
       (await reprise.json('pane', 'list')).map(({ id, sessionId }) => [id, sessionId]),
     )
   const sessions = await sessionIds()
-  for (const agent of AGENT_IDS) expect(sessions[panes[agent].id]).toEqual(expect.any(String))
+  for (const agent of CORE_AGENTS) expect(sessions[panes[agent].id]).toEqual(expect.any(String))
   const boxes = await boxesOf(window, ids)
 
   for (const reboot of [1, 2]) {
@@ -55,7 +55,7 @@ test('three agents and a shell come back after two reboots, each with its own co
     await window.pane(claude.id).expectFocused()
     await expect(window.pane(shell.id).screen).toContainText('before-42')
 
-    for (const agent of AGENT_IDS) {
+    for (const agent of CORE_AGENTS) {
       const pane = window.pane(panes[agent].id)
       const question = `recall ${agent}-${reboot}`
       await pane.expectResumed(agent)

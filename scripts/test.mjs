@@ -55,6 +55,7 @@ await main(async () => {
       env: { ELECTRON_RUN_AS_NODE: '1' },
     },
     e2e: { command: playwright },
+    conformance: { command: [...playwright, '--config', join(root, 'e2e', 'conformance')] },
     bench: { command: [...playwright, '--config', join(root, 'bench')] },
   }
 

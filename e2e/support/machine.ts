@@ -12,16 +12,12 @@ import {
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { stringify } from 'yaml'
-import type { AgentId } from '../../src/shared/agents'
+import { DRIVERS } from './agent-driver'
 import { type MockModel, startMockModel } from './mock-model'
 
-/** On screen once the agent can take a prompt, whether it is fresh or resumed. */
-export const READY_TEXT: Record<AgentId, string> = {
-  // Not its "ready" label: after a very quick answer that can stay at "running…".
-  hermes: '│ mock model',
-  claude: '❯',
-  codex: 'mock-model default',
-}
+export const READY_TEXT: Record<string, string> = Object.fromEntries(
+  Object.entries(DRIVERS).map(([agent, { readyText }]) => [agent, readyText]),
+)
 
 export interface Machine {
   root: string
@@ -124,7 +120,7 @@ export async function createMachine(): Promise<Machine> {
   const home = makeFolder(root, 'home')
   const model = await startMockModel()
   const path = `${agentPath()}:${SYSTEM_PATH}`
-  const env = {
+  const env: Record<string, string> = {
     HOME: home,
     PATH: path,
     SHELL: '/bin/bash',
@@ -171,6 +167,10 @@ export async function createMachine(): Promise<Machine> {
   hermesProfile('default')
   addClaude(home)
   addCodex(makeFolder(home, '.codex'))
+  for (const { setUp, trust } of Object.values(DRIVERS)) {
+    Object.assign(env, setUp?.({ home, modelUrl: model.url }))
+    if (trust) addStore(home, trust)
+  }
   const project = folder('project')
   makeRepository(project, env)
 

@@ -21,9 +21,9 @@ export async function buildOtherHost(folder: string, { version, without, callLog
   const edits: Record<string, (source: string) => string> = {}
   if (without) {
     edits['src/shared/agents.ts'] = (source) =>
-      replaced(source, new RegExp(`'${without}', |^  ${without}: .*\\n`, 'gm'), '')
+      replaced(source, new RegExp(`^  '${without}',\\n|^  ${without}: .*\\n`, 'gm'), '')
     edits['src/main/agents/registry.ts'] = (source) =>
-      replaced(source, new RegExp(`^import \\{ ${without} .*\\n|\\b${without},`, 'gm'), '')
+      replaced(source, new RegExp(`^import \\{ ${without} .*\\n|^  ${without},`, 'gm'), '')
   }
   if (callLog) {
     const note = `require('node:fs').appendFileSync(${JSON.stringify(callLog)}, JSON.stringify([method, params]) + '\\n')`

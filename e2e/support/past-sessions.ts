@@ -3,16 +3,10 @@ import { randomUUID } from 'node:crypto'
 import { appendFileSync, readFileSync, statSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { expect } from '@playwright/test'
-import type { AgentId } from '../../src/shared/agents'
+import { type CoreAgent, DRIVERS } from './agent-driver'
 import { filesUnder } from './files'
 import type { Machine } from './machine'
 import { runProgram } from './reprise'
-
-export const ONE_TURN: Record<AgentId, string[]> = {
-  claude: ['claude', '--output-format', 'json', '-p'],
-  codex: ['codex', 'exec', '--json', '--skip-git-repo-check'],
-  hermes: ['hermes', 'chat', '-Q', '-q'],
-}
 
 export function reportedId({ stdout, stderr }: { stdout: string; stderr: string }): string {
   const [, id] = /(?:session_id|thread_id)"?: ?"?([\w-]+)/.exec(stdout + stderr) ?? []
@@ -23,12 +17,12 @@ export function reportedId({ stdout, stderr }: { stdout: string; stderr: string 
 /** @returns the new session's id */
 export async function haveSession(
   machine: Machine,
-  agent: AgentId,
+  agent: CoreAgent,
   prompt: string,
   { cwd = machine.project, env = {} } = {},
 ): Promise<string> {
   return reportedId(
-    await runProgram([...ONE_TURN[agent], prompt], { cwd, env: { ...machine.env, ...env } }),
+    await runProgram([...DRIVERS[agent].oneTurn, prompt], { cwd, env: { ...machine.env, ...env } }),
   )
 }
 

@@ -7,11 +7,11 @@ import { fileURLToPath } from 'node:url'
 import { test as base, expect } from '@playwright/test'
 import { connectToHost } from '../../src/main/host/transport/socket'
 import { type StatePaths, statePaths } from '../../src/main/platform/paths'
-import type { AgentId } from '../../src/shared/agents'
 import { HostClient } from '../../src/shared/host-client'
 import type { Method, Params, Result } from '../../src/shared/methods'
 import { type Pane, type PaneStatus, type RestoreState, randomId } from '../../src/shared/pane'
 import type { HostState } from '../../src/shared/state'
+import { DRIVERS } from './agent-driver'
 import { createMachine, type Machine, READY_TEXT } from './machine'
 import { killEverything } from './processes'
 
@@ -172,19 +172,27 @@ export class Reprise {
   /** Waits until the pane's agent can take a prompt. */
   async untilReady(id: string): Promise<Pane> {
     const pane = await this.untilStatus(id, 'idle')
-    const ready = READY_TEXT[pane.agent as AgentId]
+    const ready = READY_TEXT[pane.agent as string]
     await expect.poll(() => this.call('pane.read', { pane: id, lines: 40 }), POLL).toContain(ready)
     return pane
   }
 
+  /** Submits a prompt or a command once the agent can take it. */
+  async prompt(id: string, text: string): Promise<void> {
+    const { agent } = await this.untilReady(id)
+    await DRIVERS[agent as string].untilFree?.(this, id)
+    await this.enter(id, text)
+  }
+
   /** Gives the agent a word, and waits for the end of the turn. @returns the session's id */
   async remember(id: string, word: string): Promise<string> {
-    await this.untilReady(id)
-    await this.enter(id, `remember ${word}`)
+    await this.prompt(id, `remember ${word}`)
     await this.untilText(id, `noted ${word}`)
     const { sessionId } = await this.untilStatus(id, 'idle')
     // The agent's own write may trail its last hook.
-    await expect.poll(async () => (await this.readiness(id))?.argv, POLL).toContain(sessionId)
+    await expect
+      .poll(async () => (await this.readiness(id))?.argv?.join(' '), POLL)
+      .toContain(sessionId)
     await expect
       .poll(async () => (await this.readiness(id))?.reason, POLL)
       .not.toBe('session-missing')
@@ -194,8 +202,7 @@ export class Reprise {
   /** Prompts the agent. @returns the whole conversation that then reached the model */
   async recall(id: string, model = this.machine.model): Promise<string> {
     const turn = `turn${++this.recalls}x`
-    await this.untilReady(id)
-    await this.enter(id, `recall ${turn}`)
+    await this.prompt(id, `recall ${turn}`)
     await this.untilText(id, `recalled ${turn}`)
     await this.untilStatus(id, 'idle')
     return model.conversationFor(`recall ${turn}`)

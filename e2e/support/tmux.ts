@@ -1,11 +1,16 @@
 // An agent in a tmux of the scratch machine's own, which goes with the machine's other processes.
 import { join } from 'node:path'
 import { expect } from '@playwright/test'
-import type { AgentId } from '../../src/shared/agents'
+import type { CoreAgent } from './agent-driver'
 import { type Machine, READY_TEXT } from './machine'
 import { runProgram } from './reprise'
 
-export async function startInTmux(machine: Machine, agent: AgentId, command: string, cwd: string) {
+export async function startInTmux(
+  machine: Machine,
+  agent: CoreAgent,
+  command: string,
+  cwd: string,
+) {
   const tmux = async (...words: string[]) =>
     (await runProgram(['tmux', '-S', join(machine.root, 'tmux'), ...words], { env: machine.env }))
       .stdout

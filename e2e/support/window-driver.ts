@@ -9,14 +9,14 @@ import {
   type Locator,
   type Page,
 } from '@playwright/test'
-import type { AgentId } from '../../src/shared/agents'
 import { COMMANDS, type CommandId } from '../../src/shared/window/commands'
+import type { CoreAgent } from './agent-driver'
 import { READY_TEXT } from './machine'
 import { checkout } from './reprise'
 
 const isMac = process.platform === 'darwin'
 
-export const AGENT_NAMES: Record<AgentId, string> = {
+export const AGENT_NAMES: Record<CoreAgent, string> = {
   hermes: 'Hermes',
   claude: 'Claude Code',
   codex: 'Codex',
@@ -106,7 +106,7 @@ export class PaneOnScreen {
   }
 
   /** The saved screen also looks ready, so the agent's own status has to say so first. */
-  async expectResumed(agent: AgentId): Promise<void> {
+  async expectResumed(agent: CoreAgent): Promise<void> {
     await expect(this.header).toContainText('Idle')
     await expect(this.screen).toContainText(READY_TEXT[agent])
   }
@@ -203,7 +203,7 @@ export class AppWindow {
   async splitWith(
     from: PaneOnScreen,
     side: 'right' | 'down',
-    agent: AgentId,
+    agent: CoreAgent,
   ): Promise<PaneOnScreen> {
     const pane = await this.paneFrom(async () => {
       await from.press(`Split ${side}`)

@@ -1,4 +1,21 @@
-export const AGENT_IDS = ['hermes', 'claude', 'codex'] as const
+const RESUMABLE_IDS = [
+  'hermes',
+  'claude',
+  'codex',
+  'kimi',
+  'gemini',
+  'opencode',
+  'copilot',
+  'qwen',
+  'pi',
+  'kiro',
+  'dsh',
+  'droid',
+  'cursor',
+] as const
+
+/** The agents that are built in. Settings can describe more. */
+export const AGENT_IDS = [...RESUMABLE_IDS, 'amp', 'command-code'] as const
 
 export type AgentId = (typeof AGENT_IDS)[number]
 
@@ -8,12 +25,25 @@ export function isAgentId(id: string): id is AgentId {
 }
 
 /** What a host lists in its handshake for each agent that it can resume. */
-export const RESUME_CAPABILITIES: Record<AgentId, string> = {
+export const RESUME_CAPABILITIES: Record<(typeof RESUMABLE_IDS)[number], string> = {
   hermes: 'agent-session.hermes-resume.v1',
   claude: 'agent-session.claude-resume.v1',
   codex: 'agent-session.codex-resume.v1',
+  kimi: 'agent-session.kimi-resume.v1',
+  gemini: 'agent-session.gemini-resume.v1',
+  opencode: 'agent-session.opencode-resume.v1',
+  copilot: 'agent-session.copilot-resume.v1',
+  qwen: 'agent-session.qwen-resume.v1',
+  pi: 'agent-session.pi-resume.v1',
+  kiro: 'agent-session.kiro-resume.v1',
+  dsh: 'agent-session.dsh-resume.v1',
+  droid: 'agent-session.droid-resume.v1',
+  cursor: 'agent-session.cursor-resume.v1',
 }
 
-export function resumeCapability(agent: string): string {
-  return isAgentId(agent) ? RESUME_CAPABILITIES[agent] : `agent-session.${agent}-resume.v1`
+/** What a host must list before it is sent this agent. One that cannot resume is only launched. */
+export function agentCapability(agent: string): string {
+  const resumable = RESUMABLE_IDS.find((id) => id === agent)
+  if (resumable) return RESUME_CAPABILITIES[resumable]
+  return `agent-session.${agent}-${isAgentId(agent) ? 'launch' : 'resume'}.v1`
 }

@@ -79,6 +79,8 @@ export const METHOD_PARAMS = {
     argv: z.array(word).min(1).max(1024).optional(),
     size: terminalSize.optional(),
   }),
+  /** Opens a copy of the pane's conversation in a new pane beside it. */
+  'pane.fork': pane.extend({ id, direction: z.enum(['row', 'column']).optional() }),
   'pane.get': pane,
   /** Also activates the pane's tab and workspace. */
   'pane.focus': pane,
@@ -263,6 +265,7 @@ interface Results {
   'state.subscribe': { seq: number; state: HostState }
   'workspace.open': Workspace
   'pane.create': Pane
+  'pane.fork': Pane
   'pane.get': Pane
   'pane.reopen': Pane
   'pane.retry': Pane

@@ -49,7 +49,9 @@ export function splitEnvironment(argv: string[]): { env: EnvironmentDifference; 
 }
 
 function agentByProgram(word: string): AgentDescriptor | undefined {
-  return Object.values(AGENTS).find(({ defaultCommand }) => defaultCommand[0] === programName(word))
+  return Object.values(AGENTS).find(({ defaultCommand, aliases = [] }) =>
+    [defaultCommand[0], ...aliases].includes(programName(word)),
+  )
 }
 
 /** `@scope/name@1.2`, `name==1.2`, a module, or a script inside the installed package. */

@@ -1,5 +1,4 @@
 // All that the host knows about an agent. Nothing outside this folder branches on an agent's name.
-import type { AgentId } from '../../shared/agents'
 import type { ProcessInfo } from '../platform/processes'
 import type { Inspection, OneShot, OutsideProcess, SessionHistory } from './history-contract'
 
@@ -71,6 +70,8 @@ export type SessionLookup =
   /** `searched` names the place, for the message. */
   | { kind: 'missing'; searched: string }
   | { kind: 'unreadable'; cause: string }
+  /** There is no store to look in. Only the agent's own word can then confirm a resume. */
+  | { kind: 'unchecked' }
 
 export interface ResumeRequest extends Invocation {
   /** Null starts a new conversation with the same settings. */
@@ -84,6 +85,8 @@ export interface AttachRequest extends Invocation {
   folder: string
   /** A shell command that posts its standard input, and the agent's pid, to the listener. */
   forwardCommand: string
+  /** The bundle's `resources` folder. A JavaScript plugin is copied from there, beside `hooks/post.mjs`. */
+  resources: string
 }
 
 export interface Observation {
@@ -133,7 +136,7 @@ export interface ManagedHooks {
 }
 
 export interface AgentDescriptor {
-  id: AgentId
+  id: string
   name: string
   /** What the menu starts, unless settings override it. The first word is the program's name. */
   defaultCommand: [string, ...string[]]
@@ -148,11 +151,15 @@ export interface AgentDescriptor {
     /** Set for the agent's children, or for one run only. They never reach a pane. */
     transient: RegExp
   }
+  /** Other names that its program has, on PATH or as a process's title. */
+  aliases?: string[]
   /**
    * `hook`: a resumed agent names its session unasked. `prompt`: hooks wait for the next message,
    * so only `observeSession` can confirm it sooner.
    */
   confirmsBy: 'hook' | 'prompt'
+  /** Set when no safe resume is known: what the user is told, before and after a reboot. */
+  notResumable?: string
   managedHooks?: ManagedHooks
   /** Absent where its store cannot be read. */
   history?: SessionHistory
@@ -181,9 +188,12 @@ export interface AgentDescriptor {
   /** `processes` is the launch's tree. With it, a stop command is never aimed at another's. */
   stopMethod(invocation: Invocation, processes?: ProcessInfo[]): StopMethod
 
-  findSession(session: SessionRef, env: Environment): Promise<SessionLookup>
+  /** @param cwd where it would resume. An agent that finds sessions by folder has it `missing` elsewhere. */
+  findSession(session: SessionRef, env: Environment, cwd?: string): Promise<SessionLookup>
   /** Live processes that have the session open, by the agent's own locks or registry. */
   findHolders(session: SessionRef, env: Environment, processes: ProcessInfo[]): Promise<number[]>
   /** Pure. Never carries a prompt, and has exactly one resume argument when given a session. */
   resume(request: ResumeRequest): CommandParts
+  /** Like `resume`, but opens a copy under a new id. Absent where the agent has no argument for that. */
+  fork?(request: ResumeRequest & { session: SessionRef }): CommandParts
 }

@@ -1,7 +1,35 @@
 import type { AgentId } from '../../shared/agents'
+import { amp } from './amp/descriptor'
 import { claude } from './claude/descriptor'
 import { codex } from './codex/descriptor'
+import { commandCode } from './command-code/descriptor'
+import { copilot } from './copilot/descriptor'
+import { cursor } from './cursor/descriptor'
 import type { AgentDescriptor } from './descriptor'
+import { droid } from './droid/descriptor'
+import { dsh } from './dsh/descriptor'
+import { gemini } from './gemini/descriptor'
 import { hermes } from './hermes/descriptor'
+import { kimi } from './kimi/descriptor'
+import { kiro } from './kiro/descriptor'
+import { opencode } from './opencode/descriptor'
+import { pi } from './pi/descriptor'
+import { qwen } from './qwen/descriptor'
 
-export const AGENTS: Record<AgentId, AgentDescriptor> = { hermes, claude, codex }
+export const AGENTS: Record<AgentId, AgentDescriptor> = {
+  hermes,
+  claude,
+  codex,
+  kimi,
+  gemini,
+  opencode,
+  copilot,
+  qwen,
+  pi,
+  kiro,
+  dsh,
+  droid,
+  cursor,
+  amp,
+  'command-code': commandCode,
+}

@@ -1,12 +1,8 @@
 // Properties of every agent's resume command, over launches generated from its own flag table.
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { AGENT_IDS, type AgentId } from '../../shared/agents'
-import { grammar as claudeGrammar } from './claude/arguments'
-import { grammar as codexGrammar } from './codex/arguments'
 import type { Grammar, Role } from './common/arguments'
 import type { SessionRef } from './descriptor'
-import { grammar as hermesGrammar } from './hermes/arguments'
 import { AGENTS } from './registry'
 import { resumeRequest } from './test-support'
 
@@ -22,21 +18,26 @@ interface Subject {
   resumeWords: string[]
 }
 
-const SUBJECTS: Record<AgentId, Subject> = {
+const GRAMMARS = import.meta.glob<Grammar>('./*/arguments.ts', { eager: true, import: 'grammar' })
+/** For agents whose ids are not UUIDs. */
+const SAMPLE_IDS = import.meta.glob<string>('./*/fixtures/session-id.txt', {
+  eager: true,
+  query: '?raw',
+  import: 'default',
+})
+
+const SPECIAL: Record<string, Omit<Subject, 'grammar'>> = {
   hermes: {
-    grammar: hermesGrammar,
     session: { id: '20261225_055828_a9ec38', store: '/home/user/.hermes' },
     openings: [[], ['chat']],
     resumeWords: ['--resume', '-r', '--continue', '-c'],
   },
   claude: {
-    grammar: claudeGrammar,
     session: { id: UUID, store: '/home/user/.claude' },
     openings: [[], [`${STALE} prompt`]],
     resumeWords: ['--resume', '-r', '--continue', '-c', '--session-id', '--fork-session'],
   },
   codex: {
-    grammar: codexGrammar,
     session: { id: UUID, store: '/home/user/.codex' },
     openings: [[], [STALE], ['resume', STALE], ['fork', STALE, `${STALE} prompt`]],
     resumeWords: ['resume', 'fork', '--last'],
@@ -69,7 +70,7 @@ function launches({ grammar, openings }: Subject): fc.Arbitrary<Piece[]> {
   const prompts = [
     ['--later-flag', STALE],
     ['--later-flag=x', STALE],
-    ['--model', 'some value', `- ${STALE} list`],
+    ['--later-flag=x', `- ${STALE} list`],
   ]
   const piece = fc.oneof(
     fc.constantFrom(...flagPieces(grammar, 'keep')),
@@ -92,9 +93,19 @@ function launches({ grammar, openings }: Subject): fc.Arbitrary<Piece[]> {
     ])
 }
 
-describe.each(AGENT_IDS)('%s', (id) => {
+function subjectOf(id: string): Subject {
+  const grammar = GRAMMARS[`./${id}/arguments.ts`]
+  const session = { id: SAMPLE_IDS[`./${id}/fixtures/session-id.txt`]?.trim() ?? UUID, store: null }
+  const openings = grammar?.takesPrompt ? [[], [`${STALE} prompt`]] : [[]]
+  const resumeWords = AGENTS[id]
+    .resume(resumeRequest('', session))
+    .args.filter((word) => word.includes(session.id))
+  return { grammar, session, openings, resumeWords, ...SPECIAL[id] }
+}
+
+describe.each(Object.keys(AGENTS).filter((id) => !AGENTS[id].notResumable))('%s', (id) => {
   const agent = AGENTS[id]
-  const subject = SUBJECTS[id]
+  const subject = subjectOf(id)
   const argsOf = (pieces: Piece[]): string[] => pieces.flatMap((piece) => piece.words)
   const rewrite = (args: string[], session: SessionRef | null, keepBypass = true): string[] =>
     agent.resume(resumeRequest('', session, { args, keepBypass })).args

@@ -1,9 +1,9 @@
 import { Argument, type Command } from 'commander'
 import { AGENT_IDS, type AgentId } from '../../shared/agents'
 import type { HookStatus } from '../../shared/methods'
-import type { HookState } from '../../shared/state'
-import { agentName } from '../agents/lookup'
-import { AGENTS } from '../agents/registry'
+import type { AgentInfo, HookState } from '../../shared/state'
+import { agentName, requireAgent } from '../agents/lookup'
+import { listAgents } from '../host/agent-list'
 import { connectFor, remoteOf } from './remote-link'
 import { type CommonOptions, connectIfRunning, offlineContext, print, verb } from './support'
 
@@ -21,19 +21,26 @@ const VERBS = {
 
 async function act(
   name: keyof typeof VERBS,
-  agents: readonly AgentId[],
+  chosen: AgentId | undefined,
   options: CommonOptions,
 ): Promise<HookStatus[]> {
+  // Installing for an agent that is not there would make its folder.
+  const agentsFor = (all: AgentInfo[]): string[] =>
+    chosen
+      ? [chosen]
+      : all.filter(({ path, hooks }) => path || hooks === 'installed').map(({ id }) => id)
   const host = remoteOf(options)
   if (host) {
     const client = await connectFor(options)
+    const agents = agentsFor(await client.call('agents.list', { host }))
     return Promise.all(agents.map((agent) => client.call(`hooks.${name}`, { host, agent })))
   }
-  const { consent, login } = offlineContext()
-  const env = await login.base()
-  const results = agents.map((agent) => {
-    const stores = consent[name](AGENTS[agent], env)
-    return { agent, state: consent.stateOf(AGENTS[agent]), stores }
+  const context = offlineContext()
+  const { consent } = context
+  const env = await context.login.base()
+  const results = agentsFor(listAgents(context, env)).map((agent) => {
+    const stores = consent[name](requireAgent(agent), env)
+    return { agent, state: consent.stateOf(requireAgent(agent)), stores }
   })
   // So that an open window shows the change.
   if (name !== 'status') await (await connectIfRunning())?.call('agents.list', {})
@@ -54,9 +61,9 @@ export function addHookVerbs(program: Command): void {
     .description('manage hooks for agents whose config must change')
   for (const name of ['install', 'remove', 'status'] as const) {
     verb(group, name, VERBS[name])
-      .addArgument(new Argument('[agent]', 'default: all of them').choices(AGENT_IDS))
+      .addArgument(new Argument('[agent]', 'default: all that are installed').choices(AGENT_IDS))
       .action(async (chosen: AgentId | undefined, options: CommonOptions) => {
-        const results = await act(name, chosen ? [chosen] : AGENT_IDS, options)
+        const results = await act(name, chosen, options)
         print(options, results, results.map(describe).join('\n'))
         const failed = results.some(({ stores }) => stores.some(({ problem }) => problem))
         if (name === 'install' && failed) process.exitCode = 1

@@ -127,6 +127,11 @@ function addEverydayVerbs(group: Command): void {
       print(options, await waitForPane(await connect(), pane, options), '')
     })
 
+  verb(group, 'fork <id>', "open a copy of a pane's conversation beside it").action(
+    async (pane: string, options: CommonOptions) =>
+      printPane(options, await (await connect()).call('pane.fork', { pane, id: randomId('p') })),
+  )
+
   verb(group, 'close <id>', 'close a pane; it can be reopened').action(
     async (pane: string, options: CommonOptions) => {
       const client = await connect()

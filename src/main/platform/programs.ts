@@ -79,5 +79,10 @@ export function forwardCommand(hooksFolder: string): string {
     : `sh ${quoteForSh(resolve(hooksFolder, 'forward.sh'))} $PPID`
 }
 
+/** The same for a hook in the user's own config: outside a pane, or with Reprise gone, it does nothing. */
+export const STANDING_FORWARD_COMMAND = isWindows
+  ? 'if defined REPRISE_FORWARD "%REPRISE_FORWARD%\\forward.cmd"'
+  : 'test -z "$REPRISE_FORWARD" || sh "$REPRISE_FORWARD/forward.sh" $PPID'
+
 /** On Windows, hooks cannot learn their agent's pid, and there are no shims or job control. */
 export const IS_POSIX = !isWindows

@@ -1,5 +1,5 @@
 // The capability gate: a host is never asked to start an agent that it does not know.
-import { resumeCapability } from '../../shared/agents'
+import { agentCapability } from '../../shared/agents'
 import type { HostInfo } from '../../shared/state'
 import { agentName } from '../agents/lookup'
 import { CAPABILITIES, VERSION } from '../host/version'
@@ -17,7 +17,7 @@ export function missingCapabilities(info: HostInfo | null): string[] {
 
 /** Why that host must not be sent this agent; null when it may. */
 export function gateRefusal(host: string, info: HostInfo, agent: string | null): string | null {
-  if (agent === null || info.capabilities.includes(resumeCapability(agent))) return null
+  if (agent === null || info.capabilities.includes(agentCapability(agent))) return null
   return `Reprise ${info.version} on ${host} does not know ${agentName(agent)}. Update that host.`
 }
 

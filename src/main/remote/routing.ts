@@ -78,16 +78,25 @@ async function createOn(
 
   const split = beside && request.split && { ...request.split, pane: beside.id }
   const workspaceId = request.workspaceId ?? (request.cwd ? undefined : workspace?.id)
+  const create = (): Promise<Pane> =>
+    remote.call('pane.create', { id, name, agent, argv, size, cwd: wanted })
+  return placeOn(remote, feed, { id, split, workspaceId }, create)
+}
+
+async function placeOn(
+  remote: Remote,
+  feed: StateFeed,
+  place: Parameters<typeof placeNewPane>[1],
+  create: () => Promise<unknown>,
+): Promise<Pane> {
+  const { id } = place
   // Tried now, so that a split that is too deep is refused before there is a pane.
-  placeNewPane(feed.state.layout, { id, split, workspaceId }, remote.name, wanted)
+  placeNewPane(feed.state.layout, place, remote.name, '~')
   remote.panes.placements.set(id, (layout) =>
-    focusPane(
-      placeNewPane(layout, { id, split, workspaceId }, remote.name, remote.view(id).cwd),
-      id,
-    ),
+    focusPane(placeNewPane(layout, place, remote.name, remote.view(id).cwd), id),
   )
   try {
-    await remote.call('pane.create', { id, name, agent, argv, size, cwd: wanted })
+    await create()
   } finally {
     remote.panes.placements.delete(id)
   }
@@ -156,6 +165,14 @@ export function routeMethods(
     'pane.create': (request) => {
       const remote = on(hostOfNewPane(feed.state, request))
       return remote ? createOn(remote, feed, request) : local['pane.create'](request)
+    },
+    'pane.fork': ({ pane: idOrName, id, direction = 'row' }) => {
+      const { pane, remote } = locate(idOrName)
+      if (!remote) return local['pane.fork']({ pane, id, direction })
+      remote.passGate(remote.view(pane).agent)
+      return placeOn(remote, feed, { id, split: { pane, direction } }, () =>
+        remote.call('pane.fork', { pane, id }),
+      )
     },
     'pane.close': (params) => {
       const { pane, remote } = locate(params.pane)

@@ -146,3 +146,8 @@ export function resume(request: ResumeRequest): CommandParts {
     args: [...settings.args, ...(session ? ['--resume', session.id] : [])],
   }
 }
+
+export function fork(request: ResumeRequest): CommandParts {
+  const parts = resume(request)
+  return { ...parts, args: [...parts.args, '--fork-session'] }
+}

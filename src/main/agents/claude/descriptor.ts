@@ -1,5 +1,5 @@
 import type { AgentDescriptor } from '../descriptor'
-import { bypassFlag, classify, requestedSession, resume } from './arguments'
+import { bypassFlag, classify, fork, requestedSession, resume } from './arguments'
 import { judgeExit, readEvent } from './events'
 import { history } from './history'
 import { attach, hooksSilenced } from './hooks'
@@ -40,4 +40,5 @@ export const claude: AgentDescriptor = {
   findSession,
   findHolders,
   resume,
+  fork,
 }

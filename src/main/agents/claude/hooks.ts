@@ -3,6 +3,7 @@ import { z } from 'zod'
 import { findFlag } from '../common/arguments'
 import { isSwitchedOn } from '../common/environment'
 import { parseJson, textOrEmpty, writeIfChanged } from '../common/files'
+import { commandHooks } from '../common/hook-files'
 import type { AttachRequest, CommandParts, Invocation } from '../descriptor'
 import { parser } from './arguments'
 import { HOOK_EVENTS } from './events'
@@ -15,9 +16,8 @@ const HookSwitch = z.object({ disableAllHooks: z.boolean() })
 /** Hooks come as a plugin, because a second `--settings` would replace the user's own. */
 export async function attach({ folder, forwardCommand }: AttachRequest): Promise<CommandParts> {
   const plugin = join(folder, 'plugin')
-  const hook = { type: 'command', command: forwardCommand, timeout: HOOK_TIMEOUT_SECONDS }
-  const hooks = Object.fromEntries(HOOK_EVENTS.map((event) => [event, [{ hooks: [hook] }]]))
-  writeIfChanged(join(plugin, 'hooks', 'hooks.json'), JSON.stringify({ hooks }, null, 2))
+  const hook = { command: forwardCommand, timeout: HOOK_TIMEOUT_SECONDS }
+  writeIfChanged(join(plugin, 'hooks', 'hooks.json'), commandHooks(HOOK_EVENTS, hook))
   writeIfChanged(join(plugin, '.claude-plugin', 'plugin.json'), JSON.stringify({ name: 'reprise' }))
   // The agent view can move a session out of the pane's process.
   return { args: ['--plugin-dir', plugin], env: { CLAUDE_CODE_DISABLE_AGENT_VIEW: '1' } }

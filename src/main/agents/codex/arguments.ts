@@ -113,3 +113,8 @@ export function resume(request: ResumeRequest): CommandParts {
     args: ['resume', session.id, ...folder, ...settings.args, ...permissions],
   }
 }
+
+export function fork(request: ResumeRequest): CommandParts {
+  const parts = resume(request)
+  return { ...parts, args: parts.args.with(0, 'fork') }
+}

@@ -1,5 +1,5 @@
 import type { AgentDescriptor } from '../descriptor'
-import { bypassFlag, classify, requestedSession, resume } from './arguments'
+import { bypassFlag, classify, fork, requestedSession, resume } from './arguments'
 import { judgeExit, readEvent } from './events'
 import { history } from './history'
 import { attach, hooksSilenced } from './hooks'
@@ -36,4 +36,5 @@ export const codex: AgentDescriptor = {
   findSession,
   findHolders,
   resume,
+  fork,
 }

@@ -1,26 +1,10 @@
 // Hermes takes hooks only from a plugin that is in a profile's folder and enabled in its config.
-import { isUtf8 } from 'node:buffer'
-import {
-  accessSync,
-  constants,
-  existsSync,
-  lstatSync,
-  readFileSync,
-  realpathSync,
-  rmdirSync,
-  rmSync,
-} from 'node:fs'
+import { existsSync, lstatSync, readFileSync, rmdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
+import { inConfig, writeConfig } from '../common/config-file'
 import { homeOf } from '../common/environment'
-import {
-  messageOf,
-  namesIn,
-  parseJson,
-  textOrEmpty,
-  unlessMissing,
-  writeIfChanged,
-} from '../common/files'
+import { messageOf, namesIn, parseJson, textOrEmpty, writeIfChanged } from '../common/files'
 import type { ManagedHooks, ManagedHooksRequest, ManagedStore } from '../descriptor'
 import { enablePlugin, PLUGIN_NAME, pluginState, withoutPlugin } from './config-edit'
 import { homeIn, namedProfilesOf, nativeRoot, rootOf } from './profiles'
@@ -55,24 +39,6 @@ function storesIn({ env, stores }: ManagedHooksRequest): string[] {
   const all = [...roots, ...used, ...roots.flatMap(namedProfilesOf)]
   // A deleted profile stays deleted, but a Hermes that has never run gets its root.
   return [...new Set(all)].filter((store) => store === roots[0] || existsSync(store))
-}
-
-/** Names the file in the error, with the way out. */
-function inConfig<T>(config: string, work: (text: string) => T): T {
-  try {
-    const bytes = unlessMissing(() => readFileSync(config)) ?? Buffer.alloc(0)
-    if (!isUtf8(bytes)) throw new Error('it is not UTF-8')
-    return work(bytes.toString('utf8'))
-  } catch (error) {
-    throw new Error(`${config} was left as it is: ${messageOf(error)}. Fix it and try again.`)
-  }
-}
-
-/** Writes through a symlink, and never replaces a file that the user has made read-only. */
-function writeConfig(config: string, text: string): void {
-  const exists = lstatSync(config, { throwIfNoEntry: false }) !== undefined
-  if (exists) accessSync(config, constants.W_OK)
-  writeIfChanged(exists ? realpathSync(config) : config, text)
 }
 
 function isForeign({ plugin, receipt }: Paths): boolean {

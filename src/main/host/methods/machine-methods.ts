@@ -39,6 +39,7 @@ export function machineMethods(host: HostContext, services: Services): Handlers<
 
   return {
     'pane.create': async (request) => view(await creator.create(request)),
+    'pane.fork': async (request) => view(await creator.fork(request)),
     'pane.get': ({ pane }) => view(panes.find(pane)),
     'pane.rename': ({ pane, name }) => void panes.find(pane).update({ name }),
     'pane.close': ({ pane }) => panes.close(panes.find(pane)),

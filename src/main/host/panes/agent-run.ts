@@ -33,8 +33,8 @@ async function attachHooks(
   try {
     const missing = host.consent.prepare(descriptor, invocation.env, descriptor.storeOf(invocation))
     const folder = host.integration.agentFolder(descriptor.id)
-    const { forwardCommand } = host.integration
-    const parts = await descriptor.attach({ ...invocation, folder, forwardCommand })
+    const { forwardCommand, resources } = host.integration
+    const parts = await descriptor.attach({ ...invocation, folder, forwardCommand, resources })
     return { parts, unhooked: missing ?? descriptor.hooksSilenced(invocation) }
   } catch (error) {
     // The user still gets their agent, with a pane that says it is unprotected.
@@ -47,7 +47,7 @@ async function requestedSession({ descriptor, invocation }: AgentStart): Promise
   const id = descriptor.requestedSession(invocation.args)
   if (!id) return null
   const asked = { id, store: descriptor.storeOf(invocation) }
-  const lookup = await descriptor.findSession(asked, invocation.env)
+  const lookup = await descriptor.findSession(asked, invocation.env, invocation.cwd)
   if (lookup.kind !== 'found') return null
   const title = cleanTitle(lookup.title)
   return { ...lookup.session, hadTurn: true, title, bypassesPermissions: null }
@@ -61,7 +61,10 @@ export async function prepareRun(host: HostContext, start: AgentStart): Promise<
     ...start,
     launch: { ...start.launch, unhooked },
     // Not named like a secret: some agents hide those from their hooks.
-    attach: { args: parts.args, env: { ...parts.env, REPRISE_LAUNCH: token } },
+    attach: {
+      args: parts.args,
+      env: { ...parts.env, REPRISE_LAUNCH: token, REPRISE_FORWARD: host.integration.hooksFolder },
+    },
     tokenHash: hash,
     requested: start.restoring ? null : await requestedSession(start),
   }

@@ -9,11 +9,13 @@ import { findProgram } from '../../platform/programs'
 import type { HostContext } from '../context'
 import { applyDifference } from '../environment/variables'
 import { placeNewPane } from '../layout/layout'
+import { gatherFacts } from '../restore/facts'
 import { commandInSettings } from '../restore/intent'
+import { plan } from '../restore/plan'
 import { newPaneRecord } from '../store/records'
 import { prepareRun } from './agent-run'
 import { folderProblem, requireFolder } from './folders'
-import { recordLaunch } from './launch-record'
+import { recordLaunch, withoutBypass } from './launch-record'
 import { type Launcher, requireProgram } from './launcher'
 import type { LivePane } from './live-pane'
 import type { PaneSet } from './pane-set'
@@ -42,6 +44,39 @@ export class PaneCreator {
   async create(request: Request): Promise<LivePane> {
     const cwd = await requireFolder(request.cwd ?? (await this.defaultFolder(request)))
     const first = await this.firstProcess(request, cwd)
+    return this.open(request, cwd, first)
+  }
+
+  async fork({ pane: name, id, direction = 'row' }: Params<'pane.fork'>): Promise<LivePane> {
+    const { record } = this.panes.find(name)
+    const planned = plan(record, await gatherFacts(this.host, record, {}))
+    if (planned.kind === 'blocked') throw new HostError('failed', planned.message)
+    if (planned.kind === 'shell' || !planned.session || !record.launch)
+      throw new HostError('invalid', 'That pane has no conversation to fork yet.')
+    const { descriptor, invocation, session, putBack } = planned
+    if (!descriptor.fork)
+      throw new HostError('invalid', `${descriptor.name} cannot be started on a fork.`)
+    if (putBack)
+      throw new HostError('failed', 'Its session has gone from the store. Resume it first.')
+    // The plan has already dropped a bypass flag that may not stay, and the copy must not regain it.
+    const { args } = descriptor.fork({ ...invocation, session, keepBypass: true })
+    const own = descriptor.bypassFlag(args)
+      ? record.launch
+      : withoutBypass(record.launch, this.host.settings().wrappers)
+    const launch = { ...own, origin: 'host' as const }
+    const prepared = await prepareRun(this.host, {
+      descriptor,
+      invocation: { ...invocation, args },
+      launch,
+    })
+    const start = (pane: LivePane): Promise<void> => this.launcher.startAgent(pane, prepared)
+    return this.open({ id, split: { pane: record.id, direction } }, launch.cwd, {
+      shell: null,
+      start,
+    })
+  }
+
+  private async open(request: Request, cwd: string, first: FirstProcess): Promise<LivePane> {
     const existing = this.host.panes.get(request.id)
     if (existing) return existing
     refuseWhileStopping(this.host)

@@ -16,11 +16,15 @@ import {
 } from '../../platform/programs'
 import { SHIMS_FOLDER, withoutShims } from '../environment/variables'
 
-const PROGRAMS = Object.values(AGENTS).map(({ defaultCommand }) => defaultCommand[0])
+const PROGRAMS = Object.values(AGENTS).flatMap(({ defaultCommand, aliases = [] }) => [
+  defaultCommand[0],
+  ...aliases,
+])
 
 export class Integration {
   readonly resources: string
   readonly forwardCommand: string
+  readonly hooksFolder: string
   private readonly shims: string
   private readonly shimmed = new Set<string>()
 
@@ -29,7 +33,8 @@ export class Integration {
     private readonly bundleDir: string,
   ) {
     this.resources = join(bundleDir, 'resources')
-    this.forwardCommand = forwardCommand(join(folder, 'hooks'))
+    this.hooksFolder = join(folder, 'hooks')
+    this.forwardCommand = forwardCommand(this.hooksFolder)
     this.shims = join(folder, SHIMS_FOLDER)
   }
 

@@ -64,7 +64,8 @@ export async function gatherFacts(
 
   const unreadable = (cause: string): SessionLookup => ({ kind: 'unreadable', cause })
   const search =
-    session && descriptor.findSession(session, env).catch((error) => unreadable(messageOf(error)))
+    session &&
+    descriptor.findSession(session, env, launch.cwd).catch((error) => unreadable(messageOf(error)))
   const lookup =
     search && (await within(LOOKUP_LIMIT_MS, search, unreadable('its store does not answer.')))
   const kept =

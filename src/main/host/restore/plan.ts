@@ -145,6 +145,9 @@ function planAgent(record: PaneRecord, launch: Launch, facts: Facts, agent: Agen
     argv: argvOf(invocation),
   })
 
+  // Start fresh clears the mark, and so starts the agent anew.
+  if (descriptor.notResumable && launch.unhooked)
+    return { ...blocked('not-resumable', descriptor.notResumable), argv: null }
   if (facts.folderProblem) return blocked('cwd-missing', `${launch.cwd} ${facts.folderProblem}.`)
   if (intent.unknownWrapper) {
     const wrapper = basename(intent.unknownWrapper)
@@ -178,6 +181,8 @@ function planAgent(record: PaneRecord, launch: Launch, facts: Facts, agent: Agen
   const lost = record.untracked?.name
   if (lost)
     warnings.push(`${lost} ran here later, without hooks; that conversation is not this one.`)
+  if (session && lookup?.kind === 'unchecked')
+    warnings.push(`Reprise cannot look into ${name}'s store to see that the session is there.`)
   const { copy } = agent
   if (copy) {
     const made = new Date(copy.madeAt).toLocaleString()

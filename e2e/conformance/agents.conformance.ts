@@ -1,0 +1,208 @@
+// The same cases for every agent that can run here. Each step is a column of the support table.
+import { join } from 'node:path'
+import { quote } from 'shell-quote'
+import { AGENTS } from '../../src/main/agents/registry'
+import { readIfPresent } from '../../src/main/files/files'
+import { DRIVERS } from '../support/agent-driver'
+import { filesHolding, writeFile } from '../support/files'
+import { expect, type Reprise, runProgram, test } from '../support/reprise'
+
+for (const [agent, driver] of Object.entries(DRIVERS)) {
+  const { defaultCommand, fork } = AGENTS[agent]
+  const start = async (reprise: Reprise) => {
+    await reprise.start()
+    await reprise.json('hooks', 'install', agent)
+  }
+  const sessionsOf = async (reprise: Reprise, pane: string) =>
+    (await reprise.call('pane.history', { pane })).map(({ sessionId }) => sessionId)
+
+  test.describe(agent, () => {
+    test.slow()
+
+    test('from the menu', async ({ machine, reprise }) => {
+      const { model } = machine
+      // So that Hermes puts its question to the user, not to a model.
+      machine.hermesProfile('default', { approvals: { mode: 'manual' } })
+      reprise.writeSettings({
+        agents: { [agent]: { command: [...defaultCommand, ...(driver.shell.args ?? [])] } },
+      })
+      await start(reprise)
+      const pane = await reprise.open(undefined, { agent })
+
+      const first = await test.step('menu', async () => {
+        await reprise.untilReady(pane)
+        expect(await reprise.pane(pane)).toMatchObject({ agent, unprotected: null })
+        return reprise.remember(pane, 'walrus')
+      })
+      await test.step('id', async () => {
+        expect(await reprise.readiness(pane)).toMatchObject({ ready: true })
+        expect(await sessionsOf(reprise, pane)).toEqual([first])
+      })
+
+      const nested = model.hold('remember nestedword')
+      await test.step('status', async () => {
+        const script = writeFile(
+          join(machine.project, 'nested.sh'),
+          `${quote([...driver.oneTurn, 'remember nestedword'])} </dev/null\n`,
+        )
+        model.callTool('NEST', driver.shell.tool, driver.shell.input(`bash ${script}`))
+        await reprise.prompt(pane, 'NEST')
+        const { approval } = driver.shell
+        if (approval) {
+          await reprise.untilStatus(pane, 'waiting')
+          await reprise.untilText(pane, approval.text)
+          // A dialog ignores keys for its first moments.
+          const approve = () =>
+            reprise
+              .type(pane, approval.keys)
+              .then(() => model.conversationFor('remember nestedword'))
+          await expect.poll(approve, { intervals: [1000] }).not.toBe('')
+        }
+        await nested.requested
+        await reprise.untilStatus(pane, 'working')
+        nested.release()
+        await expect
+          .poll(() => model.requestFor('NEST')?.toolResults.join())
+          .toContain('noted nestedword')
+        await reprise.untilStatus(pane, 'idle')
+      })
+      await test.step('nested', async () => {
+        expect(await sessionsOf(reprise, pane)).toEqual([first])
+      })
+
+      const second = await test.step('new', async () => {
+        const { command, question } = driver.startOver
+        await reprise.prompt(pane, command)
+        if (question) {
+          await reprise.untilText(pane, question.text)
+          await reprise.type(pane, question.keys)
+        }
+        await expect
+          .poll(
+            async () =>
+              (await reprise.pane(pane)).sessionId !== first ||
+              !(await reprise.call('pane.read', { pane, lines: 36 })).includes('NEST'),
+          )
+          .toBe(true)
+        const id = await reprise.remember(pane, 'marmot')
+        expect(id).not.toBe(first)
+        return id
+      })
+      await test.step('reboot', async () => {
+        await reprise.reboot()
+        const conversation = await reprise.recall(pane)
+        expect(conversation).toContain('remember marmot')
+        expect(conversation).not.toContain('remember walrus')
+        expect(await reprise.untilRestore(pane, 'confirmed')).toMatchObject({
+          sessionId: second,
+          unprotected: null,
+        })
+      })
+
+      if (!fork) return
+      await test.step('fork', async () => {
+        const copy = await reprise.json('pane', 'fork', pane)
+        const id = await reprise.remember(copy.id, 'gecko')
+        expect(id).not.toBe(second)
+        await reprise.reboot()
+        expect(await reprise.recall(copy.id)).toMatch(/remember marmot.*remember gecko/s)
+        expect(await reprise.recall(pane)).not.toContain('gecko')
+      })
+    })
+
+    test('by hand', async ({ machine, reprise }) => {
+      const configs = () =>
+        driver.configFiles.map((path) => readIfPresent(join(machine.home, path))?.toString())
+      const cwd = machine.folder('project/sub')
+      const before = configs()
+      await start(reprise)
+      const pane = await reprise.open()
+
+      const session = await test.step('hand', async () => {
+        await reprise.enter(
+          pane,
+          `cd sub && ${quote([...defaultCommand, ...driver.otherModel.args])}`,
+        )
+        await reprise.until(pane, { agent })
+        const id = await reprise.remember(pane, 'walrus')
+        await reprise.json('host', 'restart')
+        expect(await reprise.recall(pane)).toContain('remember walrus')
+        expect(machine.model.requestFor('recall turn')?.model).toContain(driver.otherModel.name)
+        expect(await reprise.untilRestore(pane, 'confirmed')).toMatchObject({ sessionId: id, cwd })
+        return id
+      })
+      await test.step('quit', async () => {
+        // The whole group, as a logout does.
+        process.kill(-(await reprise.pane(pane)).pid, 'SIGTERM')
+        await reprise.untilStatus(pane, 'asleep')
+        await reprise.reboot()
+        expect(await reprise.recall(pane)).toContain('remember walrus')
+        expect((await reprise.pane(pane)).sessionId).toBe(session)
+        await reprise.prompt(pane, driver.quitCommand)
+        await reprise.until(pane, { agent: null, status: 'shell' })
+        await reprise.reboot()
+        expect(await reprise.untilRestore(pane, 'fresh')).toMatchObject({ agent: null })
+      })
+      await test.step('unhook', async () => {
+        await reprise.json('hooks', 'remove', agent)
+        expect(configs()).toEqual(before)
+        expect(filesHolding(machine.home, 'REPRISE_FORWARD')).toEqual([])
+        const { stdout } = await runProgram([...driver.oneTurn, 'remember otter'], {
+          cwd,
+          env: machine.env,
+        })
+        expect(stdout).toContain('noted otter')
+      })
+    })
+
+    test('from history', async ({ machine, reprise }) => {
+      const cwd = machine.folder('api')
+      await start(reprise)
+      const pane = await reprise.open(undefined, { agent, cwd })
+      const id = await reprise.remember(pane, 'walrus')
+
+      await test.step('history', async () => {
+        await expect
+          .poll(() => reprise.json('sessions', 'search', 'noted walrus'))
+          .toMatchObject([{ id, agent, cwd }])
+        await reprise.json('pane', 'sleep', pane)
+        const { messages } = await reprise.json('sessions', 'show', id)
+        expect(messages.map(({ role, text }) => `${role}: ${text}`)).toEqual([
+          'user: remember walrus',
+          'assistant: noted walrus',
+        ])
+        expect(await reprise.cli('sessions', 'rename', id, 'Tusks')).toMatchObject({
+          status: 0,
+          stderr: '',
+        })
+      })
+      await test.step('ask', async () => {
+        for (const turn of ['one', 'two'])
+          expect(await reprise.json('ask', '--resume', 'Tusks', `recall ${turn}`)).toEqual({
+            sessionId: id,
+            cwd,
+            text: `recalled ${turn}`,
+          })
+        expect(machine.model.conversationFor('recall two')).toMatch(
+          /remember walrus.*recalled one/s,
+        )
+        expect(await reprise.json('sessions', 'list')).toMatchObject([{ id, title: 'Tusks' }])
+      })
+      await test.step('missing', async () => {
+        await reprise.json('sessions', 'delete', id)
+        expect(await reprise.json('sessions', 'list')).toEqual([])
+        expect(await reprise.readiness(pane)).toMatchObject({
+          ready: false,
+          reason: 'session-missing',
+        })
+        expect((await reprise.cli('pane', 'retry', pane)).status).toBe(1)
+        expect(await reprise.untilRestore(pane, 'blocked', 'session-missing')).toMatchObject({
+          sessionId: id,
+        })
+        await reprise.json('sessions', 'undelete', id)
+        await reprise.json('sessions', 'resume', id)
+        expect(await reprise.recall(pane)).toMatch(/remember walrus.*recalled two/s)
+      })
+    })
+  })
+}

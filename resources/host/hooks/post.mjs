@@ -1,0 +1,60 @@
+// For plugins that run inside an agent: delivers an event by the same protocol as forward.sh.
+import { randomUUID } from 'node:crypto'
+import { renameSync, writeFileSync } from 'node:fs'
+import { request } from 'node:http'
+import { join } from 'node:path'
+
+const TIMEOUT_MS = 2000
+const { REPRISE_LAUNCH, REPRISE_HOOK_URL, REPRISE_SPOOL, REPRISE_PANE } = process.env
+
+let previous = Promise.resolve()
+
+/** @type {(body: string, eventId: string) => Promise<boolean>} */
+const deliver = (body, eventId) =>
+  new Promise((resolve) => {
+    const headers = {
+      authorization: `Bearer ${REPRISE_LAUNCH}`,
+      'x-reprise-pid': String(process.pid),
+      'x-reprise-event': eventId,
+    }
+    // A connection of its own, never through a proxy from the environment.
+    const options = {
+      method: 'POST',
+      headers,
+      agent: false,
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    }
+    const call = request(String(REPRISE_HOOK_URL), options, (response) => {
+      // A refusal is an answer too: sending it again would change nothing.
+      resolve(Number(response.resume().statusCode) < 500)
+    })
+    call.on('error', () => resolve(false)).end(body)
+  })
+
+/** @type {(body: string, eventId: string) => void} */
+const spool = (body, eventId) => {
+  const stem = join(String(REPRISE_SPOOL), `${REPRISE_PANE}.${eventId}`)
+  writeFileSync(`${stem}.part`, `${REPRISE_LAUNCH} ${process.pid} ${eventId}\n${body}`, {
+    mode: 0o600,
+  })
+  renameSync(`${stem}.part`, `${stem}.event`)
+}
+
+let count = 0
+const sender = randomUUID()
+
+/**
+ * Events arrive in the order of the calls. It never rejects, and does nothing outside Reprise.
+ * @param {object} payload
+ * @returns {Promise<void>}
+ */
+export function post(payload) {
+  if (!REPRISE_LAUNCH) return previous
+  const [body, eventId] = [JSON.stringify(payload), `${sender}-${++count}`]
+  previous = previous
+    .then(() => deliver(body, eventId))
+    .catch(() => false)
+    .then((isDelivered) => (isDelivered ? undefined : spool(body, eventId)))
+    .catch(() => {})
+  return previous
+}
