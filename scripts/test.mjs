@@ -28,7 +28,8 @@ function loopbackOnly() {
 }
 
 await main(async () => {
-  const [chosen, ...extra] = process.argv.slice(2)
+  const [chosen, ...extra] = process.argv.slice(2).filter((word) => word !== '--latest')
+  if (process.argv.includes('--latest')) process.env.REPRISE_LATEST_AGENTS = '1'
   const more = [...(hasDisplay() ? [] : DISPLAY_NEEDS), ...(chosen === 'bench' ? BENCH_NEEDS : [])]
   ensureSystemPackages([...APP_NEEDS, ...TEST_NEEDS, ...more])
   const runtime = await installAndBuild()

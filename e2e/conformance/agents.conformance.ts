@@ -114,6 +114,10 @@ for (const [agent, driver] of Object.entries(DRIVERS)) {
       const configs = () =>
         driver.configFiles.map((path) => readIfPresent(join(machine.home, path))?.toString())
       const cwd = machine.folder('project/sub')
+      const { stdout: version } = await runProgram([defaultCommand[0], '--version'], machine)
+      test
+        .info()
+        .annotations.push({ type: 'version', description: /\d+\.\d+\.\d+/.exec(version)?.[0] })
       const before = configs()
       await start(reprise)
       const pane = await reprise.open()

@@ -6,5 +6,5 @@ export default defineConfig({
   testDir: '.',
   testMatch: '*.conformance.ts',
   outputDir: '../../test-results',
-  reporter: [['list']],
+  reporter: [['list'], ['./support-table.ts']],
 })

@@ -50,6 +50,7 @@ export const TEST_NEEDS = [
   program('fish'),
   program('tmux'),
   program('direnv'),
+  program('bubblewrap', 'bwrap'),
   program('iproute2', 'ip'),
   program('procps', 'ps'),
   program('systemd', 'systemd-analyze'),

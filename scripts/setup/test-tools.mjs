@@ -5,6 +5,11 @@ import { cacheDir, digest, fillOnce, findProgram, root, run, SetupError } from '
 
 const manifestDir = join(root, 'e2e', 'agents')
 
+/** @type {() => boolean} */
+const wantsLatest = () => Boolean(process.env.REPRISE_LATEST_AGENTS)
+/** The latest releases are fetched anew each day. @type {() => string} */
+const edition = () => (wantsLatest() ? new Date().toDateString() : '1')
+
 /**
  * The oldest Node that the host bundle supports.
  * @returns {string} the path of the program
@@ -27,8 +32,9 @@ function ensureNode22() {
 
 /** @returns {string} the folder that holds the programs */
 function ensureNpmAgents() {
-  const manifest = readFileSync(join(manifestDir, 'package.json'))
-  const folder = fillOnce(join(cacheDir, `npm-agents-${digest(manifest)}`), '1', (target) => {
+  const pinned = readFileSync(join(manifestDir, 'package.json'), 'utf8')
+  const manifest = wantsLatest() ? pinned.replace(/"\d+\.\d[^"]*"/g, '"latest"') : pinned
+  const folder = fillOnce(join(cacheDir, `npm-agents-${digest(manifest)}`), edition(), (target) => {
     console.log('Installing test agents from npm…')
     writeFileSync(join(target, 'package.json'), manifest)
     run('npm', ['install', '--loglevel=error', '--no-audit', '--no-fund'], { cwd: target })
@@ -68,13 +74,23 @@ function createPythonEnvironment(prefix) {
 
 /** @returns {string} the folder that holds the programs */
 function ensurePythonAgents() {
-  const requirements = join(manifestDir, 'requirements.txt')
-  const name = `python-agents-${digest(readFileSync(requirements))}`
-  const folder = fillOnce(join(cacheDir, name), '1', (target) => {
-    console.log('Installing test agents from PyPI…')
-    createPythonEnvironment(join(target, 'env'))
-    run(join(target, 'env', 'bin', 'python'), ['-m', 'pip', 'install', '-q', '-r', requirements])
-  })
+  const pinned = readFileSync(join(manifestDir, 'requirements.txt'), 'utf8')
+  const requirements = wantsLatest() ? pinned.replace(/==.*/g, '') : pinned
+  const folder = fillOnce(
+    join(cacheDir, `python-agents-${digest(requirements)}`),
+    edition(),
+    (target) => {
+      console.log('Installing test agents from PyPI…')
+      createPythonEnvironment(join(target, 'env'))
+      run(join(target, 'env', 'bin', 'python'), [
+        '-m',
+        'pip',
+        'install',
+        '-q',
+        ...requirements.trim().split(/\s+/),
+      ])
+    },
+  )
   return join(folder, 'env', 'bin')
 }
 

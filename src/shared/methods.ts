@@ -76,6 +76,8 @@ export const METHOD_PARAMS = {
     workspaceId: id.optional(),
     split: z.object({ pane: z.string(), direction: z.enum(['row', 'column']) }).optional(),
     agent: z.string().optional(),
+    /** One of the agent's `launchers`. */
+    launcher: z.string().optional(),
     argv: z.array(word).min(1).max(1024).optional(),
     size: terminalSize.optional(),
   }),
@@ -110,6 +112,8 @@ export const METHOD_PARAMS = {
 
   /** Looks again for installed agents. */
   'agents.list': onHost,
+  /** Between hosts: the client's `customAgents` setting. */
+  'agents.define': z.object({ agents: z.unknown() }),
   'hooks.status': z.object({ host: host.optional(), agent: z.string() }),
   'hooks.install': z.object({ host: host.optional(), agent: z.string() }),
   'hooks.remove': z.object({ host: host.optional(), agent: z.string() }),

@@ -53,6 +53,11 @@ export interface AgentInfo {
   hooks: HookState
   /** What consenting would change, for agents whose config must change. */
   consent: string | null
+  /** Why its conversations cannot be brought back, if they cannot. */
+  notResumable: string | null
+  canFork: boolean
+  /** The names of the launchers for it in the settings. */
+  launchers: string[]
 }
 
 export type RestoreCause = 'planned' | 'crash' | 'reboot'

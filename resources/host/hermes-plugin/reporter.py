@@ -11,7 +11,7 @@ TIMEOUT_SECONDS = 2
 
 
 def is_in_pane() -> bool:
-    return bool(os.environ.get("REPRISE_LAUNCH") and os.environ.get("REPRISE_HOOK_URL"))
+    return bool(os.environ.get("REPRISE_LAUNCH"))
 
 
 def report(payload: dict) -> None:

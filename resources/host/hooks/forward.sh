@@ -1,12 +1,14 @@
 #!/bin/sh
 # Posts an agent's hook payload (standard input) to Reprise. $1 is the agent's pid.
 # It must never fail, print or take long: the agent waits for it.
-[ -n "$REPRISE_LAUNCH" ] && [ -n "$REPRISE_HOOK_URL" ] || exit 0
+[ -n "$REPRISE_LAUNCH" ] || exit 0
 exec >/dev/null 2>&1
 payload=$(cat)
 
 # The token travels on a descriptor, because any user can read a process's arguments.
-status=$(printf '%s' "$payload" | curl -q -s -m 2 --noproxy '*' -o /dev/null -w '%{http_code}' \
+# In a container there is no address.
+status=
+[ -z "$REPRISE_HOOK_URL" ] || status=$(printf '%s' "$payload" | curl -q -s -m 2 --noproxy '*' -o /dev/null -w '%{http_code}' \
   -H @/dev/fd/3 --data-binary @- "$REPRISE_HOOK_URL" 3<<HEADERS
 Authorization: Bearer $REPRISE_LAUNCH
 X-Reprise-Pid: $1

@@ -3,6 +3,7 @@ import { basename } from 'node:path'
 import type { AgentId } from '../../shared/agents'
 import { programName } from '../platform/programs'
 import type { AgentDescriptor } from './descriptor'
+import { allAgents } from './lookup'
 import { AGENTS } from './registry'
 
 /** Null removes a variable. */
@@ -48,9 +49,25 @@ export function splitEnvironment(argv: string[]): { env: EnvironmentDifference; 
   return { env: {}, argv }
 }
 
+/** The names under which the agent is a program of its own. */
+export function programNamesOf({
+  defaultCommand,
+  aliases = [],
+  programWords = [],
+}: AgentDescriptor): string[] {
+  return programWords.length > 1 ? [] : [programName(defaultCommand[0]), ...aliases]
+}
+
 function agentByProgram(word: string): AgentDescriptor | undefined {
-  return Object.values(AGENTS).find(({ defaultCommand, aliases = [] }) =>
-    [defaultCommand[0], ...aliases].includes(programName(word)),
+  return allAgents().find((agent) => programNamesOf(agent).includes(programName(word)))
+}
+
+function agentByWords([first = '', ...rest]: string[]): AgentDescriptor | undefined {
+  return allAgents().find(
+    ({ programWords: [program = '', ...words] = [] }) =>
+      words.length > 0 &&
+      programName(program) === programName(first) &&
+      words.every((word, at) => word === rest[at]),
   )
 }
 
@@ -76,8 +93,8 @@ export function recogniseAgent(argv: string[], wrappers: DeclaredWrappers): Agen
   const forwardsTo = declared === undefined ? undefined : wrappers[declared]
   if (forwardsTo) return split(AGENTS[forwardsTo], 1, true)
 
-  const direct = agentByProgram(first)
-  if (direct) return split(direct, 1)
+  const direct = agentByWords(argv) ?? agentByProgram(first)
+  if (direct) return split(direct, direct.programWords?.length ?? 1)
 
   const runner = RUNNERS.find(({ name }) => name.test(programName(first)))
   if (!runner) return null

@@ -11,6 +11,15 @@ export interface SessionRef {
   store: string | null
 }
 
+/** Where an agent runs that shares only a home folder with this machine. */
+export interface Container {
+  /** Runs the words that follow it in there. */
+  prefix: string[]
+  /** On this machine. */
+  home: string
+  homeInside: string
+}
+
 /** How the agent is started, once wrappers such as `env` and `npx` are told from its arguments. */
 export interface Invocation {
   /** The words that start the agent: `["claude"]`, `["npx", "-y", "@openai/codex"]`. */
@@ -19,6 +28,8 @@ export interface Invocation {
   cwd: string
   /** The whole environment. Stores are found through this, never through the host's own. */
   env: Environment
+  /** The prefix gets `login`, and the agent what `env` has beyond that. */
+  container?: Container & { login: Environment }
 }
 
 /** Arguments that follow the program's words, and variables to set. */
@@ -153,6 +164,10 @@ export interface AgentDescriptor {
   }
   /** Other names that its program has, on PATH or as a process's title. */
   aliases?: string[]
+  /** For one that is recognised by several words, such as `python tool.py`. */
+  programWords?: string[]
+  /** It calls `reprise track`, perhaps only once, in place of hooks. */
+  reportsByCommand?: boolean
   /**
    * `hook`: a resumed agent names its session unasked. `prompt`: hooks wait for the next message,
    * so only `observeSession` can confirm it sooner.

@@ -1,17 +1,31 @@
-import { AGENT_IDS, isAgentId } from '../../shared/agents'
+import { isAgentId } from '../../shared/agents'
 import { HostError } from '../../shared/protocol'
+import type { CustomAgent } from './custom/definition'
+import { customDescriptor } from './custom/descriptor'
 import type { AgentDescriptor } from './descriptor'
 import { AGENTS } from './registry'
 
-/** Undefined for an agent that only a newer build knows. */
+let customAgents: AgentDescriptor[] = []
+
+/** For the whole process, as the settings are. */
+export function setCustomAgents(definitions: Record<string, CustomAgent>): void {
+  customAgents = Object.entries(definitions).map(([id, agent]) => customDescriptor(id, agent))
+}
+
+export function allAgents(): AgentDescriptor[] {
+  return [...Object.values(AGENTS), ...customAgents]
+}
+
+/** Undefined for an agent that only a newer build, or other settings, know. */
 export function findAgent(id: string): AgentDescriptor | undefined {
-  return isAgentId(id) ? AGENTS[id] : undefined
+  return isAgentId(id) ? AGENTS[id] : customAgents.find((agent) => agent.id === id)
 }
 
 export function requireAgent(id: string): AgentDescriptor {
   const agent = findAgent(id)
   if (agent) return agent
-  throw new HostError('invalid', `"${id}" is not an agent. Use one of ${AGENT_IDS.join(', ')}.`)
+  const known = allAgents().map((one) => one.id)
+  throw new HostError('invalid', `"${id}" is not an agent. Use one of ${known.join(', ')}.`)
 }
 
 export function agentName(id: string): string {

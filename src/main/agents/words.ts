@@ -1,6 +1,7 @@
 // Command lines as people write them, turned into words and back. Nothing here runs a shell.
 import { homedir } from 'node:os'
 import { parse } from 'shell-quote'
+import { z } from 'zod'
 import { quoteForSh } from '../platform/programs'
 
 /** Escaped characters and single quotes. Double quotes are matched only to keep their contents. */
@@ -32,3 +33,10 @@ export function splitWords(line: string): string[] | null {
 export function joinWords(words: string[]): string {
   return words.map(quoteForSh).join(' ')
 }
+
+/** A list of words, or a line to split as a shell would. */
+export const commandSchema = z.preprocess((value, context) => {
+  const words = typeof value === 'string' ? splitWords(value) : value
+  if (words === null) context.addIssue('must be one command and its arguments, without | ; > or $')
+  return words
+}, z.array(z.string()).min(1))

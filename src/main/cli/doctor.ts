@@ -57,6 +57,7 @@ function storeFinding(subject: string, store: string): Finding {
 function agentFindings(context: PlanningContext, info: AgentInfo, login: Environment): Finding[] {
   const { id, name } = info
   if (!info.path) return [finding('note', name, 'not found', `Install it with ${info.installHint}`)]
+  if (info.notResumable) return [finding('note', name, info.path, info.notResumable)]
   const agent = requireAgent(id)
   const { argv, env: difference } = splitEnvironment(commandInSettings(agent, context.settings()))
   const command = recogniseAgent(argv, context.settings().wrappers)

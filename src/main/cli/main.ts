@@ -13,6 +13,7 @@ import { addRemoteVerbs } from './remote-verbs'
 import { addRestoreVerbs } from './restore-verbs'
 import { addSessionVerbs } from './session-verbs'
 import { warn } from './support'
+import { addTrackVerb } from './track-verb'
 
 /** The options that every verb takes may also come before it. */
 function moveLeadingOptions(args: string[]): string[] {
@@ -44,6 +45,7 @@ async function main(): Promise<void> {
     addAdoptVerb,
     addRemoteVerbs,
     addHookVerbs,
+    addTrackVerb,
     addDoctorVerb,
   ]) {
     add(program)

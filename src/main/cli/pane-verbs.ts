@@ -1,6 +1,8 @@
 import { posix, resolve } from 'node:path'
 import { type Command, Option } from 'commander'
+import type { HostClient } from '../../shared/host-client'
 import { PANE_STATUSES, type Pane, RESTORE_STATES, randomId } from '../../shared/pane'
+import { HostError } from '../../shared/protocol'
 import type { SplitDirection } from '../../shared/split-tree'
 import { LOCAL_HOST } from '../../shared/state'
 import { type WaitCondition, waitForPane } from './pane-wait'
@@ -11,6 +13,7 @@ interface NewOptions extends CommonOptions {
   cwd?: string
   name?: string
   agent?: string
+  launcher?: string
   right?: string
   below?: string
 }
@@ -61,6 +64,17 @@ export function folderOn(host: string, path: string): string {
   return /^[/~]/.test(path) ? path : posix.join('~', path)
 }
 
+async function agentOfLauncher(client: HostClient, host: string, name: string): Promise<string> {
+  const agents = await client.call('agents.list', { host })
+  const owner = agents.find(({ launchers }) => launchers?.includes(name))
+  if (owner) return owner.id
+  const known = agents.flatMap(({ launchers }) => launchers ?? []).map((one) => `"${one}"`)
+  throw new HostError(
+    'not-found',
+    `The settings on ${host} have no launcher "${name}". They have ${known.join(', ') || 'none'}.`,
+  )
+}
+
 async function createPane(argv: string[], options: NewOptions): Promise<void> {
   const beside = options.right ?? options.below
   const direction: SplitDirection = options.right ? 'row' : 'column'
@@ -72,7 +86,11 @@ async function createPane(argv: string[], options: NewOptions): Promise<void> {
     host,
     cwd: folderOn(host, options.cwd ?? (host === LOCAL_HOST ? '.' : (neighbour?.cwd ?? '~'))),
     name: options.name,
-    agent: options.agent,
+    agent:
+      options.launcher === undefined
+        ? options.agent
+        : await agentOfLauncher(client, host, options.launcher),
+    launcher: options.launcher,
     argv: argv.length > 0 ? argv : undefined,
     split: beside === undefined ? undefined : { pane: beside, direction },
   })
@@ -85,6 +103,9 @@ function addEverydayVerbs(group: Command): void {
     .option('--cwd <dir>', 'its folder (default: the current one)')
     .option('--name <name>', 'a name, which also serves as its id')
     .option('--agent <agent>', 'start an agent as the settings describe it')
+    .addOption(
+      new Option('--launcher <name>', 'start a launcher from the settings').conflicts('agent'),
+    )
     .option('--right <id>', 'split that pane and open to its right')
     .addOption(new Option('--below <id>', 'split that pane and open below it').conflicts('right'))
     .action(createPane)

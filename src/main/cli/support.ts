@@ -8,7 +8,7 @@ import type { PlanningContext } from '../host/context'
 import { LoginEnvironment } from '../host/environment/login-environment'
 import { SessionCopies } from '../host/history/copies'
 import { HookConsent } from '../host/hooks/consent'
-import { readSettings } from '../host/settings/settings'
+import { loadSettings } from '../host/settings/live-settings'
 import { connectToHost } from '../host/transport/socket'
 import { statePaths } from '../platform/paths'
 
@@ -81,7 +81,7 @@ export async function connect(): Promise<HostClient> {
 
 /** For verbs that work with no host. */
 export function offlineContext(): PlanningContext {
-  const { settings } = readSettings(paths.settingsFile)
+  const { settings } = loadSettings(paths)
   return {
     login: new LoginEnvironment(process.env, (problem) => problem && warn(problem)),
     consent: new HookConsent(paths.consentFile, join(bundleDir, 'resources')),

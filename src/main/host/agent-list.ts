@@ -1,16 +1,19 @@
+import { agentCapability } from '../../shared/agents'
 import type { AgentInfo } from '../../shared/state'
 import { splitEnvironment } from '../agents/command-line'
 import type { Environment } from '../agents/descriptor'
-import { AGENTS } from '../agents/registry'
+import { allAgents } from '../agents/lookup'
 import { findProgram } from '../platform/programs'
-import type { PlanningContext } from './context'
+import type { HostContext, PlanningContext } from './context'
 import { applyDifference } from './environment/variables'
 import { commandInSettings } from './restore/intent'
+import { CAPABILITIES } from './version'
 
-/** The agents that this build knows, and where each is installed. */
+/** The agents that this build and the settings know, and where each is installed. */
 export function listAgents(context: PlanningContext, env: Environment): AgentInfo[] {
-  return Object.values(AGENTS).map((agent) => {
-    const command = splitEnvironment(commandInSettings(agent, context.settings()))
+  const settings = context.settings()
+  return allAgents().map((agent) => {
+    const command = splitEnvironment(commandInSettings(agent, settings))
     return {
       id: agent.id,
       name: agent.name,
@@ -18,6 +21,28 @@ export function listAgents(context: PlanningContext, env: Environment): AgentInf
       installHint: agent.installHint,
       hooks: context.consent.stateOf(agent),
       consent: agent.managedHooks?.consent ?? null,
+      notResumable: agent.notResumable ?? null,
+      canFork: agent.fork !== undefined,
+      launchers: Object.keys(settings.launchers).filter(
+        (name) => settings.launchers[name]?.agent === agent.id,
+      ),
     }
   })
+}
+
+/** Custom agents are in the handshake too, so that the gate treats them like any other. */
+export function publishAgents(host: HostContext, env: Environment): AgentInfo[] {
+  const { feed } = host
+  const agents = listAgents(host, env)
+  const capabilities = [
+    ...new Set([...CAPABILITIES, ...agents.map(({ id }) => agentCapability(id))]),
+  ]
+  feed.set('info', { ...feed.state.info, capabilities })
+  feed.set('agents', agents)
+  host.integration.shimAgentsOn(env.PATH)
+  return agents
+}
+
+export async function refreshAgents(host: HostContext): Promise<AgentInfo[]> {
+  return publishAgents(host, await host.login.base())
 }

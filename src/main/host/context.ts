@@ -28,6 +28,7 @@ export interface HostContext extends PlanningContext {
   integration: Integration
   /** The open panes. */
   panes: Map<PaneId, LivePane>
+  onSettingsChange(listener: () => void): void
   hookUrl: string
   /** A planned stop has begun: nothing starts, and no exit counts as the user's. */
   stopping: boolean

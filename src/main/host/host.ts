@@ -13,7 +13,7 @@ import type { HostInfo, HostState } from '../../shared/state'
 import { makePrivateFolder } from '../files/files'
 import { makeRuntimeFolder, type StatePaths } from '../platform/paths'
 import { processTable } from '../platform/processes'
-import { listAgents } from './agent-list'
+import { publishAgents, refreshAgents } from './agent-list'
 import { serveConnection } from './connection'
 import type { HostContext } from './context'
 import { LoginEnvironment } from './environment/login-environment'
@@ -22,7 +22,6 @@ import { HookConsent } from './hooks/consent'
 import { startHookListener } from './hooks/listener'
 import { acquireHostLock } from './lock'
 import { createLog } from './log'
-import { refreshAgents } from './methods/machine-methods'
 import { servedHost } from './methods/served-host'
 import { Integration } from './panes/integration'
 import { PlannedStop } from './restore/planned-stop'
@@ -100,7 +99,10 @@ function createContext(options: HostOptions): HostContext {
         true,
       ),
   })
-  const settings = new LiveSettings(paths.settingsFile, feed)
+  const settingsListeners: (() => void)[] = []
+  const settings = new LiveSettings(paths, feed, () => {
+    for (const listener of settingsListeners) listener()
+  })
   const integration = new Integration(paths.integration, bundleDir)
   return {
     paths,
@@ -113,6 +115,7 @@ function createContext(options: HostOptions): HostContext {
     consent: new HookConsent(paths.consentFile, integration.resources),
     kept: new SessionCopies(paths.kept),
     settings: () => settings.current(),
+    onSettingsChange: (listener) => void settingsListeners.push(listener),
     panes: new Map(),
     hookUrl: '',
     stopping: false,
@@ -122,13 +125,14 @@ function createContext(options: HostOptions): HostContext {
 /** @returns a promise that shells should wait for */
 function installIntegration(host: HostContext): Promise<unknown> {
   let isFirst = false
+  // Reading them is what makes custom agents known, and they get shims too.
+  host.settings()
   try {
     makePrivateFolder(host.paths.spool)
     isFirst = host.integration.install()
   } catch (error) {
     host.log(`Hooks and shell integration could not be written: ${messageOf(error)}`)
   }
-  host.integration.shimAgentsOn(host.login.inherited.PATH)
   const fromLogin = host.login.base().then(({ PATH }) => host.integration.shimAgentsOn(PATH))
   return isFirst ? fromLogin : Promise.resolve()
 }
@@ -141,7 +145,7 @@ async function run(
   const { paths, bundleDir } = options
   const boot = { bootId: await processTable.bootId(), runtimeSurvived }
   const host = createContext(options)
-  const { feed, log, store } = host
+  const { log, store } = host
   const terminals = createTerminals({ workerFile: join(bundleDir, 'mirror-worker.cjs'), log })
   const services = createServices(host, terminals, boot, installIntegration(host))
   const { panes, tracker, restorer } = services
@@ -180,8 +184,9 @@ async function run(
   }
   const served = servedHost(host, services, stop)
 
-  feed.set('agents', listAgents(host, host.login.inherited))
+  publishAgents(host, host.login.inherited)
   void refreshAgents(host)
+  host.onSettingsChange(() => void refreshAgents(host))
   panes.load()
   services.remotes.start()
   await tracker.drainSpool()

@@ -6,6 +6,7 @@ import { History } from './history/history'
 import { Keeper } from './history/keeper'
 import { SessionNotes } from './history/notes'
 import { SessionTracker } from './hooks/session-tracker'
+import { noteKeys } from './hooks/silence'
 import { PaneCreator } from './panes/create-pane'
 import { Exits } from './panes/exits'
 import { Foreground } from './panes/foreground'
@@ -59,6 +60,7 @@ export function createServices(
     },
     keys(data) {
       pane.lastKeyAt = performance.now()
+      noteKeys(pane, Buffer.from(data).toString())
       inBackground(undoSuspend(pane, data))
     },
     title(title) {

@@ -1,4 +1,4 @@
-import { AGENT_IDS, agentCapability } from '../../shared/agents'
+import { AGENT_IDS, agentCapability, CUSTOM_AGENTS_CAPABILITY } from '../../shared/agents'
 import { HISTORY_CAPABILITIES } from '../../shared/history'
 
 /** Filled in by the build. */
@@ -6,5 +6,6 @@ export const VERSION: string = process.env.REPRISE_BUILD_VERSION ?? '0.0.0'
 
 export const CAPABILITIES: string[] = [
   ...AGENT_IDS.map(agentCapability),
+  CUSTOM_AGENTS_CAPABILITY,
   ...Object.values(HISTORY_CAPABILITIES),
 ]

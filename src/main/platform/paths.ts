@@ -19,6 +19,7 @@ export interface StatePaths {
   trash: string
   /** Remotes' lists of sessions, as last seen. */
   lastLists: string
+  clientAgents: string
   consentFile: string
   /** Hooks, shims and shell integration, at a path that outlasts updates. */
   integration: string
@@ -77,6 +78,7 @@ export function statePaths(env: NodeJS.ProcessEnv): StatePaths {
     kept: join(home, 'kept'),
     trash: join(home, 'trash'),
     lastLists: join(home, 'remote-lists'),
+    clientAgents: join(home, 'client-agents.json'),
     consentFile: join(home, 'consent.json'),
     integration: join(home, 'integration'),
     logFile: join(home, 'logs', 'host.log'),

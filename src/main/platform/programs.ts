@@ -79,10 +79,30 @@ export function forwardCommand(hooksFolder: string): string {
     : `sh ${quoteForSh(resolve(hooksFolder, 'forward.sh'))} $PPID`
 }
 
+/** The same, as a command to start. */
+export function forwarderArgv(hooksFolder: string, agentPid: number): string[] {
+  return isWindows
+    ? ['cmd', '/c', resolve(hooksFolder, 'forward.cmd')]
+    : ['sh', resolve(hooksFolder, 'forward.sh'), String(agentPid)]
+}
+
 /** The same for a hook in the user's own config: outside a pane, or with Reprise gone, it does nothing. */
 export const STANDING_FORWARD_COMMAND = isWindows
   ? 'if defined REPRISE_FORWARD "%REPRISE_FORWARD%\\forward.cmd"'
   : 'test -z "$REPRISE_FORWARD" || sh "$REPRISE_FORWARD/forward.sh" $PPID'
+
+/** The name and text of a script that runs a bundle on this process's runtime. */
+export function commandScript(bundle: string): [string, string] {
+  if (isWindows)
+    return [
+      'reprise.cmd',
+      `@setlocal\r\n@set ELECTRON_RUN_AS_NODE=1\r\n@"${process.execPath}" "${bundle}" %*\r\n`,
+    ]
+  return [
+    'reprise',
+    `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${[process.execPath, bundle].map(quoteForSh).join(' ')} "$@"\n`,
+  ]
+}
 
 /** On Windows, hooks cannot learn their agent's pid, and there are no shims or job control. */
 export const IS_POSIX = !isWindows

@@ -14,6 +14,8 @@ export interface Hub {
   hasPane(paneId: PaneId): boolean
   /** The `restore` setting is `ask`. */
   asksFirst(): boolean
+  /** The `customAgents` setting. */
+  customAgents(): object
   openLink(
     remote: StoredRemote,
     signal: AbortSignal,

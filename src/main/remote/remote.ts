@@ -1,5 +1,6 @@
 // One remote machine as the local host sees it: its link, its last state, and its panes.
 import { isDeepStrictEqual } from 'node:util'
+import { CUSTOM_AGENTS_CAPABILITY } from '../../shared/agents'
 import type { HostClient } from '../../shared/host-client'
 import type { Method, Params, Result } from '../../shared/methods'
 import type { Pane, PaneId } from '../../shared/pane'
@@ -206,6 +207,21 @@ export class Remote implements RelaySource {
       const message = `${this.name} runs Reprise ${info.version}, whose protocol this one (version ${PROTOCOL_VERSION}) cannot speak.`
       throw new LinkError('lasting', message)
     }
+    // Before any record is handed back, since one may be such an agent's.
+    await this.defineAgents(live.client)
+  }
+
+  /** A failure leaves those agents to the gate. */
+  async defineAgents(client = this.current?.client): Promise<void> {
+    const agents = this.hub.customAgents()
+    if (
+      Object.keys(agents).length === 0 ||
+      !this.state?.info.capabilities.includes(CUSTOM_AGENTS_CAPABILITY)
+    )
+      return
+    await client
+      ?.call('agents.define', { agents })
+      .catch((error: unknown) => this.hub.log(`${this.name}: ${messageOf(error)}`))
   }
 
   private linkChanged(): void {

@@ -51,6 +51,9 @@ export class Remotes implements Hub {
     for (const stored of this.host.store.loaded.remotes)
       this.remotes.set(stored.name, new Remote(stored, this))
     for (const remote of this.all()) remote.keeper.connect()
+    this.host.onSettingsChange(() => {
+      for (const remote of this.all()) void remote.defineAgents()
+    })
     let checkedAt = Date.now()
     this.clock = setInterval(() => {
       if (Date.now() - checkedAt > SLEPT_MS) this.wake()
@@ -148,6 +151,10 @@ export class Remotes implements Hub {
 
   asksFirst(): boolean {
     return this.host.settings().restore === 'ask'
+  }
+
+  customAgents(): object {
+    return this.host.settings().customAgents
   }
 
   async openLink(

@@ -23,7 +23,7 @@ export type MachineMethod = Exclude<
     | 'notice.dismiss'
     | 'terminal.setColours'
   >,
-  'pane.focus' | 'pane.zoom'
+  'pane.focus' | 'pane.zoom' | 'agents.define'
 >
 
 type MachineMethods = Handlers<MachineMethod>
@@ -66,7 +66,7 @@ async function createOn(
   feed: StateFeed,
   request: Params<'pane.create'>,
 ): Promise<Pane> {
-  const { id, name, agent, argv, size } = request
+  const { id, name, agent, launcher, argv, size } = request
   const command = argv && recogniseAgent(splitEnvironment(argv).argv, {})
   remote.passGate(agent ?? command?.agent.id ?? null)
   const beside = request.split && findPane(feed.state, request.split.pane)
@@ -79,7 +79,7 @@ async function createOn(
   const split = beside && request.split && { ...request.split, pane: beside.id }
   const workspaceId = request.workspaceId ?? (request.cwd ? undefined : workspace?.id)
   const create = (): Promise<Pane> =>
-    remote.call('pane.create', { id, name, agent, argv, size, cwd: wanted })
+    remote.call('pane.create', { id, name, agent, launcher, argv, size, cwd: wanted })
   return placeOn(remote, feed, { id, split, workspaceId }, create)
 }
 

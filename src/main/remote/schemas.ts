@@ -81,6 +81,9 @@ const agent: z.ZodType<AgentInfo> = z.object({
   installHint: z.string(),
   hooks: z.enum(['per-launch', 'installed', 'not-installed']).catch('per-launch'),
   consent: text,
+  notResumable: text,
+  canFork: z.boolean().catch(false),
+  launchers: words.catch([]),
 })
 
 /** The parts of a remote's state that its client uses. Panes are checked one by one. */

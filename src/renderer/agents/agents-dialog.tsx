@@ -22,7 +22,9 @@ function AgentRow({ host, agent }: { host: string; agent: AgentInfo }): ReactNod
     <li className="line" aria-label={name}>
       <div className="grow stack">
         <strong>{name}</strong>
-        <p className="prose">{path ? HOOK_WORDS[hooks] : 'Not installed.'}</p>
+        <p className="prose">
+          {path ? (agent.notResumable ?? HOOK_WORDS[hooks]) : 'Not installed.'}
+        </p>
         <code>{program ?? installHint}</code>
       </div>
       {hooks === 'installed' && (
@@ -46,9 +48,11 @@ export function AgentsDialog(): ReactNode {
       buttons={<LookAgainButton />}
     >
       <ul className="rows">
-        {agents.map((agent) => (
-          <AgentRow key={agent.id} host={host} agent={agent} />
-        ))}
+        {agents
+          .toSorted((a, b) => Number(!a.path) - Number(!b.path))
+          .map((agent) => (
+            <AgentRow key={agent.id} host={host} agent={agent} />
+          ))}
       </ul>
     </Modal>
   )

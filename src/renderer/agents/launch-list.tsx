@@ -4,9 +4,11 @@ import type { AgentInfo } from '../../shared/state'
 import { agentsOn } from '../host/per-host'
 import { activeHost } from '../host/selectors'
 import { useHost } from '../host/store'
+import { type LaunchChoice, launchChoices } from '../panes/create-pane'
 import { arrowKeysAmong } from '../ui/arrow-keys'
 import { IconButton } from '../ui/button'
 import { copyAndSay } from '../ui/clipboard'
+import { countOf } from '../ui/text'
 
 function MissingAgent({ agent }: { agent: AgentInfo }): ReactNode {
   return (
@@ -24,24 +26,24 @@ function MissingAgent({ agent }: { agent: AgentInfo }): ReactNode {
 }
 
 /** The agents found and a shell, then how to install the rest. A shell is picked as null. */
-export function LaunchList({ onPick }: { onPick(agent: string | null): void }): ReactNode {
+export function LaunchList({ onPick }: { onPick(choice: LaunchChoice | null): void }): ReactNode {
   const agents = useHost((state) => agentsOn(state, activeHost(state)))
   const missing = agents.filter(({ path }) => !path)
-  const choices = [...agents.filter(({ path }) => path), { id: null, name: 'Shell' }]
+  const choices = [...launchChoices(agents), null]
   return (
     <>
       <ul className="launch-list" onKeyDown={arrowKeysAmong('button', 'vertical')}>
-        {choices.map(({ id, name }) => (
-          <li key={name}>
+        {choices.map((choice) => (
+          <li key={`${choice?.agent} ${choice?.launcher}`}>
             <button
               type="button"
               className="launch-row"
-              aria-label={`Start ${name}`}
+              aria-label={`Start ${choice?.label ?? 'Shell'}`}
               data-autofocus
-              onClick={() => onPick(id)}
+              onClick={() => onPick(choice)}
             >
-              {id ? <Bot /> : <Terminal />}
-              <span className="launch-name grow">{name}</span>
+              {choice ? <Bot /> : <Terminal />}
+              <span className="launch-name grow">{choice?.label ?? 'Shell'}</span>
               <span className="launch-go">
                 Start <ArrowRight />
               </span>
@@ -50,12 +52,14 @@ export function LaunchList({ onPick }: { onPick(agent: string | null): void }): 
         ))}
       </ul>
       {missing.length > 0 && (
-        <section aria-label="Not installed">
-          <h3 className="launch-heading">Not installed</h3>
+        <details aria-label="Not installed" open={choices.length === 1}>
+          <summary className="launch-heading">
+            {countOf(missing.length, 'agent')} not installed
+          </summary>
           {missing.map((agent) => (
             <MissingAgent key={agent.id} agent={agent} />
           ))}
-        </section>
+        </details>
       )}
     </>
   )

@@ -3,7 +3,7 @@ import type { SplitDirection } from '../../shared/split-tree'
 import { onHost } from '../host/per-host'
 import { activeHost, focusedPaneId } from '../host/selectors'
 import { useHost } from '../host/store'
-import { type Placement, startAgent, startShell } from '../panes/create-pane'
+import { type LaunchChoice, type Placement, startAgent, startShell } from '../panes/create-pane'
 import { Modal } from '../ui/modal'
 import { closeDialog } from '../ui/view-store'
 import { LaunchList } from './launch-list'
@@ -20,7 +20,7 @@ export function StartAgentDialog(): ReactNode {
   const host = useHost(activeHost)
   const [chosen, setChosen] = useState(0)
 
-  const start = (agent: string | null): void => {
+  const start = (agent: LaunchChoice | null): void => {
     const direction = PLACES[chosen]?.direction
     const placement: Placement = pane && direction ? { split: { pane, direction } } : {}
     closeDialog()

@@ -50,7 +50,13 @@ export function FilterBar(): ReactNode {
           choices={workspaces.map(({ id, name, host }) => [id, name + onHost(host)])}
         />
       )}
-      <Filter name="agent" noun="Agent" choices={agents.map(({ id, name }) => [id, name])} />
+      <Filter
+        name="agent"
+        noun="Agent"
+        choices={agents
+          .filter(({ notResumable }) => !notResumable)
+          .map(({ id, name }) => [id, name])}
+      />
       {hosts.length > 1 && (
         <Filter
           name="host"

@@ -1,6 +1,7 @@
 import { type PaneId, randomId } from '../../shared/pane'
 import type { TerminalSize } from '../../shared/protocol'
 import type { SplitDirection } from '../../shared/split-tree'
+import type { AgentInfo } from '../../shared/state'
 import { callHost } from '../host/connection'
 import { needsConsent } from '../host/per-host'
 import { activeHost, activeTab, activeWorkspace } from '../host/selectors'
@@ -14,6 +15,19 @@ import { place, WHOLE_TAB } from './geometry'
 export interface Placement {
   split?: { pane: PaneId; direction: SplitDirection }
   workspaceId?: string
+}
+
+export interface LaunchChoice {
+  agent: string
+  launcher?: string
+}
+
+/** Each agent that is installed, followed by its launchers, which may start one in a container. */
+export function launchChoices(agents: AgentInfo[]): (LaunchChoice & { label: string })[] {
+  return agents.flatMap(({ id: agent, name, path, launchers }) => [
+    ...(path ? [{ agent, label: name }] : []),
+    ...launchers.map((launcher) => ({ agent, launcher, label: launcher })),
+  ])
 }
 
 /** What a pane's header and padding take from its terminal, as set in panes.css. */
@@ -41,13 +55,13 @@ function expectedSize({ split }: Placement): TerminalSize | undefined {
   return sizeForBox({ width: width - PANE_CHROME.width, height: height - PANE_CHROME.height }, cell)
 }
 
-async function createPane(agent: string | undefined, placement: Placement): Promise<void> {
+async function createPane(choice: Partial<LaunchChoice>, placement: Placement): Promise<void> {
   const state = hostState()
   const { split, workspaceId = activeWorkspace(state)?.id } = placement
   const home = workspaceId ? { workspaceId } : { cwd: state.info.home }
   const pane = await callHost('pane.create', {
     id: randomId('p'),
-    agent,
+    ...choice,
     size: expectedSize(placement),
     ...(split ? { split } : home),
   })
@@ -55,13 +69,17 @@ async function createPane(agent: string | undefined, placement: Placement): Prom
 }
 
 export function startShell(placement: Placement): void {
-  void createPane(undefined, placement)
+  void createPane({}, placement)
 }
 
 /** Asks first when the agent's config would have to change. */
-export function startAgent(agent: string, placement: Placement): void {
-  const start = (): void => void createPane(agent, placement)
+export function startAgent({ agent, launcher }: LaunchChoice, placement: Placement): void {
+  const start = (): void => void createPane({ agent, launcher }, placement)
   const host = hostOf(placement)
   if (needsConsent(hostState(), host, agent)) openDialog({ kind: 'consent', host, agent, start })
   else start()
+}
+
+export async function forkPane(pane: PaneId): Promise<void> {
+  await callHost('pane.fork', { pane, id: randomId('p') })
 }

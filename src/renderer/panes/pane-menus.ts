@@ -1,4 +1,5 @@
-import type { PaneId } from '../../shared/pane'
+import type { Pane, PaneId } from '../../shared/pane'
+import type { HostState } from '../../shared/state'
 import type { CommandId } from '../../shared/window/commands'
 import { commandEntry, keysOf } from '../commands/entries'
 import { callHost } from '../host/connection'
@@ -6,10 +7,18 @@ import { agentsOn, isReachable } from '../host/per-host'
 import { hostState } from '../host/store'
 import { copyAndSay } from '../ui/clipboard'
 import type { MenuEntry } from '../ui/menu'
+import { openDialog } from '../ui/view-store'
 import { closePane } from './closing'
-import { hostOf, type Placement, startAgent, startShell } from './create-pane'
+import {
+  forkPane,
+  hostOf,
+  launchChoices,
+  type Placement,
+  startAgent,
+  startShell,
+} from './create-pane'
 
-/** A shell, whose shortcut is `command`'s, and every agent. */
+/** A shell, whose shortcut is `command`'s, and every agent that is installed. */
 export function launchEntries(placement: Placement, command?: CommandId): MenuEntry[] {
   const host = hostOf(placement)
   const refusal = isReachable(hostState(), host) ? undefined : 'Not connected'
@@ -21,11 +30,12 @@ export function launchEntries(placement: Placement, command?: CommandId): MenuEn
       run: () => startShell(placement),
     },
     'separator',
-    ...agentsOn(hostState(), host).map(({ id, name, path }) => ({
-      label: name,
-      disabled: path ? refusal : 'Not installed',
-      run: () => startAgent(id, placement),
+    ...launchChoices(agentsOn(hostState(), host)).map((choice) => ({
+      label: choice.label,
+      disabled: refusal,
+      run: () => startAgent(choice, placement),
     })),
+    { label: 'Other agents…', run: () => openDialog({ kind: 'agents' }) },
   ]
 }
 
@@ -35,6 +45,16 @@ export function splitRightEntries(pane: PaneId): MenuEntry[] {
 
 export function splitDownEntries(pane: PaneId): MenuEntry[] {
   return launchEntries({ split: { pane, direction: 'column' } }, 'pane.splitDown')
+}
+
+export function forkRefusal(
+  state: HostState,
+  { host, agent, sessionId }: Pane,
+): string | undefined {
+  if (!sessionId) return 'No conversation yet'
+  return agentsOn(state, host).some(({ id, canFork }) => id === agent && canFork)
+    ? undefined
+    : 'This agent cannot'
 }
 
 /** What can be done to any pane, focused or not. */
@@ -47,6 +67,11 @@ export function paneEntries(paneId: PaneId): MenuEntry[] {
       label: 'Copy session id',
       disabled: sessionId ? undefined : 'No session yet',
       run: () => copyAndSay(sessionId ?? '', 'Session id'),
+    },
+    {
+      label: 'Fork conversation',
+      disabled: forkRefusal(hostState(), pane),
+      run: () => forkPane(paneId),
     },
     status === 'asleep'
       ? { label: 'Resume', run: () => callHost('pane.retry', { pane: paneId }) }

@@ -1,5 +1,6 @@
 // Streams a JSON Lines file from any line's start. A bad line costs that line alone.
 import { closeSync, openSync, readSync } from 'node:fs'
+import { type ParseError, parse } from 'jsonc-parser'
 
 export interface JsonLine {
   position: number
@@ -12,6 +13,7 @@ export interface JsonLine {
 const BLOCK_BYTES = 256 * 1024
 /** Several times a line that holds a pasted image. A longer one counts as damaged. */
 export const MAX_LINE_BYTES = 32 * 1024 * 1024
+const MAX_EDITED_LENGTH = 1024 * 1024
 const NEWLINE = 0x0a
 
 function parseObject(text: string): Record<string, unknown> | null {
@@ -20,6 +22,19 @@ function parseObject(text: string): Record<string, unknown> | null {
     return typeof value === 'object' && !Array.isArray(value)
       ? (value as Record<string, unknown> | null)
       : null
+  } catch {
+    return null
+  }
+}
+
+/** A line that someone has edited by hand may have comments and trailing commas, or be a comment. */
+function editedObject(text: string): Record<string, unknown> | null | undefined {
+  if (/^(\/\/|#)/.test(text)) return undefined
+  if (text.length > MAX_EDITED_LENGTH || !text.startsWith('{')) return null
+  const errors: ParseError[] = []
+  try {
+    const value = parse(text.replace(/,$/, ''), errors, { allowTrailingComma: true })
+    return errors.length === 0 ? value : null
   } catch {
     return null
   }
@@ -50,7 +65,8 @@ export function parseLine(line: string): Pick<JsonLine, 'values' | 'isDamaged'> 
   // A power cut leaves NULs where a line was. Trimming also removes a byte order mark.
   for (const piece of line.split(/[\r\0]+/).map((part) => part.trim())) {
     if (piece === '') continue
-    const clean = parseObject(piece)
+    const clean = parseObject(piece) ?? editedObject(piece)
+    if (clean === undefined) continue
     const value = clean ?? trailingObject(piece)
     if (value) values.push(value)
     isDamaged ||= !clean

@@ -4,6 +4,7 @@ import { killGroup } from '../../platform/process-group'
 import { findProgram } from '../../platform/programs'
 import { withoutPtys } from '../../platform/pty'
 import type { Invocation } from '../descriptor'
+import { enclosed } from './container'
 
 export interface ProgramOutput {
   /** Null after a signal. */
@@ -33,9 +34,10 @@ export function lastWords({ stdout, stderr }: ProgramOutput): string {
 
 /** Runs an agent's program with no terminal. Rejects only if it cannot start, or is cut short. */
 export function runProgram(
-  { program, args, cwd, env }: Invocation,
+  invocation: Invocation,
   { input = '', isDone, signal = AbortSignal.timeout(COMMAND_LIMIT_MS) }: RunOptions = {},
 ): Promise<ProgramOutput> {
+  const { program, args, cwd, env } = enclosed(invocation)
   const [word = '', ...words] = [...program, ...args]
   const file = findProgram(word, env, cwd)
   if (!file) return Promise.reject(new Error(`"${word}" was not found.`))

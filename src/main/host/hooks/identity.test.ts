@@ -73,7 +73,7 @@ test('what an agent reports as it is put to sleep does not wake its pane', () =>
 
 test('a title is one short line, with no control characters and no key', () => {
   expect(cleanTitle(' fix\n\x1b[31mit with sk-made-up-0123456789abcdef ')).toBe(
-    'fix [31mit with <secret>',
+    'fix it with <secret>',
   )
   expect(cleanTitle('😀'.repeat(200))).toBe(`${'😀'.repeat(80)}…`)
   expect(cleanTitle(' \n')).toBe(null)

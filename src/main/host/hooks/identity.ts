@@ -1,4 +1,5 @@
 // How an event from a pane's own agent changes its record. Pure.
+import { stripVTControlCharacters } from 'node:util'
 import type { AgentEvent } from '../../agents/descriptor'
 import { maskSecretsIn } from '../environment/secrets'
 import type { PaneRecord, Run, Session } from '../store/records'
@@ -13,7 +14,10 @@ export interface IdentityChange {
 
 /** One short line, free of control characters and of anything that looks secret. */
 export function cleanTitle(text: string | null | undefined): string | null {
-  const line = maskSecretsIn(text?.slice(0, 1000) ?? '').replace(/[\s\p{Cc}]+/gu, ' ')
+  const line = maskSecretsIn(stripVTControlCharacters(text?.slice(0, 1000) ?? '')).replace(
+    /[\s\p{Cc}]+/gu,
+    ' ',
+  )
   const characters = [...line.trim()]
   const ending = characters.length > TITLE_LENGTH ? '…' : ''
   return characters.slice(0, TITLE_LENGTH).join('') + ending || null

@@ -1,6 +1,10 @@
 // Keeps each pane's session and status current, from hooks, the spool and other evidence.
+
+import { resolve } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import type { AgentDescriptor, AgentEvent, AgentStatus } from '../../agents/descriptor'
+import { isInFolder } from '../../../shared/history'
+import { pathOutside, sharedPath } from '../../agents/common/container'
+import type { AgentDescriptor, AgentEvent, AgentStatus, Container } from '../../agents/descriptor'
 import { findAgent } from '../../agents/lookup'
 import { processTable, processTree } from '../../platform/processes'
 import type { HostContext } from '../context'
@@ -10,6 +14,7 @@ import type { PaneRecord } from '../store/records'
 import { applyAgentEvent, type IdentityChange } from './identity'
 import { type HookRequest, type HookResponse, type Route, refusal } from './listener'
 import { identifyReporter } from './reporter'
+import { noteHook } from './silence'
 import { panesInSpool, readSpool } from './spool'
 
 /** OSC 7501 states. They cover what hooks miss, such as a turn ended by Esc or an API error. */
@@ -23,6 +28,16 @@ const PROGRAM_STATES: Record<string, AgentStatus> = {
 
 /** Longer than a request that timed out can still be waiting in the listener's queue. */
 const SPOOLED_MEMORY_MS = 10_000
+
+/** A container's folders are not this machine's, apart from those in its home. */
+function withOwnPaths(event: AgentEvent, container: Container | undefined): AgentEvent {
+  if (!container) return event
+  const { id, store } = event.session
+  const own =
+    store &&
+    (pathOutside(container, store) ?? (isInFolder(resolve(store), container.home) ? store : null))
+  return { ...event, cwd: undefined, session: { id, store: own } }
+}
 
 export class SessionTracker {
   private readonly appliedFromSpool = new Map<string, number>()
@@ -59,6 +74,10 @@ export class SessionTracker {
       if (pane) await this.catchUp(pane)
       else for (const event of readSpool(this.host.paths.spool, paneId)) event.remove()
     }
+    for (const pane of this.host.panes.values()) {
+      if (pane.record.run?.launch.container && panesInSpool(this.spoolOf(pane)).has(pane.id))
+        await this.catchUp(pane)
+    }
   }
 
   /** Asks the descriptor what else shows the session on screen. */
@@ -91,11 +110,17 @@ export class SessionTracker {
     this.commit(pane, change, 'kept')
   }
 
+  /** From a container, every event comes through its mounted home. */
+  private spoolOf({ record }: LivePane): string {
+    const container = record.run?.launch.container
+    return container ? sharedPath(container, 'spool') : this.host.paths.spool
+  }
+
   private async applySpooled(pane: LivePane): Promise<void> {
     for (const [key, at] of this.appliedFromSpool) {
       if (performance.now() - at > SPOOLED_MEMORY_MS) this.appliedFromSpool.delete(key)
     }
-    const events = readSpool(this.host.paths.spool, pane.id)
+    const events = readSpool(this.spoolOf(pane), pane.id)
     const seen = this.lastSpooled.get(pane)
     this.lastSpooled.set(pane, new Set(events.map(({ key }) => key)))
     for (const { key, request } of events) {
@@ -121,6 +146,7 @@ export class SessionTracker {
       reporter = await identifyReporter(reporter, agentPid, request.pid, spooled)
       if (!reporter || pane.record.run?.tokenHash !== run.tokenHash) return true
     }
+    noteHook(pane)
     const stored = await this.applyEvent(pane, descriptor, event, { reporter })
     if (pane.agent && event.session.id === pane.record.run?.session?.id) {
       pane.agent.endReason = event.endReason ?? null
@@ -133,9 +159,10 @@ export class SessionTracker {
   private async applyEvent(
     pane: LivePane,
     descriptor: AgentDescriptor,
-    event: AgentEvent,
+    reported: AgentEvent,
     runPatch: Partial<NonNullable<PaneRecord['run']>>,
   ): Promise<boolean> {
+    const event = withOwnPaths(reported, pane.record.run?.launch.container)
     const tokenHash = pane.record.run?.tokenHash
     const isSuccessor = await this.succeedsExpected(pane.record, descriptor, event)
     const { run } = pane.record
@@ -167,7 +194,7 @@ export class SessionTracker {
     if (!run?.expected || !session || !event.claim || event.session.id === run.expected)
       return false
     const env = applyRecorded(await this.host.login.base(), run.launch.env)
-    const lookup = await descriptor.findSession(session, env)
+    const lookup = await descriptor.findSession(session, env, run.launch.cwd)
     return lookup.kind === 'found' && lookup.session.id === event.session.id
   }
 

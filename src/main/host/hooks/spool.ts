@@ -1,6 +1,6 @@
 // Events that a forwarder could not deliver: `<pane>.<event>.event` files holding a line of
 // "token pid event", then the payload.
-import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
+import { lstatSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { type HookRequest, MAX_BODY_BYTES, parsePid } from './listener'
 import { hashToken } from './tokens'
@@ -23,7 +23,9 @@ function eventFiles(folder: string): string[] {
 
 function parseEvent(file: string): SpooledEvent['request'] {
   try {
-    if (statSync(file).size > MAX_BODY_BYTES) return null
+    // A container could leave a pipe here, and reading that would never end.
+    const stats = lstatSync(file)
+    if (!stats.isFile() || stats.size > MAX_BODY_BYTES) return null
     const text = readFileSync(file, 'utf8')
     const headingEnd = text.indexOf('\n')
     const [token = '', pid, eventId = null] = text.slice(0, headingEnd).split(' ')
@@ -51,7 +53,7 @@ export function readSpool(folder: string, paneId: string): SpooledEvent[] {
   return eventFiles(folder)
     .filter((name) => name.startsWith(`${paneId}.`))
     .map((name) => join(folder, name))
-    .map((file) => ({ file, at: statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
+    .map((file) => ({ file, at: lstatSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
     .sort((a, b) => a.at - b.at || a.file.localeCompare(b.file, 'en', { numeric: true }))
     .map(({ file, at }) => ({
       key: `${file} ${at}`,

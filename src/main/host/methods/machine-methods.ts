@@ -2,11 +2,11 @@
 import { join } from 'node:path'
 import type { HookStatus } from '../../../shared/methods'
 import type { Pane } from '../../../shared/pane'
-import { type AgentInfo, LOCAL_HOST } from '../../../shared/state'
+import { LOCAL_HOST } from '../../../shared/state'
 import { requireAgent } from '../../agents/lookup'
 import { changeHostSetup } from '../../platform/service/host-setup'
 import type { MachineMethod } from '../../remote/routing'
-import { listAgents } from '../agent-list'
+import { refreshAgents } from '../agent-list'
 import type { Handlers } from '../connection'
 import type { HostContext } from '../context'
 import { listFolder, receivePiece } from '../files'
@@ -15,11 +15,6 @@ import type { LivePane } from '../panes/live-pane'
 import { viewOf } from '../panes/view'
 import { checkRecords } from '../restore/readiness'
 import type { Services } from '../services'
-
-export async function refreshAgents(host: HostContext): Promise<AgentInfo[]> {
-  host.feed.set('agents', listAgents(host, await host.login.base()))
-  return host.feed.state.agents
-}
 
 export function machineMethods(host: HostContext, services: Services): Handlers<MachineMethod> {
   const { panes, actions, creator, resumer, tracker, upkeep } = services

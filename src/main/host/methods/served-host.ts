@@ -1,12 +1,15 @@
 // The whole Host interface, put together from the parts that do the work.
 import { LOCAL_HOST } from '../../../shared/state'
+import { customAgentsSchema } from '../../agents/custom/definition'
 import { routeHistory } from '../../remote/history-routing'
 import { remoteMethods } from '../../remote/remote-methods'
 import { routeMethods } from '../../remote/routing'
+import { publishAgents } from '../agent-list'
 import type { ServedHost } from '../connection'
 import type { HostContext } from '../context'
 import { findPane } from '../panes/find-pane'
 import type { Services } from '../services'
+import { addClientAgents } from '../settings/client-agents'
 import { historyMethods } from './history-methods'
 import { layoutMethods } from './layout-methods'
 import { machineMethods } from './machine-methods'
@@ -34,6 +37,10 @@ export function servedHost(
       ...layoutMethods(feed, panes, machines),
       ...remoteMethods(remotes),
       ...routeHistory(historyMethods(host, services), remotes, feed),
+      'agents.define': ({ agents }) => {
+        addClientAgents(host.paths.clientAgents, customAgentsSchema.parse(agents))
+        publishAgents(host, host.login.inherited)
+      },
       'host.info': () => feed.state.info,
       'host.ping': () => ({ clock: performance.now() }),
       'host.stop': ({ timeoutSeconds }) => stop(timeoutSeconds),

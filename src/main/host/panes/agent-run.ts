@@ -4,6 +4,7 @@ import type { AgentDescriptor, CommandParts, Invocation } from '../../agents/des
 import { processTable } from '../../platform/processes'
 import type { HostContext } from '../context'
 import { cleanTitle } from '../hooks/identity'
+import { NOTHING_TYPED } from '../hooks/silence'
 import { newToken } from '../hooks/tokens'
 import type { Launch, Run, Session } from '../store/records'
 import type { LivePane } from './live-pane'
@@ -32,9 +33,9 @@ async function attachHooks(
   if (launch.kind === 'service') return { parts: none, unhooked: null }
   try {
     const missing = host.consent.prepare(descriptor, invocation.env, descriptor.storeOf(invocation))
-    const folder = host.integration.agentFolder(descriptor.id)
-    const { forwardCommand, resources } = host.integration
-    const parts = await descriptor.attach({ ...invocation, folder, forwardCommand, resources })
+    const { variables, ...places } = host.integration.hookPlaces(descriptor, invocation)
+    const own = await descriptor.attach({ ...invocation, ...places })
+    const parts = { args: own.args, env: { ...own.env, ...variables } }
     return { parts, unhooked: missing ?? descriptor.hooksSilenced(invocation) }
   } catch (error) {
     // The user still gets their agent, with a pane that says it is unprotected.
@@ -48,6 +49,8 @@ async function requestedSession({ descriptor, invocation }: AgentStart): Promise
   if (!id) return null
   const asked = { id, store: descriptor.storeOf(invocation) }
   const lookup = await descriptor.findSession(asked, invocation.env, invocation.cwd)
+  if (lookup.kind === 'unchecked')
+    return { ...asked, hadTurn: true, title: null, bypassesPermissions: null }
   if (lookup.kind !== 'found') return null
   const title = cleanTitle(lookup.title)
   return { ...lookup.session, hadTurn: true, title, bypassesPermissions: null }
@@ -63,7 +66,7 @@ export async function prepareRun(host: HostContext, start: AgentStart): Promise<
     // Not named like a secret: some agents hide those from their hooks.
     attach: {
       args: parts.args,
-      env: { ...parts.env, REPRISE_LAUNCH: token, REPRISE_FORWARD: host.integration.hooksFolder },
+      env: { ...parts.env, REPRISE_LAUNCH: token },
     },
     tokenHash: hash,
     requested: start.restoring ? null : await requestedSession(start),
@@ -113,6 +116,7 @@ export async function activateRun(
     pid,
     status,
     endReason: null,
+    typing: NOTHING_TYPED,
     startedAt: performance.now(),
   }
   pane.terminalTitle = ''

@@ -12,6 +12,7 @@ import { placeNewPane } from '../layout/layout'
 import { gatherFacts } from '../restore/facts'
 import { commandInSettings } from '../restore/intent'
 import { plan } from '../restore/plan'
+import { containerOf } from '../settings/launchers'
 import { newPaneRecord } from '../store/records'
 import { prepareRun } from './agent-run'
 import { folderProblem, requireFolder } from './folders'
@@ -112,10 +113,23 @@ export class PaneCreator {
     return workspaces.find(({ id, host }) => id === activeWorkspaceId && host === LOCAL_HOST)
   }
 
-  private async firstProcess({ agent, argv: given }: Request, cwd: string): Promise<FirstProcess> {
+  private async firstProcess(
+    { agent, launcher, argv: given }: Request,
+    cwd: string,
+  ): Promise<FirstProcess> {
     if (agent && given) throw new HostError('invalid', 'Give an agent or a command, not both.')
     const settings = this.host.settings()
-    const fromSettings = agent ? commandInSettings(requireAgent(agent), settings) : undefined
+    const named = launcher === undefined ? undefined : settings.launchers[launcher]
+    if (launcher !== undefined && (!named || named.agent !== agent))
+      throw new HostError(
+        'not-found',
+        `The settings have no launcher "${launcher}" for that agent.`,
+      )
+    const container = named && containerOf(named)
+    if (container) await requireFolder(container.home)
+    const fromSettings = agent
+      ? commandInSettings(requireAgent(agent), settings, launcher)
+      : undefined
     const words = fromSettings ?? given
     const startShell = (pane: LivePane): Promise<void> => this.launcher.startShell(pane)
     if (!words) return { shell: null, start: startShell }
@@ -126,19 +140,25 @@ export class PaneCreator {
     }
     const { env: difference, argv } = splitEnvironment(words)
     const env = applyDifference(login, difference)
-    const [word = ''] = argv
-    if (agent && !findProgram(word, env, cwd)) {
+    const [word = ''] = container?.prefix ?? argv
+    if (agent && !named && !findProgram(word, env, cwd)) {
       const fix = `${requireAgent(agent).installHint}, or set "agents.${agent}.command" in the settings.`
       throw new HostError('not-found', `"${word}" was not found. Install it with ${fix}`)
     }
     requireProgram(word, env, cwd)
     const command = recogniseAgent(argv, settings.wrappers)
     if (!command || command.agent.classify(command.args) === 'other') {
+      // Started as a plain program, it would run outside its container.
+      if (container)
+        throw new HostError(
+          'invalid',
+          `The launcher "${launcher}" does not start a conversation with its agent.`,
+        )
       const whole = findProgram(words[0] ?? '', login, cwd) ? words : ['env', ...words]
       return { shell: null, start: (pane) => this.launcher.startProgram(pane, whole, cwd, login) }
     }
 
-    const launch = recordLaunch({
+    const recorded = recordLaunch({
       command,
       origin: 'host',
       cwd,
@@ -147,7 +167,14 @@ export class PaneCreator {
       given: login,
       fromSettings,
     })
-    const invocation = { program: command.program, args: command.args, cwd, env }
+    const launch = { ...recorded, ...(named && { launcher }), ...(container && { container }) }
+    const invocation = {
+      program: command.program,
+      args: command.args,
+      cwd,
+      env,
+      ...(container && { container: { ...container, login } }),
+    }
     const prepared = await prepareRun(this.host, { descriptor: command.agent, invocation, launch })
     return { shell: null, start: (pane) => this.launcher.startAgent(pane, prepared) }
   }

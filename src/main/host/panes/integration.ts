@@ -1,30 +1,39 @@
 // The hook forwarder, shims and shell integration, copied to the state folder, and how a shell is
 // made to load them without any change to the user's own files.
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
-import { delimiter, join, relative } from 'node:path'
-import type { Environment } from '../../agents/descriptor'
-import { AGENTS } from '../../agents/registry'
+import { delimiter, dirname, join, relative } from 'node:path'
+import { programNamesOf } from '../../agents/command-line'
+import { makeSharedFolder } from '../../agents/common/container'
+import type {
+  AgentDescriptor,
+  AttachRequest,
+  Environment,
+  Invocation,
+} from '../../agents/descriptor'
+import { allAgents } from '../../agents/lookup'
 import { makePrivateFolder, writePrivateFile } from '../../files/files'
 import {
+  commandScript,
   findProgram,
   forwardCommand,
   IS_POSIX,
   joinPath,
+  pathEntries,
   programName,
   quoteForSh,
   SHELLS_LOG_IN,
+  STANDING_FORWARD_COMMAND,
 } from '../../platform/programs'
 import { SHIMS_FOLDER, withoutShims } from '../environment/variables'
 
-const PROGRAMS = Object.values(AGENTS).flatMap(({ defaultCommand, aliases = [] }) => [
-  defaultCommand[0],
-  ...aliases,
-])
+function programs(): string[] {
+  return allAgents()
+    .flatMap(programNamesOf)
+    .filter((name) => /^\w[\w.+-]*$/.test(name))
+}
 
 export class Integration {
   readonly resources: string
-  readonly forwardCommand: string
-  readonly hooksFolder: string
   private readonly shims: string
   private readonly shimmed = new Set<string>()
 
@@ -33,8 +42,6 @@ export class Integration {
     private readonly bundleDir: string,
   ) {
     this.resources = join(bundleDir, 'resources')
-    this.hooksFolder = join(folder, 'hooks')
-    this.forwardCommand = forwardCommand(this.hooksFolder)
     this.shims = join(folder, SHIMS_FOLDER)
   }
 
@@ -42,14 +49,9 @@ export class Integration {
   install(): boolean {
     const isFirst = !existsSync(this.shims)
     makePrivateFolder(this.shims)
-    for (const part of ['hooks', 'shell']) {
-      const source = join(this.resources, part)
-      for (const entry of readdirSync(source, { recursive: true, withFileTypes: true })) {
-        if (!entry.isFile()) continue
-        const file = join(entry.parentPath, entry.name)
-        writePrivateFile(join(this.folder, relative(this.resources, file)), readFileSync(file))
-      }
-    }
+    for (const part of ['hooks', 'shell']) this.copyResources(part, this.folder)
+    const [file, script] = commandScript(join(this.bundleDir, 'reprise.cjs'))
+    writePrivateFile(join(this.folder, 'bin', file), script, 0o700)
     writePrivateFile(join(this.folder, 'shim.cjs'), readFileSync(join(this.bundleDir, 'shim.cjs')))
     return isFirst
   }
@@ -58,7 +60,7 @@ export class Integration {
   shimAgentsOn(path: string | undefined): void {
     if (!IS_POSIX) return
     const env = { PATH: joinPath(withoutShims(path)) }
-    for (const program of PROGRAMS) {
+    for (const program of programs()) {
       if (this.shimmed.has(program) || !findProgram(program, env, '/')) continue
       const launcher = quoteForSh(join(this.folder, 'shell', 'launch.sh'))
       const script = `#!/bin/sh\nset -- ${program} "$@"\n. ${launcher}\n`
@@ -71,8 +73,31 @@ export class Integration {
     }
   }
 
-  agentFolder(agent: string): string {
-    return join(this.folder, 'agents', agent)
+  /** Where an agent's hooks go, and the variables by which they find the host. */
+  hookPlaces(
+    agent: AgentDescriptor,
+    { container, env }: Invocation,
+  ): Omit<AttachRequest, keyof Invocation> & { variables: Environment } {
+    const { resources } = this
+    if (container) {
+      const hooks = makeSharedFolder(container, 'hooks')
+      this.copyResources('hooks', dirname(hooks))
+      const variables = {
+        REPRISE_FORWARD: hooks,
+        REPRISE_SPOOL: makeSharedFolder(container, 'spool'),
+      }
+      const folder = makeSharedFolder(container, 'agents', agent.id)
+      return { folder, forwardCommand: STANDING_FORWARD_COMMAND, resources, variables }
+    }
+    const hooks = join(this.folder, 'hooks')
+    const PATH = joinPath([...pathEntries(env.PATH), join(this.folder, 'bin')])
+    const variables = { REPRISE_FORWARD: hooks, ...(agent.reportsByCommand && { PATH }) }
+    return {
+      folder: join(this.folder, 'agents', agent.id),
+      forwardCommand: forwardCommand(hooks),
+      resources,
+      variables,
+    }
   }
 
   /** For a shell, or any other program that might start an agent by name. */
@@ -83,7 +108,7 @@ export class Integration {
       PATH: joinPath([this.shims, ...withoutShims(env.PATH)]),
       REPRISE_INTEGRATION: this.folder,
       REPRISE_RUNTIME: process.execPath,
-      REPRISE_AGENTS: PROGRAMS.join(' '),
+      REPRISE_AGENTS: programs().join(' '),
     }
   }
 
@@ -110,5 +135,16 @@ export class Integration {
     // A login bash ignores --rcfile, so that file reads the profile itself.
     const login: Environment = SHELLS_LOG_IN ? { REPRISE_LOGIN: '1' } : {}
     return { args: ['--rcfile', join(folder, 'bashrc')], env: { ...prepared, ...login } }
+  }
+
+  private copyResources(part: string, to: string): void {
+    for (const entry of readdirSync(join(this.resources, part), {
+      recursive: true,
+      withFileTypes: true,
+    })) {
+      const file = join(entry.parentPath, entry.name)
+      if (entry.isFile())
+        writePrivateFile(join(to, relative(this.resources, file)), readFileSync(file))
+    }
   }
 }

@@ -4,6 +4,7 @@
 // and programs get a login's variables, then the launch's difference, then those below.
 import { homedir } from 'node:os'
 import { HostError } from '../../../shared/protocol'
+import { enclosed } from '../../agents/common/container'
 import type { Environment } from '../../agents/descriptor'
 import { processTable } from '../../platform/processes'
 import { defaultShell, findProgram } from '../../platform/programs'
@@ -24,6 +25,13 @@ interface Spawn {
   cwd: string
   env: Environment
   given: Environment
+}
+
+const TERMINAL_VARIABLES = {
+  TERM: 'xterm-256color',
+  COLORTERM: 'truecolor',
+  TERM_PROGRAM: 'Reprise',
+  TERM_PROGRAM_VERSION: VERSION,
 }
 
 export function requireProgram(word: string, env: Environment, cwd: string): string {
@@ -76,14 +84,27 @@ export class Launcher {
 
   async startAgent(pane: LivePane, prepared: PreparedRun): Promise<void> {
     const { attach, invocation } = prepared
+    const args = [...attach.args, ...invocation.args]
+    const env = { ...invocation.env, ...attach.env }
+    // The other variables of a pane are added below, but would stop at a container's edge.
+    const started = enclosed({
+      ...invocation,
+      args,
+      env: { ...env, ...TERMINAL_VARIABLES, REPRISE_PANE: pane.id },
+    })
+    const [word = '', ...words] = [...started.program, ...started.args]
     const { cwd, env: given } = invocation
-    const [word = '', ...runnerWords] = invocation.program
     const file = requireProgram(word, given, cwd)
     if (!this.mayStart(pane)) return
     commitRun(this.host, pane, prepared)
-    const args = [...runnerWords, ...attach.args, ...invocation.args]
-    const env = { ...given, ...attach.env }
-    const spawned = this.spawn(pane, { role: 'agent', file, args, cwd, env, given })
+    const spawned = this.spawn(pane, {
+      role: 'agent',
+      file,
+      args: words,
+      cwd,
+      env: started.env,
+      given,
+    })
     await Promise.all([spawned, pane.child && activateRun(pane, prepared, pane.child.pid)])
   }
 
@@ -97,10 +118,7 @@ export class Launcher {
     const env: Environment = {
       ...request.env,
       PWD: request.cwd,
-      TERM: 'xterm-256color',
-      COLORTERM: 'truecolor',
-      TERM_PROGRAM: 'Reprise',
-      TERM_PROGRAM_VERSION: VERSION,
+      ...TERMINAL_VARIABLES,
       REPRISE_PANE: pane.id,
       REPRISE_HOOK_URL: this.host.hookUrl,
       REPRISE_SPOOL: this.host.paths.spool,

@@ -19,6 +19,14 @@ export interface Child {
   exited: Promise<unknown>
 }
 
+/** Enough of what the user types to tell when a prompt has been sent. */
+export interface Typing {
+  line: string
+  /** After a command such as `/model`, the next line may be an answer to its menu. */
+  wasCommand: boolean
+  promptedAt: number | null
+}
+
 /** An agent that is running now, whoever started it. Its stored half is `record.run`. */
 export interface ActiveAgent {
   descriptor: AgentDescriptor
@@ -27,6 +35,7 @@ export interface ActiveAgent {
   startedAt: number
   status: AgentStatus | 'starting'
   endReason: string | null
+  typing: Typing
 }
 
 export interface Outcome {

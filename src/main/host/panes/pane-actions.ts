@@ -5,6 +5,7 @@ import { processTable, processTree } from '../../platform/processes'
 import { programName } from '../../platform/programs'
 import { pollUntil } from '../async'
 import type { HostContext } from '../context'
+import { noteKeys } from '../hooks/silence'
 import type { ResumeOptions, Resumer } from '../restore/resumer'
 import { refuseWhileStopping } from './create-pane'
 import { vacatePane } from './end-processes'
@@ -38,6 +39,7 @@ export class PaneActions {
     const sentAt = performance.now()
     pane.lastKeyAt = sentAt
     void undoSuspend(pane, Buffer.from(text))
+    noteKeys(pane, enter ? `${text}\r` : text)
     if (enter && text.includes('\n')) await pane.terminal.paste(text)
     else pane.terminal.type(text)
     if (!enter) return

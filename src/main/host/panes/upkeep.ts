@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { type ProcessInfo, processTable } from '../../platform/processes'
 import type { HostContext } from '../context'
 import type { SessionTracker } from '../hooks/session-tracker'
+import { checkSilence } from '../hooks/silence'
 import { forecast, readinessOf } from '../restore/readiness'
 import type { Settings } from '../settings/settings'
 import type { PaneRecord } from '../store/records'
@@ -108,6 +109,7 @@ export class Upkeep {
       await this.foreground.scan(pane, list)
     }
 
+    checkSilence(pane)
     const { agent, record } = pane
     if (
       agent?.status === 'starting' &&

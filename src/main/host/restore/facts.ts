@@ -58,7 +58,7 @@ export async function gatherFacts(
   const intent = intentOf(launch, descriptor, settings, { ...login, ...added })
   const { env } = intent.invocation
   const program = [intent.invocation.program, intent.configuredProgram].find(
-    (words) => words?.[0] && findProgram(words[0], env, launch.cwd),
+    (words) => words?.[0] && findProgram(launch.container?.prefix[0] ?? words[0], env, launch.cwd),
   )
   if (program) intent.invocation = { ...intent.invocation, program }
 
@@ -70,6 +70,7 @@ export async function gatherFacts(
     search && (await within(LOOKUP_LIMIT_MS, search, unreadable('its store does not answer.')))
   const kept =
     lookup?.kind === 'missing' ? await findInCopy(context, descriptor, record, env) : null
+  const found = kept?.lookup ?? lookup
   const { keepPermissionBypass } = settings
   return {
     folderProblem: problem,
@@ -77,7 +78,9 @@ export async function gatherFacts(
       descriptor,
       intent,
       programFound: Boolean(program),
-      lookup: kept?.lookup ?? lookup,
+      lookup: found,
+      session:
+        found?.kind === 'found' ? found.session : found?.kind === 'unchecked' ? session : null,
       copy: kept?.copy,
       holder: null,
       keepPermissionBypass,

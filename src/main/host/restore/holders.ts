@@ -16,20 +16,20 @@ const RECHECK_MS = 500
 /** By the agent's own locks, or by its arguments unless a pane follows its session. */
 async function findHolder(
   panes: Panes,
-  { descriptor, intent, lookup }: AgentFacts,
+  { descriptor, intent, session }: AgentFacts,
 ): Promise<number | null> {
-  if (lookup?.kind !== 'found') return null
+  if (!session) return null
   const isFollowed = async (pid: number): Promise<boolean> => {
     const pids = (await ancestryOf(pid)).map((ancestor) => ancestor.pid)
     return panes.values().some(({ agent }) => agent && pids.includes(agent.pid))
   }
   const processes = await processTable.list()
-  const [locker] = await descriptor.findHolders(lookup.session, intent.invocation.env, processes)
+  const [locker] = await descriptor.findHolders(session, intent.invocation.env, processes)
   if (locker) return locker
   for (const entry of processes) {
     const command = recogniseAgent(commandOfProcess(entry), {})
-    const names = command?.agent === descriptor && descriptor.requestedSession(command.args)
-    if (names === lookup.session.id && !(await isFollowed(entry.pid))) return entry.pid
+    const names = command?.agent.id === descriptor.id && descriptor.requestedSession(command.args)
+    if (names === session.id && !(await isFollowed(entry.pid))) return entry.pid
   }
   return null
 }
@@ -37,12 +37,12 @@ async function findHolder(
 /** @param asking the pane that wants the session */
 export function holderInside(
   panes: Panes,
-  { lookup }: AgentFacts,
+  { session }: AgentFacts,
   asking?: LivePane,
 ): string | null {
-  if (lookup?.kind !== 'found') return null
+  if (!session) return null
   const holds = ({ agent, record: { run }, reservedSession }: LivePane): boolean =>
-    (reservedSession ?? (agent && (run?.session?.id ?? run?.expected))) === lookup.session.id
+    (reservedSession ?? (agent && (run?.session?.id ?? run?.expected))) === session.id
   const other = panes.values().find((one) => one !== asking && holds(one))
   return other ? `the pane "${titleOf(other.record)}" (${other.id})` : null
 }

@@ -4,6 +4,7 @@ import { recogniseAgent, splitEnvironment } from '../../agents/command-line'
 import type { AgentDescriptor, Environment, Invocation } from '../../agents/descriptor'
 import { maskArguments } from '../environment/secrets'
 import { applyRecorded } from '../environment/variables'
+import { launcherCommand } from '../settings/launchers'
 import type { Settings } from '../settings/settings'
 import type { Launch } from '../store/records'
 
@@ -19,8 +20,14 @@ export interface Intent {
   configuredProgram: string[] | null
 }
 
-export function commandInSettings(agent: AgentDescriptor, settings: Settings): string[] {
-  return settings.agents[agent.id]?.command ?? agent.defaultCommand
+export function commandInSettings(
+  agent: AgentDescriptor,
+  settings: Settings,
+  launcherName?: string,
+): string[] {
+  const usual = settings.agents[agent.id]?.command ?? agent.defaultCommand
+  const launcher = launcherName === undefined ? undefined : settings.launchers[launcherName]
+  return launcher?.agent === agent.id ? launcherCommand(launcher, agent, usual) : usual
 }
 
 export function intentOf(
@@ -31,9 +38,9 @@ export function intentOf(
 ): Intent {
   const recognise = (argv: string[] | null): ReturnType<typeof recogniseAgent> => {
     const command = argv && recogniseAgent(argv, settings.wrappers)
-    return command?.agent === agent ? command : null
+    return command?.agent.id === agent.id ? command : null
   }
-  const inSettings = commandInSettings(agent, settings)
+  const inSettings = commandInSettings(agent, settings, launch.launcher)
   const configured = splitEnvironment(inSettings)
   const configuredCommand = recognise(configured.argv)
   // Secrets that came from settings were not stored, but they are still there.
@@ -51,6 +58,7 @@ export function intentOf(
       args: command?.args ?? rest,
       cwd: launch.cwd,
       env,
+      ...(launch.container && { container: { ...launch.container, login } }),
     },
     unknownWrapper: throughWrapper ? null : (wrapper ?? null),
     wrapped: command?.wrapped ?? false,

@@ -2,7 +2,12 @@
 import { basename } from 'node:path'
 import type { SessionKey } from '../../../shared/history'
 import type { BlockedReason } from '../../../shared/pane'
-import type { AgentDescriptor, Invocation, SessionLookup } from '../../agents/descriptor'
+import type {
+  AgentDescriptor,
+  Invocation,
+  SessionLookup,
+  SessionRef,
+} from '../../agents/descriptor'
 import { fingerprint, SECRET_MASK } from '../environment/secrets'
 import { applyDifference } from '../environment/variables'
 import { cleanTitle } from '../hooks/identity'
@@ -15,6 +20,8 @@ export interface AgentFacts {
   programFound: boolean
   /** Null when the record has no session. */
   lookup: SessionLookup | null
+  /** The one that a launch would open, unless it is known to be missing. */
+  session: SessionRef | null
   /** Set when `lookup` found the session only in Reprise's copy. */
   copy?: SessionKey & { madeAt: number }
   /** What has the session open now, worded to follow "open in". */
@@ -53,8 +60,8 @@ export type Plan = { kind: 'shell' } | LaunchPlan | BlockedPlan
 
 type Refusal = [BlockedReason, string]
 
-export function argvOf({ program, args }: Invocation): string[] {
-  return [...program, ...args]
+export function argvOf({ container, program, args }: Invocation): string[] {
+  return [...(container?.prefix ?? []), ...program, ...args]
 }
 
 /** Leaves out masked arguments, with their flags, and says which flags those were. */
@@ -159,7 +166,7 @@ function planAgent(record: PaneRecord, launch: Launch, facts: Facts, agent: Agen
   }
   if (!agent.programFound) {
     const fix = `Install it, or set "agents.${id}.command" in the settings.`
-    return blocked('agent-missing', `"${invocation.program[0]}" was not found. ${fix}`)
+    return blocked('agent-missing', `"${argvOf(invocation)[0]}" was not found. ${fix}`)
   }
   const refusal = sessionRefusal(record, launch, agent)
   if (refusal) return blocked(...refusal)
@@ -183,6 +190,10 @@ function planAgent(record: PaneRecord, launch: Launch, facts: Facts, agent: Agen
     warnings.push(`${lost} ran here later, without hooks; that conversation is not this one.`)
   if (session && lookup?.kind === 'unchecked')
     warnings.push(`Reprise cannot look into ${name}'s store to see that the session is there.`)
+  if (session && launch.unhooked)
+    warnings.push(
+      `${name} last ran without hooks, so a later conversation may have been missed. Look in History.`,
+    )
   const { copy } = agent
   if (copy) {
     const made = new Date(copy.madeAt).toLocaleString()
@@ -205,7 +216,7 @@ export function plan(record: PaneRecord, facts: Facts): Plan {
   if (launch) {
     return blocked(
       'not-resumable',
-      `This version of Reprise does not know "${launch.agent}". Update it.`,
+      `Reprise does not know "${launch.agent}". Update it, or describe that agent under "customAgents" in the settings.`,
     )
   }
   if (untracked) return blocked(untracked.reason, untracked.fix)

@@ -1,6 +1,25 @@
 import { statSync } from 'node:fs'
+import { setCustomAgents } from '../../agents/lookup'
+import type { StatePaths } from '../../platform/paths'
 import type { StateFeed } from '../state-feed'
-import { DEFAULT_SETTINGS, readSettings, type Settings } from './settings'
+import { readClientAgents } from './client-agents'
+import { DEFAULT_SETTINGS, readSettings, type Settings, type SettingsReading } from './settings'
+
+function stampOf(file: string): string {
+  try {
+    const stats = statSync(file, { throwIfNoEntry: false })
+    return `${stats?.ino} ${stats?.ctimeMs} ${stats?.size}`
+  } catch {
+    return 'unreadable'
+  }
+}
+
+/** Reads the settings, and makes their custom agents known. This machine's own come before a client's. */
+export function loadSettings(paths: StatePaths, previous?: Settings): SettingsReading {
+  const reading = readSettings(paths.settingsFile, previous)
+  setCustomAgents({ ...readClientAgents(paths.clientAgents), ...reading.settings.customAgents })
+  return reading
+}
 
 /** The settings as they are on disk now. A watcher would miss editors that replace the file. */
 export class LiveSettings {
@@ -8,31 +27,25 @@ export class LiveSettings {
   private stamp: string | null = null
 
   constructor(
-    private readonly file: string,
+    private readonly paths: StatePaths,
     private readonly feed: StateFeed,
+    /** Called just after, so that it may ask for the settings itself. */
+    private readonly onChange: () => void,
   ) {}
 
   /** The same object until the file changes. */
   current(): Settings {
-    const stamp = this.stampOfFile()
+    const stamp = stampOf(this.paths.settingsFile) + stampOf(this.paths.clientAgents)
     if (stamp !== this.stamp) {
+      if (this.stamp !== null) setImmediate(this.onChange)
       this.stamp = stamp
       this.reload()
     }
     return this.settings
   }
 
-  private stampOfFile(): string {
-    try {
-      const { ino, ctimeMs, size } = statSync(this.file)
-      return `${ino} ${ctimeMs} ${size}`
-    } catch {
-      return 'absent'
-    }
-  }
-
   private reload(): void {
-    const { settings, problems } = readSettings(this.file, this.settings)
+    const { settings, problems } = loadSettings(this.paths, this.settings)
     this.settings = settings
     const { theme, fontSize, fontFamily, scrollback } = settings
     this.feed.set('appearance', { theme, fontSize, fontFamily, scrollback })
@@ -40,7 +53,7 @@ export class LiveSettings {
       this.feed.withdraw('settings')
       return
     }
-    const message = `Check ${this.file}: ${problems.join('; ')}.`
+    const message = `Check ${this.paths.settingsFile}: ${problems.join('; ')}.`
     this.feed.notify({ id: 'settings', level: 'warning', message, dismissable: true })
   }
 }

@@ -1,24 +1,21 @@
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser'
 import { z } from 'zod'
-import { AGENT_IDS } from '../../../shared/agents'
+import { AGENT_IDS, isAgentId } from '../../../shared/agents'
 import { messageOf } from '../../../shared/protocol'
-import { splitWords } from '../../agents/words'
+import { customAgentsSchema } from '../../agents/custom/definition'
+import { commandSchema as command } from '../../agents/words'
 import { decodeText, readIfPresent } from '../../files/files'
+import { launcherSchema } from './launchers'
 
 export const SETTINGS_VERSION = 1
-
-/** A list of words, or a line to split as a shell would. */
-const command = z.preprocess((value, context) => {
-  const words = typeof value === 'string' ? splitWords(value) : value
-  if (words === null) context.addIssue('must be one command and its arguments, without | ; > or $')
-  return words
-}, z.array(z.string()).min(1))
 
 const schema = z.object({
   version: z.int().min(1).default(SETTINGS_VERSION),
   restore: z.enum(['auto', 'ask']).default('auto'),
   shell: z.string().min(1).nullable().default(null),
   agents: z.record(z.string(), z.strictObject({ command: command.optional() })).default({}),
+  customAgents: customAgentsSchema.default({}),
+  launchers: z.record(z.string().trim().min(1).max(60), launcherSchema).default({}),
   /** A program's name or path, and the agent that it forwards its arguments to. */
   wrappers: z.record(z.string(), z.enum(AGENT_IDS)).default({}),
   /** Commands that a restore starts again unasked. A last word of `*` stands for any others. */
@@ -75,6 +72,12 @@ export function parseSettings(text: string, previous = DEFAULT_SETTINGS): Settin
     if (!AGENT_IDS.some((id) => id === agent)) {
       problems.push(`"agents.${agent}" is not one of ${AGENT_IDS.join(', ')}`)
     }
+  }
+  for (const [name, { agent }] of Object.entries(settings.launchers)) {
+    if (!isAgentId(agent) && !Object.hasOwn(settings.customAgents, agent))
+      problems.push(
+        `"launchers.${name}.agent": "${agent}" is not one of ${AGENT_IDS.join(', ')}, or in "customAgents"`,
+      )
   }
   if (settings.version > SETTINGS_VERSION) {
     problems.push('it is from a newer Reprise, so some settings may not apply')

@@ -60,6 +60,9 @@ const launch = z.object({
   credentialInArguments: z.boolean(),
   /** The agent's command in settings, masked, when the launch came from there. */
   fromSettings: words.nullable(),
+  /** The launcher that `fromSettings` came from. */
+  launcher: z.string().optional(),
+  container: z.object({ prefix: words, home: z.string(), homeInside: z.string() }).optional(),
   /** The program that the user ran, when that in turn ran `argv`. */
   wrapper: words.nullable(),
   /** Why hooks could not report its session, with the fix. */
