@@ -5,7 +5,7 @@ import type { LivePane, Typing } from '../panes/live-pane'
 
 /** A hook takes milliseconds, but a first prompt may wait for the agent's tools to start. */
 const SILENCE_MS = 15_000
-const KEPT_OF_LINE = 8
+const KEPT_OF_LINE = 200
 const SILENT = 'has not reported your last message to Reprise'
 
 export const NOTHING_TYPED: Typing = { line: '', wasCommand: false, promptedAt: null }
@@ -13,21 +13,22 @@ export const NOTHING_TYPED: Typing = { line: '', wasCommand: false, promptedAt: 
 /** Pure. Only a line that cannot be a command, or a key for a dialog, counts as a prompt. */
 export function afterKeys(typing: Typing, keys: string, now: number): Typing {
   let { line, wasCommand, promptedAt } = typing
-  // The kitty protocol's Enter, and line breaks in a paste, which submit nothing.
-  const plain = keys
-    .replace(/\x1b\[13(;1)?u/g, '\r')
-    .replace(/\x1b\[200~.*?(\x1b\[201~|$)/gs, (paste) => paste.replaceAll('\r', ' '))
-  for (const [at, piece] of plain.split(/(?<!\x1b)\r/).entries()) {
-    if (at > 0 && line !== '') {
+  // The kitty protocol's Enter; then line breaks in a paste and Alt+Enter, which submit nothing.
+  const plain = keys.replace(/\x1b\[13(;1)?u/g, '\r').replace(
+    /\x1b\[200~.*?(\x1b\[201~|$)|\x1b\r/gs,
+    (text) =>
+      ` ${stripVTControlCharacters(text)
+        .slice(0, KEPT_OF_LINE)
+        .replace(/\p{Cc}/gu, ' ')}`,
+  )
+  for (const key of stripVTControlCharacters(plain)) {
+    if (key === '\r' && line !== '') {
       const isCommand = /^[/!]/.test(line)
       if (!isCommand && !wasCommand && line.length > 3) promptedAt ??= now
       ;[line, wasCommand] = ['', isCommand]
-    }
-    // Ctrl+C, Ctrl+U and Backspace may have emptied the line.
-    const sinceErased = piece.split(/[\x03\x15\x7f]/)
-    const typed = stripVTControlCharacters(sinceErased.at(-1) ?? '').replace(/\p{Cc}/gu, '')
-    const before = sinceErased.length > 1 && !/^[/!]./.test(line) ? '' : line
-    line = (before + typed).trimStart().slice(0, KEPT_OF_LINE)
+    } else if (key === '\x03' || key === '\x15') line = ''
+    else if (key === '\x7f') line = line.slice(0, -1)
+    else if (key >= ' ' && line.length < KEPT_OF_LINE) line = (line + key).trimStart()
   }
   return { line, wasCommand, promptedAt }
 }
