@@ -1,20 +1,42 @@
-import { ArgumentParser } from '../common/arguments'
-import { notResumable } from '../common/not-resumable'
+import { copyScriptPlugin } from '../common/script-plugin'
 import type { AgentDescriptor } from '../descriptor'
+import { savesNothing } from './arguments'
+import { commands } from './commands'
+import { readEvent } from './events'
+import { history } from './history'
+import { oneShot } from './one-shot'
+import { findSession, storeOf } from './store'
 
-export const pi: AgentDescriptor = notResumable(
-  {
-    id: 'pi',
-    name: 'Pi',
-    defaultCommand: ['pi'],
-    packages: ['@earendil-works/pi-coding-agent'],
-    installHint: 'npm install -g @earendil-works/pi-coding-agent',
+export const pi: AgentDescriptor = {
+  id: 'pi',
+  name: 'Pi',
+  defaultCommand: ['pi'],
+  packages: ['@earendil-works/pi-coding-agent'],
+  installHint: 'npm install -g @earendil-works/pi-coding-agent',
+  variables: {
+    credentials: `AI_GATEWAY_API_KEY ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN ANTHROPIC_OAUTH_TOKEN
+      AWS_BEARER_TOKEN_BEDROCK AZURE_OPENAI_API_KEY CEREBRAS_API_KEY DEEPSEEK_API_KEY GEMINI_API_KEY
+      GROQ_API_KEY KIMI_API_KEY MISTRAL_API_KEY MOONSHOT_API_KEY OPENAI_API_KEY OPENCODE_API_KEY
+      OPENROUTER_API_KEY XAI_API_KEY ZAI_API_KEY`.split(/\s+/),
+    store: ['PI_CODING_AGENT_DIR', 'PI_CODING_AGENT_SESSION_DIR'],
+    transient: /^(AI_AGENT|PI_(CODING_AGENT|SESSION_(ID|FILE)|PROVIDER|MODEL|REASONING_LEVEL))$/,
   },
-  new ArgumentParser({
-    takesPrompt: true,
-    abbreviations: false,
-    subcommands: [],
-    flags: { keep: {}, drop: {}, other: { none: ['--help -h', '--version'] } },
+  confirmsBy: 'hook',
+  history,
+  oneShot,
+  ...commands,
+  storeOf,
+  hooksSilenced: ({ args }) =>
+    savesNothing(args) ? 'With --no-session Pi saves nothing. Start it without that flag.' : null,
+  // An extension that is named here loads even with --no-extensions.
+  attach: async (request) => ({
+    args: ['--extension', copyScriptPlugin(request, 'pi-plugin/reprise.mjs')],
+    env: {},
   }),
-  'Reprise cannot resume Pi.',
-)
+  readEvent,
+  // It reports a quit and a signal alike.
+  judgeExit: () => 'unknown',
+  stopMethod: () => ({ kind: 'signal', signal: 'SIGTERM' }),
+  findSession,
+  findHolders: async () => [],
+}

@@ -1,0 +1,15 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import type { AttachRequest } from '../descriptor'
+import { writeIfChanged } from './files'
+
+/**
+ * Copies a plugin out of the bundle, with `hooks/post.mjs` at the same relative path.
+ * @param script its path in the bundle's `resources`
+ * @returns where the copy is
+ */
+export function copyScriptPlugin({ folder, resources }: AttachRequest, script: string): string {
+  for (const path of ['hooks/post.mjs', script])
+    writeIfChanged(join(folder, path), readFileSync(join(resources, path), 'utf8'))
+  return join(folder, script)
+}

@@ -1,0 +1,25 @@
+// Pi is resumed by id, never by file: given a missing file, it starts a new session unannounced.
+import { commandRules } from '../common/command-rules'
+import type { AgentDescriptor, CommandParts, ResumeRequest } from '../descriptor'
+import { parser, SESSION_ID, savesNothing } from './arguments'
+import { storeVariables } from './store'
+
+const shape = { parser, sessionId: SESSION_ID, leadElsewhere: ['--fork', '--no-session'] }
+const resuming = commandRules({ ...shape, resumeFlag: '--session' })
+const forking = commandRules({ ...shape, resumeFlag: '--fork' })
+
+function inStore(parts: CommandParts, request: ResumeRequest): CommandParts {
+  const store = request.session?.store
+  return store ? { ...parts, env: storeVariables(store, request) } : parts
+}
+
+export function resume(request: ResumeRequest): CommandParts {
+  const parts = inStore(resuming.resume(request), request)
+  const staysUnsaved = !request.session && savesNothing(request.args)
+  return staysUnsaved ? { ...parts, args: [...parts.args, '--no-session'] } : parts
+}
+
+export const commands: Pick<
+  AgentDescriptor,
+  'classify' | 'requestedSession' | 'bypassFlag' | 'resume' | 'fork'
+> = { ...resuming, resume, fork: (request) => inStore(forking.resume(request), request) }
