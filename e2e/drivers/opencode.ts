@@ -1,0 +1,36 @@
+import { join } from 'node:path'
+import type { AgentDriver } from '../support/agent-driver'
+import { writeFile } from '../support/files'
+
+const CONFIG = '.config/opencode/opencode.json'
+
+export const driver: AgentDriver = {
+  setUp({ home, modelUrl }) {
+    const mock = {
+      npm: '@ai-sdk/openai-compatible',
+      options: { baseURL: `${modelUrl}/v1`, apiKey: 'sk-mock' },
+      models: { 'mock-model': {}, 'mock-other': {} },
+    }
+    const config = {
+      // OpenCode would add this line itself.
+      $schema: 'https://opencode.ai/config.json',
+      model: 'mock/mock-model',
+      enabled_providers: ['mock'],
+      provider: { mock },
+      permission: { bash: 'ask' },
+    }
+    writeFile(join(home, CONFIG), JSON.stringify(config))
+    return { OPENCODE_DISABLE_MODELS_FETCH: '1', OPENCODE_DISABLE_AUTOUPDATE: '1' }
+  },
+  configFiles: [CONFIG, '.config/opencode/tui.json'],
+  readyText: 'ctrl+p',
+  oneTurn: ['opencode', 'run'],
+  otherModel: { args: ['--model', 'mock/mock-other'], name: 'mock-other' },
+  shell: {
+    tool: 'bash',
+    input: (command) => ({ command, description: 'Run a script' }),
+    approval: { text: 'Permission required', keys: '\r' },
+  },
+  startOver: { command: '/new' },
+  quitCommand: '/exit',
+}

@@ -1,0 +1,34 @@
+// The plugin sends the whole state of the screen whenever a part of it changes.
+import { z } from 'zod'
+import type { AgentEvent } from '../descriptor'
+import { realTitle, SESSION_ID, storeOf } from './store'
+
+const detail = z.string().optional().catch(undefined)
+const Home = z.object({ home: z.literal(true) })
+const Shown = z.object({
+  id: z.string().regex(SESSION_ID),
+  directory: z.string(),
+  status: z.enum(['working', 'waiting', 'idle']),
+  hadTurn: z.boolean(),
+  env: z.record(z.string(), z.string()),
+  title: detail,
+  prompt: detail,
+})
+
+export function readEvent(input: unknown): AgentEvent | null {
+  // There is no session before the first prompt. Without a claim, only the status is taken.
+  if (Home.safeParse(input).success) return { session: { id: '', store: null }, status: 'idle' }
+  const shown = Shown.safeParse(input).data
+  if (!shown) return null
+  const { id, directory: cwd, status, env, prompt } = shown
+  const title = realTitle(shown.title)
+  return {
+    session: { id, store: storeOf({ cwd, env }) },
+    claim: 'shown',
+    hadTurn: shown.hadTurn || status !== 'idle',
+    status,
+    cwd,
+    ...(title && { title }),
+    ...(prompt && { prompt }),
+  }
+}

@@ -1,0 +1,81 @@
+import { existsSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { homeOf } from '../common/environment'
+import { lastWords, runProgram } from '../common/run-program'
+import type { LocatedSession, SessionHistory, StoredSession } from '../history-contract'
+import { copyRows } from './copy-rows'
+import { DATABASE_NAME, databaseOf, openDatabase, readDatabase } from './database'
+import { partsFingerprint, readParts } from './messages'
+import { realTitle, SESSION_ID, storeOf, storeVariables } from './store'
+
+interface Row {
+  id: string
+  parentId: string | null
+  directory: string
+  title: string
+  parts: number
+  changedAt: number
+}
+
+const SESSIONS = `SELECT session.id, parent_id AS parentId, directory, title,
+    count(*) AS parts, max(part.time_updated) AS changedAt
+  FROM session JOIN part ON part.session_id = session.id GROUP BY session.id`
+
+/** Listing a large database takes a while, so it is done only when that has been written to. */
+const listed = new Map<string, { stamp: string; sessions: StoredSession[] }>()
+
+function sessionsIn(file: string): StoredSession[] {
+  const stamp = [file, `${file}-wal`]
+    .map((path) => statSync(path, { throwIfNoEntry: false }))
+    .map((stats) => `${stats?.size} ${stats?.ctimeMs}`)
+    .join()
+  const known = listed.get(file)
+  if (known?.stamp === stamp) return known.sessions
+  const rows = readDatabase(file, (database) => database.prepare<[], Row>(SESSIONS).all()) ?? []
+  const sessions = rows
+    .filter(({ id }) => SESSION_ID.test(id))
+    .map(({ id, parentId, directory, title, parts, changedAt }): StoredSession => {
+      const facts = { cwd: directory, title: realTitle(title), ...(parentId && { parentId }) }
+      return { ids: [id], file, stamp: `${parts} ${changedAt}`, extent: parts, changedAt, facts }
+    })
+  listed.set(file, { stamp, sessions })
+  return sessions
+}
+
+function isInStore({ store, id }: LocatedSession): boolean {
+  const query = 'SELECT 1 FROM session WHERE id = ?'
+  return Boolean(readDatabase(databaseOf(store), (database) => database.prepare(query).get(id)))
+}
+
+export const history: SessionHistory = {
+  stores: (env) =>
+    [{ HOME: homeOf(env) }, env].map((one) => storeOf({ cwd: homeOf(env), env: one })),
+  isStore: (folder) => existsSync(join(folder, DATABASE_NAME)),
+  scan: (store) => ({ sessions: sessionsIn(databaseOf(store)), problems: [] }),
+  read: readParts,
+  fingerprint: partsFingerprint,
+  copy: ({ store, id }, toStore) => copyRows(id, databaseOf(store), databaseOf(toStore)),
+  // OpenCode never prunes sessions, so one that has left the same database was deleted in it.
+  wasDeleted({ store }, { madeAt }) {
+    const stats = statSync(databaseOf(store), { throwIfNoEntry: false })
+    return (
+      stats !== undefined && stats.size > 0 && stats.birthtimeMs > 0 && stats.birthtimeMs <= madeAt
+    )
+  },
+  // It has no command for this.
+  async rename({ store, id }, title) {
+    const database = openDatabase(databaseOf(store), 'write')
+    try {
+      database.prepare('UPDATE session SET title = ? WHERE id = ?').run(title, id)
+    } finally {
+      database.close()
+    }
+  },
+  async remove(session, _ids, agent) {
+    if (!isInStore(session)) return
+    const env = { ...agent.env, ...storeVariables(session.store, agent).env }
+    const args = ['session', 'delete', session.id, '--pure']
+    const output = await runProgram({ ...agent, args, env })
+    if (isInStore(session)) throw new Error(lastWords(output))
+  },
+}

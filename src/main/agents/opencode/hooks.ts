@@ -1,0 +1,61 @@
+// The plugin is named in an extra config file, whose plugins OpenCode adds to the user's own.
+import { createHash } from 'node:crypto'
+import { dirname, join, resolve } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { type ParseError, parse } from 'jsonc-parser'
+import { findFlag } from '../common/arguments'
+import { inConfig } from '../common/config-file'
+import { isSwitchedOn } from '../common/environment'
+import { writeIfChanged } from '../common/files'
+import { fieldsOf } from '../common/loose-json'
+import { copyScriptPlugin } from '../common/script-plugin'
+import type { AttachRequest, CommandParts, Invocation } from '../descriptor'
+import { parser } from './arguments'
+
+type Config = Record<string, unknown> & { plugin?: unknown[] }
+
+/** The user's own extra file, with the paths in it made fit for a copy in another folder. */
+function portableConfig(file: string): Config {
+  const absolute = (path: string): string => resolve(dirname(file), path)
+  const anchor = (plugin: unknown): unknown => {
+    if (Array.isArray(plugin)) return [anchor(plugin[0]), ...plugin.slice(1)]
+    return typeof plugin === 'string' && plugin.startsWith('.') ? absolute(plugin) : plugin
+  }
+  return inConfig(file, (text) => {
+    const anchored = text.replace(
+      /\{file:(?!~)([^}]+)\}/g,
+      (_, path: string) => `{file:${absolute(path).replaceAll('\\', '/')}}`,
+    )
+    const errors: ParseError[] = []
+    const config = fieldsOf(parse(anchored.trim() || '{}', errors, { allowTrailingComma: true }))
+    if (errors.length > 0) throw new Error('it is not valid JSON')
+    const sounds = fieldsOf(fieldsOf(config.attention).sounds)
+    for (const [name, path] of Object.entries(sounds))
+      if (typeof path === 'string' && /^(?!file:|[~{])\S/.test(path)) sounds[name] = absolute(path)
+    return { ...config, plugin: [config.plugin ?? []].flat().map(anchor) }
+  })
+}
+
+export async function attach(request: AttachRequest): Promise<CommandParts> {
+  const { folder, cwd, env } = request
+  const plugin = pathToFileURL(copyScriptPlugin(request, 'opencode-plugin/reprise.mjs')).href
+  const own = env.OPENCODE_TUI_CONFIG && resolve(cwd, env.OPENCODE_TUI_CONFIG)
+  const config = own ? portableConfig(own) : {}
+  // Launches with different files of their own must not share a copy.
+  const mark = own ? `-${createHash('sha256').update(own).digest('hex').slice(0, 12)}` : ''
+  const file = join(folder, `tui${mark}.json`)
+  const plugins = [...new Set([...(config.plugin ?? []), plugin])]
+  writeIfChanged(file, JSON.stringify({ ...config, plugin: plugins }, null, 2))
+  return { args: [], env: { OPENCODE_TUI_CONFIG: file } }
+}
+
+export function hooksSilenced({ args, env }: Invocation): string | null {
+  if (env.OPENCODE_DB === ':memory:')
+    return 'With OPENCODE_DB=:memory: OpenCode saves nothing. Start it without that variable.'
+  const cause =
+    findFlag(parser.parse(args), '--pure', '--mini')?.name ??
+    (isSwitchedOn(env.OPENCODE_PURE) ? 'OPENCODE_PURE' : null)
+  return (
+    cause && `${cause} keeps OpenCode from loading Reprise's plugin. Start it without ${cause}.`
+  )
+}

@@ -1,0 +1,56 @@
+// Reads a session's parts. Their ids are text, so a position is a part's place in the order.
+import { parseLine } from '../common/line-reader'
+import { fieldsOf, jsonText, stringOf, textOf } from '../common/loose-json'
+import type { Entry, Step, StoredSession } from '../history-contract'
+import { openDatabase, readDatabase } from './database'
+
+const PARTS = `FROM part JOIN message ON message.id = part.message_id WHERE message.session_id = ?
+  ORDER BY message.time_created, message.id, part.id`
+
+interface Row {
+  part: string
+  message: string
+  time: number
+}
+
+function entriesOf(row: Row): Entry[] {
+  const [[part], [message]] = [parseLine(row.part).values, parseLine(row.message).values]
+  if (!part || !message) return [{ role: 'note', text: 'A damaged message is left out here.' }]
+  if (part.type === 'tool') {
+    const { input, output, error } = fieldsOf(part.state)
+    const result = stringOf(output) ?? stringOf(error)
+    const call: Entry = { role: 'tool', tool: stringOf(part.tool) ?? 'tool', text: jsonText(input) }
+    return result ? [call, { role: 'tool', text: result }] : [call]
+  }
+  const text = textOf(part.text)
+  // OpenCode adds synthetic parts to the user's messages: reminders, and the text of files.
+  if (part.type !== 'text' || part.synthetic || !text.trim()) return []
+  if (message.role === 'user') return [{ role: 'user', text }]
+  return [{ role: message.summary === true ? 'note' : 'assistant', text }]
+}
+
+export function* readParts({ file, ids }: StoredSession, from: number): Generator<Step> {
+  const database = openDatabase(file, 'read')
+  try {
+    const rows = database.prepare<[string, number], Row>(`
+      SELECT part.data AS part, message.data AS message, part.time_created AS time
+      ${PARTS} LIMIT -1 OFFSET ?`)
+    let position = from
+    for (const row of rows.iterate(ids[0], from))
+      yield { position, end: ++position, time: row.time, entries: entriesOf(row) }
+  } finally {
+    database.close()
+  }
+}
+
+/** A part is rewritten while it streams or its tool runs, and an undo deletes parts. */
+export function partsFingerprint({ file, ids }: StoredSession, position: number): string {
+  const summary = readDatabase(file, (database) =>
+    database
+      .prepare(`SELECT count(*), total(changed % 1000000000) FROM
+        (SELECT part.time_updated AS changed ${PARTS} LIMIT ?)`)
+      .raw()
+      .get(ids[0], position),
+  )
+  return JSON.stringify(summary)
+}
