@@ -1,20 +1,31 @@
-import { ArgumentParser } from '../common/arguments'
-import { notResumable } from '../common/not-resumable'
 import type { AgentDescriptor } from '../descriptor'
+import { rules } from './arguments'
+import { readEvent } from './events'
+import { history } from './history'
+import { attach, hooksSilenced } from './hooks'
+import { findSession, storeOf } from './store'
 
-export const droid: AgentDescriptor = notResumable(
-  {
-    id: 'droid',
-    name: 'Droid',
-    defaultCommand: ['droid'],
-    packages: ['@factory/cli'],
-    installHint: 'npm install -g @factory/cli',
+export const droid: AgentDescriptor = {
+  id: 'droid',
+  name: 'Droid',
+  defaultCommand: ['droid'],
+  packages: ['@factory/cli'],
+  installHint: 'npm install -g @factory/cli',
+  variables: {
+    credentials: ['FACTORY_API_KEY'],
+    store: ['FACTORY_HOME_OVERRIDE'],
+    transient:
+      /^(DROID_(PLUGIN_ROOT|PROJECT_DIR)|FACTORY_(PROJECT_DIR|DISABLE_SETTINGS_PERSISTENCE))$/,
   },
-  new ArgumentParser({
-    takesPrompt: true,
-    abbreviations: false,
-    subcommands: [],
-    flags: { keep: {}, drop: {}, other: { none: ['--help -h', '--version'] } },
-  }),
-  'Reprise cannot resume Droid.',
-)
+  confirmsBy: 'hook',
+  history,
+  ...rules,
+  storeOf,
+  hooksSilenced,
+  attach,
+  readEvent,
+  judgeExit: () => 'unknown',
+  stopMethod: () => ({ kind: 'signal', signal: 'SIGTERM' }),
+  findSession,
+  findHolders: async () => [],
+}
