@@ -1,20 +1,35 @@
-import { ArgumentParser } from '../common/arguments'
-import { notResumable } from '../common/not-resumable'
+import { commandRules } from '../common/command-rules'
 import type { AgentDescriptor } from '../descriptor'
+import { parser } from './arguments'
+import { attach, readEvent } from './plugin'
+import { findSession, SESSION_ID, storeOf, storeVariables } from './store'
 
-export const dsh: AgentDescriptor = notResumable(
-  {
-    id: 'dsh',
-    name: 'dsh',
-    defaultCommand: ['dsh-tui'],
-    packages: ['@deepseek-harness-tui/dsh-tui'],
-    installHint: 'npm install -g @deepseek-harness-tui/dsh-tui',
+export const dsh: AgentDescriptor = {
+  id: 'dsh',
+  name: 'dsh',
+  defaultCommand: ['dsh-tui'],
+  packages: ['@deepseek-harness-tui/dsh-tui'],
+  installHint: 'npm install -g @deepseek-ai/dsh @deepseek-harness-tui/dsh-tui pnpm',
+  variables: {
+    credentials: ['DEEPSEEK_API_KEY'],
+    store: ['DSH_HOME', 'DSH_TUI_SESSION_ROOT'],
+    transient:
+      /^DSH_(SHELL|SESSION_(ID|JSONL)|PTY_SESSION_ID|TUI_(RESUME_SESSION|RESTART_CHILD|LAUNCHER_VERSION|WORKSPACE_TARGET))$/,
   },
-  new ArgumentParser({
-    takesPrompt: true,
-    abbreviations: false,
-    subcommands: [],
-    flags: { keep: {}, drop: {}, other: { none: ['--help -h', '--version'] } },
+  confirmsBy: 'hook',
+  ...commandRules({
+    parser,
+    sessionId: SESSION_ID,
+    resumeFlag: '--resume',
+    leadElsewhere: ['--continue'],
+    storeVariables,
   }),
-  'Reprise cannot resume dsh.',
-)
+  storeOf,
+  hooksSilenced: () => null,
+  attach,
+  readEvent,
+  judgeExit: () => 'unknown',
+  stopMethod: () => ({ kind: 'signal', signal: 'SIGTERM' }),
+  findSession,
+  findHolders: async () => [],
+}

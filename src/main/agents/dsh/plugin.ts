@@ -1,0 +1,43 @@
+// Loads `resources/host/dsh-plugin` into a launch, and reads what it sends.
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { z } from 'zod'
+import { writeIfChanged } from '../common/files'
+import type { AgentEvent, AttachRequest, CommandParts } from '../descriptor'
+import { SESSION_ID } from './store'
+
+const PLUGIN = join('dsh-plugin', 'reprise.mjs')
+
+export async function attach({ folder, resources }: AttachRequest): Promise<CommandParts> {
+  for (const path of [PLUGIN, join('hooks', 'post.mjs')])
+    writeIfChanged(join(folder, path), readFileSync(join(resources, path), 'utf8'))
+  const patch = join(folder, 'patch.yml')
+  const name = pathToFileURL(join(folder, PLUGIN)).href
+  writeIfChanged(patch, JSON.stringify([{ insert: [{ id: 'reprise', name }] }]))
+  // As a word of its own, the launcher would take the path for the workspace to open.
+  return { args: [`--patch=${patch}`], env: {} }
+}
+
+const detail = z.string().optional().catch(undefined)
+const Payload = z.object({
+  event: z.enum(['start', 'prompt', 'title', 'running', 'waiting', 'idle']),
+  id: z.string().regex(SESSION_ID),
+  store: z.string(),
+  source: detail,
+  prompt: detail,
+  title: detail,
+})
+
+export function readEvent(input: unknown): AgentEvent | null {
+  const payload = Payload.safeParse(input).data
+  if (!payload) return null
+  const { event, id, store, source = 'startup', prompt, title } = payload
+  const session = { id, store }
+  if (event === 'start')
+    return { session, claim: source, status: 'idle', hadTurn: source === 'resume' }
+  if (event === 'prompt')
+    return { session, claim: 'prompt', status: 'working', hadTurn: true, prompt }
+  if (event === 'title') return { session, title }
+  return { session, status: event === 'running' ? 'working' : event }
+}
