@@ -1,20 +1,31 @@
-import { ArgumentParser } from '../common/arguments'
-import { notResumable } from '../common/not-resumable'
 import type { AgentDescriptor } from '../descriptor'
+import { rules } from './arguments'
+import { hooksSilenced, managedHooks, readEvent } from './hooks'
+import { findHolders, observeSession } from './locks'
+import { findSession, storeOf } from './store'
 
-export const kiro: AgentDescriptor = notResumable(
-  {
-    id: 'kiro',
-    name: 'Kiro',
-    defaultCommand: ['kiro-cli'],
-    packages: [],
-    installHint: 'npm install -g ',
+export const kiro: AgentDescriptor = {
+  id: 'kiro',
+  name: 'Kiro',
+  // Plain `kiro` may be the editor.
+  defaultCommand: ['kiro-cli'],
+  packages: [],
+  installHint: 'curl -fsSL https://cli.kiro.dev/install | bash',
+  variables: {
+    credentials: ['KIRO_API_KEY'],
+    store: ['KIRO_HOME'],
+    transient: /^KIRO_SESSION_ID$/,
   },
-  new ArgumentParser({
-    takesPrompt: true,
-    abbreviations: false,
-    subcommands: [],
-    flags: { keep: {}, drop: {}, other: { none: ['--help -h', '--version'] } },
-  }),
-  'Reprise cannot resume Kiro.',
-)
+  confirmsBy: 'prompt',
+  managedHooks,
+  ...rules,
+  storeOf,
+  hooksSilenced,
+  attach: async () => ({ args: [], env: {} }),
+  readEvent,
+  observeSession,
+  judgeExit: () => 'unknown',
+  stopMethod: () => ({ kind: 'signal', signal: 'SIGTERM' }),
+  findSession,
+  findHolders,
+}

@@ -1,0 +1,87 @@
+// The V3 engine keeps `sessions/<hash of the folder>/<id>/`, and V2 `sessions/cli/<id>.*`.
+import { createHash } from 'node:crypto'
+import { existsSync, realpathSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { z } from 'zod'
+import { homeOf } from '../common/environment'
+import { messageOf, namesIn, parseJson, textOrEmpty, unlessMissing } from '../common/files'
+import { firstEntry } from '../common/json-lines'
+import { UUID } from '../common/session-ids'
+import type {
+  CommandParts,
+  Environment,
+  Invocation,
+  SessionLookup,
+  SessionRef,
+} from '../descriptor'
+
+type Place = Pick<Invocation, 'cwd' | 'env'>
+
+/** `cli_` is for a V2 session that V3 has imported. */
+export const SESSION_ID = /^(sess_|cli_)?[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}(_\w+)?$/
+
+const Titled = z.object({ title: z.string() })
+/** V3 files the first prompt as `session_start`. */
+const V3Turn = z.object({
+  payload: z.object({ type: z.enum(['session_start', 'user', 'assistant']) }),
+})
+const V2Turn = z.object({ kind: z.enum(['Prompt', 'AssistantMessage', 'Compaction']) })
+
+export function isV3Id(id: string): boolean {
+  return !UUID.test(id)
+}
+
+export function storeOf({ cwd, env }: Place): string {
+  return resolve(cwd, env.KIRO_HOME || join(homeOf(env), '.kiro'))
+}
+
+export function storeVariables(store: string, place: Place): Omit<CommandParts, 'args'> {
+  return { env: store === storeOf(place) ? {} : { KIRO_HOME: store } }
+}
+
+function bucketOf(cwd: string): string {
+  const folder = unlessMissing(() => realpathSync(cwd)) ?? cwd
+  return createHash('sha256').update(folder).digest('hex').slice(0, 16)
+}
+
+function hasTurn(log: string, turn: z.ZodType<object>): boolean {
+  return (unlessMissing(() => firstEntry(log, turn)) ?? 'absent') !== 'absent'
+}
+
+function lookUp(id: string, store: string, cwd: string | undefined): SessionLookup {
+  const sessions = join(store, 'sessions')
+  const found = (tip: string, details: string): SessionLookup => {
+    const title = parseJson(textOrEmpty(details), Titled)?.title ?? null
+    return { kind: 'found', session: { id: tip, store }, title }
+  }
+  if (!SESSION_ID.test(id)) return { kind: 'missing', searched: sessions }
+
+  // A V2 session that has been opened in V3 goes on there, under this id.
+  const v3Id = isV3Id(id) ? id : `sess_${id}`
+  for (const bucket of cwd ? [bucketOf(cwd)] : namesIn(sessions)) {
+    const folder = join(sessions, bucket, v3Id)
+    const details = join(folder, 'session.json')
+    if (hasTurn(join(folder, 'messages.jsonl'), V3Turn) && existsSync(details))
+      return found(v3Id, details)
+  }
+  if (isV3Id(id)) {
+    const searched = cwd && `${join(sessions, bucketOf(cwd))}, where Kiro looks from ${cwd}`
+    return { kind: 'missing', searched: searched || sessions }
+  }
+  const stem = join(sessions, 'cli', id)
+  return hasTurn(`${stem}.jsonl`, V2Turn) && existsSync(`${stem}.json`)
+    ? found(id, `${stem}.json`)
+    : { kind: 'missing', searched: join(sessions, 'cli') }
+}
+
+export async function findSession(
+  { id, store }: SessionRef,
+  env: Environment,
+  cwd?: string,
+): Promise<SessionLookup> {
+  try {
+    return lookUp(id, store ?? storeOf({ cwd: cwd ?? homeOf(env), env }), cwd)
+  } catch (error) {
+    return { kind: 'unreadable', cause: messageOf(error) }
+  }
+}
