@@ -1,0 +1,53 @@
+// Cursor reads hooks from `~/.cursor`, wherever its chats are.
+import { existsSync, lstatSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { inConfig, writeConfig } from '../common/config-file'
+import { homeOf } from '../common/environment'
+import { messageOf } from '../common/files'
+import type { ManagedHooks, ManagedHooksRequest, ManagedStore } from '../descriptor'
+import { addHooks, hasHooks, NEW_FILE, removeHooks } from './config-edit'
+import { storeOf } from './store'
+
+function install(config: string): void {
+  inConfig(config, (text) => {
+    const changed = addHooks(existsSync(config) ? text : NEW_FILE)
+    if (changed !== text) writeConfig(config, changed)
+  })
+}
+
+function remove(config: string): void {
+  if (!existsSync(config)) return
+  inConfig(config, (text) => {
+    const changed = removeHooks(text)
+    if (changed === NEW_FILE && !lstatSync(config).isSymbolicLink()) rmSync(config)
+    else if (changed !== text) writeConfig(config, changed)
+  })
+}
+
+/** The one file serves every store, so they all get the same answer. */
+function forAllStores(change: (config: string) => void) {
+  return ({ env, stores }: ManagedHooksRequest): ManagedStore[] => {
+    const config = join(homeOf(env), '.cursor', 'hooks.json')
+    const state: Omit<ManagedStore, 'store'> = { installed: false, problem: null }
+    const isInstalled = (): boolean => existsSync(config) && inConfig(config, hasHooks)
+    try {
+      // Known beforehand too, so that a removal that fails is seen to have left them in.
+      state.installed = isInstalled()
+      change(config)
+      state.installed = isInstalled()
+    } catch (error) {
+      state.problem = messageOf(error)
+    }
+    const all = new Set([storeOf({ cwd: homeOf(env), env }), ...stores])
+    return [...all].map((store) => ({ store, ...state }))
+  }
+}
+
+export const managedHooks: ManagedHooks = {
+  consent:
+    'Reprise adds three entries to ~/.cursor/hooks.json, and changes nothing else in it. They ' +
+    'report the chat to Reprise, and do nothing outside a pane.',
+  install: forAllStores(install),
+  remove: forAllStores(remove),
+  status: forAllStores(() => {}),
+}

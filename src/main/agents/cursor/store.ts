@@ -1,0 +1,69 @@
+// A chat is `chats/<hash of the folder>/<id>/store.db`. From any other folder, Cursor opens an
+// empty chat under the same id, which no hook could tell from the real one.
+import { createHash } from 'node:crypto'
+import { realpathSync, statSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { z } from 'zod'
+import { homeOf } from '../common/environment'
+import { messageOf, namesIn, parseJson, textOrEmpty, unlessMissing } from '../common/files'
+import { UUID } from '../common/session-ids'
+import type {
+  CommandParts,
+  Environment,
+  Invocation,
+  SessionLookup,
+  SessionRef,
+} from '../descriptor'
+
+type Place = Pick<Invocation, 'cwd' | 'env'>
+
+const detail = z.string().optional().catch(undefined)
+const Details = z.object({ hasConversation: z.unknown().optional(), title: detail, cwd: detail })
+
+export function storeOf({ cwd, env }: Place): string {
+  if (env.CURSOR_CONFIG_DIR?.trim()) return resolve(cwd, env.CURSOR_CONFIG_DIR)
+  if (env.XDG_CONFIG_HOME?.trim()) return resolve(cwd, env.XDG_CONFIG_HOME, 'cursor')
+  return resolve(homeOf(env), '.cursor')
+}
+
+export function storeVariables(store: string, place: Place): Omit<CommandParts, 'args'> {
+  return { env: store === storeOf(place) ? {} : { CURSOR_CONFIG_DIR: store } }
+}
+
+function bucketOf(cwd: string): string {
+  const folder = unlessMissing(() => realpathSync(cwd)) ?? cwd
+  return createHash('md5').update(folder).digest('hex')
+}
+
+/** Null unless the folder holds a conversation. Early versions wrote no `meta.json`. */
+function chatIn(folder: string): z.infer<typeof Details> | null {
+  if (!unlessMissing(() => statSync(join(folder, 'store.db')))?.size) return null
+  const details = parseJson(textOrEmpty(join(folder, 'meta.json')), Details) ?? {}
+  return details.hasConversation === false ? null : details
+}
+
+function lookUp(id: string, store: string, cwd: string | undefined): SessionLookup {
+  const chats = join(store, 'chats')
+  if (!UUID.test(id)) return { kind: 'missing', searched: chats }
+  const anywhere = (): z.infer<typeof Details> | undefined =>
+    namesIn(chats).flatMap((bucket) => chatIn(join(chats, bucket, id)) ?? [])[0]
+  const chat = cwd ? chatIn(join(chats, bucketOf(cwd), id)) : anywhere()
+  if (chat) return { kind: 'found', session: { id, store }, title: chat.title ?? null }
+  if (!cwd) return { kind: 'missing', searched: chats }
+  const other = anywhere()
+  const hint = other ? ` (it belongs to ${other.cwd ?? 'another folder'})` : ''
+  const searched = `${join(chats, bucketOf(cwd))}, where Cursor looks from ${cwd}${hint}`
+  return { kind: 'missing', searched }
+}
+
+export async function findSession(
+  { id, store }: SessionRef,
+  env: Environment,
+  cwd?: string,
+): Promise<SessionLookup> {
+  try {
+    return lookUp(id, store ?? storeOf({ cwd: cwd ?? homeOf(env), env }), cwd)
+  } catch (error) {
+    return { kind: 'unreadable', cause: messageOf(error) }
+  }
+}
