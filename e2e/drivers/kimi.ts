@@ -1,0 +1,44 @@
+import { createHash } from 'node:crypto'
+import { basename, join } from 'node:path'
+import type { AgentDriver } from '../support/agent-driver'
+import { writeFile } from '../support/files'
+
+const CONFIG = '.kimi-code/config.toml'
+
+function model(name: string): string {
+  return `[models.${name}]\nprovider = "mock"\nmodel = "${name}"\nmax_context_size = 128000\n`
+}
+
+export const driver: AgentDriver = {
+  setUp({ home, modelUrl }) {
+    const tables = [
+      'default_model = "mock-model"\n',
+      `[providers.mock]\ntype = "openai"\nbase_url = "${modelUrl}/v1"\napi_key = "sk-mock"\n`,
+      model('mock-model'),
+      model('other-model'),
+    ]
+    writeFile(join(home, CONFIG), tables.join('\n'))
+    return { KIMI_DISABLE_TELEMETRY: '1', KIMI_CODE_NO_AUTO_UPDATE: '1' }
+  },
+  trust(home, root) {
+    const slug = basename(root)
+      .toLowerCase()
+      .replace(/[^a-z0-9._-]+/g, '-')
+    const hash = createHash('sha256').update(root).digest('hex').slice(0, 12)
+    writeFile(
+      join(home, '.kimi-code', 'workspace-trust', `wd_${slug}_${hash}`),
+      JSON.stringify({ root, trustedAt: 1 }),
+    )
+  },
+  configFiles: [CONFIG, '.kimi-code/plugins/installed.json'],
+  readyText: 'context:',
+  oneTurn: ['kimi', '--prompt'],
+  otherModel: { args: ['--model', 'other-model'], name: 'other-model' },
+  shell: {
+    tool: 'Bash',
+    input: (command) => ({ command }),
+    approval: { text: 'Approve once', keys: '\r' },
+  },
+  startOver: { command: '/new' },
+  quitCommand: '/exit',
+}
