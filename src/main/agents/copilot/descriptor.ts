@@ -1,20 +1,43 @@
-import { ArgumentParser } from '../common/arguments'
-import { notResumable } from '../common/not-resumable'
 import type { AgentDescriptor } from '../descriptor'
+import { observeStatus, readEvent } from './events'
+import { history } from './history'
+import { attach, hooksSilenced } from './hooks'
+import { findHolders, inspect, observeSession } from './locks'
+import { oneShot } from './one-shot'
+import { rules } from './rules'
+import { findSession, storeOf } from './store'
 
-export const copilot: AgentDescriptor = notResumable(
-  {
-    id: 'copilot',
-    name: 'Copilot CLI',
-    defaultCommand: ['copilot'],
-    packages: ['@github/copilot'],
-    installHint: 'npm install -g @github/copilot',
+/** Its hooks are silent until the first prompt, and about some changes of status. */
+const evidence = { observeSession, observeStatus, inspect, findHolders }
+
+export const copilot: AgentDescriptor = {
+  id: 'copilot',
+  name: 'Copilot CLI',
+  defaultCommand: ['copilot'],
+  packages: ['@github/copilot'],
+  installHint: 'npm install -g @github/copilot',
+  variables: {
+    credentials: [
+      'COPILOT_GITHUB_TOKEN',
+      'GH_TOKEN',
+      'GITHUB_TOKEN',
+      'COPILOT_PROVIDER_API_KEY',
+      'COPILOT_PROVIDER_BEARER_TOKEN',
+    ],
+    store: ['COPILOT_HOME'],
+    transient:
+      /^COPILOT_(CLI|CLI_(BINARY_VERSION|RESOLVED_DIST_DIR)|AGENT_SESSION_ID|LOADER_PID|PLUGIN_(ROOT|DATA)|(HOOK|PROJECT)_DIR)$/,
   },
-  new ArgumentParser({
-    takesPrompt: true,
-    abbreviations: false,
-    subcommands: [],
-    flags: { keep: {}, drop: {}, other: { none: ['--help -h', '--version'] } },
-  }),
-  'Reprise cannot resume Copilot CLI.',
-)
+  confirmsBy: 'prompt',
+  history,
+  oneShot,
+  ...rules,
+  ...evidence,
+  storeOf,
+  hooksSilenced,
+  attach,
+  readEvent,
+  judgeExit: () => 'unknown',
+  stopMethod: () => ({ kind: 'signal', signal: 'SIGTERM' }),
+  findSession,
+}

@@ -1,0 +1,63 @@
+// A session is the folder `session-state/<id>`, with `events.jsonl` and `workspace.yaml`.
+import { join, resolve } from 'node:path'
+import { parse } from 'yaml'
+import { z } from 'zod'
+import { findFlag } from '../common/arguments'
+import { homeOf } from '../common/environment'
+import { messageOf, textOrEmpty, unlessMissing } from '../common/files'
+import { firstEntry } from '../common/json-lines'
+import { UUID } from '../common/session-ids'
+import type { Environment, Invocation, SessionLookup, SessionRef } from '../descriptor'
+import { parser } from './arguments'
+
+const detail = z.string().optional().catch(undefined)
+const Workspace = z.object({ cwd: detail, name: detail, user_named: detail })
+const Turn = z.object({ type: z.literal('user.message') })
+
+export function defaultStore(env: Environment): string {
+  return resolve(homeOf(env), '.copilot')
+}
+
+export function storeOf(place: Pick<Invocation, 'cwd' | 'env'> & { args?: string[] }): string {
+  const { cwd, env, args = [] } = place
+  const named = findFlag(parser.parse(args), '--config-dir')?.values[0] || env.COPILOT_HOME
+  return named ? resolve(cwd, named) : defaultStore(env)
+}
+
+export function storeHolding({ store }: SessionRef, env: Environment): string {
+  return store ?? storeOf({ cwd: homeOf(env), env })
+}
+
+export function sessionsIn(store: string): string {
+  return join(store, 'session-state')
+}
+
+export function logOf(store: string, id: string): string {
+  return join(sessionsIn(store), id, 'events.jsonl')
+}
+
+export function workspaceFile(store: string, id: string): string {
+  return join(sessionsIn(store), id, 'workspace.yaml')
+}
+
+/** It only adds detail, so a damaged one counts as empty. Every value is read as text. */
+export function workspaceOf(store: string, id: string): z.infer<typeof Workspace> {
+  try {
+    const text = textOrEmpty(workspaceFile(store, id))
+    return Workspace.parse(parse(text, { schema: 'failsafe', logLevel: 'error' }))
+  } catch {
+    return {}
+  }
+}
+
+export async function findSession(session: SessionRef, env: Environment): Promise<SessionLookup> {
+  const { id } = session
+  const store = storeHolding(session, env)
+  try {
+    const turn = UUID.test(id) ? unlessMissing(() => firstEntry(logOf(store, id), Turn)) : null
+    if (turn === null || turn === 'absent') return { kind: 'missing', searched: sessionsIn(store) }
+    return { kind: 'found', session: { id, store }, title: workspaceOf(store, id).name || null }
+  } catch (error) {
+    return { kind: 'unreadable', cause: messageOf(error) }
+  }
+}
