@@ -1,20 +1,34 @@
-import { ArgumentParser } from '../common/arguments'
-import { notResumable } from '../common/not-resumable'
 import type { AgentDescriptor } from '../descriptor'
+import { fork, oneShot, rules } from './commands'
+import { readEvent } from './events'
+import { history } from './history'
+import { hooksSilenced, managedHooks } from './hooks'
+import { findSession, storeOf } from './store'
 
-export const gemini: AgentDescriptor = notResumable(
-  {
-    id: 'gemini',
-    name: 'Gemini CLI',
-    defaultCommand: ['gemini'],
-    packages: ['@google/gemini-cli'],
-    installHint: 'npm install -g @google/gemini-cli',
+export const gemini: AgentDescriptor = {
+  id: 'gemini',
+  name: 'Gemini CLI',
+  defaultCommand: ['gemini'],
+  packages: ['@google/gemini-cli'],
+  installHint: 'npm install -g @google/gemini-cli',
+  variables: {
+    credentials: ['GEMINI_API_KEY', 'GOOGLE_API_KEY', 'GOOGLE_CLOUD_ACCESS_TOKEN'],
+    store: ['GEMINI_CLI_HOME'],
+    transient:
+      /^GEMINI_(CLI|CWD|PLANS_DIR|PROJECT_DIR|SESSION_ID|CLI_(AUTH_OVERRIDE|IN_SHELL|NESTED_SESSION|NO_RELAUNCH|WORKTREE_HANDLED))$/,
   },
-  new ArgumentParser({
-    takesPrompt: true,
-    abbreviations: false,
-    subcommands: [],
-    flags: { keep: {}, drop: {}, other: { none: ['--help -h', '--version'] } },
-  }),
-  'Reprise cannot resume Gemini CLI.',
-)
+  confirmsBy: 'hook',
+  managedHooks,
+  history,
+  oneShot,
+  ...rules,
+  fork,
+  storeOf,
+  hooksSilenced,
+  attach: async () => ({ args: [], env: {} }),
+  readEvent,
+  judgeExit: () => 'unknown',
+  stopMethod: () => ({ kind: 'signal', signal: 'SIGTERM' }),
+  findSession,
+  findHolders: async () => [],
+}

@@ -1,20 +1,42 @@
-import { ArgumentParser } from '../common/arguments'
-import { notResumable } from '../common/not-resumable'
 import type { AgentDescriptor } from '../descriptor'
+import { classify, fork, oneShot, rules } from './commands'
+import { readEvent } from './events'
+import { history } from './history'
+import { attach, hooksSilenced } from './hooks'
+import { findHolders, findSession, inspect, storeOf } from './store'
 
-export const qwen: AgentDescriptor = notResumable(
-  {
-    id: 'qwen',
-    name: 'Qwen Code',
-    defaultCommand: ['qwen'],
-    packages: ['@qwen-code/qwen-code'],
-    installHint: 'npm install -g @qwen-code/qwen-code',
+export const qwen: AgentDescriptor = {
+  id: 'qwen',
+  name: 'Qwen Code',
+  defaultCommand: ['qwen'],
+  packages: ['@qwen-code/qwen-code'],
+  installHint: 'npm install -g @qwen-code/qwen-code',
+  variables: {
+    credentials: [
+      'ANTHROPIC_API_KEY',
+      'BAILIAN_CODING_PLAN_API_KEY',
+      'DASHSCOPE_API_KEY',
+      'GEMINI_API_KEY',
+      'GOOGLE_API_KEY',
+      'OPENAI_API_KEY',
+    ],
+    store: ['QWEN_HOME', 'QWEN_RUNTIME_DIR'],
+    transient:
+      /^QWEN_(CODE|PROJECT_DIR|CODE_(CLI|(AGENT|PROMPT|SESSION)_ID|LAUNCHER_PID|MODEL|MODEL_IDENTITY|NO_RELAUNCH|PROJECT_DIR|RELAUNCH_ARGS|STARTUP_VERSION|(MANAGED_NPM|MESSAGING|PRIVATE)_\w+))$/,
   },
-  new ArgumentParser({
-    takesPrompt: true,
-    abbreviations: false,
-    subcommands: [],
-    flags: { keep: {}, drop: {}, other: { none: ['--help -h', '--version'] } },
-  }),
-  'Reprise cannot resume Qwen Code.',
-)
+  confirmsBy: 'hook',
+  history,
+  oneShot,
+  inspect,
+  ...rules,
+  classify,
+  fork,
+  storeOf,
+  hooksSilenced,
+  attach,
+  readEvent,
+  judgeExit: () => 'unknown',
+  stopMethod: () => ({ kind: 'signal', signal: 'SIGTERM' }),
+  findSession,
+  findHolders,
+}

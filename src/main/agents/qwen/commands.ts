@@ -1,0 +1,66 @@
+import { z } from 'zod'
+import { HostError } from '../../../shared/protocol'
+import { findFlag } from '../common/arguments'
+import { commandRules } from '../common/command-rules'
+import { parseJson } from '../common/files'
+import { isYolo } from '../common/gemini-family'
+import { checkExtraArguments } from '../common/one-shot'
+import { UUID } from '../common/session-ids'
+import type { CommandKind, CommandParts, ResumeRequest } from '../descriptor'
+import type { OneShot } from '../history-contract'
+import { parser } from './arguments'
+import { storeVariables } from './store'
+
+const LEAVES_SESSION = /^\s*\/(branch|cd|clear|continue|new|reset|resume)(\s|$)/
+
+const Result = z.object({
+  type: z.literal('result'),
+  session_id: z.string(),
+  is_error: z.boolean(),
+  result: z.string().optional(),
+  error: z.object({ message: z.string() }).optional(),
+})
+/** It prints every message, and the result last. */
+const Output = z.preprocess((value) => (Array.isArray(value) ? value.at(-1) : value), Result)
+
+export const rules = commandRules({
+  parser,
+  sessionId: UUID,
+  resumeFlag: '--resume',
+  leadElsewhere: ['--continue', '--fork-session'],
+  isBypass: isYolo,
+  storeVariables,
+})
+
+/** A bare prompt is answered once, without the interface. */
+export function classify(args: string[]): CommandKind {
+  const parsed = parser.parse(args)
+  const isOneShot = parsed.operands.length > 0 && !findFlag(parsed, '--prompt-interactive')
+  return isOneShot ? 'other' : rules.classify(args)
+}
+
+export function fork(request: ResumeRequest): CommandParts {
+  const parts = rules.resume(request)
+  return { ...parts, args: [...parts.args, '--fork-session'] }
+}
+
+export const oneShot: OneShot = {
+  command(request) {
+    const { prompt, extraArgs } = request
+    checkExtraArguments(
+      parser,
+      extraArgs,
+      ({ role, name }) => role === 'drop' || name.endsWith('chat-recording'),
+    )
+    if (LEAVES_SESSION.test(prompt))
+      throw new HostError('invalid', 'That command would take Qwen Code to another session.')
+    const parts = rules.resume(request)
+    const args = [...parts.args, ...extraArgs, '--output-format', 'json']
+    return { ...parts, args, input: prompt }
+  },
+  read({ stdout }) {
+    const output = parseJson(stdout.trim().split('\n').at(-1) ?? '', Output)
+    const error = output?.is_error ? (output.error?.message ?? 'It gave no cause.') : null
+    return { sessionId: output?.session_id ?? null, text: output?.result ?? '', error }
+  },
+}
