@@ -55,11 +55,13 @@ test('lists of tools are replayed whole, and a prompt is not', () => {
   )
 })
 
-test('a setting that turns hooks off is named', () => {
-  const store = scratchFolder()
-  const settings = put(join(store, 'settings.json'), '// Mine\n{"disableAllHooks": true}')
-  expect(copilot.hooksSilenced(invocation('', { COPILOT_HOME: store }))).toContain(settings)
-  expect(copilot.hooksSilenced(invocation(''))).toBeNull()
+test("a repository's setting turns hooks off, and the user's does not", () => {
+  const [cwd, off] = [scratchFolder(), '// Mine\n{"disableAllHooks": true}']
+  const launch = { ...invocation('', { COPILOT_HOME: cwd }), cwd }
+  put(join(cwd, 'settings.json'), off)
+  expect(copilot.hooksSilenced(launch)).toBeNull()
+  const settings = put(join(cwd, '.github/copilot/settings.json'), off)
+  expect(copilot.hooksSilenced(launch)).toContain(settings)
 })
 
 describe('the store', () => {

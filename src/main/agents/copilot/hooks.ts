@@ -5,7 +5,6 @@ import { textOrEmpty, writeIfChanged } from '../common/files'
 import { fieldsOf } from '../common/loose-json'
 import type { AttachRequest, CommandParts, Invocation } from '../descriptor'
 import { HOOK_EVENTS } from './events'
-import { storeOf } from './store'
 
 const HOOK_TIMEOUT_SECONDS = 5
 const MANIFEST = { name: 'reprise', version: '1.0.0', hooks: 'hooks.json' }
@@ -20,11 +19,11 @@ export async function attach({ folder, forwardCommand }: AttachRequest): Promise
   return { args: ['--plugin-dir', plugin], env: {} }
 }
 
+/** Only a repository's setting reaches a plugin's hooks. The user's own leaves them on. */
 export function hooksSilenced(invocation: Invocation): string | null {
   const strongestFirst = [
     join(invocation.cwd, '.github', 'copilot', 'settings.local.json'),
     join(invocation.cwd, '.github', 'copilot', 'settings.json'),
-    join(storeOf(invocation), 'settings.json'),
   ]
   for (const file of strongestFirst) {
     const { disableAllHooks } = fieldsOf(parse(textOrEmpty(file)))
