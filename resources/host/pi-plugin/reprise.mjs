@@ -1,4 +1,5 @@
 // A Pi extension: tells Reprise which session is on screen, and what it is doing.
+import { resolve } from 'node:path'
 import { post } from '../hooks/post.mjs'
 
 const PROMPT_LENGTH = 1000
@@ -9,7 +10,9 @@ export default function reprise(pi) {
       const { mode, cwd, sessionManager: session } = context
       const file = session.getSessionFile()
       if (mode !== 'tui' || !file) return
-      const about = { id: session.getSessionId(), file, cwd, title: session.getSessionName() }
+      const [id, title] = [session.getSessionId(), session.getSessionName()]
+      // The path is relative when --session-dir is.
+      const about = { id, title, cwd, file: resolve(file) }
       // Awaited, because Pi loads this file anew for each session, and the order must hold.
       await post({ event: name, ...about, idle: context.isIdle(), ...details?.(event, session) })
     })

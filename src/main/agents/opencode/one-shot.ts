@@ -1,9 +1,13 @@
+import { realpathSync } from 'node:fs'
+import { HostError } from '../../../shared/protocol'
 import { ArgumentParser, settingsOf } from '../common/arguments'
+import { unlessMissing } from '../common/files'
 import { parseLine } from '../common/line-reader'
 import { fieldsOf, stringOf, textOf } from '../common/loose-json'
 import { checkExtraArguments } from '../common/one-shot'
 import type { OneShot } from '../history-contract'
 import { BYPASS_FLAGS, parser, resume } from './arguments'
+import { folderOf, storeOf } from './store'
 
 /** `opencode run` has flags of its own, and refuses the terminal interface's. */
 const runParser = new ArgumentParser({
@@ -42,6 +46,13 @@ export const oneShot: OneShot = {
       'json',
     ]
     return { ...parts, args, input: prompt }
+  },
+  // From another folder, `run` sends the prompt and then waits for ever for the answer.
+  prepare({ id, store }, invocation) {
+    const folder = folderOf(store ?? storeOf(invocation), id)
+    if (!folder || unlessMissing(() => realpathSync(folder)) === realpathSync(invocation.cwd))
+      return
+    throw new HostError('failed', `OpenCode can run a turn of this session only in ${folder}.`)
   },
   read({ stdout }) {
     const lines = stdout.split('\n').flatMap((line) => parseLine(line).values)

@@ -112,3 +112,21 @@ test('a single turn gets only flags that `run` takes, and stays in its session',
   for (const extraArgs of [['--fork'], ['-c'], ['--dir=x'], ['--thinking', 'more']])
     expect(() => oneShot.command({ ...request, extraArgs })).toThrow('cannot be passed')
 })
+
+test('a single turn is refused outside the folder of its session', () => {
+  const cwd = scratchFolder()
+  const store = change(recorded(), `UPDATE session SET directory = '${cwd}'`)
+  const prepareIn = (cwd: string) => () =>
+    oneShot.prepare({ id, store }, { ...invocation(''), cwd })
+  expect(prepareIn(cwd)).not.toThrow()
+  expect(prepareIn(store)).toThrow(`only in ${cwd}`)
+})
+
+test('a session whose folder has gone cannot be resumed from another', async () => {
+  const session = { id, store: change(recorded(), "UPDATE session SET directory = '/no/such'") }
+  expect(await opencode.findSession(session, {})).toMatchObject({ kind: 'found' })
+  expect(await opencode.findSession(session, {}, scratchFolder())).toEqual({
+    kind: 'missing',
+    searched: expect.stringContaining('/no/such has gone'),
+  })
+})

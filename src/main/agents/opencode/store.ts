@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs'
 import { basename, dirname, resolve } from 'node:path'
+import type { Database } from 'better-sqlite3'
 import { homeOf } from '../common/environment'
 import { messageOf } from '../common/files'
 import type {
@@ -30,17 +32,35 @@ export function storeVariables(store: string, place: Place): Omit<CommandParts, 
   return { env: store === storeOf(place) ? {} : { OPENCODE_DB: databaseOf(store) } }
 }
 
-export async function findSession(session: SessionRef, env: Environment): Promise<SessionLookup> {
+/** The folder that OpenCode works in for this session, wherever it is started. */
+export function folderOf(store: string, id: string): string | undefined {
+  const query = 'SELECT directory FROM session WHERE id = ?'
+  const read = (database: Database): string | undefined =>
+    database.prepare<[string], string>(query).pluck().get(id)
+  return readDatabase(databaseOf(store), read) ?? undefined
+}
+
+export async function findSession(
+  session: SessionRef,
+  env: Environment,
+  cwd?: string,
+): Promise<SessionLookup> {
   const store = session.store ?? storeOf({ cwd: homeOf(env), env })
   try {
     const file = databaseOf(store)
     const row = readDatabase(file, (database) =>
       database
-        .prepare<[string], { title: string }>(`SELECT title FROM session WHERE id = ?
+        .prepare<
+          [string],
+          { title: string; directory: string }
+        >(`SELECT title, directory FROM session WHERE id = ?
           AND EXISTS (SELECT 1 FROM message WHERE session_id = session.id)`)
         .get(session.id),
     )
     if (!row || !SESSION_ID.test(session.id)) return { kind: 'missing', searched: file }
+    // Started elsewhere, OpenCode would show it, go back to its folder, and answer no prompt.
+    if (cwd !== undefined && cwd !== row.directory && !existsSync(row.directory))
+      return { kind: 'missing', searched: `a folder that exists: ${row.directory} has gone` }
     const title = realTitle(row.title) ?? null
     return { kind: 'found', session: { id: session.id, store }, title }
   } catch (error) {
