@@ -36,9 +36,11 @@ async function tui({ route, state, event, lifecycle }) {
     try {
       // The home screen has no session, so the last one stays the pane's until the next prompt.
       const session = rootOf(route.current.params?.sessionID) || rootOf(shown)
-      if (!session && !shown && !(startsAtHome && state.ready)) return
-      shown = session?.id ?? shown
       const report = session ? describe(session) : { home: true }
+      // At the start, keys are lost until the session's messages are on screen.
+      const isUp = startsAtHome || (session && state.session.messages(session.id).length > 0)
+      if (!reported && !(state.ready && isUp)) return
+      shown = session?.id ?? shown
       const text = JSON.stringify(report)
       if (text !== reported) post(report)
       reported = text
