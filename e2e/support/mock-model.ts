@@ -52,8 +52,14 @@ function textOf({ content }: ChatMessage): string {
   return (content ?? []).map((part) => part.text ?? '').join('\n')
 }
 
+/** Some agents follow a prompt with a reminder in a message of its own. */
+function isPrompt(message: ChatMessage): boolean {
+  const typed = textOf(message).replace(/<system-reminder>.*?<\/system-reminder>/gs, '')
+  return message.role === 'user' && typed.trim() !== ''
+}
+
 function summarise({ model, messages, tools = [] }: ChatCompletionRequest): ModelRequest {
-  const promptAt = messages.findLastIndex((entry) => entry.role === 'user' && textOf(entry) !== '')
+  const promptAt = messages.findLastIndex(isPrompt)
   const prompt = messages[promptAt]
   return {
     model,
