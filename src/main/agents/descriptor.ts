@@ -196,6 +196,8 @@ export interface AgentDescriptor {
   readEvent(payload: unknown): AgentEvent | null
   /** The session on screen, from evidence other than hooks. */
   observeSession?(observation: Observation): Promise<SessionRef | null>
+  /** Asked in mid-turn, for what hooks leave out. @param since when one last gave a status, in epoch ms */
+  observeStatus?(session: SessionRef, env: Environment, since: number): AgentStatus | null
   /** For an agent in another terminal, which is to be moved into a pane. */
   inspect?(running: OutsideProcess): Promise<Inspection>
   /** `unknown` leaves it to the host's rule about keystrokes and timing. */

@@ -95,6 +95,14 @@ export class SessionTracker {
     })
   }
 
+  observeStatus(pane: LivePane): void {
+    const { agent } = pane
+    const session = pane.record.run?.session
+    if (!agent?.reportedAt || !session || agent.status === 'idle') return
+    const status = agent.descriptor.observeStatus?.(session, agent.invocation.env, agent.reportedAt)
+    if (status && status !== agent.status) this.setStatus(pane, status)
+  }
+
   programState(pane: LivePane, state: string): void {
     const status = Object.hasOwn(PROGRAM_STATES, state) ? PROGRAM_STATES[state] : undefined
     if (status && pane.agent) this.setStatus(pane, status)
@@ -151,6 +159,7 @@ export class SessionTracker {
     if (pane.agent && event.session.id === pane.record.run?.session?.id) {
       pane.agent.endReason = event.endReason ?? null
     }
+    if (pane.agent && event.status) pane.agent.reportedAt = Date.now()
     // An agent that is being killed may call that the end of its turn.
     if (event.status && event.endReason === undefined) this.setStatus(pane, event.status)
     return stored

@@ -34,6 +34,8 @@ export interface ActiveAgent {
   pid: number
   startedAt: number
   status: AgentStatus | 'starting'
+  /** When a hook last gave its status, in epoch milliseconds. */
+  reportedAt?: number
   endReason: string | null
   typing: Typing
 }

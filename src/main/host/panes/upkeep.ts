@@ -120,9 +120,10 @@ export class Upkeep {
       pane.publish()
     }
     const isUnproven = agent && !record.run?.session && now - agent.startedAt < OBSERVE_FOR_MS
-    if (isUnproven && now - chores.observedAt > OBSERVE_EVERY_MS) {
+    if (now - chores.observedAt > OBSERVE_EVERY_MS) {
       chores.observedAt = now
-      await this.tracker.observe(pane)
+      if (isUnproven) await this.tracker.observe(pane)
+      this.tracker.observeStatus(pane)
     }
 
     const isCurrent =
