@@ -20,7 +20,7 @@ import { recordOfSession, withSessionLock } from './session-record'
 /** The agent's commands do not need the session's folder, which may be gone. */
 async function factsOf(history: History, session: SessionSummary): Promise<AgentFacts> {
   const record = await recordOfSession(history, session, homedir())
-  const { agent } = await gatherFacts(history.context, record, {})
+  const { agent } = await gatherFacts(history.context, record, { anyFolder: true })
   if (agent) return agent
   throw new HostError('failed', `This version of Reprise does not know "${session.agent}".`)
 }

@@ -20,6 +20,8 @@ export interface FactOptions {
   force?: boolean
   /** A forecast may use direnv's last answer; a launch asks again. */
   forecast?: boolean
+  /** The session will not be resumed, so it need not be in reach of the record's folder. */
+  anyFolder?: boolean
   /** Variables to add to the login's. */
   env?: Environment
 }
@@ -30,11 +32,12 @@ async function findInCopy(
   descriptor: AgentDescriptor,
   record: PaneRecord,
   env: Environment,
+  cwd: string | undefined,
 ): Promise<{ lookup: SessionLookup; copy: SessionCopy } | null> {
   const key = keyOfRecord(record)
   const copy = key && existsSync(key.store) && kept.find(key)
   if (!copy || kept.wasDeleted(copy)) return null
-  const lookup = await descriptor.findSession({ id: copy.id, store: copy.folder }, env)
+  const lookup = await descriptor.findSession({ id: copy.id, store: copy.folder }, env, cwd)
   if (lookup.kind !== 'found') return null
   const session = { id: lookup.session.id, store: copy.store }
   return { copy, lookup: { kind: 'found', session, title: lookup.title ?? copy.title } }
@@ -44,7 +47,7 @@ async function findInCopy(
 export async function gatherFacts(
   context: PlanningContext,
   record: PaneRecord,
-  { force = false, forecast = false, env: added }: FactOptions,
+  { force = false, forecast = false, anyFolder = false, env: added }: FactOptions,
 ): Promise<Facts> {
   const { launch, session } = record
   const problem = await folderProblem(folderOf(record))
@@ -63,13 +66,14 @@ export async function gatherFacts(
   if (program) intent.invocation = { ...intent.invocation, program }
 
   const unreadable = (cause: string): SessionLookup => ({ kind: 'unreadable', cause })
+  const cwd = anyFolder ? undefined : launch.cwd
   const search =
     session &&
-    descriptor.findSession(session, env, launch.cwd).catch((error) => unreadable(messageOf(error)))
+    descriptor.findSession(session, env, cwd).catch((error) => unreadable(messageOf(error)))
   const lookup =
     search && (await within(LOOKUP_LIMIT_MS, search, unreadable('its store does not answer.')))
   const kept =
-    lookup?.kind === 'missing' ? await findInCopy(context, descriptor, record, env) : null
+    lookup?.kind === 'missing' ? await findInCopy(context, descriptor, record, env, cwd) : null
   const found = kept?.lookup ?? lookup
   const { keepPermissionBypass } = settings
   return {
