@@ -198,6 +198,8 @@ export interface AgentDescriptor {
   observeSession?(observation: Observation): Promise<SessionRef | null>
   /** Asked in mid-turn, for what hooks leave out. @param since when one last gave a status, in epoch ms */
   observeStatus?(session: SessionRef, env: Environment, since: number): AgentStatus | null
+  /** For an agent whose terminal title shows changes that no hook reports. */
+  statusInTitle?(title: string): AgentStatus | null
   /** For an agent in another terminal, which is to be moved into a pane. */
   inspect?(running: OutsideProcess): Promise<Inspection>
   /** `unknown` leaves it to the host's rule about keystrokes and timing. */

@@ -66,6 +66,7 @@ export function createServices(
     title(title) {
       if (title === pane.terminalTitle) return
       pane.terminalTitle = title
+      tracker.titleStatus(pane)
       inBackground(tracker.observe(pane))
     },
     programState(state) {

@@ -1,6 +1,6 @@
 import type { AgentDescriptor } from '../descriptor'
 import { fork, oneShot, rules } from './commands'
-import { readEvent } from './events'
+import { readEvent, statusInTitle } from './events'
 import { history } from './history'
 import { hooksSilenced, managedHooks } from './hooks'
 import { findSession, storeOf } from './store'
@@ -27,6 +27,7 @@ export const gemini: AgentDescriptor = {
   hooksSilenced,
   attach: async () => ({ args: [], env: {} }),
   readEvent,
+  statusInTitle,
   judgeExit: () => 'unknown',
   stopMethod: () => ({ kind: 'signal', signal: 'SIGTERM' }),
   findSession,

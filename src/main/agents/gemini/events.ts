@@ -1,7 +1,7 @@
 import { basename, dirname } from 'node:path'
 import { z } from 'zod'
 import { UUID } from '../common/session-ids'
-import type { AgentEvent } from '../descriptor'
+import type { AgentEvent, AgentStatus } from '../descriptor'
 import { projectOf } from './store'
 
 const WORKTREE = /[\\/]\.gemini[\\/]worktrees[\\/]/
@@ -59,4 +59,16 @@ export function readEvent(input: unknown): AgentEvent | null {
     ...reading,
     ...(WORKTREE.test(cwd) && { cwd }),
   }
+}
+
+const TITLE_MARKS: [string, AgentStatus][] = [
+  ['◇ ', 'idle'],
+  ['✋ ', 'waiting'],
+  ['✦ ', 'working'],
+  ['⏲ ', 'working'],
+]
+
+/** No hook fires when a tool is allowed or refused, or after Esc. */
+export function statusInTitle(title: string): AgentStatus | null {
+  return TITLE_MARKS.find(([mark]) => title.startsWith(mark))?.[1] ?? null
 }

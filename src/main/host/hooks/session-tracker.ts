@@ -108,6 +108,13 @@ export class SessionTracker {
     if (status && pane.agent) this.setStatus(pane, status)
   }
 
+  titleStatus(pane: LivePane): void {
+    const { agent } = pane
+    const status = agent?.descriptor.statusInTitle?.(pane.terminalTitle)
+    // A title can say "ready" while the agent is still loading.
+    if (status && agent?.status !== 'starting') this.setStatus(pane, status)
+  }
+
   /** After a mismatch, makes the conversation on screen the pane's own. */
   keepSession(pane: LivePane): void {
     const { run } = pane.record
