@@ -175,6 +175,8 @@ export interface AgentDescriptor {
   confirmsBy: 'hook' | 'prompt'
   /** Set when no safe resume is known: what the user is told, before and after a reboot. */
   notResumable?: string
+  /** Two that start together in one folder harm each other, so a restore starts them in turn. */
+  startsAlone?: boolean
   managedHooks?: ManagedHooks
   /** Absent where its store cannot be read. */
   history?: SessionHistory

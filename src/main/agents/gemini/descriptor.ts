@@ -18,6 +18,8 @@ export const gemini: AgentDescriptor = {
       /^GEMINI_(CLI|CWD|PLANS_DIR|PROJECT_DIR|SESSION_ID|CLI_(AUTH_OVERRIDE|IN_SHELL|NESTED_SESSION|NO_RELAUNCH|WORKTREE_HANDLED))$/,
   },
   confirmsBy: 'hook',
+  // A resume briefly makes an empty chat under its id. Another's clean-up then deletes both files.
+  startsAlone: true,
   managedHooks,
   history,
   oneShot,

@@ -7,6 +7,7 @@ import {
   type RestoreCause,
   type RestoreReport,
 } from '../../../shared/state'
+import { findAgent } from '../../agents/lookup'
 import { processTable } from '../../platform/processes'
 import { pollUntil, within } from '../async'
 import type { HostContext } from '../context'
@@ -20,6 +21,8 @@ import { endSurvivors } from './survivors'
 const STARTS_AT_ONCE = Math.min(6, Math.max(3, availableParallelism()))
 /** How long a pane that is slow, or stuck, may keep the next one waiting. */
 const TURN_LIMIT_MS = 5000
+/** The same for a pane that must not start beside it. */
+const ALONE_LIMIT_MS = 30_000
 const CRASH_LOOP_STARTS = 2
 
 export interface Boot {
@@ -44,6 +47,7 @@ function hasOutcome({ restore }: ReportedPane): boolean {
 export class Restorer {
   private readonly queue = new Set<LivePane>()
   private readonly asked = new Set<LivePane>()
+  private readonly startingAlone = new Map<string, Promise<void>>()
   private workers = 0
   private mark: HostMark
 
@@ -184,14 +188,26 @@ export class Restorer {
     }
   }
 
-  private async start(pane: LivePane): Promise<void> {
+  private start(pane: LivePane): Promise<void> {
+    const { launch } = pane.record
+    if (!launch || !findAgent(launch.agent)?.startsAlone) return this.launch(pane, TURN_LIMIT_MS)
+    const place = `${launch.agent} ${launch.cwd}`
+    const next = async (): Promise<void> => {
+      if (!this.host.stopping) await within(ALONE_LIMIT_MS, this.launch(pane, ALONE_LIMIT_MS), null)
+    }
+    const turn = (this.startingAlone.get(place) ?? Promise.resolve()).then(next, next)
+    this.startingAlone.set(place, turn)
+    return turn
+  }
+
+  private async launch(pane: LivePane, limitMs: number): Promise<void> {
     await pane.lifecycle.run(async () => {
       if (pane.outcome.queued && !pane.isClosed)
         await this.resumer.resume(pane, { automatic: true })
     })
     const isUp = (): boolean =>
       pane.agent?.status !== 'starting' || pane.outcome.state === 'confirmed'
-    await pollUntil(isUp, TURN_LIMIT_MS)
+    await pollUntil(isUp, limitMs)
   }
 
   private followPanes(): void {
