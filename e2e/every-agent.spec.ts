@@ -21,3 +21,27 @@ test('every agent gets its own conversation back, side by side', async ({ repris
     expect(await reprise.untilRestore(pane, 'confirmed')).toMatchObject({ agent, sessionId })
   }
 })
+
+test('agents that harm each other by starting together are restored in turn', async ({
+  reprise,
+}) => {
+  await reprise.json('hooks', 'install')
+  await reprise.start()
+  const panes: Record<string, string> = {}
+  for (const word of ['otter', 'heron']) {
+    panes[word] = await reprise.open(['gemini'])
+    await reprise.remember(panes[word], word)
+  }
+
+  await reprise.reboot()
+  let mostStarting = 0
+  await (await reprise.client()).subscribe((state) => {
+    const starting = Object.values(state.panes).filter(
+      ({ restore }) => restore.state === 'launched',
+    )
+    mostStarting = Math.max(mostStarting, starting.length)
+  })
+  for (const [word, pane] of Object.entries(panes))
+    expect(await reprise.recall(pane)).toContain(`remember ${word}`)
+  expect(mostStarting).toBe(1)
+})

@@ -7,9 +7,6 @@ import { oneShot } from './one-shot'
 import { rules } from './rules'
 import { findSession, storeOf } from './store'
 
-/** Its hooks are silent until the first prompt, and about some changes of status. */
-const evidence = { observeSession, observeStatus, inspect, findHolders }
-
 export const copilot: AgentDescriptor = {
   id: 'copilot',
   name: 'Copilot CLI',
@@ -32,7 +29,10 @@ export const copilot: AgentDescriptor = {
   history,
   oneShot,
   ...rules,
-  ...evidence,
+  observeSession,
+  observeStatus,
+  inspect,
+  findHolders,
   storeOf,
   hooksSilenced,
   attach,
