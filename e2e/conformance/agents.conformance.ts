@@ -112,7 +112,11 @@ for (const [agent, driver] of Object.entries(DRIVERS)) {
 
     test('by hand', async ({ machine, reprise }) => {
       const configs = () =>
-        driver.configFiles.map((path) => readIfPresent(join(machine.home, path))?.toString())
+        driver.configFiles.map((path) =>
+          readIfPresent(join(machine.home, path))
+            ?.toString()
+            .replace(driver.ownAdditions ?? '', ''),
+        )
       const cwd = machine.folder('project/sub')
       const { stdout: version } = await runProgram([defaultCommand[0], '--version'], machine)
       test

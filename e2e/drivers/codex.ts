@@ -2,6 +2,7 @@ import type { AgentDriver } from '../support/agent-driver'
 
 export const driver: AgentDriver = {
   configFiles: ['.codex/config.toml'],
+  ownAdditions: /\n\[tui[.\]].*\n(\S+ = .*\n)*/g,
   readyText: ' default ·',
   oneTurn: ['codex', 'exec', '--json', '--skip-git-repo-check'],
   otherModel: { args: ['-m', 'mock-model-two'], name: 'mock-model-two' },

@@ -1,5 +1,4 @@
 import { join } from 'node:path'
-import { expect } from '@playwright/test'
 import type { AgentDriver } from '../support/agent-driver'
 import { writeFile } from '../support/files'
 
@@ -31,14 +30,4 @@ export const driver: AgentDriver = {
   },
   startOver: { command: '/clear' },
   quitCommand: '/quit',
-  // It reports a resumed session, then drops keys until it has drawn that under its banner.
-  async untilFree(reprise, pane) {
-    const hasTurn = (await reprise.readiness(pane))?.argv?.includes('--resume')
-    const takesKeys = async () => {
-      const screen = (await reprise.read(pane)).split('Gemini CLI v').at(-1) ?? ''
-      const [above, ...below] = screen.split('Type your message')
-      return below.length === 1 && !screen.includes('Resuming') && (!hasTurn || above.includes('✦'))
-    }
-    await expect.poll(takesKeys, { timeout: 60_000 }).toBe(true)
-  },
 }

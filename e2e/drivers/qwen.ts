@@ -1,5 +1,4 @@
 import { join } from 'node:path'
-import { expect } from '@playwright/test'
 import type { AgentDriver } from '../support/agent-driver'
 import { writeFile } from '../support/files'
 
@@ -36,9 +35,4 @@ export const driver: AgentDriver = {
   },
   startOver: { command: '/clear' },
   quitCommand: '/quit',
-  // It reports its session before it takes keys, and a restored screen above has an old prompt.
-  async untilFree(reprise, pane) {
-    const foot = () => reprise.call('pane.read', { pane, lines: 8 })
-    await expect.poll(foot, { timeout: 60_000 }).toContain('Type your message')
-  },
 }

@@ -14,6 +14,8 @@ export interface AgentDriver {
   trust?(home: string, folder: string): void
   /** Files of the user's, under the home, that hooks must leave as they were. */
   configFiles: string[]
+  /** What the agent itself adds to those. */
+  ownAdditions?: RegExp
   /** On screen once it can take a prompt, whether it is fresh or resumed. */
   readyText: string
   /** Followed by a prompt, these words run one turn in a new session. */

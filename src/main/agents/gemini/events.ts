@@ -24,8 +24,8 @@ const READINGS = new Map<string, Reading>([
   [
     'SessionStart',
     ({ source = 'startup' }) => ({
+      // Not idle: it drops keys until it has drawn the conversation.
       claim: source,
-      status: 'idle',
       ...(source === 'resume' && { hadTurn: true }),
     }),
   ],

@@ -33,7 +33,7 @@ test('events name the store, and only a start or a prompt claims the pane', () =
   const events = Object.values(HOOKS).map(gemini.readEvent)
   expect(events[0].session).toEqual({ id, store: '/home/user/.gemini' })
   expect(events.map((event) => event && [event.claim, event.status])).toEqual([
-    ['startup', 'idle'],
+    ['startup', undefined],
     ['prompt', 'working'],
     [undefined, 'waiting'],
     [undefined, 'idle'],

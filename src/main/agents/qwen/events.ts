@@ -31,9 +31,8 @@ const READINGS = new Map<string, Reading>([
   [
     'SessionStart',
     ({ source = 'startup' }) => ({
+      // Not idle: it does not take keys yet, and compaction can come in the middle of a turn.
       claim: source,
-      // Compaction can come in the middle of a turn.
-      ...(source !== 'compact' && { status: 'idle' }),
       ...(['resume', 'branch', 'compact'].includes(source) && { hadTurn: true }),
     }),
   ],

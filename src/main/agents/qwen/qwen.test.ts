@@ -28,7 +28,6 @@ test('only a start or a typed prompt claims the pane', () => {
   expect(qwen.readEvent(HOOKS.start)).toEqual({
     session: { id, store: '/home/user/.qwen' },
     claim: 'startup',
-    status: 'idle',
     bypassesPermissions: true,
     cwd: CWD,
   })
