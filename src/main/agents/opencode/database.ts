@@ -5,6 +5,7 @@ import { unlessMissing } from '../common/files'
 
 export const DATABASE_NAME = 'opencode.db'
 const BUSY_TIMEOUT_MS = 2000
+const START_MS = 30_000
 
 /** A store is the folder of `opencode.db`, or the file itself where `OPENCODE_DB` gives it another name. */
 export function databaseOf(store: string): string {
@@ -26,5 +27,19 @@ export function readDatabase<T>(file: string, read: (database: Database.Database
     return database.transaction(read)(database)
   } finally {
     database.close()
+  }
+}
+
+/**
+ * Whoever opens the database first locks it to rebuild its log's index. An OpenCode that starts at
+ * that moment dies of "database is locked", so Reprise goes first, and stays while one starts.
+ */
+export function holdOpenForStart(file: string): void {
+  try {
+    const database = openDatabase(file, 'read')
+    setTimeout(() => database.close(), START_MS).unref()
+    database.pragma('schema_version')
+  } catch {
+    // There is none yet, or OpenCode will say what is wrong with it.
   }
 }

@@ -1,7 +1,6 @@
 // The plugin is named in an extra config file, whose plugins OpenCode adds to the user's own.
 import { createHash } from 'node:crypto'
-import { dirname, join, resolve } from 'node:path'
-import { pathToFileURL } from 'node:url'
+import { dirname, join, relative, resolve } from 'node:path'
 import { type ParseError, parse } from 'jsonc-parser'
 import { findFlag } from '../common/arguments'
 import { inConfig } from '../common/config-file'
@@ -11,6 +10,8 @@ import { fieldsOf } from '../common/loose-json'
 import { copyScriptPlugin } from '../common/script-plugin'
 import type { AttachRequest, CommandParts, Invocation } from '../descriptor'
 import { parser } from './arguments'
+import { databaseOf, holdOpenForStart } from './database'
+import { storeOf } from './store'
 
 type Config = Record<string, unknown> & { plugin?: unknown[] }
 
@@ -38,7 +39,9 @@ function portableConfig(file: string): Config {
 
 export async function attach(request: AttachRequest): Promise<CommandParts> {
   const { folder, cwd, env } = request
-  const plugin = pathToFileURL(copyScriptPlugin(request, 'opencode-plugin/reprise.mjs')).href
+  holdOpenForStart(databaseOf(storeOf(request)))
+  // From the config file, so that it is also right inside a container.
+  const plugin = `./${relative(folder, copyScriptPlugin(request, 'opencode-plugin/reprise.mjs'))}`
   const own = env.OPENCODE_TUI_CONFIG && resolve(cwd, env.OPENCODE_TUI_CONFIG)
   const config = own ? portableConfig(own) : {}
   // Launches with different files of their own must not share a copy.

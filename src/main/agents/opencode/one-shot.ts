@@ -7,6 +7,7 @@ import { fieldsOf, stringOf, textOf } from '../common/loose-json'
 import { checkExtraArguments } from '../common/one-shot'
 import type { OneShot } from '../history-contract'
 import { BYPASS_FLAGS, parser, resume } from './arguments'
+import { databaseOf, holdOpenForStart } from './database'
 import { folderOf, storeOf } from './store'
 
 /** `opencode run` has flags of its own, and refuses the terminal interface's. */
@@ -49,6 +50,7 @@ export const oneShot: OneShot = {
   },
   // From another folder, `run` sends the prompt and then waits for ever for the answer.
   prepare({ id, store }, invocation) {
+    holdOpenForStart(databaseOf(store ?? storeOf(invocation)))
     const folder = folderOf(store ?? storeOf(invocation), id)
     if (!folder || unlessMissing(() => realpathSync(folder)) === realpathSync(invocation.cwd))
       return

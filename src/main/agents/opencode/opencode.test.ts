@@ -37,11 +37,7 @@ test("the user's own extra config is carried over, with its relative paths", asy
   expect(await attachedConfig({ OPENCODE_TUI_CONFIG: put(join(folder, 'a.jsonc'), text) })).toEqual(
     {
       theme: `{file:${folder}/theme}`,
-      plugin: [
-        'named',
-        [join(folder, 'own.js'), {}],
-        expect.stringMatching(/^file:.*reprise.mjs$/),
-      ],
+      plugin: ['named', [join(folder, 'own.js'), {}], './opencode-plugin/reprise.mjs'],
     },
   )
   const broken = put(join(folder, 'b.json'), '{"theme"')
