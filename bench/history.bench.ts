@@ -95,6 +95,8 @@ test('history', async ({ machine, reprise }) => {
   const [own, ratios]: number[][] = [[], []]
   for (let round = 0; round < ROUNDS; round++) {
     const [ours, theirs]: number[][] = [[], []]
+    // Both from the page cache: ripgrep keeps its own files there by reading them all each time.
+    await runProgram(['rg', '--count', '--text', 'absent', reprise.paths.historyIndex], {})
     for (const query of queriesOf(round)) {
       const patterns = query.split(' ').flatMap((word) => ['-e', word])
       theirs.push(

@@ -8,7 +8,7 @@ export class Hits {
   readonly sessions: number = 0
 
   /** @param ids in order */
-  constructor(private readonly ids: number[]) {
+  constructor(private readonly ids: Float64Array) {
     const rows = Math.floor((ids.at(-1) ?? 0) / CHUNKS_PER_ROW) + 1
     this.starts = new Uint32Array(rows)
     this.counts = new Uint32Array(rows)
@@ -26,18 +26,19 @@ export class Hits {
     return row < this.counts.length ? (this.counts[row] ?? 0) : 0
   }
 
-  idsIn(row: number): number[] {
+  idsIn(row: number): Float64Array {
     const start = this.starts[row] ?? 0
-    return this.ids.slice(start, start + this.countIn(row))
+    return this.ids.subarray(start, start + this.countIn(row))
   }
 
   sharedWith({ ids: others }: Hits): Hits {
-    let at = 0
-    return new Hits(
-      this.ids.filter((id) => {
-        while ((others[at] ?? Infinity) < id) at++
-        return others[at] === id
-      }),
-    )
+    const shared = new Float64Array(Math.min(this.ids.length, others.length))
+    let [count, other] = [0, 0]
+    for (let at = 0; at < this.ids.length && other < others.length; at++) {
+      const id = this.ids[at] ?? 0
+      while ((others[other] ?? Infinity) < id) other++
+      if (others[other] === id) shared[count++] = id
+    }
+    return new Hits(shared.subarray(0, count))
   }
 }

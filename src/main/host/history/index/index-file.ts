@@ -10,6 +10,7 @@ const INDEX_VERSION = 1
 /** A chunk's id is its session's row times this, plus its number. */
 export const CHUNKS_PER_ROW = 2 ** 24
 const BUSY_TIMEOUT_MS = 250
+const ZERO = '0'.charCodeAt(0)
 
 const SCHEMA = `
   CREATE TABLE sessions (row INTEGER PRIMARY KEY AUTOINCREMENT, data TEXT NOT NULL);
@@ -35,6 +36,17 @@ export function isIndexDamage(error: unknown): boolean {
 
 export function removeIndex(file: string): void {
   for (const ending of ['', '-wal', '-shm']) rmSync(file + ending, { force: true })
+}
+
+function numbersIn(text: Buffer, count: number): Float64Array {
+  const numbers = new Float64Array(count)
+  for (let at = 0, found = 0; found < count; at++) {
+    let number = 0
+    for (let code = text[at] ?? 0; code >= ZERO; code = text[++at] ?? 0)
+      number = number * 10 + code - ZERO
+    numbers[found++] = number
+  }
+  return numbers
 }
 
 export class IndexFile {
@@ -125,10 +137,12 @@ export class IndexFile {
   }
 
   /** The ids of the chunks that match an FTS5 expression, in order. */
-  matching(expression: string): number[] {
-    // One string crosses into JavaScript several times faster than as many rows.
-    const query = 'SELECT json_group_array(rowid) FROM words WHERE words MATCH ?'
-    return JSON.parse(this.prepared(query).pluck().get(expression) as string)
+  matching(expression: string): Float64Array {
+    // One run of digits crosses into JavaScript many times faster than as many rows, or as JSON.
+    const query =
+      'SELECT count(*), CAST(group_concat(rowid) AS BLOB) FROM words WHERE words MATCH ?'
+    const [count, digits] = this.prepared(query).raw().get(expression) as [number, Buffer | null]
+    return digits ? numbersIn(digits, count) : new Float64Array()
   }
 
   private prepared(sql: string): Database.Statement {
