@@ -1,6 +1,7 @@
 import '@fontsource-variable/inter'
 import '@fontsource-variable/jetbrains-mono'
 import '@fontsource-variable/jetbrains-mono/wght-italic.css'
+import '@fontsource/noto-sans-symbols-2/symbols-400.css'
 import '@xterm/xterm/css/xterm.css'
 import './theme/tokens.css'
 import './theme/base.css'
@@ -9,6 +10,7 @@ import './ui/overlays.css'
 import { createRoot } from 'react-dom/client'
 import { App } from './app/app'
 import { handleAppEvent } from './app/app-events'
+import { markSeenPanes } from './attention/unread'
 import { listenForShortcuts } from './commands/keyboard'
 import { bridge } from './host/bridge'
 import { askHost } from './host/connection'
@@ -22,6 +24,7 @@ followTheme()
 keepTerminalsInStep()
 listenForShortcuts()
 watchTyping()
+markSeenPanes()
 // With no host there is no link to wake.
 addEventListener('online', () => askHost('remote.wake', {}).catch(() => {}))
 bridge.onEvent(handleAppEvent)

@@ -1,5 +1,6 @@
 // The Host interface: every call that a window or the CLI can make, and what it returns.
 import { z } from 'zod'
+import type { GitChanges, TaskPlan, WorktreeLoss } from './git'
 import {
   type AskResult,
   MAX_LISTED,
@@ -11,6 +12,7 @@ import {
 } from './history'
 import type { Pane, PaneId, PaneReadiness, SessionChange } from './pane'
 import type { HostSetup, PortForward, SshCandidate } from './remote'
+import { SIDES } from './split-tree'
 import type { AgentInfo, HookState, HostInfo, HostState, RestoreReport, Workspace } from './state'
 
 const id = z.string().regex(/^[\w-]{1,64}$/, 'must be 1 to 64 letters, digits, "_" or "-"')
@@ -29,6 +31,10 @@ const onHost = z.object({ host: host.optional() })
 const session = onHost.extend({
   session: z.object({ agent: z.string(), store: folder, id: word.min(1).max(500) }),
 })
+const inFolder = onHost.extend({ cwd: folder })
+const branch = word.min(1).max(200)
+/** It goes to the agent as an argument. */
+const firstPrompt = word.max(100_000)
 
 /** Small enough that keys never wait long behind an upload. */
 export const UPLOAD_PIECE_BYTES = 128 * 1024
@@ -63,6 +69,8 @@ export const METHOD_PARAMS = {
   'workspace.close': z.object({ workspaceId: id }),
   'tab.activate': z.object({ tabId: id }),
   'tab.rename': z.object({ tabId: id, name: name.nullable() }),
+  /** `index` is its place among that workspace's tabs; by default the last. */
+  'tab.move': z.object({ tabId: id, workspaceId: id, index: z.int().min(0).optional() }),
   'tab.close': z.object({ tabId: id }),
   'split.resize': z.object({ splitId: id, ratio: z.number().min(0).max(1) }),
 
@@ -79,6 +87,8 @@ export const METHOD_PARAMS = {
     /** One of the agent's `launchers`. */
     launcher: z.string().optional(),
     argv: z.array(word).min(1).max(1024).optional(),
+    /** The agent's first prompt. It is not stored, and no restore repeats it. */
+    prompt: firstPrompt.optional(),
     size: terminalSize.optional(),
   }),
   /** Opens a copy of the pane's conversation in a new pane beside it. */
@@ -87,6 +97,11 @@ export const METHOD_PARAMS = {
   /** Also activates the pane's tab and workspace. */
   'pane.focus': pane,
   'pane.zoom': pane.extend({ zoomed: z.boolean() }),
+  /** To one side of `target`, or with no side into its place. */
+  'pane.move': pane.extend({ target: z.string(), side: z.enum(SIDES).optional() }),
+  'pane.toTab': pane.extend({ workspaceId: id }),
+  /** The user has looked at it. */
+  'pane.seen': pane,
   'pane.rename': pane.extend({ name: name.nullable() }),
   'pane.close': pane,
   /** Brings back a closed pane, by default the last one. */
@@ -130,6 +145,47 @@ export const METHOD_PARAMS = {
     size: z.int().min(0),
     offset: z.int().min(0),
     base64: z.base64().max(2 * UPLOAD_PIECE_BYTES),
+  }),
+
+  /** Which of these paths, as a pane printed them, are files on its host. */
+  'file.locate': pane.extend({ paths: z.array(folder).max(50) }),
+  /** Starts the user's editor, or gives the command for a pane if that is one for a terminal. */
+  'file.open': pane.extend({
+    path: folder,
+    line: z.int().min(1).optional(),
+    column: z.int().min(1).optional(),
+    inPane: z.boolean().optional(),
+  }),
+
+  /** Null outside a repository. */
+  'git.changes': inFolder,
+  'git.diff': inFolder.extend({ path: folder, from: folder.nullable().optional() }),
+  'git.planTask': inFolder,
+  'git.addWorktree': inFolder.extend({ branch, reuse: z.boolean().optional() }),
+  /** `approve` is the command as the user saw it. */
+  'git.setUp': inFolder.extend({ worktree: folder, approve: z.string().optional() }),
+  'git.loss': inFolder,
+  'git.removeWorktree': inFolder.extend({ digest: z.string(), keepBranch: z.boolean().optional() }),
+  /** A worktree, its set-up, a workspace and an agent. Answers once the agent has started. */
+  'task.start': inFolder.extend({
+    branch,
+    paneId: id,
+    agent: z.string(),
+    launcher: z.string().optional(),
+    prompt: firstPrompt.optional(),
+    size: terminalSize.optional(),
+    setUp: z.boolean().optional(),
+    approve: z.string().optional(),
+    /** Goes on in the worktree that an earlier try left. */
+    reuse: z.boolean().optional(),
+  }),
+  /** `digest` is from `git.loss`. Its workspaces are closed too. */
+  'task.remove': inFolder.extend({ digest: z.string(), keepBranch: z.boolean().optional() }),
+
+  /** Changes one value in the settings file. With none, it goes back to its default. */
+  'settings.set': z.object({
+    path: z.array(z.string()).min(1).max(3),
+    value: z.unknown().optional(),
   }),
 
   /** One host's sessions, or the matches of a search. Poll it: that is what keeps the index current. */
@@ -279,6 +335,14 @@ interface Results {
   'restore.report': RestoreReport | null
   'restore.check': CheckResult
   'agents.list': AgentInfo[]
+  'file.locate': boolean[]
+  'file.open': string[] | null
+  'git.changes': GitChanges | null
+  'git.diff': string
+  'git.planTask': TaskPlan
+  'git.addWorktree': string
+  'git.loss': WorktreeLoss
+  'task.start': Pane
   'history.list': SessionList | null
   'history.read': TranscriptPage
   'history.resume': Pane

@@ -93,6 +93,10 @@ export interface Pane {
   agent: string | null
   sessionId: string | null
   status: PaneStatus
+  /** When it got this status, by its host's clock. */
+  since: number
+  /** Set from when its agent ends a turn or asks something, until the user has looked. */
+  attention: { kind: 'finished' | 'waiting'; at: number } | null
   restore: PaneRestore
   readiness: PaneReadiness
   /** The flag that makes the agent skip its permission prompts, if it runs with one. */
@@ -101,6 +105,10 @@ export interface Pane {
   unprotected: string | null
   /** A program that was running when the pane was lost. */
   runAgain: string[] | null
+}
+
+export function needsYou({ status, attention, offline }: Pane): boolean {
+  return !offline && (status === 'waiting' || Boolean(attention))
 }
 
 /** A session becoming a pane's own, and why: `startup`, `clear`, `fork`, `successor`… */

@@ -3,6 +3,13 @@ import type { PaneId } from './pane'
 /** `row` puts the two sides next to each other, `column` one above the other. */
 export type SplitDirection = 'row' | 'column'
 
+export const SIDES = ['left', 'right', 'up', 'down'] as const
+export type Side = (typeof SIDES)[number]
+
+export function directionOf(side: Side): SplitDirection {
+  return side === 'left' || side === 'right' ? 'row' : 'column'
+}
+
 export interface Split {
   kind: 'split'
   id: string
@@ -55,6 +62,11 @@ export function removePane(tree: SplitTree, paneId: PaneId): SplitTree | null {
   const first = removePane(tree.first, paneId)
   const second = removePane(tree.second, paneId)
   return first && second ? { ...tree, first, second } : (first ?? second)
+}
+
+export function swapPanes(tree: SplitTree, a: PaneId, b: PaneId): SplitTree {
+  if (tree.kind === 'split') return mapSides(tree, (side) => swapPanes(side, a, b))
+  return tree.paneId === a ? leaf(b) : tree.paneId === b ? leaf(a) : tree
 }
 
 export function resizeSplit(tree: SplitTree, splitId: string, ratio: number): SplitTree {

@@ -56,6 +56,7 @@ export interface AgentInfo {
   /** Why its conversations cannot be brought back, if they cannot. */
   notResumable: string | null
   canFork: boolean
+  takesFirstPrompt: boolean
   /** The names of the launchers for it in the settings. */
   launchers: string[]
 }
@@ -115,6 +116,23 @@ export interface Appearance {
   scrollback: number
 }
 
+/** The rest of the settings that a window shows or acts on. */
+export interface Preferences {
+  restore: 'auto' | 'ask'
+  shell: string | null
+  /** Commands are given as lines here. */
+  editor: string | null
+  agentCommands: Record<string, string>
+  keepPermissionBypass: boolean
+  sleepAfterMinutes: number | null
+  notifications: boolean
+  keepRunningAfterQuit: boolean
+  startAtLogin: boolean
+  menuBar: boolean
+  prefixKey: string | null
+  shortcuts: Record<string, string | null>
+}
+
 export interface HostState {
   info: HostInfo
   layout: Layout
@@ -126,9 +144,23 @@ export interface HostState {
   notices: Notice[]
   stopping: StopProgress | null
   appearance: Appearance
+  preferences: Preferences
   remotes: RemoteInfo[]
   /** Oldest first. */
   prompts: SshPrompt[]
+}
+
+export function activeWorkspace({ layout }: HostState): Workspace | undefined {
+  return layout.workspaces.find((workspace) => workspace.id === layout.activeWorkspaceId)
+}
+
+export function activeTab(state: HostState): Tab | undefined {
+  const workspace = activeWorkspace(state)
+  return workspace?.tabs.find((tab) => tab.id === workspace.activeTabId)
+}
+
+export function focusedPaneId(state: HostState): PaneId | undefined {
+  return activeTab(state)?.focusedPaneId
 }
 
 export type StateEvent =

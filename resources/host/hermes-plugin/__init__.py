@@ -93,6 +93,9 @@ class Pane:
         if self._is_current(turn_id) and status != self._status:
             self._status = status
             self._report(status)
+        elif self._session_id and self._turn_id is None and status == "working":
+            # A /background run or a delegate is at work, so the pane must not be put to sleep.
+            self._report("background")
 
     def _claim(self, event: str, session_id: str, **details) -> None:
         if self._session_id is None:

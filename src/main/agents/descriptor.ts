@@ -71,6 +71,8 @@ export interface AgentEvent {
   bypassesPermissions?: boolean
   /** The worktree that the agent made for this session. The record's folder moves there. */
   cwd?: string
+  /** Whether it has tasks or timers that outlast the turn. */
+  hasBackgroundWork?: boolean
   /** The agent's reason for ending the session; it comes back in `judgeExit`. */
   endReason?: string
 }
@@ -215,6 +217,8 @@ export interface AgentDescriptor {
   findHolders(session: SessionRef, env: Environment, processes: ProcessInfo[]): Promise<number[]>
   /** Pure. Never carries a prompt, and has exactly one resume argument when given a session. */
   resume(request: ResumeRequest): CommandParts
+  /** The arguments for a new conversation that starts on this prompt and stays open. */
+  withPrompt?(args: string[], prompt: string): string[]
   /** Like `resume`, but opens a copy under a new id. Absent where the agent has no argument for that. */
   fork?(request: ResumeRequest & { session: SessionRef }): CommandParts
 }

@@ -35,8 +35,12 @@ export function joinWords(words: string[]): string {
 }
 
 /** A list of words, or a line to split as a shell would. */
-export const commandSchema = z.preprocess((value, context) => {
-  const words = typeof value === 'string' ? splitWords(value) : value
-  if (words === null) context.addIssue('must be one command and its arguments, without | ; > or $')
-  return words
-}, z.array(z.string()).min(1))
+export const commandSchema = z
+  .union([z.string(), z.array(z.string())], 'must be a line, or a list of words')
+  .transform((value, context) => {
+    const words = typeof value === 'string' ? splitWords(value) : value
+    if (words === null)
+      context.addIssue('must be one command and its arguments, without | ; > or $')
+    return words ?? z.NEVER
+  })
+  .pipe(z.array(z.string()).min(1))

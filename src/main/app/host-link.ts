@@ -1,6 +1,10 @@
+import { execFile } from 'node:child_process'
+import { join } from 'node:path'
+import { promisify } from 'node:util'
 import { type ClientChannel, HostClient } from '../../shared/host-client'
 import type { HostState } from '../../shared/state'
 import { type HostHandle, openHost } from '../host/open-host'
+import { loadSettings } from '../host/settings/live-settings'
 import { connectToHost } from '../host/transport/socket'
 import type { StatePaths } from '../platform/paths'
 import { bundlePaths } from './bundle-paths'
@@ -8,6 +12,8 @@ import { bundlePaths } from './bundle-paths'
 /** The app's way to its host: one that it runs itself, or a headless one that it found. */
 export class HostLink {
   private own: HostHandle | null = null
+  private readonly opened = Promise.withResolvers<void>()
+  readonly firstOpened = this.opened.promise
   private opening: Promise<HostHandle> | null = null
 
   constructor(
@@ -58,12 +64,25 @@ export class HostLink {
     client.close()
   }
 
+  /** For the `keepRunningAfterQuit` setting. */
+  async startHeadlessIfWanted(): Promise<void> {
+    if (!loadSettings(this.paths).settings.keepRunningAfterQuit) return
+    const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' }
+    await promisify(execFile)(
+      process.execPath,
+      [join(bundlePaths.host, 'reprise.cjs'), 'host', 'start'],
+      { env },
+    )
+  }
+
   private async openAnew(): Promise<HostHandle> {
+    await this.startHeadlessIfWanted()
     const host = await openHost({ paths: this.paths, bundleDir: bundlePaths.host })
     if (host.inProcess) {
       this.own = host
       host.stopped.then(this.onOwnHostStopped, this.onOwnHostStopped)
     }
+    this.opened.resolve()
     return host
   }
 }

@@ -4,27 +4,26 @@ import type { QuitChoice } from '../../shared/window/bridge'
 import type { HostHandle } from '../host/open-host'
 import { desktop } from '../platform/desktop'
 import type { StatePaths } from '../platform/paths'
+import { DesktopLink } from './desktop-link'
 import { HostLink } from './host-link'
 import { MainWindow } from './main-window'
 import { hasRunningWork, hasWorkingAgent } from './running-work'
-import { BackgroundTray } from './tray'
 
 const STOP_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGHUP'] as const
 
 export class Lifecycle {
   readonly link: HostLink
   readonly window: MainWindow
-  private readonly tray = new BackgroundTray(() => this.window.show())
   /** Held so that it is not collected. */
   private shutdownListener?: BaseWindow
   private mayExit = false
 
+  /** The user has asked to quit, as opposed to the system or a command stopping the host. */
+  private isQuitting = false
+
   constructor(paths: StatePaths) {
-    this.link = new HostLink(paths, () => this.exit())
-    this.window = new MainWindow(this.link, {
-      opened: () => this.tray.hide(),
-      closed: () => void this.afterWindowClosed(),
-    })
+    this.link = new HostLink(paths, () => void this.afterOwnHostStopped())
+    this.window = new MainWindow(this.link, () => void this.afterWindowClosed())
   }
 
   /** Call once the app is ready: until then Chromium would replace the signal handlers. */
@@ -35,10 +34,13 @@ export class Lifecycle {
     app.on('before-quit', (event) => {
       if (this.mayExit) return
       event.preventDefault()
+      this.isQuitting = true
       void this.requestQuit()
     })
     for (const signal of STOP_SIGNALS) process.on(signal, () => this.stop((host) => host.stop()))
     this.listenForShutdown()
+    // Not before the page has its host, so that the first paint comes first.
+    void this.link.firstOpened.then(() => new DesktopLink(this.link, this.window).follow())
     powerMonitor.on('resume', () => void this.link.wakeRemotes())
   }
 
@@ -51,6 +53,7 @@ export class Lifecycle {
     const stopAtOnce = (event?: Event): void => {
       // Asks the system to wait for the app, which it does for a few seconds.
       event?.preventDefault()
+      this.isQuitting = false
       void this.stop((host) => host.stopForShutdown())
     }
     if (desktop.shutdownNotice === 'power-monitor') {
@@ -76,18 +79,24 @@ export class Lifecycle {
       .then((state) => state !== null && hasRunningWork(state))
       .catch(() => true)
     if (this.window.isOpen || this.mayExit) return
-    if (mustStay) this.tray.show()
-    else await this.stop((host) => host.stop())
+    if (!mustStay) await this.stop((host) => host.stop())
   }
 
   /** A headless host is left alone. */
   private async stop(stopHost: (host: HostHandle) => Promise<void>): Promise<void> {
     try {
       const host = await this.link.ownHost()
-      if (host) await stopHost(host)
+      if (host) return await stopHost(host)
     } catch (error) {
       console.error('The host did not stop cleanly:', error)
     }
+    this.exit()
+  }
+
+  /** Panes cannot move between processes, so a setting made since the start has them resumed. */
+  private async afterOwnHostStopped(): Promise<void> {
+    if (this.isQuitting)
+      await this.link.startHeadlessIfWanted().catch((error) => console.error(error))
     this.exit()
   }
 

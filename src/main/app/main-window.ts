@@ -4,6 +4,7 @@ import type { AppEvent } from '../../shared/window/bridge'
 import { desktop } from '../platform/desktop'
 import { bundlePaths } from './bundle-paths'
 import type { HostLink } from './host-link'
+import { offerEditMenu } from './menu-bar'
 import { PageRelay } from './page-relay'
 import { PAGE_URL } from './page-security'
 import { lastBounds, rememberBounds } from './window-bounds'
@@ -14,11 +15,6 @@ const MIN_RELOAD_INTERVAL_MS = 10_000
 export interface OpenWindow {
   window: BrowserWindow
   relay: PageRelay
-}
-
-interface WindowEvents {
-  opened(): void
-  closed(): void
 }
 
 function createWindow(): BrowserWindow {
@@ -61,11 +57,15 @@ export class MainWindow {
 
   constructor(
     private readonly link: HostLink,
-    private readonly events: WindowEvents,
+    private readonly onClosed: () => void,
   ) {}
 
   get isOpen(): boolean {
     return this.current !== null
+  }
+
+  get isFocused(): boolean {
+    return this.current?.window.isFocused() ?? false
   }
 
   /** Brings the window to the front, opening it if need be, and passes `event` to its page. */
@@ -96,12 +96,12 @@ export class MainWindow {
     const window = createWindow()
     const relay = new PageRelay(window.webContents, this.link)
     reloadAfterCrash(window)
+    offerEditMenu(window.webContents)
     window.on('closed', () => {
       this.current = null
-      this.events.closed()
+      this.onClosed()
     })
     window.loadURL(PAGE_URL).catch((error) => console.error('The page did not load:', error))
-    this.events.opened()
     return { window, relay }
   }
 }

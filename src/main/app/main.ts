@@ -35,7 +35,9 @@ async function run(paths: StatePaths, request: StartRequest): Promise<void> {
     lifecycle.window.show(folder ? { kind: 'open-folder', folder } : undefined)
 
   declarePageRules()
-  installMenuBar((command) => lifecycle.window.show({ kind: 'command', command }))
+  installMenuBar({ menuBar: false, shortcuts: {} }, (command) =>
+    lifecycle.window.show({ kind: 'command', command }),
+  )
   answerPageRequests(lifecycle.window, lifecycle, paths)
   app.on('second-instance', async (_event, _argv, _cwd, data) => {
     await app.whenReady()

@@ -1,10 +1,9 @@
-import { mkdir, writeFile } from 'node:fs/promises'
-import { dirname } from 'node:path'
 import { app, clipboard, dialog, ipcMain, shell } from 'electron'
 import { z } from 'zod'
 import { messageOf } from '../../shared/protocol'
 import { type AppRequests, IPC, QUIT_CHOICES } from '../../shared/window/bridge'
 import { isSafeLink } from '../../shared/window/links'
+import { prepareSettingsFile } from '../host/settings/settings-file'
 import type { StatePaths } from '../platform/paths'
 import { readClipboardImage } from './clipboard-image'
 import { exportSession } from './export-session'
@@ -22,11 +21,9 @@ const portNumber = z.int().min(1).max(65_535)
 
 async function openSettings(file: string): Promise<string | null> {
   try {
-    await mkdir(dirname(file), { recursive: true, mode: 0o700 })
-    await writeFile(file, '{}\n', { flag: 'wx' })
+    prepareSettingsFile(file)
   } catch (error) {
-    const exists = (error as NodeJS.ErrnoException).code === 'EEXIST'
-    if (!exists) return `Could not create ${file}: ${messageOf(error)}`
+    return `Could not create ${file}: ${messageOf(error)}`
   }
   const failure = await shell.openPath(file)
   return failure ? `No program opened ${file} (${failure}). Open it in your editor.` : null

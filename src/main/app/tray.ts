@@ -1,29 +1,38 @@
 import { join } from 'node:path'
 import { app, Menu, Tray } from 'electron'
+import { needsYou, type PaneId } from '../../shared/pane'
+import type { HostState } from '../../shared/state'
 import { COMMANDS } from '../../shared/window/commands'
+import { describeNeed } from './attention'
 import { bundlePaths } from './bundle-paths'
 
-/** The way back to the window while agents run without one. */
-export class BackgroundTray {
+const MAX_LISTED = 10
+
+/** The way back to the window, and to the agents that need the user. */
+export class AppTray {
   private tray: Tray | null = null
+  private listed: string | null = null
 
-  constructor(private readonly openWindow: () => void) {}
+  constructor(private readonly openWindow: (paneId?: PaneId) => void) {}
 
-  show(): void {
-    if (this.tray) return
-    this.tray = new Tray(join(bundlePaths.icons, 'tray.png'))
-    this.tray.setToolTip('Reprise is keeping your panes running')
+  follow(state: HostState): void {
+    const needy = Object.values(state.panes).filter(needsYou).slice(0, MAX_LISTED)
+    // In a menu, a single "&" would mark a shortcut letter.
+    const items = needy.map((pane) => ({
+      id: pane.id,
+      label: `${describeNeed(pane)}: ${pane.title}`.replaceAll('&', '&&'),
+    }))
+    if (JSON.stringify(items) === this.listed) return
+    this.listed = JSON.stringify(items)
+    this.tray ??= new Tray(join(bundlePaths.icons, 'tray.png')).on('click', () => this.openWindow())
+    this.tray.setToolTip(items.length > 0 ? `Reprise: ${items.length} waiting for you` : 'Reprise')
     this.tray.setContextMenu(
       Menu.buildFromTemplate([
-        { label: 'Open Reprise', click: this.openWindow },
+        ...items.map(({ id, label }) => ({ label, click: () => this.openWindow(id) })),
+        { type: 'separator' },
+        { label: 'Open Reprise', click: () => this.openWindow() },
         { label: COMMANDS['app.quit'].label, click: () => app.quit() },
       ]),
     )
-    this.tray.on('click', this.openWindow)
-  }
-
-  hide(): void {
-    this.tray?.destroy()
-    this.tray = null
   }
 }

@@ -13,6 +13,7 @@ import { addRemoteVerbs } from './remote-verbs'
 import { addRestoreVerbs } from './restore-verbs'
 import { addSessionVerbs } from './session-verbs'
 import { warn } from './support'
+import { addTaskVerb } from './task-verbs'
 import { addTrackVerb } from './track-verb'
 
 /** The options that every verb takes may also come before it. */
@@ -40,6 +41,7 @@ async function main(): Promise<void> {
     addHostVerbs,
     addPaneVerbs,
     addRestoreVerbs,
+    addTaskVerb,
     addSessionVerbs,
     addAskVerb,
     addAdoptVerb,

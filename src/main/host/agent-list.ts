@@ -23,6 +23,7 @@ export function listAgents(context: PlanningContext, env: Environment): AgentInf
       consent: agent.managedHooks?.consent ?? null,
       notResumable: agent.notResumable ?? null,
       canFork: agent.fork !== undefined,
+      takesFirstPrompt: agent.withPrompt !== undefined,
       launchers: Object.keys(settings.launchers).filter(
         (name) => settings.launchers[name]?.agent === agent.id,
       ),

@@ -27,7 +27,7 @@ import { Integration } from './panes/integration'
 import { PlannedStop } from './restore/planned-stop'
 import { createServices } from './services'
 import { LiveSettings } from './settings/live-settings'
-import { DEFAULT_SETTINGS } from './settings/settings'
+import { DEFAULT_SETTINGS, shownSettings } from './settings/settings'
 import { StateFeed } from './state-feed'
 import { Store } from './store/store'
 import { EMPTY_STATE } from './store/stored-state'
@@ -51,7 +51,6 @@ export interface Host {
 }
 
 function initialState({ paths, mode }: HostOptions): HostState {
-  const { theme, fontSize, fontFamily, scrollback } = DEFAULT_SETTINGS
   return {
     info: {
       pid: process.pid,
@@ -72,7 +71,7 @@ function initialState({ paths, mode }: HostOptions): HostState {
     stopping: null,
     remotes: [],
     prompts: [],
-    appearance: { theme, fontSize, fontFamily, scrollback },
+    ...shownSettings(DEFAULT_SETTINGS),
   }
 }
 

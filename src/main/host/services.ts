@@ -83,6 +83,7 @@ export function createServices(
   const foreground = new Foreground(host, exits)
   const history = new History(host, notesOf(host))
   const resumer = new Resumer(host, tracker, launcher, history)
+  const actions = new PaneActions(host, launcher, resumer)
   const restorer = new Restorer(host, resumer, boot)
   return {
     terminals,
@@ -91,12 +92,12 @@ export function createServices(
     resumer,
     typedLaunches: new TypedLaunches(host, exits, foreground),
     creator: new PaneCreator(host, panes, launcher),
-    actions: new PaneActions(host, launcher, resumer),
+    actions,
     restorer,
     remotes: new Remotes(host, panes, restorer),
     history,
     asks: new Asks(history),
     keeper: new Keeper(host, history),
-    upkeep: new Upkeep(host, panes, tracker, foreground),
+    upkeep: new Upkeep(host, panes, tracker, foreground, actions),
   }
 }

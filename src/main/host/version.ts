@@ -1,4 +1,5 @@
 import { AGENT_IDS, agentCapability, CUSTOM_AGENTS_CAPABILITY } from '../../shared/agents'
+import { GIT_CAPABILITY } from '../../shared/git'
 import { HISTORY_CAPABILITIES } from '../../shared/history'
 
 /** Filled in by the build. */
@@ -7,5 +8,6 @@ export const VERSION: string = process.env.REPRISE_BUILD_VERSION ?? '0.0.0'
 export const CAPABILITIES: string[] = [
   ...AGENT_IDS.map(agentCapability),
   CUSTOM_AGENTS_CAPABILITY,
+  GIT_CAPABILITY,
   ...Object.values(HISTORY_CAPABILITIES),
 ]

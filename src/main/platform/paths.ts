@@ -20,6 +20,9 @@ export interface StatePaths {
   /** Remotes' lists of sessions, as last seen. */
   lastLists: string
   clientAgents: string
+  lastGoodSettings: string
+  /** Set-up commands that the user has approved. */
+  approvals: string
   consentFile: string
   /** Hooks, shims and shell integration, at a path that outlasts updates. */
   integration: string
@@ -78,6 +81,8 @@ export function statePaths(env: NodeJS.ProcessEnv): StatePaths {
     kept: join(home, 'kept'),
     trash: join(home, 'trash'),
     lastLists: join(home, 'remote-lists'),
+    lastGoodSettings: join(home, 'last-good-settings.json'),
+    approvals: join(home, 'approvals.json'),
     clientAgents: join(home, 'client-agents.json'),
     consentFile: join(home, 'consent.json'),
     integration: join(home, 'integration'),

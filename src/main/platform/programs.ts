@@ -72,6 +72,11 @@ export function quoteForSh(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`
 }
 
+/** The words that run a line of the user's own, which is meant for a shell. */
+export function shellLine(line: string): string[] {
+  return isWindows ? ['powershell', '-NoProfile', '-Command', line] : ['sh', '-c', line]
+}
+
 /** The shell command by which an agent's hook reaches the listener. */
 export function forwardCommand(hooksFolder: string): string {
   return isWindows

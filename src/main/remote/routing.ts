@@ -1,4 +1,5 @@
 // Sends each call to the host that it is about. Clients never tell local from remote; this does.
+import { z } from 'zod'
 import type { CheckResult, Method, Params } from '../../shared/methods'
 import type { Pane } from '../../shared/pane'
 import { HostError } from '../../shared/protocol'
@@ -23,7 +24,7 @@ export type MachineMethod = Exclude<
     | 'notice.dismiss'
     | 'terminal.setColours'
   >,
-  'pane.focus' | 'pane.zoom' | 'agents.define'
+  'pane.focus' | 'pane.zoom' | 'pane.move' | 'pane.toTab' | 'agents.define'
 >
 
 type MachineMethods = Handlers<MachineMethod>
@@ -37,7 +38,9 @@ const BY_PANE = [
   'pane.continue',
   'pane.runAgain',
   'pane.dismiss',
+  'pane.seen',
   'file.upload',
+  'file.locate',
 ] as const
 const BY_HOST = [
   'agents.list',
@@ -66,7 +69,7 @@ async function createOn(
   feed: StateFeed,
   request: Params<'pane.create'>,
 ): Promise<Pane> {
-  const { id, name, agent, launcher, argv, size } = request
+  const { id, name, agent, launcher, prompt, argv, size } = request
   const command = argv && recogniseAgent(splitEnvironment(argv).argv, {})
   remote.passGate(agent ?? command?.agent.id ?? null)
   const beside = request.split && findPane(feed.state, request.split.pane)
@@ -79,7 +82,7 @@ async function createOn(
   const split = beside && request.split && { ...request.split, pane: beside.id }
   const workspaceId = request.workspaceId ?? (request.cwd ? undefined : workspace?.id)
   const create = (): Promise<Pane> =>
-    remote.call('pane.create', { id, name, agent, launcher, argv, size, cwd: wanted })
+    remote.call('pane.create', { id, name, agent, launcher, prompt, argv, size, cwd: wanted })
   return placeOn(remote, feed, { id, split, workspaceId }, create)
 }
 
@@ -161,6 +164,15 @@ export function routeMethods(
     ...passedOn,
     'host.setUp': ({ host, ...change }) =>
       on(host)?.refreshSetup(change) ?? local['host.setUp'](change),
+    'file.open': async (params) => {
+      const { pane, remote } = locate(params.pane)
+      if (!remote) return local['file.open']({ ...params, pane })
+      // A window on that machine would be of no use here. The command runs there, in a pane.
+      return z
+        .array(z.string())
+        .min(1)
+        .parse(await remote.call('file.open', { ...params, pane, inPane: true }))
+    },
     'pane.get': ({ pane }) => findPane(feed.state, pane),
     'pane.create': (request) => {
       const remote = on(hostOfNewPane(feed.state, request))

@@ -33,6 +33,11 @@ export const paneSchema: z.ZodType<Pane> = z.object({
   agent: z.string().nullable(),
   sessionId: z.string().nullable(),
   status: z.enum(PANE_STATUSES).catch('idle'),
+  since: z.number().catch(0),
+  attention: z
+    .object({ kind: z.enum(['finished', 'waiting']), at: z.number() })
+    .nullable()
+    .catch(null),
   restore: z.object({
     state: z.enum(RESTORE_STATES).catch('pending'),
     reason: z.enum(BLOCKED_REASONS).nullable().catch(null),
@@ -83,6 +88,7 @@ const agent: z.ZodType<AgentInfo> = z.object({
   consent: text,
   notResumable: text,
   canFork: z.boolean().catch(false),
+  takesFirstPrompt: z.boolean().catch(false),
   launchers: words.catch([]),
 })
 

@@ -2,6 +2,8 @@ import type { AppEvent } from '../../shared/window/bridge'
 import { acceptsCommand } from '../commands/keyboard'
 import { runCommand } from '../commands/run-command'
 import { callHost, followLink } from '../host/connection'
+import { showPane } from '../panes/create-pane'
+import { showError } from '../ui/toast-store'
 import { openDialog } from '../ui/view-store'
 
 export function handleAppEvent(event: AppEvent): void {
@@ -14,6 +16,12 @@ export function handleAppEvent(event: AppEvent): void {
       break
     case 'open-folder':
       void callHost('workspace.open', { cwd: event.folder })
+      break
+    case 'show-pane':
+      void showPane(event.paneId)
+      break
+    case 'problem':
+      showError(event.message)
       break
     case 'confirm-quit':
       openDialog({ kind: 'quit' })

@@ -2,15 +2,21 @@ import type { ReactNode } from 'react'
 import { AgentsDialog } from '../agents/agents-dialog'
 import { ConsentDialog } from '../agents/consent-dialog'
 import { StartAgentDialog } from '../agents/start-agent-dialog'
+import { BroadcastDialog } from '../attention/broadcast-dialog'
+import { OverviewDialog } from '../attention/overview-dialog'
 import { ShortcutsDialog } from '../commands/shortcuts-dialog'
+import { RemoveWorktreeDialog } from '../git/remove-worktree-dialog'
+import { TaskDialog } from '../git/task-dialog'
 import { OutsideAgentsDialog } from '../history/outside-agents'
 import { DeleteSessionDialog, RenameSessionDialog } from '../history/session-dialogs'
+import { Palette } from '../palette/palette'
 import { ConfirmCloseDialog } from '../panes/confirm-close-dialog'
 import { ConnectDialog } from '../remote/connect-dialog'
 import { RemoteFolderDialog } from '../remote/folder-dialog'
 import { HostsDialog } from '../remote/hosts-dialog'
 import { PortsDialog } from '../remote/ports-dialog'
 import { ReportDialog } from '../restore/report-dialog'
+import { SettingsDialog } from '../settings/settings-dialog'
 import { ReadinessDialog } from '../status/readiness-dialog'
 import { useView } from '../ui/view-store'
 import { QuitDialog } from './quit-dialog'
@@ -46,6 +52,18 @@ export function Dialogs(): ReactNode {
       return <RenameSessionDialog session={dialog.session} />
     case 'delete-session':
       return <DeleteSessionDialog session={dialog.session} />
+    case 'palette':
+      return <Palette />
+    case 'settings':
+      return <SettingsDialog />
+    case 'overview':
+      return <OverviewDialog />
+    case 'broadcast':
+      return <BroadcastDialog />
+    case 'task':
+      return <TaskDialog workspace={dialog.workspace} />
+    case 'remove-worktree':
+      return <RemoveWorktreeDialog workspace={dialog.workspace} />
     case 'quit':
       return <QuitDialog />
     case undefined:

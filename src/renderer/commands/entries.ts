@@ -1,12 +1,13 @@
 import { COMMANDS, type CommandId } from '../../shared/window/commands'
-import { shortcutLabel } from '../../shared/window/shortcuts'
+import { keysFor, keysLabel } from '../../shared/window/shortcuts'
 import { bridge } from '../host/bridge'
+import { useHostStore } from '../host/store'
 import type { MenuAction } from '../ui/menu'
 import { outcomeOf, runCommand } from './run-command'
 
 export function keysOf(id: CommandId): string | undefined {
-  const { shortcut } = COMMANDS[id]
-  return shortcut && shortcutLabel(shortcut, bridge.isMac)
+  const keys = keysFor(id, bridge.isMac, useHostStore.getState().state?.preferences.shortcuts)
+  return keys ? keysLabel(keys, bridge.isMac) : undefined
 }
 
 export function commandEntry(id: CommandId): MenuAction {

@@ -1,37 +1,71 @@
 import { COMMANDS, type CommandId } from '../../shared/window/commands'
-import { commandForKey } from '../../shared/window/shortcuts'
-import { closeReader, useHistory } from '../history/history-store'
+import { AFTER_PREFIX, commandForKey, keysOfPress, parseKeys } from '../../shared/window/shortcuts'
 import { bridge } from '../host/bridge'
+import { callHost } from '../host/connection'
+import { activeWorkspace } from '../host/selectors'
+import { useHostStore } from '../host/store'
 import { focusTerminalIfFree } from '../terminal/focus'
-import { isDialogShown } from '../ui/view-store'
+import { isCovering, uncover } from '../ui/cover'
+import { isDialogShown, useView } from '../ui/view-store'
 import { runCommand } from './run-command'
 
 /** Holding these keys down is useful. Holding the others would open or close pane after pane. */
-const REPEATABLE = /^(focus|resize)\.|\.(next|previous)$/
+const REPEATABLE = /^(focus|resize)\.|^(tab|workspace)\.(next|previous)$/
+const MODIFIER_KEY = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock)$/
 
 /** While a dialog or a text field is in use, the panes behind it take no commands. */
 export function acceptsCommand(id: CommandId): boolean {
   const isBusy = isDialogShown() || document.activeElement?.matches('.rename-field')
-  const isInHistory =
-    useHistory.getState().reading || document.activeElement?.matches('.history-search')
-  if (isInHistory && (id === 'edit.paste' || id === 'edit.selectAll')) return false
+  const isOutsideTerminal = isCovering() || document.activeElement?.matches('.field')
+  if (isOutsideTerminal && (id === 'edit.paste' || id === 'edit.selectAll')) return false
   return id === 'app.quit' || !isBusy
 }
 
-function onShortcut(event: KeyboardEvent): void {
-  const id = commandForKey(event, bridge.isMac)
-  if (!id || !acceptsCommand(id)) return
-  // The macOS menu bar turns these into clipboard events, which xterm.js handles itself.
-  if (bridge.isMac && COMMANDS[id].group === 'Edit') return
+function take(event: KeyboardEvent): void {
   event.preventDefault()
   event.stopPropagation()
-  if (!event.repeat || REPEATABLE.test(id)) runCommand(id)
+}
+
+/** The prefix pressed twice goes to the terminal. Any other key after it is used up, as in tmux. */
+function onKeyAfterPrefix(event: KeyboardEvent, isPrefix: boolean): void {
+  if (MODIFIER_KEY.test(event.key) || event.repeat) return
+  useView.setState({ isAfterPrefix: false })
+  if (isPrefix) return
+  take(event)
+  const { state } = useHostStore.getState()
+  const tab =
+    /^[1-9]$/.test(event.key) && state && activeWorkspace(state)?.tabs[Number(event.key) - 1]
+  const id = AFTER_PREFIX[event.key]
+  if (tab) void callHost('tab.activate', { tabId: tab.id })
+  else if (id) runCommand(id)
+}
+
+function onShortcut(event: KeyboardEvent): void {
+  const { prefixKey, shortcuts } = useHostStore.getState().state?.preferences ?? {}
+  const isPrefix =
+    Boolean(prefixKey) &&
+    keysOfPress(event) === parseKeys(prefixKey ?? '') &&
+    acceptsCommand('tab.new')
+  if (useView.getState().isAfterPrefix) {
+    onKeyAfterPrefix(event, isPrefix)
+    return
+  }
+  const id = commandForKey(event, bridge.isMac, shortcuts)
+  // The macOS menu bar turns these into clipboard events, which xterm.js handles itself.
+  const isMenuBars = bridge.isMac && id && COMMANDS[id].group === 'Edit' && id !== 'edit.find'
+  if (isPrefix) {
+    take(event)
+    useView.setState({ isAfterPrefix: true })
+  } else if (id && acceptsCommand(id) && !isMenuBars) {
+    take(event)
+    if (!event.repeat || REPEATABLE.test(id)) runCommand(id)
+  }
 }
 
 function onEscape(event: KeyboardEvent): void {
   if (event.key !== 'Escape') return
   // A menu or a dialog that the key has just closed has marked it.
-  if (!event.defaultPrevented) closeReader()
+  if (!event.defaultPrevented) uncover()
   if (document.activeElement?.closest('[data-area], .divider')) focusTerminalIfFree()
 }
 

@@ -1,23 +1,16 @@
-import type { SplitDirection } from '../../shared/split-tree'
-import { type HostState, LOCAL_HOST, type Tab } from '../../shared/state'
+import { LOCAL_HOST } from '../../shared/state'
 import type { CommandId } from '../../shared/window/commands'
+import { nextInNeed } from '../attention/unread'
 import { pasteClipboard } from '../files/insert-files'
-import { closeReader, useHistory } from '../history/history-store'
+import { useHistory } from '../history/history-store'
 import { bridge } from '../host/bridge'
 import { callHost } from '../host/connection'
-import { activeHost, activeTab, activeWorkspace, allWorkspaces } from '../host/selectors'
+import { activeHost, allWorkspaces } from '../host/selectors'
 import { useHostStore } from '../host/store'
-import { closePane, closeTab, closeWorkspace } from '../panes/closing'
-import { startShell } from '../panes/create-pane'
-import {
-  clampRatio,
-  neighbourOf,
-  RESIZE_STEP,
-  type Side,
-  signOf,
-  splitToResize,
-} from '../panes/geometry'
+import { closeWorkspace } from '../panes/closing'
+import { forkPane, forkRefusal, showPane } from '../panes/create-pane'
 import { focusedTerminal } from '../terminal/focus'
+import { cover, isCovering, uncover, useCover } from '../ui/cover'
 import { showError, showInfo } from '../ui/toast-store'
 import {
   type OpenDialog,
@@ -25,62 +18,28 @@ import {
   setRenaming,
   showSidebarTab,
   toggleSidebar,
+  useView,
 } from '../ui/view-store'
+import { ARRANGE_COMMANDS } from './arrange-commands'
 import { focusNextArea } from './focus-areas'
-
-/** What a command would do now, or in a few words why it cannot. */
-export type Outcome = (() => unknown) | string
-type Resolver = (state: HostState) => Outcome
-
-function inTab(resolve: (tab: Tab) => Outcome): Resolver {
-  return (state) => {
-    const tab = activeTab(state)
-    return tab ? resolve(tab) : 'No pane is open'
-  }
-}
-
-function stepFrom(
-  items: { id: string }[],
-  id: string | null | undefined,
-  step: number,
-): string | undefined {
-  if (items.length < 2) return undefined
-  return items.at((items.findIndex((item) => item.id === id) + step) % items.length)?.id
-}
+import { inTab, inWorkspace, type Outcome, type Resolver, stepFrom, withAgent } from './resolvers'
 
 function switchWorkspace(step: number): Resolver {
   return (state) => {
-    const workspaceId = stepFrom(allWorkspaces(state), state.layout.activeWorkspaceId, step)
+    const workspaceId = stepFrom(
+      allWorkspaces(state).map(({ id }) => id),
+      state.layout.activeWorkspaceId,
+      step,
+    )
     if (!workspaceId) return 'No other workspace'
     return () => callHost('workspace.activate', { workspaceId })
   }
 }
 
-function switchTab(step: number): Resolver {
-  return (state) => {
-    const tabId = stepFrom(activeWorkspace(state)?.tabs ?? [], activeTab(state)?.id, step)
-    return tabId ? () => callHost('tab.activate', { tabId }) : 'No other tab'
-  }
-}
-
-function split(direction: SplitDirection): Resolver {
-  return inTab((tab) => () => startShell({ split: { pane: tab.focusedPaneId, direction } }))
-}
-
-function focusTowards(side: Side): Resolver {
-  return inTab((tab) => {
-    const pane = neighbourOf(tab.root, tab.focusedPaneId, side)
-    return pane ? () => callHost('pane.focus', { pane }) : 'No pane that way'
-  })
-}
-
-function resizeTowards(side: Side): Resolver {
-  return inTab((tab) => {
-    const around = tab.zoomed ? undefined : splitToResize(tab.root, tab.focusedPaneId, side)
-    if (!around) return 'No divider to move'
-    const ratio = clampRatio(around.ratio + signOf(side) * RESIZE_STEP)
-    return () => callHost('split.resize', { splitId: around.id, ratio })
-  })
+function changeTextSize(step: number): Resolver {
+  return ({ appearance }) =>
+    () =>
+      callHost('settings.set', { path: ['fontSize'], value: appearance.fontSize + step })
 }
 
 function dialog(shown: OpenDialog): () => Outcome {
@@ -110,13 +69,13 @@ async function reopenPane(): Promise<void> {
 /** These work with no host. */
 const LOCAL_COMMANDS = {
   'edit.copy': (): Outcome => {
-    const inTerminal = !useHistory.getState().reading && focusedTerminal()?.terminal.getSelection()
+    const inTerminal = !isCovering() && focusedTerminal()?.terminal.getSelection()
     const text = inTerminal || getSelection()?.toString()
     return text ? () => bridge.writeClipboard(text) : 'Nothing is selected'
   },
   'focus.nextArea': (): Outcome => focusNextArea,
   'view.sidebar': (): Outcome => toggleSidebar,
-  'app.settings': (): Outcome => openSettings,
+  'app.settingsFile': (): Outcome => openSettings,
   'app.shortcuts': dialog({ kind: 'shortcuts' }),
   'app.quit': (): Outcome => () => bridge.quit(),
 }
@@ -136,33 +95,38 @@ const HOST_COMMANDS: Record<Exclude<CommandId, LocalCommandId>, Resolver> = {
   'agent.adopt': dialog({ kind: 'adopt' }),
   'workspace.next': switchWorkspace(1),
   'workspace.previous': switchWorkspace(-1),
-  'workspace.close': (state) => {
-    const workspace = activeWorkspace(state)
-    return workspace ? () => closeWorkspace(workspace) : 'No workspace is open'
+  'workspace.close': inWorkspace((workspace) => () => closeWorkspace(workspace)),
+  'workspace.rename': inWorkspace(({ id }) => () => {
+    showSidebarTab('workspaces')
+    setRenaming(id)
+  }),
+  'workspace.changes': inWorkspace(({ id }) =>
+    useCover.getState().changesOf ? uncover : () => cover({ changesOf: id }),
+  ),
+  'task.new': inWorkspace((workspace) => () => openDialog({ kind: 'task', workspace })),
+  'task.remove': inWorkspace(
+    (workspace) => () => openDialog({ kind: 'remove-worktree', workspace }),
+  ),
+  'agent.next': (state) => {
+    const pane = nextInNeed(state)
+    return pane ? () => showPane(pane.id) : 'No agent needs you'
   },
+  'agent.overview': dialog({ kind: 'overview' }),
+  'agent.broadcast': inTab(() => () => openDialog({ kind: 'broadcast' })),
+  'agent.fork': withAgent((pane, state) => forkRefusal(state, pane) ?? (() => forkPane(pane.id))),
+  'agent.sleep': withAgent(({ id: pane, status }) => {
+    if (status === 'asleep') return () => callHost('pane.retry', { pane })
+    return status === 'idle' ? () => callHost('pane.sleep', { pane }) : 'It is in mid-turn'
+  }),
+  'edit.find': inTab((tab) => () => useView.setState({ finding: { paneId: tab.focusedPaneId } })),
+  'view.larger': changeTextSize(1),
+  'view.smaller': changeTextSize(-1),
+  'app.palette': dialog({ kind: 'palette' }),
+  'app.settings': dialog({ kind: 'settings' }),
+  'pane.reopen': ({ closedPanes }) => (closedPanes.length > 0 ? reopenPane : 'No closed pane'),
+  ...ARRANGE_COMMANDS,
   'edit.paste': inTab((tab) => () => pasteClipboard(tab.focusedPaneId)),
   'edit.selectAll': inTab(() => () => focusedTerminal()?.terminal.selectAll()),
-  'tab.new': () => () => startShell({}),
-  'tab.next': switchTab(1),
-  'tab.previous': switchTab(-1),
-  'tab.rename': inTab((tab) => () => setRenaming(tab.id)),
-  'tab.close': inTab((tab) => () => closeTab(tab)),
-  'pane.splitRight': split('row'),
-  'pane.splitDown': split('column'),
-  'pane.zoom': inTab(({ root, focusedPaneId: pane, zoomed }) =>
-    root.kind === 'pane' ? 'No other pane' : () => callHost('pane.zoom', { pane, zoomed: !zoomed }),
-  ),
-  'pane.rename': inTab((tab) => () => setRenaming(tab.focusedPaneId)),
-  'pane.close': inTab((tab) => () => closePane(tab.focusedPaneId)),
-  'pane.reopen': ({ closedPanes }) => (closedPanes.length > 0 ? reopenPane : 'No closed pane'),
-  'focus.left': focusTowards('left'),
-  'focus.right': focusTowards('right'),
-  'focus.up': focusTowards('up'),
-  'focus.down': focusTowards('down'),
-  'resize.left': resizeTowards('left'),
-  'resize.right': resizeTowards('right'),
-  'resize.up': resizeTowards('up'),
-  'resize.down': resizeTowards('down'),
   'app.agents': dialog({ kind: 'agents' }),
   'app.hosts': dialog({ kind: 'hosts' }),
   'app.report': ({ report }) => (report ? () => openDialog({ kind: 'report' }) : 'No restore yet'),
@@ -181,7 +145,7 @@ export function outcomeOf(id: CommandId): Outcome {
 export function runCommand(id: CommandId): void {
   const outcome = outcomeOf(id)
   // These act on panes, which should then be in view.
-  if (/^(tab|pane|resize)\./.test(id)) closeReader()
+  if (/^(tab|pane|resize|swap)\.|^edit\.find/.test(id)) uncover()
   if (typeof outcome === 'string') showInfo(`${outcome}.`)
   else outcome()
 }

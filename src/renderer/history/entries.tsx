@@ -2,8 +2,8 @@ import { ChevronRight } from 'lucide-react'
 import { memo, type ReactNode, useState } from 'react'
 import type { TranscriptEntry } from '../../shared/history'
 import { countOf } from '../ui/text'
+import { fullTime } from '../ui/times'
 import { Markdown } from './markdown'
-import { fullTime } from './times'
 
 type Numbered = TranscriptEntry & { number: number }
 

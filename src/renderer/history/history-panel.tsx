@@ -6,9 +6,9 @@ import { hostNames } from '../host/selectors'
 import { useHost, useHostStore } from '../host/store'
 import { focusTerminalIfFree } from '../terminal/focus'
 import { arrowKeysAmong } from '../ui/arrow-keys'
+import { isCovering, uncover } from '../ui/cover'
 import { FilterBar } from './filter-bar'
 import {
-  closeReader,
   followHost,
   type ListRequest,
   openReader,
@@ -87,7 +87,6 @@ export function HistoryPanel(): ReactNode {
   useEffect(() => {
     if (focusRequests > 0) field.current?.select()
   }, [focusRequests])
-  useEffect(() => closeReader, [])
 
   const shown = hosts.map((host) => answers[host])
   const sessions = useMemo(
@@ -107,7 +106,7 @@ export function HistoryPanel(): ReactNode {
     if (event.key !== 'Escape') return
     event.preventDefault()
     event.stopPropagation()
-    if (useHistory.getState().reading) closeReader()
+    if (isCovering()) uncover()
     else if (query) setFilters({ query: '' })
     else {
       event.currentTarget.blur()

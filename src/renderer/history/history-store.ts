@@ -1,8 +1,9 @@
-// What the History sidebar asks of each host, what they last answered, and what is being read.
+// What the History sidebar asks of each host, and what they last answered.
 import { create } from 'zustand'
 import type { SessionList, SessionSummary } from '../../shared/history'
 import { messageOf } from '../../shared/protocol'
 import { askHost } from '../host/connection'
+import { cover } from '../ui/cover'
 
 export interface Filters {
   query: string
@@ -27,19 +28,8 @@ export interface ListRequest {
   limit: number
 }
 
-export interface Reading {
-  session: SessionSummary
-  /** The transcript shown: the session's own, or a child's. */
-  id: string
-  /** Null opens it at its end. */
-  position: number | null
-  /** The words that a search found there. */
-  found: string[]
-}
-
 interface HistoryStore extends Filters {
   answers: Record<string, HostAnswer>
-  reading: Reading | null
   /** Rises when the stores must be looked at now. */
   changes: number
   /** Rises when the search field should take the focus. */
@@ -57,7 +47,6 @@ export const useHistory = create<HistoryStore>(() => ({
   workspaceId: null,
   limit: PAGE_OF_SESSIONS,
   answers: {},
-  reading: null,
   changes: 0,
   focusRequests: 0,
 }))
@@ -77,11 +66,7 @@ export function identityOf({ host, agent, store, earlierIds, id }: SessionSummar
 export function openReader(session: SessionSummary, id = session.match?.id ?? session.id): void {
   const match = session.match?.id === id ? session.match : undefined
   const found = match?.ranges.map((range) => session.snippet?.slice(...range) ?? '') ?? []
-  useHistory.setState({ reading: { session, id, position: match?.position ?? null, found } })
-}
-
-export function closeReader(): void {
-  useHistory.setState({ reading: null })
+  cover({ reading: { session, id, position: match?.position ?? null, found } })
 }
 
 /** A host gets one request at a time, so fast typing skips to the latest query. */

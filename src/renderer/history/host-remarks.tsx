@@ -4,8 +4,8 @@ import type { ReactNode } from 'react'
 import { callHost } from '../host/connection'
 import { onHost } from '../host/per-host'
 import { Button } from '../ui/button'
+import { fullTime } from '../ui/times'
 import type { HostAnswer } from './history-store'
-import { fullTime } from './times'
 
 export function HostRemarks({ host, answer }: { host: string; answer?: HostAnswer }): ReactNode {
   const { indexing, stale, problems = [] } = answer?.list ?? {}

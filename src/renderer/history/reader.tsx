@@ -1,35 +1,17 @@
 // A past conversation, over the panes. This file and the Markdown parser load on first use.
 import './reader.css'
 import { Ellipsis, Pin, PinOff, Play, X } from 'lucide-react'
-import { type ReactNode, useEffect } from 'react'
+import type { ReactNode } from 'react'
 import { folderWithHost, onHost } from '../host/per-host'
-import { agentName, focusedPaneId } from '../host/selectors'
-import { useHost, useHostStore } from '../host/store'
-import { focusTerminalIfFree } from '../terminal/focus'
+import { agentName } from '../host/selectors'
+import { useHost } from '../host/store'
 import { IconButton, RefusableButton } from '../ui/button'
+import { type Reading, uncover } from '../ui/cover'
 import { ButtonMenu } from '../ui/menu'
-import { closeReader, identityOf, type Reading } from './history-store'
+import { fullTime } from '../ui/times'
+import { identityOf } from './history-store'
 import { refusalOf, resumeLabel, resumeSession, sessionEntries, togglePin } from './session-actions'
-import { fullTime } from './times'
 import { Transcript } from './transcript'
-
-/** Turning to a tab or a pane puts the reader away. */
-function useClosingWithPanes(): void {
-  useEffect(() => {
-    const onPointer = ({ target }: PointerEvent): void => {
-      if (target instanceof Element && target.closest('.tab-bar')) closeReader()
-    }
-    addEventListener('pointerdown', onPointer)
-    const unsubscribe = useHostStore.subscribe(({ state }, { state: before }) => {
-      if (state && before && focusedPaneId(state) !== focusedPaneId(before)) closeReader()
-    })
-    return () => {
-      removeEventListener('pointerdown', onPointer)
-      unsubscribe()
-      focusTerminalIfFree()
-    }
-  }, [])
-}
 
 export function Reader({ reading }: { reading: Reading }): ReactNode {
   const { session, id, position } = reading
@@ -44,9 +26,8 @@ export function Reader({ reading }: { reading: Reading }): ReactNode {
     session.refusals.resume ??
     (session.onlyKept &&
       `It has gone from ${agent}. This is Reprise's copy, which is put back when you resume it.`)
-  useClosingWithPanes()
   return (
-    <section className="reader" aria-label="Past conversation" data-area>
+    <section className="cover" aria-label="Past conversation" data-area>
       <header>
         <div className="grow">
           <h2 className="clip">{child ? `${session.title} › ${child.title}` : session.title}</h2>
@@ -69,7 +50,7 @@ export function Reader({ reading }: { reading: Reading }): ReactNode {
         <ButtonMenu entries={() => sessionEntries(session)}>
           <IconButton icon={Ellipsis} label="More actions" />
         </ButtonMenu>
-        <IconButton icon={X} label="Close conversation" keys="Esc" onClick={closeReader} />
+        <IconButton icon={X} label="Close conversation" keys="Esc" onClick={uncover} />
       </header>
       {remark && (
         <div className="banner">

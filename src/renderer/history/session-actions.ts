@@ -17,10 +17,11 @@ import { agentName } from '../host/selectors'
 import { hostState } from '../host/store'
 import { focusTerminalIfFree } from '../terminal/focus'
 import { copyAndSay } from '../ui/clipboard'
+import { cover, uncover, useCover } from '../ui/cover'
 import type { MenuEntry } from '../ui/menu'
 import { showError, showInfo, showUndo } from '../ui/toast-store'
 import { openDialog } from '../ui/view-store'
-import { closeReader, identityOf, refreshHistory, useHistory } from './history-store'
+import { identityOf, refreshHistory } from './history-store'
 
 function placeOf(session: SessionSummary): { host: string; session: SessionKey } {
   return { host: session.host, session: keyOf(session) }
@@ -48,16 +49,16 @@ export function refusalOf(
 
 /** Keeps the reader in step, since the session may have left the list that it was opened from. */
 function changed(session: SessionSummary | null | undefined): void {
-  const { reading } = useHistory.getState()
+  const { reading } = useCover.getState()
   if (session && reading && identityOf(reading.session) === identityOf(session))
-    useHistory.setState({ reading: { ...reading, session } })
+    cover({ reading: { ...reading, session } })
   refreshHistory()
 }
 
 async function resumeIn(session: SessionSummary, cwd?: string): Promise<void> {
   const pane = await callHost('history.resume', { ...placeOf(session), paneId: randomId('p'), cwd })
   if (!pane) return
-  closeReader()
+  uncover()
   if (document.activeElement instanceof HTMLElement) document.activeElement.blur()
   focusTerminalIfFree()
 }
@@ -98,8 +99,8 @@ export async function togglePin(session: SessionSummary): Promise<void> {
 export async function deleteSession(session: SessionSummary): Promise<void> {
   const { host, id, title } = session
   if ((await callHost('history.delete', placeOf(session))) === null) return
-  const { reading } = useHistory.getState()
-  if (reading && identityOf(reading.session) === identityOf(session)) closeReader()
+  const { reading } = useCover.getState()
+  if (reading && identityOf(reading.session) === identityOf(session)) uncover()
   refreshHistory()
   showUndo(`Deleted “${title}”.`, () => callHost('history.undelete', { host, id }).then(changed))
 }

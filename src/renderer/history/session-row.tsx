@@ -5,11 +5,12 @@ import { folderWithHost, isReachable } from '../host/per-host'
 import { agentName, shownStatus } from '../host/selectors'
 import { hostState, useHost } from '../host/store'
 import { StatusMark } from '../panes/status-mark'
+import { useCover } from '../ui/cover'
 import { RightClickMenu } from '../ui/menu'
 import { countOf } from '../ui/text'
-import { identityOf, openReader, useHistory } from './history-store'
+import { ago, fullTime } from '../ui/times'
+import { identityOf, openReader } from './history-store'
 import { paneWith, refusalOf, resumeSession, sessionEntries } from './session-actions'
-import { ago, fullTime } from './times'
 
 function Snippet({ session: { snippet = '', match } }: { session: SessionSummary }): ReactNode {
   const ranges = match?.ranges ?? []
@@ -27,7 +28,7 @@ function Snippet({ session: { snippet = '', match } }: { session: SessionSummary
 }
 
 function useIsRead(session: SessionSummary, id: string): boolean {
-  return useHistory(
+  return useCover(
     ({ reading }) => reading?.id === id && identityOf(reading.session) === identityOf(session),
   )
 }

@@ -2,8 +2,8 @@ import { type ReactNode, type RefObject, useEffect, useLayoutEffect, useRef } fr
 import { keyOf } from '../../shared/history'
 import { literally } from '../../shared/patterns'
 import { Button } from '../ui/button'
+import type { Reading } from '../ui/cover'
 import { Entries } from './entries'
-import type { Reading } from './history-store'
 import { usePages } from './use-pages'
 
 const HIGHLIGHT = 'found'

@@ -1,10 +1,14 @@
 import type { Pane, PaneId, PaneStatus } from '../../shared/pane'
 import { paneIdsOf } from '../../shared/split-tree'
-import { type HostState, LOCAL_HOST, type Tab, type Workspace } from '../../shared/state'
+import {
+  activeWorkspace,
+  type HostState,
+  LOCAL_HOST,
+  type Tab,
+  type Workspace,
+} from '../../shared/state'
 
-export function activeWorkspace({ layout }: HostState): Workspace | undefined {
-  return layout.workspaces.find((workspace) => workspace.id === layout.activeWorkspaceId)
-}
+export { activeTab, activeWorkspace, focusedPaneId } from '../../shared/state'
 
 /** Where a new pane would run. */
 export function activeHost(state: HostState): string {
@@ -24,15 +28,6 @@ export function workspacesOn({ layout }: HostState, host: string): Workspace[] {
 /** In the order of the sidebar. */
 export function allWorkspaces(state: HostState): Workspace[] {
   return hostNames(state).flatMap((host) => workspacesOn(state, host))
-}
-
-export function activeTab(state: HostState): Tab | undefined {
-  const workspace = activeWorkspace(state)
-  return workspace?.tabs.find((tab) => tab.id === workspace.activeTabId)
-}
-
-export function focusedPaneId(state: HostState): PaneId | undefined {
-  return activeTab(state)?.focusedPaneId
 }
 
 export function paneIdsIn(tabs: Tab[]): PaneId[] {
@@ -69,15 +64,16 @@ export function paneLabel(state: HostState, paneId: PaneId): string {
   return pane ? describePane(state, pane.agent, paneTitle(pane)) : ''
 }
 
-/** A pane's status, unless a lost link or a failed restore matters more. */
-export type ShownStatus = PaneStatus | 'trouble' | 'offline'
+/** A pane's status, unless a lost link, a failed restore or an unread answer matters more. */
+export type ShownStatus = PaneStatus | 'finished' | 'trouble' | 'offline'
 
-export function shownStatus({ offline, restore, status }: Pane): ShownStatus {
+export function shownStatus({ offline, restore, status, attention }: Pane): ShownStatus {
   if (offline) return 'offline'
+  if (status === 'idle' && attention && restore.state !== 'mismatch') return 'finished'
   return restore.state === 'blocked' || restore.state === 'mismatch' ? 'trouble' : status
 }
 
-const BY_URGENCY: ShownStatus[] = ['waiting', 'trouble', 'offline', 'working']
+const BY_URGENCY: ShownStatus[] = ['waiting', 'trouble', 'offline', 'finished', 'working']
 
 /** What a tab or a folded workspace says for its panes. Null when none has anything to say. */
 export function urgentStatus(state: HostState, tabs: Tab[]): ShownStatus | null {

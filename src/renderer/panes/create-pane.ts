@@ -1,13 +1,14 @@
-import { type PaneId, randomId } from '../../shared/pane'
+import { type Pane, type PaneId, randomId } from '../../shared/pane'
 import type { TerminalSize } from '../../shared/protocol'
 import type { SplitDirection } from '../../shared/split-tree'
-import type { AgentInfo } from '../../shared/state'
+import type { AgentInfo, HostState } from '../../shared/state'
 import { callHost } from '../host/connection'
-import { needsConsent } from '../host/per-host'
+import { agentsOn, needsConsent } from '../host/per-host'
 import { activeHost, activeTab, activeWorkspace } from '../host/selectors'
 import { hostState } from '../host/store'
-import { focusedTerminal } from '../terminal/focus'
+import { focusedTerminal, focusTerminalIfFree } from '../terminal/focus'
 import { estimateCell, sizeForBox } from '../terminal/font'
+import { uncover } from '../ui/cover'
 import { openDialog } from '../ui/view-store'
 import { place, WHOLE_TAB } from './geometry'
 
@@ -42,7 +43,7 @@ export function hostOf({ split, workspaceId }: Placement): string {
 }
 
 /** So that a program starts at its final size, instead of drawing twice. */
-function expectedSize({ split }: Placement): TerminalSize | undefined {
+export function expectedSize({ split }: Placement): TerminalSize | undefined {
   const stage = document.querySelector('.stage')
   const state = hostState()
   const cell = focusedTerminal()?.terminal.dimensions?.css.cell ?? estimateCell(state.appearance)
@@ -82,4 +83,20 @@ export function startAgent({ agent, launcher }: LaunchChoice, placement: Placeme
 
 export async function forkPane(pane: PaneId): Promise<void> {
   await callHost('pane.fork', { pane, id: randomId('p') })
+}
+
+export function forkRefusal(
+  state: HostState,
+  { host, agent, sessionId }: Pane,
+): string | undefined {
+  if (!sessionId) return 'No conversation yet'
+  return agentsOn(state, host).some(({ id, canFork }) => id === agent && canFork)
+    ? undefined
+    : 'This agent cannot'
+}
+
+export async function showPane(pane: PaneId): Promise<void> {
+  uncover()
+  await callHost('pane.focus', { pane })
+  focusTerminalIfFree()
 }

@@ -2,8 +2,10 @@
 // them and never remounts them.
 import type { PaneId } from '../../shared/pane'
 import {
+  directionOf,
   MIN_RATIO,
   paneIdsOf,
+  type Side,
   type Split,
   type SplitDirection,
   type SplitTree,
@@ -26,8 +28,6 @@ export interface PlacedSplit {
   split: Split
   box: Box
 }
-
-export type Side = 'left' | 'right' | 'up' | 'down'
 
 export const WHOLE_TAB: Box = { left: 0, top: 0, width: 1, height: 1 }
 export const RESIZE_STEP = 0.05
@@ -61,10 +61,6 @@ export function place(
     panes: [...first.panes, ...second.panes],
     splits: [{ split: tree, box }, ...first.splits, ...second.splits],
   }
-}
-
-export function directionOf(side: Side): SplitDirection {
-  return side === 'left' || side === 'right' ? 'row' : 'column'
 }
 
 export function signOf(side: Side): number {

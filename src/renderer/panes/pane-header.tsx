@@ -12,6 +12,7 @@ import { ButtonMenu } from '../ui/menu'
 import { RenameField } from '../ui/rename-field'
 import { openDialog, useView } from '../ui/view-store'
 import { closePane } from './closing'
+import { draggable } from './dragging'
 import { splitDownEntries, splitRightEntries } from './pane-menus'
 import { StatusMark, statusWords } from './status-mark'
 
@@ -99,10 +100,14 @@ function Controls({ paneId, mode }: { paneId: PaneId; mode: PaneMode }): ReactNo
 
 function Facts({ paneId }: { paneId: PaneId }): ReactNode {
   const pane = useHost((state) => state.panes[paneId])
+  const isRenaming = useView((view) => view.renaming === paneId)
   if (!pane) return null
   const status = shownStatus(pane)
   return (
-    <div className="pane-facts">
+    <div
+      className="pane-facts"
+      {...(!isRenaming && draggable({ kind: 'pane', id: paneId, host: pane.host }))}
+    >
       <StatusMark status={status} />
       <Title pane={pane} />
       {status !== 'shell' && <span className={`pane-status ${status}`}>{statusWords(status)}</span>}

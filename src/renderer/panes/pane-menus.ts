@@ -1,5 +1,4 @@
-import type { Pane, PaneId } from '../../shared/pane'
-import type { HostState } from '../../shared/state'
+import type { PaneId } from '../../shared/pane'
 import type { CommandId } from '../../shared/window/commands'
 import { commandEntry, keysOf } from '../commands/entries'
 import { callHost } from '../host/connection'
@@ -11,6 +10,7 @@ import { openDialog } from '../ui/view-store'
 import { closePane } from './closing'
 import {
   forkPane,
+  forkRefusal,
   hostOf,
   launchChoices,
   type Placement,
@@ -45,16 +45,6 @@ export function splitRightEntries(pane: PaneId): MenuEntry[] {
 
 export function splitDownEntries(pane: PaneId): MenuEntry[] {
   return launchEntries({ split: { pane, direction: 'column' } }, 'pane.splitDown')
-}
-
-export function forkRefusal(
-  state: HostState,
-  { host, agent, sessionId }: Pane,
-): string | undefined {
-  if (!sessionId) return 'No conversation yet'
-  return agentsOn(state, host).some(({ id, canFork }) => id === agent && canFork)
-    ? undefined
-    : 'This agent cannot'
 }
 
 /** What can be done to any pane, focused or not. */
@@ -95,10 +85,12 @@ export function terminalEntries(paneId: PaneId): MenuEntry[] {
     commandEntry('edit.copy'),
     commandEntry('edit.paste'),
     commandEntry('edit.selectAll'),
+    commandEntry('edit.find'),
     'separator',
     { label: 'Split right', entries: splitRightEntries(paneId) },
     { label: 'Split down', entries: splitDownEntries(paneId) },
     commandEntry('pane.zoom'),
+    commandEntry('pane.toTab'),
     commandEntry('pane.rename'),
     'separator',
     ...paneEntries(paneId),

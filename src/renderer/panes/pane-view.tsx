@@ -1,4 +1,4 @@
-import { type MouseEvent, type ReactNode, useLayoutEffect, useRef } from 'react'
+import { lazy, type MouseEvent, type ReactNode, Suspense, useLayoutEffect, useRef } from 'react'
 import type { PaneId } from '../../shared/pane'
 import { fileReceivers } from '../files/insert-files'
 import { callHost } from '../host/connection'
@@ -9,10 +9,14 @@ import { RestorePanel } from '../restore/restore-panel'
 import { focusTerminalIfFree } from '../terminal/focus'
 import { existingTerminal, terminalFor } from '../terminal/registry'
 import { RightClickMenu } from '../ui/menu'
+import { useView } from '../ui/view-store'
 import { boxStyle } from './box-style'
+import { PaneReceiver } from './dragging'
 import type { Box } from './geometry'
 import { PaneHeader, type PaneMode } from './pane-header'
 import { terminalEntries } from './pane-menus'
+
+const FindBar = lazy(async () => ({ default: (await import('../terminal/find-bar')).FindBar }))
 
 interface PaneViewProps {
   paneId: PaneId
@@ -26,6 +30,7 @@ export function PaneView({ paneId, box, mode, hidden }: PaneViewProps): ReactNod
   const isFocused = useHost((state) => focusedPaneId(state) === paneId)
   const agent = useHost((state) => agentName(state, state.panes[paneId]?.agent ?? null))
   const offlineHost = useHost(({ panes }) => (panes[paneId]?.offline ? panes[paneId].host : null))
+  const isFinding = useView((view) => view.finding?.paneId === paneId)
   const slot = useRef<HTMLDivElement>(null)
 
   useLayoutEffect(() => {
@@ -44,9 +49,10 @@ export function PaneView({ paneId, box, mode, hidden }: PaneViewProps): ReactNod
     const { target, currentTarget } = event
     // React also bubbles events from this pane's menus, which are drawn elsewhere.
     if (!(target instanceof Element) || !currentTarget.contains(target)) return
-    if (target.closest('.pane-controls, input')) return
+    if (target.closest('.pane-controls, .find-bar, input')) return
     claimFocus()
-    if (target.closest('.xterm, .prose, code')) return
+    // The header must get the press, or it could not be dragged. It hands the focus on at the click.
+    if (target.closest('.xterm, .prose, code, [draggable]')) return
     event.preventDefault()
     existingTerminal(paneId)?.focus()
   }
@@ -69,7 +75,9 @@ export function PaneView({ paneId, box, mode, hidden }: PaneViewProps): ReactNod
         <RestorePanel paneId={paneId} />
         <div className="terminal-slot" ref={slot} onFocusCapture={claimFocus}>
           {offlineHost && <OfflineNote host={offlineHost} />}
+          <Suspense>{isFinding && <FindBar paneId={paneId} />}</Suspense>
         </div>
+        <PaneReceiver paneId={paneId} />
       </section>
     </RightClickMenu>
   )

@@ -1,21 +1,31 @@
 import './panes.css'
-import { lazy, type ReactNode, Suspense } from 'react'
+import { lazy, type ReactNode, Suspense, useEffect } from 'react'
 import { StartPage } from '../agents/start-page'
-import { useHistory } from '../history/history-store'
 import { activeTab } from '../host/selectors'
 import { useHost } from '../host/store'
+import { focusTerminalIfFree } from '../terminal/focus'
+import { useCover, useUncoverOnPaneUse } from '../ui/cover'
 import { TabView } from './tab-view'
 
 const Reader = lazy(async () => ({ default: (await import('../history/reader')).Reader }))
+const ChangesView = lazy(async () => ({
+  default: (await import('../git/changes-view')).ChangesView,
+}))
 
 /** Every tab of every workspace, of which one shows. */
 export function Stage(): ReactNode {
   const workspaces = useHost((state) => state.layout.workspaces)
   const activeTabId = useHost((state) => activeTab(state)?.id)
-  const reading = useHistory((store) => store.reading)
+  const { reading, changesOf } = useCover()
+  const changed = workspaces.find(({ id }) => id === changesOf)
+  const isCovered = reading !== null || changed !== undefined
+  useUncoverOnPaneUse()
+  useEffect(() => {
+    if (!isCovered) focusTerminalIfFree()
+  }, [isCovered])
   return (
     <main className="stage">
-      <div className="stage-tabs" inert={reading !== null}>
+      <div className="stage-tabs" inert={isCovered}>
         {workspaces
           .flatMap((workspace) => workspace.tabs)
           .map((tab) => (
@@ -23,7 +33,10 @@ export function Stage(): ReactNode {
           ))}
         {!activeTabId && <StartPage />}
       </div>
-      <Suspense>{reading && <Reader reading={reading} />}</Suspense>
+      <Suspense>
+        {reading && <Reader reading={reading} />}
+        {changed && <ChangesView key={changed.id} workspace={changed} />}
+      </Suspense>
     </main>
   )
 }

@@ -1,5 +1,6 @@
 import {
   Circle,
+  CircleCheckBig,
   LoaderCircle,
   type LucideIcon,
   MessageCircleMore,
@@ -14,6 +15,7 @@ import type { ShownStatus } from '../host/selectors'
 const MARKS: Record<ShownStatus, { icon: LucideIcon; words: string }> = {
   working: { icon: LoaderCircle, words: 'Working' },
   waiting: { icon: MessageCircleMore, words: 'Needs you' },
+  finished: { icon: CircleCheckBig, words: 'Finished' },
   idle: { icon: Circle, words: 'Idle' },
   shell: { icon: Terminal, words: 'Shell' },
   asleep: { icon: Moon, words: 'Asleep' },

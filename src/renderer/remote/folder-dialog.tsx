@@ -6,9 +6,9 @@ import { askHost } from '../host/connection'
 import { isReachable, shortFolder } from '../host/per-host'
 import { hostState, useHost } from '../host/store'
 import { Button } from '../ui/button'
+import { type Choice, ChoiceList } from '../ui/choice-list'
 import { Modal } from '../ui/modal'
 import { closeDialog } from '../ui/view-store'
-import { type Choice, ChoiceList } from './choice-list'
 
 /** More would only slow the list down; typing narrows it. */
 const MAX_SHOWN = 300

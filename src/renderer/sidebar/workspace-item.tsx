@@ -2,6 +2,8 @@ import { ChevronDown, ChevronRight, Plus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { PaneId } from '../../shared/pane'
 import type { Workspace } from '../../shared/state'
+import { keysOf } from '../commands/entries'
+import { GitLine, showChanges } from '../git/git-line'
 import { callHost } from '../host/connection'
 import { shortFolder } from '../host/per-host'
 import {
@@ -15,6 +17,7 @@ import {
 } from '../host/selectors'
 import { useHost } from '../host/store'
 import { closeWorkspace } from '../panes/closing'
+import { workspaceReceiver } from '../panes/dragging'
 import { launchEntries, paneEntries } from '../panes/pane-menus'
 import { StatusMark } from '../panes/status-mark'
 import { focusTerminalIfFree } from '../terminal/focus'
@@ -22,7 +25,7 @@ import { IconButton } from '../ui/button'
 import { copyAndSay } from '../ui/clipboard'
 import { ButtonMenu, type MenuEntry, RightClickMenu } from '../ui/menu'
 import { RenameField } from '../ui/rename-field'
-import { setRenaming, useView } from '../ui/view-store'
+import { openDialog, setRenaming, useView } from '../ui/view-store'
 
 function PaneRow({ paneId }: { paneId: PaneId }): ReactNode {
   const label = useHost((state) => paneLabel(state, paneId))
@@ -30,6 +33,7 @@ function PaneRow({ paneId }: { paneId: PaneId }): ReactNode {
   const agent = useHost((state) => agentName(state, state.panes[paneId]?.agent ?? null))
   const status = useHost(({ panes }) => panes[paneId] && shownStatus(panes[paneId]))
   const isFocused = useHost((state) => focusedPaneId(state) === paneId)
+  const isUnread = useHost(({ panes }) => Boolean(panes[paneId]?.attention))
   if (!status) return null
   return (
     <li>
@@ -39,6 +43,7 @@ function PaneRow({ paneId }: { paneId: PaneId }): ReactNode {
           className="sidebar-row pane-row"
           title={label}
           aria-current={isFocused}
+          data-unread={isUnread}
           onClick={() => callHost('pane.focus', { pane: paneId }).then(focusTerminalIfFree)}
         >
           <StatusMark status={status} />
@@ -61,7 +66,7 @@ export function WorkspaceItem({ workspace, isActive }: WorkspaceItemProps): Reac
   const { id: workspaceId, name, cwd, tabs } = workspace
   const [isFolded, setFolded] = useState(false)
   const folder = useHost((state) => shortFolder(state, workspace))
-  const status = useHost((state) => (isFolded ? urgentStatus(state, tabs) : null))
+  const status = useHost((state) => (isFolded || !isActive ? urgentStatus(state, tabs) : null))
   const isRenaming = useView((view) => view.renaming === workspaceId)
 
   const activate = (): Promise<void> =>
@@ -71,16 +76,19 @@ export function WorkspaceItem({ workspace, isActive }: WorkspaceItemProps): Reac
   }
   const entries = (): MenuEntry[] => [
     { label: 'New tab', entries: launchEntries({ workspaceId }) },
+    { label: 'New task…', run: () => openDialog({ kind: 'task', workspace }) },
+    { label: 'Show changes', run: () => showChanges(workspaceId) },
     { label: 'Rename workspace', run: () => setRenaming(workspaceId) },
     { label: 'Copy folder path', run: () => copyAndSay(cwd, 'Path') },
     'separator',
+    { label: 'Remove worktree…', run: () => openDialog({ kind: 'remove-worktree', workspace }) },
     { label: 'Close workspace', run: () => closeWorkspace(workspace) },
   ]
 
   return (
     <li aria-label={name}>
       <RightClickMenu entries={entries}>
-        <div className="workspace-head">
+        <div className="workspace-head" {...workspaceReceiver(workspace)}>
           <IconButton
             icon={isFolded ? ChevronRight : ChevronDown}
             label={isFolded ? 'Show panes' : 'Hide panes'}
@@ -102,11 +110,22 @@ export function WorkspaceItem({ workspace, isActive }: WorkspaceItemProps): Reac
               {status && <StatusMark status={status} />}
             </button>
           )}
-          <ButtonMenu entries={() => launchEntries({ workspaceId })}>
+          <ButtonMenu
+            entries={() => [
+              {
+                label: 'New task…',
+                keys: keysOf('task.new'),
+                run: () => openDialog({ kind: 'task', workspace }),
+              },
+              'separator',
+              ...launchEntries({ workspaceId }),
+            ]}
+          >
             <IconButton icon={Plus} label={`Add to ${name}`} />
           </ButtonMenu>
         </div>
       </RightClickMenu>
+      <GitLine workspace={workspace} />
       <ul hidden={isFolded}>
         {paneIdsIn(tabs).map((paneId) => (
           <PaneRow key={paneId} paneId={paneId} />

@@ -1,31 +1,30 @@
 import './status.css'
 import { ShieldAlert, ShieldCheck } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { PaneStatus } from '../../shared/pane'
-import { callHost } from '../host/connection'
 import { folderWithHost } from '../host/per-host'
-import { allPanes, focusedPaneId, shownStatus } from '../host/selectors'
+import { allPanes, focusedPaneId, type ShownStatus, shownStatus } from '../host/selectors'
 import { hostState, useHost } from '../host/store'
+import { showPane } from '../panes/create-pane'
 import { StatusMark } from '../panes/status-mark'
 import { LinkMark, linkWords } from '../remote/link-mark'
 import { Hint } from '../ui/button'
 import { countOf } from '../ui/text'
-import { openDialog } from '../ui/view-store'
+import { openDialog, useView } from '../ui/view-store'
 
-function focusNextWith(status: PaneStatus): void {
+function focusNextWith(status: ShownStatus): void {
   const state = hostState()
   const ids = allPanes(state).flatMap((pane) => (shownStatus(pane) === status ? pane.id : []))
   const pane = ids[(ids.indexOf(focusedPaneId(state) ?? '') + 1) % ids.length]
-  if (pane) void callHost('pane.focus', { pane })
+  if (pane) void showPane(pane)
 }
 
-function StatusCount({ status }: { status: 'working' | 'waiting' }): ReactNode {
+function StatusCount({ status }: { status: 'working' | 'waiting' | 'finished' }): ReactNode {
   const count = useHost(
     (state) => allPanes(state).filter((pane) => shownStatus(pane) === status).length,
   )
   if (count === 0) return null
   const needs = count === 1 ? 'needs you' : 'need you'
-  const words = `${count} ${status === 'working' ? 'working' : needs}`
+  const words = `${count} ${status === 'waiting' ? needs : status}`
   return (
     <Hint text="Go to the next one">
       <button type="button" aria-label={words} onClick={() => focusNextWith(status)}>
@@ -78,11 +77,14 @@ function Readiness(): ReactNode {
 }
 
 export function StatusBar(): ReactNode {
+  const isAfterPrefix = useView((view) => view.isAfterPrefix)
   const isHeadless = useHost((state) => state.info.mode === 'headless')
   return (
     <footer className="status-bar" data-area>
       <StatusCount status="working" />
       <StatusCount status="waiting" />
+      <StatusCount status="finished" />
+      {isAfterPrefix && <span className="chip accent">Prefix</span>}
       <Folder />
       {isHeadless && <span title="Quitting leaves it and its panes running.">Headless host</span>}
       <Hosts />

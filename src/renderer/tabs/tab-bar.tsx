@@ -1,7 +1,7 @@
 import './tabs.css'
 import { ChevronDown, PanelLeft, Plus, X } from 'lucide-react'
 import { type ReactNode, useEffect, useRef } from 'react'
-import type { Tab } from '../../shared/state'
+import type { Tab, Workspace } from '../../shared/state'
 import { AppMenu } from '../commands/app-menu'
 import { commandEntry, keysOf } from '../commands/entries'
 import { callHost } from '../host/connection'
@@ -9,6 +9,7 @@ import { activeWorkspace, paneTitle, urgentStatus } from '../host/selectors'
 import { useHost } from '../host/store'
 import { closeTab } from '../panes/closing'
 import { startShell } from '../panes/create-pane'
+import { draggable, workspaceReceiver } from '../panes/dragging'
 import { launchEntries } from '../panes/pane-menus'
 import { StatusMark } from '../panes/status-mark'
 import { focusTerminalIfFree } from '../terminal/focus'
@@ -20,7 +21,8 @@ import { setRenaming, toggleSidebar, useView } from '../ui/view-store'
 
 const MIDDLE_BUTTON = 1
 
-function TabButton({ tab, isActive }: { tab: Tab; isActive: boolean }): ReactNode {
+function TabButton({ tab, workspace }: { tab: Tab; workspace: Workspace }): ReactNode {
+  const isActive = tab.id === workspace.activeTabId
   const label = useHost(({ panes }) => {
     const focused = panes[tab.focusedPaneId]
     return tab.name ?? (focused ? paneTitle(focused) : '')
@@ -40,7 +42,13 @@ function TabButton({ tab, isActive }: { tab: Tab; isActive: boolean }): ReactNod
   ]
   return (
     <RightClickMenu entries={entries}>
-      <div ref={element} className="tab" data-active={isActive}>
+      <div
+        ref={element}
+        className="tab"
+        data-active={isActive}
+        {...(!isRenaming && draggable({ kind: 'tab', id: tab.id, host: workspace.host }))}
+        {...workspaceReceiver(workspace, workspace.tabs.indexOf(tab))}
+      >
         {isRenaming ? (
           <RenameField
             label="Tab name"
@@ -63,10 +71,12 @@ function TabButton({ tab, isActive }: { tab: Tab; isActive: boolean }): ReactNod
             <span className="clip">{label}</span>
           </button>
         )}
+        {/* A list of tabs may hold nothing else. Keys and the menu close a tab too. */}
         <IconButton
           icon={X}
           label="Close tab"
-          tabIndex={isActive ? 0 : -1}
+          aria-hidden
+          tabIndex={-1}
           onClick={() => closeTab(tab)}
         />
       </div>
@@ -78,7 +88,7 @@ export function TabBar(): ReactNode {
   const workspace = useHost(activeWorkspace)
   const sidebarShown = useView((view) => view.sidebarShown)
   return (
-    <div className="tab-bar" data-area>
+    <div className="tab-bar" data-area {...(workspace && workspaceReceiver(workspace))}>
       <IconButton
         icon={PanelLeft}
         label={sidebarShown ? 'Hide sidebar' : 'Show sidebar'}
@@ -94,7 +104,7 @@ export function TabBar(): ReactNode {
         onWheel={(event) => event.currentTarget.scrollBy(event.deltaY, 0)}
       >
         {workspace?.tabs.map((tab) => (
-          <TabButton key={tab.id} tab={tab} isActive={tab.id === workspace.activeTabId} />
+          <TabButton key={tab.id} tab={tab} workspace={workspace} />
         ))}
       </div>
       <div className="new-tab">

@@ -1,6 +1,6 @@
-import { useHistory } from '../history/history-store'
 import { focusedPaneId } from '../host/selectors'
 import { useHostStore } from '../host/store'
+import { isCovering } from '../ui/cover'
 import { isDialogShown } from '../ui/view-store'
 import { existingTerminal } from './registry'
 import type { TerminalView } from './terminal-view'
@@ -11,8 +11,8 @@ export function focusedTerminal(): TerminalView | undefined {
   return paneId ? existingTerminal(paneId) : undefined
 }
 
-/** Gives the keyboard to the focused pane, unless a dialog, a menu, a text field or the reader has it. */
+/** Gives the keyboard to the focused pane, unless a dialog, a menu, a text field or a cover has it. */
 export function focusTerminalIfFree(): void {
-  const isTaken = document.activeElement?.closest('[role="menu"], .rename-field, .history-search')
-  if (!isTaken && !useHistory.getState().reading && !isDialogShown()) focusedTerminal()?.focus()
+  const isTaken = document.activeElement?.closest('[role="menu"], .rename-field, .field')
+  if (!isTaken && !isCovering() && !isDialogShown()) focusedTerminal()?.focus()
 }

@@ -5,7 +5,7 @@ let isUnavailable = false
 
 /**
  * Draws a terminal with WebGL where that works; otherwise xterm.js keeps its DOM renderer.
- * Chromium allows few contexts and takes the oldest away, so a terminal asks each time it is shown.
+ * Chromium allows few contexts, so a terminal has one only while it is shown.
  */
 export class GpuRenderer {
   private addon: WebglAddon | null = null
@@ -31,7 +31,7 @@ export class GpuRenderer {
     }
   }
 
-  private release(): void {
+  release(): void {
     this.addon?.dispose()
     this.addon = null
   }

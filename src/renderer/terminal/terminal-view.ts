@@ -7,13 +7,13 @@ import type { TerminalSize } from '../../shared/protocol'
 import { SHARED_TERMINAL_OPTIONS } from '../../shared/terminal/options'
 import { silenceQueries } from '../../shared/terminal/silence-queries'
 import { createViewerFeed } from '../../shared/terminal/viewer-feed'
-import { copyAndSay } from '../ui/clipboard'
 import { showError } from '../ui/toast-store'
+import { allowDesktopAccess } from './desktop-access'
 import { clampSize, SCROLLBAR_WIDTH } from './font'
 import { GpuRenderer } from './gpu-renderer'
 
 /** Each resize makes an agent redraw everything, so a drag sends one only when it pauses. */
-const FIT_DELAY_MS = 80
+const FIT_DELAY_MS = 120
 
 const encoder = new TextEncoder()
 
@@ -22,12 +22,6 @@ const VIEWER_OPTIONS: ITerminalOptions = {
   macOptionClickForcesSelection: true,
   rightClickSelectsWord: false,
   scrollbar: { width: SCROLLBAR_WIDTH },
-  // A program picks a link's target, whatever its text says, so the user gets to see it first.
-  linkHandler: {
-    activate: (event, address) => {
-      if (event.ctrlKey || event.metaKey) void copyAndSay(address, 'Link')
-    },
-  },
 }
 
 /** A pane's terminal. It lives outside React, for as long as the pane does. */
@@ -53,7 +47,16 @@ export class TerminalView {
     this.terminal.loadAddon(new Unicode11Addon())
     this.terminal.unicode.activeVersion = '11'
     silenceQueries(this.terminal)
-    this.terminal.onData((text) => this.attached?.input(encoder.encode(text)))
+    allowDesktopAccess(this.terminal, paneId, this.element)
+    let isShiftEnter = false
+    this.terminal.attachCustomKeyEventHandler(({ type, key, shiftKey }) => {
+      isShiftEnter = type !== 'keyup' && key === 'Enter' && shiftKey
+      return true
+    })
+    // Without the kitty protocol Shift+Enter is a plain Enter. Agents take Ctrl+J for a new line.
+    this.terminal.onData((text) =>
+      this.attached?.input(encoder.encode(isShiftEnter && text === '\r' ? '\n' : text)),
+    )
     this.terminal.onBinary((bytes) =>
       this.attached?.input(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0))),
     )
@@ -94,7 +97,10 @@ export class TerminalView {
   private onBoxChanged(): void {
     const wasShown = this.isShown
     this.isShown = this.element.checkVisibility()
-    if (!this.isShown) return
+    if (!this.isShown) {
+      this.gpu.release()
+      return
+    }
     if (wasShown) {
       this.fitSoon()
       return

@@ -8,6 +8,8 @@ interface ModalProps {
   title: string
   description: string
   wide?: boolean
+  /** Its title is only for screen readers. */
+  isBare?: boolean
   buttons?: ReactNode
   children?: ReactNode
   onClose?(): void
@@ -34,6 +36,7 @@ export function Modal({
   title,
   description,
   wide,
+  isBare,
   buttons,
   children,
   onClose = closeDialog,
@@ -51,7 +54,7 @@ export function Modal({
         <Dialog.Overlay className="scrim" />
         <Dialog.Content
           ref={content}
-          className={wide ? 'modal wide' : 'modal'}
+          className={['modal', wide && 'wide', isBare && 'bare'].filter(Boolean).join(' ')}
           onOpenAutoFocus={focusFirst}
           onCloseAutoFocus={returnFocus}
           onInteractOutside={(event) => ignoresOutside && event.preventDefault()}

@@ -1,6 +1,7 @@
 // What only this window knows. All that must survive a reboot belongs to the host.
 import { create } from 'zustand'
 import type { SessionSummary } from '../../shared/history'
+import type { Workspace } from '../../shared/state'
 
 export type SidebarTab = 'workspaces' | 'history'
 
@@ -22,6 +23,8 @@ export type OpenDialog =
   | { kind: 'confirm-close'; what: string; paneIds: string[]; close(): void }
   /** With `host`, it starts at that remote instead of the list. */
   | { kind: 'connect'; host?: string }
+  | { kind: 'palette' | 'settings' | 'overview' | 'broadcast' }
+  | { kind: 'task' | 'remove-worktree'; workspace: Workspace }
   | { kind: 'ports'; host: string }
   | { kind: 'remote-folder'; host: string; choose(folder: string): Promise<unknown> }
 
@@ -31,6 +34,9 @@ interface ViewStore {
   isPrompting: boolean
   /** The id of the workspace, tab or pane whose name is being edited. */
   renaming: string | null
+  /** A new object for each request, so that asking again takes the focus again. */
+  finding: { paneId: string } | null
+  isAfterPrefix: boolean
   sidebarShown: boolean
   sidebarTab: SidebarTab
 }
@@ -41,6 +47,8 @@ export const useView = create<ViewStore>(() => ({
   dialog: null,
   isPrompting: false,
   renaming: null,
+  finding: null,
+  isAfterPrefix: false,
   sidebarShown: localStorage.getItem(SIDEBAR_KEY) !== 'hidden',
   sidebarTab: 'workspaces',
 }))

@@ -31,6 +31,8 @@ export type AppEvent =
   | { kind: 'link'; status: LinkStatus }
   | { kind: 'command'; command: CommandId }
   | { kind: 'open-folder'; folder: string }
+  | { kind: 'show-pane'; paneId: string }
+  | { kind: 'problem'; message: string }
   /** The user asked to quit while agents work. Answered by `chooseQuit`, or not at all. */
   | { kind: 'confirm-quit' }
 

@@ -8,7 +8,15 @@ export interface Shortcut {
   extra?: boolean
 }
 
-export const COMMAND_GROUPS = ['Workspace', 'Edit', 'Tab', 'Pane', 'Arrange', 'Reprise'] as const
+export const COMMAND_GROUPS = [
+  'Workspace',
+  'Agent',
+  'Edit',
+  'Tab',
+  'Pane',
+  'Arrange',
+  'Reprise',
+] as const
 export type CommandGroup = (typeof COMMAND_GROUPS)[number]
 
 export interface Command {
@@ -29,26 +37,40 @@ export const COMMANDS = {
   'workspace.open': command('Workspace', 'Open folder…', key('KeyO')),
   'remote.connect': command('Workspace', 'Connect over SSH…', extra('KeyO')),
   'remote.forward': command('Workspace', 'Forward a port…', extra('KeyL')),
-  'agent.start': command('Workspace', 'Start an agent…', key('KeyN')),
   'history.search': command('Workspace', 'Search history', key('KeyY')),
-  'agent.adopt': command('Workspace', 'Move agents in…'),
+  'workspace.changes': command('Workspace', 'Show changes', key('KeyG')),
   'workspace.next': command('Workspace', 'Next workspace', key('PageDown')),
   'workspace.previous': command('Workspace', 'Previous workspace', key('PageUp')),
+  'workspace.rename': command('Workspace', 'Rename workspace'),
   'workspace.close': command('Workspace', 'Close workspace'),
+  'task.remove': command('Workspace', 'Remove worktree…'),
+
+  'agent.start': command('Agent', 'Start an agent…', key('KeyN')),
+  'task.new': command('Agent', 'New task…', extra('KeyN')),
+  'agent.next': command('Agent', 'Go to the next that needs you', key('KeyJ')),
+  'agent.overview': command('Agent', 'Overview…', key('KeyK')),
+  'agent.broadcast': command('Agent', 'Send to several panes…', extra('KeyK')),
+  'agent.fork': command('Agent', 'Fork conversation'),
+  'agent.sleep': command('Agent', 'Put to sleep, or wake'),
+  'agent.adopt': command('Agent', 'Move agents in…'),
 
   'edit.copy': command('Edit', 'Copy', key('KeyC')),
   'edit.paste': command('Edit', 'Paste', key('KeyV')),
   'edit.selectAll': command('Edit', 'Select all', key('KeyA')),
+  'edit.find': command('Edit', 'Find', key('KeyF')),
 
   'tab.new': command('Tab', 'New tab', key('KeyT')),
   'tab.next': command('Tab', 'Next tab', key('BracketRight')),
   'tab.previous': command('Tab', 'Previous tab', key('BracketLeft')),
+  'tab.moveLeft': command('Tab', 'Move tab left', extra('PageUp')),
+  'tab.moveRight': command('Tab', 'Move tab right', extra('PageDown')),
   'tab.rename': command('Tab', 'Rename tab', key('KeyR')),
   'tab.close': command('Tab', 'Close tab', extra('KeyW')),
 
   'pane.splitRight': command('Pane', 'Split right', key('KeyD')),
   'pane.splitDown': command('Pane', 'Split down', key('KeyE')),
   'pane.zoom': command('Pane', 'Zoom pane', key('Enter')),
+  'pane.toTab': command('Pane', 'Move pane to a new tab', extra('Enter')),
   'pane.rename': command('Pane', 'Rename pane', extra('KeyR')),
   'pane.close': command('Pane', 'Close pane', key('KeyW')),
   'pane.reopen': command('Pane', 'Reopen closed pane', extra('KeyT')),
@@ -57,17 +79,24 @@ export const COMMANDS = {
   'focus.right': command('Arrange', 'Focus pane to the right', key('ArrowRight')),
   'focus.up': command('Arrange', 'Focus pane above', key('ArrowUp')),
   'focus.down': command('Arrange', 'Focus pane below', key('ArrowDown')),
+  'focus.next': command('Arrange', 'Focus next pane'),
+  'swap.previous': command('Arrange', 'Swap with previous pane', extra('BracketLeft')),
+  'swap.next': command('Arrange', 'Swap with next pane', extra('BracketRight')),
   'resize.left': command('Arrange', 'Move divider left', extra('ArrowLeft')),
   'resize.right': command('Arrange', 'Move divider right', extra('ArrowRight')),
   'resize.up': command('Arrange', 'Move divider up', extra('ArrowUp')),
   'resize.down': command('Arrange', 'Move divider down', extra('ArrowDown')),
   'focus.nextArea': command('Arrange', 'Focus next area', key('KeyL')),
   'view.sidebar': command('Arrange', 'Toggle sidebar', key('KeyB')),
+  'view.larger': command('Arrange', 'Larger text', key('Equal')),
+  'view.smaller': command('Arrange', 'Smaller text', extra('Minus')),
 
+  'app.palette': command('Reprise', 'Go to anything…', key('KeyP')),
   'app.agents': command('Reprise', 'Agents…'),
   'app.hosts': command('Reprise', 'Hosts…'),
   'app.report': command('Reprise', 'Last restore…'),
-  'app.settings': command('Reprise', 'Open settings file', key('Comma')),
+  'app.settings': command('Reprise', 'Settings…', key('Comma')),
+  'app.settingsFile': command('Reprise', 'Open settings file', extra('Comma')),
   'app.shortcuts': command('Reprise', 'Keyboard shortcuts', key('Slash')),
   'app.quit': command('Reprise', 'Quit Reprise', key('KeyQ')),
 }

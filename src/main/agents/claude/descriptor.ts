@@ -41,4 +41,5 @@ export const claude: AgentDescriptor = {
   findHolders,
   resume,
   fork,
+  withPrompt: (args, prompt) => [...args, '--', prompt],
 }

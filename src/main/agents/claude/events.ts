@@ -14,6 +14,8 @@ const Payload = z.object({
   prompt: detail,
   session_title: detail,
   permission_mode: detail,
+  background_tasks: z.array(z.unknown()).catch([]),
+  session_crons: z.array(z.unknown()).catch([]),
 })
 
 type Reading = (payload: z.infer<typeof Payload>) => Omit<AgentEvent, 'session'> | null
@@ -41,7 +43,13 @@ const READINGS = new Map<string, Reading>([
   ['PermissionRequest', () => ({ status: 'waiting' })],
   ['PostToolUse', () => ({ status: 'working' })],
   ['PostToolUseFailure', () => ({ status: 'working' })],
-  ['Stop', () => ({ status: 'idle' })],
+  [
+    'Stop',
+    ({ background_tasks, session_crons }) => ({
+      status: 'idle',
+      hasBackgroundWork: background_tasks.length + session_crons.length > 0,
+    }),
+  ],
   ['StopFailure', () => ({ status: 'idle' })],
   // After these two reasons the process lives on, with another session.
   [

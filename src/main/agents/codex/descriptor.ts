@@ -37,4 +37,5 @@ export const codex: AgentDescriptor = {
   findHolders,
   resume,
   fork,
+  withPrompt: (args, prompt) => [...args, '--', prompt],
 }

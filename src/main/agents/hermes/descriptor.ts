@@ -60,4 +60,13 @@ export const hermes: AgentDescriptor = {
   findSession,
   findHolders,
   resume,
+  withPrompt(args, prompt) {
+    const { subcommand } = parser.parse(args)
+    return [
+      ...(subcommand ? [] : ['chat']),
+      ...args.filter((word) => word !== '--cli'),
+      '--tui',
+      `--query=${prompt}`,
+    ]
+  },
 }

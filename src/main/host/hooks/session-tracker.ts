@@ -9,6 +9,7 @@ import { findAgent } from '../../agents/lookup'
 import { processTable, processTree } from '../../platform/processes'
 import type { HostContext } from '../context'
 import { applyRecorded } from '../environment/variables'
+import { noteOwnProcesses } from '../panes/auto-sleep'
 import { type LivePane, outcome } from '../panes/live-pane'
 import type { PaneRecord } from '../store/records'
 import { applyAgentEvent, type IdentityChange } from './identity'
@@ -153,6 +154,7 @@ export class SessionTracker {
     const { run } = pane.record
     const descriptor = run && findAgent(run.launch.agent)
     const event = descriptor?.readEvent(request.body)
+    if (pane.agent) pane.agent.lastHookAt = performance.now()
     if (!run || !descriptor || !event || run.launch.kind === 'service') return true
 
     let { reporter } = run
@@ -162,6 +164,10 @@ export class SessionTracker {
       if (!reporter || pane.record.run?.tokenHash !== run.tokenHash) return true
     }
     noteHook(pane)
+    // Before the hook is answered, so before the turn can start anything.
+    if (event.status === 'working') await noteOwnProcesses(pane)
+    if (pane.agent)
+      pane.agent.hasBackgroundWork = event.hasBackgroundWork ?? pane.agent.hasBackgroundWork
     const stored = await this.applyEvent(pane, descriptor, event, { reporter })
     if (pane.agent && event.session.id === pane.record.run?.session?.id) {
       pane.agent.endReason = event.endReason ?? null
@@ -229,7 +235,12 @@ export class SessionTracker {
   }
 
   private setStatus(pane: LivePane, status: AgentStatus): void {
-    if (pane.agent) pane.agent.status = status
+    const { agent } = pane
+    if (agent && agent.status !== status) {
+      const hasFinished = status === 'idle' && pane.record.midTurn && agent.status !== 'starting'
+      agent.status = status
+      pane.setAttention(status === 'waiting' ? 'waiting' : hasFinished ? 'finished' : null)
+    }
     const midTurn = status !== 'idle' && Boolean(pane.record.run?.session?.hadTurn)
     if (midTurn !== pane.record.midTurn) pane.update({ midTurn }, 'written')
     else pane.publish()

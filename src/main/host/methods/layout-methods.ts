@@ -5,6 +5,7 @@ import { HostError } from '../../../shared/protocol'
 import { LOCAL_HOST, type Tab, type Workspace } from '../../../shared/state'
 import type { Handlers } from '../connection'
 import * as layouts from '../layout/layout'
+import { movePane, movePaneToTab, moveTab } from '../layout/moves'
 import { findPane } from '../panes/find-pane'
 import { requireFolder } from '../panes/folders'
 import type { PaneSet } from '../panes/pane-set'
@@ -12,7 +13,11 @@ import type { StateFeed } from '../state-feed'
 
 type LayoutMethod = Extract<
   Method,
-  `${'workspace' | 'tab' | 'split'}.${string}` | 'pane.focus' | 'pane.zoom'
+  | `${'workspace' | 'tab' | 'split'}.${string}`
+  | 'pane.focus'
+  | 'pane.zoom'
+  | 'pane.move'
+  | 'pane.toTab'
 >
 
 export function layoutMethods(
@@ -63,6 +68,19 @@ export function layoutMethods(
       panes.setLayout(layouts.focusPane(panes.layout, tab(tabId).focusedPaneId), 'written'),
     'tab.rename': ({ tabId, name }) =>
       panes.setLayout(layouts.changeTab(panes.layout, tab(tabId).id, { name })),
+    'tab.move': ({ tabId, workspaceId, index }) =>
+      panes.setLayout(moveTab(panes.layout, tabId, workspaceId, index)),
+    'pane.move': ({ pane, target, side }) =>
+      panes.setLayout(
+        movePane(
+          panes.layout,
+          findPane(feed.state, pane).id,
+          findPane(feed.state, target).id,
+          side,
+        ),
+      ),
+    'pane.toTab': ({ pane, workspaceId }) =>
+      panes.setLayout(movePaneToTab(panes.layout, findPane(feed.state, pane).id, workspaceId)),
     'tab.close': async ({ tabId }) => void (await closeTabs([tab(tabId)])),
     'split.resize': ({ splitId, ratio }) =>
       panes.setLayout(layouts.setSplitRatio(panes.layout, splitId, ratio), 'written'),

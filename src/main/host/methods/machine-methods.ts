@@ -11,8 +11,9 @@ import type { Handlers } from '../connection'
 import type { HostContext } from '../context'
 import { listFolder, receivePiece } from '../files'
 import { refuseWhileStopping } from '../panes/create-pane'
+import { locateFile, openInEditor } from '../panes/editor'
 import type { LivePane } from '../panes/live-pane'
-import { viewOf } from '../panes/view'
+import { folderOf, viewOf } from '../panes/view'
 import { checkRecords } from '../restore/readiness'
 import type { Services } from '../services'
 
@@ -36,6 +37,13 @@ export function machineMethods(host: HostContext, services: Services): Handlers<
     'pane.create': async (request) => view(await creator.create(request)),
     'pane.fork': async (request) => view(await creator.fork(request)),
     'pane.get': ({ pane }) => view(panes.find(pane)),
+    'pane.seen': ({ pane }) => panes.find(pane).setAttention(null),
+    'file.locate': ({ pane, paths: named }) => {
+      const cwd = folderOf(panes.find(pane).record)
+      return Promise.all(named.map(async (path) => (await locateFile(cwd, path)) !== null))
+    },
+    'file.open': (request) =>
+      openInEditor(host, folderOf(panes.find(request.pane).record), request),
     'pane.rename': ({ pane, name }) => void panes.find(pane).update({ name }),
     'pane.close': ({ pane }) => panes.close(panes.find(pane)),
     'pane.reopen': async ({ paneId }) => {

@@ -1,6 +1,7 @@
 // The whole Host interface, put together from the parts that do the work.
 import { LOCAL_HOST } from '../../../shared/state'
 import { customAgentsSchema } from '../../agents/custom/definition'
+import { routeGit } from '../../remote/git-routing'
 import { routeHistory } from '../../remote/history-routing'
 import { remoteMethods } from '../../remote/remote-methods'
 import { routeMethods } from '../../remote/routing'
@@ -10,10 +11,13 @@ import type { HostContext } from '../context'
 import { findPane } from '../panes/find-pane'
 import type { Services } from '../services'
 import { addClientAgents } from '../settings/client-agents'
+import { changeSetting } from '../settings/settings-file'
+import { gitMethods } from './git-methods'
 import { historyMethods } from './history-methods'
 import { layoutMethods } from './layout-methods'
 import { machineMethods } from './machine-methods'
 import { resumeRecord } from './resume-record'
+import { taskMethods } from './task-methods'
 
 export function servedHost(
   host: HostContext,
@@ -23,6 +27,11 @@ export function servedHost(
   const { feed, log } = host
   const { panes, remotes, restorer } = services
   const machines = routeMethods(machineMethods(host, services), remotes, feed)
+  const parts = {
+    ...machines,
+    ...layoutMethods(feed, panes, machines),
+    ...routeGit(gitMethods(host), remotes),
+  }
   return {
     feed,
     log,
@@ -33,13 +42,17 @@ export function servedHost(
       return remotes.named(pane.host).attach(pane.id, send)
     },
     methods: {
-      ...machines,
-      ...layoutMethods(feed, panes, machines),
+      ...parts,
+      ...taskMethods(feed, parts),
       ...remoteMethods(remotes),
       ...routeHistory(historyMethods(host, services), remotes, feed),
       'agents.define': ({ agents }) => {
         addClientAgents(host.paths.clientAgents, customAgentsSchema.parse(agents))
         publishAgents(host, host.login.inherited)
+      },
+      'settings.set': ({ path, value }) => {
+        changeSetting(host.paths.settingsFile, path, value)
+        host.settings()
       },
       'host.info': () => feed.state.info,
       'host.ping': () => ({ clock: performance.now() }),

@@ -117,6 +117,8 @@ export async function activateRun(
     status,
     endReason: null,
     typing: NOTHING_TYPED,
+    lastHookAt: performance.now(),
+    hasBackgroundWork: false,
     startedAt: performance.now(),
   }
   pane.terminalTitle = ''

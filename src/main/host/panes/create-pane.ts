@@ -114,7 +114,7 @@ export class PaneCreator {
   }
 
   private async firstProcess(
-    { agent, launcher, argv: given }: Request,
+    { agent, launcher, prompt, argv: given }: Request,
     cwd: string,
   ): Promise<FirstProcess> {
     if (agent && given) throw new HostError('invalid', 'Give an agent or a command, not both.')
@@ -168,9 +168,15 @@ export class PaneCreator {
       fromSettings,
     })
     const launch = { ...recorded, ...(named && { launcher }), ...(container && { container }) }
+    const { withPrompt, name } = command.agent
+    if (prompt && !withPrompt)
+      throw new HostError(
+        'invalid',
+        `${name} cannot be given a prompt as it starts. Start it without one.`,
+      )
     const invocation = {
       program: command.program,
-      args: command.args,
+      args: prompt && withPrompt ? withPrompt(command.args, prompt) : command.args,
       cwd,
       env,
       ...(container && { container: { ...container, login } }),

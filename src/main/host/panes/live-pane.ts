@@ -1,4 +1,4 @@
-import type { BlockedReason, PaneReadiness, RestoreState } from '../../../shared/pane'
+import type { BlockedReason, Pane, PaneReadiness, RestoreState } from '../../../shared/pane'
 import type { AgentDescriptor, AgentStatus, Environment, Invocation } from '../../agents/descriptor'
 import { SerialQueue } from '../async'
 import type { PaneRecord } from '../store/records'
@@ -38,6 +38,12 @@ export interface ActiveAgent {
   reportedAt?: number
   endReason: string | null
   typing: Typing
+  /** Also by a subagent's. */
+  lastHookAt: number
+  /** As the agent last said. */
+  hasBackgroundWork: boolean
+  /** Those that ran when its first turn began. */
+  ownProcesses?: string[]
 }
 
 export interface Outcome {
@@ -76,6 +82,9 @@ export class LivePane {
   /** Where the shell started when the pane's own folder was gone. */
   fallbackCwd: string | null = null
   terminalTitle = ''
+  attention: Pane['attention'] = null
+  /** The status that clients last saw, and since when. */
+  shown = { status: '', since: 0 }
   /** The status of the shell's last command. */
   promptStatus: number | null = null
   shellPath: string | undefined
@@ -109,6 +118,11 @@ export class LivePane {
     const committed = this.store.commit(durability)
     this.publish()
     return committed
+  }
+
+  setAttention(kind: 'finished' | 'waiting' | null): void {
+    this.attention = kind && { kind, at: Date.now() }
+    this.publish()
   }
 
   setOutcome(next: Outcome): void {

@@ -20,7 +20,7 @@ import { vacatePane } from './end-processes'
 import { onceOutlived } from './exits'
 import { findPane } from './find-pane'
 import { LivePane, type Outcome } from './live-pane'
-import { folderOf, titleOf, viewOf } from './view'
+import { folderOf, statusOf, titleOf, viewOf } from './view'
 
 const CLOSED_PANES_KEPT = 50
 
@@ -172,7 +172,11 @@ export class PaneSet {
           saved: this.scrollback.read(record.id),
           events: this.eventsOf(owner),
         }),
-      (changed) => feed.setPane(viewOf(changed, LOCAL_HOST)),
+      (changed) => {
+        const status = statusOf(changed)
+        if (status !== changed.shown.status) changed.shown = { status, since: Date.now() }
+        feed.setPane(viewOf(changed, LOCAL_HOST))
+      },
     )
     pane.outcome = outcome ?? pane.outcome
     panes.set(pane.id, pane)

@@ -7,8 +7,10 @@ import { checkSilence } from '../hooks/silence'
 import { forecast, readinessOf } from '../restore/readiness'
 import type { Settings } from '../settings/settings'
 import type { PaneRecord } from '../store/records'
+import { hasBackgroundProcess, isDueToSleep } from './auto-sleep'
 import type { Foreground } from './foreground'
 import type { LivePane } from './live-pane'
+import type { PaneActions } from './pane-actions'
 import type { PaneSet } from './pane-set'
 
 const BEAT_MS = 250
@@ -22,6 +24,7 @@ const OBSERVE_EVERY_MS = 1000
 const OBSERVE_FOR_MS = 120_000
 /** An agent that has drawn something, gone quiet, and sent no hook is showing a question. */
 const QUIET_START_MS = 5000
+const SLEEP_RETRY_MS = 10_000
 const FORECAST_EVERY_MS = 15_000
 
 /** When each chore was last done for a pane. */
@@ -30,6 +33,7 @@ interface Chores {
   scannedAt: number
   savedAt: number
   observedAt: number
+  sleepTriedAt: number
   forecastAt: number
   forecastFor: { record: PaneRecord; settings: Settings } | null
 }
@@ -43,6 +47,7 @@ export class Upkeep {
     private readonly panes: PaneSet,
     private readonly tracker: SessionTracker,
     private readonly foreground: Foreground,
+    private readonly actions: PaneActions,
   ) {}
 
   stop(): void {
@@ -68,6 +73,7 @@ export class Upkeep {
         scannedAt: never,
         savedAt: never,
         observedAt: never,
+        sleepTriedAt: never,
         forecastAt: never,
         forecastFor: null,
       }
@@ -124,6 +130,12 @@ export class Upkeep {
       chores.observedAt = now
       if (isUnproven) await this.tracker.observe(pane)
       this.tracker.observeStatus(pane)
+    }
+
+    if (isDueToSleep(this.host, pane) && now - chores.sleepTriedAt > SLEEP_RETRY_MS) {
+      chores.sleepTriedAt = now
+      if (!(await hasBackgroundProcess(pane)) && isDueToSleep(this.host, pane))
+        return this.actions.sleep(pane)
     }
 
     const isCurrent =

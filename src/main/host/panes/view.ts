@@ -31,7 +31,7 @@ export function folderOf(record: PaneRecord): string {
   return record.launch?.cwd ?? record.cwd
 }
 
-function statusOf({ agent, record }: LivePane): PaneStatus {
+export function statusOf({ agent, record }: LivePane): PaneStatus {
   // Not idle until it can take a prompt, so that waiting for `idle` and then typing is safe.
   if (agent) return agent.status === 'starting' ? 'working' : agent.status
   return record.launch ? 'asleep' : 'shell'
@@ -85,6 +85,8 @@ export function viewOf(pane: LivePane, host: string): Pane {
     agent: record.launch?.agent ?? null,
     sessionId: record.session?.id ?? null,
     status: statusOf(pane),
+    since: pane.shown.since,
+    attention: pane.attention,
     restore: {
       state: outcome.state,
       reason: outcome.reason,

@@ -1,9 +1,16 @@
 import { statSync } from 'node:fs'
 import { setCustomAgents } from '../../agents/lookup'
+import { writePrivateFile } from '../../files/files'
 import type { StatePaths } from '../../platform/paths'
 import type { StateFeed } from '../state-feed'
 import { readClientAgents } from './client-agents'
-import { DEFAULT_SETTINGS, readSettings, type Settings, type SettingsReading } from './settings'
+import {
+  DEFAULT_SETTINGS,
+  readSettings,
+  type Settings,
+  type SettingsReading,
+  shownSettings,
+} from './settings'
 
 function stampOf(file: string): string {
   try {
@@ -14,16 +21,35 @@ function stampOf(file: string): string {
   }
 }
 
+/** For a start that finds the file broken. Commands and variables stay out, since they may hold secrets. */
+function keepLastGood(paths: StatePaths, settings: Settings): void {
+  const {
+    agents: _agents,
+    launchers: _launchers,
+    customAgents: _custom,
+    runAgain: _runAgain,
+    ...plain
+  } = settings
+  try {
+    writePrivateFile(paths.lastGoodSettings, JSON.stringify(plain))
+  } catch {
+    // The store reports a full disk.
+  }
+}
+
 /** Reads the settings, and makes their custom agents known. This machine's own come before a client's. */
 export function loadSettings(paths: StatePaths, previous?: Settings): SettingsReading {
-  const reading = readSettings(paths.settingsFile, previous)
+  const reading = readSettings(
+    paths.settingsFile,
+    previous ?? readSettings(paths.lastGoodSettings).settings,
+  )
   setCustomAgents({ ...readClientAgents(paths.clientAgents), ...reading.settings.customAgents })
   return reading
 }
 
 /** The settings as they are on disk now. A watcher would miss editors that replace the file. */
 export class LiveSettings {
-  private settings = DEFAULT_SETTINGS
+  private settings: Settings | undefined
   private stamp: string | null = null
 
   constructor(
@@ -41,16 +67,18 @@ export class LiveSettings {
       this.stamp = stamp
       this.reload()
     }
-    return this.settings
+    return this.settings ?? DEFAULT_SETTINGS
   }
 
   private reload(): void {
     const { settings, problems } = loadSettings(this.paths, this.settings)
     this.settings = settings
-    const { theme, fontSize, fontFamily, scrollback } = settings
-    this.feed.set('appearance', { theme, fontSize, fontFamily, scrollback })
+    const { appearance, preferences } = shownSettings(settings)
+    this.feed.set('appearance', appearance)
+    this.feed.set('preferences', preferences)
     if (problems.length === 0) {
       this.feed.withdraw('settings')
+      keepLastGood(this.paths, settings)
       return
     }
     const message = `Check ${this.paths.settingsFile}: ${problems.join('; ')}.`

@@ -19,3 +19,9 @@ export function ago(time: string, now: number): string {
     ...(isThisYear ? { day: 'numeric' } : { year: 'numeric' }),
   })
 }
+
+export function duration(ms: number): string {
+  const minutes = Math.floor(Math.max(0, ms) / MINUTE_MS)
+  if (minutes < 1) return `${Math.floor(Math.max(0, ms) / 1000)} s`
+  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`
+}

@@ -2,6 +2,8 @@ import type { LucideIcon } from 'lucide-react'
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef } from 'react'
 
 export interface Choice {
+  /** Needed where two can have one label. */
+  key?: string
   icon: LucideIcon
   label: string
   detail?: ReactNode
@@ -59,9 +61,9 @@ export function ChoiceList(props: ChoiceListProps): ReactNode {
       />
       <div className="choices" tabIndex={-1}>
         <div id={id} role="listbox" aria-label={label}>
-          {choices.map(({ icon: Icon, label: words, detail, pick }, index) => (
+          {choices.map(({ key, icon: Icon, label: words, detail, pick }, index) => (
             <button
-              key={words}
+              key={key ?? words}
               id={`${id}-${index}`}
               type="button"
               role="option"

@@ -1,0 +1,69 @@
+// Keeps what is outside the page in step with the host: menus, tray, notifications, start at login.
+import { app } from 'electron'
+import { HostClient } from '../../shared/host-client'
+import type { PaneId } from '../../shared/pane'
+import { messageOf } from '../../shared/protocol'
+import type { HostState, Preferences } from '../../shared/state'
+import { setAutostart } from '../platform/autostart'
+import { desktop } from '../platform/desktop'
+import { Attention } from './attention'
+import type { HostLink } from './host-link'
+import type { MainWindow } from './main-window'
+import { installMenuBar } from './menu-bar'
+import { AppTray } from './tray'
+
+const RECONNECT_MS = 1000
+
+function startAtLogin(isOn: boolean): void {
+  const args = [
+    ...process.argv.filter((word) => word === '--no-sandbox'),
+    ...(app.isPackaged ? [] : [app.getAppPath()]),
+  ]
+  const { REPRISE_HOME } = process.env
+  const withHome = REPRISE_HOME ? ['env', `REPRISE_HOME=${REPRISE_HOME}`] : []
+  if (desktop.hasLoginItems) app.setLoginItemSettings({ openAtLogin: isOn, args })
+  else setAutostart(isOn ? [...withHome, process.execPath, ...args] : null)
+}
+
+export class DesktopLink {
+  private readonly attention: Attention
+  private readonly tray: AppTray
+  private preferences: Preferences | null = null
+
+  constructor(
+    private readonly link: HostLink,
+    private readonly window: MainWindow,
+  ) {
+    const showPane = (paneId?: PaneId): void =>
+      window.show(paneId ? { kind: 'show-pane', paneId } : undefined)
+    this.attention = new Attention({ isWindowFocused: () => window.isFocused, showPane })
+    this.tray = new AppTray(showPane)
+  }
+
+  /** Follows whichever host is running, from now on. */
+  async follow(): Promise<void> {
+    const channel = await this.link.findRunning().catch(() => null)
+    const client = channel && new HostClient(channel)
+    await client?.subscribe((state) => this.apply(state)).catch(() => {})
+    await client?.closed
+    setTimeout(() => void this.follow(), RECONNECT_MS)
+  }
+
+  private apply(state: HostState): void {
+    this.attention.follow(state)
+    this.tray.follow(state)
+    const [before, now] = [this.preferences, state.preferences]
+    if (before === now) return
+    this.preferences = now
+    installMenuBar(now, (command) => this.window.show({ kind: 'command', command }))
+    try {
+      // Set at each start, since the app may have moved. It is undone only when it is turned off.
+      if (now.startAtLogin !== (before?.startAtLogin ?? false)) startAtLogin(now.startAtLogin)
+    } catch (error) {
+      this.window.show({
+        kind: 'problem',
+        message: `Start at login could not be changed: ${messageOf(error)}`,
+      })
+    }
+  }
+}

@@ -1,0 +1,93 @@
+// What the commands about tabs and splits would do now.
+import { paneIdsOf, type Side, type SplitDirection } from '../../shared/split-tree'
+import type { CommandId } from '../../shared/window/commands'
+import { callHost } from '../host/connection'
+import { activeTab, activeWorkspace } from '../host/selectors'
+import { closePane, closeTab } from '../panes/closing'
+import { startShell } from '../panes/create-pane'
+import { clampRatio, neighbourOf, RESIZE_STEP, signOf, splitToResize } from '../panes/geometry'
+import { setRenaming } from '../ui/view-store'
+import { inTab, type Resolver, stepFrom } from './resolvers'
+
+function switchTab(step: number): Resolver {
+  return (state) => {
+    const tabId = stepFrom(
+      activeWorkspace(state)?.tabs.map(({ id }) => id) ?? [],
+      activeTab(state)?.id,
+      step,
+    )
+    return tabId ? () => callHost('tab.activate', { tabId }) : 'No other tab'
+  }
+}
+
+function split(direction: SplitDirection): Resolver {
+  return inTab((tab) => () => startShell({ split: { pane: tab.focusedPaneId, direction } }))
+}
+
+function focusTowards(side: Side): Resolver {
+  return inTab((tab) => {
+    const pane = neighbourOf(tab.root, tab.focusedPaneId, side)
+    return pane ? () => callHost('pane.focus', { pane }) : 'No pane that way'
+  })
+}
+
+function resizeTowards(side: Side): Resolver {
+  return inTab((tab) => {
+    const around = tab.zoomed ? undefined : splitToResize(tab.root, tab.focusedPaneId, side)
+    if (!around) return 'No divider to move'
+    const ratio = clampRatio(around.ratio + signOf(side) * RESIZE_STEP)
+    return () => callHost('split.resize', { splitId: around.id, ratio })
+  })
+}
+
+function moveTab(step: number): Resolver {
+  return inTab(({ id: tabId }, state) => {
+    const { id: workspaceId = '', tabs = [] } = activeWorkspace(state) ?? {}
+    const index = tabs.findIndex(({ id }) => id === tabId) + step
+    return tabs[index]
+      ? () => callHost('tab.move', { tabId, workspaceId, index })
+      : 'No tab that way'
+  })
+}
+
+function withNeighbour(step: number, act: (pane: string, other: string) => unknown): Resolver {
+  return inTab(({ root, focusedPaneId }) => {
+    const other = stepFrom(paneIdsOf(root), focusedPaneId, step)
+    return other ? () => act(focusedPaneId, other) : 'No other pane'
+  })
+}
+
+const swap = (pane: string, target: string): unknown => callHost('pane.move', { pane, target })
+
+export const ARRANGE_COMMANDS = {
+  'tab.new': () => () => startShell({}),
+  'tab.next': switchTab(1),
+  'tab.previous': switchTab(-1),
+  'tab.rename': inTab((tab) => () => setRenaming(tab.id)),
+  'tab.close': inTab((tab) => () => closeTab(tab)),
+  'pane.splitRight': split('row'),
+  'pane.splitDown': split('column'),
+  'pane.zoom': inTab(({ root, focusedPaneId: pane, zoomed }) =>
+    root.kind === 'pane' ? 'No other pane' : () => callHost('pane.zoom', { pane, zoomed: !zoomed }),
+  ),
+  'pane.rename': inTab((tab) => () => setRenaming(tab.focusedPaneId)),
+  'pane.close': inTab((tab) => () => closePane(tab.focusedPaneId)),
+  'focus.left': focusTowards('left'),
+  'focus.right': focusTowards('right'),
+  'focus.up': focusTowards('up'),
+  'focus.down': focusTowards('down'),
+  'resize.left': resizeTowards('left'),
+  'resize.right': resizeTowards('right'),
+  'resize.up': resizeTowards('up'),
+  'resize.down': resizeTowards('down'),
+  'tab.moveLeft': moveTab(-1),
+  'tab.moveRight': moveTab(1),
+  'pane.toTab': inTab(({ root, focusedPaneId: pane }, { layout }) =>
+    root.kind === 'pane'
+      ? 'It has a tab of its own'
+      : () => callHost('pane.toTab', { pane, workspaceId: layout.activeWorkspaceId ?? '' }),
+  ),
+  'focus.next': withNeighbour(1, (_focused, pane) => callHost('pane.focus', { pane })),
+  'swap.previous': withNeighbour(-1, swap),
+  'swap.next': withNeighbour(1, swap),
+} satisfies Partial<Record<CommandId, Resolver>>

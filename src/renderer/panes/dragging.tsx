@@ -1,0 +1,99 @@
+// Dragging a pane by its header, or a tab, to another place on the same host.
+import { type DOMAttributes, type DragEvent, type ReactNode, useState } from 'react'
+import { create } from 'zustand'
+import type { PaneId } from '../../shared/pane'
+import { SIDES, type Side } from '../../shared/split-tree'
+import type { Workspace } from '../../shared/state'
+import { callHost } from '../host/connection'
+import { useHost } from '../host/store'
+
+interface Dragged {
+  kind: 'pane' | 'tab'
+  id: string
+  host: string
+}
+
+/** Nearer the middle than this share of a pane, a drop swaps the two. */
+const EDGE = 0.28
+
+const useDragged = create<{ dragged: Dragged | null }>(() => ({ dragged: null }))
+
+function endDrag(): void {
+  useDragged.setState({ dragged: null })
+}
+
+export function draggable(dragged: Dragged): DOMAttributes<HTMLElement> & { draggable: boolean } {
+  return {
+    draggable: true,
+    onDragStart: ({ dataTransfer }) => {
+      dataTransfer.setData('application/x-reprise', dragged.id)
+      dataTransfer.effectAllowed = 'move'
+      // Chromium ends a drag if the page changes under the pointer as it starts.
+      setTimeout(() => useDragged.setState({ dragged }))
+    },
+    onDragEnd: endDrag,
+  }
+}
+
+/** Takes a tab into that place among the workspace's, or a pane as a new tab there. */
+export function workspaceReceiver(
+  { id: workspaceId, host }: Workspace,
+  index?: number,
+): DOMAttributes<HTMLElement> {
+  const mark = ({ currentTarget }: DragEvent<HTMLElement>, isOver: boolean): boolean =>
+    currentTarget.toggleAttribute('data-drop', isOver)
+  return {
+    onDragOver: (event) => {
+      if (useDragged.getState().dragged?.host !== host) return
+      event.preventDefault()
+      event.stopPropagation()
+      mark(event, true)
+    },
+    onDragLeave: (event) => mark(event, false),
+    onDrop: (event) => {
+      const { dragged } = useDragged.getState()
+      event.stopPropagation()
+      mark(event, false)
+      endDrag()
+      if (dragged?.kind === 'tab')
+        void callHost('tab.move', { tabId: dragged.id, workspaceId, index })
+      if (dragged?.kind === 'pane') void callHost('pane.toTab', { pane: dragged.id, workspaceId })
+    },
+  }
+}
+
+function sideAt({ currentTarget, clientX, clientY }: DragEvent<HTMLElement>): Side | undefined {
+  const box = currentTarget.getBoundingClientRect()
+  const [x, y] = [(clientX - box.left) / box.width, (clientY - box.top) / box.height]
+  const distances: Record<Side, number> = { left: x, right: 1 - x, up: y, down: 1 - y }
+  return SIDES.filter((side) => distances[side] < EDGE).sort(
+    (a, b) => distances[a] - distances[b],
+  )[0]
+}
+
+/** Lies over a pane while another is dragged, and shows where that would land. */
+export function PaneReceiver({ paneId }: { paneId: PaneId }): ReactNode {
+  const dragged = useDragged((store) => store.dragged)
+  const host = useHost(({ panes }) => panes[paneId]?.host)
+  const [place, setPlace] = useState<Side | 'swap' | null>(null)
+  if (dragged?.kind !== 'pane' || dragged.id === paneId || dragged.host !== host) return null
+  const onDragOver = (event: DragEvent<HTMLElement>): void => {
+    event.preventDefault()
+    setPlace(sideAt(event) ?? 'swap')
+  }
+  const onDrop = (event: DragEvent<HTMLElement>): void => {
+    setPlace(null)
+    endDrag()
+    void callHost('pane.move', { pane: dragged.id, target: paneId, side: sideAt(event) })
+  }
+  return (
+    <div
+      className="pane-receiver"
+      aria-hidden
+      data-place={place}
+      onDragOver={onDragOver}
+      onDragLeave={() => setPlace(null)}
+      onDrop={onDrop}
+    />
+  )
+}

@@ -1,0 +1,20 @@
+import { expect, test } from 'vitest'
+import { pathsIn } from './paths-in-text'
+
+test.each([
+  ['at run (src/app.ts:12:5)', 'src/app.ts', 12, 5],
+  ['src/app.ts(12,5): error', 'src/app.ts', 12, 5],
+  ['File "/srv/naïve.py", line 7, in main', '/srv/naïve.py', 7, undefined],
+  ['Makefile:3: missing', 'Makefile', 3, undefined],
+  ['C:\\work\\a.rs:9', 'C:\\work\\a.rs', 9, undefined],
+  ['I changed ~/notes.md.', '~/notes.md', undefined, undefined],
+])('%s', (text, path, line, column) => {
+  expect(pathsIn(text)).toMatchObject([{ path, line, column, start: text.indexOf(path) }])
+})
+
+test.each(['plain words.', 'at 12:30:05', 'https://example.com/a.ts', '1.2.3'])(
+  '%s has none',
+  (text) => {
+    expect(pathsIn(text)).toEqual([])
+  },
+)

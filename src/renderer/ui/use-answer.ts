@@ -1,0 +1,50 @@
+import { useEffect, useState } from 'react'
+import type { Method, Params, Result } from '../../shared/methods'
+import { messageOf } from '../../shared/protocol'
+import { askHost } from '../host/connection'
+
+export interface Answer<Value> {
+  /** Undefined until there is one. */
+  value?: Value
+  failure?: string
+}
+
+/**
+ * The host's answer to a call, asked again when the parameters change.
+ * @param everyMs also asks again this often, while the page can be seen
+ */
+export function useAnswer<M extends Method>(
+  method: M,
+  params: Params<M> | null,
+  everyMs?: number,
+): Answer<Result<M>> {
+  const asked = JSON.stringify(params)
+  const [answer, setAnswer] = useState({ to: '', text: '{}', parsed: {} as Answer<Result<M>> })
+  useEffect(() => {
+    let isWanted = asked !== 'null'
+    let timer: number | undefined
+    const ask = async (): Promise<void> => {
+      if (!isWanted) return
+      const parsed: Answer<Result<M>> | null =
+        document.hidden && timer !== undefined
+          ? null
+          : await askHost(method, JSON.parse(asked)).then(
+              (value) => ({ value }),
+              (error) => ({ failure: messageOf(error) }),
+            )
+      const text = JSON.stringify(parsed)
+      // The same answer keeps the same objects, so nothing is drawn again.
+      if (isWanted && parsed)
+        setAnswer((before) =>
+          before.to === asked && before.text === text ? before : { to: asked, text, parsed },
+        )
+      if (isWanted && everyMs) timer = window.setTimeout(ask, everyMs)
+    }
+    void ask()
+    return () => {
+      isWanted = false
+      clearTimeout(timer)
+    }
+  }, [method, asked, everyMs])
+  return answer.to === asked ? answer.parsed : {}
+}
