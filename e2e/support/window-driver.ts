@@ -85,15 +85,34 @@ export class PaneOnScreen {
     await this.page.keyboard.press('Enter')
   }
 
-  /** Submits a prompt to the pane's agent. */
-  async say(text: string): Promise<void> {
-    await this.focus()
-    // As a paste, since agents take an Enter that follows very fast typing for a line break.
+  /** Not through the system's clipboard, which tests that run side by side share. */
+  async paste(text: string): Promise<void> {
     await this.element.getByRole('textbox').evaluate((input, pasted) => {
       const clipboardData = new DataTransfer()
       clipboardData.setData('text/plain', pasted)
       input.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }))
     }, text)
+  }
+
+  /** The middle of the first cell of `text`. */
+  async pointAt(text: string): Promise<[number, number]> {
+    await expect(this.screen).toContainText(text)
+    const rows = await this.rows()
+    const row = rows.findLastIndex((one) => one.includes(text))
+    const box = await this.screen.locator('> div').nth(row).boundingBox()
+    const cell = await this.screen.evaluate((rows) => {
+      const span = rows.querySelector('span') as HTMLElement
+      return span.getBoundingClientRect().width / span.textContent.length
+    })
+    if (!box) throw new Error(`"${text}" is not on screen.`)
+    return [box.x + (rows[row].indexOf(text) + 0.5) * cell, box.y + box.height / 2]
+  }
+
+  /** Submits a prompt to the pane's agent. */
+  async say(text: string): Promise<void> {
+    await this.focus()
+    // As a paste, since agents take an Enter that follows very fast typing for a line break.
+    await this.paste(text)
     await expect(this.screen).toContainText(text)
     await this.page.keyboard.press('Enter')
   }
@@ -211,6 +230,29 @@ export class AppWindow {
     })
     await expect(pane.screen).toContainText(READY_TEXT[agent])
     return pane
+  }
+
+  /** Picks the palette's best match. */
+  async palette(text: string): Promise<void> {
+    await this.shortcut('app.palette')
+    await this.page.getByRole('combobox', { name: 'Go to anything' }).fill(text)
+    await expect(this.page.getByRole('option').first()).toContainText(text, { ignoreCase: true })
+    await this.page.keyboard.press('Enter')
+  }
+
+  /** Stands in for the desktop's notification service. */
+  async watchNotifications() {
+    const shown = await this.app.evaluateHandle(({ Notification }) => {
+      const all: Electron.Notification[] = []
+      Notification.prototype.show = function () {
+        all.push(this)
+      }
+      return all
+    })
+    return {
+      texts: () => shown.evaluate((all) => all.map(({ title, body }) => `${title}: ${body}`)),
+      clickLast: () => shown.evaluate((all) => void all.at(-1)?.emit('click')),
+    }
   }
 
   /** Stands in for the system's folder dialog, which a test cannot click. */

@@ -49,6 +49,8 @@ export const TEST_NEEDS = [
   program('zsh'),
   program('fish'),
   program('tmux'),
+  program('vim'),
+  program('htop'),
   program('direnv'),
   program('bubblewrap', 'bwrap'),
   program('iproute2', 'ip'),
