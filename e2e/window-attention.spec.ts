@@ -22,17 +22,21 @@ test('an agent out of view that finishes or waits is marked, announced and one k
   })
   const codex = window.pane(await reprise.open(['codex'], { name: 'Tidy <b>up</b>' }))
   const claude = window.pane(await reprise.open(['claude', '--permission-mode', 'manual']))
-  await shell.focus()
+  await reprise.call('pane.focus', { pane: shell.id })
 
   await reprise.remember(codex.id, 'otter')
   await expect(page.getByRole('tab', { name: /^Finished Tidy/ })).toBeVisible()
-  await expect.poll(notifications.texts).toEqual(['Codex has finished: Tidy &#60;b&#62;up&#60;/b&#62;'])
+  await expect
+    .poll(notifications.texts)
+    .toEqual(['Codex has finished: Tidy &#60;b&#62;up&#60;/b&#62;'])
   model.callTool('remember heron', 'Bash', { command: 'touch made' })
   await reprise.prompt(claude.id, 'remember heron')
   await expect(page.getByRole('tab', { name: /^Needs you/ })).toBeVisible()
   await expect.poll(() => badge.jsonValue()).toEqual([1, 2])
   await page.locator('.workspace-head [aria-expanded]').click()
-  await expect(page.locator('.workspace-head').getByRole('img', { name: 'Needs you' })).toBeVisible()
+  await expect(
+    page.locator('.workspace-head').getByRole('img', { name: 'Needs you' }),
+  ).toBeVisible()
 
   await window.shortcut('agent.overview')
   await expect(window.dialog.getByRole('listitem')).toHaveText([
@@ -56,14 +60,15 @@ test('an agent out of view that finishes or waits is marked, announced and one k
 for (const agent of CORE_AGENTS) {
   test(`${agent} is idle again after an interruption, an error and a refused permission`, async ({
     desktop,
-    machine: { model, project },
+    machine: { model, project, hermesProfile },
     reprise,
   }) => {
     const { shell } = DRIVERS[agent]
+    hermesProfile('default', { approvals: { mode: 'manual' } })
     await reprise.json('hooks', 'install')
     const window = await desktop.launch(project)
     await window.focusedPane()
-    const pane = window.pane(await reprise.open([agent, ...(shell.args ?? [])], { focus: true }))
+    const pane = window.pane(await reprise.open([agent, ...(shell.args ?? [])]))
     await reprise.remember(pane.id, 'otter')
 
     const held = model.hold('slowly')
@@ -98,13 +103,15 @@ test('an idle agent goes to sleep and wakes with its conversation; one with work
   const window = await desktop.launch(project)
   const shell = await window.focusedPane()
   const busy = await reprise.open(['claude', '--allowedTools', 'Bash'])
-  model.callTool('remember server', 'Bash', { command: 'nohup sleep 600 >/dev/null 2>&1 & echo $! >job' })
+  model.callTool('remember server', 'Bash', {
+    command: 'nohup sleep 600 >/dev/null 2>&1 & echo $! >job',
+  })
   await reprise.remember(busy, 'server')
   const job = Number(textOf(join(project, 'job')))
   const idle = window.pane(await reprise.open(['claude'], { name: 'Napping' }))
   await reprise.remember(idle.id, 'otter')
   const { pid } = await reprise.pane(idle.id)
-  await shell.focus()
+  await reprise.call('pane.focus', { pane: shell.id })
 
   await window.shortcut('app.settings')
   await window.page.getByRole('tab', { name: 'Sessions' }).click()

@@ -72,7 +72,9 @@ done`,
   )
   const frames = async () => (await drawn.jsonValue()).filter((frame) => frame.length > 0)
   await expect.poll(async () => new Set((await frames()).flat()).size).toBeGreaterThan(15)
-  expect((await frames()).filter((frame) => frame.length !== 3 || frame[0] !== frame[2])).toEqual([])
+  expect((await frames()).filter((frame) => frame.length !== 3 || frame[0] !== frame[2])).toEqual(
+    [],
+  )
 
   await pane.screen.hover({ force: true })
   await window.page.keyboard.press('Shift+PageUp')
@@ -96,7 +98,10 @@ test('vim, htop and tmux look the same after a switch of tabs, a move and a relo
   const vim = await window.focusedPane()
   await window.page.emulateMedia({ colorScheme: 'dark' })
   await vim.run(String.raw`clear; printf '\033[38;2;250;128;114msalmon\033[m\n'; cat wide.txt`)
-  await expect(vim.screen.getByText('salmon', { exact: true })).toHaveCSS('color', 'rgb(250, 128, 114)')
+  await expect(vim.screen.getByText('salmon', { exact: true })).toHaveCSS(
+    'color',
+    'rgb(250, 128, 114)',
+  )
   const endOf = (text: string) =>
     vim.screen.locator('> div', { hasText: text }).evaluate((row) => {
       const range = document.createRange()
@@ -233,7 +238,9 @@ test('a crash of the page loses no pane', async ({ desktop, machine, reprise }) 
   // Playwright cannot take up a page that has crashed.
   const shown = () =>
     contents.evaluate((own) =>
-      own.executeJavaScript(`[...document.querySelectorAll('.xterm-rows')].map((one) => one.innerText)`),
+      own.executeJavaScript(
+        `[...document.querySelectorAll('.xterm-rows')].map((one) => one.innerText)`,
+      ),
     )
   await expect.poll(shown).toEqual([expect.any(String), expect.stringContaining('noted otter')])
   expect(await reprise.pane(claude.id)).toMatchObject({ pid, restore: { state: 'live' } })

@@ -132,14 +132,24 @@ test('one prompt goes to several agents, and to no shell unasked', async ({
   await expect(shell.screen).not.toContainText('otter')
 })
 
-test('the other views pass an accessibility scan in a small window', async ({ desktop, machine }) => {
+test('the other views pass an accessibility scan in a small window', async ({
+  desktop,
+  machine,
+}) => {
   const window = await desktop.launch()
   await window.resize(900, 600)
   await expect(window.button('Start Claude Code')).toBeVisible()
   await inspectView(window, 'welcome')
   await window.startAgain(machine.project)
   const pane = await window.focusedPane()
-  const dialogs = ['Start an agent…', 'Agents…', 'Hosts…', 'Keyboard shortcuts', 'Connect over SSH', 'Move agents in']
+  const dialogs = [
+    'Start an agent…',
+    'Agents…',
+    'Hosts…',
+    'Keyboard shortcuts',
+    'Connect over SSH',
+    'Move agents in',
+  ]
   for (const name of dialogs) {
     await window.palette(name)
     await expect(window.dialog).not.toContainText('Go to anything')

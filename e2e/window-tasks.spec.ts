@@ -109,7 +109,9 @@ test('a day: three tasks, a permission, a review, a reboot, and on', async ({
   await window.button('Discard this work and remove').click()
   await expect(window.page.getByRole('listitem', { name: 'fix/login' })).toBeHidden()
   expect(existsSync(cwd)).toBe(false)
-  expect(git(machine, project, 'log', '-1', '--format=%s', 'fix/login')).toBe('Refuse blank names\n')
+  expect(git(machine, project, 'log', '-1', '--format=%s', 'fix/login')).toBe(
+    'Refuse blank names\n',
+  )
 })
 
 test('a task on a remote host has its worktree, set-up and changes there', async ({
@@ -118,12 +120,16 @@ test('a task on a remote host has its worktree, set-up and changes there', async
   remote,
   reprise,
 }) => {
-  await remote.run(`echo '{"setup": "test -e ~/ready && echo done >set-up.txt"}' >project/.reprise.json`)
+  await remote.run(
+    `echo '{"setup": "test -e ~/ready && echo done >set-up.txt"}' >project/.reprise.json`,
+  )
   const window = await desktop.launch(machine.project)
   await window.focusedPane()
   const box = new RemoteDriver(reprise, remote)
   await box.add()
-  await window.pane(await reprise.open(undefined, { host: 'box', cwd: remote.machine.project, focus: true })).focus()
+  await window
+    .pane(await reprise.open(undefined, { host: 'box', cwd: remote.machine.project }))
+    .focus()
 
   await window.shortcut('task.new')
   await fillTask(window, 'Claude Code', 'far', 'remember otter')
@@ -157,7 +163,10 @@ test('a set-up command runs only as approved, and work that is new since the loo
   setUp('touch ~/second')
   expect((await task('Two')).stderr).toContain('approval: touch ~/second')
   expect((await task('--no-setup', '--branch=--force', 'Two')).stderr).toContain('name of a branch')
-  expect(['first', 'second'].map((name) => existsSync(join(machine.home, name)))).toEqual([true, false])
+  expect(['first', 'second'].map((name) => existsSync(join(machine.home, name)))).toEqual([
+    true,
+    false,
+  ])
 
   const [{ id, cwd }] = await reprise.json('pane', 'list')
   await reprise.untilText(id, 'ACK')

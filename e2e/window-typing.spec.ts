@@ -14,7 +14,7 @@ test('Shift+Enter and Ctrl+J start a line in each agent, also in a reopened wind
   const window = await desktop.launch(machine.project)
   await window.focusedPane()
   for (const agent of CORE_AGENTS) {
-    const id = await reprise.open(undefined, { agent, focus: true })
+    const id = await reprise.open(undefined, { agent })
     await reprise.untilReady(id)
     for (const round of ['first', 'reopened']) {
       const pane = window.pane(id)
@@ -109,9 +109,7 @@ test('composed Hangul arrives once and in order while the pane repaints, here an
     const pane =
       where === machine
         ? here
-        : window.pane(
-            await reprise.open(undefined, { host: box.name, cwd: where.project, focus: true }),
-          )
+        : window.pane(await reprise.open(undefined, { host: box.name, cwd: where.project }))
     const received = await record(pane, where, repaint)
     for (const text of syllables) {
       for (const step of ['ㄱ', '가', text]) {

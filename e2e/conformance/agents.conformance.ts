@@ -8,7 +8,7 @@ import { filesHolding, writeFile } from '../support/files'
 import { expect, type Reprise, runProgram, test } from '../support/reprise'
 
 for (const [agent, driver] of Object.entries(DRIVERS)) {
-  const { defaultCommand, fork } = AGENTS[agent]
+  const { defaultCommand, fork, withPrompt } = AGENTS[agent]
   const start = async (reprise: Reprise) => {
     await reprise.start()
     await reprise.json('hooks', 'install', agent)
@@ -109,6 +109,19 @@ for (const [agent, driver] of Object.entries(DRIVERS)) {
         expect(await reprise.recall(pane)).not.toContain('gecko')
       })
     })
+
+    if (withPrompt)
+      test('with a first prompt', async ({ reprise }) => {
+        await start(reprise)
+        const prompt = '--help me, and\nremember walrus'
+        const pane = await reprise.open(undefined, { agent, prompt })
+        await test.step('prompt', async () => {
+          await reprise.untilText(pane, 'noted walrus')
+          await reprise.untilStatus(pane, 'idle')
+          await reprise.json('host', 'restart')
+          expect((await reprise.recall(pane)).split(prompt)).toHaveLength(2)
+        })
+      })
 
     test('by hand', async ({ machine, reprise }) => {
       const configs = () =>

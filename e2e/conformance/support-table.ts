@@ -19,7 +19,6 @@ const CASES = [
   'history',
   'ask',
   'unhook',
-  'fork',
 ]
 
 function markdown(rows: string[][]): string {
@@ -41,16 +40,17 @@ export default class SupportTable implements Reporter {
   }
 
   onEnd(): void {
-    const rows = Object.values(AGENTS).flatMap(({ id, name, fork }) => {
+    const rows = Object.values(AGENTS).flatMap(({ id, name, fork, withPrompt }) => {
       const link = `[${name}](agents/${id}.md)`
       const run = this.runs.get(id)
       if (!run) return id in NOT_RUN_HERE ? [[link, ...NOT_RUN_HERE[id]]] : []
-      const cases = CASES.filter((one) => one !== 'fork' || fork)
+      const optional = [...(fork ? ['fork'] : []), ...(withPrompt ? ['prompt'] : [])]
+      const cases = [...CASES, ...optional]
       const failed = cases.filter((one) => !run.passed.has(one))
       const ran =
         failed.length > 0
           ? `**not passed:** ${failed.join(', ')}`
-          : `every case${fork ? ', and fork' : ''}`
+          : ['every case', ...optional].join(', ')
       return [[link, run.version, ran, 'nothing']]
     })
     const table = markdown([

@@ -22,3 +22,8 @@ export function filesUnder(folder: string): string[] {
 export function filesHolding(folder: string, text: string): string[] {
   return filesUnder(folder).filter((file) => readIfPresent(file)?.includes(text))
 }
+
+/** Empty while there is no such file. */
+export function textOf(path: string): string {
+  return readIfPresent(path)?.toString() ?? ''
+}

@@ -36,6 +36,7 @@ export const copilot: AgentDescriptor = {
   storeOf,
   hooksSilenced,
   attach,
+  withPrompt: (args, prompt) => [...args, `--interactive=${prompt}`],
   readEvent,
   judgeExit: () => 'unknown',
   stopMethod: () => ({ kind: 'signal', signal: 'SIGTERM' }),

@@ -28,6 +28,7 @@ export const gemini: AgentDescriptor = {
   storeOf,
   hooksSilenced,
   attach: async () => ({ args: [], env: {} }),
+  withPrompt: (args, prompt) => [...args, `--prompt-interactive=${prompt}`],
   readEvent,
   statusInTitle,
   judgeExit: () => 'unknown',

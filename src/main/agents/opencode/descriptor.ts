@@ -28,6 +28,7 @@ export const opencode: AgentDescriptor = {
   bypassFlag,
   hooksSilenced,
   attach,
+  withPrompt: (args, prompt) => [...args, `--prompt=${prompt}`],
   readEvent,
   // It ends alike on a quit and on a signal.
   judgeExit: () => 'unknown',

@@ -33,6 +33,8 @@ export const pi: AgentDescriptor = {
     args: ['--extension', copyScriptPlugin(request, 'pi-plugin/reprise.mjs')],
     env: {},
   }),
+  // A word that starts with @ would name a file.
+  withPrompt: (args, prompt) => [...args, '--', prompt.replace(/^@/, ' @')],
   readEvent,
   // It reports a quit and a signal alike.
   judgeExit: () => 'unknown',

@@ -34,6 +34,7 @@ export const qwen: AgentDescriptor = {
   storeOf,
   hooksSilenced,
   attach,
+  withPrompt: (args, prompt) => [...args, `--prompt-interactive=${prompt}`],
   readEvent,
   judgeExit: () => 'unknown',
   stopMethod: () => ({ kind: 'signal', signal: 'SIGTERM' }),
