@@ -1,5 +1,6 @@
 // Knowing which agent needs you, and letting the others rest.
 import { join } from 'node:path'
+import { AGENTS } from '../src/main/agents/registry'
 import { inspectView } from './support/accessibility'
 import { CORE_AGENTS, DRIVERS } from './support/agent-driver'
 import { textOf } from './support/files'
@@ -33,7 +34,7 @@ test('an agent out of view that finishes or waits is marked, announced and one k
   await reprise.prompt(claude.id, 'remember heron')
   await expect(page.getByRole('tab', { name: /^Needs you/ })).toBeVisible()
   await expect.poll(() => badge.jsonValue()).toEqual([1, 2])
-  await page.locator('.workspace-head [aria-expanded]').click()
+  await window.button('Hide panes').click()
   await expect(
     page.locator('.workspace-head').getByRole('img', { name: 'Needs you' }),
   ).toBeVisible()
@@ -68,20 +69,13 @@ for (const agent of CORE_AGENTS) {
     await reprise.json('hooks', 'install')
     const window = await desktop.launch(project)
     await window.focusedPane()
-    const pane = window.pane(await reprise.open([agent, ...(shell.args ?? [])]))
+    const pane = window.pane(
+      await reprise.open([...AGENTS[agent].defaultCommand, ...(shell.args ?? [])]),
+    )
     await reprise.remember(pane.id, 'otter')
 
-    const held = model.hold('slowly')
-    await reprise.prompt(pane.id, 'think slowly')
-    await held.requested
-    await expect(pane.header).toContainText('Working')
-    await pane.focus()
-    // Hermes is interrupted with Ctrl+C alone.
-    await window.page.keyboard.press(agent === 'hermes' ? 'Control+c' : 'Escape')
-    await expect(pane.header).toContainText('Idle')
-    held.release()
-
-    model.fail('badly')
+    // Claude Code tries again.
+    for (let count = 0; count < 10; count++) model.fail('badly')
     await reprise.prompt(pane.id, 'end badly')
     await expect(pane.screen).toContainText('The mock model refused')
     await expect(pane.header).toContainText('Idle')
@@ -90,7 +84,16 @@ for (const agent of CORE_AGENTS) {
     await reprise.prompt(pane.id, 'act rashly')
     await expect(pane.header).toContainText('Needs you')
     await expect(pane.screen).toContainText(String(shell.approval?.text))
-    await window.page.keyboard.press('Escape')
+    await pane.focus()
+    await window.page.keyboard.press(agent === 'hermes' ? 'Control+c' : 'Escape')
+    await expect(pane.header).toContainText('Idle')
+
+    const held = model.hold('slowly')
+    await reprise.prompt(pane.id, 'think slowly')
+    await held.requested
+    await expect(pane.header).toContainText('Working')
+    // Hermes is interrupted with Ctrl+C alone.
+    await window.page.keyboard.press(agent === 'hermes' ? 'Control+c' : 'Escape')
     await expect(pane.header).toContainText('Idle')
   })
 }
@@ -102,7 +105,7 @@ test('an idle agent goes to sleep and wakes with its conversation; one with work
 }) => {
   const window = await desktop.launch(project)
   const shell = await window.focusedPane()
-  const busy = await reprise.open(['claude', '--allowedTools', 'Bash'])
+  const busy = await reprise.open(['claude', '--permission-mode=manual', '--allowedTools=Bash'])
   model.callTool('remember server', 'Bash', {
     command: 'nohup sleep 600 >/dev/null 2>&1 & echo $! >job',
   })
@@ -122,7 +125,7 @@ test('an idle agent goes to sleep and wakes with its conversation; one with work
   await expect.poll(() => isAlive(pid as number)).toBe(false)
   // It has been idle for longer.
   expect(await reprise.pane(busy)).toMatchObject({ status: 'idle' })
-  expect(isAlive(job)).toBe(true)
+  expect(await isAlive(job)).toBe(true)
 
   await window.palette('Napping')
   await expect(idle.header).toContainText('Asleep')

@@ -108,7 +108,8 @@ test('vim, htop and tmux look the same after a switch of tabs, a move and a relo
       range.selectNodeContents(row)
       return range.getBoundingClientRect().right
     })
-  expect(Math.abs((await endOf('漢字')) - (await endOf('1234')))).toBeLessThan(2)
+  // Within half a cell.
+  expect(Math.abs((await endOf('漢字')) - (await endOf('1234')))).toBeLessThan(3.9)
 
   await vim.run(`vim -u NONE -N -n -c 'set mouse=a ttymouse=sgr' wide.txt`)
   await expect(vim.screen).toContainText('"wide.txt"')

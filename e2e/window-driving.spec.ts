@@ -152,7 +152,7 @@ test('the other views pass an accessibility scan in a small window', async ({
   ]
   for (const name of dialogs) {
     await window.palette(name)
-    await expect(window.dialog).not.toContainText('Go to anything')
+    await expect(window.page.locator('.modal:not(.bare)')).toBeVisible()
     await inspectView(window, name.replace(/\W+/g, ''))
     await window.page.keyboard.press('Escape')
     await pane.expectFocused()

@@ -57,7 +57,7 @@ test('a day: three tasks, a permission, a review, a reboot, and on', async ({
       await setUp.check()
       if (ids.length === 0) await inspectView(window, '1-task')
       await window.button('Start task').click()
-      if (agent === 'Hermes') await window.button('Allow').click()
+      if (agent === 'Hermes') await window.button('Allow and start').click()
     })
     ids.push(id)
     await expect.poll(() => model.requestFor(`--${branch}, and remember ${word}`)).toBeDefined()
@@ -107,7 +107,7 @@ test('a day: three tasks, a permission, a review, a reboot, and on', async ({
   await inspectView(window, '6-remove')
   await window.dialog.getByRole('checkbox').check()
   await window.button('Discard this work and remove').click()
-  await expect(window.page.getByRole('listitem', { name: 'fix/login' })).toBeHidden()
+  await expect(window.page.locator('.workspace-row')).toHaveCount(3)
   expect(existsSync(cwd)).toBe(false)
   expect(git(machine, project, 'log', '-1', '--format=%s', 'fix/login')).toBe(
     'Refuse blank names\n',

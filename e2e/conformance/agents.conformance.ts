@@ -110,6 +110,24 @@ for (const [agent, driver] of Object.entries(DRIVERS)) {
       })
     })
 
+    test('with a prompt of two lines', async ({ reprise, machine }) => {
+      await start(reprise)
+      const pane = await reprise.open(undefined, { agent })
+      await reprise.untilReady(pane)
+      const keys = (await reprise.client()).attach(
+        pane,
+        () => {},
+        () => {},
+      )
+      await test.step('lines', async () => {
+        await reprise.type(pane, 'firstline')
+        await reprise.untilText(pane, 'firstline')
+        keys.input(Buffer.from('\n'))
+        await reprise.remember(pane, 'walrus')
+        expect(machine.model.requestFor('walrus')?.prompt).toContain('firstline\nremember walrus')
+      })
+    })
+
     if (withPrompt)
       test('with a first prompt', async ({ reprise }) => {
         await start(reprise)

@@ -19,6 +19,7 @@ const CASES = [
   'history',
   'ask',
   'unhook',
+  'lines',
 ]
 
 function markdown(rows: string[][]): string {

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto'
-import { readFileSync, writeFileSync } from 'node:fs'
+import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from '@playwright/test'
+import { textOf } from './files'
 import type { Machine } from './machine'
 import type { PaneOnScreen } from './window-driver'
 
@@ -15,8 +16,7 @@ export async function runScript(pane: PaneOnScreen, { home }: Machine, script: s
 /** Starts a program that runs `first`, and then keeps all it is sent. @returns a way to read that */
 export async function record(pane: PaneOnScreen, machine: Machine, first = ':') {
   const file = join(machine.home, randomUUID())
-  writeFileSync(file, '')
   await runScript(pane, machine, `stty raw -echo\n${first}\necho recording\nexec cat >${file}\n`)
   await expect(pane.screen).toContainText('recording')
-  return () => readFileSync(file, 'utf8')
+  return () => textOf(file)
 }

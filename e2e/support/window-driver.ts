@@ -97,15 +97,21 @@ export class PaneOnScreen {
   /** The middle of the first cell of `text`. */
   async pointAt(text: string): Promise<[number, number]> {
     await expect(this.screen).toContainText(text)
-    const rows = await this.rows()
-    const row = rows.findLastIndex((one) => one.includes(text))
-    const box = await this.screen.locator('> div').nth(row).boundingBox()
-    const cell = await this.screen.evaluate((rows) => {
-      const span = rows.querySelector('span') as HTMLElement
-      return span.getBoundingClientRect().width / span.textContent.length
-    })
-    if (!box) throw new Error(`"${text}" is not on screen.`)
-    return [box.x + (rows[row].indexOf(text) + 0.5) * cell, box.y + box.height / 2]
+    const row = this.screen.locator('> div', { hasText: text }).last()
+    return row.evaluate((own, wanted): [number, number] => {
+      let offset = own.textContent.indexOf(wanted)
+      for (const { firstChild, textContent } of own.children) {
+        if (firstChild && offset < textContent.length) {
+          const range = new Range()
+          range.setStart(firstChild, offset)
+          range.setEnd(firstChild, offset + 1)
+          const { x, y, width, height } = range.getBoundingClientRect()
+          return [x + width / 2, y + height / 2]
+        }
+        offset -= textContent.length
+      }
+      throw new Error(`"${wanted}" has left the screen.`)
+    }, text)
   }
 
   /** Submits a prompt to the pane's agent. */

@@ -1,6 +1,7 @@
 import '@fontsource-variable/inter'
 import '@fontsource-variable/jetbrains-mono'
 import '@fontsource-variable/jetbrains-mono/wght-italic.css'
+import '@fontsource/noto-sans-symbols/symbols-400.css'
 import '@fontsource/noto-sans-symbols-2/symbols-400.css'
 import '@xterm/xterm/css/xterm.css'
 import './theme/tokens.css'

@@ -179,6 +179,8 @@ export interface AgentDescriptor {
   notResumable?: string
   /** Two that start together in one folder harm each other, so a restore starts them in turn. */
   startsAlone?: boolean
+  /** What starts a line in its prompt, where Ctrl+J would submit that. */
+  newLineKey?: string
   managedHooks?: ManagedHooks
   /** Absent where its store cannot be read. */
   history?: SessionHistory

@@ -46,7 +46,8 @@ function reloadAfterCrash(window: BrowserWindow): void {
   window.webContents.on('render-process-gone', () => {
     if (window.isDestroyed()) return
     if (Date.now() - lastCrash < MIN_RELOAD_INTERVAL_MS) window.close()
-    else window.webContents.reload()
+    // Not from within the event, where a reload crashes Electron itself.
+    else setImmediate(() => window.isDestroyed() || window.webContents.reload())
     lastCrash = Date.now()
   })
 }

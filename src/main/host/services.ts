@@ -63,6 +63,7 @@ export function createServices(
       noteKeys(pane, Buffer.from(data).toString())
       inBackground(undoSuspend(pane, data))
     },
+    newLineKey: () => pane.agent?.descriptor.newLineKey,
     title(title) {
       if (title === pane.terminalTitle) return
       pane.terminalTitle = title

@@ -44,9 +44,7 @@ export function LaunchList({ onPick }: { onPick(choice: LaunchChoice | null): vo
             >
               {choice ? <Bot /> : <Terminal />}
               <span className="launch-name grow">{choice?.label ?? 'Shell'}</span>
-              <span className="launch-go">
-                Start <ArrowRight />
-              </span>
+              <ArrowRight className="launch-go" />
             </button>
           </li>
         ))}

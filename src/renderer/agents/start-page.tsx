@@ -31,11 +31,6 @@ export function StartPage(): ReactNode {
             <p>Every pane comes back with its conversation, even after a reboot.</p>
           </div>
         </header>
-        <h2 className="launch-heading clip">
-          Start in {folder === '~' ? 'your home folder' : folder}
-        </h2>
-        <LaunchList onPick={(agent) => (agent ? startAgent(agent, {}) : startShell({}))} />
-        <OutsideAgentsOffer />
         <div className="buttons">
           <Button
             variant={workspace ? 'plain' : 'primary'}
@@ -49,8 +44,13 @@ export function StartPage(): ReactNode {
           {canReopen && (
             <Button onClick={() => runCommand('pane.reopen')}>Reopen closed pane</Button>
           )}
-          {lacksAgents && <LookAgainButton />}
         </div>
+        <h2 className="launch-heading clip">
+          Start in {folder === '~' ? 'your home folder' : folder}
+        </h2>
+        <LaunchList onPick={(agent) => (agent ? startAgent(agent, {}) : startShell({}))} />
+        <OutsideAgentsOffer />
+        {lacksAgents && <LookAgainButton />}
         <p className="start-tip">
           <kbd>{keysOf('app.shortcuts')}</kbd> lists the keyboard shortcuts.
         </p>

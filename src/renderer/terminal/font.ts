@@ -2,13 +2,13 @@ import type { TerminalSize } from '../../shared/protocol'
 import type { Appearance } from '../../shared/state'
 
 const BUNDLED_FONT = '"JetBrains Mono Variable"'
-/** Agents draw with symbols, such as ⏵, that many systems have no font for. */
-const SYMBOL_FONT = '"Noto Sans Symbols 2"'
+/** Agents draw with symbols, such as ⏵ and ⎿, that many systems have no font for. */
+const SYMBOL_FONTS = '"Noto Sans Symbols 2", "Noto Sans Symbols"'
 export const SCROLLBAR_WIDTH = 8
 
 export function fontFamilyOf({ fontFamily }: Appearance): string {
   const chosen = fontFamily ? [JSON.stringify(fontFamily)] : []
-  return [...chosen, BUNDLED_FONT, 'monospace', SYMBOL_FONT].join(', ')
+  return [...chosen, BUNDLED_FONT, 'monospace', SYMBOL_FONTS].join(', ')
 }
 
 /** A terminal measures its cells once, so the font must be there before the first one opens. */

@@ -48,6 +48,8 @@ export const hermes: AgentDescriptor = {
   history,
   oneShot,
   inspect,
+  // Alt+Enter. It takes Ctrl+J for a new line only in terminals that it knows by name.
+  newLineKey: '\x1b\r',
   classify,
   storeOf,
   requestedSession,

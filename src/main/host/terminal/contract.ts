@@ -29,6 +29,8 @@ export interface TerminalEvents {
   output(): void
   /** Bytes from a user: not query replies, focus reports or mouse reports. */
   keys(data: Uint8Array): void
+  /** What to send for Ctrl+J, to a program that would take that for Enter. */
+  newLineKey?(): string | undefined
   title(title: string): void
   /** OSC 7501, in which an agent reports its own state: `working`, `idle`, `blocked`… */
   programState(state: string): void

@@ -21,6 +21,8 @@ import { type StreamSource, ViewerStream } from './viewer-stream'
 /** Unparsed output at which the PTY pauses and resumes. The mirror never runs dry in between. */
 const BACKLOG_BYTES = { pause: 1024 * 1024, resume: 512 * 1024 }
 
+const LINE_FEED = 10
+
 const encode = (text: string): Uint8Array => new TextEncoder().encode(text)
 
 /** What a terminal shares with the others of its host. */
@@ -144,7 +146,8 @@ export class MirroredTerminal implements PaneTerminal {
         if (!this.streams.has(stream)) return
         const isTyped = isFromKeyboard(data)
         if (isTyped) this.sizeOwner.typed(stream)
-        this.input(data)
+        const other = data.length === 1 && data[0] === LINE_FEED && this.events.newLineKey?.()
+        this.input(other ? encode(other) : data)
         if (!isTyped) return
         this.surroundings.noteTyping()
         this.events.keys(data)
