@@ -1,7 +1,14 @@
 // Writes to the settings file. It is the user's: only the value that is set changes.
 import { lstatSync, realpathSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { applyEdits, modify, type ParseError, parse } from 'jsonc-parser'
+import {
+  applyEdits,
+  findNodeAtLocation,
+  modify,
+  type ParseError,
+  parse,
+  parseTree,
+} from 'jsonc-parser'
 import { z } from 'zod'
 import { HostError, messageOf } from '../../../shared/protocol'
 import { writeIfChanged } from '../../agents/common/files'
@@ -15,6 +22,7 @@ import {
 } from './settings'
 
 const SCHEMA_FILE = 'settings.schema.json'
+const UP_TO_COMMA = /^((?:\s|\/\/.*\r?\n|\/\*(?:[^*]|\*(?!\/))*\*\/)*),/
 
 function template(): string {
   const entries = Object.entries(settingsSchema.shape).flatMap(([name, { description }]) =>
@@ -45,6 +53,18 @@ export function prepareSettingsFile(file: string): void {
   if (!lstatSync(file, { throwIfNoEntry: false })) writeIfChanged(file, template())
 }
 
+/** Not by jsonc-parser, which takes the comments around it too, and can leave a lone comma. */
+function withoutSetting(text: string, path: string[]): string {
+  const tree = parseTree(text, [], { allowTrailingComma: true })
+  const property = tree && findNodeAtLocation(tree, path)?.parent
+  if (!property) return text
+  const before = text.slice(0, property.offset)
+  const after = text.slice(property.offset + property.length).replace(UP_TO_COMMA, '$1')
+  const restOfLine = /^[ \t]*\r?\n/
+  const isAlone = /\n[ \t]*$/.test(before) && restOfLine.test(after)
+  return isAlone ? before.replace(/[ \t]*$/, '') + after.replace(restOfLine, '') : before + after
+}
+
 /** @param value undefined goes back to the default */
 export function editSettings(text: string, path: string[], value: unknown): string {
   const errors: ParseError[] = []
@@ -55,7 +75,10 @@ export function editSettings(text: string, path: string[], value: unknown): stri
     tabSize: 2,
     eol: text.includes('\r\n') ? '\r\n' : '\n',
   }
-  const edited = applyEdits(text, modify(text, path, value, { formattingOptions }))
+  const edited =
+    value === undefined
+      ? withoutSetting(text, path)
+      : applyEdits(text, modify(text, path, value, { formattingOptions }))
   const before = parseSettings(text).problems
   const problem = parseSettings(edited).problems.find((one) => !before.includes(one))
   if (problem) throw new HostError('invalid', `${problem}.`)
