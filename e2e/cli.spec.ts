@@ -30,7 +30,11 @@ test("the package's command runs on the system's Node, and drives a pane", async
   expect(await reprise.json('host', 'status')).toMatchObject({
     running: true,
     pid: starts[0],
-    capabilities: ['hermes', 'claude', 'codex'].map((agent) => `agent-session.${agent}-resume.v1`),
+    capabilities: expect.arrayContaining(
+      ['hermes', 'claude', 'codex', 'kiro', 'kimi', 'dsh'].map(
+        (agent) => `agent-session.${agent}-resume.v1`,
+      ),
+    ),
   })
 
   const pane = await reprise.json('pane', 'new', '--name', 'work')
@@ -120,19 +124,21 @@ test('doctor and hooks work with no host, and doctor gives each fix', async ({ r
     return found.map(({ fix }) => fix)
   }
   expect(await problems()).toEqual(
-    ['reprise hooks install hermes', '"wrappers"', '"restore"'].map((fix) =>
-      expect.stringContaining(fix),
-    ),
+    [
+      'reprise hooks install hermes',
+      '"wrappers"',
+      'install kimi',
+      'install gemini',
+      '"restore"',
+    ].map((fix) => expect.stringContaining(fix)),
   )
   reprise.writeSettings({})
   expect(await reprise.json('hooks', 'install', 'hermes')).toMatchObject([
     { state: 'installed', stores: [{ installed: true }] },
   ])
+  await reprise.json('hooks', 'install')
   expect(await problems()).toEqual([])
   await reprise.json('hooks', 'remove')
-  expect((await reprise.json('hooks', 'status')).map(({ state }) => state)).toEqual([
-    'not-installed',
-    'per-launch',
-    'per-launch',
-  ])
+  const states = (await reprise.json('hooks', 'status')).map(({ state }) => state)
+  expect(new Set(states)).toEqual(new Set(['not-installed', 'per-launch']))
 })

@@ -78,9 +78,8 @@ export class LoginEnvironment {
   }
 
   private async findBorrowed(): Promise<string[]> {
-    const names = Object.values(AGENTS)
-      .flatMap(({ variables }) => variables.credentials)
-      .filter((name) => this.inherited[name])
+    const all = Object.values(AGENTS).flatMap(({ variables }) => variables.credentials)
+    const names = [...new Set(all)].filter((name) => this.inherited[name])
     if (names.length === 0) return []
     const without = applyDifference(
       this.inherited,
