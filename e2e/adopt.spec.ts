@@ -1,5 +1,5 @@
 // Moving agents in from a real tmux.
-import { CORE_AGENTS } from './support/agent-driver'
+import { CORE_AGENTS, longUnlessClaude } from './support/agent-driver'
 import { isAlive } from './support/processes'
 import { expect, test } from './support/reprise'
 import { startInTmux } from './support/tmux'
@@ -11,7 +11,10 @@ const COMMANDS = {
 }
 
 for (const agent of CORE_AGENTS) {
-  test(`${agent} moves in from tmux once it is idle`, async ({ machine, reprise }) => {
+  test(`${agent} moves in from tmux once it is idle${longUnlessClaude(agent)}`, async ({
+    machine,
+    reprise,
+  }) => {
     const cwd = machine.folder('api')
     const outside = await startInTmux(machine, agent, COMMANDS[agent], cwd)
     const listed = () => reprise.json('adopt')

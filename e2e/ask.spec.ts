@@ -1,16 +1,20 @@
 // `reprise ask`: one turn in an existing session, with the real agents.
+
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { readFileSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
-import { CORE_AGENTS } from './support/agent-driver'
+import { CORE_AGENTS, longUnlessClaude } from './support/agent-driver'
 import { filesUnder, writeFile, writeScript } from './support/files'
 import { haveSession } from './support/past-sessions'
 import { processesOf, processTable } from './support/processes'
 import { expect, test } from './support/reprise'
 
 for (const agent of CORE_AGENTS) {
-  test(`two asks add two turns and no session to ${agent}`, async ({ machine, reprise }) => {
+  test(`two asks add two turns and no session to ${agent}${longUnlessClaude(agent)}`, async ({
+    machine,
+    reprise,
+  }) => {
     const { model } = machine
     const [cwd, elsewhere] = [machine.folder('api'), machine.folder('elsewhere')]
     const id = await haveSession(machine, agent, 'remember walrus', { cwd })
@@ -113,7 +117,7 @@ test('a refused ask changes nothing, and says why', async ({ machine, reprise })
   })
 })
 
-test("Hermes is asked in its own profile, with the pane's folder and flags, and at its tip", async ({
+test("Hermes is asked in its own profile, with the pane's folder and flags, and at its tip @long", async ({
   machine,
   reprise,
 }) => {

@@ -4,6 +4,7 @@ import { execFileSync } from 'node:child_process'
 import { mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { findProgram } from '../src/main/platform/programs'
+import { longUnlessClaude } from './support/agent-driver'
 import { filesHolding, writeFile } from './support/files'
 import { transcriptOf } from './support/past-sessions'
 import { processesOf, processTable } from './support/processes'
@@ -128,7 +129,7 @@ test('a blocked pane resumes in another folder, or starts fresh and keeps the ol
 })
 
 for (const agent of ['claude', 'codex', 'hermes']) {
-  test(`a ${agent} session that is open outside Reprise is not opened twice`, async ({
+  test(`a ${agent} session that is open outside Reprise is not opened twice${longUnlessClaude(agent)}`, async ({
     machine,
     reprise,
   }) => {

@@ -127,7 +127,7 @@ test('an agent that cannot be resumed is warned of, and comes back as a shell th
   await reprise.until(pane, { agent: 'amp', unprotected: expect.any(String) })
 })
 
-test('an agent whose hooks have gone silent is unprotected until they speak again', async ({
+test('an agent whose hooks have gone silent is unprotected until they speak again @long', async ({
   reprise,
 }) => {
   await reprise.start()

@@ -22,7 +22,7 @@ test('every agent gets its own conversation back, side by side', async ({ repris
   }
 })
 
-test('agents that harm each other by starting together are restored in turn', async ({
+test('agents that harm each other by starting together are restored in turn @long', async ({
   reprise,
 }) => {
   await reprise.json('hooks', 'install')

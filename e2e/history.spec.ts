@@ -1,13 +1,14 @@
 // The `sessions` verbs, on stores that the real agents wrote.
+
 import { existsSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { CORE_AGENTS } from './support/agent-driver'
+import { CORE_AGENTS, longUnlessClaude } from './support/agent-driver'
 import { filesHolding, filesUnder } from './support/files'
 import { haveSession, transcriptOf } from './support/past-sessions'
 import { expect, runProgram, test } from './support/reprise'
 
 for (const agent of CORE_AGENTS) {
-  test(`a ${agent} session is found, read, renamed, deleted, brought back and resumed`, async ({
+  test(`a ${agent} session is found, read, renamed, deleted, brought back and resumed${longUnlessClaude(agent)}`, async ({
     machine,
     reprise,
   }) => {

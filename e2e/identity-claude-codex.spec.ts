@@ -165,7 +165,7 @@ test('Claude Code: /branch and /resume move the pane, in CLAUDE_CONFIG_DIR', asy
   expect((await reprise.call('pane.history', { pane })).at(-1)?.store).toBe(store)
 })
 
-test('Codex: /fork and /resume move the pane before any prompt, in CODEX_HOME', async ({
+test('Codex: /fork and /resume move the pane before any prompt, in CODEX_HOME @long', async ({
   machine,
   reprise,
 }) => {

@@ -22,7 +22,7 @@ async function pidOf({ machine }: Reprise, word: string): Promise<number> {
   return found.pid
 }
 
-test('delegates, /background, reviews and a nested Hermes never take the pane', async ({
+test('delegates, /background, reviews and a nested Hermes never take the pane @long', async ({
   machine,
   reprise,
 }) => {
@@ -97,7 +97,7 @@ test('a compression successor comes back though no hook reported it', async ({
   expect(conversation).toContain('CONTEXT COMPACTION')
 })
 
-test('each profile and home resumes in its own store, and consent can be withdrawn', async ({
+test('each profile and home resumes in its own store, and consent can be withdrawn @long', async ({
   machine,
   reprise,
 }) => {
@@ -138,7 +138,7 @@ test('each profile and home resumes in its own store, and consent can be withdra
   expect([later, custom].filter((store) => existsSync(join(store, 'plugins')))).toEqual([])
 })
 
-test('--cli and a stale --query do not survive a reboot, but -m does', async ({
+test('--cli and a stale --query do not survive a reboot, but -m does @long', async ({
   machine,
   reprise,
 }) => {
@@ -185,7 +185,7 @@ test('a gateway gets its planned stop, and is started again', async ({ machine, 
   expect(await pidOf(reprise, 'gateway')).toBe(record.pid)
 })
 
-test('uncommitted work in a worktree survives a stop and a logout', async ({
+test('uncommitted work in a worktree survives a stop and a logout @long', async ({
   machine,
   reprise,
 }) => {

@@ -1,9 +1,10 @@
 // Named launchers, here and in a bubblewrap container.
+
 import { once } from 'node:events'
 import { cpSync, existsSync, readFileSync } from 'node:fs'
 import { connect, createServer } from 'node:net'
 import { join } from 'node:path'
-import { CORE_AGENTS } from './support/agent-driver'
+import { CORE_AGENTS, longUnlessClaude } from './support/agent-driver'
 import { filesHolding, writeFile } from './support/files'
 import { processesOf } from './support/processes'
 import { expect, node22, test } from './support/reprise'
@@ -42,7 +43,7 @@ const RELAY = `
       require('node:child_process').spawn(command[0], command.slice(1), { stdio: 'inherit' }).on('exit', process.exit))`
 
 for (const agent of CORE_AGENTS) {
-  test(`${agent} comes back in a container with its own network, processes and home`, async ({
+  test(`${agent} comes back in a container with its own network, processes and home${longUnlessClaude(agent)}`, async ({
     machine,
     reprise,
   }) => {

@@ -5,7 +5,7 @@ import { growTranscript, haveSession, reportedId, transcriptOf } from './support
 import { expect, test } from './support/remote'
 import { RemoteDriver } from './support/remote-driver'
 
-test('90 MB transcripts here and on a remote are listed, searched and resumed, and a lost link leaves a stale list', async ({
+test('90 MB transcripts here and on a remote are listed, searched and resumed, and a lost link leaves a stale list @long', async ({
   machine,
   reprise,
   remote,

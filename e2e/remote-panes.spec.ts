@@ -27,7 +27,7 @@ async function view(reprise: Reprise, pane: string) {
   return { terminal, text, type: (keys: string) => terminal.input(keys) }
 }
 
-test('a link that freezes, thaws and freezes again recovers unaided, with unbroken output and no late keys', async ({
+test('a link that freezes, thaws and freezes again recovers unaided, with unbroken output and no late keys @long', async ({
   reprise,
   remote,
 }) => {

@@ -22,7 +22,7 @@ async function startAgents(reprise: Reprise, box: RemoteDriver) {
   return { hermes, claude, sessions }
 }
 
-test('a cut link, a frozen one and a local reboot leave the same remote processes, and lose nothing', async ({
+test('a cut link, a frozen one and a local reboot leave the same remote processes, and lose nothing @long', async ({
   reprise,
   remote,
 }) => {
@@ -193,7 +193,7 @@ test('a host built without Hermes is sent nothing about it, restores the rest, a
   expect(await box.recall(claude)).toContain('noted slowly')
 })
 
-test('a newer build reattaches to the running host, hands over when asked, and is never downgraded', async ({
+test('a newer build reattaches to the running host, hands over when asked, and is never downgraded @long', async ({
   machine,
   reprise,
   remote,

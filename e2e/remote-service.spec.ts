@@ -63,7 +63,7 @@ function unitsOf(remote: RemoteMachine): string[] {
   return readdirSync(unitFolder(remote)).filter((name) => name.endsWith('.service'))
 }
 
-test('a reboot resumes Claude Code with no client, and a stop lets its turn finish', async ({
+test('a reboot resumes Claude Code with no client, and a stop lets its turn finish @long', async ({
   remote,
   makeManager,
 }) => {
@@ -114,7 +114,7 @@ test('a reboot resumes Claude Code with no client, and a stop lets its turn fini
   expect((await remote.run(`grep -rq 'noted slowly' .claude/projects`)).status).toBe(0)
 })
 
-test('it restarts a crashed host, but not a stopped one, and gives way to another', async ({
+test('it restarts a crashed host, but not a stopped one, and gives way to another @long', async ({
   remote,
   makeManager,
 }) => {

@@ -31,7 +31,7 @@ async function prompt(reprise: Reprise, name: string, text: string, answer: stri
   return reprise.json('pane', 'wait', name, '--status', 'idle')
 }
 
-test('three agents and a shell come back after each reboot, from a bundle on plain Node 22', async ({
+test('three agents and a shell come back after each reboot, from a bundle on plain Node 22 @long', async ({
   machine,
   reprise,
 }) => {

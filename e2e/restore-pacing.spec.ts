@@ -84,7 +84,9 @@ test('a real 75 MB transcript resumes in one process', async ({ machine, reprise
   expect(await reprise.recall(pane)).toContain('remember walrus')
 })
 
-test('after two starts that died while restoring, the third asks first', async ({ reprise }) => {
+test('after two starts that died while restoring, the third asks first @long', async ({
+  reprise,
+}) => {
   const standIn = useStandIn(reprise)
   standIn.set('eager')
   await reprise.start()

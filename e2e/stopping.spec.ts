@@ -47,7 +47,7 @@ test('host stop lets a working agent finish, stops the idle at once, and sends t
   expect(await reprise.recall(working)).toContain('noted slowly')
 })
 
-test('a turn cut off by the deadline or a reboot is named, and Continue takes it up', async ({
+test('a turn cut off by the deadline or a reboot is named, and Continue takes it up @long', async ({
   machine,
   reprise,
 }) => {
@@ -164,7 +164,7 @@ test("a daemon that a login starts does not keep a crashed host's terminals open
   expect(new Set(await commandsLeft(reprise))).toEqual(new Set(['sleep 600']))
 })
 
-test('real agents leave no orphan after a crash of the host alone', async ({ reprise }) => {
+test('real agents leave no orphan after a crash of the host alone @long', async ({ reprise }) => {
   await reprise.json('hooks', 'install')
   const host = await reprise.start()
   const panes = [
@@ -221,7 +221,7 @@ for (const [name, trap] of [
   })
 }
 
-test('agents that were quit stay shells, and those that were signalled resume', async ({
+test('agents that were quit stay shells, and those that were signalled resume @long', async ({
   reprise,
 }) => {
   test.slow()

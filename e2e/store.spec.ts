@@ -90,16 +90,17 @@ test('a disk that takes no more shows a lasting warning, terminals keep working,
   const old = await reprise.remember(agent, 'walrus')
   const limitFiles = (bytes: string) =>
     execFileSync('prlimit', ['--pid', String(host), `--fsize=${bytes}:`])
+  const lasting = expect.objectContaining({ id: 'disk', dismissable: false })
   limitFiles('0')
 
   await reprise.enter(agent, '/clear')
-  await expect.poll(() => noticesOf(reprise)).toMatchObject([{ id: 'disk', dismissable: false }])
+  await expect.poll(() => noticesOf(reprise)).toContainEqual(lasting)
   await reprise.enter(shell, 'echo works-$((6*7))')
   await reprise.untilText(shell, 'works-42')
   const added = await reprise.open()
   const session = await reprise.remember(agent, 'marmot')
   expect(session).not.toBe(old)
-  expect(await noticesOf(reprise)).toHaveLength(1)
+  expect(await noticesOf(reprise)).toContainEqual(lasting)
 
   limitFiles('unlimited')
   await expect.poll(() => noticesOf(reprise)).toEqual([])

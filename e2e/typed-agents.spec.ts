@@ -1,7 +1,9 @@
 // Agents typed into a pane's shell, with the real shells and the real agents.
+
 import { appendFileSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { findProgram } from '../src/main/platform/programs'
+import { longUnlessClaude } from './support/agent-driver'
 import { filesHolding, writeFile, writeScript } from './support/files'
 import type { Machine } from './support/machine'
 import { processTable } from './support/processes'
@@ -35,7 +37,7 @@ const CASES = [
 for (const { shell, agent, rc, path } of CASES) {
   // Each still holds the text by which its agent is seen to be ready.
   const model = agent === 'hermes' ? 'mock-model-two' : 'other-mock-model'
-  test(`${agent} typed into ${shell}, through an alias and a version manager, keeps its folder, flag and variable`, async ({
+  test(`${agent} typed into ${shell}, through an alias and a version manager, keeps its folder, flag and variable${longUnlessClaude(agent)}`, async ({
     machine,
     reprise,
   }) => {
@@ -114,7 +116,7 @@ test('commands that are not conversations pass through untouched', async ({ mach
   expect(await reprise.call('pane.history', { pane })).toEqual([])
 })
 
-test('Ctrl+Z strands neither a typed agent nor a restored one', async ({ reprise }) => {
+test('Ctrl+Z strands neither a typed agent nor a restored one @long', async ({ reprise }) => {
   await reprise.json('hooks', 'install')
   const typed = await startIn(reprise, 'bash')
   await reprise.enter(typed, 'claude')

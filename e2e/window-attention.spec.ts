@@ -1,8 +1,9 @@
 // Knowing which agent needs you, and letting the others rest.
+
 import { join } from 'node:path'
 import { AGENTS } from '../src/main/agents/registry'
 import { inspectView } from './support/accessibility'
-import { CORE_AGENTS, DRIVERS } from './support/agent-driver'
+import { CORE_AGENTS, DRIVERS, longUnlessClaude } from './support/agent-driver'
 import { textOf } from './support/files'
 import { isAlive } from './support/processes'
 import { expect, test } from './support/window'
@@ -59,7 +60,7 @@ test('an agent out of view that finishes or waits is marked, announced and one k
 })
 
 for (const agent of CORE_AGENTS) {
-  test(`${agent} is idle again after an interruption, an error and a refused permission`, async ({
+  test(`${agent} is idle again after an interruption, an error and a refused permission${longUnlessClaude(agent)}`, async ({
     desktop,
     machine: { model, project, hermesProfile },
     reprise,

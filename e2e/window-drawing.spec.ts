@@ -212,17 +212,13 @@ printf '\033]8;;file:///bin/sh\033\\harmless\033]8;;\033\\\n'`,
 test('a program may write the clipboard, and never read it', async ({ desktop, machine }) => {
   const window = await desktop.launch(machine.project)
   const pane = await window.focusedPane()
-  const written = await window.app.evaluateHandle(({ clipboard }) => {
-    // The real one is shared with the tests that run beside this.
-    const texts: string[] = []
-    clipboard.writeText = async (text) => void texts.push(text)
-    return texts
-  })
   const copy = `\\033]52;c;${Buffer.from('cöpied').toString('base64')}\\a`
   const received = await record(pane, machine, `printf '${copy}\\033]52;c;?\\a'`)
   await window.page.keyboard.type('x')
   await expect.poll(received).toBe('x')
-  await expect.poll(() => written.jsonValue()).toEqual(['cöpied'])
+  await expect
+    .poll(() => window.app.evaluate(({ clipboard }) => clipboard.readText()))
+    .toBe('cöpied')
 })
 
 test('a crash of the page loses no pane', async ({ desktop, machine, reprise }) => {

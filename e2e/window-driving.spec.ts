@@ -132,7 +132,7 @@ test('one prompt goes to several agents, and to no shell unasked', async ({
   await expect(shell.screen).not.toContainText('otter')
 })
 
-test('the other views pass an accessibility scan in a small window', async ({
+test('the other views pass an accessibility scan in a small window @long', async ({
   desktop,
   machine,
 }) => {

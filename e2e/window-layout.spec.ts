@@ -24,7 +24,7 @@ test('the first run offers the agents found, and consent can be given and withdr
   const window = await desktop.launch()
   const { page } = window
   await expect(page.getByRole('heading', { name: 'Welcome to Reprise' })).toBeVisible()
-  await expect(page.getByRole('region', { name: 'Not installed' })).toContainText('Codex')
+  await expect(page.getByRole('group', { name: 'Not installed' })).toContainText('Codex')
 
   await window.button('Start Hermes').click()
   await window.button('Cancel').click()

@@ -16,7 +16,7 @@ while :; do
   sleep 0.1
 done`
 
-test('signs in with a password and a code, and both agents come back after the remote reboots', async ({
+test('signs in with a password and a code, and both agents come back after the remote reboots @long', async ({
   desktop,
   makeRemote,
   reprise,
@@ -230,7 +230,7 @@ test('a remote shell takes files, pastes, resizes and ports as a local one would
   })
 })
 
-test('a pane on a host that is too old resumes after Update host, and runs on after Quit', async ({
+test('a pane on a host that is too old resumes after Update host, and runs on after Quit @long', async ({
   desktop,
   makeRemote,
   reprise,

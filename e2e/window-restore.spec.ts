@@ -9,7 +9,7 @@ function boxesOf(window: AppWindow, ids: string[]): Promise<object[]> {
   return Promise.all(ids.map((id) => window.pane(id).box()))
 }
 
-test('three agents and a shell come back after two reboots, each with its own conversation', async ({
+test('three agents and a shell come back after two reboots, each with its own conversation @long', async ({
   desktop,
   machine,
   reprise,
@@ -75,7 +75,7 @@ test('three agents and a shell come back after two reboots, each with its own co
   }
 })
 
-test('with restore set to ask, only the panes that the user picks are resumed', async ({
+test('with restore set to ask, only the panes that the user picks are resumed @long', async ({
   desktop,
   machine,
   reprise,

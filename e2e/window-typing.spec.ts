@@ -5,7 +5,7 @@ import { RemoteDriver } from './support/remote-driver'
 import { expect } from './support/window'
 import { test } from './support/window-remote'
 
-test('Shift+Enter and Ctrl+J start a line in each agent, also in a reopened window', async ({
+test('Shift+Enter and Ctrl+J start a line in each agent, also in a reopened window @long', async ({
   desktop,
   machine,
   reprise,
@@ -91,7 +91,7 @@ test('pastes arrive bracketed and exact, also in an agent after Ctrl+C', async (
   }
 })
 
-test('composed Hangul arrives once and in order while the pane repaints, here and over SSH', async ({
+test('composed Hangul arrives once and in order while the pane repaints, here and over SSH @long', async ({
   desktop,
   machine,
   remote,

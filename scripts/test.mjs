@@ -64,7 +64,8 @@ await main(async () => {
     const stage = stages[name]
     if (!stage) throw new SetupError(`No stage "${name}". Use ${Object.keys(stages).join(', ')}.`)
     console.log(`\n── ${name}`)
-    const [program = node, ...args] = [...stage.command, ...extra]
+    const fewer = !chosen && name === 'e2e' ? ['--grep-invert', '@long'] : []
+    const [program = node, ...args] = [...stage.command, ...fewer, ...extra]
     run(program, args, { env: { ...process.env, ...stage.env } })
   }
 })

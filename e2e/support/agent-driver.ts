@@ -47,3 +47,6 @@ export const DRIVERS: Record<string, AgentDriver> = Object.fromEntries(
 /** Those that the tests of particular features run. The conformance suite runs them all. */
 export const CORE_AGENTS = ['hermes', 'claude', 'codex'] as const
 export type CoreAgent = (typeof CORE_AGENTS)[number]
+
+/** For the title of a test that runs for several agents. `npm test` runs it for the quickest. */
+export const longUnlessClaude = (agent: string): string => (agent === 'claude' ? '' : ' @long')

@@ -85,7 +85,6 @@ export class PaneOnScreen {
     await this.page.keyboard.press('Enter')
   }
 
-  /** Not through the system's clipboard, which tests that run side by side share. */
   async paste(text: string): Promise<void> {
     await this.element.getByRole('textbox').evaluate((input, pasted) => {
       const clipboardData = new DataTransfer()

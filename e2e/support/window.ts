@@ -1,7 +1,11 @@
 // The fixture for tests of the window.
 
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { createInterface } from 'node:readline'
 import { ScrollbackFiles } from '../../src/main/host/store/scrollback'
 import { savedText } from '../../src/main/host/terminal/saved-screen'
+import { findProgram } from '../../src/main/platform/programs'
 import { test as base, expect, type Reprise } from './reprise'
 import { AppWindow } from './window-driver'
 
@@ -36,8 +40,27 @@ class Desktop {
   }
 }
 
-export const test = base.extend<{ desktop: Desktop }>({
-  desktop: async ({ reprise }, use, testInfo) => {
+export const test = base.extend<{ desktop: Desktop }, { display: string | undefined }>({
+  // On one display, the workers' windows would take each other's focus, pointer and clipboard.
+  display: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+    async ({}, use) => {
+      if (!findProgram('Xvfb', process.env, '/')) return use(process.env.DISPLAY)
+      const server = spawn(
+        'Xvfb',
+        ['-displayfd', '1', '-noreset', '-screen', '0', '1920x1200x24'],
+        {
+          stdio: ['ignore', 'pipe', 'ignore'],
+        },
+      )
+      const [number] = await once(createInterface(server.stdout), 'line')
+      await use(`:${number}`)
+      server.kill()
+    },
+    { scope: 'worker' },
+  ],
+  desktop: async ({ reprise, display }, use, testInfo) => {
+    process.env.DISPLAY = display
     const desktop = new Desktop(reprise)
     await use(desktop)
     if (testInfo.status !== testInfo.expectedStatus) {

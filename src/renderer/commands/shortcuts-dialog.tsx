@@ -7,7 +7,8 @@ import { keysOf } from './entries'
 export function ShortcutsDialog(): ReactNode {
   return (
     <Modal title="Keyboard shortcuts" description="Every other key goes to the terminal." wide>
-      <div className="shortcuts">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: with the focus in it, the keys scroll it. */}
+      <div className="shortcuts" tabIndex={0}>
         {COMMAND_GROUPS.map((group) => (
           <section key={group}>
             <h3>{group}</h3>

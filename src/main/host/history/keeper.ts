@@ -80,19 +80,22 @@ export class Keeper {
     )
   }
 
+  /** One that fails is tried again with the next. */
   private copyDue(): Promise<void> {
     return this.history.changes.run(async () => {
-      const keys = [...this.due.values()]
+      const keys = [...this.due]
       const startedAt = performance.now()
       this.due.clear()
-      for (const key of keys) {
+      for (const [name, key] of keys) {
         try {
           await keepCopy(this.history, key)
         } catch (error) {
+          this.due.set(name, key)
           const message = `Reprise could not keep its copy of session ${key.id}: ${messageOf(error)}`
           this.host.feed.notify({ id: NOTICE, level: 'warning', message, dismissable: true })
         }
       }
+      if (this.due.size === 0) this.host.feed.withdraw(NOTICE)
       // Starting the thread is no measure of a copy.
       const took = Math.max(0, performance.now() - startedAt - 1000)
       if (keys.length > 0) this.restUntil = performance.now() + REST_FACTOR * took
