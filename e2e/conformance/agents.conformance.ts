@@ -123,7 +123,8 @@ for (const [agent, driver] of Object.entries(DRIVERS)) {
         await reprise.type(pane, 'firstline')
         await reprise.untilText(pane, 'firstline')
         keys.input(Buffer.from('\n'))
-        await reprise.remember(pane, 'walrus')
+        await reprise.enter(pane, 'remember walrus')
+        await reprise.untilText(pane, 'noted walrus')
         expect(machine.model.requestFor('walrus')?.prompt).toContain('firstline\nremember walrus')
       })
     })
@@ -185,7 +186,7 @@ for (const [agent, driver] of Object.entries(DRIVERS)) {
       await test.step('unhook', async () => {
         await reprise.json('hooks', 'remove', agent)
         expect(configs()).toEqual(before)
-        expect(filesHolding(machine.home, 'REPRISE_FORWARD')).toEqual([])
+        expect(filesHolding(machine.home, '$REPRISE_FORWARD')).toEqual([])
         const { stdout } = await runProgram([...driver.oneTurn, 'remember otter'], {
           cwd,
           env: machine.env,

@@ -1,6 +1,7 @@
 // Turns the suite's results into the table in docs/agents.md.
 import { readFileSync, writeFileSync } from 'node:fs'
 import type { Reporter, TestCase, TestResult } from '@playwright/test/reporter'
+import type { AgentDescriptor } from '../../src/main/agents/descriptor'
 import { AGENTS } from '../../src/main/agents/registry'
 import { NOT_RUN_HERE } from './not-run-here'
 
@@ -22,48 +23,59 @@ const CASES = [
   'lines',
 ]
 
-function markdown(rows: string[][]): string {
-  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)))
-  const line = (cells: string[]) =>
-    `| ${cells.map((cell, at) => cell.padEnd(widths[at])).join(' | ')} |\n`
-  return [rows[0], widths.map((width) => '-'.repeat(width)), ...rows.slice(1)].map(line).join('')
+const HEADINGS = ['agent', 'version', 'run against the real program', 'from documentation alone']
+const NOT_PASSED = '**not passed:** '
+
+interface Run {
+  version?: string
+  passed: Set<string>
+  hasFailed: boolean
+}
+
+/** A run of some of the tests, as with `--last-failed`, leaves the other results as they were. */
+function rowOf(
+  { id, name, fork, withPrompt }: AgentDescriptor,
+  run: Run | undefined,
+  page: string,
+) {
+  const link = `[${name}](agents/${id}.md)`
+  if (id in NOT_RUN_HERE) return [link, ...NOT_RUN_HERE[id]]
+  const before = page.split('\n').find((line) => line.startsWith(`| ${link}`))
+  const [, , version = 'unknown', result = ''] = before?.split('|').map((cell) => cell.trim()) ?? []
+  const failedBefore = result.startsWith(NOT_PASSED)
+    ? result.slice(NOT_PASSED.length).split(', ')
+    : []
+  const stands = (one: string) => before && !run?.hasFailed && !failedBefore.includes(one)
+  const optional = [...(fork ? ['fork'] : []), ...(withPrompt ? ['prompt'] : [])]
+  const failed = [...CASES, ...optional].filter((one) => !run?.passed.has(one) && !stands(one))
+  const ran =
+    failed.length > 0 ? NOT_PASSED + failed.join(', ') : ['every case', ...optional].join(', ')
+  return [link, run?.version ?? version, ran, 'nothing']
 }
 
 export default class SupportTable implements Reporter {
-  private readonly runs = new Map<string, { version: string; passed: Set<string> }>()
+  private readonly runs = new Map<string, Run>()
 
-  onTestEnd(test: TestCase, { steps, annotations }: TestResult): void {
+  onTestEnd(test: TestCase, { steps, annotations, status }: TestResult): void {
     const agent = test.parent.title
-    const run = this.runs.get(agent) ?? { version: 'unknown', passed: new Set() }
-    run.version = annotations.find(({ type }) => type === 'version')?.description ?? run.version
+    const run = this.runs.get(agent) ?? { passed: new Set(), hasFailed: false }
+    run.version ??= annotations.find(({ type }) => type === 'version')?.description
+    run.hasFailed ||= status !== 'passed'
     for (const { title, error } of steps) if (!error) run.passed.add(title)
     this.runs.set(agent, run)
   }
 
   onEnd(): void {
-    const rows = Object.values(AGENTS).flatMap(({ id, name, fork, withPrompt }) => {
-      const link = `[${name}](agents/${id}.md)`
-      const run = this.runs.get(id)
-      if (!run) return id in NOT_RUN_HERE ? [[link, ...NOT_RUN_HERE[id]]] : []
-      const optional = [...(fork ? ['fork'] : []), ...(withPrompt ? ['prompt'] : [])]
-      const cases = [...CASES, ...optional]
-      const failed = cases.filter((one) => !run.passed.has(one))
-      const ran =
-        failed.length > 0
-          ? `**not passed:** ${failed.join(', ')}`
-          : ['every case', ...optional].join(', ')
-      return [[link, run.version, ran, 'nothing']]
-    })
-    const table = markdown([
-      ['agent', 'version', 'run against the real program', 'from documentation alone'],
-      ...rows,
-    ])
+    const page = readFileSync(PAGE, 'utf8')
+    const rows = Object.values(AGENTS).map((agent) => rowOf(agent, this.runs.get(agent.id), page))
+    const table = [HEADINGS, HEADINGS.map(() => '---'), ...rows]
+      .map((cells) => `| ${cells.join(' | ')} |\n`)
+      .join('')
     console.log(`\n${table}`)
-    const isWhole = rows.length === Object.keys(AGENTS).length
-    if (isWhole && !process.env.REPRISE_LATEST_AGENTS)
+    if (!process.env.REPRISE_LATEST_AGENTS)
       writeFileSync(
         PAGE,
-        readFileSync(PAGE, 'utf8').replace(TABLE, () => table),
+        page.replace(TABLE, () => table),
       )
   }
 }
