@@ -57,6 +57,7 @@ await main(async () => {
     },
     e2e: { command: playwright },
     conformance: { command: [...playwright, '--config', join(root, 'e2e', 'conformance')] },
+    load: { command: [...playwright, '--config', join(root, 'e2e', 'trials')] },
     bench: { command: [...playwright, '--config', join(root, 'bench')] },
   }
 

@@ -71,7 +71,7 @@ export async function buildApp() {
   await esbuild({
     ...nodeBundle,
     outdir: join(out, 'app'),
-    entryPoints: { main: 'src/main/app/main.ts', preload: 'src/main/app/preload.ts' },
+    entryPoints: ['start', 'main', 'preload'].map((name) => `src/main/app/${name}.ts`),
   })
   await vite({ configFile: join(root, 'vite.config.ts'), logLevel: 'warn' })
 }

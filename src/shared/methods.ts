@@ -1,5 +1,5 @@
 // The Host interface: every call that a window or the CLI can make, and what it returns.
-import { z } from 'zod'
+import * as z from 'zod'
 import type { GitChanges, TaskPlan, WorktreeLoss } from './git'
 import {
   type AskResult,

@@ -1,7 +1,7 @@
 // Command lines as people write them, turned into words and back. Nothing here runs a shell.
 import { homedir } from 'node:os'
 import { parse } from 'shell-quote'
-import { z } from 'zod'
+import * as z from 'zod'
 import { quoteForSh } from '../platform/programs'
 
 /** Escaped characters and single quotes. Double quotes are matched only to keep their contents. */

@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { app, dialog } from 'electron'
-import { z } from 'zod'
+import * as z from 'zod'
 import { messageOf } from '../../shared/protocol'
 import { type StatePaths, statePaths } from '../platform/paths'
 import { Lifecycle } from './lifecycle'
@@ -48,6 +48,8 @@ async function run(paths: StatePaths, request: StartRequest): Promise<void> {
   servePage()
   lifecycle.listen()
   show(request)
+  // While the page loads. If it fails, the page asks again and shows why.
+  lifecycle.link.open().catch(() => {})
 }
 
 async function main(): Promise<void> {

@@ -1,5 +1,5 @@
 import { app, clipboard, dialog, ipcMain, shell } from 'electron'
-import { z } from 'zod'
+import * as z from 'zod'
 import { messageOf } from '../../shared/protocol'
 import { type AppRequests, IPC, QUIT_CHOICES } from '../../shared/window/bridge'
 import { isSafeLink } from '../../shared/window/links'

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { app, type BrowserWindow, type Rectangle, screen } from 'electron'
-import { z } from 'zod'
+import * as z from 'zod'
 
 const DEFAULT_SIZE = { width: 1360, height: 860 }
 const SAVE_DELAY_MS = 200

@@ -1,5 +1,5 @@
 // Serves one client: checks each message, calls its handler, and relays state and terminals.
-import { z } from 'zod'
+import * as z from 'zod'
 import {
   METHOD_PARAMS,
   type Method,

@@ -1,3 +1,4 @@
+import { chmodSync } from 'node:fs'
 import { join } from 'node:path'
 import Database from 'better-sqlite3'
 import { errorCode } from '../files/files'
@@ -12,6 +13,8 @@ function lockFile(path: string): Database.Database {
   try {
     database.pragma('journal_mode = MEMORY')
     database.exec('BEGIN EXCLUSIVE')
+    // Whoever can read the file can lock it.
+    chmodSync(path, 0o600)
     return database
   } catch (error) {
     database.close()

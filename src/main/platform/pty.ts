@@ -3,6 +3,7 @@ import { openSync, readSync, writeSync } from 'node:fs'
 import type { Socket } from 'node:net'
 import { getPriority, setPriority } from 'node:os'
 import type { IPty } from 'node-pty'
+import { HostError, messageOf } from '../../shared/protocol'
 
 /** Input that a program does not read is dropped beyond this. Far above any paste. */
 const MAX_QUEUED_INPUT_BYTES = 16 * 1024 * 1024
@@ -69,7 +70,17 @@ export function openPty(request: PtyRequest): Pty {
   const nodePty: typeof import('node-pty') = require('node-pty')
   const { file, args, cwd, env, cols, rows } = request
   const name = env.TERM ?? 'xterm-256color'
-  const pty = nodePty.spawn(file, args, { name, cwd, env, cols, rows })
+  let pty: IPty
+  try {
+    pty = nodePty.spawn(file, args, { name, cwd, env, cols, rows })
+  } catch (error) {
+    // node-pty names the call that failed, but not why.
+    if (!/forkpty|posix_spawnp|posix_openpt/.test(messageOf(error))) throw error
+    throw new HostError(
+      'failed',
+      'No terminal could be opened: the system is out of PTYs, open files or processes. Close some panes, or raise its limit.',
+    )
+  }
   pty.onExit(({ exitCode, signal }) =>
     request.onExit(signal ? { code: null, signal } : { code: exitCode, signal: null }),
   )

@@ -1,5 +1,5 @@
 // Sends Git's calls to the host that has the folder, and checks what comes back.
-import { z } from 'zod'
+import * as z from 'zod'
 import { GIT_CAPABILITY } from '../../shared/git'
 import type { Result } from '../../shared/methods'
 import { HostError } from '../../shared/protocol'

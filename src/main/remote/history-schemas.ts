@@ -1,5 +1,5 @@
 // What a remote host may answer about its past conversations.
-import { z } from 'zod'
+import * as z from 'zod'
 import {
   type AskResult,
   ENTRY_ROLES,

@@ -1,7 +1,7 @@
 // Each remote's list of sessions as last seen, to show while it is out of reach.
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { z } from 'zod'
+import * as z from 'zod'
 import { isInFolder, type SessionList, sessionsNamed } from '../../shared/history'
 import type { Params } from '../../shared/methods'
 import { parseJson, textOrEmpty } from '../agents/common/files'

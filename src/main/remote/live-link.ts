@@ -1,5 +1,5 @@
 // One ssh connection that has come up: its checked channel, and its heartbeat.
-import { z } from 'zod'
+import * as z from 'zod'
 import { HostClient } from '../../shared/host-client'
 import type { ClientMessage, HostMessage } from '../../shared/protocol'
 import type { Link } from './link-contract'

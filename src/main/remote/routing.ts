@@ -1,5 +1,5 @@
 // Sends each call to the host that it is about. Clients never tell local from remote; this does.
-import { z } from 'zod'
+import * as z from 'zod'
 import type { CheckResult, Method, Params } from '../../shared/methods'
 import type { Pane } from '../../shared/pane'
 import { HostError } from '../../shared/protocol'

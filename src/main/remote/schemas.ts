@@ -1,5 +1,5 @@
 // What a remote host may send. Values from a newer host fall back; anything malformed is dropped.
-import { z } from 'zod'
+import * as z from 'zod'
 import { terminalSize } from '../../shared/methods'
 import {
   BLOCKED_REASONS,

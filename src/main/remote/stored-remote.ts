@@ -1,5 +1,5 @@
 // What the local host keeps of a remote: how to reach it, and a copy of each pane's record.
-import { z } from 'zod'
+import * as z from 'zod'
 import { placeSchema } from '../host/store/records'
 import { hostInfoSchema, paneSchema } from './schemas'
 

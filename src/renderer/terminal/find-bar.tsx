@@ -5,6 +5,7 @@ import type { PaneId } from '../../shared/pane'
 import { useTheme } from '../theme/theme'
 import { IconButton } from '../ui/button'
 import { useView } from '../ui/view-store'
+import { SCROLLBAR_WIDTH } from './font'
 import { terminalFor } from './registry'
 
 const COLOURS = { dark: ['#4d4323', '#8a6d1f'], light: ['#fff1b3', '#ffd34d'] } as const
@@ -21,9 +22,15 @@ export function FindBar({ paneId }: { paneId: PaneId }): ReactNode {
   useEffect(() => {
     const search = new SearchAddon()
     addon.current = search
-    terminalFor(paneId).terminal.loadAddon(search)
+    const { terminal } = terminalFor(paneId)
+    terminal.loadAddon(search)
+    // Turns on the ruler that marks the matches.
+    terminal.options.scrollbar = { width: SCROLLBAR_WIDTH }
     search.onDidChangeResults(setFound)
-    return () => search.dispose()
+    return () => {
+      search.dispose()
+      terminal.options.scrollbar = {}
+    }
   }, [paneId])
   useEffect(() => {
     if (request) field.current?.select()

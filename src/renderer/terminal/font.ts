@@ -4,7 +4,8 @@ import type { Appearance } from '../../shared/state'
 const BUNDLED_FONT = '"JetBrains Mono Variable"'
 /** Agents draw with symbols, such as ⏵ and ⎿, that many systems have no font for. */
 const SYMBOL_FONTS = '"Noto Sans Symbols 2", "Noto Sans Symbols"'
-export const SCROLLBAR_WIDTH = 8
+/** xterm's own. Naming a width also turns its overview ruler on, which is redrawn for each key. */
+export const SCROLLBAR_WIDTH = 14
 
 export function fontFamilyOf({ fontFamily }: Appearance): string {
   const chosen = fontFamily ? [JSON.stringify(fontFamily)] : []

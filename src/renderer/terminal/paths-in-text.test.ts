@@ -1,3 +1,4 @@
+import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { pathsIn } from './paths-in-text'
 
@@ -18,3 +19,16 @@ test.each(['plain words.', 'at 12:30:05', 'https://example.com/a.ts', '1.2.3'])(
     expect(pathsIn(text)).toEqual([])
   },
 )
+
+test('in any text, the places found are in order, apart, and start with their paths', () => {
+  const text = fc.string({ unit: fc.constantFrom(...'aé1./\\:(), "~😀', '", line ', 'C:') })
+  const property = fc.property(text, (line) => {
+    let last = 0
+    for (const { path, start, end } of pathsIn(line)) {
+      expect(start).toBeGreaterThanOrEqual(last)
+      expect(line.slice(start, end).startsWith(path)).toBe(true)
+      last = end
+    }
+  })
+  fc.assert(property, { seed: 1, numRuns: 2000 })
+})

@@ -4,16 +4,20 @@ import { type ITerminalOptions, Terminal } from '@xterm/xterm'
 import type { AttachedTerminal, HostClient } from '../../shared/host-client'
 import type { PaneId } from '../../shared/pane'
 import type { TerminalSize } from '../../shared/protocol'
+import { capCounts } from '../../shared/terminal/huge-counts'
 import { SHARED_TERMINAL_OPTIONS } from '../../shared/terminal/options'
 import { silenceQueries } from '../../shared/terminal/silence-queries'
 import { createViewerFeed } from '../../shared/terminal/viewer-feed'
 import { showError } from '../ui/toast-store'
 import { allowDesktopAccess } from './desktop-access'
-import { clampSize, SCROLLBAR_WIDTH } from './font'
+import { clampSize } from './font'
 import { GpuRenderer } from './gpu-renderer'
 
 /** Each resize makes an agent redraw everything, so a drag sends one only when it pauses. */
 const FIT_DELAY_MS = 120
+
+/** A hidden terminal stops following its pane past this. A quiet one keeps its place and selection. */
+const HIDDEN_OUTPUT_BYTES = 64 * 1024
 
 const encoder = new TextEncoder()
 
@@ -21,7 +25,6 @@ const VIEWER_OPTIONS: ITerminalOptions = {
   cursorInactiveStyle: 'outline',
   macOptionClickForcesSelection: true,
   rightClickSelectsWord: false,
-  scrollbar: { width: SCROLLBAR_WIDTH },
 }
 
 /** A pane's terminal. It lives outside React, for as long as the pane does. */
@@ -35,6 +38,7 @@ export class TerminalView {
   private lastFit: TerminalSize | null = null
   private fitTimer?: number
   private isShown = false
+  private bytesWhileHidden = 0
 
   constructor(
     private readonly paneId: PaneId,
@@ -47,6 +51,7 @@ export class TerminalView {
     this.terminal.loadAddon(new Unicode11Addon())
     this.terminal.unicode.activeVersion = '11'
     silenceQueries(this.terminal)
+    capCounts(this.terminal)
     allowDesktopAccess(this.terminal, paneId, this.element)
     let isShiftEnter = false
     this.terminal.attachCustomKeyEventHandler(({ type, key, shiftKey }) => {
@@ -114,7 +119,10 @@ export class TerminalView {
     if (this.client && !this.attached) {
       const attached: AttachedTerminal = this.client.attach(
         this.paneId,
-        createViewerFeed(this.terminal, (bytes) => attached.ack(bytes)),
+        createViewerFeed(
+          this.terminal,
+          (bytes) => attached === this.attached && this.parsed(bytes),
+        ),
         // A pane that has just closed, or a lost host, shows itself in other ways.
         ({ code, message }) => {
           if (code !== 'not-found' && code !== 'disconnected') showError(message)
@@ -123,6 +131,14 @@ export class TerminalView {
       this.attached = attached
     }
     this.fit()
+  }
+
+  private parsed(bytes: number): void {
+    this.attached?.ack(bytes)
+    this.bytesWhileHidden = this.isShown ? 0 : this.bytesWhileHidden + bytes
+    if (this.bytesWhileHidden < HIDDEN_OUTPUT_BYTES) return
+    this.attached?.detach()
+    this.setClient(this.client)
   }
 
   private fitSoon(): void {

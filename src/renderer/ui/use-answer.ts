@@ -2,6 +2,10 @@ import { useEffect, useState } from 'react'
 import type { Method, Params, Result } from '../../shared/methods'
 import { messageOf } from '../../shared/protocol'
 import { askHost } from '../host/connection'
+import { msSinceTyping } from '../remote/typing'
+
+/** An answer can take a fork, which would delay an echo, so repeats wait for a gap in the typing. */
+const KEY_GAP_MS = 500
 
 export interface Answer<Value> {
   /** Undefined until there is one. */
@@ -25,6 +29,10 @@ export function useAnswer<M extends Method>(
     let timer: number | undefined
     const ask = async (): Promise<void> => {
       if (!isWanted) return
+      if (timer !== undefined && msSinceTyping() < KEY_GAP_MS) {
+        timer = window.setTimeout(ask, KEY_GAP_MS)
+        return
+      }
       const parsed: Answer<Result<M>> | null =
         document.hidden && timer !== undefined
           ? null

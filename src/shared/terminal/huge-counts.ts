@@ -1,17 +1,31 @@
-import type { IParser } from '@xterm/headless'
+/** Scroll, insert and delete lines: xterm loops once per count, up to 2³¹ times. */
+const COUNTED_IN_ROWS = 'ST^LM'
+/** Repeat, and tab. */
+const COUNTED_IN_COLUMNS = 'bIZ'
 
-/** Repeat, scroll, insert and delete lines, tab: xterm loops once per count, up to 2³¹ times. */
-const COUNTED_COMMANDS = 'bST^LMIZ'
-/** Far beyond any screen, and above the 9999 that programs write for "all". */
-const MAX_COUNT = 10_000
+export interface SizedTerminal {
+  readonly cols: number
+  readonly rows: number
+}
 
-export interface CsiTerminal {
-  parser: Pick<IParser, 'registerCsiHandler'>
+/** The public parser hands its handlers a copy of the parameters; this one does not. */
+interface WithCore {
+  _core: {
+    registerCsiHandler(
+      id: { final: string },
+      handler: (parameters: { params: Int32Array }) => boolean,
+    ): unknown
+  }
 }
 
 /** A few stray bytes would otherwise stall the window, and the worker that all panes share. */
-export function ignoreHugeCounts({ parser }: CsiTerminal): void {
-  for (const final of COUNTED_COMMANDS) {
-    parser.registerCsiHandler({ final }, ([count]) => Number(count) > MAX_COUNT)
+export function capCounts(terminal: SizedTerminal): void {
+  const { _core: core } = terminal as SizedTerminal & WithCore
+  for (const final of COUNTED_IN_ROWS + COUNTED_IN_COLUMNS) {
+    core.registerCsiHandler({ final }, ({ params }) => {
+      const most = COUNTED_IN_ROWS.includes(final) ? terminal.rows : terminal.cols
+      params[0] = Math.min(params[0] ?? 0, most)
+      return false
+    })
   }
 }

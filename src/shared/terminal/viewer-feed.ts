@@ -1,8 +1,7 @@
 import type { TerminalMessage } from '../protocol'
-import { type CsiTerminal, ignoreHugeCounts } from './huge-counts'
 import { type ResizableTerminal, resizeTerminal } from './resize'
 
-interface FedTerminal extends CsiTerminal, ResizableTerminal {
+interface FedTerminal extends ResizableTerminal {
   write(data: Uint8Array, parsed: () => void): void
 }
 
@@ -14,7 +13,6 @@ export function createViewerFeed(
   terminal: FedTerminal,
   ack: (bytes: number) => void,
 ): (message: TerminalMessage) => void {
-  ignoreHugeCounts(terminal)
   const waiting: TerminalMessage[] = []
   let unparsedWrites = 0
 

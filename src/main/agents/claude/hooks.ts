@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path'
-import { z } from 'zod'
+import * as z from 'zod'
 import { findFlag } from '../common/arguments'
 import { isSwitchedOn } from '../common/environment'
 import { parseJson, textOrEmpty, writeIfChanged } from '../common/files'

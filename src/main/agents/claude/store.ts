@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { z } from 'zod'
+import * as z from 'zod'
 import type { ProcessInfo } from '../../platform/processes'
 import { homeOf } from '../common/environment'
 import { messageOf, namesIn, parseJson, textOrEmpty, unlessMissing } from '../common/files'

@@ -1,5 +1,5 @@
 // Some things Codex does only through `codex app-server`, which speaks JSON-RPC on its stdio.
-import { z } from 'zod'
+import * as z from 'zod'
 import { parseJson } from '../common/files'
 import { lastWords, runProgram } from '../common/run-program'
 import type { Invocation } from '../descriptor'

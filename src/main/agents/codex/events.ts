@@ -1,5 +1,5 @@
 import { join, sep } from 'node:path'
-import { z } from 'zod'
+import * as z from 'zod'
 import { UUID } from '../common/session-ids'
 import type { AgentEvent, AgentExit } from '../descriptor'
 import { kindOfThread, storeHolding } from './store'

@@ -1,5 +1,5 @@
 // Codex runs a hook only if its hash is trusted, and only Codex can work that hash out.
-import { z } from 'zod'
+import * as z from 'zod'
 import { messageOf } from '../common/files'
 import type { Invocation } from '../descriptor'
 import { askAppServer } from './app-server'

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { z } from 'zod'
+import * as z from 'zod'
 import { findProgram } from '../../platform/programs'
 import { parseJson, textOrEmpty, writeIfChanged } from '../common/files'
 import type { AttachRequest } from '../descriptor'

@@ -2,7 +2,7 @@
 // The files outlive it, so only an open one means anything.
 import { realpathSync } from 'node:fs'
 import { basename, dirname } from 'node:path'
-import { z } from 'zod'
+import * as z from 'zod'
 import { type ProcessInfo, processTable } from '../../platform/processes'
 import { homeOf } from '../common/environment'
 import { lastEntries } from '../common/json-lines'

@@ -1,5 +1,5 @@
 import { basename, dirname, join, resolve } from 'node:path'
-import { z } from 'zod'
+import * as z from 'zod'
 import { homeOf } from '../common/environment'
 import { messageOf, namesIn } from '../common/files'
 import { firstEntry, lastEntries } from '../common/json-lines'

@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { dirname } from 'node:path'
-import type { z } from 'zod'
+import type * as z from 'zod'
 
 export function isMissingError(error: unknown): boolean {
   const code = error instanceof Error && 'code' in error ? error.code : null

@@ -1,6 +1,6 @@
 // Transcripts run to hundreds of megabytes, so only their two ends are ever read.
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
-import type { z } from 'zod'
+import type * as z from 'zod'
 import { parseJson } from './files'
 
 /** Each is tried in turn: most searches end in the first, but one line can hold a whole image. */

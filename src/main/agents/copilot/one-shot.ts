@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { HostError } from '../../../shared/protocol'
 import { parseJson } from '../common/files'
 import { checkExtraArguments } from '../common/one-shot'

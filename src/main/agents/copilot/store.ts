@@ -1,7 +1,7 @@
 // A session is the folder `session-state/<id>`, with `events.jsonl` and `workspace.yaml`.
 import { join, resolve } from 'node:path'
 import { parse } from 'yaml'
-import { z } from 'zod'
+import * as z from 'zod'
 import { findFlag } from '../common/arguments'
 import { homeOf } from '../common/environment'
 import { messageOf, textOrEmpty, unlessMissing } from '../common/files'

@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { UUID } from '../common/session-ids'
 import type { AgentEvent } from '../descriptor'
 

@@ -1,5 +1,5 @@
 // How the settings describe an agent that is not built in.
-import { z } from 'zod'
+import * as z from 'zod'
 import { isAgentId } from '../../../shared/agents'
 import { programName, SHELL_NAMES } from '../../platform/programs'
 import { AGENTS } from '../registry'

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import { z } from 'zod'
+import * as z from 'zod'
 import { literally } from '../../../shared/patterns'
 import { homeOf } from '../common/environment'
 import { messageOf, unlessMissing } from '../common/files'

@@ -1,7 +1,7 @@
 // Transcripts are `sessions/<folder>/<id>.jsonl`. The first line is a header, rewritten in place.
 import { existsSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
-import { z } from 'zod'
+import * as z from 'zod'
 import { homeOf } from '../common/environment'
 import { messageOf, namesIn } from '../common/files'
 import { firstEntry } from '../common/json-lines'

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { z } from 'zod'
+import * as z from 'zod'
 import { writeIfChanged } from '../common/files'
 import type { AgentEvent, AttachRequest, CommandParts } from '../descriptor'
 import { SESSION_ID } from './store'

@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { HostError } from '../../../shared/protocol'
 import { commandRules } from '../common/command-rules'
 import { parseJson } from '../common/files'

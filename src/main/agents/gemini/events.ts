@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path'
-import { z } from 'zod'
+import * as z from 'zod'
 import { UUID } from '../common/session-ids'
 import type { AgentEvent, AgentStatus } from '../descriptor'
 import { projectOf } from './store'

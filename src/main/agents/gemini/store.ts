@@ -1,7 +1,7 @@
 // Chats are `tmp/<project>/chats/session-<time>-<start of the id>.jsonl`.
 import { realpathSync, statSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
-import { z } from 'zod'
+import * as z from 'zod'
 import { homeOf } from '../common/environment'
 import { namesIn, textOrEmpty, unlessMissing } from '../common/files'
 import { lastEntries } from '../common/json-lines'

@@ -2,7 +2,7 @@
 // writing the document out again would reformat it. Each result is parsed and checked.
 import { isDeepStrictEqual } from 'node:util'
 import { isMap, isNode, isScalar, isSeq, type Node, parseDocument, type YAMLMap } from 'yaml'
-import { z } from 'zod'
+import * as z from 'zod'
 
 export const PLUGIN_NAME = 'reprise'
 

@@ -1,6 +1,6 @@
 // The payloads are those of Reprise's own plugin, in resources/host/hermes-plugin.
 import { isAbsolute, resolve } from 'node:path'
-import { z } from 'zod'
+import * as z from 'zod'
 import type { AgentEvent, AgentExit } from '../descriptor'
 import { SESSION_ID } from './store'
 

@@ -1,7 +1,7 @@
 // Hermes takes hooks only from a plugin that is in a profile's folder and enabled in its config.
 import { existsSync, lstatSync, readFileSync, rmdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { z } from 'zod'
+import * as z from 'zod'
 import { inConfig, writeConfig } from '../common/config-file'
 import { homeOf } from '../common/environment'
 import { messageOf, namesIn, parseJson, textOrEmpty, writeIfChanged } from '../common/files'

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { z } from 'zod'
+import * as z from 'zod'
 import type { ProcessInfo } from '../../platform/processes'
 import { findFlag } from '../common/arguments'
 import { parseJson, textOrEmpty } from '../common/files'

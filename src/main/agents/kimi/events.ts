@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { textOf } from '../common/loose-json'
 import type { AgentEvent, AgentExit } from '../descriptor'
 import { SESSION_ID } from './store'

@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
-import { z } from 'zod'
+import * as z from 'zod'
 import { homeOf } from '../common/environment'
 import { namesIn, unlessMissing, writeIfChanged } from '../common/files'
 import { lastEntries } from '../common/json-lines'

@@ -1,7 +1,7 @@
 // A session is the folder `sessions/<workspace>/<id>`: `state.json`, and a log for each agent.
 import { existsSync, readFileSync, realpathSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { z } from 'zod'
+import * as z from 'zod'
 import { homeOf } from '../common/environment'
 import { messageOf, namesIn, parseJson, unlessMissing } from '../common/files'
 import { firstEntry } from '../common/json-lines'

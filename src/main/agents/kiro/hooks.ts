@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { STANDING_FORWARD_COMMAND } from '../../platform/programs'
 import { inEveryStore, ownFiles } from '../common/hook-files'
 import type { AgentEvent, Invocation, ManagedHooks } from '../descriptor'

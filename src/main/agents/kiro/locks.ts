@@ -1,6 +1,6 @@
 // The V2 engine runs no global hooks, but it names its process in `sessions/cli/<id>.lock`.
 import { join } from 'node:path'
-import { z } from 'zod'
+import * as z from 'zod'
 import type { ProcessInfo } from '../../platform/processes'
 import { programName } from '../../platform/programs'
 import { homeOf } from '../common/environment'

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto'
 import { existsSync, realpathSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { z } from 'zod'
+import * as z from 'zod'
 import { homeOf } from '../common/environment'
 import { messageOf, namesIn, parseJson, textOrEmpty, unlessMissing } from '../common/files'
 import { firstEntry } from '../common/json-lines'

@@ -1,5 +1,5 @@
 // The plugin sends the whole state of the screen whenever a part of it changes.
-import { z } from 'zod'
+import * as z from 'zod'
 import type { AgentEvent } from '../descriptor'
 import { realTitle, SESSION_ID, storeOf } from './store'
 

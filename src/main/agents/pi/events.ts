@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import type { AgentEvent } from '../descriptor'
 import { SESSION_ID } from './arguments'
 import { storeHolding } from './store'

@@ -1,7 +1,7 @@
 // A store is Pi's own folder, with `sessions/--<cwd>--/*.jsonl`, or a flat folder that the user chose.
 import { existsSync, realpathSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
-import { z } from 'zod'
+import * as z from 'zod'
 import { findFlag } from '../common/arguments'
 import { homeOf } from '../common/environment'
 import { messageOf, namesIn, parseJson, textOrEmpty, unlessMissing } from '../common/files'

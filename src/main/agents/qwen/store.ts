@@ -1,7 +1,7 @@
 // Transcripts are `projects/<folder, with dashes>/chats/<id>.jsonl`.
 import { realpathSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { z } from 'zod'
+import * as z from 'zod'
 import type { ProcessInfo } from '../../platform/processes'
 import { homeOf } from '../common/environment'
 import { namesIn, parseJson, textOrEmpty, unlessMissing } from '../common/files'

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto'
 import { join } from 'node:path'
 import { type ParseError, parse } from 'jsonc-parser'
-import { z } from 'zod'
+import * as z from 'zod'
 import type { TaskPlan } from '../../../shared/git'
 import { HostError } from '../../../shared/protocol'
 import { parseJson, textOrEmpty } from '../../agents/common/files'

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto'
 import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { z } from 'zod'
+import * as z from 'zod'
 import { keyOf, type SessionKey } from '../../../shared/history'
 import { namesIn, parseJson, textOrEmpty } from '../../agents/common/files'
 import type { SessionHistory } from '../../agents/history-contract'

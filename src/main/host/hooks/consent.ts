@@ -1,5 +1,5 @@
 // Consent to change an agent's own config. A file of its own, so that it works with no host.
-import { z } from 'zod'
+import * as z from 'zod'
 import { HostError } from '../../../shared/protocol'
 import type { HookState } from '../../../shared/state'
 import type { AgentDescriptor, Environment, ManagedStore } from '../../agents/descriptor'

@@ -119,7 +119,9 @@ export async function vacatePane(
   const reporter = pane.record.run?.reporter?.pid ?? null
   const ending = { roots: [child.pid], session: child.pid, timeLeft }
   await endProcesses({ ...ending, agent: agent && { ...agent, reporter } })
-  if ((await within(EXIT_LIMIT_MS, child.exited, 'stuck')) === 'stuck') {
+  while ((await within(EXIT_LIMIT_MS, child.exited, 'late')) === 'late') {
+    // Once the process has gone, only its mirror is late, and that is sure to finish.
+    if (!(await processTable.get(child.pid))) continue
     child.dismissed = false
     throw new HostError('failed', `Process ${child.pid} could not be ended. End it yourself.`)
   }

@@ -3,11 +3,13 @@
 // A shell starts at once with the host's own variables, and reads the user's files itself. Agents
 // and programs get a login's variables, then the launch's difference, then those below.
 import { homedir } from 'node:os'
+import { setImmediate as nextLoop } from 'node:timers/promises'
 import { HostError } from '../../../shared/protocol'
 import { enclosed } from '../../agents/common/container'
 import type { Environment } from '../../agents/descriptor'
 import { processTable } from '../../platform/processes'
 import { defaultShell, findProgram } from '../../platform/programs'
+import { SerialQueue } from '../async'
 import type { HostContext } from '../context'
 import { maskArguments } from '../environment/secrets'
 import { newToken } from '../hooks/tokens'
@@ -41,6 +43,8 @@ export function requireProgram(word: string, env: Environment, cwd: string): str
 }
 
 export class Launcher {
+  private readonly shellTurns = new SerialQueue()
+
   constructor(
     private readonly host: HostContext,
     /** Shells wait for it, so that the first agent typed already has its shim. */
@@ -53,6 +57,8 @@ export class Launcher {
     const given = this.host.login.inherited
     const wanted = pane.record.launch?.origin === 'host' ? folderOf(pane.record) : pane.record.cwd
     const cwd = (await folderProblem(wanted)) ? homedir() : wanted
+    // A fork blocks the thread, so clients are served between the shells of a restore.
+    await this.shellTurns.run(() => nextLoop())
     if (pane.child || !this.mayStart(pane)) return
     pane.fallbackCwd = cwd === wanted ? null : cwd
 

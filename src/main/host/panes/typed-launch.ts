@@ -1,5 +1,5 @@
 // Registers an agent that a shim is about to exec.
-import { z } from 'zod'
+import * as z from 'zod'
 import { recogniseAgent } from '../../agents/command-line'
 import type { Environment } from '../../agents/descriptor'
 import { ancestryOf, isRunning, type ProcessInfo, processTable } from '../../platform/processes'

@@ -25,7 +25,10 @@ const OBSERVE_FOR_MS = 120_000
 /** An agent that has drawn something, gone quiet, and sent no hook is showing a question. */
 const QUIET_START_MS = 5000
 const SLEEP_RETRY_MS = 10_000
-const FORECAST_EVERY_MS = 15_000
+const FORECAST_EVERY_MS = { agent: 15_000, shell: 60_000 }
+/** Chores would delay an echo, so they wait for a gap between keys, though not for ever. */
+const KEY_GAP_MS = 200
+const YIELD_TO_KEYS_MS = 3000
 
 /** When each chore was last done for a pane. */
 interface Chores {
@@ -38,8 +41,36 @@ interface Chores {
   forecastFor: { record: PaneRecord; settings: Settings } | null
 }
 
+function isForecastCurrent(pane: LivePane, chores: Chores, settings: Settings): boolean {
+  const everyMs = FORECAST_EVERY_MS[pane.record.launch ? 'agent' : 'shell']
+  return (
+    chores.forecastFor?.record === pane.record &&
+    chores.forecastFor.settings === settings &&
+    performance.now() - chores.forecastAt <= everyMs
+  )
+}
+
+function isWatched(pane: LivePane): boolean {
+  const startedAt = Math.max(pane.lastKeyAt, pane.child?.startedAt ?? 0)
+  return performance.now() - startedAt < WATCH_AFTER_KEY_MS
+}
+
+/** Most panes, most of the time. */
+function isAtRest(pane: LivePane, chores: Chores, settings: Settings): boolean {
+  const { terminal, record, lastOutputAt } = pane
+  return (
+    !pane.agent &&
+    lastOutputAt <= Math.min(chores.savedAt, chores.scannedAt - SCAN_EVERY_MS) &&
+    terminal.size.cols === record.size.cols &&
+    terminal.size.rows === record.size.rows &&
+    !isWatched(pane) &&
+    isForecastCurrent(pane, chores, settings)
+  )
+}
+
 export class Upkeep {
   private readonly chores = new WeakMap<LivePane, Chores>()
+  private beatAt = 0
   private readonly timer = setInterval(() => this.beat(), BEAT_MS)
 
   constructor(
@@ -60,6 +91,10 @@ export class Upkeep {
   }
 
   private beat(): void {
+    const now = performance.now()
+    const isTyping = this.host.panes.values().some((pane) => now - pane.lastKeyAt < KEY_GAP_MS)
+    if (isTyping && now - this.beatAt < YIELD_TO_KEYS_MS) return
+    this.beatAt = now
     const settings = this.host.settings()
     const logFailure = (error: unknown): void => this.host.log(`Upkeep failed: ${error}`)
     this.tracker.drainSpool().catch(logFailure)
@@ -78,7 +113,7 @@ export class Upkeep {
         forecastFor: null,
       }
       this.chores.set(pane, chores)
-      if (chores.busy) continue
+      if (chores.busy || isAtRest(pane, chores, settings)) continue
       chores.busy = true
       this.tend(pane, chores, settings, list)
         .catch(logFailure)
@@ -108,9 +143,8 @@ export class Upkeep {
       void this.panes.saveScreen(pane)
     }
 
-    const wasKeyed = now - Math.max(pane.lastKeyAt, pane.child?.startedAt ?? 0) < WATCH_AFTER_KEY_MS
     const hasMoved = pane.lastOutputAt > chores.scannedAt - SCAN_EVERY_MS
-    if (wasKeyed || (hasMoved && now - chores.scannedAt > SCAN_EVERY_MS)) {
+    if (isWatched(pane) || (hasMoved && now - chores.scannedAt > SCAN_EVERY_MS)) {
       chores.scannedAt = now
       await this.foreground.scan(pane, list)
     }
@@ -138,11 +172,9 @@ export class Upkeep {
         return this.actions.sleep(pane)
     }
 
-    const isCurrent =
-      chores.forecastFor?.record === record && chores.forecastFor.settings === settings
-    if (!isCurrent || now - chores.forecastAt > FORECAST_EVERY_MS) {
+    if (!isForecastCurrent(pane, chores, settings)) {
       chores.forecastAt = now
-      chores.forecastFor = { record, settings }
+      chores.forecastFor = { record: pane.record, settings }
       await this.forecastPane(pane)
     }
   }

@@ -67,7 +67,7 @@ export class Restorer {
   begin(): void {
     const { store, feed } = this.host
     const last = store.loaded.mark
-    const panes = [...this.host.panes.values()]
+    const panes = [...this.host.panes.values()].sort((a, b) => this.rank(a) - this.rank(b))
     const agents = panes.filter(({ record }) => record.launch && !record.asleep)
     const unfinished = last?.unfinishedRestores ?? 0
     let asking: RestoreReport['asking'] = null
@@ -173,11 +173,16 @@ export class Restorer {
     this.host.store.commit('synced')
   }
 
+  private rank(pane: LivePane): number {
+    return visibilityRank(this.host.feed.state.layout, pane.id)
+  }
+
   private work(): void {
     while (this.workers < STARTS_AT_ONCE && this.queue.size > 0 && !this.host.stopping) {
       // Chosen late, so that a pane the user has just switched to goes next.
-      const rank = (pane: LivePane): number => visibilityRank(this.host.feed.state.layout, pane.id)
-      const next = [...this.queue].reduce((best, pane) => (rank(pane) < rank(best) ? pane : best))
+      const next = [...this.queue].reduce((best, pane) =>
+        this.rank(pane) < this.rank(best) ? pane : best,
+      )
       this.queue.delete(next)
       this.workers++
       void within(TURN_LIMIT_MS, this.start(next), null).then(() => {

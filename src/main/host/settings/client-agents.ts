@@ -1,7 +1,7 @@
 // Custom agents that a client has described to this host. They are stored, since a host restores
 // its panes with no client connected.
 
-import { z } from 'zod'
+import * as z from 'zod'
 import { parseJson, textOrEmpty } from '../../agents/common/files'
 import { type CustomAgent, customAgentsSchema } from '../../agents/custom/definition'
 import { writePrivateFile } from '../../files/files'

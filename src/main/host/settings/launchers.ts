@@ -1,7 +1,7 @@
 // Named ways to start an agent, for the new-pane menu.
 import { homedir } from 'node:os'
 import { isAbsolute, resolve } from 'node:path'
-import { z } from 'zod'
+import * as z from 'zod'
 import type { AgentDescriptor, Container } from '../../agents/descriptor'
 import { commandSchema } from '../../agents/words'
 

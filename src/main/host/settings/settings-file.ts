@@ -9,7 +9,7 @@ import {
   parse,
   parseTree,
 } from 'jsonc-parser'
-import { z } from 'zod'
+import * as z from 'zod'
 import { HostError, messageOf } from '../../../shared/protocol'
 import { writeIfChanged } from '../../agents/common/files'
 import { decodeText, readIfPresent } from '../../files/files'

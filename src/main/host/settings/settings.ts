@@ -1,5 +1,5 @@
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser'
-import { z } from 'zod'
+import * as z from 'zod'
 import { AGENT_IDS, isAgentId } from '../../../shared/agents'
 import { messageOf } from '../../../shared/protocol'
 import type { HostState } from '../../../shared/state'

@@ -2,7 +2,7 @@
 import { copyFileSync, existsSync, mkdtempSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import Database from 'better-sqlite3'
-import { z } from 'zod'
+import * as z from 'zod'
 import { messageOf } from '../../../shared/protocol'
 import { errorCode } from '../../files/files'
 import { makeRuntimeFolder, type StatePaths } from '../../platform/paths'

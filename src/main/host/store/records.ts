@@ -1,5 +1,5 @@
 // What is stored. A change to these shapes needs a step in migrations.ts.
-import { z } from 'zod'
+import * as z from 'zod'
 import type { SplitTree } from '../../../shared/split-tree'
 import type { Layout, Tab } from '../../../shared/state'
 

@@ -52,6 +52,8 @@ export interface Outcome {
   modes?: InputModes
   /** The mirror changed in a way that the stream does not show: viewers need a snapshot. */
   diverged?: boolean
+  /** From `write`: the time that parsing took. */
+  tookMs?: number
   error?: string
 }
 

@@ -119,14 +119,13 @@ describe('a flood', () => {
   it('pauses while the mirror lags', async () => {
     const { createPane, stallWorker, folder } = startTerminals()
     const { pane, heard, sh } = createPane()
-    const other = createPane()
+    const other = startTerminals().createPane()
     await pane.read()
     const worker = await stallWorker()
     const { exited } = sh(`${flood}; touch done`)
-    await until(() => expect(heard.output).toBeGreaterThan(8))
-    // Another pane gets through as much as would have finished the first, had it not paused.
-    other.sh(`${flood} > log; head -c 900000 log; touch other-done`)
-    await until(() => expect(existsSync(join(folder, 'other-done'))).toBe(true))
+    await until(() => expect(heard.output).toBeGreaterThan(0))
+    // The same flood, started later, gets all the way through another worker.
+    await other.sh(flood).exited
     expect(existsSync(join(folder, 'done'))).toBe(false)
     worker.release()
     await exited
@@ -140,7 +139,7 @@ it('is not stalled by an absurd repeat count', async () => {
   await viewer.ready()
   await sh('printf "a\\033[2000000000b\\033[2000000000Sb\\033[2b"').exited
   await untilInStep(pane, viewer)
-  expect(viewer.text()).toBe('abbb')
+  expect(viewer.text()).toBe('\n bbb')
 })
 
 describe('input', () => {

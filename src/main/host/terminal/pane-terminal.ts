@@ -1,5 +1,6 @@
 import { HostError, type TerminalMessage, type TerminalSize } from '../../../shared/protocol'
 import { openPty, type Pty } from '../../platform/pty'
+import { BacklogLimit } from './backlog-limit'
 import type {
   PaneTerminal,
   ProcessExit,
@@ -17,9 +18,6 @@ import { OutputBatcher } from './output-batcher'
 import { savedSize } from './saved-screen'
 import { SizeOwner } from './size-owner'
 import { type StreamSource, ViewerStream } from './viewer-stream'
-
-/** Unparsed output at which the PTY pauses and resumes. The mirror never runs dry in between. */
-const BACKLOG_BYTES = { pause: 1024 * 1024, resume: 512 * 1024 }
 
 const LINE_FEED = 10
 
@@ -46,6 +44,7 @@ export class MirroredTerminal implements PaneTerminal {
   private readonly mirror: MirrorLink
   private readonly streams = new Set<ViewerStream>()
   private readonly sizeOwner = new SizeOwner((size) => this.resize(size))
+  private readonly backlogLimit = new BacklogLimit()
   private run?: Run
   private isGuarding = false
   private isAtPrompt = false
@@ -213,7 +212,10 @@ export class MirroredTerminal implements PaneTerminal {
 
   private forward(run: Run, data: Uint8Array): void {
     if (this.isDisposed) return
-    this.mirror.send({ type: 'write', data, live: true }, (outcome) => this.parsed(run, outcome))
+    this.mirror.send({ type: 'write', data, live: true }, (outcome) => {
+      if (outcome.tookMs) this.backlogLimit.parsed(data.length, outcome.tookMs)
+      this.parsed(run, outcome)
+    })
     this.broadcast({ type: 'output', data })
     this.regulate()
     this.events.output()
@@ -231,7 +233,8 @@ export class MirroredTerminal implements PaneTerminal {
   private regulate(): void {
     const { run } = this
     if (!run) return
-    const limit = run.isPaused ? BACKLOG_BYTES.resume : BACKLOG_BYTES.pause
+    // It resumes at half, so that the mirror never runs dry.
+    const limit = this.backlogLimit.bytes / (run.isPaused ? 2 : 1)
     const isPaused = this.mirror.backlogBytes > limit
     if (run.isPaused === isPaused) return
     run.isPaused = isPaused

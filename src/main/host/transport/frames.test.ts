@@ -39,3 +39,23 @@ test('an oversized frame is refused from its header, and a malformed one when it
   expect(() => new FrameDecoder().push(header)).toThrow('over the limit')
   expect(() => new FrameDecoder().push(Buffer.from('\0\0\0\x04\0\0\0\0null'))).toThrow('no message')
 })
+
+test('a damaged stream gives messages or an error, and never a half-made one', () => {
+  const clean = Buffer.concat(
+    [{ type: 'a', data: Uint8Array.of(1) }, { type: 'b' }].map(encodeFrame),
+  )
+  const damage = fc.array(fc.tuple(fc.nat(clean.length - 1), fc.nat(255)), { maxLength: 4 })
+  const property = fc.property(damage, (changes) => {
+    const bytes = Buffer.from(clean)
+    for (const [at, value] of changes) bytes[at] = value
+    let messages: object[] = []
+    try {
+      messages = new FrameDecoder().push(bytes)
+    } catch (error) {
+      expect(String(error)).toMatch(/over the limit|no message|SyntaxError/)
+    }
+    for (const message of messages)
+      if ('data' in message) expect(message.data).toBeInstanceOf(Uint8Array)
+  })
+  fc.assert(property, { seed: 1, numRuns: 2000 })
+})

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto'
 import { readdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { create as createTar } from 'tar'
-import { z } from 'zod'
+import * as z from 'zod'
 
 export const PLATFORMS = ['linux-x64', 'linux-arm64', 'darwin-x64', 'darwin-arm64'] as const
 export type Platform = (typeof PLATFORMS)[number]

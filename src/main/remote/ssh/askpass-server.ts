@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { createServer, type Socket } from 'node:net'
-import { z } from 'zod'
+import * as z from 'zod'
 import type { SshPrompt } from '../../../shared/remote'
 import { askpassAddress, askpassProgram } from '../../platform/ssh'
 import type { LinkRequest } from '../link-contract'

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
+import fc from 'fast-check'
 import { afterEach, beforeEach, expect, test } from 'vitest'
 import { listSshHosts } from './config-hosts'
 
@@ -103,4 +104,16 @@ test('Match exec is not run, and its settings are not guessed at', async () => {
   const config = `Host box\nMatch exec "touch ${home}/ran"\n  User maybe\nMatch all\n  Port 23`
   expect(await hostsOf({ config })).toEqual([{ alias: 'box', detail: 'box:23' }])
   expect(existsSync(join(home, 'ran'))).toBe(false)
+})
+
+test('no line of noise hides the hosts around it', async () => {
+  const words = ['Host ', 'Include ', 'Match ', 'Port ', 'config', ...'"\'\\=#*?![~ \ta\0']
+  const property = fc.asyncProperty(
+    fc.string({ unit: fc.constantFrom(...words) }),
+    async (noise) => {
+      const aliases = await aliasesOf({ config: `Host first\n${noise}\nHost last\n` })
+      expect(aliases).toEqual(expect.arrayContaining(['first', 'last']))
+    },
+  )
+  await fc.assert(property, { seed: 1, numRuns: 500 })
 })

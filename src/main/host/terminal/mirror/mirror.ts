@@ -16,6 +16,8 @@ import { coreOf, createHeadless, writeNow } from './xterm'
 /** A shorter mirror takes under 1.5 MiB, which is not worth parking. */
 const PARK_ABOVE_LINES = 300
 
+const KEEPS_TEXT: MirrorCommand['type'][] = ['read', 'snapshot', 'guard']
+
 interface Awake {
   terminal: Terminal
   guard: TextGuard
@@ -39,6 +41,8 @@ export class Mirror {
   /** Set only while live output is parsed. */
   private heard?: { replies: string; events: MirrorEvent[] }
   private reportedModes = ''
+  /** Until the text changes, so that a save neither repeats its work nor wakes the mirror. */
+  private lastSave?: Uint8Array
 
   constructor(
     { size, scrollback, saved }: OpenCommand,
@@ -52,8 +56,14 @@ export class Mirror {
     this.resize(this.state, size)
   }
 
+  get isWorthParking(): boolean {
+    return 'terminal' in this.state && this.state.terminal.buffer.normal.length > PARK_ABOVE_LINES
+  }
+
   run(command: MirrorCommand): Outcome {
     if (command.type === 'sync') return {}
+    if (command.type === 'save' && this.lastSave) return { data: this.lastSave }
+    if (!KEEPS_TEXT.includes(command.type)) this.lastSave = undefined
     if (command.type === 'snapshot' && 'packed' in this.state) {
       return {
         data: Buffer.concat([encode(this.palette.sequence()), savedText(this.state.packed)]),
@@ -69,9 +79,9 @@ export class Mirror {
 
   /** Frees an idle mirror's memory. Commands that need the terminal bring it back. */
   park(): void {
-    if ('packed' in this.state) return
+    if ('packed' in this.state || !this.isWorthParking) return
     const { terminal, guard } = this.state
-    if (terminal.buffer.normal.length <= PARK_ABOVE_LINES) return
+    this.run({ type: 'save' })
     const packed = packScreen(this.size, snapshot(terminal, true))
     this.state = { packed, guardedLines: guard.guardedLines }
     terminal.dispose()
@@ -104,7 +114,8 @@ export class Mirror {
       case 'read':
         return { text: plainText(terminal, command.lines) }
       case 'save':
-        return { data: packScreen(this.size, settledText(terminal)) }
+        this.lastSave = packScreen(this.size, settledText(terminal))
+        return { data: this.lastSave }
       case 'snapshot':
         return { data: encode(this.palette.sequence() + snapshot(terminal, command.scrollback)) }
     }

@@ -3,7 +3,7 @@
 import { Unicode11Addon } from '@xterm/addon-unicode11'
 import { Terminal } from '@xterm/headless'
 import type { TerminalSize } from '../../../../shared/protocol'
-import { ignoreHugeCounts } from '../../../../shared/terminal/huge-counts'
+import { capCounts } from '../../../../shared/terminal/huge-counts'
 import { SHARED_TERMINAL_OPTIONS } from '../../../../shared/terminal/options'
 
 /** Colours and flags, packed as in xterm's `buffer/Constants.ts`. */
@@ -113,6 +113,6 @@ export function createHeadless({ cols, rows }: TerminalSize, scrollback: number)
   })
   terminal.loadAddon(new Unicode11Addon())
   terminal.unicode.activeVersion = '11'
-  ignoreHugeCounts(terminal)
+  capCounts(terminal)
   return terminal
 }

@@ -5,6 +5,7 @@ import { Unicode11Addon } from '@xterm/addon-unicode11'
 import { Terminal } from '@xterm/headless'
 import { expect, onTestFinished, vi } from 'vitest'
 import type { TerminalMessage } from '../../../../shared/protocol'
+import { capCounts } from '../../../../shared/terminal/huge-counts'
 import { SHARED_TERMINAL_OPTIONS } from '../../../../shared/terminal/options'
 import { silenceQueries } from '../../../../shared/terminal/silence-queries'
 import { createViewerFeed } from '../../../../shared/terminal/viewer-feed'
@@ -87,6 +88,7 @@ export function createViewerTerminal(scrollback = SCROLLBACK) {
   terminal.loadAddon(new Unicode11Addon())
   terminal.unicode.activeVersion = '11'
   silenceQueries(terminal)
+  capCounts(terminal)
   return terminal
 }
 

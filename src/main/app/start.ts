@@ -1,0 +1,14 @@
+// The app's entry. It is a bundle of its own, so that the main one is read from V8's code cache.
+import { enableCompileCache } from 'node:module'
+import { join } from 'node:path'
+import { makePrivateFolder } from '../files/files'
+import { statePaths } from '../platform/paths'
+
+try {
+  const folder = join(statePaths(process.env).electronData, 'compiled')
+  makePrivateFolder(folder)
+  enableCompileCache(folder)
+} catch {
+  // The app says what is wrong with its state folder.
+}
+require(join(__dirname, 'main.cjs'))
