@@ -1,20 +1,13 @@
 // Indexing and searching generated sessions, beside ripgrep on the same files.
-import { readFileSync, statSync } from 'node:fs'
+import { statSync } from 'node:fs'
 import { join } from 'node:path'
-import { setTimeout as delay } from 'node:timers/promises'
 import { filesUnder } from '../e2e/support/files'
+import { MIB } from '../e2e/support/flood'
 import { expect, type Reprise, runProgram, test } from '../e2e/support/reprise'
-import { median, quantile, report, short, spread, timed } from './support/figures'
+import { counter, peakMemoryOf } from '../e2e/support/usage'
+import { echoThroughHost } from './support/echo'
+import { median, quantile, ROUNDS, report, short, spread, timed } from './support/figures'
 import { generateSessions, wordOfRank } from './support/sessions'
-
-const SESSIONS = Number(process.env.REPRISE_BENCH_SESSIONS ?? 10_000)
-const ROUNDS = 5
-const MIB = 2 ** 20
-
-const counter = (pid: number, file: string, name: string) =>
-  Number(
-    new RegExp(`^${name}:\\s*(\\d+)`, 'm').exec(readFileSync(`/proc/${pid}/${file}`, 'utf8'))?.[1],
-  )
 
 /** Common to rare, whole and half typed. No round repeats another's, so nothing is remembered. */
 function queriesOf(round: number): string[] {
@@ -30,39 +23,16 @@ function queriesOf(round: number): string[] {
   ]
 }
 
-/** From a key to its echo, through the host. */
-async function echoTimer(reprise: Reprise): Promise<() => Promise<number>> {
-  const pane = await reprise.open(['cat'])
-  let arrived = () => {}
-  const terminal = (await reprise.client()).attach(
-    pane,
-    (message) => {
-      if ('data' in message) terminal.ack(message.data.length)
-      arrived()
-    },
-    () => {},
-  )
-  return async () => {
-    await delay(30)
-    return timed(
-      () =>
-        new Promise<void>((resolve) => {
-          arrived = resolve
-          terminal.input(Buffer.from('x'))
-        }),
-    )
-  }
-}
-
-test('history', async ({ machine, reprise }) => {
-  await generateSessions(machine.home, SESSIONS)
+async function measure(reprise: Reprise, count: number): Promise<void> {
+  const { machine } = reprise
+  await generateSessions(machine.home, count)
   const stores = ['.claude', '.codex', '.hermes'].map((name) => join(machine.home, name))
   const bytes = stores.flatMap(filesUnder).reduce((sum, file) => sum + statSync(file).size, 0)
-  report('stores', `${SESSIONS.toLocaleString('en')} sessions, ${short(bytes / 1e9)} GB`)
+  report('stores', `${count.toLocaleString('en')} sessions, ${short(bytes / 1e9)} GB`)
   await runProgram(['sync'], {})
 
   const pid = await reprise.start()
-  const echo = await echoTimer(reprise)
+  const echo = await echoThroughHost(reprise, await reprise.open(['cat']))
   const isIndexing = async () => (await reprise.call('history.list', { limit: 1 }))?.indexing
   const [idle, busy]: number[][] = [[], []]
   while (idle.length < 200) idle.push(await echo())
@@ -70,12 +40,12 @@ test('history', async ({ machine, reprise }) => {
     while (await isIndexing()) for (let key = 0; key < 10; key++) busy.push(await echo())
   })
   while (idle.length < 400) idle.push(await echo())
-  expect((await reprise.call('history.list', { limit: SESSIONS }))?.sessions).toHaveLength(SESSIONS)
+  expect((await reprise.call('history.list', { limit: count }))?.sessions).toHaveLength(count)
   report(
     'first indexing',
     `${short(took / 1000)} s, into ${short(statSync(reprise.paths.historyIndex).size / MIB)} MiB`,
   )
-  report("the host's peak memory", `${short(counter(pid, 'status', 'VmHWM') / 1024)} MiB`)
+  report("the host's peak memory", `${short(peakMemoryOf(pid))} MiB`)
   for (const [name, at] of [
     ['p50', 0.5],
     ['p95', 0.95],
@@ -119,4 +89,8 @@ test('history', async ({ machine, reprise }) => {
   }
   report('search p50 / p95', `${short(median(own))} / ${short(quantile(own, 0.95))} ms`)
   report('search, times as fast as rg', spread(ratios, '×'))
-})
+}
+
+for (const count of [1000, 10_000]) {
+  test(`history of ${count} sessions`, ({ reprise }) => measure(reprise, count))
+}

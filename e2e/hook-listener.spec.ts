@@ -1,31 +1,11 @@
 import { randomUUID } from 'node:crypto'
 import { readdirSync, statSync } from 'node:fs'
-import { request } from 'node:http'
 import { MAX_BODY_BYTES } from '../src/main/host/hooks/listener'
 import { filesHolding, filesUnder } from './support/files'
-import { processesOf, processTable } from './support/processes'
-import { expect, type Reprise, test } from './support/reprise'
+import { clearTo, credentialsOf } from './support/hook-caller'
+import { processesOf } from './support/processes'
+import { expect, test } from './support/reprise'
 import { useStandIn } from './support/stand-in'
-
-const clearTo = (id: string) =>
-  JSON.stringify({ hook_event_name: 'SessionStart', source: 'clear', session_id: id })
-
-/** The address and token that the pane's agent was given. */
-async function credentialsOf(reprise: Reprise, id: string) {
-  const pid = (await reprise.pane(id)).pid as number
-  const url = (await processTable.variable(pid, 'REPRISE_HOOK_URL')) as string
-  const token = (await processTable.variable(pid, 'REPRISE_LAUNCH')) as string
-  const post = (body: string, headers: Record<string, string> = {}) =>
-    new Promise<number | undefined>((resolve, reject) => {
-      const all = { authorization: `Bearer ${token}`, 'x-reprise-pid': String(pid), ...headers }
-      request(url, { method: 'POST', headers: all }, (response) =>
-        resolve(response.resume().statusCode),
-      )
-        .on('error', reject)
-        .end(body)
-    })
-  return { url, token, post }
-}
 
 test('the listener refuses bad requests and changes nothing', async ({ machine, reprise }) => {
   useStandIn(reprise)

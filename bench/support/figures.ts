@@ -29,3 +29,21 @@ export function seeded(seed: number): () => number {
     return state / 2 ** 32
   }
 }
+
+export const ROUNDS = Number(process.env.REPRISE_BENCH_ROUNDS ?? 5)
+
+/** Runs each once a round, in an order that alternates. @returns each one's results, by round */
+export async function interleaved<T>(...jobs: (() => Promise<T>)[]): Promise<T[][]> {
+  const results = jobs.map((): T[] => [])
+  for (let round = 0; round < ROUNDS; round++) {
+    const order = round % 2 === 0 ? [...jobs.keys()] : [...jobs.keys()].reverse()
+    for (const index of order) results[index].push(await jobs[index]())
+  }
+  return results
+}
+
+export function reportRatio(name: string, ours: number[], baseline: number[], unit: string): void {
+  const ratios = ours.map((value, round) => value / baseline[round])
+  const medians = `${short(median(ours))} against ${short(median(baseline))} ${unit}`
+  report(name, `${spread(ratios, '×').padEnd(24)} ${medians}`)
+}

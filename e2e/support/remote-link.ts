@@ -2,6 +2,7 @@
 import { randomInt } from 'node:crypto'
 import { once } from 'node:events'
 import { connect, createServer, type Server, type Socket } from 'node:net'
+import { Transform } from 'node:stream'
 
 export const LOOPBACK = '127.0.0.1'
 
@@ -21,6 +22,7 @@ export class Link {
   private state: 'open' | 'frozen' | 'cut' = 'open'
   private target: number | null = null
   private holdAfter = Infinity
+  private delayMs = 0
   private listener: Server | null = null
   private readonly connections: Connection[] = []
 
@@ -51,6 +53,13 @@ export class Link {
     this.holdAfter = bytes
   }
 
+  /** Each way, from now on. */
+  async delay(ms: number): Promise<void> {
+    this.delayMs = ms
+    await this.freeze()
+    await this.restore()
+  }
+
   /** What was held up is delivered. */
   restore(): Promise<void> {
     if (this.state === 'open' && this.holdAfter < Infinity) void this.freeze()
@@ -76,7 +85,8 @@ export class Link {
     }
     const { server } = connection
     if (!server || server.destroyed || client.destroyed) drop(connection)
-    else client.pipe(server).pipe(client)
+    else if (this.delayMs === 0) client.pipe(server).pipe(client)
+    else client.pipe(delayed(this.delayMs)).pipe(server).pipe(delayed(this.delayMs)).pipe(client)
   }
 
   private watch(socket: Socket, connection: Connection): void {
@@ -111,6 +121,15 @@ export class Link {
       }
     }
   }
+}
+
+function delayed(ms: number): Transform {
+  return new Transform({
+    transform(chunk, _encoding, next) {
+      setTimeout(() => this.writableEnded || this.push(chunk), ms)
+      next()
+    },
+  })
 }
 
 function drop({ client, server }: Connection): void {

@@ -51,7 +51,7 @@ export interface RemoteMachine {
   knownHostsFile: string
   /** Of the link, and the same after a reboot. */
   port: number
-  link: Pick<Link, 'cut' | 'freeze' | 'holdUploadsAfter' | 'restore' | 'bytesUp'>
+  link: Pick<Link, 'cut' | 'freeze' | 'delay' | 'holdUploadsAfter' | 'restore' | 'bytesUp'>
   password: string
   code: string
   passphrase: string

@@ -1,6 +1,6 @@
 /** Ctrl+C and closing wait for the backlog, so it is bounded in time as well as in bytes. */
 const BACKLOG_MS = 100
-const BACKLOG_BYTES = { least: 4 * 1024, first: 128 * 1024, most: 1024 * 1024 }
+const BACKLOG_BYTES = { least: 4 * 1024, first: 16 * 1024, most: 1024 * 1024 }
 /** In a shorter write, waking the mirror or a pause of the thread would pass for slow parsing. */
 const TELLING_BYTES = 2 * 1024
 

@@ -1,0 +1,178 @@
+// The headless host beside tmux, node-pty, curl and ssh.
+import { once } from 'node:events'
+import { cpSync } from 'node:fs'
+import { createServer } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { join } from 'node:path'
+import { setTimeout as delay } from 'node:timers/promises'
+import { spawn } from 'node-pty'
+import { writeFile } from '../e2e/support/files'
+import { FLOOD_END, FLOOD_SIZE, writeFlood } from '../e2e/support/flood'
+import { credentialsOf } from '../e2e/support/hook-caller'
+import { expect, test } from '../e2e/support/remote'
+import { RemoteDriver } from '../e2e/support/remote-driver'
+import { checkout, node22, runProgram } from '../e2e/support/reprise'
+import { useStandIn } from '../e2e/support/stand-in'
+import { memoryOf, peakMemoryOf, processorMsOf } from '../e2e/support/usage'
+import { type EchoTimer, echoThroughHost, echoTimer } from './support/echo'
+import { interleaved, quantile, report, reportRatio, short, spread, timed } from './support/figures'
+
+const FLOOD_MIB = 32
+const HOOKS = 50
+/** By then every idle mirror has been parked. */
+const SETTLE_MS = 40_000
+
+const DISCARD_OUTPUT = `
+const pty = require('node-pty').spawn('cat', [process.argv[1]], { cols: 120, rows: 40 })
+const start = performance.now()
+pty.onData(() => {})
+pty.onExit(() => console.log(performance.now() - start))`
+
+test('flood with no window', async ({ machine, reprise }) => {
+  const { env, root } = machine
+  const flood = writeFlood(root, FLOOD_MIB)
+  const host = await reprise.start()
+  const rate = (ms: number, times = 1) => (times * FLOOD_MIB) / (ms / 1000)
+  const peaks: Record<number, number> = {}
+  const throughHost = (times: number) => async () => {
+    const script = `read go; cat ${`${flood} `.repeat(times)}; echo finished; sleep 999`
+    const pane = await reprise.open(['sh', '-c', script], { size: FLOOD_SIZE })
+    const took = await timed(async () => {
+      await reprise.type(pane, '\r')
+      while ((await reprise.call('pane.read', { pane, lines: 1 })) !== 'finished') await delay(20)
+    })
+    peaks[times] ??= peakMemoryOf(host)
+    await reprise.call('pane.close', { pane })
+    return rate(took, times)
+  }
+  const config = writeFile(join(root, 'tmux.conf'), 'set -g history-limit 10000\nset -g status off')
+  const tmux = (...words: string[]) =>
+    runProgram(['tmux', '-u', '-S', join(root, 'tmux'), '-f', config, ...words], { env })
+  await tmux('new', '-d', '-s', 'keeps-the-server', 'sleep 9999')
+  const throughTmux = async () => {
+    const script = `read go; cat ${flood}; tmux wait-for -S finished; sleep 999`
+    await tmux('new', '-d', '-s', 'flood', '-x', '120', '-y', '40', script)
+    const took = await timed(() =>
+      tmux('send-keys', '-t', 'flood', 'Enter', ';', 'wait-for', 'finished'),
+    )
+    expect((await tmux('capture-pane', '-p', '-t', 'flood')).stdout).toContain(FLOOD_END)
+    await tmux('kill-session', '-t', 'flood')
+    return rate(took)
+  }
+  const ptyAlone = async () => {
+    const { stdout } = await runProgram([node22, '-e', DISCARD_OUTPUT, flood], {
+      cwd: checkout,
+      env,
+    })
+    return rate(Number(stdout))
+  }
+
+  const [ours, inTmux, alone, tenfold] = await interleaved(
+    throughHost(1),
+    throughTmux,
+    ptyAlone,
+    throughHost(10),
+  )
+  reportRatio('flood, against tmux', ours, inTmux, 'MiB/s')
+  reportRatio('flood, against node-pty alone', ours, alone, 'MiB/s')
+  reportRatio('ten times the flood, against one', tenfold, ours, 'MiB/s')
+  report('peak memory after one flood, and ten', `${short(peaks[1])}, ${short(peaks[10])} MiB`)
+})
+
+test("a hook's cost", async ({ machine, reprise }) => {
+  useStandIn(reprise)
+  await reprise.start()
+  const pane = await reprise.open(['claude'])
+  const session = await reprise.remember(pane, 'walrus')
+  const { pid, url, token } = await credentialsOf(reprise, pane)
+  const idle = createServer((request, response) =>
+    request.resume().on('end', () => response.writeHead(204).end()),
+  )
+  await once(idle.listen(0, '127.0.0.1'), 'listening')
+  const env = { ...machine.env, REPRISE_LAUNCH: token, REPRISE_HOOK_URL: url }
+  const each = (command: string) => async () => {
+    const post = (event: string) =>
+      `${command} <<<'${JSON.stringify({ hook_event_name: event, session_id: session })}'`
+    const script = `for n in {1..${HOOKS / 2}}; do ${post('Stop')}; ${post('UserPromptSubmit')}; done`
+    return (await timed(() => runProgram(['bash', '-c', script], { env }))) / HOOKS
+  }
+  const [ours, curl] = await interleaved(
+    each(`sh ${join(checkout, 'resources/host/hooks/forward.sh')} ${pid}`),
+    each(`curl -s --data-binary @- 127.0.0.1:${(idle.address() as AddressInfo).port}`),
+  )
+  idle.close()
+  expect((await reprise.pane(pane)).status).toBe('working')
+  reportRatio("a hook's cost, against curl", ours, curl, 'ms')
+})
+
+test('echo over SSH', async ({ machine, remote, reprise }) => {
+  await reprise.start()
+  const box = new RemoteDriver(reprise, remote)
+  await box.add()
+  const ours = await echoThroughHost(reprise, await box.open(['cat']))
+  const words = [...remote.sshArgs, '-t', remote.destination, 'echo up; cat']
+  const ssh = spawn('ssh', words, { env: machine.env })
+  await new Promise((resolve) => ssh.onData(resolve))
+  const plain = echoTimer((arrived) => {
+    ssh.onData(arrived)
+    return () => ssh.write('x')
+  })
+  const keys = (echo: EchoTimer) => async () => {
+    const times = []
+    while (times.length < 100) times.push(await echo())
+    return times
+  }
+  await keys(ours)()
+
+  for (const [link, delayMs] of [
+    ['loopback', 0],
+    ['a 20 ms round trip', 10],
+  ] as const) {
+    await remote.link.delay(delayMs)
+    const rounds = await interleaved(keys(ours), keys(plain))
+    for (const [name, at] of [
+      ['p50', 0.5],
+      ['p95', 0.95],
+    ] as const) {
+      const [own, base] = rounds.map((all) => all.map((times) => quantile(times, at)))
+      reportRatio(`echo ${name} over ${link}, against ssh -t`, own, base, 'ms')
+    }
+  }
+})
+
+for (const count of [20, 200]) {
+  test(`${count} idle panes with full scrollback`, async ({ machine, reprise }) => {
+    const { scrollback } = reprise.paths
+    const empty = await reprise.start()
+    const panes = [await reprise.open(undefined, { size: FLOOD_SIZE })]
+    await reprise.untilText(panes[0], /[$#]$/)
+    const base = memoryOf(empty)
+    await reprise.enter(panes[0], `cat ${writeFlood(machine.root, 2)}`)
+    await reprise.untilText(panes[0], FLOOD_END)
+    while (panes.length < count) panes.push(await reprise.open(undefined, { size: FLOOD_SIZE }))
+    await reprise.json('host', 'stop')
+    const [full, ...others] = panes.map((pane) => join(scrollback, `${pane}.bin`))
+    for (const file of others) cpSync(full, file)
+
+    let host = 0
+    const took = await timed(async () => {
+      host = await reprise.start()
+      for (const pane of panes) {
+        const end = () => reprise.call('pane.read', { pane, lines: 3 })
+        await expect.poll(end, { intervals: [20] }).toMatch(/[$#]\n.*[$#]$/)
+      }
+    })
+    await delay(SETTLE_MS)
+    const shares = []
+    while (shares.length < 5) {
+      const before = processorMsOf(host)
+      const ms = await timed(() => delay(4000))
+      shares.push((100 * (processorMsOf(host) - before)) / ms)
+    }
+    report('restore, for each pane', `${short(took / count)} ms`)
+    report('memory, for each pane', `${short((memoryOf(host) - base) / count)} MiB`)
+    report('peak memory, while restoring', `${short(peakMemoryOf(host))} MiB`)
+    report('share of a core, in all', spread(shares, '%'))
+    expect((await reprise.read(panes[count - 1])).split('\n').length).toBeGreaterThan(10_000)
+  })
+}
