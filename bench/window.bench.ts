@@ -6,7 +6,7 @@ import type { Page } from '@playwright/test'
 import { writeFile } from '../e2e/support/files'
 import { FLOOD_END, FLOOD_SIZE, writeFlood } from '../e2e/support/flood'
 import { processesOf } from '../e2e/support/processes'
-import { checkout, type Reprise, test } from '../e2e/support/reprise'
+import { checkout, expect, type Reprise, test } from '../e2e/support/reprise'
 import { memoryOf } from '../e2e/support/usage'
 import { echoTimes, run, startApp, untilShown } from './support/app-under-test'
 import { interleaved, median, quantile, reportRatio, timed } from './support/figures'
@@ -15,7 +15,7 @@ const FLOOD_MIB = 32
 const PANES = 12
 const PROMPT = 'ready>'
 /** Gives a pane 120 columns. */
-const BOUNDS = { x: 0, y: 0, width: 1214, height: 860, maximized: false }
+const BOUNDS = { x: 0, y: 0, width: 1176, height: 860, maximized: false }
 
 const startBare = ({ machine }: Reprise) =>
   startApp([join(checkout, 'bench/bare/main.cjs')], machine.env)
@@ -36,7 +36,7 @@ async function measure(reprise: Reprise, page: Page, split: () => Promise<unknow
   await untilShown(page, { [PROMPT]: 1 })
   const idleMemory = await memory()
   await run(page, 'echo "$(tput cols) columns"')
-  await untilShown(page, { [`${FLOOD_SIZE.cols} columns`]: 1 })
+  await expect(page.getByText(/\d columns/)).toHaveText(`${FLOOD_SIZE.cols} columns`)
   const idle = await echoTimes(page)
   const floodMs = await timed(async () => {
     await run(page, `cat ${flood}`)

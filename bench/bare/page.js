@@ -1,8 +1,8 @@
-const { bare, Terminal } = globalThis
+const bare = globalThis.bridge
 const terminals = []
 
 function openTerminal(rows) {
-  const terminal = new Terminal({ cols: 120, rows, scrollback: 10_000, fontSize: 13 })
+  const terminal = new globalThis.Terminal({ cols: 120, rows, scrollback: 10_000, fontSize: 13 })
   const id = terminals.push(terminal) - 1
   terminal.open(document.body.appendChild(document.createElement('div')))
   terminal.onData((text) => bare.send('input', id, text))

@@ -1,6 +1,6 @@
 const { contextBridge, ipcRenderer } = require('electron')
 
-contextBridge.exposeInMainWorld('bare', {
+contextBridge.exposeInMainWorld('bridge', {
   send: (...message) => ipcRenderer.send(...message),
   onOutput: (listener) => ipcRenderer.on('output', (_event, id, text) => listener(id, text)),
 })

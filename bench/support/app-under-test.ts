@@ -40,7 +40,7 @@ export async function untilShown(page: Page, wanted: Record<string, number>): Pr
       )
     },
     wanted,
-    { polling: 20, timeout: 0 },
+    { polling: 20, timeout: 60_000 },
   )
 }
 
