@@ -12,6 +12,10 @@ export default defineConfig({
     target: 'chrome146',
     // The page's content security policy allows no data: URLs.
     assetsInlineLimit: 0,
+    // Each file is a round trip to the main process, which is busy starting the host.
+    rolldownOptions: {
+      output: { codeSplitting: { groups: [{ name: 'page', tags: ['$initial'] }] } },
+    },
     chunkSizeWarningLimit: 1500,
   },
 })

@@ -14,6 +14,7 @@ import type { Pane, PaneId, PaneReadiness, SessionChange } from './pane'
 import type { HostSetup, PortForward, SshCandidate } from './remote'
 import { SIDES } from './split-tree'
 import type { AgentInfo, HookState, HostInfo, HostState, RestoreReport, Workspace } from './state'
+import { UPLOAD_PIECE_BYTES } from './uploads'
 
 const id = z.string().regex(/^[\w-]{1,64}$/, 'must be 1 to 64 letters, digits, "_" or "-"')
 const name = z.string().trim().min(1).max(200)
@@ -35,10 +36,6 @@ const inFolder = onHost.extend({ cwd: folder })
 const branch = word.min(1).max(200)
 /** It goes to the agent as an argument. */
 const firstPrompt = word.max(100_000)
-
-/** Small enough that keys never wait long behind an upload. */
-export const UPLOAD_PIECE_BYTES = 128 * 1024
-export const MAX_UPLOAD_BYTES = 256 * 1024 * 1024
 
 export const terminalSize = z.object({
   cols: z.int().min(2).max(1000),

@@ -1,4 +1,5 @@
 // When the app ends. Closing the window is not quitting; quitting is a planned stop.
+import { setTimeout as delay } from 'node:timers/promises'
 import { app, BaseWindow, type Event, powerMonitor } from 'electron'
 import type { QuitChoice } from '../../shared/window/bridge'
 import type { HostHandle } from '../host/open-host'
@@ -10,6 +11,8 @@ import { MainWindow } from './main-window'
 import { hasRunningWork, hasWorkingAgent } from './running-work'
 
 const STOP_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGHUP'] as const
+/** The tray and the menus wait this long, so that the panes are drawn first. */
+const FIRST_PAINT_MS = 1000
 
 export class Lifecycle {
   readonly link: HostLink
@@ -39,8 +42,9 @@ export class Lifecycle {
     })
     for (const signal of STOP_SIGNALS) process.on(signal, () => this.stop((host) => host.stop()))
     this.listenForShutdown()
-    // Not before the page has its host, so that the first paint comes first.
-    void this.link.firstOpened.then(() => new DesktopLink(this.link, this.window).follow())
+    void this.link.firstOpened
+      .then(() => delay(FIRST_PAINT_MS))
+      .then(() => new DesktopLink(this.link, this.window).follow())
     powerMonitor.on('resume', () => void this.link.wakeRemotes())
   }
 

@@ -45,11 +45,10 @@ async function run(paths: StatePaths, request: StartRequest): Promise<void> {
   })
 
   await app.whenReady()
-  servePage()
+  // The host starts while the page compiles. If that fails, the page asks again and shows why.
+  void servePage().then(() => lifecycle.link.open().catch(() => {}))
   lifecycle.listen()
   show(request)
-  // While the page loads. If it fails, the page asks again and shows why.
-  lifecycle.link.open().catch(() => {})
 }
 
 async function main(): Promise<void> {

@@ -8,6 +8,9 @@ import { bundlePaths } from './bundle-paths'
 const SCHEME = 'reprise'
 export const PAGE_URL = `${SCHEME}://app/index.html`
 
+/** Time for a response to leave this thread. */
+const SERVED_AFTER_MS = 20
+
 const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",
   "script-src 'self'",
@@ -51,8 +54,16 @@ export function declarePageRules(): void {
   })
 }
 
-export function servePage(): void {
-  protocol.handle(SCHEME, servePageFile)
+/** @returns a promise that settles once the page has the files that it starts with */
+export function servePage(): Promise<void> {
+  const served = Promise.withResolvers<void>()
+  let quiet: NodeJS.Timeout | undefined
+  protocol.handle(SCHEME, async (request) => {
+    const response = await servePageFile(request)
+    clearTimeout(quiet)
+    if (request.url !== PAGE_URL) quiet = setTimeout(served.resolve, SERVED_AFTER_MS)
+    return response
+  })
   const { defaultSession } = session
   defaultSession.setPermissionRequestHandler((_contents, _permission, answer) => answer(false))
   defaultSession.setPermissionCheckHandler(() => false)
@@ -60,4 +71,5 @@ export function servePage(): void {
   // Chromium would otherwise fetch dictionaries from the network.
   defaultSession.setSpellCheckerEnabled(false)
   defaultSession.setSpellCheckerLanguages([])
+  return served.promise
 }

@@ -1,8 +1,9 @@
 // What a client may do with this machine's files: browse folders, and leave a file for a pane.
 import { mkdir, open, readdir, rm, stat } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { type FolderListing, MAX_UPLOAD_BYTES, type Params } from '../../shared/methods'
+import type { FolderListing, Params } from '../../shared/methods'
 import { HostError, messageOf } from '../../shared/protocol'
+import { MAX_UPLOAD_BYTES } from '../../shared/uploads'
 import { requireFolder } from './panes/folders'
 
 const MOST_FOLDERS = 5000

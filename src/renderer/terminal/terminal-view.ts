@@ -12,6 +12,7 @@ import { showError } from '../ui/toast-store'
 import { allowDesktopAccess } from './desktop-access'
 import { clampSize } from './font'
 import { GpuRenderer } from './gpu-renderer'
+import { syncScrollbarOncePerWrite } from './scrollbar-sync'
 
 /** Each resize makes an agent redraw everything, so a drag sends one only when it pauses. */
 const FIT_DELAY_MS = 120
@@ -110,7 +111,10 @@ export class TerminalView {
       this.fitSoon()
       return
     }
-    if (!this.terminal.element) this.terminal.open(this.element)
+    if (!this.terminal.element) {
+      this.terminal.open(this.element)
+      syncScrollbarOncePerWrite(this.terminal)
+    }
     this.gpu.acquire()
     this.attach()
   }
