@@ -1,5 +1,5 @@
 // The app beside the bare terminal.
-import { appendFileSync, cpSync, rmSync } from 'node:fs'
+import { appendFileSync, cpSync, readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Page } from '@playwright/test'
@@ -13,6 +13,8 @@ import { interleaved, median, quantile, reportRatio, timed } from './support/fig
 
 const FLOOD_MIB = 32
 const PANES = 12
+/** V8 gives memory back only after some seconds at rest. */
+const IDLE_MS = 10_000
 const PROMPT = 'ready>'
 /** Gives a pane 120 columns. */
 const BOUNDS = { x: 0, y: 0, width: 1176, height: 860, maximized: false }
@@ -34,10 +36,11 @@ async function measure(reprise: Reprise, page: Page, split: () => Promise<unknow
     return median(samples)
   }
   await untilShown(page, { [PROMPT]: 1 })
-  const idleMemory = await memory()
   await run(page, 'echo "$(tput cols) columns"')
   await expect(page.getByText(/\d columns/)).toHaveText(`${FLOOD_SIZE.cols} columns`)
   const idle = await echoTimes(page)
+  await delay(IDLE_MS)
+  const idleMemory = await memory()
   const floodMs = await timed(async () => {
     await run(page, `cat ${flood}`)
     await untilShown(page, { [FLOOD_END]: 1 })
@@ -62,10 +65,13 @@ async function measure(reprise: Reprise, page: Page, split: () => Promise<unknow
 test('flood, echo and memory', async ({ machine, reprise }) => {
   writeFlood(machine.root, FLOOD_MIB)
   setPrompt(reprise, PROMPT)
+  writeFile(join(reprise.paths.electronData, 'window-bounds.json'), JSON.stringify(BOUNDS))
   const [ours, bare] = await interleaved(
     async () => {
-      rmSync(reprise.paths.home, { recursive: true, force: true })
-      writeFile(join(reprise.paths.electronData, 'window-bounds.json'), JSON.stringify(BOUNDS))
+      const { home, electronData } = reprise.paths
+      // Its caches stay, as a user's do.
+      for (const path of readdirSync(home).map((name) => join(home, name)))
+        if (path !== electronData) rmSync(path, { recursive: true })
       const page = await startApp([checkout, `--open=${machine.project}`], reprise.env)
       return measure(reprise, page, async () => {
         const [pane] = Object.keys((await reprise.state()).panes)
