@@ -1,6 +1,6 @@
 // The headless host beside tmux, node-pty, curl and ssh.
 import { once } from 'node:events'
-import { cpSync } from 'node:fs'
+import { cpSync, statSync } from 'node:fs'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
@@ -43,6 +43,8 @@ test('flood with no window', async ({ machine, reprise }) => {
     })
     peaks[times] ??= peakMemoryOf(host)
     await reprise.call('pane.close', { pane })
+    // The host frees the pane a moment later, which must not be at the cost of the next contestant.
+    await delay(1500)
     return rate(took, times)
   }
   const config = writeFile(join(root, 'tmux.conf'), 'set -g history-limit 10000\nset -g status off')
@@ -67,6 +69,7 @@ test('flood with no window', async ({ machine, reprise }) => {
     return rate(Number(stdout))
   }
 
+  await throughHost(1)()
   const [ours, inTmux, alone, tenfold] = await interleaved(
     throughHost(1),
     throughTmux,
@@ -155,11 +158,14 @@ for (const count of [20, 200]) {
     for (const file of others) cpSync(full, file)
 
     let host = 0
+    const stoppedAt = Date.now()
     const took = await timed(async () => {
       host = await reprise.start()
-      for (const pane of panes) {
-        const end = () => reprise.call('pane.read', { pane, lines: 3 })
-        await expect.poll(end, { intervals: [20] }).toMatch(/[$#]\n.*[$#]$/)
+      // Not by reading the pane, which would wake its mirror a second time.
+      for (const file of [full, ...others]) {
+        await expect
+          .poll(() => statSync(file).mtimeMs, { intervals: [50] })
+          .toBeGreaterThan(stoppedAt + 100)
       }
     })
     await delay(SETTLE_MS)
@@ -169,7 +175,7 @@ for (const count of [20, 200]) {
       const ms = await timed(() => delay(4000))
       shares.push((100 * (processorMsOf(host) - before)) / ms)
     }
-    report('restore, for each pane', `${short(took / count)} ms`)
+    report('restore and save, for each pane', `${short(took / count)} ms`)
     report('memory, for each pane', `${short((memoryOf(host) - base) / count)} MiB`)
     report('peak memory, while restoring', `${short(peakMemoryOf(host))} MiB`)
     report('share of a core, in all', spread(shares, '%'))

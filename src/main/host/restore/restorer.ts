@@ -18,7 +18,10 @@ import type { Resumer } from './resumer'
 import { endSurvivors } from './survivors'
 
 /** Agents start with a burst of CPU, so more at once would only slow the visible ones. */
-const STARTS_AT_ONCE = Math.min(6, Math.max(3, availableParallelism()))
+const STARTS_BESIDE_VISIBLE = Math.min(6, Math.max(3, availableParallelism()))
+/** Agents also wait while they start, and fewer would leave the cores idle. */
+const STARTS_OUT_OF_VIEW = 8
+const OUT_OF_VIEW_RANK = 2
 /** How long a pane that is slow, or stuck, may keep the next one waiting. */
 const TURN_LIMIT_MS = 5000
 /** The same for a pane that must not start beside it. */
@@ -31,7 +34,7 @@ export interface Boot {
   runtimeSurvived: boolean
 }
 
-export function causeOf(mark: HostMark | null, boot: Boot): RestoreCause {
+function causeOf(mark: HostMark | null, boot: Boot): RestoreCause {
   if (mark?.phase === 'stopping') return 'planned'
   return mark?.bootId === boot.bootId && boot.runtimeSurvived ? 'crash' : 'reboot'
 }
@@ -48,7 +51,7 @@ export class Restorer {
   private readonly queue = new Set<LivePane>()
   private readonly asked = new Set<LivePane>()
   private readonly startingAlone = new Map<string, Promise<void>>()
-  private workers = 0
+  private readonly starting = new Set<LivePane>()
   private mark: HostMark
 
   constructor(
@@ -177,17 +180,22 @@ export class Restorer {
     return visibilityRank(this.host.feed.state.layout, pane.id)
   }
 
+  private hasRoom(): boolean {
+    const isAnyVisible = [...this.starting].some((pane) => this.rank(pane) < OUT_OF_VIEW_RANK)
+    return this.starting.size < (isAnyVisible ? STARTS_BESIDE_VISIBLE : STARTS_OUT_OF_VIEW)
+  }
+
   private work(): void {
-    while (this.workers < STARTS_AT_ONCE && this.queue.size > 0 && !this.host.stopping) {
+    while (this.hasRoom() && this.queue.size > 0 && !this.host.stopping) {
       // Chosen late, so that a pane the user has just switched to goes next.
       const next = [...this.queue].reduce((best, pane) =>
         this.rank(pane) < this.rank(best) ? pane : best,
       )
       this.queue.delete(next)
-      this.workers++
+      this.starting.add(next)
       void within(TURN_LIMIT_MS, this.start(next), null).then(() => {
-        this.workers--
-        if (this.workers + this.queue.size === 0) this.setMark({ unfinishedRestores: 0 })
+        this.starting.delete(next)
+        if (this.starting.size + this.queue.size === 0) this.setMark({ unfinishedRestores: 0 })
         this.work()
       })
     }

@@ -11,9 +11,8 @@ const pool: MirrorPool = new MirrorPool(
   () => colours,
   (mirrorId) => turns.hasWork(mirrorId),
 )
-const turns = new Turns(
-  (mirrorId, command) => pool.run(mirrorId, command),
-  (mirrorId, outcome) => parentPort?.postMessage({ mirrorId, outcome } satisfies WorkerResponse),
+const turns = new Turns(pool, (mirrorId, outcome) =>
+  parentPort?.postMessage({ mirrorId, outcome } satisfies WorkerResponse),
 )
 
 parentPort?.on('message', (request: WorkerRequest) => {

@@ -8,7 +8,7 @@ const SCREEN_INTERVAL_WHILE_TYPING_MS = 1000
 /** More than this in one interval is a flood. */
 const FLOOD_BYTES = 32 * 1024
 
-export type Screen = TerminalSize & { data: Uint8Array }
+type Screen = TerminalSize & { data: Uint8Array }
 
 export interface StreamSource {
   /** The terminal after all messages pushed so far; undefined if the mirror failed. */

@@ -56,6 +56,10 @@ export class Mirror {
     this.resize(this.state, size)
   }
 
+  get isParked(): boolean {
+    return 'packed' in this.state
+  }
+
   get isWorthParking(): boolean {
     return 'terminal' in this.state && this.state.terminal.buffer.normal.length > PARK_ABOVE_LINES
   }

@@ -2,17 +2,17 @@
 import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
 import type { TerminalColours } from '../contract'
-import type { LinkCommand, Outcome } from '../mirror-protocol'
+import type { LinkCommand, MirrorCommand, OpenCommand, Outcome } from '../mirror-protocol'
 import { Mirror } from './mirror'
 
 /** Long enough that a pane in use is rarely parked; waking a full one takes a tenth of a second. */
 const PARK_AFTER_MS = 30_000
 /** With more large mirrors awake than this, as in a restore, a short rest is enough. */
-const CROWD = 16
+const CROWD = 8
 const PARK_IN_CROWD_AFTER_MS = 1000
 const TIDY_EVERY_MS = 1000
 /** A full mirror each: about 100 MiB. */
-const COLLECT_AFTER_FREEING = 6
+const COLLECT_AFTER_FREEING = 4
 
 /** An idle worker allocates nothing, so V8 would never get round to freeing what was parked. */
 function collectGarbage(): void {
@@ -20,8 +20,19 @@ function collectGarbage(): void {
   runInNewContext('gc')()
 }
 
+interface Entry {
+  open: OpenCommand
+  /** Made when first needed, so that a restore does not have every saved screen awake at once. */
+  mirror?: Mirror
+  /** What it is to be told once it is made. */
+  putOff: MirrorCommand[]
+  usedAt: number
+  /** Grows with each parking, so that a pane with a ticking clock is not parked for every tick. */
+  restInCrowdMs: number
+}
+
 export class MirrorPool {
-  private readonly mirrors = new Map<number, { mirror: Mirror; usedAt: number }>()
+  private readonly entries = new Map<number, Entry>()
   private freed = 0
   private timer?: NodeJS.Timeout
 
@@ -30,41 +41,69 @@ export class MirrorPool {
     private readonly hasWork: (mirrorId: number) => boolean,
   ) {}
 
+  /** Whether its next command may take long, however small it is. */
+  isCold(mirrorId: number): boolean {
+    const entry = this.entries.get(mirrorId)
+    return entry?.mirror?.isParked ?? entry?.open.saved !== undefined
+  }
+
   run(mirrorId: number, command: LinkCommand): Outcome {
     this.timer ??= setTimeout(() => this.tidy(), TIDY_EVERY_MS)
     if (command.type === 'open') {
-      const mirror = new Mirror(command, this.colours)
-      this.mirrors.set(mirrorId, { mirror, usedAt: performance.now() })
+      const restInCrowdMs = PARK_IN_CROWD_AFTER_MS
+      this.entries.set(mirrorId, { open: command, putOff: [], usedAt: 0, restInCrowdMs })
       return {}
     }
-    const entry = this.mirrors.get(mirrorId)
+    const entry = this.entries.get(mirrorId)
     if (!entry) throw new Error('The terminal is not open.')
     if (command.type === 'close') {
-      if (entry.mirror.isWorthParking) this.freed++
-      entry.mirror.dispose()
-      this.mirrors.delete(mirrorId)
+      if (entry.mirror?.isWorthParking) this.freed++
+      entry.mirror?.dispose()
+      this.entries.delete(mirrorId)
       return {}
     }
+    if (command.type === 'sync') return {}
+    if (!entry.mirror && command.type === 'guard') {
+      entry.putOff.push(command)
+      return {}
+    }
+    if (this.isCold(mirrorId) && command.type === 'write') this.parkOne()
+    entry.mirror ??= new Mirror(entry.open, this.colours)
+    for (const earlier of entry.putOff.splice(0)) entry.mirror.run(earlier)
+    const outcome = entry.mirror.run(command)
     entry.usedAt = performance.now()
-    return entry.mirror.run(command)
+    return outcome
   }
 
-  /** Parks one mirror at most, so that waiting output gets its turn in between. */
+  private large(): [number, Entry][] {
+    return [...this.entries].filter(([, { mirror }]) => mirror?.isWorthParking)
+  }
+
+  /** @returns whether any was due */
+  private parkOne(): boolean {
+    const large = this.large()
+    const isDue = ([id, { usedAt, restInCrowdMs }]: [number, Entry]): boolean =>
+      !this.hasWork(id) &&
+      performance.now() - usedAt > (large.length > CROWD ? restInCrowdMs : PARK_AFTER_MS)
+    const [, entry] = large.find(isDue) ?? []
+    if (entry) {
+      entry.mirror?.park()
+      entry.restInCrowdMs = Math.min(entry.restInCrowdMs * 4, PARK_AFTER_MS)
+      if (++this.freed >= COLLECT_AFTER_FREEING) this.collect()
+    }
+    return entry !== undefined
+  }
+
+  private collect(): void {
+    if (this.freed > 0) collectGarbage()
+    this.freed = 0
+  }
+
+  /** One mirror at a time, so that waiting output gets its turn in between. */
   private tidy(): void {
-    const large = [...this.mirrors].filter(([, { mirror }]) => mirror.isWorthParking)
-    const rest = large.length > CROWD ? PARK_IN_CROWD_AFTER_MS : PARK_AFTER_MS
-    const due = large.find(
-      ([id, { usedAt }]) => performance.now() - usedAt > rest && !this.hasWork(id),
-    )
-    if (due) {
-      due[1].mirror.park()
-      this.freed++
-    }
-    if (this.freed >= (due ? COLLECT_AFTER_FREEING : 1)) {
-      this.freed = 0
-      collectGarbage()
-    }
-    const isDone = large.length === 0
-    this.timer = isDone ? undefined : setTimeout(() => this.tidy(), due ? 0 : TIDY_EVERY_MS)
+    const hasParked = this.parkOne()
+    if (!hasParked) this.collect()
+    const isDone = !hasParked && this.large().length === 0
+    this.timer = isDone ? undefined : setTimeout(() => this.tidy(), hasParked ? 0 : TIDY_EVERY_MS)
   }
 }

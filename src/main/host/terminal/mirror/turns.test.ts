@@ -21,10 +21,7 @@ const newPool = () =>
 async function inTurns(commands: [number, LinkCommand][]) {
   const pool = newPool()
   const answers: [number, Outcome][] = []
-  const turns = new Turns(
-    (id, command) => pool.run(id, command),
-    (id, outcome) => answers.push([id, outcome]),
-  )
+  const turns = new Turns(pool, (id, outcome) => answers.push([id, outcome]))
   for (const [id, command] of commands) turns.add(id, command)
   await vi.waitFor(() => expect(answers).toHaveLength(commands.length), {
     interval: 1,

@@ -1,6 +1,7 @@
 // Shares the worker among mirrors. Some output takes a thousand times longer to parse than text.
 import { messageOf } from '../../../../shared/protocol'
 import type { LinkCommand, Outcome } from '../mirror-protocol'
+import type { MirrorPool } from './pool'
 
 const SLICE_BYTES = 4 * 1024
 const TURN_MS = 5
@@ -25,9 +26,10 @@ function merged(before: Outcome, next: Outcome): Outcome {
 /** Each mirror's commands run in order, and mirrors take turns. */
 export class Turns {
   private readonly waiting = new Map<number, Job[]>()
+  private turns = 0
 
   constructor(
-    private readonly run: (mirrorId: number, command: LinkCommand) => Outcome,
+    private readonly pool: Pick<MirrorPool, 'run' | 'isCold'>,
     private readonly answer: (mirrorId: number, outcome: Outcome) => void,
   ) {}
 
@@ -42,8 +44,16 @@ export class Turns {
     this.waiting.set(mirrorId, jobs)
   }
 
+  /** Every other turn passes over the cold and unwatched, of which a restore queues hundreds. */
+  private next(): [number, Job[]] | undefined {
+    const isUrgent = ([mirrorId, jobs]: [number, Job[]]): boolean =>
+      !this.pool.isCold(mirrorId) || jobs.some(({ command }) => command.type === 'snapshot')
+    const all = [...this.waiting]
+    return (this.turns++ % 2 === 0 && all.find(isUrgent)) || all[0]
+  }
+
   private takeTurn(): void {
-    const [first] = this.waiting
+    const first = this.next()
     if (!first) return
     const [mirrorId, jobs] = first
     const endsAt = performance.now() + TURN_MS
@@ -62,11 +72,11 @@ export class Turns {
     const { command } = job
     try {
       if (command.type !== 'write') {
-        job.outcome = this.run(mirrorId, command)
+        job.outcome = this.pool.run(mirrorId, command)
         return true
       }
       const startedAt = performance.now()
-      const outcome = this.run(mirrorId, {
+      const outcome = this.pool.run(mirrorId, {
         ...command,
         data: command.data.subarray(0, SLICE_BYTES),
       })

@@ -14,7 +14,7 @@ import { plainText } from '../mirror/text'
 import { createTerminals } from '../terminals'
 import { stateOf } from './terminal-state'
 
-export const SCROLLBACK = 1000
+const SCROLLBACK = 1000
 
 /** The built worker, which also obeys a channel: it can be made to crash or to stand still. */
 const workerWithFaults = (channel: string) => `
