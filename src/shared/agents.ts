@@ -25,7 +25,7 @@ export function isAgentId(id: string): id is AgentId {
 }
 
 /** What a host lists in its handshake for each agent that it can resume. */
-export const RESUME_CAPABILITIES: Record<(typeof RESUMABLE_IDS)[number], string> = {
+const RESUME_CAPABILITIES: Record<(typeof RESUMABLE_IDS)[number], string> = {
   hermes: 'agent-session.hermes-resume.v1',
   claude: 'agent-session.claude-resume.v1',
   codex: 'agent-session.codex-resume.v1',

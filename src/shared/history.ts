@@ -27,7 +27,7 @@ export interface SessionKey {
   id: string
 }
 
-export interface SessionMatch {
+interface SessionMatch {
   /** The transcript that has the match: the session's own, or a child's. */
   id: string
   /** Where to open it. Null when only the title matched. */

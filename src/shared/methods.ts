@@ -14,6 +14,7 @@ import type { Pane, PaneId, PaneReadiness, SessionChange } from './pane'
 import type { HostSetup, PortForward, SshCandidate } from './remote'
 import { SIDES } from './split-tree'
 import type { AgentInfo, HookState, HostInfo, HostState, RestoreReport, Workspace } from './state'
+import { LARGEST_SIZE } from './terminal/size'
 import { UPLOAD_PIECE_BYTES } from './uploads'
 
 const id = z.string().regex(/^[\w-]{1,64}$/, 'must be 1 to 64 letters, digits, "_" or "-"')
@@ -38,8 +39,8 @@ const branch = word.min(1).max(200)
 const firstPrompt = word.max(100_000)
 
 export const terminalSize = z.object({
-  cols: z.int().min(2).max(1000),
-  rows: z.int().min(1).max(500),
+  cols: z.int().min(2).max(LARGEST_SIZE.cols),
+  rows: z.int().min(1).max(LARGEST_SIZE.rows),
 })
 
 export const METHOD_PARAMS = {

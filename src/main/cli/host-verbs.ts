@@ -12,10 +12,10 @@ import { processTable } from '../platform/processes'
 import { plainEnvironment } from '../platform/programs'
 import { startThroughService } from '../platform/service/host-setup'
 import { isRunByService } from '../platform/service/launch'
-import { attachStdio } from './attach'
 import { remoteOf } from './remote-link'
 import { REMOTE_HOST_VERBS } from './remote-verbs'
 import { addServiceVerbs } from './service-verbs'
+import { attachStdio } from './ssh-end'
 import {
   bundleDir,
   type CommonOptions,

@@ -1,15 +1,17 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { existsSync, readFileSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { existsSync } from 'node:fs'
+import { resolve } from 'node:path'
 import type { Command } from 'commander'
 import { HostError } from '../../shared/protocol'
+import { joinWords } from '../agents/words'
 import { pollUntil } from '../host/async'
 import { requireFolder } from '../host/panes/folders'
 import { hasDisplay } from '../platform/display'
 import { folderOn } from './pane-verbs'
 import { connectFor, remoteOf } from './remote-link'
-import { bundleDir, type CommonOptions, connectIfRunning, paths, print, verb } from './support'
+import { type CommonOptions, connectIfRunning, print, verb } from './support'
+import { hasWindow, windowCommand } from './window-command'
 
 const OPEN_LIMIT_MS = 30_000
 
@@ -32,17 +34,15 @@ async function openWindow(
     await client.call('workspace.open', { host, cwd: folderOn(host, folder ?? '~') })
   }
   const cwd = folder === undefined || host ? null : await requireFolder(resolve(folder))
-  const runtimeFile = join(bundleDir, '..', 'runtime.json')
   const headless = 'Use "reprise host start" to run without one.'
-  if (!existsSync(runtimeFile))
-    throw new HostError('failed', `This copy of Reprise has no window. ${headless}`)
+  if (!hasWindow()) throw new HostError('failed', `This copy of Reprise has no window. ${headless}`)
   if (!hasDisplay())
     throw new HostError('failed', `There is no display to open a window on. ${headless}`)
 
-  const runtime: { path: string; args: string[] } = JSON.parse(readFileSync(runtimeFile, 'utf8'))
+  const { program, args } = windowCommand()
   const { ELECTRON_RUN_AS_NODE: _asNode, ...env } = process.env
-  const args = [...runtime.args, join(bundleDir, '..', '..'), ...(cwd ? [`--open=${cwd}`] : [])]
-  const app = spawn(runtime.path, args, { env, detached: true, stdio: 'ignore' })
+  if (cwd) args.push(`--open=${cwd}`)
+  const app = spawn(program, args, { env, detached: true, stdio: 'ignore' })
   await once(app, 'spawn')
   // A second start hands over to the first window, and ends with status 0.
   const failure = (): string | number | null => app.signalCode ?? (app.exitCode || null)
@@ -53,7 +53,7 @@ async function openWindow(
   if (failure() !== null) {
     throw new HostError(
       'failed',
-      `The window ended as it started (${failure()}). Run "npm start" to see why, or read ${paths.logFile}.`,
+      `The window ended as it started (${failure()}). To see why, run: ${joinWords([program, ...args])}`,
     )
   }
   print(options, { opened: true, cwd }, '')

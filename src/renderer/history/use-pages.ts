@@ -6,7 +6,7 @@ import { askHost } from '../host/connection'
 
 const MAX_PAGES = 8
 
-export type Direction = 'before' | 'after'
+type Direction = 'before' | 'after'
 
 export interface Pages {
   pages: TranscriptPage[]

@@ -1,5 +1,6 @@
 import type { TerminalSize } from '../../shared/protocol'
 import type { Appearance } from '../../shared/state'
+import { clampSize } from '../../shared/terminal/size'
 
 const BUNDLED_FONT = '"JetBrains Mono Variable"'
 /** Agents draw with symbols, such as ⏵ and ⎿, that many systems have no font for. */
@@ -16,11 +17,6 @@ export function fontFamilyOf({ fontFamily }: Appearance): string {
 export async function loadTerminalFont(): Promise<void> {
   const faces = [`1em ${BUNDLED_FONT}`, `italic 1em ${BUNDLED_FONT}`]
   await Promise.allSettled(faces.map((face) => document.fonts.load(face)))
-}
-
-/** Within what the host accepts. */
-export function clampSize({ cols, rows }: TerminalSize): TerminalSize {
-  return { cols: Math.min(1000, Math.max(2, cols)), rows: Math.min(500, Math.max(1, rows)) }
 }
 
 interface Pixels {

@@ -1,0 +1,91 @@
+// `reprise attach`: a pane in the terminal that runs the command.
+import type { Command } from 'commander'
+import type { AttachedTerminal, HostClient } from '../../shared/host-client'
+import type { PaneId } from '../../shared/pane'
+import { HostError, type TerminalSize } from '../../shared/protocol'
+import { clampSize } from '../../shared/terminal/size'
+import { enterRawMode } from '../platform/raw-terminal'
+import { type CommonOptions, connect, print, verb, warn } from './support'
+import { withoutQueries } from './without-queries'
+
+/** Ctrl+], also as the kitty protocol (with any lock key on) and modifyOtherKeys send it. */
+const DETACH_KEY = /\x1d|\x1b\[93(:\d*)*;(5|69|133|197)(:1)?u|\x1b\[27;5;93~/
+
+/** Undoes whatever the pane's program has left on, and ends on a line of its own. */
+const RESTORE_TERMINAL = [
+  '\x18\x1b[?2026l\x1b[<99u\x1b[=0u\x1b[?47l\x1b[<99u\x1b[=0u\x1b[>4m',
+  '\x1b[?9;1000;1002;1003;1004;1006;1016;2004;2031l',
+  '\x1b[!p\x1b[?7h\x1b[0 q\x1b[999H\r\n',
+].join('')
+
+function ownSize(): TerminalSize {
+  return clampSize({ cols: process.stdout.columns || 80, rows: process.stdout.rows || 24 })
+}
+
+/** Draws the pane, and draws it anew at each change of size, which this terminal cannot follow. */
+function show(client: HostClient, paneId: PaneId, onError: (error: HostError) => void): () => void {
+  let current: AttachedTerminal
+  const attach = (): void => {
+    const view = client.attach(
+      paneId,
+      (message) => {
+        if (message.type === 'size') {
+          view.detach()
+          attach()
+        } else
+          process.stdout.write(withoutQueries(message.data), () => view.ack(message.data.length))
+      },
+      onError,
+      `view-${++views}`,
+    )
+    current = view
+  }
+  let views = 0
+  attach()
+  return () => current.detach()
+}
+
+/** @returns why it ended, unless the user detached */
+async function use(client: HostClient, paneId: PaneId): Promise<string | null> {
+  const { promise: ended, resolve: end } = Promise.withResolvers<string | null>()
+  const fail = ({ message }: HostError): void => end(message)
+  // A viewer apart, so that the pane keeps this size while it is drawn anew.
+  const keys = client.attach(paneId, () => {}, fail)
+  keys.fit(ownSize())
+  process.stdout.on('resize', () => keys.fit(ownSize()))
+  await client.subscribe(({ panes }) => panes[paneId] || end('The pane has closed.'))
+  void client.closed.then(() => end('The host has stopped.'))
+  for (const signal of ['SIGTERM', 'SIGHUP', 'SIGINT']) process.on(signal, () => end(null))
+
+  const leaveRawMode = enterRawMode()
+  const hide = show(client, paneId, fail)
+  process.stdin.on('end', () => end(null)).on('error', () => end(null))
+  process.stdin.on('data', (data: Buffer) => {
+    const at = data.toString('latin1').search(DETACH_KEY)
+    if (at !== 0) keys.input(at < 0 ? data : data.subarray(0, at))
+    if (at >= 0) end(null)
+  })
+  const reason = await ended
+  hide()
+  process.stdout.write(RESTORE_TERMINAL)
+  leaveRawMode()
+  return reason
+}
+
+export function addAttachVerb(program: Command): void {
+  verb(program, 'attach <id>', 'use a pane from this terminal; Ctrl+] leaves it running').action(
+    async (name: string, options: CommonOptions) => {
+      const client = await connect()
+      const { id, offline, host } = await client.call('pane.get', { pane: name })
+      if (!process.stdin.isTTY || !process.stdout.isTTY)
+        throw new HostError('invalid', 'This needs a terminal. Use "pane read" and "pane send".')
+      if (id === process.env.REPRISE_PANE)
+        throw new HostError('invalid', 'That is the pane that this command is running in.')
+      if (offline) throw new HostError('failed', `${host} is out of reach. See "reprise doctor".`)
+      const reason = await use(client, id)
+      if (reason) warn(reason)
+      else print(options, { id, detached: true }, `Detached. The pane ${id} is still running.`)
+      if (reason) process.exitCode = 1
+    },
+  )
+}

@@ -1,0 +1,96 @@
+import type { Command } from 'commander'
+
+/** Each is shown in the help of its verb, and of that verb's group. */
+export const EXAMPLES = [
+  'open ~/app',
+  'open --host devbox app',
+  'host start',
+  'host run',
+  'host stop --timeout 10',
+  'host restart',
+  'host status --json',
+  'host install --command',
+  'host uninstall',
+  'pane new --name api -- claude --model opus',
+  'pane new --agent codex --right api',
+  'pane list --json',
+  "pane send api 'Review the last commit' --enter",
+  'pane read api --lines 40',
+  'pane wait api --status idle --timeout 600',
+  'pane fork api',
+  'pane close api',
+  'pane reopen',
+  'pane retry api --cwd ~/moved/app',
+  'pane start-fresh api',
+  'pane keep-session api',
+  'pane continue api',
+  'pane run-again server',
+  'pane dismiss api',
+  'pane sleep api',
+  'pane history api',
+  'attach api',
+  'check',
+  'report --json',
+  'restore api',
+  "task --agent claude 'Fix the login form'",
+  'sessions list --agent hermes',
+  "sessions search 'refreshSession 401'",
+  "sessions show 'Fix login'",
+  "sessions export 'Fix login' -o login.md",
+  "sessions resume 'Fix login'",
+  "sessions rename 20261225_094523 'Fix login'",
+  "sessions pin 'Fix login'",
+  "sessions unpin 'Fix login'",
+  "sessions delete 'Fix login'",
+  "sessions undelete 'Fix login'",
+  "ask --continue 'What is left to do?'",
+  "ask --resume 'Fix login' Summarise -- --model haiku",
+  'adopt',
+  'adopt 4242',
+  'remote add devbox me@example.com:2222',
+  'remote list',
+  'remote reconnect devbox',
+  'remote update devbox',
+  'remote forward devbox 3000',
+  'remote remove devbox',
+  'hooks install hermes',
+  'hooks remove hermes',
+  'hooks status',
+  'track 7f3a9c --status idle',
+  'doctor',
+  'doctor --bundle',
+  'completion bash',
+]
+
+const FIRST_STEPS: [example: string, does: string][] = [
+  ['~/app', 'open the window on a folder'],
+  ['host start', 'or run with no window'],
+  ['pane new --name api -- claude', 'start an agent'],
+  ['attach api', 'use it from this terminal'],
+  ['check', 'see what a reboot would do now'],
+]
+
+function showAfterHelp(command: Command, lines: string[]): void {
+  const text = lines.map((line) => `  reprise ${line}`).join('\n')
+  if (text) command.addHelpText('after', `\nExamples:\n${text}`)
+}
+
+function addBelow(group: Command, prefix: string): void {
+  for (const command of group.commands) {
+    const path = `${prefix}${command.name()} `
+    showAfterHelp(
+      command,
+      EXAMPLES.filter((example) => `${example} `.startsWith(path)),
+    )
+    addBelow(command, path)
+  }
+}
+
+/** Call it once every verb is there. */
+export function addExamples(program: Command): void {
+  showAfterHelp(
+    program,
+    FIRST_STEPS.map(([example, does]) => `${example.padEnd(32)}# ${does}`),
+  )
+  addBelow(program, '')
+}

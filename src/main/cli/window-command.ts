@@ -1,0 +1,44 @@
+// How this copy of Reprise starts its window. A remote's copy has none.
+import { execFileSync } from 'node:child_process'
+import { existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { HostError } from '../../shared/protocol'
+import { bundleDir } from './support'
+
+/** A packaged app's has no path: the command is running on that very program. */
+interface Runtime {
+  path?: string
+  args: string[]
+}
+
+const root = join(bundleDir, '..', '..')
+/** In a checkout or a packaged app. */
+const runtimeFile = join(root, 'out', 'runtime.json')
+/** In an npm install, which fetches its runtime on first use. */
+const runtimeFinder = join(root, 'scripts', 'runtime.mjs')
+
+export function hasWindow(): boolean {
+  return existsSync(runtimeFile) || existsSync(runtimeFinder)
+}
+
+function findRuntime(): Runtime {
+  if (existsSync(runtimeFile)) return JSON.parse(readFileSync(runtimeFile, 'utf8'))
+  try {
+    const printed = execFileSync(process.execPath, [runtimeFinder], {
+      stdio: ['ignore', 'pipe', 'inherit'],
+    })
+    return JSON.parse(printed.toString())
+  } catch {
+    throw new HostError('failed', 'The window cannot open without Electron.')
+  }
+}
+
+export function windowCommand(): { program: string; args: string[] } {
+  const { path, args } = findRuntime()
+  // Chromium refuses to start its sandbox as root.
+  const asRoot = process.getuid?.() === 0 ? ['--no-sandbox'] : []
+  const flags = [...new Set([...args, ...asRoot])]
+  return path
+    ? { program: path, args: [...flags, root] }
+    : { program: process.execPath, args: flags }
+}
