@@ -9,16 +9,23 @@ import { fileURLToPath } from 'node:url'
 const bundle = fileURLToPath(new URL('../out/host/reprise.cjs', import.meta.url))
 const runtimeFile = new URL('../out/runtime.json', import.meta.url)
 
-if (!existsSync(bundle) || !existsSync(runtimeFile)) {
-  console.error('reprise: not built yet. Run "npm run build" in the checkout.')
+/** @type {(message: string) => never} */
+const fail = (message) => {
+  console.error(`reprise: ${message}`)
   process.exit(1)
 }
+
+if (!existsSync(bundle)) fail('not built yet. Run "npm run build" in the checkout.')
 
 if (Number.parseInt(process.versions.node, 10) >= 22) {
   createRequire(import.meta.url)(bundle)
 } else {
   /** @type {{ path: string }} */
-  const runtime = JSON.parse(readFileSync(runtimeFile, 'utf8'))
+  const runtime = existsSync(runtimeFile)
+    ? JSON.parse(readFileSync(runtimeFile, 'utf8'))
+    : await import('../scripts/setup/electron.mjs')
+        .then(({ ensureElectron }) => ensureElectron())
+        .catch((error) => fail(error.message))
   const child = spawn(runtime.path, [bundle, ...process.argv.slice(2)], {
     stdio: 'inherit',
     env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
@@ -26,9 +33,6 @@ if (Number.parseInt(process.versions.node, 10) >= 22) {
   for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP'])) {
     process.on(signal, () => child.kill(signal))
   }
-  child.on('error', (error) => {
-    console.error(`reprise: cannot start its runtime (${error.message}). Run "npm run build".`)
-    process.exit(1)
-  })
+  child.on('error', ({ message }) => fail(`cannot start its runtime (${message}).`))
   child.on('exit', (code, signal) => process.exit(signal ? 128 + constants.signals[signal] : code))
 }

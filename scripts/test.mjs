@@ -3,12 +3,13 @@ import { spawnSync } from 'node:child_process'
 import { join } from 'node:path'
 import { installAndBuild } from './build/index.mjs'
 import { isRoot, main, root, run, SetupError } from './setup/common.mjs'
+import { makeInstalls } from './setup/installs.mjs'
 import {
   APP_NEEDS,
-  BENCH_NEEDS,
   DISPLAY_NEEDS,
   ensureSystemPackages,
   hasDisplay,
+  STAGE_NEEDS,
   TEST_NEEDS,
 } from './setup/system.mjs'
 import { ensureTestTools } from './setup/test-tools.mjs'
@@ -30,10 +31,16 @@ function loopbackOnly() {
 await main(async () => {
   const [chosen, ...extra] = process.argv.slice(2).filter((word) => word !== '--latest')
   if (process.argv.includes('--latest')) process.env.REPRISE_LATEST_AGENTS = '1'
-  const more = [...(hasDisplay() ? [] : DISPLAY_NEEDS), ...(chosen === 'bench' ? BENCH_NEEDS : [])]
-  ensureSystemPackages([...APP_NEEDS, ...TEST_NEEDS, ...more])
+  const runsApp = !['lint', 'unused', 'types', 'unit'].includes(chosen ?? '')
+  const forApp = [...TEST_NEEDS, ...(hasDisplay() ? [] : DISPLAY_NEEDS)]
+  ensureSystemPackages([
+    ...APP_NEEDS,
+    ...(runsApp ? forApp : []),
+    ...(STAGE_NEEDS[chosen ?? ''] ?? []),
+  ])
   const runtime = await installAndBuild()
-  ensureTestTools()
+  if (runsApp) ensureTestTools()
+  if (chosen === 'install') process.env.REPRISE_INSTALLS ??= makeInstalls()
 
   const display = hasDisplay() ? [] : ['xvfb-run', '-a', '-s', '-screen 0 1920x1200x24']
   const node = process.execPath
@@ -49,6 +56,7 @@ await main(async () => {
     lint: {
       command: [node, tool('@biomejs', 'biome', 'bin', 'biome'), 'ci', '--error-on-warnings'],
     },
+    unused: { command: [node, tool('knip', 'bin', 'knip.js')] },
     types: { command: [node, tool('typescript', 'bin', 'tsc')] },
     // Under the app's own Node: SQLite needs 22 or newer, and PTYs differ between versions.
     unit: {
@@ -57,11 +65,12 @@ await main(async () => {
     },
     e2e: { command: playwright },
     conformance: { command: [...playwright, '--config', join(root, 'e2e', 'conformance')] },
+    install: { command: [...playwright, '--config', join(root, 'e2e', 'install')] },
     load: { command: [...playwright, '--config', join(root, 'e2e', 'trials')] },
     bench: { command: [...playwright, '--config', join(root, 'bench')] },
   }
 
-  for (const name of chosen ? [chosen] : ['lint', 'types', 'unit', 'e2e']) {
+  for (const name of chosen ? [chosen] : ['lint', 'unused', 'types', 'unit', 'e2e']) {
     const stage = stages[name]
     if (!stage) throw new SetupError(`No stage "${name}". Use ${Object.keys(stages).join(', ')}.`)
     console.log(`\n── ${name}`)

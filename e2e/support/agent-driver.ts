@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs'
 import type { Reprise } from './reprise'
 
-export interface Place {
+interface Place {
   home: string
   modelUrl: string
 }

@@ -7,7 +7,7 @@ import {
   type Mountable,
 } from '@copilotkit/aimock'
 
-export interface ModelRequest {
+interface ModelRequest {
   model: string
   /** The text of the last user message. */
   prompt: string
@@ -19,7 +19,7 @@ export interface ModelRequest {
   toolResults: string[]
 }
 
-export interface HeldAnswer {
+interface HeldAnswer {
   /** Settles once the agent is waiting for the answer. */
   requested: Promise<void>
   release(): void

@@ -16,7 +16,7 @@ import { checkout } from './reprise'
 
 const isMac = process.platform === 'darwin'
 
-export const AGENT_NAMES: Record<CoreAgent, string> = {
+const AGENT_NAMES: Record<CoreAgent, string> = {
   hermes: 'Hermes',
   claude: 'Claude Code',
   codex: 'Codex',

@@ -1,11 +1,11 @@
-import { chmodSync, cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { chmodSync, cpSync, existsSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { build as esbuild } from 'esbuild'
 import { build as vite } from 'vite'
-import { root } from '../setup/common.mjs'
+import { manifest, root } from '../setup/common.mjs'
 
 const out = join(root, 'out')
-const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
+const { version } = manifest
 
 /** What the host bundle carries of each native module: its loader and the prebuilt binaries. */
 const NATIVE_MODULES = ['node-pty', 'better-sqlite3']
@@ -66,12 +66,31 @@ export async function buildHost() {
   }
 }
 
+/**
+ * The app loads the host bundle's copies, so that an install needs nothing but `out`.
+ * @type {import('esbuild').Plugin}
+ */
+const nativeModulesOfHost = {
+  name: 'native-modules-of-host',
+  setup(build) {
+    build.onResolve({ filter: new RegExp(`^(${NATIVE_MODULES.join('|')})$`) }, ({ path }) => ({
+      path: `../host/node_modules/${path}`,
+      external: true,
+    }))
+  },
+}
+
 /** @returns {Promise<void>} */
 export async function buildApp() {
   await esbuild({
     ...nodeBundle,
+    plugins: [nativeModulesOfHost],
     outdir: join(out, 'app'),
     entryPoints: ['start', 'main', 'preload'].map((name) => `src/main/app/${name}.ts`),
   })
+}
+
+/** @returns {Promise<void>} */
+export async function buildPage() {
   await vite({ configFile: join(root, 'vite.config.ts'), logLevel: 'warn' })
 }

@@ -9,8 +9,8 @@ export async function installAndBuild() {
   ensurePackages()
   const runtime = ensureElectron()
   // Imported late, because it needs the packages.
-  const { buildApp, buildHost } = await import('./bundles.mjs')
-  await Promise.all([buildHost(), buildApp()])
+  const { buildApp, buildHost, buildPage } = await import('./bundles.mjs')
+  await Promise.all([buildHost(), buildApp(), buildPage()])
   // The `reprise` command and the tests find Electron here, whatever their HOME is.
   writeFileSync(join(root, 'out', 'runtime.json'), JSON.stringify(runtime))
   return runtime

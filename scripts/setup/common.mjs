@@ -8,6 +8,9 @@ import { fileURLToPath } from 'node:url'
 
 export const root = fileURLToPath(new URL('../..', import.meta.url))
 
+/** @type {{ version: string, description: string, devDependencies: { electron: string } }} */
+export const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
+
 export const cacheDir =
   process.env.REPRISE_CACHE ??
   join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'reprise-dev')

@@ -9,6 +9,6 @@ export function ensurePackages() {
   if (existsSync(stampFile) && readFileSync(stampFile, 'utf8') === stamp) return
   console.log('Installing packages…')
   // Both native modules ship prebuilt; their install scripts would only look for a compiler.
-  run('npm', ['ci', '--ignore-scripts', '--include=dev', '--loglevel=error'])
+  run('npm', ['ci', '--global=false', '--ignore-scripts', '--include=dev', '--loglevel=error'])
   writeFileSync(stampFile, stamp)
 }

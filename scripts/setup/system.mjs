@@ -41,7 +41,11 @@ export const APP_NEEDS = [
 
 export const DISPLAY_NEEDS = [program('xvfb', 'xvfb-run'), program('xauth')]
 
-export const BENCH_NEEDS = [program('ripgrep', 'rg')]
+/** Beyond what all tests need. @type {Record<string, Need[]>} */
+export const STAGE_NEEDS = {
+  bench: [program('ripgrep', 'rg')],
+  install: [program('xdotool'), program('desktop-file-utils', 'desktop-file-validate')],
+}
 
 export const TEST_NEEDS = [
   program('curl'),

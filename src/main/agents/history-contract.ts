@@ -78,14 +78,14 @@ export interface SessionHistory {
   remove(session: LocatedSession, ids: string[], agent: Invocation): Promise<void>
 }
 
-export interface OneShotRequest extends ResumeRequest {
+interface OneShotRequest extends ResumeRequest {
   session: SessionRef
   prompt: string
   /** The user's own, for this turn. */
   extraArgs: string[]
 }
 
-export interface OneShotAnswer {
+interface OneShotAnswer {
   /** The session that the agent says it used. */
   sessionId: string | null
   text: string

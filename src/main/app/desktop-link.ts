@@ -16,7 +16,7 @@ const RECONNECT_MS = 1000
 
 function startAtLogin(isOn: boolean): void {
   const args = [
-    ...process.argv.filter((word) => word === '--no-sandbox'),
+    ...process.argv.filter((word) => ['--no-sandbox', '--disable-gpu'].includes(word)),
     ...(app.isPackaged ? [] : [app.getAppPath()]),
   ]
   const { REPRISE_HOME } = process.env

@@ -2,6 +2,7 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { app, BaseWindow, type Event, powerMonitor } from 'electron'
 import type { QuitChoice } from '../../shared/window/bridge'
+import { createLog, type Log } from '../host/log'
 import type { HostHandle } from '../host/open-host'
 import { desktop } from '../platform/desktop'
 import type { StatePaths } from '../platform/paths'
@@ -19,14 +20,16 @@ export class Lifecycle {
   readonly window: MainWindow
   /** Held so that it is not collected. */
   private shutdownListener?: BaseWindow
+  private readonly log: Log
   private mayExit = false
 
   /** The user has asked to quit, as opposed to the system or a command stopping the host. */
   private isQuitting = false
 
   constructor(paths: StatePaths) {
+    this.log = createLog(paths.logFile)
     this.link = new HostLink(paths, () => void this.afterOwnHostStopped())
-    this.window = new MainWindow(this.link, () => void this.afterWindowClosed())
+    this.window = new MainWindow(this.link, this.log, () => void this.afterWindowClosed())
   }
 
   /** Call once the app is ready: until then Chromium would replace the signal handlers. */
@@ -92,7 +95,7 @@ export class Lifecycle {
       const host = await this.link.ownHost()
       if (host) return await stopHost(host)
     } catch (error) {
-      console.error('The host did not stop cleanly:', error)
+      this.log(`The host did not stop cleanly: ${error}`)
     }
     this.exit()
   }
@@ -100,7 +103,9 @@ export class Lifecycle {
   /** Panes cannot move between processes, so a setting made since the start has them resumed. */
   private async afterOwnHostStopped(): Promise<void> {
     if (this.isQuitting)
-      await this.link.startHeadlessIfWanted().catch((error) => console.error(error))
+      await this.link
+        .startHeadlessIfWanted()
+        .catch((error) => this.log(`No headless host was started: ${error}`))
     this.exit()
   }
 

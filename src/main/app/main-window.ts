@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { BrowserWindow, type IpcMainEvent, type IpcMainInvokeEvent, nativeTheme } from 'electron'
 import type { AppEvent } from '../../shared/window/bridge'
+import type { Log } from '../host/log'
 import { desktop } from '../platform/desktop'
 import { bundlePaths } from './bundle-paths'
 import type { HostLink } from './host-link'
@@ -58,6 +59,7 @@ export class MainWindow {
 
   constructor(
     private readonly link: HostLink,
+    private readonly log: Log,
     private readonly onClosed: () => void,
   ) {}
 
@@ -102,7 +104,10 @@ export class MainWindow {
       this.current = null
       this.onClosed()
     })
-    window.loadURL(PAGE_URL).catch((error) => console.error('The page did not load:', error))
+    window.loadURL(PAGE_URL).catch((error) => this.log(`The page did not load: ${error}`))
+    window.webContents.on('render-process-gone', (_event, { reason }) =>
+      this.log(`The page ended: ${reason}`),
+    )
     return { window, relay }
   }
 }

@@ -1,12 +1,12 @@
 // The page shows text that agents and programs wrote, so it is given nothing it does not need.
-import { readFile } from 'node:fs/promises'
-import { extname, join, sep } from 'node:path'
 import { app, protocol, session } from 'electron'
-import { bundlePaths } from './bundle-paths'
+import { holdPageFiles, pageFile } from './page-files'
 
 // A scheme of its own, because under file: the policy's 'self' would mean every file on disk.
 const SCHEME = 'reprise'
-export const PAGE_URL = `${SCHEME}://app/index.html`
+/** `npm run dev` serves the page itself, to reload it as it is edited. */
+const devPage = app.isPackaged ? '' : app.commandLine.getSwitchValue('dev-page')
+export const PAGE_URL = devPage || `${SCHEME}://app/index.html`
 
 /** Time for a response to leave this thread. */
 const SERVED_AFTER_MS = 20
@@ -23,22 +23,11 @@ const CONTENT_SECURITY_POLICY = [
   "frame-ancestors 'none'",
 ].join('; ')
 
-const CONTENT_TYPES: Record<string, string> = {
-  '.html': 'text/html; charset=utf-8',
-  '.js': 'text/javascript',
-  '.css': 'text/css',
-  '.svg': 'image/svg+xml',
-  '.woff2': 'font/woff2',
-}
-
 async function servePageFile(request: Request): Promise<Response> {
-  const file = join(bundlePaths.renderer, new URL(request.url).pathname)
-  const type = CONTENT_TYPES[extname(file)]
-  const isPageFile = file.startsWith(bundlePaths.renderer + sep)
-  const body = isPageFile ? await readFile(file).catch(() => null) : null
-  if (!type || !body) return new Response(null, { status: 404 })
-  return new Response(body, {
-    headers: { 'Content-Type': type, 'Content-Security-Policy': CONTENT_SECURITY_POLICY },
+  const file = await pageFile(new URL(request.url).pathname)
+  if (!file) return new Response(null, { status: 404 })
+  return new Response(file.body, {
+    headers: { 'Content-Type': file.type, 'Content-Security-Policy': CONTENT_SECURITY_POLICY },
   })
 }
 
@@ -48,7 +37,7 @@ export function declarePageRules(): void {
     { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
   ])
   app.on('web-contents-created', (_event, contents) => {
-    contents.on('will-navigate', (event) => event.preventDefault())
+    contents.on('will-navigate', (event) => event.url === devPage || event.preventDefault())
     contents.on('will-attach-webview', (event) => event.preventDefault())
     contents.setWindowOpenHandler(() => ({ action: 'deny' }))
   })
@@ -71,5 +60,6 @@ export function servePage(): Promise<void> {
   // Chromium would otherwise fetch dictionaries from the network.
   defaultSession.setSpellCheckerEnabled(false)
   defaultSession.setSpellCheckerLanguages([])
+  void served.promise.then(holdPageFiles)
   return served.promise
 }

@@ -31,7 +31,7 @@ function entriesOf(role: 'user' | 'assistant', content: unknown): Entry[] {
   })
 }
 
-export function interpret(line: Record<string, unknown>): Reading | null {
+function interpret(line: Record<string, unknown>): Reading | null {
   const { type } = line
   if (type === 'custom-title') return { facts: { name: stringOf(line.customTitle) } }
   if (type === 'ai-title') return { facts: { title: stringOf(line.aiTitle) } }

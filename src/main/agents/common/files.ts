@@ -13,7 +13,7 @@ import {
 import { dirname } from 'node:path'
 import type * as z from 'zod'
 
-export function isMissingError(error: unknown): boolean {
+function isMissingError(error: unknown): boolean {
   const code = error instanceof Error && 'code' in error ? error.code : null
   return code === 'ENOENT' || code === 'ENOTDIR'
 }

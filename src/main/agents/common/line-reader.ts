@@ -12,7 +12,7 @@ export interface JsonLine {
 
 const BLOCK_BYTES = 256 * 1024
 /** Several times a line that holds a pasted image. A longer one counts as damaged. */
-export const MAX_LINE_BYTES = 32 * 1024 * 1024
+const MAX_LINE_BYTES = 32 * 1024 * 1024
 const MAX_EDITED_LENGTH = 1024 * 1024
 const NEWLINE = 0x0a
 

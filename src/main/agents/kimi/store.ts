@@ -52,7 +52,7 @@ export function readState(folder: string): State | null {
   return state
 }
 
-export function hasTurn(folder: string): boolean {
+function hasTurn(folder: string): boolean {
   return (unlessMissing(() => firstEntry(logOf(folder, MAIN_AGENT), Turn)) ?? 'absent') !== 'absent'
 }
 

@@ -41,7 +41,7 @@ async function baseOf({ git, branch }: Checkout): Promise<{ name: string; commit
 }
 
 /** Reads `--raw --numstat -z`: each file's status and paths, and then each file's counts. */
-export function parseChanges(fields: string[]): ChangedFile[] {
+function parseChanges(fields: string[]): ChangedFile[] {
   const files: ChangedFile[] = []
   let at = 0
   while (fields[at]?.startsWith(':')) {

@@ -12,7 +12,7 @@ const OUTLIVE_MS = 5000
 /** A shell that ends sooner, with no key pressed, would do the same if started again. */
 const SHORTEST_SHELL_MS = 2000
 
-export function followsKeystroke(pane: LivePane): boolean {
+function followsKeystroke(pane: LivePane): boolean {
   return performance.now() - pane.lastKeyAt <= KEYSTROKE_WINDOW_MS
 }
 

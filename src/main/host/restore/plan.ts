@@ -48,7 +48,7 @@ export interface LaunchPlan {
   warnings: string[]
 }
 
-export interface BlockedPlan {
+interface BlockedPlan {
   kind: 'blocked'
   reason: BlockedReason
   message: string

@@ -12,7 +12,7 @@ import { MIGRATIONS, migrate, versionOf } from './migrations'
 import { hostMarkSchema, layoutSchema, paneRecordSchema, sessionNoteSchema } from './records'
 import { EMPTY_STATE, type StoredState } from './stored-state'
 
-export class NewerDatabaseError extends Error {}
+class NewerDatabaseError extends Error {}
 
 export interface LoadedState {
   state: StoredState

@@ -40,7 +40,7 @@ function userService(context: SetupContext): UserService | null {
   return process.platform === 'darwin' ? new LaunchdService(context, account) : null
 }
 
-export async function readHostSetup(context: SetupContext): Promise<HostSetup> {
+async function readHostSetup(context: SetupContext): Promise<HostSetup> {
   const unsupported: ServiceReport = { service: 'unsupported', warnings: [NO_MANAGER_WARNING] }
   const { service, warnings } = (await userService(context)?.report()) ?? unsupported
   const { command, warnings: pathWarnings } = reportCommand(context)
