@@ -2,9 +2,9 @@ import type { TerminalMessage, TerminalSize } from '../../../shared/protocol'
 
 /** About 30 ms of parsing in a window: more would be felt in the echo of every other pane. */
 const MAX_UNACKNOWLEDGED_BYTES = 128 * 1024
-const SCREEN_INTERVAL_MS = 100
-/** Drawing a flood competes with the echo of keys in another pane. */
-const SCREEN_INTERVAL_WHILE_TYPING_MS = 1000
+const LOOK_INTERVAL_MS = 100
+/** Drawing a flood competes with parsing it, and with the echo of keys in another pane. */
+const SCREEN_INTERVAL_MS = { usual: 300, whileTyping: 1000 }
 /** More than this in one interval is a flood. */
 const FLOOD_BYTES = 32 * 1024
 
@@ -26,7 +26,7 @@ type State =
   /** Shows something that the mirror does not; joins again when it has caught up. */
   | { name: 'stale' }
   /** Too slow for the output; gets screens until the flood ends. */
-  | { name: 'lagging'; timer?: NodeJS.Timeout; isFetching?: boolean }
+  | { name: 'lagging'; timer?: NodeJS.Timeout; isFetching?: boolean; isOver?: boolean }
   | { name: 'closed' }
 
 /** What one viewer is sent. However slow the viewer is, it holds up nobody and queues little. */
@@ -89,21 +89,23 @@ export class ViewerStream {
     if (this.unacknowledged > 0) return
     if (state.name === 'stale') this.join()
     if (state.name !== 'lagging' || state.timer || state.isFetching) return
+    if (state.isOver) {
+      this.join()
+      return
+    }
     this.recentBytes = 0
     state.timer = setTimeout(() => {
       state.timer = undefined
       this.catchUp(state)
-    }, SCREEN_INTERVAL_MS)
+    }, LOOK_INTERVAL_MS)
   }
 
   private catchUp(state: State & { name: 'lagging' }): void {
     // A PTY that is paused for its mirror is silent, but its flood is not over.
-    if (this.recentBytes + this.source.backlogBytes() < FLOOD_BYTES) {
-      this.join()
-      return
-    }
-    const isEarly = performance.now() - this.lastScreenAt < SCREEN_INTERVAL_WHILE_TYPING_MS
-    if (isEarly && this.source.isTypingElsewhere()) {
+    state.isOver = this.recentBytes + this.source.backlogBytes() < FLOOD_BYTES
+    const interval = SCREEN_INTERVAL_MS[this.source.isTypingElsewhere() ? 'whileTyping' : 'usual']
+    // The last screen goes ahead of the scrollback, which takes far longer to make and to draw.
+    if (!state.isOver && performance.now() - this.lastScreenAt < interval) {
       this.advance()
       return
     }

@@ -5,6 +5,8 @@ import type { MirrorPool } from './pool'
 
 const SLICE_BYTES = 4 * 1024
 const TURN_MS = 5
+/** So that a flood cannot keep a cold mirror waiting for good. Well above the time of one waking. */
+const COLD_WAIT_MS = 1500
 
 interface Job {
   /** For a write, what is left of it. */
@@ -26,7 +28,7 @@ function merged(before: Outcome, next: Outcome): Outcome {
 /** Each mirror's commands run in order, and mirrors take turns. */
 export class Turns {
   private readonly waiting = new Map<number, Job[]>()
-  private turns = 0
+  private coldTurnAt = 0
 
   constructor(
     private readonly pool: Pick<MirrorPool, 'run' | 'isCold'>,
@@ -44,12 +46,15 @@ export class Turns {
     this.waiting.set(mirrorId, jobs)
   }
 
-  /** Every other turn passes over the cold and unwatched, of which a restore queues hundreds. */
+  /** A restore queues hundreds of cold mirrors. Those that are awake or watched go first. */
   private next(): [number, Job[]] | undefined {
     const isUrgent = ([mirrorId, jobs]: [number, Job[]]): boolean =>
       !this.pool.isCold(mirrorId) || jobs.some(({ command }) => command.type === 'snapshot')
     const all = [...this.waiting]
-    return (this.turns++ % 2 === 0 && all.find(isUrgent)) || all[0]
+    const isColdDue = performance.now() - this.coldTurnAt > COLD_WAIT_MS
+    const urgent = isColdDue ? undefined : all.find(isUrgent)
+    if (!urgent) this.coldTurnAt = performance.now()
+    return urgent ?? (isColdDue ? all.find((one) => !isUrgent(one)) : undefined) ?? all[0]
   }
 
   private takeTurn(): void {
