@@ -3,6 +3,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { parseLine } from './common/line-reader'
 import { AGENTS } from './registry'
+import { splitCommands } from './words'
 
 const FIELDS = [
   ...['hook_event_name', 'session_id', 'sessionId', 'transcript_path', 'source', 'reason'],
@@ -60,6 +61,14 @@ test('any text gives objects or is marked as damaged', () => {
     const { values, isDamaged } = parseLine(line)
     for (const value of values) expect(value.constructor).toBe(Object)
     if (values.length === 0 && /^\s*[{["a1]/.test(line)) expect(isDamaged).toBe(true)
+  })
+  fc.assert(property, { seed: 1, numRuns: 2000 })
+})
+
+test('whatever is typed after a program, the line starts with that program', () => {
+  const rest = fc.string({ unit: fc.constantFrom(...'{}$()"\'\\;|&#*~ a:-', 'constructor') })
+  const property = fc.property(rest, (text) => {
+    expect(splitCommands(`wrapper ${text}`, {})[0][0]).toBe('wrapper')
   })
   fc.assert(property, { seed: 1, numRuns: 2000 })
 })

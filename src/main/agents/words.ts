@@ -1,6 +1,6 @@
 // Command lines as people write them, turned into words and back. Nothing here runs a shell.
 import { homedir } from 'node:os'
-import { parse } from 'shell-quote'
+import { type ParseEntry, parse } from 'shell-quote'
 import * as z from 'zod'
 import { quoteForSh } from '../platform/programs'
 
@@ -11,10 +11,20 @@ function expandHome(word: string): string {
   return word.replace(/^(\w+=)?~(?=\/|$)/, (_match, name = '') => name + homedir())
 }
 
+function tokensOf(line: string, env: Record<string, string>): ParseEntry[] {
+  const valueFor = (name: string): string => (Object.hasOwn(env, name) && env[name]) || ''
+  try {
+    return parse(line, valueFor)
+  } catch {
+    // It throws on an expansion that it cannot read, such as `${a:-$(b)}`. The rest still tells what ran.
+    return parse(line.replace(/\$+\{/g, '{'), valueFor)
+  }
+}
+
 /** The words of each simple command in a line, with variables from `env` filled in. */
 export function splitCommands(line: string, env: Record<string, string>): string[][] {
   const commands: string[][] = [[]]
-  for (const token of parse(line, (name) => env[name] ?? '')) {
+  for (const token of tokensOf(line, env)) {
     if (typeof token === 'string') commands.at(-1)?.push(expandHome(token))
     else if ('pattern' in token) commands.at(-1)?.push(token.pattern)
     else if ('op' in token) commands.push([])

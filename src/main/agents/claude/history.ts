@@ -1,10 +1,12 @@
 // Transcripts are `projects/<folder>/<id>.jsonl`, with subagents' under `<id>/subagents` beside it.
+
 import { existsSync } from 'node:fs'
 import { appendFile, rm } from 'node:fs/promises'
 import { join } from 'node:path'
+import { entriesOfBlocks } from '../common/content-blocks'
 import { homeOf } from '../common/environment'
 import { namesIn } from '../common/files'
-import { fieldsOf, jsonText, listOf, stringOf, textOf } from '../common/loose-json'
+import { fieldsOf, stringOf, textOf } from '../common/loose-json'
 import { UUID } from '../common/session-ids'
 import {
   copyWithin,
@@ -16,20 +18,8 @@ import {
 import type { Entry, LocatedSession, Reading, SessionHistory } from '../history-contract'
 import { defaultStore, storeOf } from './store'
 
-/** Claude Code files these as the user's, though the user did not write them. */
 const NOT_TYPED =
   /^\s*<(command-(name|message)|local-command-\w+|system-reminder|task-notification|bash-std\w+)>/
-
-function entriesOf(role: 'user' | 'assistant', content: unknown): Entry[] {
-  const parts = typeof content === 'string' ? [{ text: content }] : listOf(content)
-  return parts.flatMap((part: Record<string, unknown>): Entry | [] => {
-    if (part.type === 'tool_use')
-      return { role: 'tool', tool: stringOf(part.name) ?? 'tool', text: jsonText(part.input) }
-    if (part.type === 'tool_result') return { role: 'tool', text: textOf(part.content) }
-    const text = textOf([part])
-    return role === 'user' && NOT_TYPED.test(text) ? [] : { role, text }
-  })
-}
 
 function interpret(line: Record<string, unknown>): Reading | null {
   const { type } = line
@@ -39,7 +29,7 @@ function interpret(line: Record<string, unknown>): Reading | null {
   const { content } = fieldsOf(line.message)
   const entries: Entry[] = line.isCompactSummary
     ? [{ role: 'note', text: textOf(content) }]
-    : entriesOf(type, content)
+    : entriesOfBlocks(type, content, NOT_TYPED)
   return { entries, time: line.timestamp, facts: { cwd: stringOf(line.cwd) } }
 }
 

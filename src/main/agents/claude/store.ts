@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import * as z from 'zod'
+import { messageOf } from '../../../shared/protocol'
 import type { ProcessInfo } from '../../platform/processes'
 import { homeOf } from '../common/environment'
-import { messageOf, namesIn, parseJson, textOrEmpty, unlessMissing } from '../common/files'
+import { namesIn, parseJson, textOrEmpty, unlessMissing } from '../common/files'
 import { firstEntry, lastEntries } from '../common/json-lines'
 import { UUID } from '../common/session-ids'
 import type {

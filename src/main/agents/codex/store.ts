@@ -1,7 +1,8 @@
 import { basename, dirname, join, resolve } from 'node:path'
 import * as z from 'zod'
+import { messageOf } from '../../../shared/protocol'
 import { homeOf } from '../common/environment'
-import { messageOf, namesIn } from '../common/files'
+import { namesIn } from '../common/files'
 import { firstEntry, lastEntries } from '../common/json-lines'
 import { UUID } from '../common/session-ids'
 import type {

@@ -1,7 +1,9 @@
 // Edits to a config file that is the user's.
+
 import { isUtf8 } from 'node:buffer'
 import { accessSync, constants, lstatSync, readFileSync, realpathSync } from 'node:fs'
-import { messageOf, unlessMissing, writeIfChanged } from './files'
+import { messageOf } from '../../../shared/protocol'
+import { unlessMissing, writeIfChanged } from './files'
 
 /** Names the file in the error, with the way out. */
 export function inConfig<T>(config: string, work: (text: string) => T): T {

@@ -12,22 +12,14 @@ import {
 } from 'node:fs'
 import { dirname } from 'node:path'
 import type * as z from 'zod'
-
-function isMissingError(error: unknown): boolean {
-  const code = error instanceof Error && 'code' in error ? error.code : null
-  return code === 'ENOENT' || code === 'ENOTDIR'
-}
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error)
-}
+import { errorCode } from '../../files/files'
 
 /** Null when the file or folder is not there. Other failures are thrown. */
 export function unlessMissing<T>(read: () => T): T | null {
   try {
     return read()
   } catch (error) {
-    if (isMissingError(error)) return null
+    if (['ENOENT', 'ENOTDIR'].includes(errorCode(error))) return null
     throw error
   }
 }

@@ -1,9 +1,11 @@
 // Hooks in the form that Claude Code began and many agents share, and ways to put them in place.
+
 import { existsSync, rmdirSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { messageOf } from '../../../shared/protocol'
 import type { Invocation, ManagedHooks, ManagedHooksRequest, ManagedStore } from '../descriptor'
 import { homeOf } from './environment'
-import { messageOf, namesIn, writeIfChanged } from './files'
+import { namesIn, writeIfChanged } from './files'
 
 /** `{"hooks": {"SessionStart": [{"hooks": [{"type": "command", …}]}]}}`, as text. */
 export function commandHooks(events: string[], hook: { command: string; timeout: number }): string {

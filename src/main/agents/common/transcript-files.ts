@@ -1,4 +1,5 @@
 // The parts of History that are the same for every agent with one file for each transcript.
+
 import { createHash } from 'node:crypto'
 import {
   closeSync,
@@ -13,9 +14,10 @@ import {
   statSync,
 } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
+import { messageOf } from '../../../shared/protocol'
 import { syncFile } from '../../files/files'
 import type { Entry, Reading, Step, StoredSession, StoreScan } from '../history-contract'
-import { messageOf, namesIn, unlessMissing } from './files'
+import { namesIn, unlessMissing } from './files'
 import { readJsonLines } from './line-reader'
 
 const FINGERPRINT_BYTES = 2048

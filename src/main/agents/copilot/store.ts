@@ -1,10 +1,12 @@
 // A session is the folder `session-state/<id>`, with `events.jsonl` and `workspace.yaml`.
+
 import { join, resolve } from 'node:path'
 import { parse } from 'yaml'
 import * as z from 'zod'
+import { messageOf } from '../../../shared/protocol'
 import { findFlag } from '../common/arguments'
 import { homeOf } from '../common/environment'
-import { messageOf, textOrEmpty, unlessMissing } from '../common/files'
+import { textOrEmpty, unlessMissing } from '../common/files'
 import { firstEntry } from '../common/json-lines'
 import { UUID } from '../common/session-ids'
 import type { Environment, Invocation, SessionLookup, SessionRef } from '../descriptor'

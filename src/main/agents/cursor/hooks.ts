@@ -1,9 +1,10 @@
 // Cursor reads hooks from `~/.cursor`, wherever its chats are.
+
 import { existsSync, lstatSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { messageOf } from '../../../shared/protocol'
 import { inConfig, writeConfig } from '../common/config-file'
 import { homeOf } from '../common/environment'
-import { messageOf } from '../common/files'
 import type { ManagedHooks, ManagedHooksRequest, ManagedStore } from '../descriptor'
 import { addHooks, hasHooks, NEW_FILE, removeHooks } from './config-edit'
 import { storeOf } from './store'

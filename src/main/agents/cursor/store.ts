@@ -1,11 +1,13 @@
 // A chat is `chats/<hash of the folder>/<id>/store.db`. From any other folder, Cursor opens an
 // empty chat under the same id, which no hook could tell from the real one.
+
 import { createHash } from 'node:crypto'
 import { realpathSync, statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import * as z from 'zod'
+import { messageOf } from '../../../shared/protocol'
 import { homeOf } from '../common/environment'
-import { messageOf, namesIn, parseJson, textOrEmpty, unlessMissing } from '../common/files'
+import { namesIn, parseJson, textOrEmpty, unlessMissing } from '../common/files'
 import { UUID } from '../common/session-ids'
 import type {
   CommandParts,

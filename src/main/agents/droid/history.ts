@@ -1,32 +1,15 @@
 import { rm } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
+import { entriesOfBlocks } from '../common/content-blocks'
 import { homeOf } from '../common/environment'
 import { namesIn } from '../common/files'
-import { fieldsOf, jsonText, listOf, stringOf, textOf } from '../common/loose-json'
+import { fieldsOf, stringOf, textOf } from '../common/loose-json'
 import { UUID } from '../common/session-ids'
 import { copyWithin, FileScan, fileFingerprint, readLines } from '../common/transcript-files'
-import type {
-  Entry,
-  LocatedSession,
-  Reading,
-  SessionFacts,
-  SessionHistory,
-} from '../history-contract'
+import type { LocatedSession, Reading, SessionFacts, SessionHistory } from '../history-contract'
 import { headerOf, SIDE_CHATS, storeOf, transcriptsOf } from './store'
 
-/** Droid files these as the user's, though the user did not write them. */
 const NOT_TYPED = /^\s*<system-(reminder|notification)>/
-
-function entriesOf(role: 'user' | 'assistant', content: unknown): Entry[] {
-  const parts = typeof content === 'string' ? [{ text: content }] : listOf(content)
-  return parts.flatMap((part: Record<string, unknown>): Entry | [] => {
-    if (part.type === 'tool_use')
-      return { role: 'tool', tool: stringOf(part.name) ?? 'tool', text: jsonText(part.input) }
-    if (part.type === 'tool_result') return { role: 'tool', text: textOf(part.content) }
-    const text = textOf([part])
-    return role === 'user' && NOT_TYPED.test(text) ? [] : { role, text }
-  })
-}
 
 /** `parent` is also set for a fork and after `/compact`, which are conversations of their own. */
 function factsOf(header: Record<string, unknown>, isSideChat: boolean): SessionFacts {
@@ -48,7 +31,7 @@ function interpret(line: Record<string, unknown>, isSideChat: boolean): Reading 
   if (type !== 'message' || (role !== 'user' && role !== 'assistant')) return null
   // The first are hook runs and notices, the second context for the model.
   if (visibility === 'user_only' || visibility === 'llm_only') return null
-  return { entries: entriesOf(role, content), time }
+  return { entries: entriesOfBlocks(role, content, NOT_TYPED), time }
 }
 
 function idOf(name: string): string | null {

@@ -1,9 +1,11 @@
 // Transcripts are `sessions/<folder>/<id>.jsonl`. The first line is a header, rewritten in place.
+
 import { existsSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import * as z from 'zod'
+import { messageOf } from '../../../shared/protocol'
 import { homeOf } from '../common/environment'
-import { messageOf, namesIn } from '../common/files'
+import { namesIn } from '../common/files'
 import { firstEntry } from '../common/json-lines'
 import { UUID } from '../common/session-ids'
 import type {

@@ -1,8 +1,11 @@
 // A session is a folder, `sessions/<project>/<id>`. dsh finds it by id from any working folder.
+
 import { statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
+import { messageOf } from '../../../shared/protocol'
+import { withHome } from '../../files/home'
 import { homeOf } from '../common/environment'
-import { messageOf, namesIn } from '../common/files'
+import { namesIn } from '../common/files'
 import type {
   CommandParts,
   Environment,
@@ -18,7 +21,7 @@ export const SESSION_ID = /^(session-)?[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}
 const LOG = /^session(\.v\d+)?\.jsonl(\.zstd)?$/
 
 export function storeOf({ cwd, env }: Place): string {
-  const named = (env.DSH_HOME?.trim() || '~/.dsh').replace(/^~(?=$|[\\/])/, () => homeOf(env))
+  const named = withHome(env.DSH_HOME?.trim() || '~/.dsh', homeOf(env))
   return resolve(cwd, named)
 }
 

@@ -1,11 +1,13 @@
 // A profile's conversations are in `state.db`, or, from old versions, in `sessions/<id>.jsonl`.
+
 import { existsSync, readFileSync, statSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { parseDocument } from 'yaml'
+import { messageOf } from '../../../shared/protocol'
 import { decodeText } from '../../files/files'
 import { homeOf } from '../common/environment'
-import { messageOf, textOrEmpty } from '../common/files'
+import { textOrEmpty } from '../common/files'
 import { lastWords, type ProgramOutput, runProgram } from '../common/run-program'
 import { copyWithin, FileScan, fileFingerprint, readLines } from '../common/transcript-files'
 import type { Environment, Invocation } from '../descriptor'

@@ -1,10 +1,12 @@
 // Hermes takes hooks only from a plugin that is in a profile's folder and enabled in its config.
+
 import { existsSync, lstatSync, readFileSync, rmdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import * as z from 'zod'
+import { messageOf } from '../../../shared/protocol'
 import { inConfig, writeConfig } from '../common/config-file'
 import { homeOf } from '../common/environment'
-import { messageOf, namesIn, parseJson, textOrEmpty, writeIfChanged } from '../common/files'
+import { namesIn, parseJson, textOrEmpty, writeIfChanged } from '../common/files'
 import type { ManagedHooks, ManagedHooksRequest, ManagedStore } from '../descriptor'
 import { enablePlugin, PLUGIN_NAME, pluginState, withoutPlugin } from './config-edit'
 import { homeIn, namedProfilesOf, nativeRoot, rootOf } from './profiles'

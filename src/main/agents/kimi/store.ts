@@ -1,9 +1,11 @@
 // A session is the folder `sessions/<workspace>/<id>`: `state.json`, and a log for each agent.
+
 import { existsSync, readFileSync, realpathSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import * as z from 'zod'
+import { messageOf } from '../../../shared/protocol'
 import { homeOf } from '../common/environment'
-import { messageOf, namesIn, parseJson, unlessMissing } from '../common/files'
+import { namesIn, parseJson, unlessMissing } from '../common/files'
 import { firstEntry } from '../common/json-lines'
 import type { Environment, Invocation, SessionLookup, SessionRef } from '../descriptor'
 

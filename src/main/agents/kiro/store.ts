@@ -1,10 +1,12 @@
 // The V3 engine keeps `sessions/<hash of the folder>/<id>/`, and V2 `sessions/cli/<id>.*`.
+
 import { createHash } from 'node:crypto'
 import { existsSync, realpathSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import * as z from 'zod'
+import { messageOf } from '../../../shared/protocol'
 import { homeOf } from '../common/environment'
-import { messageOf, namesIn, parseJson, textOrEmpty, unlessMissing } from '../common/files'
+import { namesIn, parseJson, textOrEmpty, unlessMissing } from '../common/files'
 import { firstEntry } from '../common/json-lines'
 import { UUID } from '../common/session-ids'
 import type {

@@ -1,10 +1,13 @@
 // A store is Pi's own folder, with `sessions/--<cwd>--/*.jsonl`, or a flat folder that the user chose.
+
 import { existsSync, realpathSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import * as z from 'zod'
+import { messageOf } from '../../../shared/protocol'
+import { withHome } from '../../files/home'
 import { findFlag } from '../common/arguments'
 import { homeOf } from '../common/environment'
-import { messageOf, namesIn, parseJson, textOrEmpty, unlessMissing } from '../common/files'
+import { namesIn, parseJson, textOrEmpty, unlessMissing } from '../common/files'
 import { firstEntry, lastEntries } from '../common/json-lines'
 import { FileScan } from '../common/transcript-files'
 import type { Environment, Invocation, SessionLookup, SessionRef } from '../descriptor'
@@ -21,10 +24,7 @@ const Turn = z.object({ message: z.object({ role: z.enum(['user', 'assistant']) 
 const Name = z.object({ type: z.literal('session_info'), name: z.string().optional() })
 
 function pathFrom({ cwd, env }: Place, path: string): string {
-  return resolve(
-    cwd,
-    path.replace(/^~(?=$|[/\\])/, () => homeOf(env)),
-  )
+  return resolve(cwd, withHome(path, homeOf(env)))
 }
 
 export function defaultStore(env: Environment): string {

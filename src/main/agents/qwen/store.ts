@@ -1,7 +1,9 @@
 // Transcripts are `projects/<folder, with dashes>/chats/<id>.jsonl`.
+
 import { realpathSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import * as z from 'zod'
+import { withHome } from '../../files/home'
 import type { ProcessInfo } from '../../platform/processes'
 import { homeOf } from '../common/environment'
 import { namesIn, parseJson, textOrEmpty, unlessMissing } from '../common/files'
@@ -29,10 +31,7 @@ const Title = z.object({
 const Registration = z.object({ sessionId: z.string(), procStart: z.string().nullish() })
 
 function pathAt({ cwd, env }: Place, path: string): string {
-  return resolve(
-    cwd,
-    path.replace(/^~(?=$|[\\/])/, () => homeOf(env)),
-  )
+  return resolve(cwd, withHome(path, homeOf(env)))
 }
 
 function configFolder(place: Place): string {

@@ -1,4 +1,5 @@
 // Opens a file that a pane has named, on the pane's own host.
+
 import { spawn } from 'node:child_process'
 import { stat } from 'node:fs/promises'
 import { homedir } from 'node:os'
@@ -7,6 +8,7 @@ import type { Params } from '../../../shared/methods'
 import { HostError } from '../../../shared/protocol'
 import type { Environment } from '../../agents/descriptor'
 import { splitWords } from '../../agents/words'
+import { withHome } from '../../files/home'
 import { findProgram, programName } from '../../platform/programs'
 import { withoutPtys } from '../../platform/pty'
 import type { HostContext } from '../context'
@@ -24,10 +26,7 @@ const WINDOWED: Record<string, string[]> = {
 
 /** Null unless it is a file. */
 export async function locateFile(cwd: string, path: string): Promise<string | null> {
-  const file = resolve(
-    cwd,
-    path.replace(/^~(?=[\\/])/, () => homedir()),
-  )
+  const file = resolve(cwd, withHome(path))
   return (await stat(file).catch(() => null))?.isFile() ? file : null
 }
 

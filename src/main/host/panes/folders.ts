@@ -1,9 +1,9 @@
 import { constants } from 'node:fs'
 import { access, stat } from 'node:fs/promises'
-import { homedir } from 'node:os'
 import { isAbsolute, resolve } from 'node:path'
 import { HostError, messageOf } from '../../../shared/protocol'
 import { errorCode } from '../../files/files'
+import { withHome } from '../../files/home'
 import { within } from '../async'
 
 /** A folder on a mount that has gone away can hang for minutes. */
@@ -27,7 +27,7 @@ export function folderProblem(path: string): Promise<string | null> {
 
 /** A folder that a client asked for, normalised. It may start with `~`. */
 export async function requireFolder(wanted: string): Promise<string> {
-  const path = wanted.replace(/^~(?=\/|$)/, () => homedir())
+  const path = withHome(wanted)
   const problem = isAbsolute(path) ? await folderProblem(path) : 'is not a full path'
   if (problem) throw new HostError('invalid', `${path} ${problem}.`)
   return resolve(path)

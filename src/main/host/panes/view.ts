@@ -60,7 +60,7 @@ function actionsOf(pane: LivePane): PaneAction[] {
   return program || hasRemark ? [...runAgain, 'dismiss'] : []
 }
 
-function messageOf(pane: LivePane): string | null {
+function remarkOf(pane: LivePane): string | null {
   const program = offeredProgram(pane)
   const isTrouble = ['blocked', 'mismatch', 'pending'].includes(pane.outcome.state)
   if (pane.record.cutOff && pane.agent && !isTrouble) {
@@ -90,7 +90,7 @@ export function viewOf(pane: LivePane, host: string): Pane {
     restore: {
       state: outcome.state,
       reason: outcome.reason,
-      message: messageOf(pane),
+      message: remarkOf(pane),
       warnings: outcome.warnings,
       cutOff: record.cutOff,
       command: readiness.argv && `cd ${joinWords([folderOf(record)])} && ${commandOf(pane)}`,

@@ -1,11 +1,10 @@
 // Named ways to start an agent, for the new-pane menu.
-import { homedir } from 'node:os'
+
 import { isAbsolute, resolve } from 'node:path'
 import * as z from 'zod'
 import type { AgentDescriptor, Container } from '../../agents/descriptor'
 import { commandSchema } from '../../agents/words'
-
-const withHome = (text: string): string => text.replace(/^~(?=[\\/]|$)/, () => homedir())
+import { withHome } from '../../files/home'
 
 export const launcherSchema = z
   .strictObject({
@@ -16,13 +15,17 @@ export const launcherSchema = z
     env: z
       .record(
         z.string().regex(/^[A-Za-z_]\w*$/, "must be a variable's name"),
-        z.string().transform(withHome),
+        z.string().transform((text) => withHome(text)),
       )
       .optional(),
     /** Runs the words that follow it in a container. */
     prefix: commandSchema.optional(),
     /** The folder on this machine that the container has as its home. */
-    home: z.string().transform(withHome).refine(isAbsolute, 'must be a full path').optional(),
+    home: z
+      .string()
+      .transform((text) => withHome(text))
+      .refine(isAbsolute, 'must be a full path')
+      .optional(),
     homeInside: z.string().startsWith('/', 'must be a full path').optional(),
   })
   .refine(({ prefix, home, homeInside }) => (prefix ? home : !home && !homeInside), {

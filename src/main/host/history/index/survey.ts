@@ -1,4 +1,5 @@
 // Finds the stores, and lists what each has now.
+
 import { readdirSync, statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { messageOf } from '../../../../shared/protocol'
@@ -7,6 +8,7 @@ import { unlessMissing } from '../../../agents/common/files'
 import type { AgentDescriptor, Environment } from '../../../agents/descriptor'
 import type { SessionHistory, StoredSession } from '../../../agents/history-contract'
 import { AGENTS } from '../../../agents/registry'
+import { withHome } from '../../../files/home'
 import { canonical } from '../../../platform/paths'
 import type { SessionCopies } from '../copies'
 
@@ -63,7 +65,7 @@ export function surveyStores(places: StorePlaces, kept: SessionCopies): Survey {
   }
   const home = homeOf(places.env)
   const folders = places.folders
-    .map((folder) => resolve(home, folder.replace(/^~(?=[\\/]|$)/, '.')))
+    .map((folder) => resolve(home, withHome(folder, home)))
     .filter((folder) => attempt('A folder in "historyFolders"', () => readdirSync(folder)))
   const copies = kept.list()
 
