@@ -105,7 +105,7 @@ test('Claude Code: subagents, /btw and a nested run never take the pane', async 
   expect(await rebootAndRecall(reprise, pane, session)).toContain('remember parentword')
 })
 
-test('Codex: subagents, /side and a nested run never take the pane', async ({
+test('Codex: subagents, /side and a nested run never take the pane @long', async ({
   machine,
   reprise,
 }) => {

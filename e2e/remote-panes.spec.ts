@@ -197,7 +197,7 @@ test('a forwarded ssh-agent and a forwarded port work again after the link retur
   await expect.poll(fetched).toBe('served')
 })
 
-test('the command drives a remote, and names what is wrong', async ({ reprise, remote }) => {
+test('the command drives a remote, and names what is wrong @long', async ({ reprise, remote }) => {
   const box = new RemoteDriver(reprise, remote)
   await reprise.start()
   const failure = async (...args: string[]) => {

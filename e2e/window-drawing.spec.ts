@@ -87,7 +87,7 @@ done`,
   expect((await reprise.read(pane.id)).match(/frame\d/g)?.length ?? 0).toBeLessThanOrEqual(3)
 })
 
-test('vim, htop and tmux look the same after a switch of tabs, a move and a reload', async ({
+test('vim, htop and tmux look the same after a switch of tabs, a move and a reload @long', async ({
   desktop,
   machine,
   reprise,

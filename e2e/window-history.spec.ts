@@ -132,7 +132,7 @@ test('past sessions are listed, searched, read, changed and resumed', async ({
   await pane.expectFocused()
 })
 
-test('a 100 MB transcript opens at the match, and only a part of it is in the page', async ({
+test('a 100 MB transcript opens at the match, and only a part of it is in the page @long', async ({
   desktop,
   machine,
 }) => {

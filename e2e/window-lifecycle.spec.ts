@@ -42,7 +42,7 @@ test('closing the window leaves a program running, and quits once only shells ar
   expect(await window.exited).toBe(0)
 })
 
-test('Quit with an agent at work can keep it running, or stop when it is idle', async ({
+test('Quit with an agent at work can keep it running, or stop when it is idle @long', async ({
   desktop,
   machine,
   reprise,
