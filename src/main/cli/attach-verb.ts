@@ -15,7 +15,8 @@ const DETACH_KEY = /\x1d|\x1b\[93(:\d*)*;(5|69|133|197)(:1)?u|\x1b\[27;5;93~/
 const RESTORE_TERMINAL = [
   '\x18\x1b[?2026l\x1b[<99u\x1b[=0u\x1b[?47l\x1b[<99u\x1b[=0u\x1b[>4m',
   '\x1b[?9;1000;1002;1003;1004;1006;1016;2004;2031l',
-  '\x1b[!p\x1b[?7h\x1b[0 q\x1b[999H\r\n',
+  // One by one, since tmux ignores a soft reset.
+  '\x1b[m\x1b(B\x0f\x1b>\x1b[4l\x1b[?1;6l\x1b[?7;25h\x1b[r\x1b[0 q\x1b[999H\r\n',
 ].join('')
 
 function ownSize(): TerminalSize {
