@@ -13,13 +13,15 @@ import {
 import { findProgram } from '../../platform/programs'
 import { pollUntil, within } from '../async'
 import { putAgentToRest } from './exits'
-import type { LivePane } from './live-pane'
+import type { Child, LivePane } from './live-pane'
 
 /** An agent that is not mid-turn needs only the time to run its own exit handlers. */
 export const AGENT_GRACE_MS = 5000
 const HANGUP_GRACE_MS = 1500
 /** Another user's process, or one stuck on a dead mount, outlasts even SIGKILL. */
 const EXIT_LIMIT_MS = 5000
+/** An exit counts once the mirror has parsed the last output, and a busy worker is late with that. */
+const LAST_OUTPUT_LIMIT_MS = 60_000
 
 export interface Ending {
   /** Processes to end, with their descendants. */
@@ -106,6 +108,17 @@ export function graceFromNow(ms = AGENT_GRACE_MS): () => number {
   return () => end - performance.now()
 }
 
+async function hasExited({ pid, exited }: Child): Promise<boolean> {
+  const exitsWithin = (ms: number): Promise<boolean> =>
+    within(
+      ms,
+      exited.then(() => true),
+      false,
+    )
+  if (await exitsWithin(EXIT_LIMIT_MS)) return true
+  return !(await processTable.get(pid)) && exitsWithin(LAST_OUTPUT_LIMIT_MS)
+}
+
 /** Empties a pane of processes, and keeps its record as it is. */
 export async function vacatePane(
   pane: LivePane,
@@ -119,9 +132,7 @@ export async function vacatePane(
   const reporter = pane.record.run?.reporter?.pid ?? null
   const ending = { roots: [child.pid], session: child.pid, timeLeft }
   await endProcesses({ ...ending, agent: agent && { ...agent, reporter } })
-  while ((await within(EXIT_LIMIT_MS, child.exited, 'late')) === 'late') {
-    // Once the process has gone, only its mirror is late, and that is sure to finish.
-    if (!(await processTable.get(child.pid))) continue
+  if (!(await hasExited(child))) {
     child.dismissed = false
     throw new HostError('failed', `Process ${child.pid} could not be ended. End it yourself.`)
   }

@@ -1,5 +1,6 @@
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { AGENTS } from '../../agents/registry'
+import { processTable } from '../../platform/processes'
 import { newPaneRecord } from '../store/records'
 import { vacatePane } from './end-processes'
 import { Exits } from './exits'
@@ -36,7 +37,23 @@ test('a process that no signal ends does not hold up a stop for ever', async () 
   const pane = codexPane()
   pane.agent = null
   // Above any real pid, so nothing is signalled.
+  const lookUp = vi.spyOn(processTable, 'get').mockResolvedValue({ pid: 2 ** 30 })
+  onTestFinished(() => lookUp.mockRestore())
   pane.child = { pid: 2 ** 30, dismissed: false, exited: new Promise(() => {}) }
   await expect(vacatePane(pane)).rejects.toThrow('could not be ended')
   expect(pane.child.dismissed).toBe(false)
-}, 15_000)
+})
+
+test('a process that has gone is not called stuck because its mirror is late', async () => {
+  const pane = codexPane()
+  pane.agent = null
+  const { promise: exited, resolve } = Promise.withResolvers()
+  const lookUp = vi.spyOn(processTable, 'get').mockImplementation(async () => {
+    setImmediate(resolve)
+    return null
+  })
+  onTestFinished(() => lookUp.mockRestore())
+  pane.child = { pid: 2 ** 30, dismissed: false, exited }
+  await vacatePane(pane)
+  expect(pane.child.dismissed).toBe(true)
+})
