@@ -8,7 +8,7 @@ import { descriptorsOf, memoryOf } from '../support/usage'
 const PANES = 200
 const ROUNDS = 5
 const PANES_A_ROUND = 20
-/** What the allocator may keep of a peak. One full mirror takes 20 MiB. */
+/** Five full mirrors. */
 const SLACK_MIB = 100
 
 test('200 agents on one host come back, each with its own session and screen', async ({
@@ -36,7 +36,7 @@ test('200 agents on one host come back, each with its own session and screen', a
   report('resumes confirmed, after a restart and a reboot', String(2 * PANES))
 })
 
-test('100 panes flooded and closed, across five relaunches, leave nothing behind', async ({
+test('100 panes flooded and closed, then five relaunches, leave nothing behind', async ({
   machine,
   reprise,
 }) => {
@@ -46,21 +46,26 @@ test('100 panes flooded and closed, across five relaunches, leave nothing behind
   await reprise.enter(kept, `cat ${flood}`)
   await reprise.untilText(kept, FLOOD_END)
 
-  for (let round = 1; round <= ROUNDS; round++) {
-    const [memory, descriptors] = [memoryOf(host), descriptorsOf(host)]
+  const [atStart, descriptors] = [memoryOf(host), descriptorsOf(host)]
+  const afterRounds: number[] = []
+  while (afterRounds.length < ROUNDS) {
     const panes: string[] = []
     while (panes.length < PANES_A_ROUND)
       panes.push(await reprise.open(['sh', '-c', `cat ${flood}; sleep 999`], { size: FLOOD_SIZE }))
-    for (const pane of panes) await reprise.untilText(pane, FLOOD_END)
-    const peak = memoryOf(host)
-    for (const pane of panes) await reprise.call('pane.close', { pane })
-    await expect.poll(() => memoryOf(host)).toBeLessThan(memory + SLACK_MIB)
+    for (const pane of panes) {
+      await expect.poll(() => reprise.call('pane.read', { pane, lines: 1 })).toBe(FLOOD_END)
+      await reprise.call('pane.close', { pane })
+    }
     await expect.poll(() => descriptorsOf(host)).toBeLessThanOrEqual(descriptors + 2)
-    report(
-      `round ${round}, MiB before, flooded, after`,
-      [memory, peak, memoryOf(host)].map(short).join(', '),
-    )
+    afterRounds.push(memoryOf(host))
+  }
+  report('MiB at the start, and after each round', [atStart, ...afterRounds].map(short).join(', '))
+  // The allocator keeps much of a peak, so what shows a leak is growth from round to round.
+  await expect
+    .poll(() => memoryOf(host))
+    .toBeLessThan(Math.max(...afterRounds.slice(0, 2)) + SLACK_MIB)
 
+  for (let relaunch = 0; relaunch < ROUNDS; relaunch++) {
     host = (await reprise.json('host', 'restart')).pid
     await reprise.untilText(kept, FLOOD_END)
     const { pid: shell } = await reprise.until(kept, { pid: expect.any(Number) })
@@ -68,4 +73,6 @@ test('100 panes flooded and closed, across five relaunches, leave nothing behind
       .poll(async () => new Set((await processesOf(machine.home)).map(({ pid }) => pid)))
       .toEqual(new Set([host, shell]))
   }
+  report('MiB after the relaunches', short(memoryOf(host)))
+  expect(memoryOf(host)).toBeLessThan(atStart + SLACK_MIB)
 })
