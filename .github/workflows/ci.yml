@@ -47,7 +47,7 @@ jobs:
           node-version: 22
       - run: npm test -- lint
       - run: npm test -- types
-      - run: npm test -- unit src/shared src/renderer src/main/host/layout src/main/host/store
+      - run: npm test -- unit src/shared src/renderer src/main/server/layout src/main/machine/store
 
   package:
     runs-on: ${{ matrix.os }}

@@ -2,7 +2,7 @@
 import { join } from 'node:path'
 import { quote } from 'shell-quote'
 import { AGENTS } from '../../src/main/agents/registry'
-import { readIfPresent } from '../../src/main/files/files'
+import { readIfPresent } from '../../src/main/base/files'
 import { DRIVERS } from '../support/agent-driver'
 import { filesHolding, writeFile } from '../support/files'
 import { expect, type Reprise, runProgram, test } from '../support/reprise'

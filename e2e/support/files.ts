@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { readIfPresent } from '../../src/main/files/files'
+import { readIfPresent } from '../../src/main/base/files'
 
 export function writeFile(path: string, content: string | Buffer, mode = 0o644): string {
   mkdirSync(dirname(path), { recursive: true })

@@ -20,14 +20,14 @@ function replaced(source: string, pattern: RegExp, replacement: string): string 
 export async function buildOtherHost(folder: string, { version, without, callLog }: OtherBuild) {
   const edits: Record<string, (source: string) => string> = {}
   if (without) {
-    edits['src/shared/agents.ts'] = (source) =>
+    edits['src/shared/protocol/agents.ts'] = (source) =>
       replaced(source, new RegExp(`^  '${without}',\\n|^  ${without}: .*\\n`, 'gm'), '')
     edits['src/main/agents/registry.ts'] = (source) =>
       replaced(source, new RegExp(`^import \\{ ${without} .*\\n|^  ${without},`, 'gm'), '')
   }
   if (callLog) {
     const note = `require('node:fs').appendFileSync(${JSON.stringify(callLog)}, JSON.stringify([method, params]) + '\\n')`
-    edits['src/main/host/connection.ts'] = (source) =>
+    edits['src/main/server/connection.ts'] = (source) =>
       replaced(source, /^export function invoke\(.*\{$/m, `$&\n${note}`)
   }
   cpSync(join(checkout, 'out/host'), folder, { recursive: true })

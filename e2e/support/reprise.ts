@@ -5,12 +5,17 @@ import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { test as base, expect } from '@playwright/test'
-import { connectToHost } from '../../src/main/host/transport/socket'
 import { type StatePaths, statePaths } from '../../src/main/platform/paths'
-import { HostClient } from '../../src/shared/host-client'
-import type { Method, Params, Result } from '../../src/shared/methods'
-import { type Pane, type PaneStatus, type RestoreState, randomId } from '../../src/shared/pane'
-import type { HostState } from '../../src/shared/state'
+import { connectToHost } from '../../src/main/platform/socket'
+import { HostClient } from '../../src/shared/protocol/client'
+import type { Method, Params, Result } from '../../src/shared/protocol/methods'
+import {
+  type Pane,
+  type PaneStatus,
+  type RestoreState,
+  randomId,
+} from '../../src/shared/protocol/pane'
+import type { HostState } from '../../src/shared/protocol/state'
 import { DRIVERS } from './agent-driver'
 import { createMachine, type Machine, READY_TEXT } from './machine'
 import { killEverything } from './processes'

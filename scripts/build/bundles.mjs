@@ -40,8 +40,8 @@ export async function buildHost() {
     outdir,
     entryPoints: {
       reprise: 'src/main/cli/main.ts',
-      'mirror-worker': 'src/main/host/terminal/mirror-worker.ts',
-      'history-worker': 'src/main/host/history/history-worker.ts',
+      'mirror-worker': 'src/main/machine/terminal/mirror-worker.ts',
+      'history-worker': 'src/main/machine/history/history-worker.ts',
       shim: 'src/main/cli/shim.ts',
       askpass: 'src/main/cli/askpass.ts',
     },

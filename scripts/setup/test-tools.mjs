@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
 import { cacheDir, digest, fillOnce, findProgram, root, run, SetupError } from './common.mjs'
 
-const manifestDir = join(root, 'e2e', 'agents')
+const manifestDir = join(root, 'e2e', 'drivers', 'versions')
 
 /** @type {() => boolean} */
 const wantsLatest = () => Boolean(process.env.REPRISE_LATEST_AGENTS)

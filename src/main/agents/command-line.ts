@@ -1,6 +1,6 @@
 // Tells which agent a command starts, and where the agent's own arguments begin.
 import { basename } from 'node:path'
-import type { AgentId } from '../../shared/agents'
+import type { AgentId } from '../../shared/protocol/agents'
 import { programName } from '../platform/programs'
 import type { AgentDescriptor } from './descriptor'
 import { allAgents } from './lookup'

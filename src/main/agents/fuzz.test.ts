@@ -1,7 +1,7 @@
 // Whatever an agent sends or writes, the code that reads it answers and does not throw.
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { parseLine } from './common/line-reader'
+import { parseLine } from './kit/line-reader'
 import { AGENTS } from './registry'
 import { splitCommands } from './words'
 

@@ -1,5 +1,5 @@
-import { isAgentId } from '../../shared/agents'
-import { HostError } from '../../shared/protocol'
+import { isAgentId } from '../../shared/protocol/agents'
+import { HostError } from '../../shared/protocol/messages'
 import type { CustomAgent } from './custom/definition'
 import { customDescriptor } from './custom/descriptor'
 import type { AgentDescriptor } from './descriptor'

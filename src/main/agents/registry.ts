@@ -1,4 +1,4 @@
-import type { AgentId } from '../../shared/agents'
+import type { AgentId } from '../../shared/protocol/agents'
 import { amp } from './amp/descriptor'
 import { claude } from './claude/descriptor'
 import { codex } from './codex/descriptor'

@@ -1,8 +1,8 @@
 // Properties of every agent's resume command, over launches generated from its own flag table.
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import type { Grammar, Role } from './common/arguments'
 import type { SessionRef } from './descriptor'
+import type { Grammar, Role } from './kit/arguments'
 import { AGENTS } from './registry'
 import { resumeRequest } from './test-support'
 

@@ -1,7 +1,7 @@
 // Tells the desktop which agents need the user: notifications, the dock's badge and the tray.
 import { app, Notification } from 'electron'
-import { needsYou, type Pane, type PaneId } from '../../shared/pane'
-import { focusedPaneId, type HostState, LOCAL_HOST } from '../../shared/state'
+import { needsYou, type Pane, type PaneId } from '../../shared/protocol/pane'
+import { focusedPaneId, type HostState, LOCAL_HOST } from '../../shared/protocol/state'
 import { agentName } from '../agents/lookup'
 import { desktop } from '../platform/desktop'
 

@@ -1,9 +1,9 @@
 // Keeps what is outside the page in step with the host: menus, tray, notifications, start at login.
 import { app } from 'electron'
-import { HostClient } from '../../shared/host-client'
-import type { PaneId } from '../../shared/pane'
-import { messageOf } from '../../shared/protocol'
-import type { HostState, Preferences } from '../../shared/state'
+import { HostClient } from '../../shared/protocol/client'
+import { messageOf } from '../../shared/protocol/messages'
+import type { PaneId } from '../../shared/protocol/pane'
+import type { HostState, Preferences } from '../../shared/protocol/state'
 import { setAutostart } from '../platform/autostart'
 import { desktop } from '../platform/desktop'
 import { Attention } from './attention'

@@ -1,12 +1,12 @@
 import { execFile } from 'node:child_process'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
-import { type ClientChannel, HostClient } from '../../shared/host-client'
-import type { HostState } from '../../shared/state'
-import { type HostHandle, openHost } from '../host/open-host'
-import { loadSettings } from '../host/settings/live-settings'
-import { connectToHost } from '../host/transport/socket'
+import { type ClientChannel, HostClient } from '../../shared/protocol/client'
+import type { HostState } from '../../shared/protocol/state'
 import type { StatePaths } from '../platform/paths'
+import { connectToHost } from '../platform/socket'
+import { type HostHandle, openHost } from '../server/open-host'
+import { loadSettings } from '../server/settings/live-settings'
 import { bundlePaths } from './bundle-paths'
 
 /** The app's way to its host: one that it runs itself, or a headless one that it found. */

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { BrowserWindow, type IpcMainEvent, type IpcMainInvokeEvent, nativeTheme } from 'electron'
 import type { AppEvent } from '../../shared/window/bridge'
-import type { Log } from '../host/log'
+import type { Log } from '../base/log'
 import { desktop } from '../platform/desktop'
 import { bundlePaths } from './bundle-paths'
 import type { HostLink } from './host-link'

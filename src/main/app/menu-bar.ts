@@ -1,5 +1,5 @@
 import { Menu, type MenuItemConstructorOptions as MenuItem, type WebContents } from 'electron'
-import type { Preferences } from '../../shared/state'
+import type { Preferences } from '../../shared/protocol/state'
 import {
   COMMANDS,
   type CommandGroup,

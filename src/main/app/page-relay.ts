@@ -1,6 +1,6 @@
 import type { WebContents } from 'electron'
-import type { ClientChannel } from '../../shared/host-client'
-import { type ClientMessage, type HostMessage, messageOf } from '../../shared/protocol'
+import type { ClientChannel } from '../../shared/protocol/client'
+import { type ClientMessage, type HostMessage, messageOf } from '../../shared/protocol/messages'
 import { type AppEvent, IPC, type LinkStatus } from '../../shared/window/bridge'
 import type { HostLink } from './host-link'
 

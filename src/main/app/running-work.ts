@@ -1,6 +1,6 @@
 import { basename } from 'node:path'
-import type { Pane } from '../../shared/pane'
-import { type HostState, LOCAL_HOST } from '../../shared/state'
+import type { Pane } from '../../shared/protocol/pane'
+import { type HostState, LOCAL_HOST } from '../../shared/protocol/state'
 import { type ProcessInfo, processTable, processTree } from '../platform/processes'
 
 /** Login shells put a dash before their name. */

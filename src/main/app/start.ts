@@ -1,7 +1,7 @@
 // The app's entry. It is a bundle of its own, so that the main one is read from V8's code cache.
 import { enableCompileCache } from 'node:module'
 import { join } from 'node:path'
-import { makePrivateFolder } from '../files/files'
+import { makePrivateFolder } from '../base/files'
 import { statePaths } from '../platform/paths'
 
 try {

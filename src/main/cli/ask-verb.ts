@@ -8,11 +8,11 @@ import {
   MAX_LISTED,
   MAX_PROMPT_BYTES,
   type SessionSummary,
-} from '../../shared/history'
-import { HostError } from '../../shared/protocol'
-import { LOCAL_HOST } from '../../shared/state'
+} from '../../shared/protocol/history'
+import { HostError } from '../../shared/protocol/messages'
+import { LOCAL_HOST } from '../../shared/protocol/state'
 import { agentName, requireAgent } from '../agents/lookup'
-import { decodeText } from '../files/files'
+import { decodeText } from '../base/text'
 import { canonical } from '../platform/paths'
 import { plainEnvironment } from '../platform/programs'
 import {

@@ -1,8 +1,8 @@
 // `reprise attach`: a pane in the terminal that runs the command.
 import type { Command } from 'commander'
-import type { AttachedTerminal, HostClient } from '../../shared/host-client'
-import type { PaneId } from '../../shared/pane'
-import { HostError, type TerminalSize } from '../../shared/protocol'
+import type { AttachedTerminal, HostClient } from '../../shared/protocol/client'
+import { HostError, type TerminalSize } from '../../shared/protocol/messages'
+import type { PaneId } from '../../shared/protocol/pane'
 import { clampSize } from '../../shared/terminal/size'
 import { enterRawMode } from '../platform/raw-terminal'
 import { type CommonOptions, connect, print, verb, warn } from './support'

@@ -1,8 +1,8 @@
 // Shell completion. The scripts only ask `reprise complete`, so they never go out of date.
 import { Argument, type Command, type Option } from 'commander'
-import { AGENT_IDS } from '../../shared/agents'
-import { type HostState, LOCAL_HOST } from '../../shared/state'
-import { within } from '../host/async'
+import { AGENT_IDS } from '../../shared/protocol/agents'
+import { type HostState, LOCAL_HOST } from '../../shared/protocol/state'
+import { within } from '../base/async'
 import { type CommonOptions, connectIfRunning, print, verb } from './support'
 
 /** With no candidates, each falls back to file names. */

@@ -1,9 +1,9 @@
 import { Argument, type Command } from 'commander'
-import { AGENT_IDS, type AgentId } from '../../shared/agents'
-import type { HookStatus } from '../../shared/methods'
-import type { AgentInfo, HookState } from '../../shared/state'
+import { AGENT_IDS, type AgentId } from '../../shared/protocol/agents'
+import type { HookStatus } from '../../shared/protocol/methods'
+import type { AgentInfo, HookState } from '../../shared/protocol/state'
 import { agentName, requireAgent } from '../agents/lookup'
-import { listAgents } from '../host/agent-list'
+import { listAgents } from '../machine/agent-list'
 import { connectFor, remoteOf } from './remote-link'
 import { type CommonOptions, connectIfRunning, offlineContext, print, verb } from './support'
 

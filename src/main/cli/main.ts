@@ -1,6 +1,6 @@
 // The `reprise` command. Exit status: 0 done, 1 failed or not ready, 2 wrong usage.
 import { CommanderError } from 'commander'
-import { messageOf } from '../../shared/protocol'
+import { messageOf } from '../../shared/protocol/messages'
 import { createProgram, moveLeadingOptions } from './program'
 import { warn } from './support'
 

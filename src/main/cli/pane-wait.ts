@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises'
-import type { HostClient } from '../../shared/host-client'
-import type { Pane, PaneStatus, RestoreState } from '../../shared/pane'
-import { HostError } from '../../shared/protocol'
+import type { HostClient } from '../../shared/protocol/client'
+import { HostError } from '../../shared/protocol/messages'
+import type { Pane, PaneStatus, RestoreState } from '../../shared/protocol/pane'
 
 export interface WaitCondition {
   text?: string

@@ -1,5 +1,5 @@
 import { Command } from 'commander'
-import { VERSION } from '../host/version'
+import { VERSION } from '../machine/host/version'
 import { addAdoptVerb } from './adopt-verb'
 import { addAskVerb } from './ask-verb'
 import { addAttachVerb } from './attach-verb'

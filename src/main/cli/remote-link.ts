@@ -1,10 +1,10 @@
 // Waiting for a remote from a terminal: its progress, and ssh's questions.
 import { createInterface } from 'node:readline/promises'
 import { Writable } from 'node:stream'
-import type { HostClient } from '../../shared/host-client'
-import { HostError } from '../../shared/protocol'
-import type { RemoteInfo, SshPrompt } from '../../shared/remote'
-import { type HostState, LOCAL_HOST } from '../../shared/state'
+import type { HostClient } from '../../shared/protocol/client'
+import { HostError } from '../../shared/protocol/messages'
+import type { RemoteInfo, SshPrompt } from '../../shared/protocol/remote'
+import { type HostState, LOCAL_HOST } from '../../shared/protocol/state'
 import { type CommonOptions, connect, printable, warn } from './support'
 
 /** The remote that `--host` names; null for this machine. */

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander'
-import type { HostClient } from '../../shared/host-client'
-import type { RemoteInfo } from '../../shared/remote'
+import type { HostClient } from '../../shared/protocol/client'
+import type { RemoteInfo } from '../../shared/protocol/remote'
 import { findRemote, linkOutcome, requireConnected } from './remote-link'
 import { type CommonOptions, connect, print, seconds, table, verb, warn } from './support'
 

@@ -1,9 +1,9 @@
 import type { Command } from 'commander'
-import type { CheckResult } from '../../shared/methods'
-import { LOCAL_HOST, type RestoreCause, type RestoreReport } from '../../shared/state'
+import type { CheckResult } from '../../shared/protocol/methods'
+import { LOCAL_HOST, type RestoreCause, type RestoreReport } from '../../shared/protocol/state'
 import { joinWords } from '../agents/words'
-import { checkRecords } from '../host/restore/readiness'
-import { loadState } from '../host/store/load'
+import { checkRecords } from '../machine/restore/readiness'
+import { loadState } from '../machine/store/load'
 import { restoreLabel } from './pane-verbs'
 import { connectFor, onChosenHost, remoteOf } from './remote-link'
 import {

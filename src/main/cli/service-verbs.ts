@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import type { HostSetup } from '../../shared/remote'
+import type { HostSetup } from '../../shared/protocol/remote'
 import { changeHostSetup, type SetupChange } from '../platform/service/host-setup'
 import { connectFor, remoteOf } from './remote-link'
 import { bundleDir, type CommonOptions, offlineContext, paths, print, verb, warn } from './support'

@@ -9,11 +9,15 @@ import {
   MAX_LISTED,
   type SessionSummary,
   TRASH_DAYS,
-} from '../../shared/history'
-import { randomId } from '../../shared/pane'
-import { HostError } from '../../shared/protocol'
-import { LOCAL_HOST } from '../../shared/state'
-import { EXPORT_FORMATS, type ExportFormat, exportTranscript } from '../../shared/transcript-export'
+} from '../../shared/protocol/history'
+import { HostError } from '../../shared/protocol/messages'
+import { randomId } from '../../shared/protocol/pane'
+import { LOCAL_HOST } from '../../shared/protocol/state'
+import {
+  EXPORT_FORMATS,
+  type ExportFormat,
+  exportTranscript,
+} from '../../shared/text/transcript-export'
 import { agentName, requireAgent } from '../agents/lookup'
 import {
   findSession,

@@ -2,7 +2,7 @@
 import { once } from 'node:events'
 import { existsSync, rmSync, symlinkSync } from 'node:fs'
 import { connect, type Socket } from 'node:net'
-import { HostError, messageOf } from '../../shared/protocol'
+import { HostError, messageOf } from '../../shared/protocol/messages'
 import { checkRuntimeFolder } from '../platform/paths'
 import { formatMark } from '../remote/ssh/marks'
 import { paths } from './support'

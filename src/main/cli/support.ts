@@ -2,15 +2,15 @@
 
 import { join } from 'node:path'
 import { type Command, type CommandOptions, InvalidArgumentError } from 'commander'
-import { HostClient } from '../../shared/host-client'
-import { HostError } from '../../shared/protocol'
-import type { PlanningContext } from '../host/context'
-import { LoginEnvironment } from '../host/environment/login-environment'
-import { SessionCopies } from '../host/history/copies'
-import { HookConsent } from '../host/hooks/consent'
-import { loadSettings } from '../host/settings/live-settings'
-import { connectToHost } from '../host/transport/socket'
+import { HostClient } from '../../shared/protocol/client'
+import { HostError } from '../../shared/protocol/messages'
+import { HookConsent } from '../machine/agent-stores/consent'
+import { SessionCopies } from '../machine/agent-stores/copies'
+import type { PlanningContext } from '../machine/context'
+import { LoginEnvironment } from '../machine/environment/login-environment'
 import { statePaths } from '../platform/paths'
+import { connectToHost } from '../platform/socket'
+import { loadSettings } from '../server/settings/live-settings'
 
 export const paths = statePaths(process.env)
 export const bundleDir = __dirname

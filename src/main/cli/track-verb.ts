@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process'
 import { text } from 'node:stream/consumers'
 import { type Command, Option } from 'commander'
-import { HostError } from '../../shared/protocol'
+import { HostError } from '../../shared/protocol/messages'
 import { CUSTOM_SESSION_ID, SESSION_ID_RULE } from '../agents/custom/definition'
 import { forwarderArgv } from '../platform/programs'
 import { type CommonOptions, print, verb } from './support'

@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process'
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { HostError } from '../../shared/protocol'
+import { HostError } from '../../shared/protocol/messages'
 import { bundleDir } from './support'
 
 /** A packaged app's has no path: the command is running on that very program. */

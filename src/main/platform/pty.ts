@@ -3,7 +3,7 @@ import { openSync, readSync, writeSync } from 'node:fs'
 import type { Socket } from 'node:net'
 import { getPriority, setPriority } from 'node:os'
 import type { IPty } from 'node-pty'
-import { HostError, messageOf } from '../../shared/protocol'
+import { HostError, messageOf } from '../../shared/protocol/messages'
 
 /** Input that a program does not read is dropped beyond this. Far above any paste. */
 const MAX_QUEUED_INPUT_BYTES = 16 * 1024 * 1024

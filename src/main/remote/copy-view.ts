@@ -1,6 +1,6 @@
 // A remote pane as clients see it: what its host last said, and what the link adds. Pure.
-import type { BlockedReason, Pane, PaneAction, PaneRestore } from '../../shared/pane'
-import type { LinkState } from '../../shared/remote'
+import type { BlockedReason, Pane, PaneAction, PaneRestore } from '../../shared/protocol/pane'
+import type { LinkState } from '../../shared/protocol/remote'
 
 export interface CopyCircumstances {
   host: string

@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { type AddressInfo, createServer } from 'node:net'
-import type { PortForward } from '../../shared/remote'
-import { SerialQueue } from '../host/async'
+import type { PortForward } from '../../shared/protocol/remote'
+import { SerialQueue } from '../base/async'
 import type { Link } from './link-contract'
 
 /** The wanted port if it is free here, otherwise any. */

@@ -1,8 +1,8 @@
 // The capability gate: a host is never asked to start an agent that it does not know.
-import { agentCapability } from '../../shared/agents'
-import type { HostInfo } from '../../shared/state'
+import { agentCapability } from '../../shared/protocol/agents'
+import type { HostInfo } from '../../shared/protocol/state'
 import { agentName } from '../agents/lookup'
-import { CAPABILITIES, VERSION } from '../host/version'
+import { CAPABILITIES, VERSION } from '../machine/host/version'
 
 /** Negative when `a` is the older. A pre-release is older than its release. */
 export function compareVersions(a: string, b: string): number {

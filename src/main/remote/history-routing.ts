@@ -5,15 +5,7 @@ import {
   type SessionKey,
   type SessionList,
   type SessionSummary,
-} from '../../shared/history'
-import type { Params } from '../../shared/methods'
-import type { Pane } from '../../shared/pane'
-import { HostError, messageOf } from '../../shared/protocol'
-import { LOCAL_HOST } from '../../shared/state'
-import type { Handlers } from '../host/connection'
-import { focusPane } from '../host/layout/layout'
-import type { HistoryMethod } from '../host/methods/history-methods'
-import type { StateFeed } from '../host/state-feed'
+} from '../../shared/protocol/history'
 import {
   answerSchema,
   outsideAgentsSchema,
@@ -21,10 +13,18 @@ import {
   renamedSchema,
   sessionListSchema,
   sessionSchema,
-} from './history-schemas'
+} from '../../shared/protocol/history-schemas'
+import { HostError, messageOf } from '../../shared/protocol/messages'
+import type { Params } from '../../shared/protocol/methods'
+import type { Pane } from '../../shared/protocol/pane'
+import { paneSchema } from '../../shared/protocol/schemas'
+import { LOCAL_HOST } from '../../shared/protocol/state'
+import type { StateFeed } from '../machine/host/state-feed'
+import type { HistoryMethod } from '../machine/methods/history-methods'
+import type { Handlers } from '../server/connection'
+import { focusPane } from '../server/layout/layout'
 import type { Remote } from './remote'
 import type { Remotes } from './remotes'
-import { paneSchema } from './schemas'
 
 function onHost(host: string, session: SessionSummary): SessionSummary {
   return { ...session, host, children: session.children.map((child) => onHost(host, child)) }

@@ -1,11 +1,11 @@
 // What a `Remote` needs of the local host.
-import type { Pane, PaneId } from '../../shared/pane'
-import type { Progress } from '../../shared/remote'
-import type { Layout, Notice, RestoreCause } from '../../shared/state'
-import type { Log } from '../host/log'
-import type { TerminalColours } from '../host/terminal/contract'
+import type { Pane, PaneId } from '../../shared/protocol/pane'
+import type { Progress } from '../../shared/protocol/remote'
+import type { Layout, Notice, RestoreCause } from '../../shared/protocol/state'
+import type { Log } from '../base/log'
+import type { StoredRemote } from '../machine/store/stored-remote'
+import type { TerminalColours } from '../machine/terminal/contract'
 import type { Link } from './link-contract'
-import type { StoredRemote } from './stored-remote'
 
 export interface Hub {
   log: Log

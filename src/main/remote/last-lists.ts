@@ -2,12 +2,12 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import * as z from 'zod'
-import { isInFolder, type SessionList, sessionsNamed } from '../../shared/history'
-import type { Params } from '../../shared/methods'
-import { parseJson, textOrEmpty } from '../agents/common/files'
-import { writePrivateFile } from '../files/files'
-import { Haystack, parseQuery } from '../host/history/index/query'
-import { sessionListSchema } from './history-schemas'
+import { isInFolder, type SessionList, sessionsNamed } from '../../shared/protocol/history'
+import { sessionListSchema } from '../../shared/protocol/history-schemas'
+import type { Params } from '../../shared/protocol/methods'
+import { parseJson, textOrEmpty } from '../agents/kit/files'
+import { writePrivateFile } from '../base/files'
+import { Haystack, parseQuery } from '../machine/history/index/query'
 
 const KEPT_SESSIONS = 1000
 /** While an agent works its list changes every second. */

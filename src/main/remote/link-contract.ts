@@ -1,6 +1,6 @@
 // What the rest of the host knows of ssh.
-import type { ClientChannel } from '../../shared/host-client'
-import type { Progress, SshPrompt } from '../../shared/remote'
+import type { ClientChannel } from '../../shared/protocol/client'
+import type { Progress, SshPrompt } from '../../shared/protocol/remote'
 
 export interface LinkRequest {
   /** An alias, `host`, `user@host` or `user@host:port`. */

@@ -1,7 +1,7 @@
 // Keeps one remote connected: tries, waits, and tries again until told to stop.
-import { messageOf } from '../../shared/protocol'
-import type { LinkState, Progress } from '../../shared/remote'
-import { within } from '../host/async'
+import { messageOf } from '../../shared/protocol/messages'
+import type { LinkState, Progress } from '../../shared/protocol/remote'
+import { within } from '../base/async'
 import { type Link, LinkError } from './link-contract'
 import { LiveLink } from './live-link'
 

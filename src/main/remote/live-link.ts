@@ -1,9 +1,9 @@
 // One ssh connection that has come up: its checked channel, and its heartbeat.
 import * as z from 'zod'
-import { HostClient } from '../../shared/host-client'
-import type { ClientMessage, HostMessage } from '../../shared/protocol'
+import { HostClient } from '../../shared/protocol/client'
+import type { ClientMessage, HostMessage } from '../../shared/protocol/messages'
+import { hostMessageSchema } from '../../shared/protocol/schemas'
 import type { Link } from './link-contract'
-import { hostMessageSchema } from './schemas'
 
 const BEAT_MS = 1000
 const STALLED_MS = 5000

@@ -1,11 +1,11 @@
 // The local copies of one remote's panes, kept in step with it. Where they differ the remote's
 // record wins, a pane that the layout lacks is adopted, and one that the remote lacks is "lost".
 import { isDeepStrictEqual } from 'node:util'
-import type { PaneId } from '../../shared/pane'
-import { type ClosedPane, type Layout, LOCAL_HOST } from '../../shared/state'
-import { adoptPane, locatePane, returnPane, takePane } from '../host/layout/layout'
-import { paneSchema, type RemoteState } from './schemas'
-import type { PaneCopy } from './stored-remote'
+import type { PaneId } from '../../shared/protocol/pane'
+import { paneSchema, type RemoteState } from '../../shared/protocol/schemas'
+import { type ClosedPane, type Layout, LOCAL_HOST } from '../../shared/protocol/state'
+import type { PaneCopy } from '../machine/store/stored-remote'
+import { adoptPane, locatePane, returnPane, takePane } from '../server/layout/layout'
 
 const CLOSED_COPIES_KEPT = 50
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
-import { HostError } from '../../shared/protocol'
-import type { SshPrompt } from '../../shared/remote'
-import type { StateFeed } from '../host/state-feed'
+import { HostError } from '../../shared/protocol/messages'
+import type { SshPrompt } from '../../shared/protocol/remote'
+import type { StateFeed } from '../machine/host/state-feed'
 
 /** ssh's open questions. An answer passes straight through; it is never in the state or a log. */
 export class Prompts {

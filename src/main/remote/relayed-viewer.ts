@@ -1,7 +1,7 @@
-import type { AttachedTerminal, HostClient } from '../../shared/host-client'
-import type { PaneId } from '../../shared/pane'
-import type { TerminalMessage, TerminalSize } from '../../shared/protocol'
-import type { Viewer } from '../host/terminal/contract'
+import type { AttachedTerminal, HostClient } from '../../shared/protocol/client'
+import type { TerminalMessage, TerminalSize } from '../../shared/protocol/messages'
+import type { PaneId } from '../../shared/protocol/pane'
+import type { Viewer } from '../machine/terminal/contract'
 
 export interface RelaySource {
   /** The connection, while it is up and its host has the pane. */

@@ -1,9 +1,9 @@
 // The Host interface's calls about remotes themselves.
 
-import type { Method } from '../../shared/methods'
-import { HostError } from '../../shared/protocol'
-import { pollUntil } from '../host/async'
-import type { Handlers } from '../host/connection'
+import { HostError } from '../../shared/protocol/messages'
+import type { Method } from '../../shared/protocol/methods'
+import { pollUntil } from '../base/async'
+import type { Handlers } from '../server/connection'
 import type { Remote } from './remote'
 import type { Remotes } from './remotes'
 

@@ -1,12 +1,12 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { allTabs, panesOfTabs } from '../host/layout/layout'
-import { EMPTY_STATE } from '../host/store/stored-state'
+import { paneSchema } from '../../shared/protocol/schemas'
+import { EMPTY_STATE } from '../machine/store/stored-state'
+import { allTabs, panesOfTabs } from '../server/layout/layout'
 import { compareVersions } from './gate'
 import { backOffMs } from './link-keeper'
 import { PaneCopies } from './pane-copies'
 import { RelayedViewer } from './relayed-viewer'
-import { paneSchema } from './schemas'
 
 const pane = (id, fields = {}) => ({
   id,

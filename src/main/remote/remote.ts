@@ -1,13 +1,25 @@
 // One remote machine as the local host sees it: its link, its last state, and its panes.
 import { isDeepStrictEqual } from 'node:util'
-import { CUSTOM_AGENTS_CAPABILITY } from '../../shared/agents'
-import type { HostClient } from '../../shared/host-client'
-import type { Method, Params, Result } from '../../shared/methods'
-import type { Pane, PaneId } from '../../shared/pane'
-import { HostError, messageOf, PROTOCOL_VERSION, type TerminalMessage } from '../../shared/protocol'
-import type { HostSetup, LinkState, RemoteInfo } from '../../shared/remote'
-import type { HostInfo, Layout } from '../../shared/state'
-import type { Viewer } from '../host/terminal/contract'
+import { CUSTOM_AGENTS_CAPABILITY } from '../../shared/protocol/agents'
+import type { HostClient } from '../../shared/protocol/client'
+import {
+  HostError,
+  messageOf,
+  PROTOCOL_VERSION,
+  type TerminalMessage,
+} from '../../shared/protocol/messages'
+import type { Method, Params, Result } from '../../shared/protocol/methods'
+import type { Pane, PaneId } from '../../shared/protocol/pane'
+import type { HostSetup, LinkState, RemoteInfo } from '../../shared/protocol/remote'
+import {
+  paneSchema,
+  type RemoteState,
+  remoteStateSchema,
+  setupSchema,
+} from '../../shared/protocol/schemas'
+import type { HostInfo, Layout } from '../../shared/protocol/state'
+import type { StoredRemote } from '../machine/store/stored-remote'
+import type { Viewer } from '../machine/terminal/contract'
 import { type CopyCircumstances, viewOfCopy } from './copy-view'
 import { Forwards } from './forwards'
 import { downgradeRefusal, gateRefusal, missingCapabilities } from './gate'
@@ -17,8 +29,6 @@ import { LinkKeeper } from './link-keeper'
 import type { LiveLink } from './live-link'
 import { PaneCopies } from './pane-copies'
 import { RelayedViewer, type RelaySource } from './relayed-viewer'
-import { paneSchema, type RemoteState, remoteStateSchema, setupSchema } from './schemas'
-import type { StoredRemote } from './stored-remote'
 
 export class Remote implements RelaySource {
   readonly name: string

@@ -2,17 +2,23 @@
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import type { Params } from '../../shared/methods'
-import type { Pane, PaneId } from '../../shared/pane'
-import { HostError } from '../../shared/protocol'
-import type { Progress } from '../../shared/remote'
-import { type Layout, LOCAL_HOST, type Notice, type RestoreCause } from '../../shared/state'
-import type { HostContext } from '../host/context'
-import { removeWorkspace } from '../host/layout/layout'
-import type { Log } from '../host/log'
-import type { PaneSet } from '../host/panes/pane-set'
-import type { Restorer } from '../host/restore/restorer'
-import type { TerminalColours } from '../host/terminal/contract'
+import { HostError } from '../../shared/protocol/messages'
+import type { Params } from '../../shared/protocol/methods'
+import type { Pane, PaneId } from '../../shared/protocol/pane'
+import type { Progress } from '../../shared/protocol/remote'
+import {
+  type Layout,
+  LOCAL_HOST,
+  type Notice,
+  type RestoreCause,
+} from '../../shared/protocol/state'
+import type { Log } from '../base/log'
+import type { HostContext } from '../machine/context'
+import type { PaneSet } from '../machine/pane/pane-set'
+import type { Restorer } from '../machine/restore/restorer'
+import type { StoredRemote } from '../machine/store/stored-remote'
+import type { TerminalColours } from '../machine/terminal/contract'
+import { removeWorkspace } from '../server/layout/layout'
 import type { Hub } from './hub'
 import { LastLists } from './last-lists'
 import type { Link } from './link-contract'
@@ -21,7 +27,6 @@ import { Remote } from './remote'
 import { listSshHosts } from './ssh/config-hosts'
 import { parseDestination } from './ssh/destination'
 import { openLink } from './ssh/link'
-import type { StoredRemote } from './stored-remote'
 
 const CLOCK_CHECK_MS = 2000
 /** A timer this late means that the machine slept. A headless host has no other notice of that. */

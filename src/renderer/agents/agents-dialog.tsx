@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { AgentInfo, HookState } from '../../shared/state'
+import type { AgentInfo, HookState } from '../../shared/protocol/state'
 import { callHost } from '../host/connection'
 import { agentsOn, onHost, shortFolder } from '../host/per-host'
 import { activeHost } from '../host/selectors'

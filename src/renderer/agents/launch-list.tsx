@@ -1,6 +1,6 @@
 import { ArrowRight, Bot, Copy, Terminal } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { AgentInfo } from '../../shared/state'
+import type { AgentInfo } from '../../shared/protocol/state'
 import { agentsOn } from '../host/per-host'
 import { activeHost } from '../host/selectors'
 import { useHost } from '../host/store'

@@ -1,5 +1,5 @@
 import { type KeyboardEvent, type ReactNode, useState } from 'react'
-import type { SplitDirection } from '../../shared/split-tree'
+import type { SplitDirection } from '../../shared/protocol/split-tree'
 import { onHost } from '../host/per-host'
 import { activeHost, focusedPaneId } from '../host/selectors'
 import { useHost } from '../host/store'

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
-import type { Pane } from '../../shared/pane'
-import { type HostState, LOCAL_HOST } from '../../shared/state'
+import type { Pane } from '../../shared/protocol/pane'
+import { type HostState, LOCAL_HOST } from '../../shared/protocol/state'
 import type { QuitChoice } from '../../shared/window/bridge'
 import { bridge } from '../host/bridge'
 import { allPanes } from '../host/selectors'

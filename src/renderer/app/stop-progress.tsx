@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import type { StopProgress as Progress } from '../../shared/state'
+import type { StopProgress as Progress } from '../../shared/protocol/state'
 import { useHostStore } from '../host/store'
 import { PaneList } from '../panes/pane-list'
 import { Button } from '../ui/button'

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { useShallow } from 'zustand/react/shallow'
-import type { Pane } from '../../shared/pane'
+import type { Pane } from '../../shared/protocol/pane'
 import { callHost } from '../host/connection'
 import { folderWithHost } from '../host/per-host'
 import { activeTab, allPanes, paneIdsIn, paneLabel, shownStatus } from '../host/selectors'

@@ -1,5 +1,5 @@
-import { needsYou, type Pane } from '../../shared/pane'
-import type { HostState } from '../../shared/state'
+import { needsYou, type Pane } from '../../shared/protocol/pane'
+import type { HostState } from '../../shared/protocol/state'
 import { askHost } from '../host/connection'
 import { allPanes, focusedPaneId } from '../host/selectors'
 import { useHostStore } from '../host/store'

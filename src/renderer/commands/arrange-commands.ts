@@ -1,5 +1,5 @@
 // What the commands about tabs and splits would do now.
-import { paneIdsOf, type Side, type SplitDirection } from '../../shared/split-tree'
+import { paneIdsOf, type Side, type SplitDirection } from '../../shared/protocol/split-tree'
 import type { CommandId } from '../../shared/window/commands'
 import { callHost } from '../host/connection'
 import { activeTab, activeWorkspace } from '../host/selectors'

@@ -1,5 +1,5 @@
-import type { Pane } from '../../shared/pane'
-import type { HostState, Tab, Workspace } from '../../shared/state'
+import type { Pane } from '../../shared/protocol/pane'
+import type { HostState, Tab, Workspace } from '../../shared/protocol/state'
 import { activeTab, activeWorkspace } from '../host/selectors'
 
 /** What a command would do now, or in a few words why it cannot. */

@@ -1,4 +1,4 @@
-import { LOCAL_HOST } from '../../shared/state'
+import { LOCAL_HOST } from '../../shared/protocol/state'
 import type { CommandId } from '../../shared/window/commands'
 import { nextInNeed } from '../attention/unread'
 import { pasteClipboard } from '../files/insert-files'

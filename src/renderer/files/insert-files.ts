@@ -1,8 +1,8 @@
 // A terminal takes only text, so a pasted image or a dropped file goes in as its path.
 import type { ClipboardEvent, DOMAttributes, DragEvent } from 'react'
-import type { PaneId } from '../../shared/pane'
-import { messageOf } from '../../shared/protocol'
-import { LOCAL_HOST } from '../../shared/state'
+import { messageOf } from '../../shared/protocol/messages'
+import type { PaneId } from '../../shared/protocol/pane'
+import { LOCAL_HOST } from '../../shared/protocol/state'
 import { bridge } from '../host/bridge'
 import { hostState } from '../host/store'
 import { existingTerminal } from '../terminal/registry'

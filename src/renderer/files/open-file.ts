@@ -1,4 +1,4 @@
-import { type PaneId, randomId } from '../../shared/pane'
+import { type PaneId, randomId } from '../../shared/protocol/pane'
 import { callHost } from '../host/connection'
 import type { FilePlace } from '../terminal/paths-in-text'
 import { uncover } from '../ui/cover'

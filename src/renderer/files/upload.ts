@@ -1,6 +1,6 @@
 import { create } from 'zustand'
-import type { PaneId } from '../../shared/pane'
-import { MAX_UPLOAD_BYTES, UPLOAD_PIECE_BYTES } from '../../shared/uploads'
+import type { PaneId } from '../../shared/protocol/pane'
+import { MAX_UPLOAD_BYTES, UPLOAD_PIECE_BYTES } from '../../shared/protocol/uploads'
 import { askHost } from '../host/connection'
 
 export interface Upload {

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import type { Workspace } from '../../shared/state'
+import type { Workspace } from '../../shared/protocol/state'
 import { callHost } from '../host/connection'
 import { folderWithHost } from '../host/per-host'
 import { useHost } from '../host/store'

@@ -1,6 +1,6 @@
 import { ChevronRight } from 'lucide-react'
 import { memo, type ReactNode, useState } from 'react'
-import type { TranscriptEntry } from '../../shared/history'
+import type { TranscriptEntry } from '../../shared/protocol/history'
 import { countOf } from '../ui/text'
 import { fullTime } from '../ui/times'
 import { Markdown } from './markdown'

@@ -1,7 +1,7 @@
 import { ChevronDown } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useShallow } from 'zustand/react/shallow'
-import { LOCAL_HOST } from '../../shared/state'
+import { LOCAL_HOST } from '../../shared/protocol/state'
 import { onHost } from '../host/per-host'
 import { allWorkspaces, hostNames } from '../host/selectors'
 import { useHost } from '../host/store'

@@ -1,7 +1,7 @@
 import './history.css'
 import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef } from 'react'
 import { useShallow } from 'zustand/react/shallow'
-import { compareSessions } from '../../shared/history'
+import { compareSessions } from '../../shared/protocol/history'
 import { hostNames } from '../host/selectors'
 import { useHost, useHostStore } from '../host/store'
 import { focusTerminalIfFree } from '../terminal/focus'

@@ -1,7 +1,7 @@
 // What the History sidebar asks of each host, and what they last answered.
 import { create } from 'zustand'
-import type { SessionList, SessionSummary } from '../../shared/history'
-import { messageOf } from '../../shared/protocol'
+import type { SessionList, SessionSummary } from '../../shared/protocol/history'
+import { messageOf } from '../../shared/protocol/messages'
 import { askHost } from '../host/connection'
 import { cover } from '../ui/cover'
 

@@ -1,9 +1,9 @@
 // Agents that are running in other terminals, each with the offer to move it into a pane.
 import { type ReactNode, useEffect, useState } from 'react'
 import { useShallow } from 'zustand/react/shallow'
-import type { OutsideAgent } from '../../shared/history'
-import { randomId } from '../../shared/pane'
-import { messageOf } from '../../shared/protocol'
+import type { OutsideAgent } from '../../shared/protocol/history'
+import { messageOf } from '../../shared/protocol/messages'
+import { randomId } from '../../shared/protocol/pane'
 import { askHost, callHost } from '../host/connection'
 import { folderWithHost, isReachable, needsConsent } from '../host/per-host'
 import { describePane, hostNames } from '../host/selectors'

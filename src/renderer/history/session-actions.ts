@@ -6,10 +6,10 @@ import {
   paneOfSession,
   type SessionKey,
   type SessionSummary,
-} from '../../shared/history'
-import { type Pane, randomId } from '../../shared/pane'
-import { type HostState, LOCAL_HOST } from '../../shared/state'
-import type { ExportFormat } from '../../shared/transcript-export'
+} from '../../shared/protocol/history'
+import { type Pane, randomId } from '../../shared/protocol/pane'
+import { type HostState, LOCAL_HOST } from '../../shared/protocol/state'
+import type { ExportFormat } from '../../shared/text/transcript-export'
 import { bridge } from '../host/bridge'
 import { callHost } from '../host/connection'
 import { isReachable, needsConsent, remoteNamed } from '../host/per-host'

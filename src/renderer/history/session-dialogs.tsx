@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import { type SessionSummary, TRASH_DAYS } from '../../shared/history'
+import { type SessionSummary, TRASH_DAYS } from '../../shared/protocol/history'
 import { onHost } from '../host/per-host'
 import { agentName } from '../host/selectors'
 import { useHost } from '../host/store'

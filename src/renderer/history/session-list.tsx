@@ -1,6 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
-import { MAX_LISTED, type SessionSummary } from '../../shared/history'
+import { MAX_LISTED, type SessionSummary } from '../../shared/protocol/history'
 import { useNow } from '../ui/use-now'
 import { identityOf, useHistory } from './history-store'
 import { SessionRow } from './session-row'

@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronRight, CloudOff, Pin } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { SessionSummary } from '../../shared/history'
+import type { SessionSummary } from '../../shared/protocol/history'
 import { folderWithHost, isReachable } from '../host/per-host'
 import { agentName, shownStatus } from '../host/selectors'
 import { hostState, useHost } from '../host/store'

@@ -1,6 +1,6 @@
 import { type ReactNode, type RefObject, useEffect, useLayoutEffect, useRef } from 'react'
-import { keyOf } from '../../shared/history'
-import { literally } from '../../shared/patterns'
+import { keyOf } from '../../shared/protocol/history'
+import { literally } from '../../shared/text/patterns'
 import { Button } from '../ui/button'
 import type { Reading } from '../ui/cover'
 import { Entries } from './entries'

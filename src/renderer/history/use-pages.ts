@@ -1,7 +1,7 @@
 // A window of pages that slides over a transcript, so that its size does not matter.
 import { useEffect, useRef, useState } from 'react'
-import type { SessionKey, TranscriptPage } from '../../shared/history'
-import { messageOf } from '../../shared/protocol'
+import type { SessionKey, TranscriptPage } from '../../shared/protocol/history'
+import { messageOf } from '../../shared/protocol/messages'
 import { askHost } from '../host/connection'
 
 const MAX_PAGES = 8

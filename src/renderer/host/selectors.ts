@@ -1,14 +1,14 @@
-import type { Pane, PaneId, PaneStatus } from '../../shared/pane'
-import { paneIdsOf } from '../../shared/split-tree'
+import type { Pane, PaneId, PaneStatus } from '../../shared/protocol/pane'
+import { paneIdsOf } from '../../shared/protocol/split-tree'
 import {
   activeWorkspace,
   type HostState,
   LOCAL_HOST,
   type Tab,
   type Workspace,
-} from '../../shared/state'
+} from '../../shared/protocol/state'
 
-export { activeTab, activeWorkspace, focusedPaneId } from '../../shared/state'
+export { activeTab, activeWorkspace, focusedPaneId } from '../../shared/protocol/state'
 
 /** Where a new pane would run. */
 export function activeHost(state: HostState): string {

@@ -1,6 +1,6 @@
 import { create } from 'zustand'
-import type { HostClient } from '../../shared/host-client'
-import type { HostState } from '../../shared/state'
+import type { HostClient } from '../../shared/protocol/client'
+import type { HostState } from '../../shared/protocol/state'
 import type { LinkStatus } from '../../shared/window/bridge'
 
 interface HostStore {

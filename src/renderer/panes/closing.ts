@@ -1,5 +1,5 @@
-import type { PaneId } from '../../shared/pane'
-import type { Tab, Workspace } from '../../shared/state'
+import type { PaneId } from '../../shared/protocol/pane'
+import type { Tab, Workspace } from '../../shared/protocol/state'
 import { callHost } from '../host/connection'
 import { paneIdsIn, panesWithIds } from '../host/selectors'
 import { hostState } from '../host/store'

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { PaneId } from '../../shared/pane'
+import type { PaneId } from '../../shared/protocol/pane'
 import { Button } from '../ui/button'
 import { Modal } from '../ui/modal'
 import { closeDialog } from '../ui/view-store'

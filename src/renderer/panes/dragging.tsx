@@ -1,9 +1,9 @@
 // Dragging a pane by its header, or a tab, to another place on the same host.
 import { type DOMAttributes, type DragEvent, type ReactNode, useState } from 'react'
 import { create } from 'zustand'
-import type { PaneId } from '../../shared/pane'
-import { SIDES, type Side } from '../../shared/split-tree'
-import type { Workspace } from '../../shared/state'
+import type { PaneId } from '../../shared/protocol/pane'
+import { SIDES, type Side } from '../../shared/protocol/split-tree'
+import type { Workspace } from '../../shared/protocol/state'
 import { callHost } from '../host/connection'
 import { useHost } from '../host/store'
 

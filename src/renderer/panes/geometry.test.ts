@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { leaf, type SplitDirection, type SplitTree } from '../../shared/split-tree'
+import { leaf, type SplitDirection, type SplitTree } from '../../shared/protocol/split-tree'
 import { neighbourOf, place, splitToResize } from './geometry'
 
 function split(

@@ -1,6 +1,6 @@
 // A tab's split tree as flat boxes. Panes are drawn as siblings, so a change to the tree moves
 // them and never remounts them.
-import type { PaneId } from '../../shared/pane'
+import type { PaneId } from '../../shared/protocol/pane'
 import {
   directionOf,
   MIN_RATIO,
@@ -9,7 +9,7 @@ import {
   type Split,
   type SplitDirection,
   type SplitTree,
-} from '../../shared/split-tree'
+} from '../../shared/protocol/split-tree'
 
 /** In fractions of the tab. */
 export interface Box {

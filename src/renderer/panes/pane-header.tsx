@@ -1,6 +1,6 @@
 import { Columns2, Maximize2, Minimize2, Rows2, ShieldAlert, ShieldOff, X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Pane, PaneId } from '../../shared/pane'
+import type { Pane, PaneId } from '../../shared/protocol/pane'
 import { keysOf } from '../commands/entries'
 import { callHost } from '../host/connection'
 import { needsConsent, shortFolder } from '../host/per-host'

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { PaneId } from '../../shared/pane'
+import type { PaneId } from '../../shared/protocol/pane'
 import { paneLabel, shownStatus } from '../host/selectors'
 import { useHost } from '../host/store'
 import { StatusMark } from './status-mark'

@@ -1,4 +1,4 @@
-import type { PaneId } from '../../shared/pane'
+import type { PaneId } from '../../shared/protocol/pane'
 import type { CommandId } from '../../shared/window/commands'
 import { commandEntry, keysOf } from '../commands/entries'
 import { callHost } from '../host/connection'

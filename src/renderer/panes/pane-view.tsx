@@ -1,5 +1,5 @@
 import { lazy, type MouseEvent, type ReactNode, Suspense, useLayoutEffect, useRef } from 'react'
-import type { PaneId } from '../../shared/pane'
+import type { PaneId } from '../../shared/protocol/pane'
 import { fileReceivers } from '../files/insert-files'
 import { callHost } from '../host/connection'
 import { agentName, focusedPaneId } from '../host/selectors'

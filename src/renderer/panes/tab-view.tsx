@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
-import { resizeSplit } from '../../shared/split-tree'
-import type { Tab } from '../../shared/state'
+import { resizeSplit } from '../../shared/protocol/split-tree'
+import type { Tab } from '../../shared/protocol/state'
 import { callHost } from '../host/connection'
 import { Divider } from './divider'
 import { place, WHOLE_TAB } from './geometry'

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useState } from 'react'
-import type { RemoteInfo } from '../../shared/remote'
+import type { RemoteInfo } from '../../shared/protocol/remote'
 import { askHost, callHost } from '../host/connection'
 import { remoteNamed } from '../host/per-host'
 import { hostState, useHost } from '../host/store'

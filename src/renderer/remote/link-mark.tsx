@@ -9,7 +9,7 @@ import {
   Unplug,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { LinkState } from '../../shared/remote'
+import type { LinkState } from '../../shared/protocol/remote'
 
 const MARKS: Record<LinkState, { icon: LucideIcon; words: string }> = {
   connecting: { icon: LoaderCircle, words: 'Connecting' },

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { RemoteInfo } from '../../shared/remote'
+import type { RemoteInfo } from '../../shared/protocol/remote'
 import { useNow } from '../ui/use-now'
 
 export function NextTry({ at }: { at: number }): ReactNode {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { LinkState } from '../../shared/remote'
+import type { LinkState } from '../../shared/protocol/remote'
 import { callHost } from '../host/connection'
 import { remoteNamed } from '../host/per-host'
 import { useHost } from '../host/store'

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { METHOD_PARAMS } from '../../shared/methods'
+import { METHOD_PARAMS } from '../../shared/protocol/methods'
 import { nameFor } from './remote-name'
 
 test.each([

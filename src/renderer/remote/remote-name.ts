@@ -1,4 +1,4 @@
-import { LOCAL_HOST } from '../../shared/state'
+import { LOCAL_HOST } from '../../shared/protocol/state'
 
 /** Leaves room for a number within the 64 characters that a name may have. */
 const MAX_STEM_LENGTH = 60

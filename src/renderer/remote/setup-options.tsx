@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import type { RemoteInfo } from '../../shared/remote'
+import type { RemoteInfo } from '../../shared/protocol/remote'
 import { callHost } from '../host/connection'
 import { Remarks } from '../restore/remarks'
 

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react'
-import type { SshPrompt } from '../../shared/remote'
+import type { SshPrompt } from '../../shared/protocol/remote'
 import { callHost } from '../host/connection'
 import { useHost } from '../host/store'
 import { Button } from '../ui/button'

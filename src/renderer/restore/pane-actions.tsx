@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
-import type { PaneAction, PaneId, PaneRestore } from '../../shared/pane'
-import { LOCAL_HOST } from '../../shared/state'
+import type { PaneAction, PaneId, PaneRestore } from '../../shared/protocol/pane'
+import { LOCAL_HOST } from '../../shared/protocol/state'
 import { bridge } from '../host/bridge'
 import { callHost } from '../host/connection'
 import { describePane, paneTitle } from '../host/selectors'

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { PaneId } from '../../shared/pane'
+import type { PaneId } from '../../shared/protocol/pane'
 import { callHost } from '../host/connection'
 import { folderWithHost } from '../host/per-host'
 import { describePane } from '../host/selectors'

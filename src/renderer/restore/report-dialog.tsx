@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
-import type { PaneAction, PaneId } from '../../shared/pane'
-import type { ReportedPane, RestoreReport } from '../../shared/state'
+import type { PaneAction, PaneId } from '../../shared/protocol/pane'
+import type { ReportedPane, RestoreReport } from '../../shared/protocol/state'
 import { callHost } from '../host/connection'
 import { describePane } from '../host/selectors'
 import { useHost } from '../host/store'

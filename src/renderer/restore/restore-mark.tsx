@@ -1,6 +1,6 @@
 import { Check, Clock } from 'lucide-react'
 import { type ReactNode, useEffect, useState } from 'react'
-import type { Pane } from '../../shared/pane'
+import type { Pane } from '../../shared/protocol/pane'
 import { hostState } from '../host/store'
 import { Hint } from '../ui/button'
 import { outcomeWords } from './wording'

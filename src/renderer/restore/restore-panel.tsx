@@ -1,6 +1,6 @@
 import './restore.css'
 import type { ReactNode } from 'react'
-import type { PaneId } from '../../shared/pane'
+import type { PaneId } from '../../shared/protocol/pane'
 import { useHost } from '../host/store'
 import { UpdateProgress } from '../remote/update-progress'
 import { commandLine } from '../ui/text'

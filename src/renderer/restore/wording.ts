@@ -1,10 +1,10 @@
-import type { PaneRestore, RestoreState } from '../../shared/pane'
+import type { PaneRestore, RestoreState } from '../../shared/protocol/pane'
 import {
   LOCAL_HOST,
   type ReportedPane,
   type RestoreCause,
   type RestoreReport,
-} from '../../shared/state'
+} from '../../shared/protocol/state'
 import { countOf } from '../ui/text'
 
 const CAUSES: Record<RestoreCause, string> = {

@@ -1,6 +1,6 @@
 // The rows of the settings dialog. Each saves as it changes, and says beneath itself if it cannot.
 import { type ReactNode, useState } from 'react'
-import { messageOf } from '../../shared/protocol'
+import { messageOf } from '../../shared/protocol/messages'
 import { askHost } from '../host/connection'
 
 interface RowProps {

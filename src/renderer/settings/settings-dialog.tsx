@@ -1,7 +1,7 @@
 import './settings.css'
 import { Tabs } from 'radix-ui'
 import type { ReactNode } from 'react'
-import { isAgentId } from '../../shared/agents'
+import { isAgentId } from '../../shared/protocol/agents'
 import { runCommand } from '../commands/run-command'
 import { bridge } from '../host/bridge'
 import { useHost } from '../host/store'

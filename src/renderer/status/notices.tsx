@@ -1,6 +1,6 @@
 import { CircleAlert, Info, type LucideIcon, TriangleAlert, X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Notice } from '../../shared/state'
+import type { Notice } from '../../shared/protocol/state'
 import { callHost } from '../host/connection'
 import { useHost } from '../host/store'
 import { IconButton } from '../ui/button'

@@ -1,6 +1,6 @@
 import { type ReactNode, useCallback, useEffect, useState } from 'react'
-import type { CheckResult } from '../../shared/methods'
-import { LOCAL_HOST } from '../../shared/state'
+import type { CheckResult } from '../../shared/protocol/methods'
+import { LOCAL_HOST } from '../../shared/protocol/state'
 import { callHost } from '../host/connection'
 import { needsConsent, remoteNamed } from '../host/per-host'
 import { useHost } from '../host/store'

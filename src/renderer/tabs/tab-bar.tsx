@@ -1,7 +1,7 @@
 import './tabs.css'
 import { ChevronDown, PanelLeft, Plus, X } from 'lucide-react'
 import { type ReactNode, useEffect, useRef } from 'react'
-import type { Tab, Workspace } from '../../shared/state'
+import type { Tab, Workspace } from '../../shared/protocol/state'
 import { AppMenu } from '../commands/app-menu'
 import { commandEntry, keysOf } from '../commands/entries'
 import { callHost } from '../host/connection'

@@ -1,7 +1,7 @@
 // The little that a program may do outside its terminal: offer links, and write the clipboard.
 import { WebLinksAddon } from '@xterm/addon-web-links'
 import type { Terminal } from '@xterm/xterm'
-import type { PaneId } from '../../shared/pane'
+import type { PaneId } from '../../shared/protocol/pane'
 import { isSafeLink } from '../../shared/window/links'
 import { bridge } from '../host/bridge'
 import { focusedPaneId } from '../host/selectors'

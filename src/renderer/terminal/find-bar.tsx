@@ -1,7 +1,7 @@
 import { SearchAddon } from '@xterm/addon-search'
 import { CaseSensitive, ChevronDown, ChevronUp, X } from 'lucide-react'
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react'
-import type { PaneId } from '../../shared/pane'
+import type { PaneId } from '../../shared/protocol/pane'
 import { useTheme } from '../theme/theme'
 import { IconButton } from '../ui/button'
 import { useView } from '../ui/view-store'

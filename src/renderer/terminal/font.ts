@@ -1,5 +1,5 @@
-import type { TerminalSize } from '../../shared/protocol'
-import type { Appearance } from '../../shared/state'
+import type { TerminalSize } from '../../shared/protocol/messages'
+import type { Appearance } from '../../shared/protocol/state'
 import { clampSize } from '../../shared/terminal/size'
 
 const BUNDLED_FONT = '"JetBrains Mono Variable"'

@@ -1,5 +1,5 @@
 import type { ITerminalOptions } from '@xterm/xterm'
-import type { PaneId } from '../../shared/pane'
+import type { PaneId } from '../../shared/protocol/pane'
 import { callHost } from '../host/connection'
 import { hostState, useHostStore } from '../host/store'
 import { PALETTES, xtermTheme } from '../theme/palettes'

@@ -1,5 +1,5 @@
 import type { ITheme } from '@xterm/xterm'
-import type { Params } from '../../shared/methods'
+import type { Params } from '../../shared/protocol/methods'
 
 export type ThemeName = 'light' | 'dark'
 type Palette = Params<'terminal.setColours'>

@@ -1,7 +1,7 @@
 // The reader and the Changes view lie over the panes, which keep their size beneath.
 import { useEffect } from 'react'
 import { create } from 'zustand'
-import type { SessionSummary } from '../../shared/history'
+import type { SessionSummary } from '../../shared/protocol/history'
 import { focusedPaneId } from '../host/selectors'
 import { useHostStore } from '../host/store'
 

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react'
-import type { Method, Params, Result } from '../../shared/methods'
-import { messageOf } from '../../shared/protocol'
+import { messageOf } from '../../shared/protocol/messages'
+import type { Method, Params, Result } from '../../shared/protocol/methods'
 import { askHost } from '../host/connection'
 import { msSinceTyping } from '../remote/typing'
 

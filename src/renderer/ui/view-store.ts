@@ -1,7 +1,7 @@
 // What only this window knows. All that must survive a reboot belongs to the host.
 import { create } from 'zustand'
-import type { SessionSummary } from '../../shared/history'
-import type { Workspace } from '../../shared/state'
+import type { SessionSummary } from '../../shared/protocol/history'
+import type { Workspace } from '../../shared/protocol/state'
 
 export type SidebarTab = 'workspaces' | 'history'
 

@@ -1,4 +1,4 @@
-import type { TerminalSize } from '../protocol'
+import type { TerminalSize } from '../protocol/messages'
 
 export interface ResizableTerminal {
   resize(cols: number, rows: number): void

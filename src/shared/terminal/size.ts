@@ -1,4 +1,4 @@
-import type { TerminalSize } from '../protocol'
+import type { TerminalSize } from '../protocol/messages'
 
 export const LARGEST_SIZE: TerminalSize = { cols: 1000, rows: 500 }
 

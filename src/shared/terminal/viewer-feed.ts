@@ -1,4 +1,4 @@
-import type { TerminalMessage } from '../protocol'
+import type { TerminalMessage } from '../protocol/messages'
 import { type ResizableTerminal, resizeTerminal } from './resize'
 
 interface FedTerminal extends ResizableTerminal {

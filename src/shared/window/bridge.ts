@@ -1,8 +1,8 @@
 // All that the sandboxed page can ask of the app around it, and all that it is told.
 
-import type { SessionSummary } from '../history'
-import type { ClientMessage, HostMessage } from '../protocol'
-import type { ExportFormat } from '../transcript-export'
+import type { SessionSummary } from '../protocol/history'
+import type { ClientMessage, HostMessage } from '../protocol/messages'
+import type { ExportFormat } from '../text/transcript-export'
 import type { CommandId } from './commands'
 
 export const IPC = {

@@ -1,5 +1,5 @@
-import { ArgumentParser, type Grammar, hasOtherFlag } from '../common/arguments'
 import type { CommandKind } from '../descriptor'
+import { ArgumentParser, type Grammar, hasOtherFlag } from '../kit/arguments'
 
 export const grammar: Grammar = {
   takesPrompt: false,

@@ -1,5 +1,5 @@
-import { notResumable } from '../common/not-resumable'
 import type { AgentDescriptor } from '../descriptor'
+import { notResumable } from '../kit/not-resumable'
 import { classify, parser } from './arguments'
 
 export const amp: AgentDescriptor = {

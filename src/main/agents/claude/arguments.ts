@@ -1,3 +1,4 @@
+import type { CommandKind, CommandParts, ResumeRequest } from '../descriptor'
 import {
   ArgumentParser,
   type Flag,
@@ -5,9 +6,8 @@ import {
   type Grammar,
   hasOtherFlag,
   settingsOf,
-} from '../common/arguments'
-import { UUID } from '../common/session-ids'
-import type { CommandKind, CommandParts, ResumeRequest } from '../descriptor'
+} from '../kit/arguments'
+import { UUID } from '../kit/session-ids'
 import { storeVariables } from './store'
 
 export const grammar: Grammar = {

@@ -3,19 +3,19 @@
 import { existsSync } from 'node:fs'
 import { appendFile, rm } from 'node:fs/promises'
 import { join } from 'node:path'
-import { entriesOfBlocks } from '../common/content-blocks'
-import { homeOf } from '../common/environment'
-import { namesIn } from '../common/files'
-import { fieldsOf, stringOf, textOf } from '../common/loose-json'
-import { UUID } from '../common/session-ids'
+import type { Entry, LocatedSession, Reading, SessionHistory } from '../history-contract'
+import { entriesOfBlocks } from '../kit/content-blocks'
+import { homeOf } from '../kit/environment'
+import { namesIn } from '../kit/files'
+import { fieldsOf, stringOf, textOf } from '../kit/loose-json'
+import { UUID } from '../kit/session-ids'
 import {
   copyWithin,
   endsItsLine,
   FileScan,
   fileFingerprint,
   readLines,
-} from '../common/transcript-files'
-import type { Entry, LocatedSession, Reading, SessionHistory } from '../history-contract'
+} from '../kit/transcript-files'
 import { defaultStore, storeOf } from './store'
 
 const NOT_TYPED =

@@ -1,12 +1,8 @@
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import * as z from 'zod'
-import { messageOf } from '../../../shared/protocol'
+import { messageOf } from '../../../shared/protocol/messages'
 import type { ProcessInfo } from '../../platform/processes'
-import { homeOf } from '../common/environment'
-import { namesIn, parseJson, textOrEmpty, unlessMissing } from '../common/files'
-import { firstEntry, lastEntries } from '../common/json-lines'
-import { UUID } from '../common/session-ids'
 import type {
   CommandParts,
   Environment,
@@ -15,6 +11,10 @@ import type {
   SessionRef,
 } from '../descriptor'
 import type { Inspection, OutsideProcess } from '../history-contract'
+import { homeOf } from '../kit/environment'
+import { namesIn, parseJson, textOrEmpty, unlessMissing } from '../kit/files'
+import { firstEntry, lastEntries } from '../kit/json-lines'
+import { UUID } from '../kit/session-ids'
 
 type Place = Pick<Invocation, 'cwd' | 'env'>
 

@@ -1,8 +1,8 @@
 // Some things Codex does only through `codex app-server`, which speaks JSON-RPC on its stdio.
 import * as z from 'zod'
-import { parseJson } from '../common/files'
-import { lastWords, runProgram } from '../common/run-program'
 import type { Invocation } from '../descriptor'
+import { parseJson } from '../kit/files'
+import { lastWords, runProgram } from '../kit/run-program'
 
 const REQUEST_ID = 2
 const GREETING = [

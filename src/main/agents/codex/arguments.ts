@@ -1,3 +1,4 @@
+import type { CommandKind, CommandParts, ResumeRequest } from '../descriptor'
 import {
   ArgumentParser,
   type Flag,
@@ -6,9 +7,8 @@ import {
   hasOtherFlag,
   type ParsedArguments,
   settingsOf,
-} from '../common/arguments'
-import { UUID } from '../common/session-ids'
-import type { CommandKind, CommandParts, ResumeRequest } from '../descriptor'
+} from '../kit/arguments'
+import { UUID } from '../kit/session-ids'
 import { storeVariables } from './store'
 
 const BYPASS_EVERYTHING = '--dangerously-bypass-approvals-and-sandbox'

@@ -1,7 +1,7 @@
 import { join, sep } from 'node:path'
 import * as z from 'zod'
-import { UUID } from '../common/session-ids'
 import type { AgentEvent, AgentExit } from '../descriptor'
+import { UUID } from '../kit/session-ids'
 import { kindOfThread, storeHolding } from './store'
 
 const detail = z.string().optional().catch(undefined)

@@ -1,7 +1,7 @@
 // Codex runs a hook only if its hash is trusted, and only Codex can work that hash out.
 
 import * as z from 'zod'
-import { messageOf } from '../../../shared/protocol'
+import { messageOf } from '../../../shared/protocol/messages'
 import type { Invocation } from '../descriptor'
 import { askAppServer } from './app-server'
 

@@ -3,8 +3,8 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import * as z from 'zod'
 import { findProgram } from '../../platform/programs'
-import { parseJson, textOrEmpty, writeIfChanged } from '../common/files'
 import type { AttachRequest } from '../descriptor'
+import { parseJson, textOrEmpty, writeIfChanged } from '../kit/files'
 import { type HookHashes, probeHookHashes } from './hook-probe'
 
 const CacheEntry = z.object({ probedAt: z.number(), hashes: z.record(z.string(), z.string()) })

@@ -1,8 +1,8 @@
-import type { Flag } from '../common/arguments'
-import { parseLine } from '../common/line-reader'
-import { fieldsOf, stringOf } from '../common/loose-json'
-import { checkExtraArguments } from '../common/one-shot'
 import type { OneShot } from '../history-contract'
+import type { Flag } from '../kit/arguments'
+import { parseLine } from '../kit/line-reader'
+import { fieldsOf, stringOf } from '../kit/loose-json'
+import { checkExtraArguments } from '../kit/one-shot'
 import { parser, resume } from './arguments'
 
 const REFUSED = ['--all', '--cd', '--ephemeral', '--json', '--last', '--worktree']

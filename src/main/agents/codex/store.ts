@@ -1,10 +1,6 @@
 import { basename, dirname, join, resolve } from 'node:path'
 import * as z from 'zod'
-import { messageOf } from '../../../shared/protocol'
-import { homeOf } from '../common/environment'
-import { namesIn } from '../common/files'
-import { firstEntry, lastEntries } from '../common/json-lines'
-import { UUID } from '../common/session-ids'
+import { messageOf } from '../../../shared/protocol/messages'
 import type {
   CommandParts,
   Environment,
@@ -12,6 +8,10 @@ import type {
   SessionLookup,
   SessionRef,
 } from '../descriptor'
+import { homeOf } from '../kit/environment'
+import { namesIn } from '../kit/files'
+import { firstEntry, lastEntries } from '../kit/json-lines'
+import { UUID } from '../kit/session-ids'
 
 type Place = Pick<Invocation, 'cwd' | 'env'>
 

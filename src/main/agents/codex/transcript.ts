@@ -1,6 +1,7 @@
 // What the lines of a Codex transcript say.
-import { fieldsOf, jsonText, stringOf, textOf } from '../common/loose-json'
+
 import type { Entry, Reading } from '../history-contract'
+import { fieldsOf, jsonText, stringOf, textOf } from '../kit/loose-json'
 
 type Fields = Record<string, unknown>
 

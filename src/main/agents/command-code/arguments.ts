@@ -1,4 +1,4 @@
-import { ArgumentParser, type Flag, type Grammar } from '../common/arguments'
+import { ArgumentParser, type Flag, type Grammar } from '../kit/arguments'
 
 export const grammar: Grammar = {
   takesPrompt: true,

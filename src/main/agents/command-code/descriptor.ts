@@ -1,6 +1,6 @@
-import { commandRules } from '../common/command-rules'
-import { notResumable } from '../common/not-resumable'
 import type { AgentDescriptor } from '../descriptor'
+import { commandRules } from '../kit/command-rules'
+import { notResumable } from '../kit/not-resumable'
 import { isBypass, parser } from './arguments'
 
 export const commandCode: AgentDescriptor = {

@@ -1,4 +1,4 @@
-import { ArgumentParser, type Grammar } from '../common/arguments'
+import { ArgumentParser, type Grammar } from '../kit/arguments'
 
 const list = (flags: string): string[] => flags.split(/\s+/)
 

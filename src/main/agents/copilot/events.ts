@@ -1,8 +1,8 @@
 import { basename, dirname } from 'node:path'
 import * as z from 'zod'
-import { lastEntries } from '../common/json-lines'
-import { UUID } from '../common/session-ids'
 import type { AgentEvent, AgentStatus, Environment, SessionRef } from '../descriptor'
+import { lastEntries } from '../kit/json-lines'
+import { UUID } from '../kit/session-ids'
 import { logOf, storeHolding } from './store'
 
 const detail = z.string().optional().catch(undefined)

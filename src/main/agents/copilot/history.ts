@@ -1,12 +1,12 @@
 import { readFile, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { parseDocument } from 'yaml'
-import { homeOf } from '../common/environment'
-import { namesIn, writeIfChanged } from '../common/files'
-import { fieldsOf, jsonText, stringOf, textOf } from '../common/loose-json'
-import { UUID } from '../common/session-ids'
-import { copyWithin, FileScan, fileFingerprint, readLines } from '../common/transcript-files'
 import type { Entry, LocatedSession, Reading, SessionHistory } from '../history-contract'
+import { homeOf } from '../kit/environment'
+import { namesIn, writeIfChanged } from '../kit/files'
+import { fieldsOf, jsonText, stringOf, textOf } from '../kit/loose-json'
+import { UUID } from '../kit/session-ids'
+import { copyWithin, FileScan, fileFingerprint, readLines } from '../kit/transcript-files'
 import { defaultStore, logOf, sessionsIn, storeOf, workspaceFile, workspaceOf } from './store'
 
 type Fields = Record<string, unknown>

@@ -1,9 +1,9 @@
 import { join } from 'node:path'
 import { parse } from 'jsonc-parser'
 import { IS_POSIX } from '../../platform/programs'
-import { textOrEmpty, writeIfChanged } from '../common/files'
-import { fieldsOf } from '../common/loose-json'
 import type { AttachRequest, CommandParts, Invocation } from '../descriptor'
+import { textOrEmpty, writeIfChanged } from '../kit/files'
+import { fieldsOf } from '../kit/loose-json'
 import { HOOK_EVENTS } from './events'
 
 const HOOK_TIMEOUT_SECONDS = 5

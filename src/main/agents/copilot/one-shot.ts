@@ -1,8 +1,8 @@
 import * as z from 'zod'
-import { HostError } from '../../../shared/protocol'
-import { parseJson } from '../common/files'
-import { checkExtraArguments } from '../common/one-shot'
+import { HostError } from '../../../shared/protocol/messages'
 import type { OneShot } from '../history-contract'
+import { parseJson } from '../kit/files'
+import { checkExtraArguments } from '../kit/one-shot'
 import { parser } from './arguments'
 import { rules } from './rules'
 

@@ -1,6 +1,6 @@
-import { commandRules } from '../common/command-rules'
-import { UUID } from '../common/session-ids'
 import type { Environment } from '../descriptor'
+import { commandRules } from '../kit/command-rules'
+import { UUID } from '../kit/session-ids'
 import { parser } from './arguments'
 import { storeOf } from './store'
 

@@ -1,6 +1,6 @@
-import { ArgumentParser, type Grammar, hasOtherFlag } from '../common/arguments'
-import { commandRules } from '../common/command-rules'
-import { UUID } from '../common/session-ids'
+import { ArgumentParser, type Grammar, hasOtherFlag } from '../kit/arguments'
+import { commandRules } from '../kit/command-rules'
+import { UUID } from '../kit/session-ids'
 import { storeVariables } from './store'
 
 /** They open a chat: a new one, one from a list, and the latest. */

@@ -1,6 +1,6 @@
 import * as z from 'zod'
-import { UUID } from '../common/session-ids'
 import type { AgentEvent } from '../descriptor'
+import { UUID } from '../kit/session-ids'
 
 const Payload = z.object({
   hook_event_name: z.string(),

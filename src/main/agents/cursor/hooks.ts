@@ -2,10 +2,10 @@
 
 import { existsSync, lstatSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { messageOf } from '../../../shared/protocol'
-import { inConfig, writeConfig } from '../common/config-file'
-import { homeOf } from '../common/environment'
+import { messageOf } from '../../../shared/protocol/messages'
 import type { ManagedHooks, ManagedHooksRequest, ManagedStore } from '../descriptor'
+import { inConfig, writeConfig } from '../kit/config-file'
+import { homeOf } from '../kit/environment'
 import { addHooks, hasHooks, NEW_FILE, removeHooks } from './config-edit'
 import { storeOf } from './store'
 

@@ -5,10 +5,7 @@ import { createHash } from 'node:crypto'
 import { realpathSync, statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import * as z from 'zod'
-import { messageOf } from '../../../shared/protocol'
-import { homeOf } from '../common/environment'
-import { namesIn, parseJson, textOrEmpty, unlessMissing } from '../common/files'
-import { UUID } from '../common/session-ids'
+import { messageOf } from '../../../shared/protocol/messages'
 import type {
   CommandParts,
   Environment,
@@ -16,6 +13,9 @@ import type {
   SessionLookup,
   SessionRef,
 } from '../descriptor'
+import { homeOf } from '../kit/environment'
+import { namesIn, parseJson, textOrEmpty, unlessMissing } from '../kit/files'
+import { UUID } from '../kit/session-ids'
 
 type Place = Pick<Invocation, 'cwd' | 'env'>
 

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest'
-import { parseSettings } from '../../host/settings/settings'
+import { parseSettings } from '../../server/settings/settings'
 import { recogniseAgent } from '../command-line'
 import { setCustomAgents } from '../lookup'
 import { resumeRequest, words } from '../test-support'

@@ -1,6 +1,6 @@
 // How the settings describe an agent that is not built in.
 import * as z from 'zod'
-import { isAgentId } from '../../../shared/agents'
+import { isAgentId } from '../../../shared/protocol/agents'
 import { programName, SHELL_NAMES } from '../../platform/programs'
 import { AGENTS } from '../registry'
 import { commandSchema } from '../words'

@@ -1,7 +1,7 @@
-import { ArgumentParser, findFlag, type Grammar } from '../common/arguments'
-import { commandRules } from '../common/command-rules'
-import { UUID } from '../common/session-ids'
 import type { AgentDescriptor, CommandParts, ResumeRequest } from '../descriptor'
+import { ArgumentParser, findFlag, type Grammar } from '../kit/arguments'
+import { commandRules } from '../kit/command-rules'
+import { UUID } from '../kit/session-ids'
 import { storeVariables } from './store'
 
 export const grammar: Grammar = {

@@ -1,12 +1,12 @@
 import { rm } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
-import { entriesOfBlocks } from '../common/content-blocks'
-import { homeOf } from '../common/environment'
-import { namesIn } from '../common/files'
-import { fieldsOf, stringOf, textOf } from '../common/loose-json'
-import { UUID } from '../common/session-ids'
-import { copyWithin, FileScan, fileFingerprint, readLines } from '../common/transcript-files'
 import type { LocatedSession, Reading, SessionFacts, SessionHistory } from '../history-contract'
+import { entriesOfBlocks } from '../kit/content-blocks'
+import { homeOf } from '../kit/environment'
+import { namesIn } from '../kit/files'
+import { fieldsOf, stringOf, textOf } from '../kit/loose-json'
+import { UUID } from '../kit/session-ids'
+import { copyWithin, FileScan, fileFingerprint, readLines } from '../kit/transcript-files'
 import { headerOf, SIDE_CHATS, storeOf, transcriptsOf } from './store'
 
 const NOT_TYPED = /^\s*<system-(reminder|notification)>/

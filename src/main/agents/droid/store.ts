@@ -3,11 +3,7 @@
 import { existsSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import * as z from 'zod'
-import { messageOf } from '../../../shared/protocol'
-import { homeOf } from '../common/environment'
-import { namesIn } from '../common/files'
-import { firstEntry } from '../common/json-lines'
-import { UUID } from '../common/session-ids'
+import { messageOf } from '../../../shared/protocol/messages'
 import type {
   CommandParts,
   Environment,
@@ -15,6 +11,10 @@ import type {
   SessionLookup,
   SessionRef,
 } from '../descriptor'
+import { homeOf } from '../kit/environment'
+import { namesIn } from '../kit/files'
+import { firstEntry } from '../kit/json-lines'
+import { UUID } from '../kit/session-ids'
 
 type Place = Pick<Invocation, 'cwd' | 'env'>
 

@@ -1,4 +1,4 @@
-import { ArgumentParser, type Grammar } from '../common/arguments'
+import { ArgumentParser, type Grammar } from '../kit/arguments'
 
 /** The launcher's own arguments, and those that it hands on to `dsh`. */
 export const grammar: Grammar = {

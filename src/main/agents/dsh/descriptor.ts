@@ -1,5 +1,5 @@
-import { commandRules } from '../common/command-rules'
 import type { AgentDescriptor } from '../descriptor'
+import { commandRules } from '../kit/command-rules'
 import { parser } from './arguments'
 import { attach, readEvent } from './plugin'
 import { findSession, SESSION_ID, storeOf, storeVariables } from './store'

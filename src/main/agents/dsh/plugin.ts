@@ -3,8 +3,8 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import * as z from 'zod'
-import { writeIfChanged } from '../common/files'
 import type { AgentEvent, AttachRequest, CommandParts } from '../descriptor'
+import { writeIfChanged } from '../kit/files'
 import { SESSION_ID } from './store'
 
 const PLUGIN = join('dsh-plugin', 'reprise.mjs')

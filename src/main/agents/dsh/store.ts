@@ -2,10 +2,8 @@
 
 import { statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { messageOf } from '../../../shared/protocol'
-import { withHome } from '../../files/home'
-import { homeOf } from '../common/environment'
-import { namesIn } from '../common/files'
+import { messageOf } from '../../../shared/protocol/messages'
+import { withHome } from '../../base/home'
 import type {
   CommandParts,
   Environment,
@@ -13,6 +11,8 @@ import type {
   SessionLookup,
   SessionRef,
 } from '../descriptor'
+import { homeOf } from '../kit/environment'
+import { namesIn } from '../kit/files'
 
 type Place = Pick<Invocation, 'cwd' | 'env'>
 

@@ -1,5 +1,5 @@
-import type { Grammar } from '../common/arguments'
-import { YargsParser } from '../common/yargs-parser'
+import type { Grammar } from '../kit/arguments'
+import { YargsParser } from '../kit/yargs-parser'
 
 export const grammar: Grammar = {
   takesPrompt: true,

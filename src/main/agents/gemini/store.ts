@@ -2,11 +2,6 @@
 import { realpathSync, statSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import * as z from 'zod'
-import { homeOf } from '../common/environment'
-import { namesIn, textOrEmpty, unlessMissing } from '../common/files'
-import { lastEntries } from '../common/json-lines'
-import { UUID } from '../common/session-ids'
-import { FileScan } from '../common/transcript-files'
 import type {
   CommandParts,
   Environment,
@@ -14,6 +9,11 @@ import type {
   SessionLookup,
   SessionRef,
 } from '../descriptor'
+import { homeOf } from '../kit/environment'
+import { namesIn, textOrEmpty, unlessMissing } from '../kit/files'
+import { lastEntries } from '../kit/json-lines'
+import { UUID } from '../kit/session-ids'
+import { FileScan } from '../kit/transcript-files'
 import { resumableId } from './transcript'
 
 type Place = Pick<Invocation, 'cwd' | 'env'>

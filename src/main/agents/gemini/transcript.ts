@@ -1,10 +1,10 @@
 // A chat is a log: a header, then messages, which later lines repeat, patch or take back.
 import { readFileSync, statSync } from 'node:fs'
-import { entryOfPart, partsOf } from '../common/gemini-family'
-import { parseLine, readJsonLines } from '../common/line-reader'
-import { fieldsOf, listOf, stringOf, textOf } from '../common/loose-json'
-import { readLines } from '../common/transcript-files'
 import type { Entry, Reading, Step } from '../history-contract'
+import { entryOfPart, partsOf } from '../kit/gemini-family'
+import { parseLine, readJsonLines } from '../kit/line-reader'
+import { fieldsOf, listOf, stringOf, textOf } from '../kit/loose-json'
+import { readLines } from '../kit/transcript-files'
 
 type Fields = Record<string, unknown>
 

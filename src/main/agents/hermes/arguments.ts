@@ -1,3 +1,4 @@
+import type { CommandKind, CommandParts, Invocation, ResumeRequest } from '../descriptor'
 import {
   ArgumentParser,
   findFlag,
@@ -5,8 +6,7 @@ import {
   hasOtherFlag,
   type ParsedArguments,
   settingsOf,
-} from '../common/arguments'
-import type { CommandKind, CommandParts, Invocation, ResumeRequest } from '../descriptor'
+} from '../kit/arguments'
 import { chooseStore, pinStore } from './profiles'
 import { SESSION_ID } from './store'
 

@@ -1,7 +1,7 @@
 // Groups the rows of `state.db` into conversations: a compression chain is one, a delegate a child.
 import type { Database } from 'better-sqlite3'
-import { stringOf } from '../common/loose-json'
 import type { StoredSession } from '../history-contract'
+import { stringOf } from '../kit/loose-json'
 import { columnsOf } from './database'
 import { lineageOf, SESSION_ID } from './store'
 

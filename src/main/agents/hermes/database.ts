@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import Database from 'better-sqlite3'
-import { unlessMissing } from '../common/files'
+import { unlessMissing } from '../kit/files'
 
 export const BUSY_TIMEOUT_MS = 2000
 

@@ -1,6 +1,6 @@
-import { findFlag } from '../common/arguments'
-import { isSwitchedOn } from '../common/environment'
 import type { AgentDescriptor, CommandParts, Invocation } from '../descriptor'
+import { findFlag } from '../kit/arguments'
+import { isSwitchedOn } from '../kit/environment'
 import { bypassFlag, classify, parser, requestedSession, resume, storeOf } from './arguments'
 import { judgeExit, readEvent } from './events'
 import { history } from './history'

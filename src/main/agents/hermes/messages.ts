@@ -1,7 +1,7 @@
 // Reads a conversation's messages, from `state.db` or from a legacy transcript.
 import type { Database } from 'better-sqlite3'
-import { fieldsOf, jsonText, listOf, stringOf, textOf } from '../common/loose-json'
 import type { Entry, Reading, Step, StoredSession } from '../history-contract'
+import { fieldsOf, jsonText, listOf, stringOf, textOf } from '../kit/loose-json'
 import { isShown, openDatabase, readDatabase } from './database'
 
 const IN_SESSIONS = 'session_id IN (SELECT value FROM json_each(@ids))'

@@ -2,9 +2,9 @@
 import { statSync } from 'node:fs'
 import { basename, dirname, join, resolve, sep } from 'node:path'
 import { nativeHermesRoot } from '../../platform/hermes-root'
-import { homeOf } from '../common/environment'
-import { namesIn, textOrEmpty } from '../common/files'
 import type { CommandParts, Environment, Invocation, SessionRef } from '../descriptor'
+import { homeOf } from '../kit/environment'
+import { namesIn, textOrEmpty } from '../kit/files'
 
 type Place = Pick<Invocation, 'cwd' | 'env'>
 

@@ -1,5 +1,5 @@
 import type { Database } from 'better-sqlite3'
-import { messageOf } from '../../../shared/protocol'
+import { messageOf } from '../../../shared/protocol/messages'
 import type { Environment, SessionLookup, SessionRef } from '../descriptor'
 import { databaseOf, readDatabase } from './database'
 import { folderOf } from './profiles'

@@ -1,6 +1,6 @@
-import { ArgumentParser, type Grammar } from '../common/arguments'
-import { type CommandShape, commandRules } from '../common/command-rules'
 import type { Environment } from '../descriptor'
+import { ArgumentParser, type Grammar } from '../kit/arguments'
+import { type CommandShape, commandRules } from '../kit/command-rules'
 import { SESSION_ID, storeOf } from './store'
 
 export const grammar: Grammar = {

@@ -1,6 +1,6 @@
 import * as z from 'zod'
-import { textOf } from '../common/loose-json'
 import type { AgentEvent, AgentExit } from '../descriptor'
+import { textOf } from '../kit/loose-json'
 import { SESSION_ID } from './store'
 
 const detail = z.string().optional().catch(undefined)

@@ -1,12 +1,12 @@
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import * as z from 'zod'
-import { homeOf } from '../common/environment'
-import { namesIn, unlessMissing, writeIfChanged } from '../common/files'
-import { lastEntries } from '../common/json-lines'
-import { fieldsOf, jsonText, listOf, stringOf, textOf } from '../common/loose-json'
-import { copyWithin, FileScan, fileFingerprint, readLines } from '../common/transcript-files'
 import type { Entry, Reading, SessionFacts, SessionHistory } from '../history-contract'
+import { homeOf } from '../kit/environment'
+import { namesIn, unlessMissing, writeIfChanged } from '../kit/files'
+import { lastEntries } from '../kit/json-lines'
+import { fieldsOf, jsonText, listOf, stringOf, textOf } from '../kit/loose-json'
+import { copyWithin, FileScan, fileFingerprint, readLines } from '../kit/transcript-files'
 import {
   defaultStore,
   folderOf,

@@ -1,8 +1,8 @@
 import * as z from 'zod'
-import { settingsOf } from '../common/arguments'
-import { parseJson } from '../common/files'
-import { checkExtraArguments } from '../common/one-shot'
 import type { OneShot } from '../history-contract'
+import { settingsOf } from '../kit/arguments'
+import { parseJson } from '../kit/files'
+import { checkExtraArguments } from '../kit/one-shot'
 import { parser, rules } from './arguments'
 
 /** Kimi refuses these beside `--prompt`, which never asks for permission anyway. */

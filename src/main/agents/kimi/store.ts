@@ -3,11 +3,11 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import * as z from 'zod'
-import { messageOf } from '../../../shared/protocol'
-import { homeOf } from '../common/environment'
-import { namesIn, parseJson, unlessMissing } from '../common/files'
-import { firstEntry } from '../common/json-lines'
+import { messageOf } from '../../../shared/protocol/messages'
 import type { Environment, Invocation, SessionLookup, SessionRef } from '../descriptor'
+import { homeOf } from '../kit/environment'
+import { namesIn, parseJson, unlessMissing } from '../kit/files'
+import { firstEntry } from '../kit/json-lines'
 
 /** Sessions that were migrated from kimi-cli have the short prefix. */
 export const SESSION_ID = /^(session|ses)_[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i

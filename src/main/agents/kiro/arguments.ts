@@ -1,5 +1,5 @@
-import { ArgumentParser, findFlag, type Grammar } from '../common/arguments'
-import { commandRules } from '../common/command-rules'
+import { ArgumentParser, findFlag, type Grammar } from '../kit/arguments'
+import { commandRules } from '../kit/command-rules'
 import { isV3Id, SESSION_ID, storeVariables } from './store'
 
 export const grammar: Grammar = {

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { STANDING_FORWARD_COMMAND } from '../../platform/programs'
-import { inEveryStore, ownFiles } from '../common/hook-files'
 import type { AgentEvent, Invocation, ManagedHooks } from '../descriptor'
+import { inEveryStore, ownFiles } from '../kit/hook-files'
 import { olderEngineFlag } from './arguments'
 import { SESSION_ID, storeOf } from './store'
 

@@ -3,10 +3,10 @@ import { join } from 'node:path'
 import * as z from 'zod'
 import type { ProcessInfo } from '../../platform/processes'
 import { programName } from '../../platform/programs'
-import { homeOf } from '../common/environment'
-import { namesIn, parseJson, textOrEmpty } from '../common/files'
-import { UUID } from '../common/session-ids'
 import type { Environment, Observation, SessionRef } from '../descriptor'
+import { homeOf } from '../kit/environment'
+import { namesIn, parseJson, textOrEmpty } from '../kit/files'
+import { UUID } from '../kit/session-ids'
 import { storeOf } from './store'
 
 const Lock = z.object({ pid: z.number() })

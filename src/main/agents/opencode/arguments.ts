@@ -1,7 +1,7 @@
 import { basename, resolve } from 'node:path'
-import { ArgumentParser, type Grammar } from '../common/arguments'
-import { commandRules } from '../common/command-rules'
 import type { CommandKind, CommandParts, ResumeRequest } from '../descriptor'
+import { ArgumentParser, type Grammar } from '../kit/arguments'
+import { commandRules } from '../kit/command-rules'
 import { SESSION_ID, storeVariables } from './store'
 
 export const BYPASS_FLAGS: string[] = ['--auto', '--yolo', '--dangerously-skip-permissions']

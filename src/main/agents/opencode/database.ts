@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
 import { extname, join } from 'node:path'
 import Database from 'better-sqlite3'
-import { unlessMissing } from '../common/files'
+import { unlessMissing } from '../kit/files'
 
 export const DATABASE_NAME = 'opencode.db'
 const BUSY_TIMEOUT_MS = 2000

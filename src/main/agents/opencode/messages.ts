@@ -1,7 +1,8 @@
 // Reads a session's parts. Their ids are text, so a position is a part's place in the order.
-import { parseLine } from '../common/line-reader'
-import { fieldsOf, jsonText, stringOf, textOf } from '../common/loose-json'
+
 import type { Entry, Step, StoredSession } from '../history-contract'
+import { parseLine } from '../kit/line-reader'
+import { fieldsOf, jsonText, stringOf, textOf } from '../kit/loose-json'
 import { openDatabase, readDatabase } from './database'
 
 const PARTS = `FROM part JOIN message ON message.id = part.message_id WHERE message.session_id = ?

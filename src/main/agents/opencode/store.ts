@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs'
 import { basename, dirname, resolve } from 'node:path'
 import type { Database } from 'better-sqlite3'
-import { messageOf } from '../../../shared/protocol'
-import { homeOf } from '../common/environment'
+import { messageOf } from '../../../shared/protocol/messages'
 import type {
   CommandParts,
   Environment,
@@ -10,6 +9,7 @@ import type {
   SessionLookup,
   SessionRef,
 } from '../descriptor'
+import { homeOf } from '../kit/environment'
 import { DATABASE_NAME, databaseOf, readDatabase } from './database'
 
 type Place = Pick<Invocation, 'cwd' | 'env'>

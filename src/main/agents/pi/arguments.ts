@@ -1,4 +1,4 @@
-import { ArgumentParser, findFlag, type Grammar, type ParsedArguments } from '../common/arguments'
+import { ArgumentParser, findFlag, type Grammar, type ParsedArguments } from '../kit/arguments'
 
 /** `--session-id` lets the user choose one. A word that ends in `.jsonl` would be read as a path. */
 export const SESSION_ID = /^(?!.*\.jsonl$)[A-Za-z0-9]([\w.-]*[A-Za-z0-9])?$/

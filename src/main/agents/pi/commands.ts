@@ -1,6 +1,7 @@
 // Pi is resumed by id, never by file: given a missing file, it starts a new session unannounced.
-import { commandRules } from '../common/command-rules'
+
 import type { AgentDescriptor, CommandParts, ResumeRequest } from '../descriptor'
+import { commandRules } from '../kit/command-rules'
 import { parser, SESSION_ID, savesNothing } from './arguments'
 import { storeVariables } from './store'
 

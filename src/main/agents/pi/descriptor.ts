@@ -1,5 +1,5 @@
-import { copyScriptPlugin } from '../common/script-plugin'
 import type { AgentDescriptor } from '../descriptor'
+import { copyScriptPlugin } from '../kit/script-plugin'
 import { savesNothing } from './arguments'
 import { commands } from './commands'
 import { readEvent } from './events'

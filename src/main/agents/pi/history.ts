@@ -2,17 +2,17 @@
 import { randomUUID } from 'node:crypto'
 import { appendFileSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
-import { homeOf } from '../common/environment'
-import { readJsonLines } from '../common/line-reader'
-import { fieldsOf, jsonText, listOf, stringOf, textOf } from '../common/loose-json'
+import type { Entry, LocatedSession, Reading, SessionHistory } from '../history-contract'
+import { homeOf } from '../kit/environment'
+import { readJsonLines } from '../kit/line-reader'
+import { fieldsOf, jsonText, listOf, stringOf, textOf } from '../kit/loose-json'
 import {
   copyWithin,
   endsItsLine,
   FileScan,
   fileFingerprint,
   readLines,
-} from '../common/transcript-files'
-import type { Entry, LocatedSession, Reading, SessionHistory } from '../history-contract'
+} from '../kit/transcript-files'
 import { agentFolder, defaultStore, filesOf, isStore, storeOf, transcriptsIn } from './store'
 
 function entriesOf({ role, content, command, output }: Record<string, unknown>): Entry[] {

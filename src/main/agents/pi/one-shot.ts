@@ -1,7 +1,7 @@
-import { parseLine } from '../common/line-reader'
-import { fieldsOf, stringOf, textOf } from '../common/loose-json'
-import { checkExtraArguments } from '../common/one-shot'
 import type { OneShot } from '../history-contract'
+import { parseLine } from '../kit/line-reader'
+import { fieldsOf, stringOf, textOf } from '../kit/loose-json'
+import { checkExtraArguments } from '../kit/one-shot'
 import { parser } from './arguments'
 import { resume } from './commands'
 

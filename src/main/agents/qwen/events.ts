@@ -1,7 +1,7 @@
 import { basename, dirname } from 'node:path'
 import * as z from 'zod'
-import { UUID } from '../common/session-ids'
 import type { AgentEvent, AgentStatus } from '../descriptor'
+import { UUID } from '../kit/session-ids'
 import { projectName } from './store'
 
 const detail = z.string().optional().catch(undefined)

@@ -3,20 +3,20 @@ import { existsSync } from 'node:fs'
 import { appendFile, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import * as z from 'zod'
-import { homeOf } from '../common/environment'
-import { namesIn } from '../common/files'
-import { entryOfPart, partsOf } from '../common/gemini-family'
-import { lastEntries } from '../common/json-lines'
-import { fieldsOf, stringOf } from '../common/loose-json'
-import { UUID } from '../common/session-ids'
+import type { LocatedSession, Reading, SessionHistory } from '../history-contract'
+import { homeOf } from '../kit/environment'
+import { namesIn } from '../kit/files'
+import { entryOfPart, partsOf } from '../kit/gemini-family'
+import { lastEntries } from '../kit/json-lines'
+import { fieldsOf, stringOf } from '../kit/loose-json'
+import { UUID } from '../kit/session-ids'
 import {
   copyWithin,
   endsItsLine,
   FileScan,
   fileFingerprint,
   readLines,
-} from '../common/transcript-files'
-import type { LocatedSession, Reading, SessionHistory } from '../history-contract'
+} from '../kit/transcript-files'
 import { projectsIn, storeOf } from './store'
 
 /** Qwen Code adds these to the user's message. */

@@ -3,15 +3,8 @@
 import { realpathSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import * as z from 'zod'
-import { withHome } from '../../files/home'
+import { withHome } from '../../base/home'
 import type { ProcessInfo } from '../../platform/processes'
-import { homeOf } from '../common/environment'
-import { namesIn, parseJson, textOrEmpty, unlessMissing } from '../common/files'
-import { findSetting } from '../common/gemini-family'
-import { firstEntry, lastEntries } from '../common/json-lines'
-import { stringOf } from '../common/loose-json'
-import { UUID } from '../common/session-ids'
-import { FileScan } from '../common/transcript-files'
 import type {
   CommandParts,
   Environment,
@@ -20,6 +13,13 @@ import type {
   SessionRef,
 } from '../descriptor'
 import type { Inspection, OutsideProcess } from '../history-contract'
+import { homeOf } from '../kit/environment'
+import { namesIn, parseJson, textOrEmpty, unlessMissing } from '../kit/files'
+import { findSetting } from '../kit/gemini-family'
+import { firstEntry, lastEntries } from '../kit/json-lines'
+import { stringOf } from '../kit/loose-json'
+import { UUID } from '../kit/session-ids'
+import { FileScan } from '../kit/transcript-files'
 
 type Place = Pick<Invocation, 'cwd' | 'env'>
 

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { onTestFinished } from 'vitest'
-import type { AgentId } from '../../../shared/agents'
+import type { AgentId } from '../../../shared/protocol/agents'
 import type { ProcessInfo } from '../../platform/processes'
 import type { Environment, Invocation, ResumeRequest } from '../descriptor'
 

@@ -2,7 +2,7 @@
 import { existsSync, rmSync } from 'node:fs'
 import type { UserInfo } from 'node:os'
 import { basename, join } from 'node:path'
-import { writePrivateFile } from '../../files/files'
+import { writePrivateFile } from '../../base/files'
 import { type Launch, type SetupContext, serviceLaunch } from './launch'
 import {
   NO_SERVICE_WARNING,

@@ -1,7 +1,7 @@
 // What systemd's login manager does to a user's processes at logout and at boot.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import type { HostSetup } from '../../../shared/remote'
+import type { HostSetup } from '../../../shared/protocol/remote'
 import { quoteForSh } from '../programs'
 import { NO_MANAGER_WARNING, NO_SERVICE_WARNING, parseProperties, runTool } from './user-service'
 

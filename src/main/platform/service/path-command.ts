@@ -2,7 +2,7 @@
 import { lstatSync, mkdirSync, readFileSync, rmSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
-import { errorCode, writePrivateFile } from '../../files/files'
+import { errorCode, writePrivateFile } from '../../base/files'
 import { findProgram, IS_POSIX, pathEntries, quoteForSh } from '../programs'
 import { commandLaunch, type SetupContext } from './launch'
 import { isSameFile } from './same-file'

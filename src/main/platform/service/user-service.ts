@@ -1,7 +1,7 @@
 // What systemd and launchd have in common.
 import { execFile } from 'node:child_process'
-import type { HostSetup } from '../../../shared/remote'
-import { STOP_TIMEOUT_SECONDS } from '../../host/restore/planned-stop'
+import type { HostSetup } from '../../../shared/protocol/remote'
+import { STOP_TIMEOUT_SECONDS } from '../../../shared/protocol/state'
 
 export interface ServiceReport {
   service: HostSetup['service']

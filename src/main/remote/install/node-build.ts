@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto'
 import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { messageOf } from '../../../shared/protocol'
+import { messageOf } from '../../../shared/protocol/messages'
 import { LinkError, type LinkRequest } from '../link-contract'
 import { SILENCE_LIMIT_MS } from '../ssh/session'
 import { Watchdog } from '../ssh/watchdog'

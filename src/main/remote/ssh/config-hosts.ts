@@ -2,7 +2,7 @@
 // So would the `ssh-config` package, which also follows no Include and throws at one bad line.
 import { readdir, readFile, realpath, stat } from 'node:fs/promises'
 import { isAbsolute, join, parse, sep } from 'node:path'
-import type { SshCandidate } from '../../../shared/remote'
+import type { SshCandidate } from '../../../shared/protocol/remote'
 import { parseDestination } from './destination'
 
 /** The patterns of every `Host` line that a setting is under. Null under a `Match`. */

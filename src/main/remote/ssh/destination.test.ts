@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { HostError } from '../../../shared/protocol'
+import { HostError } from '../../../shared/protocol/messages'
 import { destinationArgs, parseDestination } from './destination'
 
 const argsOf = (text: string) => destinationArgs(parseDestination(text))

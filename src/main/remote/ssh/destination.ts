@@ -1,5 +1,5 @@
 import { isIPv6 } from 'node:net'
-import { HostError } from '../../../shared/protocol'
+import { HostError } from '../../../shared/protocol/messages'
 
 export interface Destination {
   user: string | null

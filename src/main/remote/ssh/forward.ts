@@ -2,7 +2,7 @@
 import { once } from 'node:events'
 import { createServer } from 'node:net'
 import { devNull } from 'node:os'
-import { HostError, messageOf } from '../../../shared/protocol'
+import { HostError, messageOf } from '../../../shared/protocol/messages'
 import { runBriefly, type SshProgram } from './program'
 import type { SshSession } from './session'
 

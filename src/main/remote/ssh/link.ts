@@ -1,6 +1,6 @@
 // Signs in, installs what is missing and reaches the remote's host, all over one ssh connection.
-import { messageOf } from '../../../shared/protocol'
-import { streamChannel } from '../../host/transport/stream-channel'
+import { messageOf } from '../../../shared/protocol/messages'
+import { streamChannel } from '../../base/transport/stream-channel'
 import { SSH_SHARES_CONNECTIONS } from '../../platform/ssh'
 import { installAndAttach } from '../install/install'
 import { type Link, LinkError, type LinkRequest } from '../link-contract'

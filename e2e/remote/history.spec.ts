@@ -1,0 +1,59 @@
+// History and `ask` on another machine, through a real sshd.
+
+import { DRIVERS } from '../support/agent-driver'
+import { growTranscript, haveSession, reportedId, transcriptOf } from '../support/past-sessions'
+import { expect, test } from '../support/remote'
+import { RemoteDriver } from '../support/remote-driver'
+
+test('90 MB transcripts here and on a remote are listed, searched and resumed, and a lost link leaves a stale list @long', async ({
+  machine,
+  reprise,
+  remote,
+}) => {
+  const here = await haveSession(machine, 'claude', 'remember marmot')
+  const there = reportedId(
+    await remote.run(`cd project && ${DRIVERS.claude.oneTurn.join(' ')} 'remember walrus'`),
+  )
+  growTranscript(transcriptOf(machine.home, here), 90e6, 'a needle here')
+  growTranscript(transcriptOf(remote.machine.home, there), 90e6, 'a needle there')
+  const box = new RemoteDriver(reprise, remote)
+  await reprise.start()
+  await box.add()
+
+  const search = await reprise.cli('sessions', 'search', 'needle', '--json')
+  expect(search.stderr).toContain('box: Indexing: 0 of 1')
+  expect(
+    JSON.parse(search.stdout)
+      .map(({ id, host }) => `${host} ${id}`)
+      .sort(),
+  ).toEqual([`box ${there}`, `local ${here}`])
+  expect(await reprise.cli('ask', '--resume', there, 'hello')).toMatchObject({ status: 1 })
+  expect(await reprise.json('ask', '--host', 'box', '--continue', 'recall one')).toEqual({
+    sessionId: there,
+    cwd: remote.machine.project,
+    text: 'recalled one',
+  })
+  await reprise.json('sessions', 'rename', there, 'Far away')
+  await reprise.json('sessions', 'delete', 'Far away')
+  expect(await reprise.json('sessions', 'list', '--host', 'box')).toEqual([])
+  await reprise.json('sessions', 'undelete', there, '--host', 'box')
+
+  const [local, far] = [
+    await reprise.json('sessions', 'resume', here),
+    await reprise.json('sessions', 'resume', there),
+  ]
+  expect(far).toMatchObject({ host: 'box', cwd: remote.machine.project })
+  expect(await reprise.recall(local.id)).toContain('remember marmot')
+  expect(await box.recall(far.id)).toMatch(/remember walrus.*recalled one/s)
+
+  expect(await reprise.json('sessions', 'list')).toHaveLength(2)
+  await remote.link.cut()
+  await reprise.json('host', 'restart')
+  const stale = await reprise.cli('sessions', 'list', '--host', 'box', '--json')
+  expect(JSON.parse(stale.stdout)).toMatchObject([{ id: there, host: 'box', title: 'Far away' }])
+  expect(stale.stderr).toMatch(/box is out of reach.*Its list is from/s)
+  expect(await reprise.cli('sessions', 'rename', there, 'No')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('out of reach'),
+  })
+})

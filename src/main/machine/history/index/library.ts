@@ -1,0 +1,209 @@
+// The index's thread: answers requests, and between them reads transcripts a slice at a time.
+import { createHash } from 'node:crypto'
+import {
+  idsOf,
+  isInFolder,
+  type SessionKey,
+  type SessionList,
+  type SessionSummary,
+  sessionsNamed,
+  type TranscriptPage,
+} from '../../../../shared/protocol/history'
+import { HostError, messageOf } from '../../../../shared/protocol/messages'
+import type { Params } from '../../../../shared/protocol/methods'
+import { errorCode } from '../../../base/files'
+import type { SessionCopies } from '../../agent-stores/copies'
+import { keyText, type ShownNote } from '../notes'
+import { Catalogue } from './catalogue'
+import { IndexFile, isIndexDamage, removeIndex } from './index-file'
+import { type Listed, Listing } from './listing'
+import { type PageRequest, readPage } from './pages'
+import { Search } from './search'
+import { type StorePlaces, surveyStores } from './survey'
+
+export interface LibrarySetup {
+  places: StorePlaces
+  notes: ShownNote[]
+}
+
+/** The longest that a search waits behind indexing. */
+const SLICE_MS = 80
+const RETRY_MS = 500
+/** A client that polls has the stores looked at this often, unless that takes over a tenth of the time. */
+const SURVEY_GAP_MS = 1000
+/** A new query is answered from a survey up to this old, so that typing does not wait for one. */
+const SURVEY_LIFE_MS = 15_000
+const DEFAULT_LIMIT = 200
+const MAX_PROBLEMS = 20
+
+export class Library {
+  private open: { index: IndexFile; catalogue: Catalogue } | null = null
+  private setup: LibrarySetup = { places: { env: {}, folders: [], used: [] }, notes: [] }
+  private surveyed = { at: -Infinity, ms: 0, problems: [] as string[] }
+  private view: { revision: number; listing: Listing; search: Search } | null = null
+  private timer?: NodeJS.Timeout
+
+  constructor(
+    private readonly file: string,
+    private readonly kept: SessionCopies,
+  ) {}
+
+  get isWorking(): boolean {
+    return this.timer !== undefined
+  }
+
+  configure(setup: LibrarySetup): void {
+    this.setup = setup
+    this.surveyed.at = -Infinity
+    this.view = null
+  }
+
+  close(): void {
+    clearTimeout(this.timer)
+    this.timer = undefined
+    this.open?.index.close()
+    this.open = null
+    this.view = null
+    this.surveyed.at = -Infinity
+  }
+
+  list(request: Params<'history.list'>): SessionList {
+    const { query = '', named, agent, folder, fresh, unless, limit = DEFAULT_LIMIT } = request
+    const isWanted = (one: SessionSummary): boolean =>
+      (!agent || one.agent === agent) && (!folder || isInFolder(one.cwd, folder))
+    return this.use((catalogue, index) => {
+      const pollGap = Math.max(SURVEY_GAP_MS, 10 * this.surveyed.ms)
+      this.survey(catalogue, fresh ? 0 : unless ? pollGap : SURVEY_LIFE_MS)
+      if (named) catalogue.finish(({ stored }) => stored.ids.includes(named))
+      const { listing, search } = this.viewOf(catalogue, index)
+
+      const isShown = (one: Listed): boolean =>
+        (named !== undefined || (one.root === one && one.summary.kind === 'session')) &&
+        isWanted(one.summary)
+      const listed = (): SessionSummary[] =>
+        listing.all.filter(isShown).map(({ summary }) => summary)
+      const matches = (): SessionSummary[] => (named ? sessionsNamed(listed(), named) : listed())
+      const found = query.trim() ? [...search.results(query, isWanted).take(limit + 1)] : matches()
+      const isExact = named !== undefined && found.some((one) => idsOf(one).includes(named))
+      const problems = [...this.surveyed.problems, ...catalogue.problems.values()]
+      const more = problems.length - MAX_PROBLEMS
+      const list = {
+        sessions: found.slice(0, limit),
+        hasMore: found.length > limit,
+        indexing: isExact ? null : catalogue.progress,
+        problems: more > 0 ? [...problems.slice(0, MAX_PROBLEMS), `And ${more} more.`] : problems,
+        stale: null,
+      }
+      return { ...list, digest: createHash('sha1').update(JSON.stringify(list)).digest('base64') }
+    })
+  }
+
+  /** As it is now. Null if it is gone. */
+  find(key: SessionKey): SessionSummary | null {
+    return this.use((catalogue, index) => this.lookUp(catalogue, index, key, 0)?.summary ?? null)
+  }
+
+  /** Whether the agent's own store has it, whatever the notes say. */
+  isInStore({ agent, store, id }: SessionKey): boolean {
+    return this.use((catalogue) => {
+      this.survey(catalogue, 0)
+      const wanted = keyText({ agent, store, id })
+      return catalogue.all.some(
+        (one) => !one.onlyKept && one.stored.ids.includes(id) && keyText({ ...one, id }) === wanted,
+      )
+    })
+  }
+
+  read(key: SessionKey, request: PageRequest): TranscriptPage {
+    return this.use((catalogue, index) => {
+      const listed =
+        this.lookUp(catalogue, index, key, SURVEY_LIFE_MS) ?? this.lookUp(catalogue, index, key, 0)
+      if (!listed)
+        throw new HostError('not-found', `Session ${key.id} is no longer in ${key.store}.`)
+      return readPage(index, listed.transcript, request)
+    })
+  }
+
+  private lookUp(
+    catalogue: Catalogue,
+    index: IndexFile,
+    key: SessionKey,
+    maxAge: number,
+  ): Listed | undefined {
+    this.survey(catalogue, maxAge)
+    catalogue.finish(({ stored }) => stored.ids.includes(key.id))
+    return this.viewOf(catalogue, index).listing.find(key)
+  }
+
+  private survey(catalogue: Catalogue, maxAge: number): void {
+    const startedAt = performance.now()
+    if (startedAt - this.surveyed.at < maxAge) return
+    const survey = surveyStores(this.setup.places, this.kept)
+    catalogue.reconcile(survey)
+    const at = performance.now()
+    this.surveyed = { at, ms: at - startedAt, problems: survey.problems }
+    // A turn or two is read at once, so that a list does not flicker to "indexing" for it.
+    if (catalogue.hasWork) this.workUnlessBusy(catalogue)
+  }
+
+  private viewOf(catalogue: Catalogue, index: IndexFile): { listing: Listing; search: Search } {
+    if (this.view?.revision !== catalogue.revision) {
+      const listing = new Listing(
+        catalogue.all,
+        new Map(this.setup.notes.map((note) => [keyText(note), note])),
+      )
+      this.view = { revision: catalogue.revision, listing, search: new Search(index, listing) }
+    }
+    return this.view
+  }
+
+  /** False while another process is indexing. */
+  private workUnlessBusy(catalogue: Catalogue): boolean {
+    try {
+      catalogue.work(SLICE_MS)
+      return true
+    } catch (error) {
+      if (!errorCode(error).startsWith('SQLITE_BUSY')) throw error
+      catalogue.catchUp()
+      return false
+    }
+  }
+
+  /** Starts afresh, once, if the index is gone or damaged. */
+  private use<T>(job: (catalogue: Catalogue, index: IndexFile) => T, mayRebuild = true): T {
+    try {
+      if (this.open && !this.open.index.isStillThere) this.close()
+      if (!this.open) {
+        const index = new IndexFile(this.file)
+        this.open = { index, catalogue: new Catalogue(index) }
+      }
+      this.open.catalogue.catchUp()
+      const result = job(this.open.catalogue, this.open.index)
+      if (this.open.catalogue.hasWork) this.schedule(0)
+      return result
+    } catch (error) {
+      if (error instanceof HostError) throw error
+      this.close()
+      if (!mayRebuild || !isIndexDamage(error)) {
+        const code = errorCode(error).startsWith('SQLITE_BUSY') ? 'disconnected' : 'failed'
+        throw new HostError(code, `The index in ${this.file} cannot be used: ${messageOf(error)}`)
+      }
+      removeIndex(this.file)
+      return this.use(job, false)
+    }
+  }
+
+  private schedule(ms: number): void {
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined
+      try {
+        this.use((catalogue) => {
+          this.survey(catalogue, Infinity)
+          if (!this.workUnlessBusy(catalogue)) this.schedule(RETRY_MS)
+        })
+      } catch {
+        // The next request starts again, meets the same fault, and reports it.
+      }
+    }, ms)
+  }
+}

@@ -1,0 +1,106 @@
+// From transcripts and the user's notes to the list that clients see.
+import { idsOf, type SessionSummary } from '../../../../shared/protocol/history'
+import { LOCAL_HOST } from '../../../../shared/protocol/state'
+import { findAgent } from '../../../agents/lookup'
+import { cleanTitle } from '../../hooks/identity'
+import { keyText, type ShownNote } from '../notes'
+import type { Transcript } from './catalogue'
+import { timeOf } from './times'
+
+export interface Listed {
+  transcript: Transcript
+  summary: SessionSummary
+  /** In the index. */
+  row: number
+  at: number
+  /** The conversation that it folds under, or itself. */
+  root: Listed
+}
+
+const NOTES_ONLY = 'It is a file of notes, not a conversation.'
+const CHILD = 'It is part of another conversation.'
+
+function refusingAll(why: string): SessionSummary['refusals'] {
+  return { resume: why, ask: why, rename: why, pin: why, delete: why }
+}
+
+function listOne(transcript: Transcript, notes: Map<string, ShownNote>): Listed | null {
+  const { agent, store, stored, read, onlyKept } = transcript
+  const { facts: outside = {}, ids } = stored
+  const own =
+    notes.size > 0 ? ids.flatMap((id) => notes.get(keyText({ agent, store, id })) ?? []) : []
+  const at = read.lastAt ?? timeOf(stored.changedAt) ?? 0
+  // Something may write a deleted session's file again. Only a new turn brings it back.
+  if (!read.hasMessages || own.some(({ deletedAt }) => deletedAt !== null && at <= deletedAt))
+    return null
+
+  const name = cleanTitle(outside.name ?? read.facts.name)
+  const renamed = own.findLast((note) => note.renamed)?.renamed
+  // A name that was given in the agent since then is the newer one.
+  const replaced = renamed ? [null, cleanTitle(renamed.to), ...renamed.over] : []
+  const chosen = renamed && replaced.includes(name) ? renamed.to : name
+  const unresumable = outside.unresumable ?? read.facts.unresumable
+  const refusals: SessionSummary['refusals'] = unresumable
+    ? { resume: unresumable, ask: unresumable }
+    : {}
+  if (!findAgent(agent)?.oneShot) refusals.ask ??= 'This agent has no way to run a single turn.'
+  const summary: SessionSummary = {
+    id: ids.at(-1) ?? ids[0],
+    agent,
+    host: LOCAL_HOST,
+    store,
+    kind: stored.kind ?? 'session',
+    earlierIds: ids.slice(0, -1),
+    title:
+      chosen ?? cleanTitle(outside.title ?? read.facts.title) ?? read.firstPrompt ?? 'Untitled',
+    cwd: outside.cwd ?? read.facts.cwd ?? own.findLast(({ cwd }) => cwd)?.cwd ?? null,
+    updatedAt: new Date(at).toISOString(),
+    pinned: own.some(({ pinned }) => pinned),
+    onlyKept,
+    refusals: stored.kind === 'memory' ? refusingAll(NOTES_ONLY) : refusals,
+    children: [],
+  }
+  const listed = { transcript, summary, at, row: transcript.row ?? 0 } as Listed
+  listed.root = listed
+  return listed
+}
+
+export class Listing {
+  /** Pinned sessions first, then the latest. Children and memory files are among them. */
+  readonly all: Listed[]
+  private readonly byKey = new Map<string, Listed>()
+
+  constructor(transcripts: Transcript[], notes: Map<string, ShownNote>) {
+    this.all = transcripts.flatMap((transcript) => listOne(transcript, notes) ?? [])
+    this.all.sort((a, b) => Number(b.summary.pinned) - Number(a.summary.pinned) || b.at - a.at)
+    for (const listed of this.all) {
+      const { agent, store } = listed.summary
+      for (const id of idsOf(listed.summary)) this.byKey.set(keyText({ agent, store, id }), listed)
+    }
+    for (const listed of this.all) {
+      listed.root = this.rootOf(listed)
+      if (listed.root === listed) continue
+      listed.summary.refusals = refusingAll(CHILD)
+      listed.root.summary.children.push(listed.summary)
+    }
+  }
+
+  /** By any id that the conversation has had. */
+  find(key: Parameters<typeof keyText>[0]): Listed | undefined {
+    return this.byKey.get(keyText(key))
+  }
+
+  /** A child whose parent has gone stands alone, so that it can still be found and deleted. */
+  private rootOf(listed: Listed): Listed {
+    const line = [listed]
+    for (let last = listed; ; ) {
+      const { agent, store, stored, read } = last.transcript
+      const id = stored.facts?.parentId ?? read.facts.parentId
+      const parent = id === undefined ? undefined : this.find({ agent, store, id })
+      if (!parent) return last
+      if (line.includes(parent)) return listed
+      line.push(parent)
+      last = parent
+    }
+  }
+}

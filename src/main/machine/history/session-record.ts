@@ -1,0 +1,75 @@
+// The record that a past session would have in a pane, so that it goes through the same plan.
+import { createHash } from 'node:crypto'
+import { join } from 'node:path'
+import type { SessionKey, SessionSummary } from '../../../shared/protocol/history'
+import { HostError } from '../../../shared/protocol/messages'
+import { recogniseAgent, splitEnvironment } from '../../agents/command-line'
+import { requireAgent } from '../../agents/lookup'
+import { makeRuntimeFolder } from '../../platform/paths'
+import type { PlanningContext } from '../context'
+import { applyDifference } from '../environment/variables'
+import { commandInSettings } from '../launch/intent'
+import { recordLaunch } from '../launch/launch-record'
+import { tryLock } from '../store/lock'
+import { type Launch, newPaneRecord, type PaneRecord } from '../store/records'
+import type { History } from './history'
+import { keyText } from './notes'
+
+export async function launchFromSettings(
+  context: PlanningContext,
+  agentId: string,
+  cwd: string,
+): Promise<Launch> {
+  const agent = requireAgent(agentId)
+  const settings = context.settings()
+  const fromSettings = commandInSettings(agent, settings)
+  const { env, argv } = splitEnvironment(fromSettings)
+  const login = await context.login.base()
+  // The plan refuses a wrapper that is not known.
+  const unknown = { agent, program: argv.slice(0, 1), args: argv.slice(1), wrapped: false }
+  const command = recogniseAgent(argv, settings.wrappers) ?? unknown
+  const actual = applyDifference(login, env)
+  return recordLaunch({ command, origin: 'host', cwd, actual, login, given: login, fromSettings })
+}
+
+/** It is launched as it last was in a pane, or else as the settings say. */
+export async function recordOfSession(
+  { context, notes }: History,
+  session: SessionSummary,
+  cwd: string,
+  paneId = 'p_none',
+): Promise<PaneRecord> {
+  const { id, store, title, agent } = session
+  const ran = notes.about(session).findLast((note) => note.ran)?.ran
+  const launch = ran?.launch ?? (await launchFromSettings(context, agent, cwd))
+  return newPaneRecord({
+    id: paneId,
+    cwd,
+    launch: { ...launch, cwd, origin: 'host', unhooked: null },
+    session: {
+      id,
+      store,
+      title,
+      hadTurn: true,
+      bypassesPermissions: ran?.bypassesPermissions ?? null,
+    },
+  })
+}
+
+/** Keeps two commands, with or without a host, from changing one session at once. */
+export async function withSessionLock<T>(
+  { context: { paths } }: History,
+  key: SessionKey,
+  job: () => Promise<T>,
+): Promise<T> {
+  makeRuntimeFolder(paths)
+  const name = createHash('sha256').update(keyText(key)).digest('hex').slice(0, 24)
+  const release = tryLock(join(paths.runtime, `session-${name}.lock`))
+  if (!release)
+    throw new HostError('failed', `Session ${key.id} is in use by another "reprise ask" or delete.`)
+  try {
+    return await job()
+  } finally {
+    release()
+  }
+}

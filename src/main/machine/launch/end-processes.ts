@@ -1,0 +1,141 @@
+// Ends a pane's processes: the agent in its own way, then the rest as a closing terminal would.
+import { spawn } from 'node:child_process'
+import { HostError } from '../../../shared/protocol/messages'
+import type { AgentDescriptor, Invocation } from '../../agents/descriptor'
+import { pollUntil, within } from '../../base/async'
+import {
+  ancestryOf,
+  isRunning,
+  type ProcessInfo,
+  processTable,
+  processTree,
+  sendSignal,
+} from '../../platform/processes'
+import { findProgram } from '../../platform/programs'
+import { putAgentToRest } from '../pane/exits'
+import type { Child, LivePane } from '../pane/live-pane'
+
+/** An agent that is not mid-turn needs only the time to run its own exit handlers. */
+export const AGENT_GRACE_MS = 5000
+const HANGUP_GRACE_MS = 1500
+/** Another user's process, or one stuck on a dead mount, outlasts even SIGKILL. */
+const EXIT_LIMIT_MS = 5000
+/** An exit counts once the mirror has parsed the last output, and a busy worker is late with that. */
+const LAST_OUTPUT_LIMIT_MS = 60_000
+
+export interface Ending {
+  /** Processes to end, with their descendants. */
+  roots: number[]
+  /** The session of the pane's terminal, which also holds children whose parent has gone. */
+  session: number | null
+  agent: {
+    pid: number
+    reporter: number | null
+    descriptor: AgentDescriptor
+    invocation: Invocation
+  } | null
+  /** Milliseconds from now until an agent that was asked to stop is forced; read repeatedly. */
+  timeLeft(method: 'signal' | 'command'): number
+}
+
+async function allGone(processes: ProcessInfo[]): Promise<boolean> {
+  for (const entry of processes) if (await isRunning(entry)) return false
+  return true
+}
+
+async function signalAll(processes: ProcessInfo[], signal: NodeJS.Signals): Promise<void> {
+  const running = await Promise.all(processes.map(isRunning))
+  for (const entry of processes.filter((_, index) => running[index])) {
+    sendSignal(entry.pid, signal)
+    // A process suspended by Ctrl+Z acts on nothing until it is continued.
+    if (entry.stopped) sendSignal(entry.pid, 'SIGCONT')
+  }
+}
+
+/** Leaves out what `nohup` detached. A tmux server has left both the tree and the session. */
+async function listDoomed({ roots, session, agent }: Ending): Promise<ProcessInfo[]> {
+  const all = await processTable.list()
+  const strays = all.filter((entry) => entry.session === session).map(({ pid }) => pid)
+  const members = [...new Set([...roots, ...strays].flatMap((pid) => processTree(all, pid)))]
+  const agentChain = agent ? await ancestryOf(agent.reporter ?? agent.pid) : []
+  const essential = new Set([...roots, ...agentChain.map(({ pid }) => pid)])
+  const spared = members
+    .filter((entry) => entry.ignoresHangup && !essential.has(entry.pid))
+    .flatMap((entry) => processTree(members, entry.pid))
+  return members.filter((entry) => !spared.includes(entry))
+}
+
+function runStopCommand([word = '', ...args]: string[], { cwd, env }: Invocation): () => void {
+  const command = spawn(findProgram(word, env, cwd) ?? word, args, { env, stdio: 'ignore' })
+  // If it cannot run, the agent is forced when its time is up.
+  command.on('error', () => {})
+  return () => command.kill('SIGKILL')
+}
+
+async function endAgent({ agent, timeLeft }: Ending, doomed: ProcessInfo[]): Promise<void> {
+  const tree = agent ? processTree(doomed, agent.pid) : []
+  if (!agent || tree.length === 0) return
+  const method = agent.descriptor.stopMethod(agent.invocation, tree)
+  if (method.kind === 'kill') return signalAll(tree, 'SIGKILL')
+
+  await signalAll(
+    tree.filter(({ stopped }) => stopped),
+    'SIGCONT',
+  )
+  const own = tree.filter(({ pid }) => pid === agent.pid)
+  const cancel = method.kind === 'command' ? runStopCommand(method.argv, agent.invocation) : null
+  if (method.kind === 'signal') await signalAll(own, method.signal)
+  await pollUntil(async () => timeLeft(method.kind) <= 0 || (await allGone(own)), Infinity)
+  cancel?.()
+  await signalAll(own, 'SIGKILL')
+}
+
+export async function endProcesses(ending: Ending): Promise<void> {
+  const before = await listDoomed(ending)
+  await endAgent(ending, before)
+  // Again, for children started meanwhile.
+  const alive = await Promise.all(before.map(isRunning))
+  const roots = before.filter((_, index) => alive[index]).map(({ pid }) => pid)
+  const doomed = roots.length > 0 ? await listDoomed({ ...ending, roots, agent: null }) : []
+  await signalAll(doomed, 'SIGHUP')
+  if (await pollUntil(() => allGone(doomed), HANGUP_GRACE_MS)) return
+  await signalAll(doomed, 'SIGKILL')
+  await pollUntil(() => allGone(doomed), HANGUP_GRACE_MS)
+}
+
+export function graceFromNow(ms = AGENT_GRACE_MS): () => number {
+  const end = performance.now() + ms
+  return () => end - performance.now()
+}
+
+async function hasExited({ pid, exited }: Child): Promise<boolean> {
+  const exitsWithin = (ms: number): Promise<boolean> =>
+    within(
+      ms,
+      exited.then(() => true),
+      false,
+    )
+  if (await exitsWithin(EXIT_LIMIT_MS)) return true
+  return !(await processTable.get(pid)) && exitsWithin(LAST_OUTPUT_LIMIT_MS)
+}
+
+/** Empties a pane of processes, and keeps its record as it is. */
+export async function vacatePane(
+  pane: LivePane,
+  timeLeft: Ending['timeLeft'] = graceFromNow(),
+): Promise<void> {
+  const { child, agent } = pane
+  if (!child) return
+  child.dismissed = true
+  // Before it is asked: an agent that is told to stop may report that as the end of its turn.
+  if (agent && pane.record.midTurn) pane.update({ cutOff: true })
+  const reporter = pane.record.run?.reporter?.pid ?? null
+  const ending = { roots: [child.pid], session: child.pid, timeLeft }
+  await endProcesses({ ...ending, agent: agent && { ...agent, reporter } })
+  if (!(await hasExited(child))) {
+    child.dismissed = false
+    throw new HostError('failed', `Process ${child.pid} could not be ended. End it yourself.`)
+  }
+  // Its last hooks may still be in the queue.
+  await pane.hooks.run(() => putAgentToRest(pane))
+}

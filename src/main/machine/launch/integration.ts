@@ -1,0 +1,150 @@
+// The hook forwarder, shims and shell integration, copied to the state folder, and how a shell is
+// made to load them without any change to the user's own files.
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { delimiter, dirname, join, relative } from 'node:path'
+import { programNamesOf } from '../../agents/command-line'
+import type {
+  AgentDescriptor,
+  AttachRequest,
+  Environment,
+  Invocation,
+} from '../../agents/descriptor'
+import { makeSharedFolder } from '../../agents/kit/container'
+import { allAgents } from '../../agents/lookup'
+import { makePrivateFolder, writePrivateFile } from '../../base/files'
+import {
+  commandScript,
+  findProgram,
+  forwardCommand,
+  IS_POSIX,
+  joinPath,
+  pathEntries,
+  programName,
+  quoteForSh,
+  SHELLS_LOG_IN,
+  STANDING_FORWARD_COMMAND,
+} from '../../platform/programs'
+import { SHIMS_FOLDER, withoutShims } from '../environment/variables'
+
+function programs(): string[] {
+  return allAgents()
+    .flatMap(programNamesOf)
+    .filter((name) => /^\w[\w.+-]*$/.test(name))
+}
+
+export class Integration {
+  readonly resources: string
+  private readonly shims: string
+  private readonly shimmed = new Set<string>()
+
+  constructor(
+    private readonly folder: string,
+    private readonly bundleDir: string,
+  ) {
+    this.resources = join(bundleDir, 'resources')
+    this.shims = join(folder, SHIMS_FOLDER)
+  }
+
+  /** @returns whether this is the first time, when no agent has a shim yet */
+  install(): boolean {
+    const isFirst = !existsSync(this.shims)
+    makePrivateFolder(this.shims)
+    for (const part of ['hooks', 'shell']) this.copyResources(part, this.folder)
+    const [file, script] = commandScript(join(this.bundleDir, 'reprise.cjs'))
+    writePrivateFile(join(this.folder, 'bin', file), script, 0o700)
+    writePrivateFile(join(this.folder, 'shim.cjs'), readFileSync(join(this.bundleDir, 'shim.cjs')))
+    return isFirst
+  }
+
+  /** Only agents that exist get a shim, so that `command -v` keeps telling the truth. */
+  shimAgentsOn(path: string | undefined): void {
+    if (!IS_POSIX) return
+    const env = { PATH: joinPath(withoutShims(path)) }
+    for (const program of programs()) {
+      if (this.shimmed.has(program) || !findProgram(program, env, '/')) continue
+      const launcher = quoteForSh(join(this.folder, 'shell', 'launch.sh'))
+      const script = `#!/bin/sh\nset -- ${program} "$@"\n. ${launcher}\n`
+      try {
+        writePrivateFile(join(this.shims, program), script, 0o700)
+        this.shimmed.add(program)
+      } catch {
+        // On a full disk the agent runs unprotected, and its pane says so.
+      }
+    }
+  }
+
+  /** Where an agent's hooks go, and the variables by which they find the host. */
+  hookPlaces(
+    agent: AgentDescriptor,
+    { container, env }: Invocation,
+  ): Omit<AttachRequest, keyof Invocation> & { variables: Environment } {
+    const { resources } = this
+    if (container) {
+      const hooks = makeSharedFolder(container, 'hooks')
+      this.copyResources('hooks', dirname(hooks))
+      const variables = {
+        REPRISE_FORWARD: hooks,
+        REPRISE_SPOOL: makeSharedFolder(container, 'spool'),
+      }
+      const folder = makeSharedFolder(container, 'agents', agent.id)
+      return { folder, forwardCommand: STANDING_FORWARD_COMMAND, resources, variables }
+    }
+    const hooks = join(this.folder, 'hooks')
+    const PATH = joinPath([...pathEntries(env.PATH), join(this.folder, 'bin')])
+    const variables = { REPRISE_FORWARD: hooks, ...(agent.reportsByCommand && { PATH }) }
+    return {
+      folder: join(this.folder, 'agents', agent.id),
+      forwardCommand: forwardCommand(hooks),
+      resources,
+      variables,
+    }
+  }
+
+  /** For a shell, or any other program that might start an agent by name. */
+  withShims(env: Environment): Environment {
+    if (!IS_POSIX) return env
+    return {
+      ...env,
+      PATH: joinPath([this.shims, ...withoutShims(env.PATH)]),
+      REPRISE_INTEGRATION: this.folder,
+      REPRISE_RUNTIME: process.execPath,
+      REPRISE_AGENTS: programs().join(' '),
+    }
+  }
+
+  shellCommand(shell: string, base: Environment): { args: string[]; env: Environment } {
+    const name = programName(shell)
+    const folder = join(this.folder, 'shell')
+    const loginArgs = SHELLS_LOG_IN ? ['-l'] : []
+    const env = this.withShims(base)
+    const isIntegrated = IS_POSIX && ['bash', 'zsh', 'fish'].includes(name)
+    if (!isIntegrated || !existsSync(join(folder, 'bashrc'))) return { args: loginArgs, env }
+
+    // Each of the three is prepared for, since a start-up file may end by exec-ing another.
+    const dataDirs = base.XDG_DATA_DIRS || '/usr/local/share:/usr/share'
+    const inheritedPrompt = base.PROMPT_COMMAND ? `\n${base.PROMPT_COMMAND}` : ''
+    const prepared: Environment = {
+      ...env,
+      ZDOTDIR: join(folder, 'zsh'),
+      REPRISE_ZDOTDIR: base.ZDOTDIR ?? '',
+      XDG_DATA_DIRS: `${folder}${delimiter}${dataDirs}`,
+      PROMPT_COMMAND: `eval "\${__reprise_hook-\${REPRISE_BASH_START-}}"${inheritedPrompt}`,
+      REPRISE_BASH_START: '. "$REPRISE_INTEGRATION/shell/integration.bash"; eval "$__reprise_hook"',
+    }
+    if (name !== 'bash') return { args: loginArgs, env: prepared }
+    // A login bash ignores --rcfile, so that file reads the profile itself.
+    const login: Environment = SHELLS_LOG_IN ? { REPRISE_LOGIN: '1' } : {}
+    return { args: ['--rcfile', join(folder, 'bashrc')], env: { ...prepared, ...login } }
+  }
+
+  private copyResources(part: string, to: string): void {
+    for (const entry of readdirSync(join(this.resources, part), {
+      recursive: true,
+      withFileTypes: true,
+    })) {
+      const file = join(entry.parentPath, entry.name)
+      if (entry.isFile())
+        writePrivateFile(join(to, relative(this.resources, file)), readFileSync(file))
+    }
+  }
+}

@@ -1,0 +1,187 @@
+// A new pane: what it runs, where it goes, and its first process.
+import { homedir } from 'node:os'
+import { HostError } from '../../../shared/protocol/messages'
+import type { Params } from '../../../shared/protocol/methods'
+import { type Layout, LOCAL_HOST, type Workspace } from '../../../shared/protocol/state'
+import { recogniseAgent, splitEnvironment } from '../../agents/command-line'
+import { requireAgent } from '../../agents/lookup'
+import { folderProblem, requireFolder } from '../../base/folders'
+import { findProgram } from '../../platform/programs'
+import { placeNewPane } from '../../server/layout/layout'
+import type { HostContext } from '../context'
+import { applyDifference } from '../environment/variables'
+import { prepareRun } from '../launch/agent-run'
+import { commandInSettings } from '../launch/intent'
+import { recordLaunch, withoutBypass } from '../launch/launch-record'
+import { isInteractiveShell } from '../launch/shells'
+import { gatherFacts } from '../restore/facts'
+import { plan } from '../restore/plan'
+import { containerOf } from '../settings/launchers'
+import { newPaneRecord } from '../store/records'
+import { type Launcher, requireProgram } from './launcher'
+import type { LivePane } from './live-pane'
+import type { PaneSet } from './pane-set'
+import { folderOf } from './view'
+
+type Request = Params<'pane.create'>
+
+interface FirstProcess {
+  shell: string | null
+  start(pane: LivePane): Promise<void>
+}
+
+export function refuseWhileStopping(host: HostContext): void {
+  if (host.stopping) throw new HostError('failed', 'The host is stopping. Start it again first.')
+}
+
+export class PaneCreator {
+  constructor(
+    private readonly host: HostContext,
+    private readonly panes: PaneSet,
+    private readonly launcher: Launcher,
+  ) {}
+
+  /** Everything that can be refused is refused before the pane exists. */
+  async create(request: Request): Promise<LivePane> {
+    const cwd = await requireFolder(request.cwd ?? (await this.defaultFolder(request)))
+    const first = await this.firstProcess(request, cwd)
+    return this.open(request, cwd, first)
+  }
+
+  async fork({ pane: name, id, direction = 'row' }: Params<'pane.fork'>): Promise<LivePane> {
+    const { record } = this.panes.find(name)
+    const planned = plan(record, await gatherFacts(this.host, record, {}))
+    if (planned.kind === 'blocked') throw new HostError('failed', planned.message)
+    if (planned.kind === 'shell' || !planned.session || !record.launch)
+      throw new HostError('invalid', 'That pane has no conversation to fork yet.')
+    const { descriptor, invocation, session, putBack } = planned
+    if (!descriptor.fork)
+      throw new HostError('invalid', `${descriptor.name} cannot be started on a fork.`)
+    if (putBack)
+      throw new HostError('failed', 'Its session has gone from the store. Resume it first.')
+    // The plan has already dropped a bypass flag that may not stay, and the copy must not regain it.
+    const { args } = descriptor.fork({ ...invocation, session, keepBypass: true })
+    const own = descriptor.bypassFlag(args)
+      ? record.launch
+      : withoutBypass(record.launch, this.host.settings().wrappers)
+    const launch = { ...own, origin: 'host' as const }
+    const prepared = await prepareRun(this.host, {
+      descriptor,
+      invocation: { ...invocation, args },
+      launch,
+    })
+    const start = (pane: LivePane): Promise<void> => this.launcher.startAgent(pane, prepared)
+    return this.open({ id, split: { pane: record.id, direction } }, launch.cwd, {
+      shell: null,
+      start,
+    })
+  }
+
+  private async open(request: Request, cwd: string, first: FirstProcess): Promise<LivePane> {
+    const existing = this.host.panes.get(request.id)
+    if (existing) return existing
+    refuseWhileStopping(this.host)
+
+    const { id, name = null, size } = request
+    const record = newPaneRecord({ id, name, cwd, shell: first.shell, ...(size && { size }) })
+    const pane = this.panes.add(record, this.place(request, cwd))
+    try {
+      await pane.lifecycle.run(() => first.start(pane))
+    } catch (error) {
+      await this.panes.close(pane)
+      throw error
+    }
+    return pane
+  }
+
+  private async defaultFolder({ split, workspaceId }: Request): Promise<string> {
+    const beside = split && folderOf(this.panes.find(split.pane).record)
+    if (beside && !(await folderProblem(beside))) return beside
+    const named = this.panes.layout.workspaces.find(({ id }) => id === workspaceId)
+    return (named ?? this.activeWorkspace())?.cwd ?? homedir()
+  }
+
+  private place({ id, split, workspaceId, cwd: chosen }: Request, cwd: string): Layout {
+    const { layout } = this.panes
+    const beside = split && { ...split, pane: this.panes.find(split.pane).id }
+    const target = workspaceId ?? (chosen ? undefined : this.activeWorkspace()?.id)
+    return placeNewPane(layout, { id, split: beside, workspaceId: target }, LOCAL_HOST, cwd)
+  }
+
+  private activeWorkspace(): Workspace | undefined {
+    const { workspaces, activeWorkspaceId } = this.panes.layout
+    return workspaces.find(({ id, host }) => id === activeWorkspaceId && host === LOCAL_HOST)
+  }
+
+  private async firstProcess(
+    { agent, launcher, prompt, argv: given }: Request,
+    cwd: string,
+  ): Promise<FirstProcess> {
+    if (agent && given) throw new HostError('invalid', 'Give an agent or a command, not both.')
+    const settings = this.host.settings()
+    const named = launcher === undefined ? undefined : settings.launchers[launcher]
+    if (launcher !== undefined && (!named || named.agent !== agent))
+      throw new HostError(
+        'not-found',
+        `The settings have no launcher "${launcher}" for that agent.`,
+      )
+    const container = named && containerOf(named)
+    if (container) await requireFolder(container.home)
+    const fromSettings = agent
+      ? commandInSettings(requireAgent(agent), settings, launcher)
+      : undefined
+    const words = fromSettings ?? given
+    const startShell = (pane: LivePane): Promise<void> => this.launcher.startShell(pane)
+    if (!words) return { shell: null, start: startShell }
+
+    const login = await this.host.login.inFolder(cwd)
+    if (words.length === 1 && isInteractiveShell(words)) {
+      return { shell: requireProgram(words[0] ?? '', login, cwd), start: startShell }
+    }
+    const { env: difference, argv } = splitEnvironment(words)
+    const env = applyDifference(login, difference)
+    const [word = ''] = container?.prefix ?? argv
+    if (agent && !named && !findProgram(word, env, cwd)) {
+      const fix = `${requireAgent(agent).installHint}, or set "agents.${agent}.command" in the settings.`
+      throw new HostError('not-found', `"${word}" was not found. Install it with ${fix}`)
+    }
+    requireProgram(word, env, cwd)
+    const command = recogniseAgent(argv, settings.wrappers)
+    if (!command || command.agent.classify(command.args) === 'other') {
+      // Started as a plain program, it would run outside its container.
+      if (container)
+        throw new HostError(
+          'invalid',
+          `The launcher "${launcher}" does not start a conversation with its agent.`,
+        )
+      const whole = findProgram(words[0] ?? '', login, cwd) ? words : ['env', ...words]
+      return { shell: null, start: (pane) => this.launcher.startProgram(pane, whole, cwd, login) }
+    }
+
+    const recorded = recordLaunch({
+      command,
+      origin: 'host',
+      cwd,
+      actual: env,
+      login,
+      given: login,
+      fromSettings,
+    })
+    const launch = { ...recorded, ...(named && { launcher }), ...(container && { container }) }
+    const { withPrompt, name } = command.agent
+    if (prompt && !withPrompt)
+      throw new HostError(
+        'invalid',
+        `${name} cannot be given a prompt as it starts. Start it without one.`,
+      )
+    const invocation = {
+      program: command.program,
+      args: prompt && withPrompt ? withPrompt(command.args, prompt) : command.args,
+      cwd,
+      env,
+      ...(container && { container: { ...container, login } }),
+    }
+    const prepared = await prepareRun(this.host, { descriptor: command.agent, invocation, launch })
+    return { shell: null, start: (pane) => this.launcher.startAgent(pane, prepared) }
+  }
+}

@@ -1,0 +1,192 @@
+// Follows what a pane's shell is doing: its folder, its foreground program, and agents without hooks.
+import { realpath } from 'node:fs/promises'
+import { isAbsolute } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
+import { recogniseAgent } from '../../agents/command-line'
+import { maskArguments } from '../../base/secrets'
+import {
+  isRunning,
+  type ProcessIdentity,
+  type ProcessInfo,
+  processTable,
+  processTree,
+} from '../../platform/processes'
+import { joinPath, programName } from '../../platform/programs'
+import type { HostContext } from '../context'
+import { withoutShims } from '../environment/variables'
+import { commandOfProcess, isInteractiveShell } from '../launch/shells'
+import type { PaneRecord } from '../store/records'
+import { type Exits, programEnded } from './exits'
+import type { LivePane } from './live-pane'
+
+type Untracked = NonNullable<PaneRecord['untracked']>
+
+/** Programs behind which an agent is out of the host's sight. */
+const GATEWAYS = ['tmux', 'screen', 'zellij', 'ssh', 'mosh', 'mosh-client', 'docker', 'podman']
+
+/** The shim and its client are on their way to becoming the agent. */
+const SHIM_PROCESS = /[\\/](reprise-shims[\\/]|shell[\\/]launch\.sh$)/
+
+function behindGateway(name: string, gateway: string): Untracked {
+  const fix =
+    `${name} runs behind ${gateway}, where Reprise cannot see its session, so it would not come ` +
+    'back after a reboot. Start it directly in a pane.'
+  return { name, reason: 'not-resumable', fix }
+}
+
+export function gatewayOf(program: PaneRecord['program']): string | undefined {
+  return GATEWAYS.find((name) => name === programName(program?.argv[0] ?? '').replace(/:$/, ''))
+}
+
+export class Foreground {
+  private readonly detachedAgents = new WeakMap<LivePane, ProcessIdentity>()
+  /** Panes whose program has ended, so that each end is acted on once. */
+  private readonly atPrompt = new WeakSet<LivePane>()
+
+  constructor(
+    private readonly host: HostContext,
+    private readonly exits: Exits,
+  ) {}
+
+  /** `PANE;path;PATH` or `PANE;prompt;STATUS;FOLDER`, from the shell integration. */
+  async shellReport(pane: LivePane, text: string): Promise<void> {
+    // The pane's id keeps a replayed log, or a shell on another machine, from passing for its own.
+    const [, paneId, kind, rest = ''] = /^([^;]*);(\w+);(.*)$/s.exec(text) ?? []
+    if (paneId !== pane.id) return
+    if (kind === 'path') pane.shellPath = rest
+    this.host.integration.shimAgentsOn(pane.shellPath)
+    const [, status, cwd = ''] = /^(\d+);(.*)$/s.exec(rest) ?? []
+    if (kind !== 'prompt' || status === undefined) return
+
+    pane.promptStatus = Number(status)
+    // A program that was killed leaves its mouse and keyboard modes on.
+    pane.terminal.resetInputModes()
+    this.moveTo(pane, cwd)
+    const { agent } = pane
+    // After Ctrl+Z there is a prompt, but the agent has not ended.
+    if (agent && (await processTable.get(agent.pid))) return
+    if (agent && pane.agent === agent) await this.exits.agentEnded(pane, Number(status))
+    this.returnedToPrompt(pane)
+  }
+
+  noteDetachedAgent(pane: LivePane, name: string, process: ProcessIdentity): void {
+    this.detachedAgents.set(pane, process)
+    this.setUntracked(pane, behindGateway(name, gatewayOf(pane.record.program) ?? 'a multiplexer'))
+  }
+
+  /** Something reported an agent's state, and it is not an agent that the host knows of. */
+  noteUnknownAgent(pane: LivePane): void {
+    const gateway = pane.programRunning && gatewayOf(pane.record.program)
+    if (gateway && !pane.untrackedRunning)
+      this.setUntracked(pane, behindGateway('An agent', gateway))
+  }
+
+  /** @param list gives the process table, read at most once for all panes */
+  async scan(pane: LivePane, list: () => Promise<ProcessInfo[]>): Promise<void> {
+    const { child, agent } = pane
+    if (!child || child.role === 'agent' || child.dismissed) return
+    const own = await processTable.get(child.pid)
+    const leader = own && own.foregroundGroup > 0 && (await processTable.get(own.foregroundGroup))
+    if (!own || !leader) return
+
+    if (isInteractiveShell(leader.argv)) {
+      await this.followFolder(pane, leader)
+      // A shell with the integration is about to say this itself, with the status.
+      const isQuiet = performance.now() - pane.lastOutputAt > 1000
+      if (agent && isQuiet && !(await processTable.get(agent.pid)) && pane.agent === agent) {
+        await this.exits.agentEnded(pane, null)
+      }
+      return this.returnedToPrompt(pane)
+    }
+    const all = await list()
+    const tree = processTree(all, leader.pid)
+    const isShim = tree.some(({ argv }) => argv.slice(0, 2).some((word) => SHIM_PROCESS.test(word)))
+    const isTracked = tree.some(({ pid }) => pid === pane.agent?.pid)
+    if (isShim || isTracked || pane.child !== child || pane.agent !== agent) return
+
+    this.atPrompt.delete(pane)
+    const untracked = await this.findUntracked(pane, tree)
+    if (pane.child !== child || pane.agent !== agent) return
+    if (untracked) this.setUntracked(pane, untracked)
+    // An agent's arguments may hold a prompt, and one part of a pipeline is not the command.
+    const isPipeline = all.some((one) => one.group === leader.group && !tree.includes(one))
+    const isAgent = recogniseAgent(commandOfProcess(leader), {}) !== null
+    if (child.role === 'shell' && !isPipeline && !isAgent) await this.noteProgram(pane, leader)
+  }
+
+  private returnedToPrompt(pane: LivePane): void {
+    if (this.atPrompt.has(pane)) return
+    this.atPrompt.add(pane)
+    programEnded(this.host, pane)
+  }
+
+  private moveTo(pane: LivePane, cwd: string): void {
+    if (!isAbsolute(cwd) || cwd === pane.fallbackCwd || cwd === pane.record.cwd) return
+    pane.fallbackCwd = null
+    pane.update({ cwd })
+  }
+
+  /** For shells without the integration. A path through a symlink is kept as the user typed it. */
+  private async followFolder(pane: LivePane, shell: ProcessInfo): Promise<void> {
+    const known = pane.fallbackCwd ?? pane.record.cwd
+    const cwd = await processTable.cwd(shell.pid)
+    const resolved = await realpath(known).catch(() => null)
+    // A folder renamed under the shell is not a move: the user may well rename it back.
+    if (cwd && resolved && cwd !== resolved && known === (pane.fallbackCwd ?? pane.record.cwd)) {
+      this.moveTo(pane, cwd)
+    }
+  }
+
+  private async noteProgram(pane: LivePane, leader: ProcessInfo): Promise<void> {
+    const argv = maskArguments(commandOfProcess(leader))
+    if (argv.length === 0) return
+    if (pane.programRunning && isDeepStrictEqual(pane.record.program?.argv, argv)) return
+    const path = await processTable.variable(leader.pid, 'PATH')
+    if (this.atPrompt.has(pane)) return
+    pane.programRunning = true
+    const program = { argv, cwd: pane.record.cwd, path: path && joinPath(withoutShims(path)) }
+    pane.update({ program }, 'written')
+  }
+
+  private async findUntracked(pane: LivePane, tree: ProcessInfo[]): Promise<Untracked | null> {
+    const [leader] = tree
+    const argv = leader ? commandOfProcess(leader) : []
+    const gateway = gatewayOf({ argv, cwd: '', path: null })
+    if (gateway) {
+      const detached = this.detachedAgents.get(pane)
+      if (detached && !(await isRunning(detached))) {
+        this.detachedAgents.delete(pane)
+        pane.untrackedRunning = false
+        pane.update({ untracked: null }, 'written')
+      }
+      const last = recogniseAgent(argv.length > 2 ? (argv.at(-1)?.split(' ') ?? []) : [], {})
+      return last && argv.includes('-t') && gateway === 'ssh'
+        ? behindGateway(last.agent.name, gateway)
+        : null
+    }
+    for (const entry of tree) {
+      const command = recogniseAgent(commandOfProcess(entry), {})
+      if (!command) continue
+      if (command.agent.classify(command.args) !== 'conversation') return null
+      const { name, id, defaultCommand } = command.agent
+      const lost = `${name} runs without Reprise's hooks, so it would not come back after a reboot.`
+      const wrapper = programName(argv[0] ?? '')
+      if (pane.agent) {
+        return { name, reason: 'not-resumable', fix: `${lost} Give each agent a pane of its own.` }
+      }
+      if (entry === leader || wrapper === 'npm') {
+        const fix = `${lost} Start it as "${defaultCommand[0]}", or set "agents.${id}.command" and start it from the menu.`
+        return { name, reason: 'not-resumable', fix }
+      }
+      const fix = `${lost} If ${wrapper} passes its arguments on, add "wrappers": {"${wrapper}": "${id}"} to the settings and start it from the menu.`
+      return { name, reason: 'unknown-wrapper', fix }
+    }
+    return null
+  }
+
+  private setUntracked(pane: LivePane, untracked: Untracked): void {
+    if (pane.untrackedRunning && isDeepStrictEqual(pane.record.untracked, untracked)) return
+    pane.untrackedRunning = true
+    pane.update({ untracked }, 'written')
+  }
+}

@@ -1,0 +1,99 @@
+// Registers an agent that a shim is about to exec.
+import * as z from 'zod'
+import { recogniseAgent } from '../../agents/command-line'
+import type { Environment } from '../../agents/descriptor'
+import { ancestryOf, isRunning, type ProcessInfo, processTable } from '../../platform/processes'
+import { findProgram } from '../../platform/programs'
+import type { HostContext } from '../context'
+import { cleanEnvironment } from '../environment/variables'
+import { type HookRequest, type HookResponse, type Route, refusal } from '../hooks/listener'
+import { activateRun, commitRun, prepareRun } from '../launch/agent-run'
+import { recordLaunch } from '../launch/launch-record'
+import { commandOfProcess, isInteractiveShell, typedWrapper } from '../launch/shells'
+import type { Exits } from './exits'
+import type { Foreground } from './foreground'
+import { type Child, type LivePane, outcome } from './live-pane'
+
+const shimRequest = z.object({
+  argv: z.array(z.string()).min(1),
+  cwd: z.string(),
+  env: z.record(z.string(), z.string()),
+})
+
+const PASS_THROUGH: HookResponse = { status: 204 }
+
+/** @param ancestors from the shim's parent up to the pane's own process */
+async function findWrapper(
+  pane: LivePane,
+  child: Child,
+  ancestors: ProcessInfo[],
+  env: Environment,
+): Promise<string[] | null> {
+  const shellIndex = ancestors.findIndex(({ argv }) => isInteractiveShell(argv))
+  const shell = ancestors[shellIndex]
+  const { program } = pane.record
+  if (!shell && child.role === 'program' && program) {
+    const [word = '', ...args] = program.argv
+    return [(word.includes('/') && findProgram(word, env, program.cwd)) || word, ...args]
+  }
+  // A nested shell without the integration still carries the line that started it.
+  const isStale =
+    shell && (await processTable.variable(shell.pid, 'REPRISE_COMMAND')) === env.REPRISE_COMMAND
+  const shellCwd = (shell && (await processTable.cwd(shell.pid))) ?? pane.record.cwd
+  const typed = isStale ? null : typedWrapper(env.REPRISE_COMMAND ?? '', env, shellCwd)
+  const outermost = ancestors.slice(0, shell ? shellIndex : -1).at(-1)
+  return typed ?? (outermost ? commandOfProcess(outermost) : null)
+}
+
+export class TypedLaunches {
+  constructor(
+    private readonly host: HostContext,
+    private readonly exits: Exits,
+    private readonly foreground: Foreground,
+  ) {}
+
+  readonly route: Route = (tokenHash) => {
+    const pane = this.host.panes.values().find(({ child }) => child?.shellTokenHash === tokenHash)
+    return pane ? (request) => pane.lifecycle.run(() => this.register(pane, request)) : null
+  }
+
+  private async register(pane: LivePane, { pid, body }: HookRequest): Promise<HookResponse> {
+    const request = shimRequest.safeParse(body).data
+    if (!request || pid === null) return refusal(400, 'Expected argv, cwd, env and a pid.')
+    const { child } = pane
+    const command = recogniseAgent(request.argv, {})
+    if (!child || !command || command.agent.classify(command.args) === 'other') return PASS_THROUGH
+
+    const ancestry = await ancestryOf(pid)
+    const depth = ancestry.findIndex((ancestor) => ancestor.pid === child.pid)
+    if (depth < 0) {
+      // A tmux server started here keeps the pane's variables, but is no longer the pane's process.
+      if (ancestry[0]) this.foreground.noteDetachedAgent(pane, command.agent.name, ancestry[0])
+      return PASS_THROUGH
+    }
+    // Suspended with Ctrl+Z, most likely. It keeps the pane; the second shows as unprotected.
+    const previous = pane.agent && pane.record.run?.process
+    if (previous && (await isRunning(previous))) return PASS_THROUGH
+    await this.exits.agentEnded(pane, null)
+
+    const { cwd } = request
+    const env = cleanEnvironment(request.env)
+    const launch = recordLaunch({
+      command,
+      origin: 'shell',
+      cwd,
+      actual: env,
+      login: await (env.DIRENV_DIR ? this.host.login.inFolder(cwd) : this.host.login.base()),
+      given: child.given,
+      wrapper: await findWrapper(pane, child, ancestry.slice(1, depth + 1), request.env),
+    })
+    const invocation = { program: command.program, args: command.args, cwd, env }
+    const prepared = await prepareRun(this.host, { descriptor: command.agent, invocation, launch })
+    if (pane.child !== child || this.host.stopping) return PASS_THROUGH
+
+    commitRun(this.host, pane, prepared)
+    if (pane.record.launch?.id === launch.id) pane.outcome = outcome('live')
+    await activateRun(pane, prepared, pid)
+    return { status: 200, body: prepared.attach }
+  }
+}

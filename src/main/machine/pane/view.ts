@@ -1,0 +1,114 @@
+// A pane as clients see it, derived from its record and what runs in it.
+import { basename } from 'node:path'
+import type { BlockedReason, Pane, PaneAction, PaneStatus } from '../../../shared/protocol/pane'
+import { agentName } from '../../agents/lookup'
+import { joinWords } from '../../agents/words'
+import { SECRET_MASK } from '../../base/secrets'
+import type { PaneRecord } from '../store/records'
+import type { LivePane } from './live-pane'
+
+const BLOCKED_ACTIONS: Record<BlockedReason, PaneAction[]> = {
+  'session-missing': ['retry'],
+  'cwd-missing': ['retry', 'choose-folder'],
+  'agent-missing': ['retry'],
+  'unknown-wrapper': ['retry', 'resume-anyway'],
+  'not-resumable': [],
+  'secret-missing': ['retry', 'resume-anyway'],
+  'in-use': ['retry'],
+  exited: ['retry', 'choose-folder'],
+  'host-unreachable': ['retry'],
+  'host-too-old': ['retry'],
+}
+
+/** A session's title, a program's command, or else the folder. */
+export function titleOf(record: PaneRecord): string {
+  if (record.name) return record.name
+  if (record.launch) return record.session?.title ?? agentName(record.launch.agent)
+  return record.untracked?.name ?? (basename(record.cwd) || record.cwd)
+}
+
+export function folderOf(record: PaneRecord): string {
+  return record.launch?.cwd ?? record.cwd
+}
+
+export function statusOf({ agent, record }: LivePane): PaneStatus {
+  // Not idle until it can take a prompt, so that waiting for `idle` and then typing is safe.
+  if (agent) return agent.status === 'starting' ? 'working' : agent.status
+  return record.launch ? 'asleep' : 'shell'
+}
+
+function offeredProgram({ record, programRunning }: LivePane): string[] | null {
+  return programRunning || record.launch ? null : (record.program?.argv ?? null)
+}
+
+function actionsOf(pane: LivePane): PaneAction[] {
+  const { outcome, record, agent, readiness } = pane
+  const copy: PaneAction[] = readiness.argv ? ['copy-command'] : []
+  if (outcome.state === 'mismatch') return ['retry', 'keep-session', ...copy]
+  if (outcome.state === 'pending') return outcome.queued ? [] : ['resume', ...copy, 'start-fresh']
+
+  const program = offeredProgram(pane)
+  const canRun = program !== null && !program.some((word) => word.includes(SECRET_MASK))
+  const runAgain: PaneAction[] = canRun ? ['run-again'] : []
+  if (outcome.reason) {
+    if (record.launch) return [...BLOCKED_ACTIONS[outcome.reason], ...copy, 'start-fresh']
+    const retry = record.untracked ? [] : BLOCKED_ACTIONS[outcome.reason]
+    return [...retry, ...runAgain, 'dismiss']
+  }
+  if (record.cutOff && agent) return ['continue', 'dismiss']
+  const hasRemark = outcome.warnings.length > 0 || (outcome.state === 'fresh' && outcome.message)
+  return program || hasRemark ? [...runAgain, 'dismiss'] : []
+}
+
+function remarkOf(pane: LivePane): string | null {
+  const program = offeredProgram(pane)
+  const isTrouble = ['blocked', 'mismatch', 'pending'].includes(pane.outcome.state)
+  if (pane.record.cutOff && pane.agent && !isTrouble) {
+    return `${pane.agent.descriptor.name} was cut off in the middle of a turn.`
+  }
+  return pane.outcome.message ?? (program && `This pane was running ${joinWords(program)}.`)
+}
+
+export function viewOf(pane: LivePane, host: string): Pane {
+  const { record, outcome, agent, readiness } = pane
+  const running = pane.programRunning && !record.launch && !record.untracked && record.program
+  const [program = '', ...args] = running ? running.argv : []
+  const untracked = pane.untrackedRunning ? record.untracked?.fix : null
+  return {
+    id: record.id,
+    host,
+    offline: false,
+    name: record.name,
+    title: record.name ?? (running ? [basename(program), ...args].join(' ') : titleOf(record)),
+    cwd: folderOf(record),
+    pid: pane.child?.pid ?? null,
+    agent: record.launch?.agent ?? null,
+    sessionId: record.session?.id ?? null,
+    status: statusOf(pane),
+    since: pane.shown.since,
+    attention: pane.attention,
+    restore: {
+      state: outcome.state,
+      reason: outcome.reason,
+      message: remarkOf(pane),
+      warnings: outcome.warnings,
+      cutOff: record.cutOff,
+      command: readiness.argv && `cd ${joinWords([folderOf(record)])} && ${commandOf(pane)}`,
+      actions: actionsOf(pane),
+    },
+    readiness,
+    permissionBypass: agent?.descriptor.bypassFlag(agent.invocation.args) ?? null,
+    unprotected: (agent && record.run?.launch.unhooked) || (untracked ?? null),
+    runAgain: offeredProgram(pane),
+  }
+}
+
+function commandOf({ record, readiness }: LivePane): string {
+  const variables = Object.entries(record.launch?.env ?? {}).flatMap(([name, value]) =>
+    name === 'PATH' || value === null ? [] : `${name}=${value}`,
+  )
+  return joinWords([
+    ...(variables.length > 0 ? ['env', ...variables] : []),
+    ...(readiness.argv ?? []),
+  ])
+}

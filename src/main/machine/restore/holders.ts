@@ -1,0 +1,61 @@
+// What has a session open now, worded to follow "open in".
+import { setTimeout as delay } from 'node:timers/promises'
+import type { PaneId } from '../../../shared/protocol/pane'
+import { recogniseAgent } from '../../agents/command-line'
+import { ancestryOf, processTable } from '../../platform/processes'
+import { commandOfProcess } from '../launch/shells'
+import type { LivePane } from '../pane/live-pane'
+import { titleOf } from '../pane/view'
+import type { AgentFacts } from './plan'
+
+type Panes = Map<PaneId, LivePane>
+
+/** An agent that has just been hung up may need a moment to let go of its session. */
+const RECHECK_MS = 500
+
+/** By the agent's own locks, or by its arguments unless a pane follows its session. */
+async function findHolder(
+  panes: Panes,
+  { descriptor, intent, session }: AgentFacts,
+): Promise<number | null> {
+  if (!session) return null
+  const isFollowed = async (pid: number): Promise<boolean> => {
+    const pids = (await ancestryOf(pid)).map((ancestor) => ancestor.pid)
+    return panes.values().some(({ agent }) => agent && pids.includes(agent.pid))
+  }
+  const processes = await processTable.list()
+  const [locker] = await descriptor.findHolders(session, intent.invocation.env, processes)
+  if (locker) return locker
+  for (const entry of processes) {
+    const command = recogniseAgent(commandOfProcess(entry), {})
+    const names = command?.agent.id === descriptor.id && descriptor.requestedSession(command.args)
+    if (names === session.id && !(await isFollowed(entry.pid))) return entry.pid
+  }
+  return null
+}
+
+/** @param asking the pane that wants the session */
+export function holderInside(
+  panes: Panes,
+  { session }: AgentFacts,
+  asking?: LivePane,
+): string | null {
+  if (!session) return null
+  const holds = ({ agent, record: { run }, reservedSession }: LivePane): boolean =>
+    (reservedSession ?? (agent && (run?.session?.id ?? run?.expected))) === session.id
+  const other = panes.values().find((one) => one !== asking && holds(one))
+  return other ? `the pane "${titleOf(other.record)}" (${other.id})` : null
+}
+
+export async function holderOutside(
+  panes: Panes,
+  facts: AgentFacts,
+  asking?: LivePane,
+): Promise<string | null> {
+  if (!(await findHolder(panes, facts))) return null
+  await delay(RECHECK_MS)
+  const pid = await findHolder(panes, facts)
+  // After a mismatch the pane's own agent may hold it, and is about to be replaced.
+  const isOwn = pid && (await ancestryOf(pid)).some((one) => one.pid === asking?.agent?.pid)
+  return pid && !isOwn ? `process ${pid}` : null
+}

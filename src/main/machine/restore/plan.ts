@@ -1,0 +1,225 @@
+// What to do with a record, given the facts. Pure: restore, retry and check all decide here.
+import { basename } from 'node:path'
+import type { SessionKey } from '../../../shared/protocol/history'
+import type { BlockedReason } from '../../../shared/protocol/pane'
+import type {
+  AgentDescriptor,
+  Invocation,
+  SessionLookup,
+  SessionRef,
+} from '../../agents/descriptor'
+import { fingerprint, SECRET_MASK } from '../../base/secrets'
+import { applyDifference } from '../environment/variables'
+import { cleanTitle } from '../hooks/identity'
+import type { Intent } from '../launch/intent'
+import type { Launch, PaneRecord, Session } from '../store/records'
+
+export interface AgentFacts {
+  descriptor: AgentDescriptor
+  intent: Intent
+  programFound: boolean
+  /** Null when the record has no session. */
+  lookup: SessionLookup | null
+  /** The one that a launch would open, unless it is known to be missing. */
+  session: SessionRef | null
+  /** Set when `lookup` found the session only in Reprise's copy. */
+  copy?: SessionKey & { madeAt: number }
+  /** What has the session open now, worded to follow "open in". */
+  holder: string | null
+  keepPermissionBypass: boolean
+}
+
+export interface Facts {
+  folderProblem: string | null
+  /** Null for a shell, and for an agent that this build does not know. */
+  agent: AgentFacts | null
+  /** The user chose "Resume anyway". */
+  force: boolean
+}
+
+export interface LaunchPlan {
+  kind: 'launch'
+  descriptor: AgentDescriptor
+  invocation: Invocation
+  /** The conversation's tip; null when the agent starts anew. */
+  session: Session | null
+  /** A copy to put back into the agent's store first. */
+  putBack?: SessionKey
+  warnings: string[]
+}
+
+interface BlockedPlan {
+  kind: 'blocked'
+  reason: BlockedReason
+  message: string
+  /** What would have been started. */
+  argv: string[] | null
+}
+
+export type Plan = { kind: 'shell' } | LaunchPlan | BlockedPlan
+
+type Refusal = [BlockedReason, string]
+
+export function argvOf({ container, program, args }: Invocation): string[] {
+  return [...(container?.prefix ?? []), ...program, ...args]
+}
+
+/** Leaves out masked arguments, with their flags, and says which flags those were. */
+function dropMasked(args: string[]): { args: string[]; flags: string[] } {
+  const kept: string[] = []
+  const flags: string[] = []
+  for (const [index, word] of args.entries()) {
+    if (!word.includes(SECRET_MASK)) {
+      kept.push(word)
+    } else if (word.startsWith('-')) {
+      flags.push(word.split('=')[0] ?? word)
+    } else {
+      flags.push(kept.findLast((before) => before.startsWith('-')) ?? 'an argument')
+      // A flag with further values stays, or those would be read as a prompt.
+      if (kept.at(-1)?.startsWith('-') && (args[index + 1] ?? '-').startsWith('-')) kept.pop()
+    }
+  }
+  return { args: kept, flags }
+}
+
+function rewrite(
+  launch: Launch,
+  session: Session | null,
+  reported: Session | null,
+  { descriptor, intent, keepPermissionBypass }: AgentFacts,
+): { invocation: Invocation; warnings: string[]; maskedFlags: string[] } {
+  const { invocation } = intent
+  const isStricter = reported?.bypassesPermissions === false
+  const keepBypass = keepPermissionBypass && !intent.bypassWithdrawn && !isStricter
+  const parts =
+    launch.kind === 'service'
+      ? { args: invocation.args, env: {} }
+      : descriptor.resume({ ...invocation, session, keepBypass })
+  const { args, flags } = dropMasked(parts.args)
+  const unset = Object.fromEntries((parts.unset ?? []).map((name) => [name, null]))
+  const env = applyDifference(invocation.env, { ...unset, ...parts.env })
+
+  const warnings = (parts.dropped ?? []).map(
+    (flag) => `${flag} is left out: Reprise cannot tell its value from a prompt.`,
+  )
+  const bypass = !keepBypass && descriptor.bypassFlag(invocation.args)
+  if (bypass) {
+    const why = isStricter ? 'you last chose a stricter mode' : 'your settings have turned it off'
+    warnings.push(`${bypass} is left out: ${why}.`)
+  }
+  return { invocation: { ...invocation, args, env }, warnings, maskedFlags: flags }
+}
+
+/** The names of the secrets that the launch had and this environment lacks, or has another of. */
+function missingSecrets(launch: Launch, env: Invocation['env']): string[] {
+  return launch.secrets.flatMap(({ name, fingerprint: expected }) => {
+    const value = env[name]
+    return value && (!expected || fingerprint(launch.id, value) === expected) ? [] : name
+  })
+}
+
+function sessionRefusal(record: PaneRecord, launch: Launch, facts: AgentFacts): Refusal | null {
+  const { descriptor, lookup, holder } = facts
+  const which = `${descriptor.name} session ${record.session?.id}`
+  if (!record.session && launch.unhooked) {
+    return ['not-resumable', `No session was recorded for this pane. ${launch.unhooked}`]
+  }
+  if (lookup?.kind === 'unreadable') {
+    return ['session-missing', `${which} could not be looked up: ${lookup.cause}`]
+  }
+  if (lookup?.kind === 'missing' && record.session?.hadTurn) {
+    return ['session-missing', `${which} is not in ${lookup.searched}. Put it back and retry.`]
+  }
+  return holder ? ['in-use', `${which} is open in ${holder}. Quit it there and retry.`] : null
+}
+
+function planAgent(record: PaneRecord, launch: Launch, facts: Facts, agent: AgentFacts): Plan {
+  const { descriptor, intent, lookup } = agent
+  const { name, id } = descriptor
+  const tip = lookup?.kind === 'found' &&
+    record.session && {
+      ...record.session,
+      ...lookup.session,
+      hadTurn: true,
+      title: cleanTitle(lookup.title) ?? record.session.title,
+    }
+  const session = tip || (record.session?.hadTurn ? record.session : null)
+  const { invocation, warnings, maskedFlags } = rewrite(launch, session, record.session, agent)
+  const blocked = (reason: BlockedReason, message: string): BlockedPlan => ({
+    kind: 'blocked',
+    reason,
+    message,
+    argv: argvOf(invocation),
+  })
+
+  // Start fresh clears the mark, and so starts the agent anew.
+  if (descriptor.notResumable && launch.unhooked)
+    return { ...blocked('not-resumable', descriptor.notResumable), argv: null }
+  if (facts.folderProblem) return blocked('cwd-missing', `${launch.cwd} ${facts.folderProblem}.`)
+  if (intent.unknownWrapper) {
+    const wrapper = basename(intent.unknownWrapper)
+    const message =
+      `${name} was started through ${wrapper}, which Reprise cannot run again on a guess. If it ` +
+      `passes its arguments on, add "wrappers": {"${wrapper}": "${id}"} to the settings.`
+    if (!facts.force) return blocked('unknown-wrapper', message)
+    if (launch.wrapper) warnings.push(`${wrapper} could not be kept: ${name} runs without it.`)
+  }
+  if (!agent.programFound) {
+    const fix = `Install it, or set "agents.${id}.command" in the settings.`
+    return blocked('agent-missing', `"${argvOf(invocation)[0]}" was not found. ${fix}`)
+  }
+  const refusal = sessionRefusal(record, launch, agent)
+  if (refusal) return blocked(...refusal)
+
+  const variables = missingSecrets(launch, invocation.env)
+  const credentials = [
+    ...variables.filter((variable) => descriptor.variables.credentials.includes(variable)),
+    ...(launch.credentialInArguments ? maskedFlags : []),
+  ]
+  if (credentials.length > 0 && !facts.force && !intent.wrapped) {
+    const message =
+      `${name} ran with a secret that a new login lacks (${credentials.join(', ')}), so it could ` +
+      "start under another account. Set it in your shell's profile or the folder's .envrc."
+    return blocked('secret-missing', message)
+  }
+  for (const secret of [...variables, ...maskedFlags]) {
+    warnings.push(`${secret} looked secret, so it was not stored, and a new login lacks it.`)
+  }
+  const lost = record.untracked?.name
+  if (lost)
+    warnings.push(`${lost} ran here later, without hooks; that conversation is not this one.`)
+  if (session && lookup?.kind === 'unchecked')
+    warnings.push(`Reprise cannot look into ${name}'s store to see that the session is there.`)
+  if (session && launch.unhooked)
+    warnings.push(
+      `${name} last ran without hooks, so a later conversation may have been missed. Look in History.`,
+    )
+  const { copy } = agent
+  if (copy) {
+    const made = new Date(copy.madeAt).toLocaleString()
+    warnings.push(
+      `The session had gone from ${name}'s store, so Reprise's copy from ${made} is put back.`,
+    )
+  }
+  return { kind: 'launch', descriptor, invocation, session, putBack: copy, warnings }
+}
+
+export function plan(record: PaneRecord, facts: Facts): Plan {
+  const { launch, untracked } = record
+  if (launch && facts.agent) return planAgent(record, launch, facts, facts.agent)
+  const blocked = (...[reason, message]: Refusal): Plan => ({
+    kind: 'blocked',
+    reason,
+    message,
+    argv: null,
+  })
+  if (launch) {
+    return blocked(
+      'not-resumable',
+      `Reprise does not know "${launch.agent}". Update it, or describe that agent under "customAgents" in the settings.`,
+    )
+  }
+  if (untracked) return blocked(untracked.reason, untracked.fix)
+  if (facts.folderProblem) return blocked('cwd-missing', `${record.cwd} ${facts.folderProblem}.`)
+  return { kind: 'shell' }
+}

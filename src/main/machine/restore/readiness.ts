@@ -1,0 +1,76 @@
+// What a reboot now would do: the plan, worked out and not acted on.
+import type { CheckResult } from '../../../shared/protocol/methods'
+import type { PaneReadiness } from '../../../shared/protocol/pane'
+import { LOCAL_HOST } from '../../../shared/protocol/state'
+import { maskArguments } from '../../base/secrets'
+import type { PlanningContext } from '../context'
+import { gatewayOf } from '../pane/foreground'
+import { READY } from '../pane/live-pane'
+import { titleOf } from '../pane/view'
+import type { PaneRecord, Run } from '../store/records'
+import { gatherFacts } from './facts'
+import { argvOf, type Plan, plan } from './plan'
+
+function argvOfPlan(planned: Plan): string[] | null {
+  if (planned.kind === 'shell') return null
+  return planned.kind === 'launch' ? argvOf(planned.invocation) : planned.argv
+}
+
+/** @param run the pane's agent, if that is running now */
+export function readinessOf(record: PaneRecord, planned: Plan, run: Run | null): PaneReadiness {
+  const argv = argvOfPlan(planned)
+  const shown = { ...READY, argv: argv && maskArguments(argv) }
+  if (planned.kind === 'blocked') {
+    return { ...shown, ready: false, reason: planned.reason, message: planned.message }
+  }
+  // The record would come back, but it is not the conversation on screen, or may not stay so.
+  const unprotected = record.untracked?.fix ?? run?.launch.unhooked
+  if (unprotected) return { ...shown, ready: false, reason: 'unprotected', message: unprotected }
+
+  const warnings = planned.kind === 'launch' ? [...planned.warnings] : []
+  const gateway = gatewayOf(record.program)
+  if (gateway) warnings.push(`Reprise cannot bring back what runs behind ${gateway}.`)
+  if (run?.expected && run.session && run.session.id !== run.expected) {
+    const message = 'The conversation on screen is not the recorded one. Keep it, or retry.'
+    return { ...shown, ready: false, reason: 'unprotected', message }
+  }
+  return { ...shown, warnings }
+}
+
+export async function forecast(context: PlanningContext, record: PaneRecord): Promise<Plan> {
+  const planned = plan(record, await gatherFacts(context, record, { forecast: true }))
+  if (planned.kind !== 'launch') return planned
+  // Only a warning: a desktop session or a service may well hand Reprise the same key next time.
+  const { env } = planned.invocation
+  const borrowed = (await context.login.borrowedCredentials()).filter(
+    (name) =>
+      env[name] === context.login.inherited[name] &&
+      planned.descriptor.variables.credentials.includes(name),
+  )
+  const warnings = borrowed.map(
+    (name) =>
+      `${name} comes from where Reprise was started, not from your profile. If the next start lacks it, this pane will be blocked.`,
+  )
+  return { ...planned, warnings: [...planned.warnings, ...warnings] }
+}
+
+export async function checkRecords(
+  context: PlanningContext,
+  records: PaneRecord[],
+  isRunning: (record: PaneRecord) => boolean = () => false,
+): Promise<CheckResult> {
+  const panes = await Promise.all(
+    records.map(async (record) => ({
+      id: record.id,
+      host: LOCAL_HOST,
+      title: titleOf(record),
+      agent: record.launch?.agent ?? null,
+      ...readinessOf(
+        record,
+        await forecast(context, record),
+        isRunning(record) ? record.run : null,
+      ),
+    })),
+  )
+  return { ready: panes.every(({ ready }) => ready), panes }
+}

@@ -1,0 +1,57 @@
+// Processes that outlived a host which crashed. Their terminal is gone, so nobody can use them, and
+// they would have the session twice over once it is resumed.
+import { recogniseAgent } from '../../agents/command-line'
+import { findAgent } from '../../agents/lookup'
+import type { ProcessIdentity, ProcessInfo } from '../../platform/processes'
+import { processTable } from '../../platform/processes'
+import type { HostContext } from '../context'
+import { endProcesses, graceFromNow } from '../launch/end-processes'
+import { intentOf } from '../launch/intent'
+import { commandOfProcess } from '../launch/shells'
+import { hashToken } from '../launch/tokens'
+import type { PaneRecord } from '../store/records'
+
+async function filterAsync<T>(items: T[], keep: (item: T) => Promise<boolean>): Promise<T[]> {
+  const verdicts = await Promise.all(items.map(keep))
+  return items.filter((_, index) => verdicts[index])
+}
+
+/** @param processes listed in the same boot as the record's pids */
+export async function endSurvivors(
+  host: HostContext,
+  record: PaneRecord,
+  processes: ProcessInfo[],
+): Promise<void> {
+  const { run } = record
+  const { wrappers } = host.settings()
+  const find = (known: ProcessIdentity | null | undefined): ProcessInfo[] =>
+    processes.filter(({ pid, started }) => pid === known?.pid && started === known.started)
+
+  // The host may have died between starting an agent and storing its pid; the token came first.
+  const withToken = await filterAsync(
+    processes.filter((entry) => run && recogniseAgent(commandOfProcess(entry), wrappers)),
+    async ({ pid }) =>
+      hashToken((await processTable.variable(pid, 'REPRISE_LAUNCH')) ?? '') === run?.tokenHash,
+  )
+  // The session's number may be another's by now, unless its members say whose they are.
+  const strays = await filterAsync(
+    processes.filter(
+      ({ session, ignoresHangup }) => session === record.process?.pid && !ignoresHangup,
+    ),
+    async ({ pid }) => (await processTable.variable(pid, 'REPRISE_PANE')) === record.id,
+  )
+  const agents = [...find(run?.process), ...withToken, ...find(run?.reporter)]
+  const roots = [...new Set([...find(record.process), ...agents, ...strays].map(({ pid }) => pid))]
+  if (roots.length === 0) return
+
+  host.log(`Ending what survived in pane ${record.id}: ${roots.join(', ')}`)
+  const descriptor = run && findAgent(run.launch.agent)
+  const intent =
+    descriptor && intentOf(run.launch, descriptor, host.settings(), await host.login.base())
+  const [first] = agents
+  const agent =
+    first && descriptor && intent
+      ? { pid: first.pid, reporter: null, descriptor, invocation: intent.invocation }
+      : null
+  await endProcesses({ roots, session: null, agent, timeLeft: graceFromNow() })
+}

@@ -1,0 +1,57 @@
+import { chmodSync } from 'node:fs'
+import { join } from 'node:path'
+import Database from 'better-sqlite3'
+import { errorCode } from '../../base/files'
+import type { StatePaths } from '../../platform/paths'
+
+export class HostLockedError extends Error {}
+
+/** The kernel drops the lock when its process dies, so a crash or reboot leaves nothing stale. */
+function lockFile(path: string): Database.Database {
+  // A short wait, or two hosts that start together could each make the other give up.
+  const database = new Database(path, { timeout: 200 })
+  try {
+    database.pragma('journal_mode = MEMORY')
+    database.exec('BEGIN EXCLUSIVE')
+    // Whoever can read the file can lock it.
+    chmodSync(path, 0o600)
+    return database
+  } catch (error) {
+    database.close()
+    throw error
+  }
+}
+
+/** @returns a function that releases the lock, or null if someone else has it */
+export function tryLock(path: string): (() => void) | null {
+  try {
+    const database = lockFile(path)
+    return () => database.close()
+  } catch (error) {
+    if (errorCode(error).startsWith('SQLITE_BUSY')) return null
+    throw error
+  }
+}
+
+/**
+ * Makes this process the state folder's only host.
+ * @returns a function that releases the lock
+ */
+export function acquireHostLock(paths: StatePaths): () => void {
+  const held: Database.Database[] = []
+  const release = (): void => {
+    for (const database of held) database.close()
+  }
+  // Two files: the state folder may be read-only, and /tmp may be swept.
+  for (const path of [paths.lock, join(paths.runtime, 'host.lock')]) {
+    try {
+      held.push(lockFile(path))
+    } catch (error) {
+      if (!errorCode(error).startsWith('SQLITE_BUSY')) continue
+      release()
+      throw new HostLockedError(`Another Reprise host is using ${paths.home}.`)
+    }
+  }
+  if (held.length === 0) throw new Error(`Cannot lock ${paths.lock}. Check that it can be written.`)
+  return release
+}

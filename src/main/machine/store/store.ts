@@ -1,0 +1,219 @@
+import { closeSync, copyFileSync, existsSync, openSync, renameSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import Database from 'better-sqlite3'
+import { messageOf } from '../../../shared/protocol/messages'
+import type { PaneId, SessionChange } from '../../../shared/protocol/pane'
+import type { Layout } from '../../../shared/protocol/state'
+import { makePrivateFolder } from '../../base/files'
+import type { StatePaths } from '../../platform/paths'
+import { copyDatabase, rollBackups } from './backups'
+import { type LoadedState, loadState } from './load'
+import { migrate } from './migrations'
+import type { HostMark, PaneRecord, SessionNote } from './records'
+import type { StoredRemote } from './stored-remote'
+import type { StoredState } from './stored-state'
+
+/** `synced` survives a power cut; `written` survives a crash of the host and costs no wait. */
+export type Durability = 'synced' | 'written'
+
+export interface StoreEvents {
+  /** The cause while writes fail, and null once they work again. */
+  writeProblem(cause: string | null): void
+  recovered(message: string): void
+}
+
+const RETRY_MS = 2000
+const BACKUP_DELAY_MS = 2000
+
+/**
+ * Changes are staged, then committed together. What a failed commit leaves staged is tried again,
+ * so a full disk delays writes and loses none while the host lives.
+ */
+export class Store {
+  readonly loaded: StoredState
+  private damage: LoadedState['damage']
+  private database: Database.Database | null = null
+  private revision: number
+  private readonly panes = new Map<PaneId, PaneRecord | null>()
+  private readonly remotes = new Map<string, StoredRemote | null>()
+  private readonly meta = new Map<string, unknown>()
+  private sessionChanges: SessionChange[] = []
+  private notes: SessionNote[] = []
+  private retryTimer?: NodeJS.Timeout
+  private backupTimer?: NodeJS.Timeout
+  private closed = false
+
+  constructor(
+    private readonly paths: StatePaths,
+    private readonly events: StoreEvents,
+  ) {
+    const { state, damage } = loadState(paths)
+    this.loaded = state
+    this.damage = damage
+    this.revision = state.revision
+  }
+
+  stagePane(record: PaneRecord): void {
+    this.panes.set(record.id, record)
+  }
+
+  stagePaneRemoval(paneId: PaneId): void {
+    this.panes.set(paneId, null)
+  }
+
+  stageRemote(name: string, remote: StoredRemote | null): void {
+    this.remotes.set(name, remote)
+  }
+
+  stageLayout(layout: Layout): void {
+    this.meta.set('layout', layout)
+  }
+
+  stageMark(mark: HostMark): void {
+    this.meta.set('mark', mark)
+  }
+
+  stageSessionChange(change: SessionChange): void {
+    this.sessionChanges.push(change)
+  }
+
+  stageNote(note: SessionNote): void {
+    this.notes.push(note)
+  }
+
+  /** False when the disk refused; the user has then been told. */
+  commit(durability: Durability): boolean {
+    const staged =
+      this.panes.size +
+      this.remotes.size +
+      this.meta.size +
+      this.sessionChanges.length +
+      this.notes.length
+    if (staged === 0) return true
+    if (this.closed) return false
+    const wasFailing = this.retryTimer !== undefined
+    clearTimeout(this.retryTimer)
+    this.retryTimer = undefined
+    try {
+      this.write(wasFailing ? 'synced' : durability)
+    } catch (error) {
+      this.events.writeProblem(messageOf(error))
+      // A connection made while the disk was read-only would stay so.
+      this.disconnect()
+      this.retryTimer = setTimeout(() => this.commit('synced'), RETRY_MS)
+      return false
+    }
+    if (wasFailing) this.events.writeProblem(null)
+    if (durability === 'synced') {
+      this.backupTimer ??= setTimeout(() => this.backUp(), BACKUP_DELAY_MS)
+    }
+    return true
+  }
+
+  /** Every session that the pane has had, oldest first. */
+  sessionHistory(paneId: PaneId): SessionChange[] {
+    const columns = 'pane_id AS paneId, agent, session_id AS sessionId, store, reason, at'
+    const query = `SELECT ${columns} FROM session_changes WHERE pane_id = ? ORDER BY rowid`
+    const stored = this.connect().prepare<[string], SessionChange>(query).all(paneId)
+    return [...stored, ...this.sessionChanges.filter((change) => change.paneId === paneId)]
+  }
+
+  close(): void {
+    this.commit('synced')
+    this.backUp()
+    this.closed = true
+    clearTimeout(this.retryTimer)
+    this.disconnect()
+  }
+
+  private write(durability: Durability): void {
+    const database = this.connect()
+    database.pragma(`synchronous = ${durability === 'synced' ? 'FULL' : 'NORMAL'}`)
+    const putMeta = database.prepare('INSERT OR REPLACE INTO meta VALUES (?, ?)')
+    const putPane = database.prepare(
+      'INSERT INTO panes VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET record = excluded.record',
+    )
+    const removePane = database.prepare('DELETE FROM panes WHERE id = ?')
+    const putRemote = database.prepare(
+      'INSERT INTO remotes VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET remote = excluded.remote',
+    )
+    const removeRemote = database.prepare('DELETE FROM remotes WHERE name = ?')
+    const addChange = database.prepare(
+      'INSERT INTO session_changes VALUES (@paneId, @agent, @sessionId, @store, @reason, @at)',
+    )
+    const putNote = database.prepare('INSERT OR REPLACE INTO session_notes VALUES (?, ?, ?, ?)')
+    database.transaction(() => {
+      putMeta.run('revision', String(this.revision + 1))
+      for (const [key, value] of this.meta) putMeta.run(key, JSON.stringify(value))
+      for (const change of this.sessionChanges) addChange.run(change)
+      for (const note of this.notes)
+        putNote.run(note.agent, note.store, note.id, JSON.stringify(note))
+      for (const [id, record] of this.panes) {
+        if (record) putPane.run(id, JSON.stringify(record))
+        else removePane.run(id)
+      }
+      for (const [name, remote] of this.remotes) {
+        if (remote) putRemote.run(name, JSON.stringify(remote))
+        else removeRemote.run(name)
+      }
+    })()
+    this.revision++
+    this.panes.clear()
+    this.remotes.clear()
+    this.meta.clear()
+    this.sessionChanges = []
+    this.notes = []
+  }
+
+  private connect(): Database.Database {
+    if (this.database) return this.database
+    makePrivateFolder(this.paths.home)
+    if (this.damage) this.replaceDamaged(this.damage)
+    // SQLite gives its log the mode of the main file.
+    closeSync(openSync(this.paths.database, 'a', 0o600))
+    const database = new Database(this.paths.database, { timeout: 1000 })
+    try {
+      database.pragma('journal_mode = WAL')
+      // On macOS a plain fsync stops at the drive's cache.
+      database.pragma('fullfsync = ON')
+      migrate(database, (version) =>
+        copyDatabase(database, join(this.paths.backups, `before-migration-${version}.db`)),
+      )
+    } catch (error) {
+      database.close()
+      throw error
+    }
+    this.database = database
+    return database
+  }
+
+  private disconnect(): void {
+    this.database?.close()
+    this.database = null
+  }
+
+  private replaceDamaged({ cause, backup }: NonNullable<LoadedState['damage']>): void {
+    const file = this.paths.database
+    const aside = `${file}.damaged-${new Date().toISOString().replace(/\W/g, '')}`
+    const kept = existsSync(file) ? ` The damaged file is kept as ${aside}.` : ''
+    for (const ending of ['', '-wal', '-shm']) {
+      if (existsSync(file + ending)) renameSync(file + ending, aside + ending)
+    }
+    if (backup) copyFileSync(backup, file)
+    this.damage = null
+    const loaded = backup
+      ? `The backup from ${statSync(backup).mtime.toLocaleString()} was loaded; later changes are lost.`
+      : "No backup could be read, so Reprise starts empty. Your agents' own files are untouched."
+    this.events.recovered(`Reprise's database could not be used: ${cause}. ${loaded}${kept}`)
+  }
+
+  private backUp(): void {
+    clearTimeout(this.backupTimer)
+    this.backupTimer = undefined
+    try {
+      if (this.database) rollBackups(this.database, this.paths.backups, this.revision)
+    } catch {
+      // The older backups stand, and the next commit reports a disk that is full.
+    }
+  }
+}

@@ -1,0 +1,22 @@
+import type { Layout } from '../../../shared/protocol/state'
+import type { HostMark, PaneRecord, SessionNote } from './records'
+import type { StoredRemote } from './stored-remote'
+
+export interface StoredState {
+  /** Counts commits, so that a database can be compared with its backups. */
+  revision: number
+  mark: HostMark | null
+  layout: Layout
+  panes: PaneRecord[]
+  remotes: StoredRemote[]
+  notes: SessionNote[]
+}
+
+export const EMPTY_STATE: StoredState = {
+  revision: 0,
+  mark: null,
+  layout: { workspaces: [], activeWorkspaceId: null },
+  panes: [],
+  remotes: [],
+  notes: [],
+}

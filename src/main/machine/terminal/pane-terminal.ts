@@ -1,0 +1,260 @@
+import {
+  HostError,
+  type TerminalMessage,
+  type TerminalSize,
+} from '../../../shared/protocol/messages'
+import { openPty, type Pty } from '../../platform/pty'
+import { BacklogLimit } from './backlog-limit'
+import type {
+  PaneTerminal,
+  ProcessExit,
+  SpawnRequest,
+  TerminalEvents,
+  TerminalOptions,
+  TerminalProcess,
+  Viewer,
+} from './contract'
+import { bracketPaste, holdsEnter, isFromKeyboard } from './input-kinds'
+import { MirrorLink } from './mirror-link'
+import type { MirrorCommand, Outcome } from './mirror-protocol'
+import type { MirrorThread } from './mirror-thread'
+import { OutputBatcher } from './output-batcher'
+import { savedSize } from './saved-screen'
+import { SizeOwner } from './size-owner'
+import { type StreamSource, ViewerStream } from './viewer-stream'
+
+const LINE_FEED = 10
+
+const encode = (text: string): Uint8Array => new TextEncoder().encode(text)
+
+/** What a terminal shares with the others of its host. */
+export interface Surroundings {
+  thread: MirrorThread
+  noteTyping(): void
+  isTypingElsewhere(): boolean
+  onDisposed(closed: Promise<void>): void
+}
+
+interface Run {
+  pty: Pty
+  batcher: OutputBatcher
+  isPaused: boolean
+}
+
+/** Joins a pane's PTY, its mirror and its viewers. */
+export class MirroredTerminal implements PaneTerminal {
+  private currentSize: TerminalSize
+  private readonly events: TerminalEvents
+  private readonly mirror: MirrorLink
+  private readonly streams = new Set<ViewerStream>()
+  private readonly sizeOwner = new SizeOwner((size) => this.resize(size))
+  private readonly backlogLimit = new BacklogLimit()
+  private run?: Run
+  private isGuarding = false
+  private isAtPrompt = false
+  private isDisposed = false
+
+  constructor(
+    options: TerminalOptions,
+    private readonly surroundings: Surroundings,
+  ) {
+    const ownSize = options.saved && savedSize(options.saved)
+    const saved = ownSize && options.saved
+    this.currentSize = ownSize ?? options.size
+    this.events = options.events
+    this.mirror = new MirrorLink(
+      surroundings.thread,
+      { type: 'open', size: this.currentSize, scrollback: options.scrollback, saved },
+      {
+        progressed: () => this.regulate(),
+        diverged: () => {
+          for (const stream of this.streams) stream.invalidate()
+        },
+      },
+    )
+  }
+
+  get size(): TerminalSize {
+    return this.currentSize
+  }
+
+  spawn(request: SpawnRequest): TerminalProcess {
+    if (this.isDisposed) throw new HostError('failed', 'The terminal is closed.')
+    if (this.run) throw new HostError('failed', 'A process is already running in this terminal.')
+    this.sizeOwner.apply()
+    const exited = Promise.withResolvers<ProcessExit>()
+    const batcher = new OutputBatcher((batch) => this.forward(run, batch))
+    const pty = openPty({
+      ...request,
+      ...this.currentSize,
+      onData: (data) => batcher.push(data),
+      onExit: (exit) => {
+        batcher.end()
+        this.run = undefined
+        this.mirror.send({ type: 'sync' }, () => exited.resolve(exit))
+      },
+    })
+    const run: Run = { pty, batcher, isPaused: false }
+    this.run = run
+    this.isAtPrompt = false
+    this.setGuard(true)
+    return { pid: pty.pid, exited: exited.promise }
+  }
+
+  type(text: string): void {
+    this.input(encode(text))
+  }
+
+  async paste(text: string): Promise<void> {
+    const { run } = this
+    await this.request({ type: 'sync' })
+    if (this.run === run) this.type(this.mirror.modes.bracketedPaste ? bracketPaste(text) : text)
+  }
+
+  print(text: string): void {
+    if (text === '') return
+    this.run?.batcher.flush()
+    const data = encode(text)
+    this.mirror.send({ type: 'write', data, live: false })
+    this.broadcast({ type: 'output', data })
+  }
+
+  async settle(): Promise<void> {
+    await this.request({ type: 'settle' })
+  }
+
+  resetInputModes(): void {
+    this.run?.batcher.flush()
+    this.mirror.send({ type: 'resetModes', atPrompt: this.isAtPrompt })
+  }
+
+  async read(lines?: number): Promise<string> {
+    const { text, error } = await this.request({ type: 'read', lines })
+    if (text === undefined) throw new HostError('failed', `Cannot read the terminal. ${error}`)
+    return text
+  }
+
+  async save(): Promise<Uint8Array> {
+    const { data, error } = await this.request({ type: 'save' })
+    if (!data) throw new HostError('failed', `Cannot save the terminal. ${error}`)
+    return data
+  }
+
+  attach(send: (message: TerminalMessage) => void): Viewer {
+    const stream = new ViewerStream(this.streamSource(), send)
+    if (this.isDisposed) stream.close()
+    else this.streams.add(stream)
+    return {
+      input: (data) => {
+        if (!this.streams.has(stream)) return
+        const isTyped = isFromKeyboard(data)
+        if (isTyped) this.sizeOwner.typed(stream)
+        const other = data.length === 1 && data[0] === LINE_FEED && this.events.newLineKey?.()
+        this.input(other ? encode(other) : data)
+        if (!isTyped) return
+        this.surroundings.noteTyping()
+        this.events.keys(data)
+      },
+      ack: (bytes) => stream.ack(bytes),
+      fit: ({ cols, rows }) => {
+        if (this.streams.has(stream)) this.sizeOwner.fit(stream, { cols, rows })
+      },
+      detach: () => {
+        stream.close()
+        if (this.streams.delete(stream)) this.sizeOwner.remove(stream)
+      },
+    }
+  }
+
+  /** Tells a program that asked for it (mode 2031) that the theme changed. */
+  reportColourScheme(report: string): void {
+    if (this.mirror.modes.reportsColourScheme) this.run?.pty.write(encode(report))
+  }
+
+  dispose(): void {
+    if (this.isDisposed) return
+    this.isDisposed = true
+    for (const stream of this.streams) stream.close()
+    this.streams.clear()
+    this.sizeOwner.dispose()
+    this.run?.pty.hangUp()
+    this.surroundings.onDisposed(this.mirror.close())
+  }
+
+  private streamSource(): StreamSource {
+    return {
+      snapshot: (scrollback, done) => {
+        const size = this.currentSize
+        this.mirror.send({ type: 'snapshot', scrollback }, ({ data }) =>
+          done(data && { ...size, data }),
+        )
+      },
+      backlogBytes: () => this.mirror.backlogBytes,
+      isTypingElsewhere: () => this.surroundings.isTypingElsewhere(),
+    }
+  }
+
+  private request(command: MirrorCommand): Promise<Outcome> {
+    this.run?.batcher.flush()
+    return this.mirror.request(command)
+  }
+
+  private input(data: Uint8Array): void {
+    if (!this.run) return
+    this.run.pty.write(data)
+    if ((this.isGuarding || this.isAtPrompt) && holdsEnter(data)) {
+      this.isAtPrompt = false
+      // From here on, a cleared screen may be what the user asked for.
+      this.setGuard(false)
+    }
+  }
+
+  private setGuard(on: boolean): void {
+    if (on || this.isGuarding) this.mirror.send({ type: 'guard', on })
+    this.isGuarding = on
+  }
+
+  private forward(run: Run, data: Uint8Array): void {
+    if (this.isDisposed) return
+    this.mirror.send({ type: 'write', data, live: true }, (outcome) => {
+      if (outcome.tookMs) this.backlogLimit.parsed(data.length, outcome.tookMs)
+      this.parsed(run, outcome)
+    })
+    this.broadcast({ type: 'output', data })
+    this.regulate()
+    this.events.output()
+  }
+
+  /** Replies go to the PTY that asked, which ignores them once closed: never to a later process. */
+  private parsed(run: Run, { replies, events = [] }: Outcome): void {
+    if (replies) run.pty.write(encode(replies))
+    for (const { type, text } of events) {
+      if (type === 'shellReport') this.isAtPrompt = this.run === run
+      if (!this.isDisposed) this.events[type](text)
+    }
+  }
+
+  private regulate(): void {
+    const { run } = this
+    if (!run) return
+    // It resumes at half, so that the mirror never runs dry.
+    const limit = this.backlogLimit.bytes / (run.isPaused ? 2 : 1)
+    const isPaused = this.mirror.backlogBytes > limit
+    if (run.isPaused === isPaused) return
+    run.isPaused = isPaused
+    run.pty.setPaused(isPaused)
+  }
+
+  private broadcast(message: TerminalMessage): void {
+    for (const stream of this.streams) stream.push(message)
+  }
+
+  private resize(size: TerminalSize): void {
+    if (size.cols === this.currentSize.cols && size.rows === this.currentSize.rows) return
+    this.run?.batcher.flush()
+    this.currentSize = size
+    this.mirror.send({ type: 'resize', size })
+    this.broadcast({ type: 'size', ...size })
+    this.run?.pty.resize(size.cols, size.rows)
+  }
+}
