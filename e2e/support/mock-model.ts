@@ -7,12 +7,14 @@ import {
   type Mountable,
 } from '@copilotkit/aimock'
 
-interface ModelRequest {
+export interface ModelRequest {
   model: string
   /** The text of the last user message. */
   prompt: string
   /** The text of all messages, the system prompt included. */
   conversation: string
+  /** The same messages, one by one. */
+  messages: { role: string; text: string }[]
   /** Empty for side requests, such as those for a title or a summary. */
   tools: string[]
   /** What tools have returned since the prompt. */
@@ -65,6 +67,7 @@ function summarise({ model, messages, tools = [] }: ChatCompletionRequest): Mode
     model,
     prompt: prompt ? textOf(prompt) : '',
     conversation: messages.map(textOf).join('\n'),
+    messages: messages.map((message) => ({ role: message.role, text: textOf(message) })),
     tools: tools.map((tool) => tool.function.name),
     toolResults: messages
       .slice(promptAt + 1)
@@ -96,8 +99,11 @@ const toolNamespaces: Mountable = {
   },
 }
 
-/** "remember WORD" is answered with "noted WORD", "recall N" with "recalled N", the rest "ACK". */
-export async function startMockModel(): Promise<MockModel> {
+/**
+ * "remember WORD" is answered with "noted WORD", "recall N" with "recalled N", the rest "ACK".
+ * @param ownAnswer takes the place of those answers, also for side requests
+ */
+export async function startMockModel(ownAnswer?: Script): Promise<MockModel> {
   const requests: ModelRequest[] = []
   const scripts: { text: string; run: Script }[] = []
   const releases: (() => void)[] = []
@@ -110,7 +116,7 @@ export async function startMockModel(): Promise<MockModel> {
       const response = isMainRequestFor(text, request) ? await run(request) : undefined
       if (response) return response
     }
-    return { content: usualAnswer(request) }
+    return (await ownAnswer?.(request)) ?? { content: usualAnswer(request) }
   }
   const server = new LLMock({ host: '127.0.0.1', port: 0, logLevel: 'silent' })
   server.addFixture({ match: { predicate: () => true }, response: answer })

@@ -65,6 +65,17 @@ export function digest(...parts) {
 }
 
 /**
+ * Whether `fillOnce` has finished this folder with this stamp.
+ * @param {string} folder
+ * @param {string} stamp
+ * @returns {boolean}
+ */
+export function isFilled(folder, stamp) {
+  const stampFile = join(folder, '.complete')
+  return existsSync(stampFile) && readFileSync(stampFile, 'utf8') === stamp
+}
+
+/**
  * Runs `fill` on an empty folder unless an earlier run with the same stamp finished.
  * @param {string} folder
  * @param {string} stamp
@@ -72,12 +83,11 @@ export function digest(...parts) {
  * @returns {string} the folder
  */
 export function fillOnce(folder, stamp, fill) {
-  const stampFile = join(folder, '.complete')
-  if (existsSync(stampFile) && readFileSync(stampFile, 'utf8') === stamp) return folder
+  if (isFilled(folder, stamp)) return folder
   rmSync(folder, { recursive: true, force: true })
   mkdirSync(folder, { recursive: true })
   fill(folder)
-  writeFileSync(stampFile, stamp)
+  writeFileSync(join(folder, '.complete'), stamp)
   return folder
 }
 

@@ -1,7 +1,16 @@
 import { spawnSync } from 'node:child_process'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
-import { cacheDir, digest, fillOnce, findProgram, root, run, SetupError } from './common.mjs'
+import {
+  cacheDir,
+  digest,
+  fillOnce,
+  findProgram,
+  isFilled,
+  root,
+  run,
+  SetupError,
+} from './common.mjs'
 
 const manifestDir = join(root, 'e2e', 'drivers', 'versions')
 
@@ -14,7 +23,7 @@ const edition = () => (wantsLatest() ? new Date().toDateString() : '1')
  * The oldest Node that the host bundle supports.
  * @returns {string} the path of the program
  */
-function ensureNode22() {
+export function ensureNode22() {
   if (process.versions.node.startsWith('22.')) return process.execPath
   const folder = fillOnce(join(cacheDir, 'node-22'), '1', (target) => {
     console.log('Fetching Node 22…')
@@ -30,12 +39,23 @@ function ensureNode22() {
   return readFileSync(join(folder, 'path.txt'), 'utf8')
 }
 
-/** @returns {string} the folder that holds the programs */
-function ensureNpmAgents() {
+/** @type {(manifest: string) => string} */
+const npmAgentsFolder = (manifest) => join(cacheDir, `npm-agents-${digest(manifest)}`)
+
+/**
+ * @param {string[]} [only] the packages that are needed, where not all are
+ * @returns {string} the folder that holds the programs
+ */
+export function ensureNpmAgents(only) {
   const pinned = readFileSync(join(manifestDir, 'package.json'), 'utf8')
-  const manifest = wantsLatest() ? pinned.replace(/"\d+\.\d[^"]*"/g, '"latest"') : pinned
-  const folder = fillOnce(join(cacheDir, `npm-agents-${digest(manifest)}`), edition(), (target) => {
-    console.log('Installing test agents from npm…')
+  let manifest = wantsLatest() ? pinned.replace(/"\d+\.\d[^"]*"/g, '"latest"') : pinned
+  if (only && !isFilled(npmAgentsFolder(manifest), edition())) {
+    const versions = JSON.parse(manifest).dependencies
+    const dependencies = Object.fromEntries(only.map((name) => [name, versions[name]]))
+    manifest = JSON.stringify({ private: true, dependencies })
+  }
+  const folder = fillOnce(npmAgentsFolder(manifest), edition(), (target) => {
+    console.log(`Installing ${only?.join(' and ') ?? 'test agents'} from npm into ${target}…`)
     writeFileSync(join(target, 'package.json'), manifest)
     run('npm', ['install', '--loglevel=error', '--no-audit', '--no-fund'], { cwd: target })
   })
@@ -67,20 +87,20 @@ function createPythonEnvironment(prefix) {
     ])
   } else {
     throw new SetupError(
-      'The Hermes tests need Python 3.11 to 3.13 with venv:\n\n  sudo apt-get install -y python3-venv',
+      'Hermes needs Python 3.11 to 3.13 with venv:\n\n  sudo apt-get install -y python3-venv',
     )
   }
 }
 
 /** @returns {string} the folder that holds the programs */
-function ensurePythonAgents() {
+export function ensurePythonAgents() {
   const pinned = readFileSync(join(manifestDir, 'requirements.txt'), 'utf8')
   const requirements = wantsLatest() ? pinned.replace(/==.*/g, '') : pinned
   const folder = fillOnce(
     join(cacheDir, `python-agents-${digest(requirements)}`),
     edition(),
     (target) => {
-      console.log('Installing test agents from PyPI…')
+      console.log(`Installing Hermes from PyPI into ${target}…`)
       createPythonEnvironment(join(target, 'env'))
       run(join(target, 'env', 'bin', 'python'), [
         '-m',
