@@ -30,7 +30,8 @@ await main(async () => {
   const start = () =>
     spawn(runtime.path, args, { env, stdio: 'inherit' }).on(
       'exit',
-      () => app.killed || process.exit(),
+      // A crash by a signal leaves no code.
+      (code) => app.killed || process.exit(code ?? 1),
     )
   let app = start()
   console.log(`State is in ${env.REPRISE_HOME}. Quit the app to end.`)

@@ -40,7 +40,8 @@ const RELAY = `
   const { connect, createServer } = require('node:net')
   createServer((from) => from.on('error', () => {}).pipe(connect(socket)).on('error', () => {}).pipe(from))
     .listen(port, '127.0.0.1', () =>
-      require('node:child_process').spawn(command[0], command.slice(1), { stdio: 'inherit' }).on('exit', process.exit))`
+      require('node:child_process').spawn(command[0], command.slice(1), { stdio: 'inherit' })
+        .on('exit', (code, signal) => process.exit(code ?? 128 + require('node:os').constants.signals[signal])))`
 
 for (const agent of CORE_AGENTS) {
   test(`${agent} comes back in a container with its own network, processes and home${longUnlessClaude(agent)}`, async ({

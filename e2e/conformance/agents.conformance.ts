@@ -21,8 +21,7 @@ for (const [agent, driver] of Object.entries(DRIVERS)) {
 
     test('from the menu', async ({ machine, reprise }) => {
       const { model } = machine
-      // So that Hermes puts its question to the user, not to a model.
-      machine.hermesProfile('default', { approvals: { mode: 'manual' } })
+      driver.shell.setUp?.(machine)
       reprise.writeSettings({
         agents: { [agent]: { command: [...defaultCommand, ...(driver.shell.args ?? [])] } },
       })

@@ -1,6 +1,56 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import type { AgentDriver } from '../support/agent-driver'
+import { writeFile } from '../support/files'
+
+declare module '../support/agent-driver' {
+  interface StoreMakers {
+    /** A second account's folder, for `CLAUDE_CONFIG_DIR`. */
+    claudeConfigDir(name: string): string
+  }
+}
+
+const API_KEY = 'sk-mock-0123456789abcdefghij'
+
+/** The file is beside the default store, but inside a custom store. */
+const settingsIn = (folder: string): string => join(folder, '.claude.json')
+
+function configure(settingsFolder: string): void {
+  const settings = {
+    hasCompletedOnboarding: true,
+    customApiKeyResponses: { approved: [API_KEY.slice(-20)] },
+    projects: {},
+  }
+  writeFile(settingsIn(settingsFolder), JSON.stringify(settings))
+}
+
+function trust(settingsFolder: string, folder: string): void {
+  const settings = JSON.parse(readFileSync(settingsIn(settingsFolder), 'utf8'))
+  settings.projects[folder] = { ...settings.projects[folder], hasTrustDialogAccepted: true }
+  writeFile(settingsIn(settingsFolder), JSON.stringify(settings))
+}
 
 export const driver: AgentDriver = {
+  setUp({ home, modelUrl }) {
+    configure(home)
+    return {
+      ANTHROPIC_BASE_URL: modelUrl,
+      ANTHROPIC_API_KEY: API_KEY,
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    }
+  },
+  profileVariables: ['ANTHROPIC_API_KEY'],
+  trust,
+  storeMakers: ({ home, forEachTrusted }) => ({
+    claudeConfigDir(name) {
+      const store = join(home, name)
+      configure(store)
+      forEachTrusted((folder) => trust(store, folder))
+      return store
+    },
+  }),
+  transcriptFolder: '.claude',
+  menuLabel: 'Claude Code',
   configFiles: ['.claude/settings.json'],
   readyText: '❯',
   oneTurn: ['claude', '--output-format', 'json', '-p'],

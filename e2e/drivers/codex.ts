@@ -1,6 +1,49 @@
+import { appendFileSync } from 'node:fs'
+import { join } from 'node:path'
 import type { AgentDriver } from '../support/agent-driver'
+import { writeFile } from '../support/files'
+
+declare module '../support/agent-driver' {
+  interface StoreMakers {
+    /** A second account's folder, for `CODEX_HOME`. */
+    codexHome(name: string): string
+  }
+}
+
+function configure(store: string, modelUrl: string): void {
+  const lines = [
+    'model = "mock-model"',
+    'model_provider = "mock"',
+    'check_for_update_on_startup = false',
+    '[model_providers.mock]',
+    'name = "mock"',
+    `base_url = "${modelUrl}/v1"`,
+    'env_key = "MOCK_API_KEY"',
+  ]
+  writeFile(join(store, 'config.toml'), `${lines.join('\n')}\n`)
+}
+
+function trustIn(store: string, folder: string): void {
+  const table = `[projects.${JSON.stringify(folder)}]\ntrust_level = "trusted"\n`
+  appendFileSync(join(store, 'config.toml'), table)
+}
 
 export const driver: AgentDriver = {
+  setUp({ home, modelUrl }) {
+    configure(join(home, '.codex'), modelUrl)
+    return { MOCK_API_KEY: 'sk-mock' }
+  },
+  trust: (home, folder) => trustIn(join(home, '.codex'), folder),
+  storeMakers: ({ home, modelUrl, forEachTrusted }) => ({
+    codexHome(name) {
+      const store = join(home, name)
+      configure(store, modelUrl)
+      forEachTrusted((folder) => trustIn(store, folder))
+      return store
+    },
+  }),
+  transcriptFolder: '.codex',
+  menuLabel: 'Codex',
   configFiles: ['.codex/config.toml'],
   ownAdditions: /\n\[tui[.\]].*\n(\S+ = .*\n)*/g,
   readyText: ' default ·',

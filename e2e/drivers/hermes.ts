@@ -1,21 +1,64 @@
+import { join } from 'node:path'
 import { expect } from '@playwright/test'
+import { stringify } from 'yaml'
 import type { AgentDriver } from '../support/agent-driver'
+import { writeFile } from '../support/files'
+
+declare module '../support/agent-driver' {
+  interface StoreMakers {
+    /** The profile `default` is `~/.hermes` itself. */
+    hermesProfile(name: string, extraConfig?: object): string
+    /** A store outside `~/.hermes`, for `HERMES_HOME`. */
+    hermesHome(name: string, extraConfig?: object): string
+  }
+}
+
+function configure(store: string, modelUrl: string, extraConfig: object = {}): string {
+  const config = {
+    model: {
+      provider: 'custom',
+      default: 'mock-model',
+      api_key: 'sk-mock',
+      base_url: `${modelUrl}/v1`,
+      context_length: 128_000,
+    },
+    // Hermes would download a scanner, and try pip for optional tools at every start.
+    security: { tirith_enabled: false, allow_lazy_installs: false },
+    ...extraConfig,
+  }
+  writeFile(join(store, 'config.yaml'), stringify(config))
+  return store
+}
 
 export const driver: AgentDriver = {
+  setUp({ home, modelUrl }) {
+    configure(join(home, '.hermes'), modelUrl)
+    return {}
+  },
+  storeMakers: ({ home, modelUrl }) => ({
+    hermesProfile(name, extraConfig) {
+      const below = name === 'default' ? [] : ['profiles', name]
+      return configure(join(home, '.hermes', ...below), modelUrl, extraConfig)
+    },
+    hermesHome: (name, extraConfig) => configure(join(home, name), modelUrl, extraConfig),
+  }),
+  menuLabel: 'Hermes',
   configFiles: ['.hermes/config.yaml'],
-  // Not its "ready" label: after a very quick answer that can stay at "running…".
+  // Not the "ready" label, which after a very quick answer can stay at "running…".
   readyText: '│ mock model',
   oneTurn: ['hermes', 'chat', '-Q', '-q'],
   otherModel: { args: ['-m', 'mock-model-two'], name: 'mock-model-two' },
   shell: {
     tool: 'terminal',
-    // It asks only about commands that look dangerous.
+    // By default Hermes puts the question to a model, not to the user.
+    setUp: ({ hermesProfile }) => void hermesProfile('default', { approvals: { mode: 'manual' } }),
+    // Hermes asks only about commands that look dangerous.
     input: (command) => ({ command: `rm -rf ./no-such-folder; ${command}` }),
     approval: { text: 'Allow once', keys: '\r' },
   },
   startOver: { command: '/new', question: { text: 'Start a new session?', keys: 'y' } },
   quitCommand: '/quit',
-  // It reports the end of a turn just before its TUI takes commands again.
+  // Hermes reports the end of a turn just before its TUI takes commands again.
   untilFree: (reprise, pane) =>
     expect.poll(() => reprise.call('pane.read', { pane, lines: 2 })).not.toContain('interrupt'),
 }

@@ -3,10 +3,10 @@ import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from '@playwright/test'
 import { DRIVERS } from '../support/agent-driver'
-import { quote } from '../support/remote-account'
-import type { RemoteMachine } from '../support/remote-machine'
-import { SYSTEM_ENV } from '../support/remote-system'
 import { checkout, runProgram } from '../support/reprise'
+import { quote } from '../support/ssh/account'
+import type { RemoteMachine } from '../support/ssh/remote-machine'
+import { SYSTEM_ENV } from '../support/ssh/system'
 
 export const installs = process.env.REPRISE_INSTALLS as string
 

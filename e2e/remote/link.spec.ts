@@ -9,8 +9,8 @@ import { test } from '../support/link-client'
 import { processesOf } from '../support/processes'
 import { expect } from '../support/remote'
 import { RemoteDriver } from '../support/remote-driver'
-import { LOOPBACK } from '../support/remote-link'
-import type { RemoteMachine } from '../support/remote-machine'
+import { LOOPBACK } from '../support/ssh/link'
+import type { RemoteMachine } from '../support/ssh/remote-machine'
 
 const BANNER = 'Authorised use only.\nPermission denied to all others.'
 const NOISE = `echo '{"id":1}'; echo 'rc: no such file' >&2; printf '\\033[1m\\377no newline'`

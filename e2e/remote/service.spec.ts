@@ -5,10 +5,10 @@ import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { isAlive, processTable } from '../support/processes'
 import { test as base, expect } from '../support/remote'
-import { quote } from '../support/remote-account'
-import type { RemoteMachine } from '../support/remote-machine'
 import { checkout, node22 } from '../support/reprise'
-import { createUserManager, type UserManager } from '../support/user-manager'
+import { quote } from '../support/ssh/account'
+import type { RemoteMachine } from '../support/ssh/remote-machine'
+import { createUserManager, type UserManager } from '../support/ssh/user-manager'
 
 const POLL = { intervals: [100] }
 /** Each of these characters means something to a unit file or a shell. */

@@ -7,25 +7,45 @@ interface Place {
   modelUrl: string
 }
 
+/**
+ * Ways to set up further stores, each returning the store's folder. A driver declares its own here,
+ * and a test finds them on the machine.
+ */
+// biome-ignore lint/suspicious/noEmptyInterface: The drivers add the members.
+export interface StoreMakers {}
+
+interface StorePlace extends Place {
+  /** Calls back with each folder that agents should trust, now and as more are made. */
+  forEachTrusted(trust: (folder: string) => void): void
+}
+
 export interface AgentDriver {
-  /** Writes the config that takes it past its first run, on the mock. @returns the variables it needs */
-  setUp?(place: Place): Record<string, string>
-  /** Answers its question about trusting a folder. */
+  /** Writes the config that takes the agent past its first run, on the mock. @returns its variables */
+  setUp(place: Place): Record<string, string>
+  /** The variables that a user would export in `~/.profile`, where a restore looks for secrets. */
+  profileVariables?: string[]
+  /** Answers the agent's question about trusting a folder. */
   trust?(home: string, folder: string): void
+  storeMakers?(place: StorePlace): Partial<StoreMakers>
+  /** Under the home, for an agent with one JSONL file for each session. */
+  transcriptFolder?: string
   /** Files of the user's, under the home, that hooks must leave as they were. */
   configFiles: string[]
-  /** What the agent itself adds to those. */
+  /** What the agent itself adds to `configFiles`. */
   ownAdditions?: RegExp
-  /** On screen once it can take a prompt, whether it is fresh or resumed. */
+  /** In the window's menus, for an agent that the window's tests start there. */
+  menuLabel?: string
+  /** On screen once the agent can take a prompt, whether fresh or resumed. */
   readyText: string
   /** Followed by a prompt, these words run one turn in a new session. */
   oneTurn: string[]
-  /** A flag that chooses a model, and the name under which the mock then hears of that. */
+  /** A flag that chooses a model, and the model's name in the requests that follow. */
   otherModel: { args: string[]; name: string }
-  /** Its tool for shell commands, and how to make it ask before that runs. */
+  /** The agent's tool for shell commands. With `setUp` and `args`, the agent asks before running one. */
   shell: {
     tool: string
     input(command: string): object
+    setUp?(stores: StoreMakers): void
     args?: string[]
     /** Null for an agent that never asks. */
     approval: { text: string; keys: string } | null
@@ -33,7 +53,7 @@ export interface AgentDriver {
   /** The command for a new conversation, and the question that follows it, if any. */
   startOver: { command: string; question?: { text: string; keys: string } }
   quitCommand: string
-  /** Waits until it takes commands again, where that comes later than the end of the turn. */
+  /** Waits until the agent takes commands again, for agents where that is after the end of the turn. */
   untilFree?(reprise: Reprise, pane: string): Promise<void>
 }
 
@@ -44,7 +64,7 @@ export const DRIVERS: Record<string, AgentDriver> = Object.fromEntries(
   await Promise.all(ids.map(async (id) => [id, (await import(`../drivers/${id}.ts`)).driver])),
 )
 
-/** Those that the tests of particular features run. The conformance suite runs them all. */
+/** The agents that the tests of particular features run. The conformance suite runs them all. */
 export const CORE_AGENTS = ['hermes', 'claude', 'codex'] as const
 export type CoreAgent = (typeof CORE_AGENTS)[number]
 

@@ -6,8 +6,8 @@ import { openLink } from '../../src/main/remote/ssh/link'
 import { HostClient } from '../../src/shared/protocol/client'
 import type { Progress } from '../../src/shared/protocol/remote'
 import { test as base } from './remote'
-import type { RemoteMachine } from './remote-machine'
 import { checkout } from './reprise'
+import type { RemoteMachine } from './ssh/remote-machine'
 
 type Prompt = Parameters<LinkRequest['ask']>[0]
 type Changes = Partial<LinkRequest> & { answers?: string[]; canShare?: boolean }

@@ -1,4 +1,4 @@
-// The model behind every agent in the tests. It speaks all three agents' APIs on a loopback port.
+// The model behind every agent in the tests. It speaks the agents' APIs on a loopback port.
 import {
   type ChatCompletionRequest,
   type ChatMessage,
@@ -36,8 +36,8 @@ export interface MockModel {
   /** All the messages of the last such request; empty until there is one. */
   conversationFor(text: string): string
   /**
-   * Answers with a tool call, and the tool's result with the usual text. Those of Codex's tools
-   * that are in a namespace are named `namespace::tool`.
+   * Answers with a tool call, and the tool's result with the usual text. A tool that is in a
+   * namespace is named `namespace::tool`.
    */
   callTool(text: string, tool: string, input: object): void
   hold(text: string): HeldAnswer

@@ -26,9 +26,11 @@ export async function haveSession(
   )
 }
 
-/** The file of a Claude Code or Codex session. */
+/** A session's file, for an agent whose driver has a `transcriptFolder`. */
 export function transcriptOf(home: string, session: string): string {
-  const files = ['.claude', '.codex'].flatMap((store) => filesUnder(join(home, store)))
+  const files = Object.values(DRIVERS).flatMap(({ transcriptFolder }) =>
+    transcriptFolder ? filesUnder(join(home, transcriptFolder)) : [],
+  )
   return files.find((file) => basename(file).endsWith(`${session}.jsonl`)) as string
 }
 

@@ -1,8 +1,8 @@
 // A test remote, as the local host's clients see it.
 import { expect } from '@playwright/test'
 import type { RemoteInfo } from '../../src/shared/protocol/remote'
-import type { RemoteMachine } from './remote-machine'
 import type { Reprise } from './reprise'
+import type { RemoteMachine } from './ssh/remote-machine'
 
 export class RemoteDriver {
   constructor(

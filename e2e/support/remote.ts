@@ -1,6 +1,7 @@
 // Fixtures for tests that have a remote machine as well as a local one.
-import { createRemoteMachine, type RemoteMachine, type RemoteOptions } from './remote-machine'
+
 import { test as base, expect } from './reprise'
+import { createRemoteMachine, type RemoteMachine, type RemoteOptions } from './ssh/remote-machine'
 
 interface RemoteFixtures {
   remote: RemoteMachine

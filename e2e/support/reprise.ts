@@ -1,5 +1,4 @@
 // Reprise on a scratch machine: its command, a direct connection to its host, and reboots.
-import { execFile } from 'node:child_process'
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
@@ -19,37 +18,10 @@ import type { HostState } from '../../src/shared/protocol/state'
 import { DRIVERS } from './agent-driver'
 import { createMachine, type Machine, READY_TEXT } from './machine'
 import { killEverything } from './processes'
+import { type CliResult, type RunOptions, runProgram } from './run-program'
 
 export const checkout = fileURLToPath(new URL('../..', import.meta.url))
 export const { node22 } = JSON.parse(readFileSync(join(checkout, 'out/test-tools.json'), 'utf8'))
-
-export interface CliResult {
-  status: number
-  stdout: string
-  stderr: string
-}
-
-interface RunOptions {
-  cwd?: string
-  env?: Record<string, string>
-  input?: string
-}
-
-export function runProgram(
-  [program = '', ...words]: string[],
-  { input, ...options }: RunOptions,
-): Promise<CliResult> {
-  return new Promise((resolve) => {
-    const child = execFile(
-      program,
-      words,
-      { ...options, maxBuffer: 2 ** 28 },
-      (error, stdout, stderr) =>
-        resolve({ status: error ? Number(error.code) : 0, stdout, stderr }),
-    )
-    child.stdin?.on('error', () => {}).end(input)
-  })
-}
 
 const POLL = { intervals: [100] }
 
@@ -253,4 +225,4 @@ export const test = base.extend<{ machine: Machine; reprise: Reprise }>({
   },
 })
 
-export { expect }
+export { expect, runProgram }

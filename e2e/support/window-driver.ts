@@ -10,17 +10,11 @@ import {
   type Page,
 } from '@playwright/test'
 import { COMMANDS, type CommandId } from '../../src/shared/window/commands'
-import type { CoreAgent } from './agent-driver'
+import { type CoreAgent, DRIVERS } from './agent-driver'
 import { READY_TEXT } from './machine'
 import { checkout } from './reprise'
 
 const isMac = process.platform === 'darwin'
-
-const AGENT_NAMES: Record<CoreAgent, string> = {
-  hermes: 'Hermes',
-  claude: 'Claude Code',
-  codex: 'Codex',
-}
 
 function launchOptions(env: Record<string, string>, folder?: string) {
   const runtime = JSON.parse(readFileSync(`${checkout}/out/runtime.json`, 'utf8'))
@@ -231,7 +225,7 @@ export class AppWindow {
   ): Promise<PaneOnScreen> {
     const pane = await this.paneFrom(async () => {
       await from.press(`Split ${side}`)
-      await this.pick(AGENT_NAMES[agent])
+      await this.pick(DRIVERS[agent].menuLabel)
     })
     await expect(pane.screen).toContainText(READY_TEXT[agent])
     return pane

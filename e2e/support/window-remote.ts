@@ -4,9 +4,9 @@ import { join } from 'node:path'
 import { mergeTests } from '@playwright/test'
 import { findProgram } from '../../src/main/platform/programs'
 import { test as remoteTest } from './remote'
-import { quote } from './remote-account'
-import type { RemoteMachine } from './remote-machine'
 import type { Reprise } from './reprise'
+import { quote } from './ssh/account'
+import type { RemoteMachine } from './ssh/remote-machine'
 import { type AppWindow, expect, type PaneOnScreen, test as windowTest } from './window'
 
 export const test = mergeTests(remoteTest, windowTest)

@@ -62,11 +62,12 @@ test('an agent out of view that finishes or waits is marked, announced and one k
 for (const agent of CORE_AGENTS) {
   test(`${agent} is idle again after an interruption, an error and a refused permission${longUnlessClaude(agent)}`, async ({
     desktop,
-    machine: { model, project, hermesProfile },
+    machine,
     reprise,
   }) => {
     const { shell } = DRIVERS[agent]
-    hermesProfile('default', { approvals: { mode: 'manual' } })
+    const { model, project } = machine
+    shell.setUp?.(machine)
     await reprise.json('hooks', 'install')
     const window = await desktop.launch(project)
     await window.focusedPane()

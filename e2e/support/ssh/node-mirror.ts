@@ -5,11 +5,11 @@ import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { dirname, join } from 'node:path'
 import { create as createTar } from 'tar'
-import { sha256 } from '../../src/main/remote/install/bundle'
-import { NODE_VERSION } from '../../src/main/remote/install/node-build'
-import { writeFile } from './files'
-import { LOOPBACK } from './remote-link'
-import { node22 } from './reprise'
+import { sha256 } from '../../../src/main/remote/install/bundle'
+import { NODE_VERSION } from '../../../src/main/remote/install/node-build'
+import { writeFile } from '../files'
+import { node22 } from '../reprise'
+import { LOOPBACK } from './link'
 
 export const NODE_FOLDER = `node-${NODE_VERSION}-${process.platform}-${process.arch}`
 

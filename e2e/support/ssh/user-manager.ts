@@ -4,9 +4,9 @@ import { execFileSync, spawn } from 'node:child_process'
 import { existsSync, mkdtempSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from '@playwright/test'
-import { isRoot, quote } from './remote-account'
+import { isRoot, quote } from './account'
 import type { RemoteMachine } from './remote-machine'
-import { SYSTEM_ENV } from './remote-system'
+import { SYSTEM_ENV } from './system'
 
 export interface UserManager {
   /** As at boot, with an environment that holds nothing from a profile or an ssh session. */

@@ -3,9 +3,9 @@ import { execFileSync, spawn } from 'node:child_process'
 import { createHmac } from 'node:crypto'
 import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { type Account, isRoot } from './remote-account'
-import { LOOPBACK, randomPort } from './remote-link'
-import { SYSTEM_ENV } from './remote-system'
+import { type Account, isRoot } from './account'
+import { LOOPBACK, randomPort } from './link'
+import { SYSTEM_ENV } from './system'
 
 export type SignIn = 'key' | 'password-and-code' | 'passphrase'
 

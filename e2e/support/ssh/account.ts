@@ -12,8 +12,8 @@ import {
 } from 'node:fs'
 import { userInfo } from 'node:os'
 import { dirname, join } from 'node:path'
-import { createMachine, type Machine } from './machine'
-import { node22 } from './reprise'
+import { createMachine, type Machine } from '../machine'
+import { node22 } from '../reprise'
 
 export type Shell = 'bash' | 'zsh' | 'fish'
 
@@ -80,13 +80,6 @@ export async function createAccount(shell: Shell, hasNode: boolean): Promise<Acc
     // Its status is ignored: a running agent may remove a file as chown reaches it.
     if (isRoot) spawnSync('chown', ['-hR', '--from=0', `${uid}:${uid}`, base.home])
   }
-  const owning =
-    <Args extends unknown[]>(make: (...args: Args) => string) =>
-    (...args: Args): string => {
-      const made = make(...args)
-      own()
-      return made
-    }
 
   base.env.SHELL = `/bin/${shell}`
   if (!hasNode) {
@@ -103,11 +96,11 @@ export async function createAccount(shell: Shell, hasNode: boolean): Promise<Acc
     uid,
     machine: {
       ...base,
-      folder: owning(base.folder),
-      hermesProfile: owning(base.hermesProfile),
-      hermesHome: owning(base.hermesHome),
-      claudeConfigDir: owning(base.claudeConfigDir),
-      codexHome: owning(base.codexHome),
+      folder(name) {
+        const made = base.folder(name)
+        own()
+        return made
+      },
     },
     own,
     async dispose() {

@@ -1,13 +1,13 @@
 // A server in a scratch folder: a real sshd, a user who is not root, and the real agents.
-import { execFile } from 'node:child_process'
 import { chmodSync, mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { sendSignal } from '../../src/main/platform/processes'
-import type { Machine } from './machine'
-import { processTable } from './processes'
-import { type Account, createAccount, isRoot, quote, type Shell } from './remote-account'
-import { Link } from './remote-link'
+import { sendSignal } from '../../../src/main/platform/processes'
+import type { Machine } from '../machine'
+import { processTable } from '../processes'
+import { type CliResult, runProgram } from '../run-program'
+import { type Account, createAccount, isRoot, quote, type Shell } from './account'
+import { Link } from './link'
 import {
   currentCode,
   makeKey,
@@ -20,9 +20,8 @@ import {
   startSshd,
   writeClientConfig,
   writeServerConfig,
-} from './remote-sshd'
-import { createPrivateSystem, currentSystem, type RemoteSystem } from './remote-system'
-import type { CliResult } from './reprise'
+} from './sshd'
+import { createPrivateSystem, currentSystem, type RemoteSystem } from './system'
 
 export interface RemoteOptions {
   shell?: Shell
@@ -58,7 +57,7 @@ export interface RemoteMachine {
   system: RemoteSystem
   /** Runs `sh` in the user's home, as the user, whatever the state of the link and sshd. */
   run(script: string): Promise<CliResult>
-  /** Gives the user files that the test wrote into the home. `run` and `machine` do so too. */
+  /** Gives the user files that the test wrote into the home. `run` and `machine.folder` do so too. */
   own(): void
   /** What sshd has logged since it last started. */
   sshdLog(): string
@@ -106,14 +105,8 @@ function runAs(
   script: string,
 ): Promise<CliResult> {
   const inHome = `cd ${quote(machine.home)} || exit\n${script}`
-  const [program = '', ...args] = [...system.asUser, '/bin/sh', '-c', inHome]
   const env = { ...machine.env, USER: name, LOGNAME: name }
-  return new Promise((resolve) => {
-    const child = execFile(program, args, { env, maxBuffer: 2 ** 28 }, (error, stdout, stderr) =>
-      resolve({ status: error ? Number(error.code ?? -1) : 0, stdout, stderr }),
-    )
-    child.stdin?.end()
-  })
+  return runProgram([...system.asUser, '/bin/sh', '-c', inHome], { env })
 }
 
 export async function createRemoteMachine(options: RemoteOptions = {}): Promise<RemoteMachine> {

@@ -14,10 +14,10 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { statePaths } from '../../src/main/platform/paths'
-import { processesOf, processTable } from './processes'
-import { type Account, quote, runtimeParent } from './remote-account'
-import { checkout, node22 } from './reprise'
+import { statePaths } from '../../../src/main/platform/paths'
+import { processesOf, processTable } from '../processes'
+import { checkout, node22 } from '../reprise'
+import { type Account, quote, runtimeParent } from './account'
 
 export interface RemoteSystem {
   /** Words to put before a command to run it there as the system, or as the user. */
