@@ -1,4 +1,5 @@
 // What `reprise doctor` looks at.
+
 import { accessSync, constants, existsSync } from 'node:fs'
 import { messageOf } from '../../shared/protocol/messages'
 import type { RemoteInfo } from '../../shared/protocol/remote'
@@ -6,11 +7,11 @@ import type { AgentInfo } from '../../shared/protocol/state'
 import { recogniseAgent, splitEnvironment } from '../agents/command-line'
 import type { Environment } from '../agents/descriptor'
 import { requireAgent } from '../agents/lookup'
-import { listAgents } from '../machine/agent-list'
-import type { PlanningContext } from '../machine/context'
 import { applyDifference } from '../machine/environment/variables'
 import { VERSION } from '../machine/host/version'
+import { listAgents } from '../machine/launch/agent-list'
 import { commandInSettings } from '../machine/launch/intent'
+import type { FactSources } from '../machine/plan/sources'
 import { loadState } from '../machine/store/load'
 import { findProgram } from '../platform/programs'
 import { readSettings } from '../server/settings/settings'
@@ -45,7 +46,7 @@ function storeFinding(subject: string, store: string): Finding {
   }
 }
 
-function agentFindings(context: PlanningContext, info: AgentInfo, login: Environment): Finding[] {
+function agentFindings(context: FactSources, info: AgentInfo, login: Environment): Finding[] {
   const { id, name } = info
   if (!info.path) return [finding('note', name, 'not found', `Install it with ${info.installHint}`)]
   if (info.notResumable) return [finding('note', name, info.path, info.notResumable)]
@@ -61,7 +62,7 @@ function agentFindings(context: PlanningContext, info: AgentInfo, login: Environ
   const subject = `${name} hooks`
   const problems = [
     agent.hooksSilenced(invocation),
-    ...context.consent.status(agent, env).map(({ problem }) => problem),
+    ...context.stores.consent.status(agent, env).map(({ problem }) => problem),
   ]
   const problem = problems.find(Boolean)
   let hooks = finding('ok', subject, info.hooks)

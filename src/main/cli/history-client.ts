@@ -1,11 +1,12 @@
 // History for the command line: through the host if one runs, and otherwise in this process.
+
 import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import type { HostClient } from '../../shared/protocol/client'
 import type { SessionList, SessionSummary } from '../../shared/protocol/history'
 import { HostError, messageOf } from '../../shared/protocol/messages'
-import type { Method, Params, Result } from '../../shared/protocol/methods'
+import type { Handlers, Method, Params, Result } from '../../shared/protocol/methods'
 import { LOCAL_HOST } from '../../shared/protocol/state'
 import { makePrivateFolder } from '../base/files'
 import { Asks } from '../machine/history/ask'
@@ -17,7 +18,7 @@ import { acquireHostLock } from '../machine/store/lock'
 import type { SessionNote } from '../machine/store/records'
 import { Store } from '../machine/store/store'
 import { makeRuntimeFolder } from '../platform/paths'
-import { type Handlers, invoke } from '../server/connection'
+import { invoke } from '../server/connection'
 import { connectFor, remoteOf } from './remote-link'
 import {
   bundleDir,

@@ -3,7 +3,7 @@ import { AGENT_IDS, type AgentId } from '../../shared/protocol/agents'
 import type { HookStatus } from '../../shared/protocol/methods'
 import type { AgentInfo, HookState } from '../../shared/protocol/state'
 import { agentName, requireAgent } from '../agents/lookup'
-import { listAgents } from '../machine/agent-list'
+import { listAgents } from '../machine/launch/agent-list'
 import { connectFor, remoteOf } from './remote-link'
 import { type CommonOptions, connectIfRunning, offlineContext, print, verb } from './support'
 
@@ -36,7 +36,7 @@ async function act(
     return Promise.all(agents.map((agent) => client.call(`hooks.${name}`, { host, agent })))
   }
   const context = offlineContext()
-  const { consent } = context
+  const { consent } = context.stores
   const env = await context.login.base()
   const results = agentsFor(listAgents(context, env)).map((agent) => {
     const stores = consent[name](requireAgent(agent), env)

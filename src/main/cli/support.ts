@@ -1,13 +1,11 @@
 // What every verb shares: output, the connection, and checks on arguments.
 
-import { join } from 'node:path'
 import { type Command, type CommandOptions, InvalidArgumentError } from 'commander'
 import { HostClient } from '../../shared/protocol/client'
 import { HostError } from '../../shared/protocol/messages'
-import { HookConsent } from '../machine/agent-stores/consent'
-import { SessionCopies } from '../machine/agent-stores/copies'
-import type { PlanningContext } from '../machine/context'
+import { AgentStores } from '../machine/agent-stores/agent-stores'
 import { LoginEnvironment } from '../machine/environment/login-environment'
+import type { FactSources } from '../machine/plan/sources'
 import { statePaths } from '../platform/paths'
 import { connectToHost } from '../platform/socket'
 import { loadSettings } from '../server/settings/live-settings'
@@ -80,12 +78,11 @@ export async function connect(): Promise<HostClient> {
 }
 
 /** For verbs that work with no host. */
-export function offlineContext(): PlanningContext {
+export function offlineContext(): FactSources {
   const { settings } = loadSettings(paths)
   return {
     login: new LoginEnvironment(process.env, (problem) => problem && warn(problem)),
-    consent: new HookConsent(paths.consentFile, join(bundleDir, 'resources')),
-    kept: new SessionCopies(paths.kept),
+    stores: new AgentStores(paths, bundleDir),
     settings: () => settings,
   }
 }

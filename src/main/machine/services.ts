@@ -1,5 +1,4 @@
 // Builds the parts of a host that act on panes, and connects each pane's terminal to them.
-import { Remotes } from '../remote/remotes'
 import type { HostContext } from './context'
 import { Asks } from './history/ask'
 import { History } from './history/history'
@@ -7,19 +6,19 @@ import { Keeper } from './history/keeper'
 import { SessionNotes } from './history/notes'
 import { SessionTracker } from './hooks/session-tracker'
 import { noteKeys } from './hooks/silence'
+import { TypedLaunches } from './hooks/typed-launch'
 import { PaneCreator } from './pane/create-pane'
 import { Exits } from './pane/exits'
-import { Foreground } from './pane/foreground'
 import { undoSuspend } from './pane/job-control'
 import { Launcher } from './pane/launcher'
 import type { LivePane } from './pane/live-pane'
 import { PaneActions } from './pane/pane-actions'
 import { PaneSet } from './pane/pane-set'
-import { TypedLaunches } from './pane/typed-launch'
-import { Upkeep } from './pane/upkeep'
 import { type Boot, Restorer } from './restore/restorer'
 import { Resumer } from './restore/resumer'
 import type { TerminalEvents, Terminals } from './terminal/contract'
+import { Foreground } from './watch/foreground'
+import { Upkeep } from './watch/upkeep'
 
 export interface Services {
   terminals: Terminals
@@ -31,7 +30,6 @@ export interface Services {
   resumer: Resumer
   restorer: Restorer
   upkeep: Upkeep
-  remotes: Remotes
   history: History
   asks: Asks
   keeper: Keeper
@@ -95,7 +93,6 @@ export function createServices(
     creator: new PaneCreator(host, panes, launcher),
     actions,
     restorer,
-    remotes: new Remotes(host, panes, restorer),
     history,
     asks: new Asks(history),
     keeper: new Keeper(host, history),

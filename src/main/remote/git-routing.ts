@@ -1,12 +1,12 @@
 // Sends Git's calls to the host that has the folder, and checks what comes back.
+
 import * as z from 'zod'
 import { GIT_CAPABILITY } from '../../shared/protocol/git'
 import { HostError } from '../../shared/protocol/messages'
-import type { Result } from '../../shared/protocol/methods'
+import type { Handlers, Result } from '../../shared/protocol/methods'
 import { listOf } from '../../shared/protocol/schemas'
 import { LOCAL_HOST } from '../../shared/protocol/state'
 import type { GitMethod } from '../machine/git/git-methods'
-import type { Handlers } from '../server/connection'
 import type { Remotes } from './remotes'
 
 const text = z.string().nullable()

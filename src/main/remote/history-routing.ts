@@ -1,4 +1,5 @@
 // Sends History's calls to the host that has the session, once its handshake says that it can answer.
+
 import {
   type HistoryAction,
   lacksCapability,
@@ -15,13 +16,12 @@ import {
   sessionSchema,
 } from '../../shared/protocol/history-schemas'
 import { HostError, messageOf } from '../../shared/protocol/messages'
-import type { Params } from '../../shared/protocol/methods'
+import type { Handlers, Params } from '../../shared/protocol/methods'
 import type { Pane } from '../../shared/protocol/pane'
 import { paneSchema } from '../../shared/protocol/schemas'
 import { LOCAL_HOST } from '../../shared/protocol/state'
 import type { StateFeed } from '../machine/host/state-feed'
 import type { HistoryMethod } from '../machine/methods/history-methods'
-import type { Handlers } from '../server/connection'
 import { focusPane } from '../server/layout/layout'
 import type { Remote } from './remote'
 import type { Remotes } from './remotes'

@@ -1,9 +1,8 @@
 // The Host interface's calls about remotes themselves.
 
 import { HostError } from '../../shared/protocol/messages'
-import type { Method } from '../../shared/protocol/methods'
+import type { Handlers, Method } from '../../shared/protocol/methods'
 import { pollUntil } from '../base/async'
-import type { Handlers } from '../server/connection'
 import type { Remote } from './remote'
 import type { Remotes } from './remotes'
 

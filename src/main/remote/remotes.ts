@@ -1,4 +1,5 @@
 // All the remotes of the local host. Each has its own link and queue, so none waits for another.
+
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
@@ -13,11 +14,10 @@ import {
   type RestoreCause,
 } from '../../shared/protocol/state'
 import type { Log } from '../base/log'
-import type { HostContext } from '../machine/context'
-import type { PaneSet } from '../machine/pane/pane-set'
-import type { Restorer } from '../machine/restore/restorer'
+import type { LocalMachine } from '../machine/local-machine'
 import type { StoredRemote } from '../machine/store/stored-remote'
 import type { TerminalColours } from '../machine/terminal/contract'
+import type { HostParts } from '../server/host-parts'
 import { removeWorkspace } from '../server/layout/layout'
 import type { Hub } from './hub'
 import { LastLists } from './last-lists'
@@ -42,9 +42,8 @@ export class Remotes implements Hub {
   private clock?: NodeJS.Timeout
 
   constructor(
-    private readonly host: HostContext,
-    private readonly panes: PaneSet,
-    private readonly restorer: Restorer,
+    private readonly host: HostParts,
+    private readonly local: LocalMachine,
   ) {
     this.log = host.log
     this.lastLists = new LastLists(host.paths.lastLists)
@@ -146,7 +145,7 @@ export class Remotes implements Hub {
   }
 
   layout(): Layout {
-    return this.panes.layout
+    return this.host.places.layout
   }
 
   hasPane(paneId: PaneId): boolean {
@@ -201,7 +200,7 @@ export class Remotes implements Hub {
       'remotes',
       this.all().map((remote) => remote.describe()),
     )
-    this.panes.showClosedElsewhere(this.all().flatMap((remote) => remote.panes.closed()))
+    this.local.showClosedElsewhere(this.all().flatMap((remote) => remote.panes.closed()))
   }
 
   showNotices(host: string, notices: Notice[], before: Notice[]): void {
@@ -219,6 +218,6 @@ export class Remotes implements Hub {
   }
 
   report(host: string, cause: RestoreCause, paneIds: PaneId[]): void {
-    this.restorer.reportElsewhere(host, cause, paneIds)
+    this.local.reportElsewhere(host, cause, paneIds)
   }
 }

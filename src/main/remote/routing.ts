@@ -1,31 +1,19 @@
 // Sends each call to the host that it is about. Clients never tell local from remote; this does.
+
 import * as z from 'zod'
 import { HostError } from '../../shared/protocol/messages'
-import type { CheckResult, Method, Params } from '../../shared/protocol/methods'
+import type { CheckResult, Handlers, Params } from '../../shared/protocol/methods'
 import type { Pane } from '../../shared/protocol/pane'
 import { type HostState, LOCAL_HOST } from '../../shared/protocol/state'
 import { recogniseAgent, splitEnvironment } from '../agents/command-line'
 import { within } from '../base/async'
 import { findPane } from '../machine/host/find-pane'
 import type { StateFeed } from '../machine/host/state-feed'
-import type { Handlers } from '../server/connection'
+import type { MachineMethod } from '../machine/methods/machine-methods'
 import { focusPane, placeNewPane } from '../server/layout/layout'
 import type { Remote } from './remote'
 import { untilConnected } from './remote-methods'
 import type { Remotes } from './remotes'
-
-/** Calls about what runs on one machine, as opposed to the layout. */
-export type MachineMethod = Exclude<
-  Extract<
-    Method,
-    | `${'pane' | 'hooks' | 'folder' | 'file' | 'agents'}.${string}`
-    | 'host.setUp'
-    | 'restore.check'
-    | 'notice.dismiss'
-    | 'terminal.setColours'
-  >,
-  'pane.focus' | 'pane.zoom' | 'pane.move' | 'pane.toTab' | 'agents.define'
->
 
 type MachineMethods = Handlers<MachineMethod>
 
@@ -176,7 +164,13 @@ export function routeMethods(
     'pane.get': ({ pane }) => findPane(feed.state, pane),
     'pane.create': (request) => {
       const remote = on(hostOfNewPane(feed.state, request))
-      return remote ? createOn(remote, feed, request) : local['pane.create'](request)
+      if (remote) return createOn(remote, feed, request)
+      const { workspaces, activeWorkspaceId } = feed.state.layout
+      const active = workspaces.find(
+        ({ id, host }) => id === activeWorkspaceId && host === LOCAL_HOST,
+      )
+      const workspaceId = request.workspaceId ?? (request.cwd ? undefined : active?.id)
+      return local['pane.create']({ ...request, workspaceId })
     },
     'pane.fork': ({ pane: idOrName, id, direction = 'row' }) => {
       const { pane, remote } = locate(idOrName)

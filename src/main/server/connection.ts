@@ -1,24 +1,14 @@
 // Serves one client: checks each message, calls its handler, and relays state and terminals.
+
 import * as z from 'zod'
 import { HostError, messageOf, type TerminalMessage } from '../../shared/protocol/messages'
-import {
-  METHOD_PARAMS,
-  type Method,
-  type Params,
-  type Result,
-  terminalSize,
-} from '../../shared/protocol/methods'
+import type { Handlers } from '../../shared/protocol/methods'
+import { METHOD_PARAMS, type Method, terminalSize } from '../../shared/protocol/methods'
 import type { Pane, PaneId } from '../../shared/protocol/pane'
 import type { Log } from '../base/log'
 import type { StateFeed } from '../machine/host/state-feed'
 import type { Viewer } from '../machine/terminal/contract'
 import type { ServerChannel } from '../platform/socket'
-
-export type Handlers<Names extends Method> = {
-  [M in Names]: (
-    params: Params<M>,
-  ) => Result<M> extends undefined ? unknown : Result<M> | Promise<Result<M>>
-}
 
 /** Those whose effect belongs to one connection. */
 type ConnectionMethod = 'state.subscribe' | 'terminal.attach' | 'terminal.detach'

@@ -1,4 +1,5 @@
 // Starts a host on a state folder, and takes it down again.
+
 import { existsSync, rmSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
@@ -6,32 +7,25 @@ import type { ClientChannel } from '../../shared/protocol/client'
 import {
   type ClientMessage,
   type HostMessage,
-  messageOf,
   PROTOCOL_VERSION,
 } from '../../shared/protocol/messages'
 import type { HostInfo, HostState } from '../../shared/protocol/state'
 import { makePrivateFolder } from '../base/files'
 import { createLog } from '../base/log'
 import { channelPair } from '../base/transport/channel-pair'
-import { publishAgents, refreshAgents } from '../machine/agent-list'
-import { HookConsent } from '../machine/agent-stores/consent'
-import { SessionCopies } from '../machine/agent-stores/copies'
-import type { HostContext } from '../machine/context'
 import { LoginEnvironment } from '../machine/environment/login-environment'
-import { startHookListener } from '../machine/hooks/listener'
 import { StateFeed } from '../machine/host/state-feed'
 import { CAPABILITIES, VERSION } from '../machine/host/version'
-import { Integration } from '../machine/launch/integration'
-import { PlannedStop } from '../machine/restore/planned-stop'
-import { createServices } from '../machine/services'
+import { openLocalMachine } from '../machine/local-machine'
 import { acquireHostLock } from '../machine/store/lock'
 import { Store } from '../machine/store/store'
 import { EMPTY_STATE } from '../machine/store/stored-state'
-import { createTerminals } from '../machine/terminal/terminals'
 import { makeRuntimeFolder, type StatePaths } from '../platform/paths'
-import { processTable } from '../platform/processes'
 import { listenForClients } from '../platform/socket'
+import { Remotes } from '../remote/remotes'
 import { serveConnection } from './connection'
+import type { HostParts } from './host-parts'
+import { LayoutKeeper } from './layout/layout-keeper'
 import { servedHost } from './served-host'
 import { LiveSettings } from './settings/live-settings'
 import { DEFAULT_SETTINGS, shownSettings } from './settings/settings'
@@ -75,7 +69,7 @@ function initialState({ paths, mode }: HostOptions): HostState {
   }
 }
 
-function createContext(options: HostOptions): HostContext {
+function createContext(options: HostOptions): HostParts {
   const { paths, bundleDir } = options
   const log = createLog(paths.logFile)
   const feed = new StateFeed(initialState(options))
@@ -102,38 +96,17 @@ function createContext(options: HostOptions): HostContext {
   const settings = new LiveSettings(paths, feed, () => {
     for (const listener of settingsListeners) listener()
   })
-  const integration = new Integration(paths.integration, bundleDir)
   return {
     paths,
     bundleDir,
     store,
     feed,
     log,
-    integration,
+    places: new LayoutKeeper(store, feed),
     login: new LoginEnvironment(process.env, (message) => warn('login', message)),
-    consent: new HookConsent(paths.consentFile, integration.resources),
-    kept: new SessionCopies(paths.kept),
     settings: () => settings.current(),
     onSettingsChange: (listener) => void settingsListeners.push(listener),
-    panes: new Map(),
-    hookUrl: '',
-    stopping: false,
   }
-}
-
-/** @returns a promise that shells should wait for */
-function installIntegration(host: HostContext): Promise<unknown> {
-  let isFirst = false
-  // Reading them is what makes custom agents known, and they get shims too.
-  host.settings()
-  try {
-    makePrivateFolder(host.paths.spool)
-    isFirst = host.integration.install()
-  } catch (error) {
-    host.log(`Hooks and shell integration could not be written: ${messageOf(error)}`)
-  }
-  const fromLogin = host.login.base().then(({ PATH }) => host.integration.shimAgentsOn(PATH))
-  return isFirst ? fromLogin : Promise.resolve()
 }
 
 async function run(
@@ -141,36 +114,18 @@ async function run(
   runtimeSurvived: boolean,
   unlock: () => void,
 ): Promise<Host> {
-  const { paths, bundleDir } = options
-  const boot = { bootId: await processTable.bootId(), runtimeSurvived }
+  const { paths } = options
   const host = createContext(options)
-  const { log, store } = host
-  const terminals = createTerminals({ workerFile: join(bundleDir, 'mirror-worker.cjs'), log })
-  const services = createServices(host, terminals, boot, installIntegration(host))
-  const { panes, tracker, restorer } = services
-  const listener = await startHookListener(
-    { hook: tracker.route, launch: services.typedLaunches.route },
-    log,
-  )
-  host.hookUrl = listener.url
-
-  const plannedStop = new PlannedStop(host, {
-    mark: () => restorer.markStopping(),
-    saveScreen: (pane) => panes.saveScreen(pane),
-  })
+  const { log, store, feed } = host
+  const machine = await openLocalMachine({ ...host, runtimeSurvived })
+  const remotes = new Remotes(host, machine)
   const { promise: stopped, resolve: markStopped } = Promise.withResolvers<void>()
   let shutDown: Promise<void> | undefined
   const stop = (timeoutSeconds?: number): Promise<void> => {
-    const drained = plannedStop.request(timeoutSeconds)
+    const drained = machine.stopPanes(timeoutSeconds)
     shutDown ??= drained.then(async () => {
-      await panes.finishClosing()
-      services.asks.cancelAll()
-      await services.keeper.stop()
-      await services.history.stop()
-      services.remotes.stop()
-      services.upkeep.stop()
-      listener.close()
-      await terminals.dispose()
+      remotes.stop()
+      await machine.dispose()
       store.close()
       stopListening()
       rmSync(paths.runtime, { recursive: true, force: true })
@@ -181,17 +136,14 @@ async function run(
     })
     return shutDown
   }
-  const served = servedHost(host, services, stop)
+  const served = servedHost(host, machine, remotes, stop)
 
-  publishAgents(host, host.login.inherited)
-  void refreshAgents(host)
-  host.onSettingsChange(() => void refreshAgents(host))
-  panes.load()
-  services.remotes.start()
-  await tracker.drainSpool()
-  restorer.begin()
+  host.onSettingsChange(machine.settingsChanged)
+  machine.load()
+  remotes.start()
+  await machine.restore()
   const stopListening = await listenForClients(paths, (channel) => serveConnection(channel, served))
-  log(`Started ${VERSION} as ${process.pid}, with ${host.panes.size} panes.`)
+  log(`Started ${VERSION} as ${process.pid}, with ${Object.keys(feed.state.panes).length} panes.`)
   return {
     stop,
     stopped,

@@ -1,11 +1,11 @@
 // A task is a worktree, a workspace and an agent, on whichever host has the repository.
+
 import { isInFolder } from '../../shared/protocol/history'
 import { HostError } from '../../shared/protocol/messages'
-import type { Method } from '../../shared/protocol/methods'
+import type { Handlers, Method } from '../../shared/protocol/methods'
 import { LOCAL_HOST } from '../../shared/protocol/state'
 import type { GitMethod } from '../machine/git/git-methods'
 import type { StateFeed } from '../machine/host/state-feed'
-import type { Handlers } from './connection'
 
 type Parts = Handlers<
   GitMethod | 'workspace.open' | 'workspace.close' | 'workspace.rename' | 'pane.create'

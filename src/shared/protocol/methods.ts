@@ -353,3 +353,9 @@ interface Results {
 }
 
 export type Result<M extends Method> = M extends keyof Results ? Results[M] : undefined
+
+export type Handlers<Names extends Method> = {
+  [M in Names]: (
+    params: Params<M>,
+  ) => Result<M> extends undefined ? unknown : Result<M> | Promise<Result<M>>
+}

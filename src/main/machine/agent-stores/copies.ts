@@ -1,4 +1,5 @@
 // Private copies of sessions. Each is a folder laid out as the agent's own store.
+
 import { createHash } from 'node:crypto'
 import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
@@ -8,7 +9,7 @@ import type { SessionHistory } from '../../agents/history-contract'
 import { namesIn, parseJson, textOrEmpty } from '../../agents/kit/files'
 import { findAgent } from '../../agents/lookup'
 import { makePrivateFolder, writePrivateFile } from '../../base/files'
-import { keyText } from '../history/notes'
+import { keyText } from '../store/session-keys'
 
 const label = z.object({
   version: z.literal(1),

@@ -9,9 +9,11 @@ import type { Params } from '../../../shared/protocol/methods'
 import type { Environment } from '../../agents/descriptor'
 import { splitWords } from '../../agents/words'
 import { withHome } from '../../base/home'
+import type { Log } from '../../base/log'
 import { findProgram, programName } from '../../platform/programs'
 import { withoutPtys } from '../../platform/pty'
-import type { HostContext } from '../context'
+import type { LoginEnvironment } from '../environment/login-environment'
+import type { ReadSettings } from '../settings/machine-settings'
 
 const PLACE = '{file}:{line}:{column}'
 /** Editors with windows of their own, and how each is told a place. */
@@ -45,14 +47,14 @@ function usualEditor(env: Environment, hasScreen: boolean): { words: string[]; i
 
 /** @returns the command for a new pane, if the editor is one that runs in a terminal */
 export async function openInEditor(
-  host: HostContext,
+  { login, settings, log }: { login: LoginEnvironment; settings: ReadSettings; log: Log },
   cwd: string,
   { path, line = 1, column = 1, inPane }: Params<'file.open'>,
 ): Promise<string[] | null> {
   const file = await locateFile(cwd, path)
   if (!file) throw new HostError('not-found', `${path} is not a file in ${cwd}.`)
-  const env = await host.login.base()
-  const chosen = host.settings().editor
+  const env = await login.base()
+  const chosen = settings().editor
   const editor =
     chosen && !inPane
       ? {
@@ -77,7 +79,7 @@ export async function openInEditor(
     detached: true,
     stdio: withoutPtys<'ignore'>(['ignore', 'ignore', 'ignore']),
   })
-    .on('error', (error) => host.log(`The editor did not start: ${error.message}`))
+    .on('error', (error) => log(`The editor did not start: ${error.message}`))
     .unref()
   return null
 }

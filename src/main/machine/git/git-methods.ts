@@ -1,8 +1,8 @@
 // The calls about repositories on this machine.
-import type { Method } from '../../../shared/protocol/methods'
+
+import type { Handlers, Method } from '../../../shared/protocol/methods'
 import { requireFolder } from '../../base/folders'
-import type { Handlers } from '../../server/connection'
-import type { HostContext } from '../context'
+import type { LoginEnvironment } from '../environment/login-environment'
 import { diffOf, listChanges } from './changes'
 import { type Checkout, checkoutOf, Git, requireCheckout } from './git'
 import { SetUpCommands } from './set-up'
@@ -10,10 +10,10 @@ import { addWorktree, lossOf, removeWorktree, startingPoint } from './worktrees'
 
 export type GitMethod = Extract<Method, `git.${string}`>
 
-export function gitMethods(host: HostContext): Handlers<GitMethod> {
-  const setUps = new SetUpCommands(host.paths.approvals)
+export function gitMethods(approvalsFile: string, login: LoginEnvironment): Handlers<GitMethod> {
+  const setUps = new SetUpCommands(approvalsFile)
   const gitIn = async (cwd: string): Promise<Git> =>
-    new Git(await requireFolder(cwd), await host.login.base())
+    new Git(await requireFolder(cwd), await login.base())
   const checkoutIn = async (cwd: string): Promise<Checkout> => requireCheckout(await gitIn(cwd))
   return {
     'git.changes': async ({ cwd }) => {
@@ -28,12 +28,7 @@ export function gitMethods(host: HostContext): Handlers<GitMethod> {
     'git.addWorktree': async ({ cwd, branch, reuse = false }) =>
       addWorktree(await checkoutIn(cwd), branch, reuse),
     'git.setUp': async ({ cwd, worktree, approve }) =>
-      setUps.run(
-        await checkoutIn(cwd),
-        approve,
-        await requireFolder(worktree),
-        await host.login.base(),
-      ),
+      setUps.run(await checkoutIn(cwd), approve, await requireFolder(worktree), await login.base()),
     'git.loss': async ({ cwd }) => lossOf(await checkoutIn(cwd)),
     'git.removeWorktree': async ({ cwd, digest, keepBranch = false }) =>
       removeWorktree(await checkoutIn(cwd), digest, keepBranch),

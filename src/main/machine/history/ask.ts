@@ -7,9 +7,9 @@ import { lastWords, runProgram } from '../../agents/kit/run-program'
 import { requireFolder } from '../../base/folders'
 import { maskSecretsIn } from '../../base/secrets'
 import { applyDifference, cleanEnvironment } from '../environment/variables'
-import { gatherFacts } from '../restore/facts'
-import { holderInside, holderOutside } from '../restore/holders'
-import { type LaunchPlan, plan } from '../restore/plan'
+import { gatherFacts } from '../plan/facts'
+import { holderInside, holderOutside } from '../plan/holders'
+import { type LaunchPlan, plan } from '../plan/plan'
 import type { History } from './history'
 import { keepCopy } from './keeper'
 import { recordOfSession, withSessionLock } from './session-record'
@@ -39,7 +39,8 @@ async function planTurn(
   })
   if (facts.agent)
     facts.agent.holder =
-      holderInside(context.panes, facts.agent) ?? (await holderOutside(context.panes, facts.agent))
+      holderInside(context.panes, facts.agent) ??
+      (await holderOutside(context.stores, context.panes, facts.agent))
   const planned = plan(record, facts)
   if (planned.kind === 'launch') return planned
   const message = planned.kind === 'blocked' ? planned.message : 'There is nothing to resume.'
@@ -85,7 +86,7 @@ async function runTurn(
       : 'did not say which session it used'
     throw new HostError('failed', `${name} was asked for session ${session.id}, but ${used}.`)
   }
-  if (history.context.kept.find(asked))
+  if (history.context.stores.kept.find(asked))
     await history.changes.run(() => keepCopy(history, keyOf(asked)))
   return { sessionId: tip, cwd, text, warnings }
 }

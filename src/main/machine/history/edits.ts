@@ -10,9 +10,9 @@ import {
 import { HostError, messageOf } from '../../../shared/protocol/messages'
 import type { Params, Result } from '../../../shared/protocol/methods'
 import { agentName, findAgent } from '../../agents/lookup'
-import { gatherFacts } from '../restore/facts'
-import { holderInside, holderOutside } from '../restore/holders'
-import type { AgentFacts } from '../restore/plan'
+import { gatherFacts } from '../plan/facts'
+import { holderInside, holderOutside } from '../plan/holders'
+import type { AgentFacts } from '../plan/plan'
 import type { History } from './history'
 import { emptyOldTrash, keepCopy } from './keeper'
 import { recordOfSession, withSessionLock } from './session-record'
@@ -74,7 +74,7 @@ async function removeEverywhere(
   facts: AgentFacts,
 ): Promise<void> {
   const key = keyOf(session)
-  const kept = keysOf(session).flatMap((one) => history.context.kept.find(one) ?? [])
+  const kept = keysOf(session).flatMap((one) => history.context.stores.kept.find(one) ?? [])
   await history.run('discard', 'trash', key)
   await history.run(
     'copy',
@@ -108,7 +108,8 @@ export async function deleteSession(
   const remove = async (): Promise<void> => {
     const facts = await factsOf(history, session)
     const { panes } = history.context
-    const holder = holderInside(panes, facts) ?? (await holderOutside(panes, facts))
+    const holder =
+      holderInside(panes, facts) ?? (await holderOutside(history.context.stores, panes, facts))
     if (holder) throw new HostError('failed', `${which} is open in ${holder}. Quit it there first.`)
     try {
       await removeEverywhere(history, session, facts)

@@ -1,4 +1,5 @@
 // This machine's past conversations. It needs no running host, so the command line can use it too.
+
 import { join } from 'node:path'
 import {
   keyOf,
@@ -13,15 +14,15 @@ import type { PaneId } from '../../../shared/protocol/pane'
 import { SerialQueue } from '../../base/async'
 import type { StatePaths } from '../../platform/paths'
 import { SessionCopies } from '../agent-stores/copies'
-import type { PlanningContext } from '../context'
 import type { LivePane } from '../pane/live-pane'
+import type { FactSources } from '../plan/sources'
 import type { SessionNotes } from './notes'
 import { type Jobs, WorkerLink } from './worker-link'
 
-export interface HistoryContext extends PlanningContext {
+export interface HistoryContext extends FactSources {
   paths: StatePaths
   bundleDir: string
-  panes: Map<PaneId, LivePane>
+  panes: ReadonlyMap<PaneId, LivePane>
 }
 
 export class History {

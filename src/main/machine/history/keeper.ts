@@ -1,12 +1,14 @@
 // Some agents delete old transcripts. This keeps a copy of those that are in panes or pinned.
+
 import { type SessionKey, TRASH_DAYS } from '../../../shared/protocol/history'
 import { messageOf } from '../../../shared/protocol/messages'
 import type { Pane, PaneId } from '../../../shared/protocol/pane'
 import { findAgent } from '../../agents/lookup'
 import { within } from '../../base/async'
-import type { HostContext } from '../context'
-import type { History } from './history'
-import { keyOfRecord, keyText } from './notes'
+import type { Log } from '../../base/log'
+import type { StateFeed } from '../host/state-feed'
+import { keyOfRecord, keyText } from '../store/session-keys'
+import type { History, HistoryContext } from './history'
 
 /** Twice after a turn, since an agent's last write can trail its last hook. */
 const AFTER_TURN_MS = [500, 10_000]
@@ -18,6 +20,11 @@ const REST_FACTOR = 20
 const STOP_LIMIT_MS = 3000
 const NOTICE = 'kept-copies'
 
+interface KeeperNeeds extends Pick<HistoryContext, 'panes' | 'login' | 'stores'> {
+  feed: StateFeed
+  log: Log
+}
+
 export class Keeper {
   private readonly due = new Map<string, SessionKey>()
   private readonly seen = new Map<PaneId, string>()
@@ -26,7 +33,7 @@ export class Keeper {
   private restUntil = 0
 
   constructor(
-    private readonly host: HostContext,
+    private readonly host: KeeperNeeds,
     private readonly history: History,
   ) {
     this.unsubscribe = host.feed.subscribe((_seq, event) => {
@@ -110,10 +117,10 @@ export class Keeper {
     await this.copyDue()
     await history.changes.run(async () => {
       const env = await host.login.base()
-      for (const copy of host.kept.list()) {
+      for (const copy of host.stores.kept.list()) {
         const lookup = await findAgent(copy.agent)?.findSession(copy, env)
         const isSpare = lookup?.kind === 'found' && !this.wanted().has(keyText(copy))
-        if (isSpare || (lookup?.kind === 'missing' && host.kept.wasDeleted(copy)))
+        if (isSpare || (lookup?.kind === 'missing' && host.stores.kept.wasDeleted(copy)))
           await history.run('discard', 'kept', copy)
       }
       await emptyOldTrash(history)

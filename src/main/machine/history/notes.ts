@@ -1,4 +1,5 @@
 // What Reprise itself knows of a session: the user's title, pin and deletion, and its last launch.
+
 import { isDeepStrictEqual } from 'node:util'
 import {
   idsOf,
@@ -6,27 +7,12 @@ import {
   type SessionKey,
   type SessionSummary,
 } from '../../../shared/protocol/history'
-import { canonical } from '../../platform/paths'
 import type { PaneRecord, SessionNote } from '../store/records'
+import { keyOfRecord, keyText } from '../store/session-keys'
 import type { Durability } from '../store/store'
 
 /** The part that the list needs. */
 export type ShownNote = Omit<SessionNote, 'ran'> & { cwd: string | null }
-
-const realStores = new Map<string, string>()
-
-/** The same for every path to a store. */
-export function keyText({ agent, store, id }: SessionKey): string {
-  const real = realStores.get(store) ?? canonical(store)
-  realStores.set(store, real)
-  return JSON.stringify([agent, real, id])
-}
-
-/** Null until the pane has a conversation. */
-export function keyOfRecord({ launch, session }: PaneRecord): SessionKey | null {
-  if (!launch || !session?.hadTurn || !session.store) return null
-  return { agent: launch.agent, store: session.store, id: session.id }
-}
 
 export class SessionNotes {
   /** Rises with every change. */

@@ -1,4 +1,5 @@
 // Finds agents that run in other terminals, and works out the record that each would have in a pane.
+
 import type { OutsideAgent } from '../../../shared/protocol/history'
 import { randomId } from '../../../shared/protocol/pane'
 import { LOCAL_HOST } from '../../../shared/protocol/state'
@@ -8,11 +9,11 @@ import type { Inspection } from '../../agents/history-contract'
 import { homeOf } from '../../agents/kit/environment'
 import { maskArguments } from '../../base/secrets'
 import { type ProcessInfo, processTable, processTree } from '../../platform/processes'
-import type { PlanningContext } from '../context'
 import { recordLaunch } from '../launch/launch-record'
 import { commandOfProcess } from '../launch/shells'
-import { gatherFacts } from '../restore/facts'
-import { plan } from '../restore/plan'
+import { gatherFacts } from '../plan/facts'
+import { plan } from '../plan/plan'
+import type { FactSources } from '../plan/sources'
 import { newPaneRecord, type PaneRecord } from '../store/records'
 import { launchFromSettings } from './session-record'
 
@@ -36,7 +37,7 @@ async function variablesOf(pid: number, names: string[]): Promise<Environment> {
 }
 
 async function examine(
-  context: PlanningContext,
+  context: FactSources,
   command: AgentCommand,
   processes: [ProcessInfo, ...ProcessInfo[]],
 ): Promise<Candidate | null> {
@@ -91,7 +92,7 @@ async function examine(
     : refused(NOT_IDLE[shown.status])
 }
 
-export async function findOutsideAgents(context: PlanningContext): Promise<Candidate[]> {
+export async function findOutsideAgents(context: FactSources): Promise<Candidate[]> {
   const all = await processTable.list()
   const { wrappers } = context.settings()
   const agents = all.flatMap((entry) => {

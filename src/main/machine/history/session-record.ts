@@ -1,4 +1,5 @@
 // The record that a past session would have in a pane, so that it goes through the same plan.
+
 import { createHash } from 'node:crypto'
 import { join } from 'node:path'
 import type { SessionKey, SessionSummary } from '../../../shared/protocol/history'
@@ -6,17 +7,17 @@ import { HostError } from '../../../shared/protocol/messages'
 import { recogniseAgent, splitEnvironment } from '../../agents/command-line'
 import { requireAgent } from '../../agents/lookup'
 import { makeRuntimeFolder } from '../../platform/paths'
-import type { PlanningContext } from '../context'
 import { applyDifference } from '../environment/variables'
 import { commandInSettings } from '../launch/intent'
 import { recordLaunch } from '../launch/launch-record'
+import type { FactSources } from '../plan/sources'
 import { tryLock } from '../store/lock'
 import { type Launch, newPaneRecord, type PaneRecord } from '../store/records'
+import { keyText } from '../store/session-keys'
 import type { History } from './history'
-import { keyText } from './notes'
 
 export async function launchFromSettings(
-  context: PlanningContext,
+  context: FactSources,
   agentId: string,
   cwd: string,
 ): Promise<Launch> {

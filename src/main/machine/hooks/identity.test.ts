@@ -1,7 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { cleanTitle } from '../../base/titles'
 import { newPaneRecord } from '../store/records'
-import { applyAgentEvent, cleanTitle } from './identity'
+import { applyAgentEvent } from './identity'
 
 const launch = { id: 'l_new', agent: 'claude', cwd: '/app' }
 const session = (id) => ({ id, store: null, hadTurn: true, title: null, bypassesPermissions: null })

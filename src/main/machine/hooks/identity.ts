@@ -1,26 +1,13 @@
 // How an event from a pane's own agent changes its record. Pure.
-import { stripVTControlCharacters } from 'node:util'
-import type { AgentEvent } from '../../agents/descriptor'
-import { maskSecretsIn } from '../../base/secrets'
-import type { PaneRecord, Run, Session } from '../store/records'
 
-const TITLE_LENGTH = 80
+import type { AgentEvent } from '../../agents/descriptor'
+import { cleanTitle } from '../../base/titles'
+import type { PaneRecord, Run, Session } from '../store/records'
 
 export interface IdentityChange {
   record: PaneRecord
   /** What the event showed about a resume that was waiting for proof. */
   proof: 'confirmed' | 'mismatch' | null
-}
-
-/** One short line, free of control characters and of anything that looks secret. */
-export function cleanTitle(text: string | null | undefined): string | null {
-  const line = maskSecretsIn(stripVTControlCharacters(text?.slice(0, 1000) ?? '')).replace(
-    /[\s\p{Cc}]+/gu,
-    ' ',
-  )
-  const characters = [...line.trim()]
-  const ending = characters.length > TITLE_LENGTH ? '…' : ''
-  return characters.slice(0, TITLE_LENGTH).join('') + ending || null
 }
 
 /** Only a claim moves the session, so a late event about an earlier one changes nothing. */

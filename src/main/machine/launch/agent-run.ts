@@ -1,9 +1,10 @@
 // The start of an agent's run, the same whether the host spawns it or a shim execs it.
+
 import { messageOf } from '../../../shared/protocol/messages'
 import type { AgentDescriptor, CommandParts, Invocation } from '../../agents/descriptor'
+import { cleanTitle } from '../../base/titles'
 import { processTable } from '../../platform/processes'
 import type { HostContext } from '../context'
-import { cleanTitle } from '../hooks/identity'
 import { NOTHING_TYPED } from '../hooks/silence'
 import type { LivePane } from '../pane/live-pane'
 import type { Launch, Run, Session } from '../store/records'
@@ -32,11 +33,12 @@ async function attachHooks(
   const none: CommandParts = { args: [], env: {} }
   if (launch.kind === 'service') return { parts: none, unhooked: null }
   try {
-    const missing = host.consent.prepare(descriptor, invocation.env, descriptor.storeOf(invocation))
     const { variables, ...places } = host.integration.hookPlaces(descriptor, invocation)
-    const own = await descriptor.attach({ ...invocation, ...places })
-    const parts = { args: own.args, env: { ...own.env, ...variables } }
-    return { parts, unhooked: missing ?? descriptor.hooksSilenced(invocation) }
+    const { parts, unhooked } = await host.stores.attachHooks(descriptor, {
+      ...invocation,
+      ...places,
+    })
+    return { parts: { args: parts.args, env: { ...parts.env, ...variables } }, unhooked }
   } catch (error) {
     // The user still gets their agent, with a pane that says it is unprotected.
     const unhooked = `Hooks could not be attached to ${descriptor.name}: ${messageOf(error)}`

@@ -1,11 +1,12 @@
 // From a stored launch to the command and environment that it stands for today. Pure.
+
 import { isDeepStrictEqual } from 'node:util'
 import { recogniseAgent, splitEnvironment } from '../../agents/command-line'
 import type { AgentDescriptor, Environment, Invocation } from '../../agents/descriptor'
 import { maskArguments } from '../../base/secrets'
-import type { Settings } from '../../server/settings/settings'
 import { applyRecorded } from '../environment/variables'
 import { launcherCommand } from '../settings/launchers'
+import type { MachineSettings } from '../settings/machine-settings'
 import type { Launch } from '../store/records'
 
 export interface Intent {
@@ -22,7 +23,7 @@ export interface Intent {
 
 export function commandInSettings(
   agent: AgentDescriptor,
-  settings: Settings,
+  settings: MachineSettings,
   launcherName?: string,
 ): string[] {
   const usual = settings.agents[agent.id]?.command ?? agent.defaultCommand
@@ -33,7 +34,7 @@ export function commandInSettings(
 export function intentOf(
   launch: Launch,
   agent: AgentDescriptor,
-  settings: Settings,
+  settings: MachineSettings,
   login: Environment,
 ): Intent {
   const recognise = (argv: string[] | null): ReturnType<typeof recogniseAgent> => {

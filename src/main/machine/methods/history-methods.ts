@@ -1,15 +1,14 @@
 // The calls about this machine's past conversations.
-import type { Method } from '../../../shared/protocol/methods'
+import type { Handlers, Method } from '../../../shared/protocol/methods'
 import { LOCAL_HOST } from '../../../shared/protocol/state'
-import type { Handlers } from '../../server/connection'
 import type { HostContext } from '../context'
 import type { Asks } from '../history/ask'
 import { deleteSession, pinSession, renameSession, undeleteSession } from '../history/edits'
 import type { History } from '../history/history'
-import { adoptAgent, resumeSession } from '../history/into-panes'
 import { findOutsideAgents } from '../history/outside-agents'
 import { viewOf } from '../pane/view'
 import type { Services } from '../services'
+import { adoptAgent, resumeSession } from './into-panes'
 
 export type HistoryMethod = Extract<Method, `${'history' | 'adopt'}.${string}`>
 

@@ -1,23 +1,38 @@
 // The calls about this machine's own panes, agents and files.
+
 import { join } from 'node:path'
-import type { HookStatus } from '../../../shared/protocol/methods'
+import type { Handlers, Method } from '../../../shared/protocol/methods'
 import type { Pane } from '../../../shared/protocol/pane'
 import { LOCAL_HOST } from '../../../shared/protocol/state'
-import { requireAgent } from '../../agents/lookup'
 import { changeHostSetup } from '../../platform/service/host-setup'
-import type { MachineMethod } from '../../remote/routing'
-import type { Handlers } from '../../server/connection'
-import { refreshAgents } from '../agent-list'
 import type { HostContext } from '../context'
 import { listFolder, receivePiece } from '../files/browse-and-upload'
 import { locateFile, openInEditor } from '../files/editor'
+import { refreshAgents } from '../launch/agent-list'
 import { refuseWhileStopping } from '../pane/create-pane'
 import type { LivePane } from '../pane/live-pane'
-import { folderOf, viewOf } from '../pane/view'
-import { checkRecords } from '../restore/readiness'
+import { viewOf } from '../pane/view'
+import { checkRecords } from '../plan/readiness'
 import type { Services } from '../services'
+import { folderOf } from '../store/record-labels'
 
-export function machineMethods(host: HostContext, services: Services): Handlers<MachineMethod> {
+/** Calls about what runs on one machine, as opposed to the layout. */
+export type MachineMethod = Exclude<
+  Extract<
+    Method,
+    | `${'pane' | 'hooks' | 'folder' | 'file' | 'agents'}.${string}`
+    | 'host.setUp'
+    | 'restore.check'
+    | 'notice.dismiss'
+    | 'terminal.setColours'
+  >,
+  'pane.focus' | 'pane.zoom' | 'pane.move' | 'pane.toTab' | 'agents.define'
+>
+
+export function machineMethods(
+  host: HostContext,
+  services: Services,
+): Handlers<Exclude<MachineMethod, `hooks.${string}`>> {
   const { panes, actions, creator, resumer, tracker, upkeep } = services
   const { paths, bundleDir } = host
   const view = (pane: LivePane): Pane => viewOf(pane, LOCAL_HOST)
@@ -25,12 +40,6 @@ export function machineMethods(host: HostContext, services: Services): Handlers<
     const pane = panes.find(id)
     await act(pane)
     return view(pane)
-  }
-  const hooks = async (verb: 'install' | 'remove' | 'status', id: string): Promise<HookStatus> => {
-    const agent = requireAgent(id)
-    const stores = host.consent[verb](agent, await host.login.base())
-    await refreshAgents(host)
-    return { agent: id, state: host.consent.stateOf(agent), stores }
   }
 
   return {
@@ -74,9 +83,6 @@ export function machineMethods(host: HostContext, services: Services): Handlers<
       )
     },
     'agents.list': () => refreshAgents(host),
-    'hooks.status': ({ agent }) => hooks('status', agent),
-    'hooks.install': ({ agent }) => hooks('install', agent),
-    'hooks.remove': ({ agent }) => hooks('remove', agent),
     'host.setUp': async ({ command, service }) =>
       changeHostSetup(
         { paths, bundleDir, loginEnv: await host.login.base() },

@@ -1,11 +1,8 @@
 import { HostError } from '../../../shared/protocol/messages'
 import type { Params } from '../../../shared/protocol/methods'
-import { LOCAL_HOST } from '../../../shared/protocol/state'
-import { adoptPane } from '../../server/layout/layout'
 import type { HostContext } from '../context'
 import { refuseWhileStopping } from '../pane/create-pane'
 import { outcome } from '../pane/live-pane'
-import { folderOf } from '../pane/view'
 import type { Services } from '../services'
 import { paneRecordSchema } from '../store/records'
 
@@ -34,9 +31,7 @@ export async function resumeRecord(
     cutOff: copy.cutOff || copy.midTurn,
   }
   const waiting = outcome('pending', { queued: true, message: 'Waiting to start…' })
-  const pane = wasClosed
-    ? await panes.reopen(copy.id)
-    : panes.add(record, adoptPane(panes.layout, copy.id, LOCAL_HOST, folderOf(record)), waiting)
+  const pane = wasClosed ? await panes.reopen(copy.id) : panes.add(record, {}, waiting)
   if (automatic) return restorer.admit(pane)
   pane.setOutcome(waiting)
   await actions.retry(pane, options)

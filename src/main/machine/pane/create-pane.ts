@@ -1,27 +1,26 @@
 // A new pane: what it runs, where it goes, and its first process.
+
 import { homedir } from 'node:os'
 import { HostError } from '../../../shared/protocol/messages'
 import type { Params } from '../../../shared/protocol/methods'
-import { type Layout, LOCAL_HOST, type Workspace } from '../../../shared/protocol/state'
 import { recogniseAgent, splitEnvironment } from '../../agents/command-line'
 import { requireAgent } from '../../agents/lookup'
 import { folderProblem, requireFolder } from '../../base/folders'
 import { findProgram } from '../../platform/programs'
-import { placeNewPane } from '../../server/layout/layout'
 import type { HostContext } from '../context'
 import { applyDifference } from '../environment/variables'
 import { prepareRun } from '../launch/agent-run'
 import { commandInSettings } from '../launch/intent'
 import { recordLaunch, withoutBypass } from '../launch/launch-record'
 import { isInteractiveShell } from '../launch/shells'
-import { gatherFacts } from '../restore/facts'
-import { plan } from '../restore/plan'
+import { gatherFacts } from '../plan/facts'
+import { plan } from '../plan/plan'
 import { containerOf } from '../settings/launchers'
+import { folderOf } from '../store/record-labels'
 import { newPaneRecord } from '../store/records'
 import { type Launcher, requireProgram } from './launcher'
 import type { LivePane } from './live-pane'
 import type { PaneSet } from './pane-set'
-import { folderOf } from './view'
 
 type Request = Params<'pane.create'>
 
@@ -84,7 +83,11 @@ export class PaneCreator {
 
     const { id, name = null, size } = request
     const record = newPaneRecord({ id, name, cwd, shell: first.shell, ...(size && { size }) })
-    const pane = this.panes.add(record, this.place(request, cwd))
+    const split = request.split && {
+      ...request.split,
+      pane: this.panes.find(request.split.pane).id,
+    }
+    const pane = this.panes.add(record, { split, workspaceId: request.workspaceId })
     try {
       await pane.lifecycle.run(() => first.start(pane))
     } catch (error) {
@@ -97,20 +100,7 @@ export class PaneCreator {
   private async defaultFolder({ split, workspaceId }: Request): Promise<string> {
     const beside = split && folderOf(this.panes.find(split.pane).record)
     if (beside && !(await folderProblem(beside))) return beside
-    const named = this.panes.layout.workspaces.find(({ id }) => id === workspaceId)
-    return (named ?? this.activeWorkspace())?.cwd ?? homedir()
-  }
-
-  private place({ id, split, workspaceId, cwd: chosen }: Request, cwd: string): Layout {
-    const { layout } = this.panes
-    const beside = split && { ...split, pane: this.panes.find(split.pane).id }
-    const target = workspaceId ?? (chosen ? undefined : this.activeWorkspace()?.id)
-    return placeNewPane(layout, { id, split: beside, workspaceId: target }, LOCAL_HOST, cwd)
-  }
-
-  private activeWorkspace(): Workspace | undefined {
-    const { workspaces, activeWorkspaceId } = this.panes.layout
-    return workspaces.find(({ id, host }) => id === activeWorkspaceId && host === LOCAL_HOST)
+    return this.host.places.folderOfWorkspace(workspaceId) ?? homedir()
   }
 
   private async firstProcess(

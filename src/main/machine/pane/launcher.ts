@@ -2,6 +2,7 @@
 //
 // A shell starts at once with the host's own variables, and reads the user's files itself. Agents
 // and programs get a login's variables, then the launch's difference, then those below.
+
 import { homedir } from 'node:os'
 import { setImmediate as nextLoop } from 'node:timers/promises'
 import { HostError } from '../../../shared/protocol/messages'
@@ -16,9 +17,9 @@ import type { HostContext } from '../context'
 import { VERSION } from '../host/version'
 import { activateRun, commitRun, type PreparedRun } from '../launch/agent-run'
 import { newToken } from '../launch/tokens'
+import { folderOf } from '../store/record-labels'
 import type { ProcessExit } from '../terminal/contract'
 import type { Child, LivePane } from './live-pane'
-import { folderOf } from './view'
 
 interface Spawn {
   role: Child['role']

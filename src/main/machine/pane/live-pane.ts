@@ -6,6 +6,7 @@ import type {
 } from '../../../shared/protocol/pane'
 import type { AgentDescriptor, AgentStatus, Environment, Invocation } from '../../agents/descriptor'
 import { SerialQueue } from '../../base/async'
+import { READY } from '../plan/readiness'
 import type { PaneRecord } from '../store/records'
 import type { Durability, Store } from '../store/store'
 import type { PaneTerminal } from '../terminal/contract'
@@ -62,14 +63,6 @@ export interface Outcome {
 
 export function outcome(state: RestoreState, details: Partial<Outcome> = {}): Outcome {
   return { state, reason: null, message: null, warnings: [], queued: false, ...details }
-}
-
-export const READY: PaneReadiness = {
-  ready: true,
-  reason: null,
-  message: null,
-  warnings: [],
-  argv: null,
 }
 
 /** A pane while the host runs: its stored record, and what lasts only as long as its processes. */

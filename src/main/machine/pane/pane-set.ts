@@ -2,28 +2,24 @@
 
 import { HostError } from '../../../shared/protocol/messages'
 import type { PaneId } from '../../../shared/protocol/pane'
-import { type ClosedPane, type Layout, LOCAL_HOST } from '../../../shared/protocol/state'
-import {
-  adoptPane,
-  allTabs,
-  focusPane,
-  locatePane,
-  panesOfTabs,
-  returnPane,
-  takePane,
-} from '../../server/layout/layout'
+import { type ClosedPane, LOCAL_HOST } from '../../../shared/protocol/state'
 import type { HostContext } from '../context'
 import { findPane } from '../host/find-pane'
+import type { Placement, StoredPane } from '../host/places'
 import { vacatePane } from '../launch/end-processes'
+import { folderOf, titleOf } from '../store/record-labels'
 import type { PaneRecord } from '../store/records'
 import { ScrollbackFiles } from '../store/scrollback'
-import type { Durability } from '../store/store'
 import type { TerminalEvents, Terminals } from '../terminal/contract'
 import { onceOutlived } from './exits'
 import { LivePane, type Outcome } from './live-pane'
-import { folderOf, statusOf, titleOf, viewOf } from './view'
+import { statusOf, viewOf } from './view'
 
 const CLOSED_PANES_KEPT = 50
+
+function storedPane(record: PaneRecord): StoredPane {
+  return { id: record.id, cwd: folderOf(record), place: record.closed?.place ?? null }
+}
 
 export class PaneSet {
   /** Oldest first. */
@@ -41,33 +37,16 @@ export class PaneSet {
     this.scrollback = new ScrollbackFiles(host.paths.scrollback)
   }
 
-  get layout(): Layout {
-    return this.host.feed.state.layout
-  }
-
   /** Opens the stored panes, with their saved screens and no processes. */
   load(): void {
-    const { panes: records, layout: stored, remotes } = this.host.store.loaded
+    const { panes: records } = this.host.store.loaded
     const byClosing = records.toSorted((a, b) => (a.closed?.at ?? 0) - (b.closed?.at ?? 0))
     this.closed = byClosing.filter(({ closed }) => closed && !closed.provisional)
-    let layout = stored
-    // The host went down with those shells, so their exits were not the user's after all.
-    for (const { id, closed } of byClosing.toReversed()) {
-      if (closed?.provisional && closed.place) layout = returnPane(layout, id, closed.place)
-    }
-    for (const record of records.filter((one) => !this.closed.includes(one))) {
-      if (!locatePane(layout, record.id))
-        layout = adoptPane(layout, record.id, LOCAL_HOST, folderOf(record))
-      this.open({ ...record, closed: null })
-    }
-    const copies = remotes.flatMap(({ panes }) =>
-      panes.flatMap(({ view, closed }) => (closed ? [] : view.id)),
-    )
-    for (const paneId of panesOfTabs(allTabs(layout))) {
-      if (!this.host.panes.has(paneId) && !copies.includes(paneId))
-        layout = takePane(layout, paneId).layout
-    }
-    this.setLayout(layout)
+    const open = byClosing.filter((record) => !this.closed.includes(record))
+    // A provisional close went down with the host, so the shell's exit was not the user's after all.
+    this.host.places.fit(open.toReversed().map(storedPane))
+    for (const record of records) if (open.includes(record)) this.open({ ...record, closed: null })
+    this.host.places.commit()
     this.publishClosed()
   }
 
@@ -85,18 +64,16 @@ export class PaneSet {
     this.publishClosed()
   }
 
-  /** Commits whatever else is staged along with it. */
-  setLayout(layout: Layout, durability: Durability = 'synced'): void {
-    this.host.store.stageLayout(layout)
-    this.host.store.commit(durability)
-    this.host.feed.set('layout', layout)
+  /** Stores the pane and its place together. */
+  add(record: PaneRecord, placement: Placement, outcome?: Outcome): LivePane {
+    this.host.places.add(record.id, folderOf(record), placement)
+    return this.openPlaced(record, outcome)
   }
 
-  /** Stores the pane and its place together. */
-  add(record: PaneRecord, layout: Layout, outcome?: Outcome): LivePane {
+  private openPlaced(record: PaneRecord, outcome?: Outcome): LivePane {
     this.closed = this.closed.filter(({ id }) => id !== record.id)
     const pane = this.open(record, outcome)
-    this.setLayout(focusPane(layout, record.id))
+    this.host.places.commit()
     this.publishClosed()
     return pane
   }
@@ -107,14 +84,14 @@ export class PaneSet {
    */
   close(pane: LivePane, provisional = false): Promise<void> {
     if (pane.isClosed) return this.closing.get(pane.id) ?? Promise.resolve()
-    const { layout, place } = takePane(this.layout, pane.id)
+    const place = this.host.places.take(pane.id)
     pane.isClosed = true
     // Panes go back in the reverse of this order, so no two may share a time.
     const at = Math.max(Date.now(), (this.closed.at(-1)?.closed?.at ?? 0) + 1)
     pane.record = { ...pane.record, midTurn: false, closed: { at, provisional, place } }
     this.host.panes.delete(pane.id)
     this.remember(pane.record)
-    this.setLayout(layout)
+    this.host.places.commit()
     // In this order, or a client that keeps a copy would take the pane for lost.
     this.publishClosed()
     this.host.feed.removePane(pane.id)
@@ -140,11 +117,8 @@ export class PaneSet {
         'not-found',
         paneId ? `There is no closed pane "${paneId}".` : 'No pane has been closed.',
       )
-    const place = record.closed?.place
-    const layout = place
-      ? returnPane(this.layout, record.id, place)
-      : adoptPane(this.layout, record.id, LOCAL_HOST, folderOf(record))
-    return this.add({ ...record, closed: null }, layout)
+    this.host.places.putBack(storedPane(record))
+    return this.openPlaced({ ...record, closed: null })
   }
 
   saveScreen(pane: LivePane): Promise<void> {

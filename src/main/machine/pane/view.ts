@@ -1,10 +1,10 @@
 // A pane as clients see it, derived from its record and what runs in it.
+
 import { basename } from 'node:path'
 import type { BlockedReason, Pane, PaneAction, PaneStatus } from '../../../shared/protocol/pane'
-import { agentName } from '../../agents/lookup'
 import { joinWords } from '../../agents/words'
 import { SECRET_MASK } from '../../base/secrets'
-import type { PaneRecord } from '../store/records'
+import { folderOf, titleOf } from '../store/record-labels'
 import type { LivePane } from './live-pane'
 
 const BLOCKED_ACTIONS: Record<BlockedReason, PaneAction[]> = {
@@ -18,17 +18,6 @@ const BLOCKED_ACTIONS: Record<BlockedReason, PaneAction[]> = {
   exited: ['retry', 'choose-folder'],
   'host-unreachable': ['retry'],
   'host-too-old': ['retry'],
-}
-
-/** A session's title, a program's command, or else the folder. */
-export function titleOf(record: PaneRecord): string {
-  if (record.name) return record.name
-  if (record.launch) return record.session?.title ?? agentName(record.launch.agent)
-  return record.untracked?.name ?? (basename(record.cwd) || record.cwd)
-}
-
-export function folderOf(record: PaneRecord): string {
-  return record.launch?.cwd ?? record.cwd
 }
 
 export function statusOf({ agent, record }: LivePane): PaneStatus {

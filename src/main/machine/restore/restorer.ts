@@ -10,7 +10,6 @@ import {
 import { findAgent } from '../../agents/lookup'
 import { pollUntil, within } from '../../base/async'
 import { processTable } from '../../platform/processes'
-import { visibilityRank } from '../../server/layout/layout'
 import type { HostContext } from '../context'
 import { type LivePane, outcome } from '../pane/live-pane'
 import type { HostMark } from '../store/records'
@@ -177,7 +176,7 @@ export class Restorer {
   }
 
   private rank(pane: LivePane): number {
-    return visibilityRank(this.host.feed.state.layout, pane.id)
+    return this.host.places.visibility(pane.id)
   }
 
   private hasRoom(): boolean {

@@ -11,11 +11,11 @@ import { prepareRun } from '../launch/agent-run'
 import { vacatePane } from '../launch/end-processes'
 import { type Launcher, requireProgram } from '../pane/launcher'
 import { type LivePane, type Outcome, outcome } from '../pane/live-pane'
+import { gatherFacts } from '../plan/facts'
+import { holderInside, holderOutside } from '../plan/holders'
+import { type LaunchPlan, plan } from '../plan/plan'
+import { readinessOf } from '../plan/readiness'
 import type { Launch, PaneRecord } from '../store/records'
-import { gatherFacts } from './facts'
-import { holderInside, holderOutside } from './holders'
-import { type LaunchPlan, plan } from './plan'
-import { readinessOf } from './readiness'
 
 export interface ResumeOptions {
   cwd?: string
@@ -103,7 +103,7 @@ export class Resumer {
       : stored
     const facts = await gatherFacts(this.host, record, options)
     if (facts.agent) {
-      const outside = await holderOutside(this.host.panes, facts.agent, pane)
+      const outside = await holderOutside(this.host.stores, this.host.panes, facts.agent, pane)
       // No waiting from here to the reservation, or two panes could both find the session free.
       facts.agent.holder = holderInside(this.host.panes, facts.agent, pane) ?? outside
     }

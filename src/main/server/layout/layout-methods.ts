@@ -1,15 +1,14 @@
 // The calls about workspaces, tabs and splits, whichever host their panes are on.
 
 import { HostError } from '../../../shared/protocol/messages'
-import type { Method } from '../../../shared/protocol/methods'
+import type { Handlers, Method } from '../../../shared/protocol/methods'
 import { randomId } from '../../../shared/protocol/pane'
 import { LOCAL_HOST, type Tab, type Workspace } from '../../../shared/protocol/state'
 import { requireFolder } from '../../base/folders'
 import { findPane } from '../../machine/host/find-pane'
 import type { StateFeed } from '../../machine/host/state-feed'
-import type { PaneSet } from '../../machine/pane/pane-set'
-import type { Handlers } from '../connection'
 import * as layouts from './layout'
+import type { LayoutKeeper } from './layout-keeper'
 import { movePane, movePaneToTab, moveTab } from './moves'
 
 type LayoutMethod = Extract<
@@ -23,16 +22,16 @@ type LayoutMethod = Extract<
 
 export function layoutMethods(
   feed: StateFeed,
-  panes: PaneSet,
+  keeper: LayoutKeeper,
   machines: Handlers<'pane.create' | 'pane.close' | 'folder.list'>,
 ): Handlers<LayoutMethod> {
   const tab = (tabId: string): Tab => {
-    const found = layouts.allTabs(panes.layout).find(({ id }) => id === tabId)
+    const found = layouts.allTabs(keeper.layout).find(({ id }) => id === tabId)
     if (!found) throw new HostError('not-found', 'That tab has been closed.')
     return found
   }
   const workspace = (workspaceId: string): Workspace => {
-    const found = panes.layout.workspaces.find(({ id }) => id === workspaceId)
+    const found = keeper.layout.workspaces.find(({ id }) => id === workspaceId)
     if (!found) throw new HostError('not-found', 'That workspace has been closed.')
     return found
   }
@@ -45,10 +44,10 @@ export function layoutMethods(
         host === LOCAL_HOST
           ? await requireFolder(path)
           : (await machines['folder.list']({ host, path })).path
-      const known = panes.layout.workspaces.find((one) => one.host === host && one.cwd === cwd)
+      const known = keeper.layout.workspaces.find((one) => one.host === host && one.cwd === cwd)
       const opened = known ?? layouts.newWorkspace(host, cwd)
-      panes.setLayout({
-        ...layouts.addWorkspace(panes.layout, opened),
+      keeper.setLayout({
+        ...layouts.addWorkspace(keeper.layout, opened),
         activeWorkspaceId: opened.id,
       })
       if (opened.tabs.length === 0 && !empty) {
@@ -57,41 +56,44 @@ export function layoutMethods(
       return workspace(opened.id)
     },
     'workspace.activate': ({ workspaceId }) =>
-      panes.setLayout({ ...panes.layout, activeWorkspaceId: workspace(workspaceId).id }, 'written'),
+      keeper.setLayout(
+        { ...keeper.layout, activeWorkspaceId: workspace(workspaceId).id },
+        'written',
+      ),
     'workspace.rename': ({ workspaceId, name }) =>
-      panes.setLayout(layouts.changeWorkspace(panes.layout, workspace(workspaceId).id, { name })),
+      keeper.setLayout(layouts.changeWorkspace(keeper.layout, workspace(workspaceId).id, { name })),
     'workspace.close': async ({ workspaceId }) => {
       const closed = closeTabs(workspace(workspaceId).tabs)
-      panes.setLayout(layouts.removeWorkspace(panes.layout, workspaceId))
+      keeper.setLayout(layouts.removeWorkspace(keeper.layout, workspaceId))
       await closed
     },
     'tab.activate': ({ tabId }) =>
-      panes.setLayout(layouts.focusPane(panes.layout, tab(tabId).focusedPaneId), 'written'),
+      keeper.setLayout(layouts.focusPane(keeper.layout, tab(tabId).focusedPaneId), 'written'),
     'tab.rename': ({ tabId, name }) =>
-      panes.setLayout(layouts.changeTab(panes.layout, tab(tabId).id, { name })),
+      keeper.setLayout(layouts.changeTab(keeper.layout, tab(tabId).id, { name })),
     'tab.move': ({ tabId, workspaceId, index }) =>
-      panes.setLayout(moveTab(panes.layout, tabId, workspaceId, index)),
+      keeper.setLayout(moveTab(keeper.layout, tabId, workspaceId, index)),
     'pane.move': ({ pane, target, side }) =>
-      panes.setLayout(
+      keeper.setLayout(
         movePane(
-          panes.layout,
+          keeper.layout,
           findPane(feed.state, pane).id,
           findPane(feed.state, target).id,
           side,
         ),
       ),
     'pane.toTab': ({ pane, workspaceId }) =>
-      panes.setLayout(movePaneToTab(panes.layout, findPane(feed.state, pane).id, workspaceId)),
+      keeper.setLayout(movePaneToTab(keeper.layout, findPane(feed.state, pane).id, workspaceId)),
     'tab.close': async ({ tabId }) => void (await closeTabs([tab(tabId)])),
     'split.resize': ({ splitId, ratio }) =>
-      panes.setLayout(layouts.setSplitRatio(panes.layout, splitId, ratio), 'written'),
+      keeper.setLayout(layouts.setSplitRatio(keeper.layout, splitId, ratio), 'written'),
     'pane.focus': ({ pane }) =>
-      panes.setLayout(layouts.focusPane(panes.layout, findPane(feed.state, pane).id), 'written'),
+      keeper.setLayout(layouts.focusPane(keeper.layout, findPane(feed.state, pane).id), 'written'),
     'pane.zoom': ({ pane, zoomed }) => {
       const { id } = findPane(feed.state, pane)
-      const focused = layouts.focusPane(panes.layout, id)
+      const focused = layouts.focusPane(keeper.layout, id)
       const tabId = layouts.locatePane(focused, id)?.tab.id ?? ''
-      panes.setLayout(layouts.changeTab(focused, tabId, { zoomed }), 'written')
+      keeper.setLayout(layouts.changeTab(focused, tabId, { zoomed }), 'written')
     },
   }
 }

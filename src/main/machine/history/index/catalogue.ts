@@ -1,9 +1,10 @@
 // Every transcript that the stores have, with how much of each the index holds.
+
 import { isDeepStrictEqual } from 'node:util'
 import { messageOf } from '../../../../shared/protocol/messages'
 import type { SessionFacts, Step, StoredSession } from '../../../agents/history-contract'
 import { findAgent } from '../../../agents/lookup'
-import { cleanTitle } from '../../hooks/identity'
+import { cleanTitle } from '../../../base/titles'
 import { Chunker } from './chunker'
 import type { IndexFile } from './index-file'
 import type { FoundSession, Survey } from './survey'

@@ -1,4 +1,5 @@
 // The index's thread: answers requests, and between them reads transcripts a slice at a time.
+
 import { createHash } from 'node:crypto'
 import {
   idsOf,
@@ -13,7 +14,8 @@ import { HostError, messageOf } from '../../../../shared/protocol/messages'
 import type { Params } from '../../../../shared/protocol/methods'
 import { errorCode } from '../../../base/files'
 import type { SessionCopies } from '../../agent-stores/copies'
-import { keyText, type ShownNote } from '../notes'
+import { keyText } from '../../store/session-keys'
+import type { ShownNote } from '../notes'
 import { Catalogue } from './catalogue'
 import { IndexFile, isIndexDamage, removeIndex } from './index-file'
 import { type Listed, Listing } from './listing'

@@ -1,9 +1,11 @@
 // From transcripts and the user's notes to the list that clients see.
+
 import { idsOf, type SessionSummary } from '../../../../shared/protocol/history'
 import { LOCAL_HOST } from '../../../../shared/protocol/state'
 import { findAgent } from '../../../agents/lookup'
-import { cleanTitle } from '../../hooks/identity'
-import { keyText, type ShownNote } from '../notes'
+import { cleanTitle } from '../../../base/titles'
+import { keyText } from '../../store/session-keys'
+import type { ShownNote } from '../notes'
 import type { Transcript } from './catalogue'
 import { timeOf } from './times'
 

@@ -1,15 +1,23 @@
 // What a reboot now would do: the plan, worked out and not acted on.
+
 import type { CheckResult } from '../../../shared/protocol/methods'
 import type { PaneReadiness } from '../../../shared/protocol/pane'
 import { LOCAL_HOST } from '../../../shared/protocol/state'
 import { maskArguments } from '../../base/secrets'
-import type { PlanningContext } from '../context'
-import { gatewayOf } from '../pane/foreground'
-import { READY } from '../pane/live-pane'
-import { titleOf } from '../pane/view'
+import { gatewayOf } from '../launch/gateways'
+import { titleOf } from '../store/record-labels'
 import type { PaneRecord, Run } from '../store/records'
 import { gatherFacts } from './facts'
 import { argvOf, type Plan, plan } from './plan'
+import type { FactSources } from './sources'
+
+export const READY: PaneReadiness = {
+  ready: true,
+  reason: null,
+  message: null,
+  warnings: [],
+  argv: null,
+}
 
 function argvOfPlan(planned: Plan): string[] | null {
   if (planned.kind === 'shell') return null
@@ -37,7 +45,7 @@ export function readinessOf(record: PaneRecord, planned: Plan, run: Run | null):
   return { ...shown, warnings }
 }
 
-export async function forecast(context: PlanningContext, record: PaneRecord): Promise<Plan> {
+export async function forecast(context: FactSources, record: PaneRecord): Promise<Plan> {
   const planned = plan(record, await gatherFacts(context, record, { forecast: true }))
   if (planned.kind !== 'launch') return planned
   // Only a warning: a desktop session or a service may well hand Reprise the same key next time.
@@ -55,7 +63,7 @@ export async function forecast(context: PlanningContext, record: PaneRecord): Pr
 }
 
 export async function checkRecords(
-  context: PlanningContext,
+  context: FactSources,
   records: PaneRecord[],
   isRunning: (record: PaneRecord) => boolean = () => false,
 ): Promise<CheckResult> {

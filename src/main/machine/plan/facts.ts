@@ -1,20 +1,15 @@
 // Looks at the machine on behalf of the plan. It reads, and changes nothing.
-import { existsSync } from 'node:fs'
-import { messageOf } from '../../../shared/protocol/messages'
-import type { AgentDescriptor, Environment, SessionLookup } from '../../agents/descriptor'
+
+import type { Environment } from '../../agents/descriptor'
 import { findAgent } from '../../agents/lookup'
-import { within } from '../../base/async'
 import { folderProblem } from '../../base/folders'
 import { findProgram } from '../../platform/programs'
-import type { SessionCopy } from '../agent-stores/copies'
-import type { PlanningContext } from '../context'
-import { keyOfRecord } from '../history/notes'
 import { intentOf } from '../launch/intent'
-import { folderOf } from '../pane/view'
+import { folderOf } from '../store/record-labels'
 import type { PaneRecord } from '../store/records'
+import { keyOfRecord } from '../store/session-keys'
 import type { Facts } from './plan'
-
-const LOOKUP_LIMIT_MS = 20_000
+import type { FactSources } from './sources'
 
 export interface FactOptions {
   force?: boolean
@@ -26,26 +21,9 @@ export interface FactOptions {
   env?: Environment
 }
 
-/** For a session that has gone from its store: Reprise's copy, unless the user deleted it. */
-async function findInCopy(
-  { kept }: PlanningContext,
-  descriptor: AgentDescriptor,
-  record: PaneRecord,
-  env: Environment,
-  cwd: string | undefined,
-): Promise<{ lookup: SessionLookup; copy: SessionCopy } | null> {
-  const key = keyOfRecord(record)
-  const copy = key && existsSync(key.store) && kept.find(key)
-  if (!copy || kept.wasDeleted(copy)) return null
-  const lookup = await descriptor.findSession({ id: copy.id, store: copy.folder }, env, cwd)
-  if (lookup.kind !== 'found') return null
-  const session = { id: lookup.session.id, store: copy.store }
-  return { copy, lookup: { kind: 'found', session, title: lookup.title ?? copy.title } }
-}
-
 /** Leaves `holder` empty: after a reboot nothing has the session, so only a launch asks. */
 export async function gatherFacts(
-  context: PlanningContext,
+  context: FactSources,
   record: PaneRecord,
   { force = false, forecast = false, anyFolder = false, env: added }: FactOptions,
 ): Promise<Facts> {
@@ -65,15 +43,10 @@ export async function gatherFacts(
   )
   if (program) intent.invocation = { ...intent.invocation, program }
 
-  const unreadable = (cause: string): SessionLookup => ({ kind: 'unreadable', cause })
   const cwd = anyFolder ? undefined : launch.cwd
-  const search =
-    session &&
-    descriptor.findSession(session, env, cwd).catch((error) => unreadable(messageOf(error)))
-  const lookup =
-    search && (await within(LOOKUP_LIMIT_MS, search, unreadable('its store does not answer.')))
-  const kept =
-    lookup?.kind === 'missing' ? await findInCopy(context, descriptor, record, env, cwd) : null
+  const lookup = session && (await context.stores.findSession(descriptor, session, env, cwd))
+  const key = lookup?.kind === 'missing' ? keyOfRecord(record) : null
+  const kept = key && (await context.stores.findInCopy(descriptor, key, env, cwd))
   const found = kept?.lookup ?? lookup
   const { keepPermissionBypass } = settings
   return {

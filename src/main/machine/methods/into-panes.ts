@@ -2,18 +2,16 @@
 import { keyOf, paneOfSession } from '../../../shared/protocol/history'
 import { HostError } from '../../../shared/protocol/messages'
 import type { Params } from '../../../shared/protocol/methods'
-import { LOCAL_HOST } from '../../../shared/protocol/state'
 import { requireFolder } from '../../base/folders'
 import { canonical } from '../../platform/paths'
-import { focusPane, placeNewPane } from '../../server/layout/layout'
 import type { HostContext } from '../context'
+import { findOutsideAgents } from '../history/outside-agents'
+import { recordOfSession } from '../history/session-record'
 import { endProcesses, graceFromNow } from '../launch/end-processes'
 import { refuseWhileStopping } from '../pane/create-pane'
 import { type LivePane, outcome } from '../pane/live-pane'
 import type { Services } from '../services'
 import type { PaneRecord } from '../store/records'
-import { findOutsideAgents } from './outside-agents'
-import { recordOfSession } from './session-record'
 
 /** The pane is stored before anything is started or stopped for it. */
 async function openPane(
@@ -23,10 +21,9 @@ async function openPane(
   first?: () => Promise<void>,
 ): Promise<LivePane> {
   refuseWhileStopping(host)
-  const layout = placeNewPane(panes.layout, { id: record.id }, LOCAL_HOST, record.cwd)
   const pane = panes.add(
     record,
-    layout,
+    {},
     outcome('pending', { queued: true, message: 'Waiting to start…' }),
   )
   await pane.lifecycle.run(async () => {
@@ -42,7 +39,7 @@ export async function resumeSession(
   services: Services,
   request: Params<'history.resume'>,
 ): Promise<LivePane> {
-  const { history, panes, actions } = services
+  const { history, actions } = services
   const session = await history.require(keyOf(request.session), 'resume')
   const chosen = request.cwd && (await requireFolder(request.cwd))
   const cwd = chosen ?? session.cwd
@@ -55,7 +52,6 @@ export async function resumeSession(
   })
   const holder = host.panes.get(paneOfSession(inStore, session)?.id ?? request.paneId)
   if (holder) {
-    panes.setLayout(focusPane(panes.layout, holder.id), 'written')
     await actions.retry(holder, { cwd: chosen })
     return holder
   }

@@ -1,20 +1,23 @@
 // What has a session open now, worded to follow "open in".
+
 import { setTimeout as delay } from 'node:timers/promises'
 import type { PaneId } from '../../../shared/protocol/pane'
 import { recogniseAgent } from '../../agents/command-line'
 import { ancestryOf, processTable } from '../../platform/processes'
+import type { AgentStores } from '../agent-stores/agent-stores'
 import { commandOfProcess } from '../launch/shells'
 import type { LivePane } from '../pane/live-pane'
-import { titleOf } from '../pane/view'
+import { titleOf } from '../store/record-labels'
 import type { AgentFacts } from './plan'
 
-type Panes = Map<PaneId, LivePane>
+type Panes = ReadonlyMap<PaneId, LivePane>
 
 /** An agent that has just been hung up may need a moment to let go of its session. */
 const RECHECK_MS = 500
 
 /** By the agent's own locks, or by its arguments unless a pane follows its session. */
 async function findHolder(
+  stores: AgentStores,
   panes: Panes,
   { descriptor, intent, session }: AgentFacts,
 ): Promise<number | null> {
@@ -24,7 +27,7 @@ async function findHolder(
     return panes.values().some(({ agent }) => agent && pids.includes(agent.pid))
   }
   const processes = await processTable.list()
-  const [locker] = await descriptor.findHolders(session, intent.invocation.env, processes)
+  const [locker] = await stores.findHolders(descriptor, session, intent.invocation.env, processes)
   if (locker) return locker
   for (const entry of processes) {
     const command = recogniseAgent(commandOfProcess(entry), {})
@@ -48,13 +51,14 @@ export function holderInside(
 }
 
 export async function holderOutside(
+  stores: AgentStores,
   panes: Panes,
   facts: AgentFacts,
   asking?: LivePane,
 ): Promise<string | null> {
-  if (!(await findHolder(panes, facts))) return null
+  if (!(await findHolder(stores, panes, facts))) return null
   await delay(RECHECK_MS)
-  const pid = await findHolder(panes, facts)
+  const pid = await findHolder(stores, panes, facts)
   // After a mismatch the pane's own agent may hold it, and is about to be replaced.
   const isOwn = pid && (await ancestryOf(pid)).some((one) => one.pid === asking?.agent?.pid)
   return pid && !isOwn ? `process ${pid}` : null

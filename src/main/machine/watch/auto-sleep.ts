@@ -1,9 +1,8 @@
 // Whether an idle agent can be stopped to free its memory, with nothing lost.
 import { type ProcessInfo, processTable, processTree } from '../../platform/processes'
-import { visibilityRank } from '../../server/layout/layout'
 import type { HostContext } from '../context'
 import { hashToken } from '../launch/tokens'
-import type { LivePane } from './live-pane'
+import type { LivePane } from '../pane/live-pane'
 
 const nameOf = ({ pid, started }: ProcessInfo): string => `${pid} ${started}`
 
@@ -33,7 +32,7 @@ export function isDueToSleep(host: HostContext, pane: LivePane): boolean {
   const canReturn =
     readiness.ready && record.session?.hadTurn && outcome.state !== 'mismatch' && !record.cutOff
   // A line that has been typed and not sent would be lost.
-  const isInUse = visibilityRank(host.feed.state.layout, pane.id) === 0 || agent.typing.line !== ''
+  const isInUse = host.places.visibility(pane.id) === 0 || agent.typing.line !== ''
   const quietFor = performance.now() - Math.max(pane.lastKeyAt, agent.lastHookAt, agent.startedAt)
   return Boolean(canReturn) && !isInUse && quietFor > minutes * 60_000
 }

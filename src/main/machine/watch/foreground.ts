@@ -1,4 +1,5 @@
 // Follows what a pane's shell is doing: its folder, its foreground program, and agents without hooks.
+
 import { realpath } from 'node:fs/promises'
 import { isAbsolute } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
@@ -14,15 +15,13 @@ import {
 import { joinPath, programName } from '../../platform/programs'
 import type { HostContext } from '../context'
 import { withoutShims } from '../environment/variables'
+import { gatewayOf } from '../launch/gateways'
 import { commandOfProcess, isInteractiveShell } from '../launch/shells'
+import { type Exits, programEnded } from '../pane/exits'
+import type { LivePane } from '../pane/live-pane'
 import type { PaneRecord } from '../store/records'
-import { type Exits, programEnded } from './exits'
-import type { LivePane } from './live-pane'
 
 type Untracked = NonNullable<PaneRecord['untracked']>
-
-/** Programs behind which an agent is out of the host's sight. */
-const GATEWAYS = ['tmux', 'screen', 'zellij', 'ssh', 'mosh', 'mosh-client', 'docker', 'podman']
 
 /** The shim and its client are on their way to becoming the agent. */
 const SHIM_PROCESS = /[\\/](reprise-shims[\\/]|shell[\\/]launch\.sh$)/
@@ -32,10 +31,6 @@ function behindGateway(name: string, gateway: string): Untracked {
     `${name} runs behind ${gateway}, where Reprise cannot see its session, so it would not come ` +
     'back after a reboot. Start it directly in a pane.'
   return { name, reason: 'not-resumable', fix }
-}
-
-export function gatewayOf(program: PaneRecord['program']): string | undefined {
-  return GATEWAYS.find((name) => name === programName(program?.argv[0] ?? '').replace(/:$/, ''))
 }
 
 export class Foreground {

@@ -6,13 +6,13 @@ import { ancestryOf, isRunning, type ProcessInfo, processTable } from '../../pla
 import { findProgram } from '../../platform/programs'
 import type { HostContext } from '../context'
 import { cleanEnvironment } from '../environment/variables'
-import { type HookRequest, type HookResponse, type Route, refusal } from '../hooks/listener'
 import { activateRun, commitRun, prepareRun } from '../launch/agent-run'
 import { recordLaunch } from '../launch/launch-record'
 import { commandOfProcess, isInteractiveShell, typedWrapper } from '../launch/shells'
-import type { Exits } from './exits'
-import type { Foreground } from './foreground'
-import { type Child, type LivePane, outcome } from './live-pane'
+import type { Exits } from '../pane/exits'
+import { type Child, type LivePane, outcome } from '../pane/live-pane'
+import type { Foreground } from '../watch/foreground'
+import { type HookRequest, type HookResponse, type Route, refusal } from './listener'
 
 const shimRequest = z.object({
   argv: z.array(z.string()).min(1),

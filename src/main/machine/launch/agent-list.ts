@@ -1,16 +1,17 @@
-import { agentCapability } from '../../shared/protocol/agents'
-import type { AgentInfo } from '../../shared/protocol/state'
-import { splitEnvironment } from '../agents/command-line'
-import type { Environment } from '../agents/descriptor'
-import { allAgents } from '../agents/lookup'
-import { findProgram } from '../platform/programs'
-import type { HostContext, PlanningContext } from './context'
-import { applyDifference } from './environment/variables'
-import { CAPABILITIES } from './host/version'
-import { commandInSettings } from './launch/intent'
+import { agentCapability } from '../../../shared/protocol/agents'
+import type { AgentInfo } from '../../../shared/protocol/state'
+import { splitEnvironment } from '../../agents/command-line'
+import type { Environment } from '../../agents/descriptor'
+import { allAgents } from '../../agents/lookup'
+import { findProgram } from '../../platform/programs'
+import type { HostContext } from '../context'
+import { applyDifference } from '../environment/variables'
+import { CAPABILITIES } from '../host/version'
+import type { FactSources } from '../plan/sources'
+import { commandInSettings } from './intent'
 
 /** The agents that this build and the settings know, and where each is installed. */
-export function listAgents(context: PlanningContext, env: Environment): AgentInfo[] {
+export function listAgents(context: FactSources, env: Environment): AgentInfo[] {
   const settings = context.settings()
   return allAgents().map((agent) => {
     const command = splitEnvironment(commandInSettings(agent, settings))
@@ -19,7 +20,7 @@ export function listAgents(context: PlanningContext, env: Environment): AgentInf
       name: agent.name,
       path: findProgram(command.argv[0] ?? '', applyDifference(env, command.env), env.HOME ?? '.'),
       installHint: agent.installHint,
-      hooks: context.consent.stateOf(agent),
+      hooks: context.stores.consent.stateOf(agent),
       consent: agent.managedHooks?.consent ?? null,
       notResumable: agent.notResumable ?? null,
       canFork: agent.fork !== undefined,

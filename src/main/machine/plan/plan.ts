@@ -1,4 +1,5 @@
 // What to do with a record, given the facts. Pure: restore, retry and check all decide here.
+
 import { basename } from 'node:path'
 import type { SessionKey } from '../../../shared/protocol/history'
 import type { BlockedReason } from '../../../shared/protocol/pane'
@@ -9,8 +10,8 @@ import type {
   SessionRef,
 } from '../../agents/descriptor'
 import { fingerprint, SECRET_MASK } from '../../base/secrets'
+import { cleanTitle } from '../../base/titles'
 import { applyDifference } from '../environment/variables'
-import { cleanTitle } from '../hooks/identity'
 import type { Intent } from '../launch/intent'
 import type { Launch, PaneRecord, Session } from '../store/records'
 

@@ -1,17 +1,18 @@
 // The work that no event announces, done on a slow beat and only for panes where something moved.
+
 import { isDeepStrictEqual } from 'node:util'
 import { type ProcessInfo, processTable } from '../../platform/processes'
-import type { Settings } from '../../server/settings/settings'
 import type { HostContext } from '../context'
 import type { SessionTracker } from '../hooks/session-tracker'
 import { checkSilence } from '../hooks/silence'
-import { forecast, readinessOf } from '../restore/readiness'
+import type { LivePane } from '../pane/live-pane'
+import type { PaneActions } from '../pane/pane-actions'
+import type { PaneSet } from '../pane/pane-set'
+import { forecast, readinessOf } from '../plan/readiness'
+import type { MachineSettings } from '../settings/machine-settings'
 import type { PaneRecord } from '../store/records'
 import { hasBackgroundProcess, isDueToSleep } from './auto-sleep'
 import type { Foreground } from './foreground'
-import type { LivePane } from './live-pane'
-import type { PaneActions } from './pane-actions'
-import type { PaneSet } from './pane-set'
 
 const BEAT_MS = 250
 /** A program shows itself within moments of the key that started it, even if it prints nothing. */
@@ -38,10 +39,10 @@ interface Chores {
   observedAt: number
   sleepTriedAt: number
   forecastAt: number
-  forecastFor: { record: PaneRecord; settings: Settings } | null
+  forecastFor: { record: PaneRecord; settings: MachineSettings } | null
 }
 
-function isForecastCurrent(pane: LivePane, chores: Chores, settings: Settings): boolean {
+function isForecastCurrent(pane: LivePane, chores: Chores, settings: MachineSettings): boolean {
   const everyMs = FORECAST_EVERY_MS[pane.record.launch ? 'agent' : 'shell']
   return (
     chores.forecastFor?.record === pane.record &&
@@ -56,7 +57,7 @@ function isWatched(pane: LivePane): boolean {
 }
 
 /** Most panes, most of the time. */
-function isAtRest(pane: LivePane, chores: Chores, settings: Settings): boolean {
+function isAtRest(pane: LivePane, chores: Chores, settings: MachineSettings): boolean {
   const { terminal, record, lastOutputAt } = pane
   return (
     !pane.agent &&
@@ -126,7 +127,7 @@ export class Upkeep {
   private async tend(
     pane: LivePane,
     chores: Chores,
-    settings: Settings,
+    settings: MachineSettings,
     list: () => Promise<ProcessInfo[]>,
   ): Promise<void> {
     const now = performance.now()

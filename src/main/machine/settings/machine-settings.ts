@@ -1,0 +1,20 @@
+import type { DeclaredWrappers } from '../../agents/command-line'
+import type { NamedLauncher } from './launchers'
+
+/** The settings that decide what runs on this machine. `server/settings` reads and describes them. */
+export interface MachineSettings {
+  scrollback: number
+  shell: string | null
+  editor: string[] | null
+  restore: 'auto' | 'ask'
+  sleepAfterMinutes: number | null
+  keepPermissionBypass: boolean
+  agents: Record<string, { command?: string[] }>
+  launchers: Record<string, NamedLauncher>
+  wrappers: DeclaredWrappers
+  runAgain: string[][]
+  historyFolders: string[]
+}
+
+/** Gives the settings as they are on disk now, and the same object until they change. */
+export type ReadSettings = () => MachineSettings
