@@ -1,46 +1,17 @@
 // All that the host knows about an agent. Nothing outside this folder branches on an agent's name.
+
 import type { ProcessInfo } from '../platform/processes'
 import type { Inspection, OneShot, OutsideProcess, SessionHistory } from './history-contract'
+import type {
+  CommandParts,
+  Container,
+  Environment,
+  Invocation,
+  ResumeRequest,
+  SessionRef,
+} from './invocation'
 
-export type Environment = Record<string, string>
-
-/** A conversation, named by the agent's own id. */
-export interface SessionRef {
-  id: string
-  /** The folder of the store that owns it: a config folder, or a profile's home. */
-  store: string | null
-}
-
-/** Where an agent runs that shares only a home folder with this machine. */
-export interface Container {
-  /** Runs the words that follow it in there. */
-  prefix: string[]
-  /** On this machine. */
-  home: string
-  homeInside: string
-}
-
-/** How the agent is started, once wrappers such as `env` and `npx` are told from its arguments. */
-export interface Invocation {
-  /** The words that start the agent: `["claude"]`, `["npx", "-y", "@openai/codex"]`. */
-  program: string[]
-  args: string[]
-  cwd: string
-  /** The whole environment. Stores are found through this, never through the host's own. */
-  env: Environment
-  /** The prefix gets `login`, and the agent what `env` has beyond that. */
-  container?: Container & { login: Environment }
-}
-
-/** Arguments that follow the program's words, and variables to set. */
-export interface CommandParts {
-  args: string[]
-  env: Environment
-  /** Variables to remove, because they would send the agent to another store. */
-  unset?: string[]
-  /** Unknown flags that were left out, because the word after them may have been a prompt. */
-  dropped?: string[]
-}
+export type { CommandParts, Container, Environment, Invocation, ResumeRequest, SessionRef }
 
 export type CommandKind =
   /** An interactive session, which Reprise tracks. */
@@ -85,13 +56,6 @@ export type SessionLookup =
   | { kind: 'unreadable'; cause: string }
   /** There is no store to look in. Only the agent's own word can then confirm a resume. */
   | { kind: 'unchecked' }
-
-export interface ResumeRequest extends Invocation {
-  /** Null starts a new conversation with the same settings. */
-  session: SessionRef | null
-  /** False drops the flags that skip permission prompts. */
-  keepBypass: boolean
-}
 
 export interface AttachRequest extends Invocation {
   /** An owner-only folder for this agent's hook files, at a path that outlasts updates. */

@@ -1,8 +1,14 @@
 // What History needs of an agent: reading its store, changing it, and running one turn.
 import type { TranscriptEntry } from '../../shared/protocol/history'
 import type { ProcessInfo } from '../platform/processes'
-import type { CommandParts, Environment, Invocation, ResumeRequest, SessionRef } from './descriptor'
-import type { ProgramOutput } from './kit/run-program'
+import type {
+  CommandParts,
+  Environment,
+  Invocation,
+  ProgramOutput,
+  ResumeRequest,
+  SessionRef,
+} from './invocation'
 
 /** A session whose store is known. */
 export interface LocatedSession extends SessionRef {

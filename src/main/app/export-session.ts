@@ -1,7 +1,4 @@
 // Writes a transcript to a file that the user picks. The page never sees or chooses the path first.
-import { createWriteStream } from 'node:fs'
-import { rename, rm } from 'node:fs/promises'
-import { pipeline } from 'node:stream/promises'
 import { type BrowserWindow, dialog } from 'electron'
 import * as z from 'zod'
 import { HostClient } from '../../shared/protocol/client'
@@ -10,6 +7,7 @@ import { sessionSchema } from '../../shared/protocol/history-schemas'
 import { messageOf } from '../../shared/protocol/messages'
 import { EXPORT_FORMATS, exportTranscript } from '../../shared/text/transcript-export'
 import type { AppRequests } from '../../shared/window/bridge'
+import { streamPrivateFile } from '../base/files'
 import type { StatePaths } from '../platform/paths'
 import { connectToHost } from '../platform/socket'
 
@@ -37,17 +35,14 @@ export async function exportSession(
   const channel = await connectToHost(paths)
   if (!channel) return { failure: 'The host is not running.' }
   const client = new HostClient(channel)
-  const draft = `${path}.part`
   try {
     const place = { host: session.host, session: keyOf(session), whole: true }
     const parts = exportTranscript(session, format, agentName, (from) =>
       client.call('history.read', { ...place, from }),
     )
-    await pipeline(parts, createWriteStream(draft, { mode: 0o600 }))
-    await rename(draft, path)
+    await streamPrivateFile(path, parts)
     return { path }
   } catch (error) {
-    await rm(draft, { force: true })
     return { failure: messageOf(error) }
   } finally {
     client.close()

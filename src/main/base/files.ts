@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import {
   closeSync,
   fsyncSync,
@@ -8,6 +9,7 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs'
+import { rename, rm, writeFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
 
 export function errorCode(error: unknown): string {
@@ -37,15 +39,43 @@ export function syncFile(path: string): void {
   }
 }
 
-/** Owner-only, and whole or not at all. Writes nothing when the content is already there. */
-export function writePrivateFile(path: string, content: string | Buffer, mode = 0o600): void {
-  if (readIfPresent(path)?.equals(Buffer.from(content))) return
+/**
+ * The atomic write: a reader sees the old file or the new one, never a part. Missing folders are
+ * made owner-only. This uses Node's own calls because the `atomically` package ignores a short
+ * write, and so replaces a good file with a cut one when the disk is full.
+ * @param writeDraft creates the new file at the path that it is given, and syncs it
+ */
+export function replaceFile(path: string, writeDraft: (draft: string) => void): void {
   makePrivateFolder(dirname(path))
-  const draft = `${path}.${process.pid}.part`
+  const draft = `${path}.${randomUUID()}.part`
   try {
-    writeFileSync(draft, content, { mode, flush: true })
+    writeDraft(draft)
     renameSync(draft, path)
   } finally {
     rmSync(draft, { force: true })
+  }
+}
+
+/** Atomic, synced and owner-only. Writes nothing when the content is already there. */
+export function writePrivateFile(path: string, content: string | Buffer, mode = 0o600): void {
+  if (readIfPresent(path)?.equals(Buffer.from(content))) return
+  replaceFile(path, (draft) => writeFileSync(draft, content, { mode, flush: true }))
+}
+
+/**
+ * The atomic write for content that is large or arrives in parts: owner-only, not blocking, and not
+ * synced. Writes to one path must not overlap. They share a draft, so that crashes leave no pile.
+ */
+export async function streamPrivateFile(
+  path: string,
+  content: Uint8Array | AsyncIterable<string>,
+): Promise<void> {
+  const draft = `${path}.part`
+  try {
+    await writeFile(draft, content, { mode: 0o600 })
+    await rename(draft, path)
+  } catch (error) {
+    await rm(draft, { force: true })
+    throw error
   }
 }

@@ -9,6 +9,7 @@ import {
   settingsOf,
 } from '../kit/arguments'
 import { UUID } from '../kit/session-ids'
+import { overrideIn } from './config'
 import { storeVariables } from './store'
 
 const BYPASS_EVERYTHING = '--dangerously-bypass-approvals-and-sandbox'
@@ -60,10 +61,11 @@ export const grammar: Grammar = {
 
 export const parser: ArgumentParser = new ArgumentParser(grammar)
 
-function isBypass({ name, values: [value = ''] }: Flag): boolean {
-  if (name === '--ask-for-approval') return value === 'never'
-  if (name === '--config') return /^approval_policy\s*=\s*["']?never\b/.test(value)
-  return name === BYPASS_EVERYTHING
+function isBypass(flag: Flag): boolean {
+  if (flag.name === '--ask-for-approval') return flag.values[0] === 'never'
+  const override = overrideIn(flag)
+  if (override) return override.key === 'approval_policy' && override.value === 'never'
+  return flag.name === BYPASS_EVERYTHING
 }
 
 export function classify(args: string[]): CommandKind {

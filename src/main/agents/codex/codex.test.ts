@@ -111,6 +111,26 @@ describe('hooks', () => {
     put(config, '[features]\r\nmemories = true\r\nhooks = false\r\n')
     expect(codex.hooksSilenced(invocation('', env))).toContain('features enable hooks')
   })
+
+  test.each([
+    ['features.hooks = false', true],
+    ['features = { hooks = false }', true],
+    [Buffer.from('\uFEFF[features]\r\n"hooks" = false', 'utf16le'), true],
+    ['notes = """\n[features]\nhooks = false\n"""', false],
+    ['[features', false],
+  ])('config.toml is read as TOML: case %#', (config, isOff) => {
+    const env = { CODEX_HOME: scratchFolder() }
+    put(join(env.CODEX_HOME, 'config.toml'), config)
+    expect(codex.hooksSilenced(invocation('', env)) !== null).toBe(isOff)
+  })
+
+  test('-c values are read as TOML, or else as plain text', () => {
+    for (const value of ['features.hooks=false', 'features={hooks=false}', 'hooks.state={}'])
+      expect(codex.hooksSilenced(invocation(`-c ${value}`))).toContain('--config')
+    for (const value of ['never', '"never"', " 'never' "])
+      expect(codex.bypassFlag(['-c', `approval_policy=${value}`])).toContain('approval_policy')
+    expect(codex.bypassFlag(['-c', 'approval_policy=on-request'])).toBeNull()
+  })
 })
 
 describe('hook trust', () => {

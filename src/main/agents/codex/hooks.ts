@@ -1,17 +1,14 @@
-import { join } from 'node:path'
 import type { AttachRequest, CommandParts, Invocation } from '../descriptor'
 import { type Flag, findFlag } from '../kit/arguments'
-import { textOrEmpty } from '../kit/files'
+import { fieldsOf } from '../kit/loose-json'
 import { parser } from './arguments'
+import { configIn, overrideIn, tomlString } from './config'
 import { HOOK_EVENTS } from './events'
 import { hookHashes } from './hook-trust'
 import { storeOf } from './store'
 
 /** The most that Codex allows the hooks that run as it quits. */
 const HOOK_TIMEOUT_SECONDS = 3
-
-/** JSON's escapes are all valid in TOML. */
-const tomlString: (text: string) => string = JSON.stringify
 
 function hookDefinitions(command: string): string[] {
   const hook = `{type="command",command=${tomlString(command)},timeout=${HOOK_TIMEOUT_SECONDS}}`
@@ -38,16 +35,15 @@ export async function attach(request: AttachRequest): Promise<CommandParts> {
   }
 }
 
-function silencesHooks({ name, values: [value = ''] }: Flag): boolean {
-  if (name === '--disable') return value === 'hooks'
-  const replacesOurs = /^hooks(\.(state|SessionStart|UserPromptSubmit))?\s*=/
-  return (
-    name === '--config' && (replacesOurs.test(value) || /^features\.hooks\s*=\s*false/.test(value))
-  )
-}
+/** A `-c` flag for any of these keys replaces hooks that Reprise cannot do without. */
+const OWN_KEYS = ['hooks', 'hooks.state', 'hooks.SessionStart', 'hooks.UserPromptSubmit']
 
-/** `hooks = false` in the `[features]` table, which is what `codex features disable` writes. */
-const HOOKS_FEATURE_OFF = /^\s*\[features\].*\n(?:(?!\s*\[).*\n)*?\s*hooks\s*=\s*false/m
+function silencesHooks(flag: Flag): boolean {
+  if (flag.name === '--disable') return flag.values[0] === 'hooks'
+  const { key = '', value } = overrideIn(flag) ?? {}
+  if (key === 'features') return fieldsOf(value).hooks === false
+  return key === 'features.hooks' ? value === false : OWN_KEYS.includes(key)
+}
 
 export function hooksSilenced(invocation: Invocation): string | null {
   const { flags } = parser.parse(invocation.args)
@@ -57,7 +53,6 @@ export function hooksSilenced(invocation: Invocation): string | null {
     return `${shown} keeps Reprise's hooks from running. Start Codex without it.`
   }
   if (flags.some(({ name, values }) => name === '--enable' && values[0] === 'hooks')) return null
-  const config = textOrEmpty(join(storeOf(invocation), 'config.toml')).replaceAll('\r', '')
-  if (!HOOKS_FEATURE_OFF.test(config)) return null
+  if (fieldsOf(configIn(storeOf(invocation)).features).hooks !== false) return null
   return "Codex's hooks are turned off. Run `codex features enable hooks`."
 }

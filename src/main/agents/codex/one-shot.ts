@@ -4,12 +4,13 @@ import { parseLine } from '../kit/line-reader'
 import { fieldsOf, stringOf } from '../kit/loose-json'
 import { checkExtraArguments } from '../kit/one-shot'
 import { parser, resume } from './arguments'
+import { tomlString } from './config'
 
 const REFUSED = ['--all', '--cd', '--ephemeral', '--json', '--last', '--worktree']
 
 /** `codex exec` lacks some of the interactive flags. */
 function wordsForExec({ name, values, words }: Flag): string[] {
-  if (name === '--ask-for-approval') return ['-c', `approval_policy=${JSON.stringify(values[0])}`]
+  if (name === '--ask-for-approval') return ['-c', `approval_policy=${tomlString(values[0] ?? '')}`]
   if (name === '--search') return ['-c', 'web_search="live"']
   return name === '--no-alt-screen' || name === '--no-daemon' ? [] : words
 }

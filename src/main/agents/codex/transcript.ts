@@ -1,9 +1,7 @@
 // What the lines of a Codex transcript say.
 
 import type { Entry, Reading } from '../history-contract'
-import { fieldsOf, jsonText, stringOf, textOf } from '../kit/loose-json'
-
-type Fields = Record<string, unknown>
+import { type Fields, fieldsOf, jsonText, stringOf, textOf } from '../kit/loose-json'
 
 /** The thread that started this one, unless this is a conversation of its own. */
 export function parentOf(header: Fields): string | undefined {

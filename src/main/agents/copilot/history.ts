@@ -1,15 +1,13 @@
-import { readFile, rm } from 'node:fs/promises'
+import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { parseDocument } from 'yaml'
 import type { Entry, LocatedSession, Reading, SessionHistory } from '../history-contract'
 import { homeOf } from '../kit/environment'
-import { namesIn, writeIfChanged } from '../kit/files'
-import { fieldsOf, jsonText, stringOf, textOf } from '../kit/loose-json'
+import { namesIn, readText, writeIfChanged } from '../kit/files'
+import { type Fields, fieldsOf, jsonText, stringOf, textOf } from '../kit/loose-json'
 import { UUID } from '../kit/session-ids'
 import { copyWithin, FileScan, fileFingerprint, readLines } from '../kit/transcript-files'
 import { defaultStore, logOf, sessionsIn, storeOf, workspaceFile, workspaceOf } from './store'
-
-type Fields = Record<string, unknown>
 
 function entryOf(type: unknown, data: Fields): Entry | null {
   switch (type) {
@@ -81,7 +79,7 @@ export const history: SessionHistory = {
   // What its `/rename` writes.
   async rename({ store, id }, title) {
     const file = workspaceFile(store, id)
-    const workspace = parseDocument(await readFile(file, 'utf8'))
+    const workspace = parseDocument(readText(file))
     workspace.set('name', title)
     workspace.set('user_named', true)
     writeIfChanged(file, workspace.toString({ lineWidth: 0 }))

@@ -1,9 +1,8 @@
 import { join } from 'node:path'
-import { parse } from 'jsonc-parser'
 import { IS_POSIX } from '../../platform/programs'
 import type { AttachRequest, CommandParts, Invocation } from '../descriptor'
-import { textOrEmpty, writeIfChanged } from '../kit/files'
-import { fieldsOf } from '../kit/loose-json'
+import { writeIfChanged } from '../kit/files'
+import { settingsIn } from '../kit/settings-files'
 import { HOOK_EVENTS } from './events'
 
 const HOOK_TIMEOUT_SECONDS = 5
@@ -26,7 +25,7 @@ export function hooksSilenced(invocation: Invocation): string | null {
     join(invocation.cwd, '.github', 'copilot', 'settings.json'),
   ]
   for (const file of strongestFirst) {
-    const { disableAllHooks } = fieldsOf(parse(textOrEmpty(file)))
+    const { disableAllHooks } = settingsIn(file)
     if (disableAllHooks === false) return null
     if (disableAllHooks === true)
       return `Copilot's hooks are turned off. Remove disableAllHooks from ${file}.`

@@ -13,7 +13,7 @@ type Path = string[]
 
 function nodeAt(text: string, path: Path): Node | undefined {
   const errors: ParseError[] = []
-  const root = parseTree(text.replace(/^\uFEFF/, ' '), errors, { allowTrailingComma: true })
+  const root = parseTree(text, errors, { allowTrailingComma: true })
   if (errors.length > 0 || root?.type !== 'object') throw new Error('it is not a JSON object')
   return findNodeAtLocation(root, path)
 }

@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { parse } from 'jsonc-parser'
 import { expect, test } from 'vitest'
 import { recogniseAgent } from '../command-line'
+import { readText } from '../kit/files'
 import { put, scratchFolder, words } from '../test-support'
 import { addHooks, NEW_FILE, removeHooks } from './config-edit'
 import { cursor } from './descriptor'
@@ -73,8 +74,8 @@ test.each([
   const { HOME, config, request } = home()
   symlinkSync(put(join(HOME, 'dotfiles.json'), text), config)
   expect(hooks.install(request)).toMatchObject([{ installed: true, problem: null }])
-  const installed = readFileSync(config, 'utf8')
-  expect(parse(installed.trim())).toMatchObject({ version: 1, hooks: { beforeSubmitPrompt: [{}] } })
+  const installed = readText(config)
+  expect(parse(installed)).toMatchObject({ version: 1, hooks: { beforeSubmitPrompt: [{}] } })
   expect(addHooks(installed)).toBe(installed)
   expect(hooks.remove(request)).toMatchObject([{ installed: false, problem: null }])
   expect(readFileSync(config, 'utf8')).toBe(text)

@@ -1,12 +1,11 @@
 import { createHash } from 'node:crypto'
-import { readFileSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
-import { type ParseError, parse } from 'jsonc-parser'
 import { IS_POSIX, quoteForSh } from '../../platform/programs'
 import type { AttachRequest, CommandParts, Invocation } from '../descriptor'
 import { findFlag } from '../kit/arguments'
-import { textOrEmpty, writeIfChanged } from '../kit/files'
+import { readText, writeIfChanged } from '../kit/files'
 import { fieldsOf, listOf } from '../kit/loose-json'
+import { parseSettings, settingsIn } from '../kit/settings-files'
 import { parser } from './arguments'
 import { HOOK_EVENTS } from './events'
 import { storeOf } from './store'
@@ -32,13 +31,6 @@ function hookCommand({ folder, forwardCommand }: AttachRequest): string {
   return `sh ${quoteForSh(script)} $PPID`
 }
 
-function readSettings(file: string): Record<string, unknown> {
-  const errors: ParseError[] = []
-  const settings = parse(readFileSync(file, 'utf8').trim(), errors, { allowTrailingComma: true })
-  if (errors.length > 0) throw new Error(`${file} is not valid JSON.`)
-  return fieldsOf(settings)
-}
-
 /** Droid takes one file of settings for a launch, so the user's own is merged into Reprise's. */
 export async function attach(request: AttachRequest): Promise<CommandParts> {
   const { folder, cwd, env } = request
@@ -47,7 +39,9 @@ export async function attach(request: AttachRequest): Promise<CommandParts> {
   // Droid hands the variable to its children, so it can name a file that has the hooks already.
   if (source && dirname(source) === folder) return { args: ['--settings', source], env: {} }
 
-  const settings = source ? readSettings(source) : {}
+  const settings = source
+    ? parseSettings(source, readText(source), { allowTrailingComma: true })
+    : {}
   const hooks = { ...fieldsOf(settings.hooks) }
   const hook = { type: 'command', command: hookCommand(request), timeout: HOOK_TIMEOUT_SECONDS }
   for (const event of HOOK_EVENTS) hooks[event] = [...listOf(hooks[event]), { hooks: [hook] }]
@@ -63,7 +57,7 @@ function fileThatDisablesHooks(invocation: Invocation): string | null {
     ['settings.local.json', 'hooks.json', 'settings.json'].map((name) => join(folder, name)),
   )
   for (const file of strongestFirst) {
-    const settings = fieldsOf(parse(textOrEmpty(file).trim()))
+    const settings = settingsIn(file)
     const isDisabled = settings.hooksDisabled ?? fieldsOf(settings.hooks).hooksDisabled
     if (typeof isDisabled === 'boolean') return isDisabled ? file : null
   }

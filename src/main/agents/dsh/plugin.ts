@@ -1,19 +1,16 @@
 // Loads `resources/host/dsh-plugin` into a launch, and reads what it sends.
-import { readFileSync } from 'node:fs'
+
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import * as z from 'zod'
 import type { AgentEvent, AttachRequest, CommandParts } from '../descriptor'
 import { writeIfChanged } from '../kit/files'
+import { copyScriptPlugin } from '../kit/script-plugin'
 import { SESSION_ID } from './store'
 
-const PLUGIN = join('dsh-plugin', 'reprise.mjs')
-
-export async function attach({ folder, resources }: AttachRequest): Promise<CommandParts> {
-  for (const path of [PLUGIN, join('hooks', 'post.mjs')])
-    writeIfChanged(join(folder, path), readFileSync(join(resources, path), 'utf8'))
-  const patch = join(folder, 'patch.yml')
-  const name = pathToFileURL(join(folder, PLUGIN)).href
+export async function attach(request: AttachRequest): Promise<CommandParts> {
+  const name = pathToFileURL(copyScriptPlugin(request, 'dsh-plugin/reprise.mjs')).href
+  const patch = join(request.folder, 'patch.yml')
   writeIfChanged(patch, JSON.stringify([{ insert: [{ id: 'reprise', name }] }]))
   // As a word of its own, the launcher would take the path for the workspace to open.
   return { args: [`--patch=${patch}`], env: {} }

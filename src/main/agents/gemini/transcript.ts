@@ -1,12 +1,12 @@
 // A chat is a log: a header, then messages, which later lines repeat, patch or take back.
-import { readFileSync, statSync } from 'node:fs'
+
+import { statSync } from 'node:fs'
 import type { Entry, Reading, Step } from '../history-contract'
+import { readText } from '../kit/files'
 import { entryOfPart, partsOf } from '../kit/gemini-family'
 import { parseLine, readJsonLines } from '../kit/line-reader'
-import { fieldsOf, listOf, stringOf, textOf } from '../kit/loose-json'
+import { type Fields, fieldsOf, listOf, stringOf, textOf } from '../kit/loose-json'
 import { readLines } from '../kit/transcript-files'
-
-type Fields = Record<string, unknown>
 
 /** Gemini CLI files these as the user's, and does not count them as a turn. */
 const NOT_A_TURN = /^\s*($|[/?]|<(session|hook)_context>)/
@@ -21,7 +21,7 @@ export const isLegacy = (file: string): boolean => file.endsWith('.json')
 
 function* recordsOf(file: string, from = 0, until = Infinity): Generator<Fields> {
   if (isLegacy(file)) {
-    yield* parseLine(readFileSync(file, 'utf8')).values
+    yield* parseLine(readText(file)).values
     return
   }
   for (const { position, values } of readJsonLines(file, from)) {

@@ -91,7 +91,7 @@ function appendLines(text: string, block: Node | null, lines: string[]): Splice 
   const lastUsed = block ? text.slice(0, endOf(block)).trimEnd().length : text.length
   const at = text.indexOf('\n', lastUsed) + 1 || text.length
   const lineBreak = lineBreakOf(text)
-  const opening = /(^\uFEFF?|\n)$/.test(text.slice(0, at)) ? '' : lineBreak
+  const opening = /(^|\n)$/.test(text.slice(0, at)) ? '' : lineBreak
   const inserted = opening + lines.map((line) => indent + line + lineBreak).join('')
   return { at, removed: '', inserted }
 }

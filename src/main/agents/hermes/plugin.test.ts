@@ -40,7 +40,7 @@ describe('the edit', () => {
     'plugins:\n  enabled:\n    - mine',
     'plugins: {enabled: [old]}\nplugins: {enabled: [new]}\n',
   ]
-  const asSaved = (text: string): string[] => [text, `\uFEFF${text.replaceAll('\n', '\r\n')}`]
+  const asSaved = (text: string): string[] => [text, text.replaceAll('\n', '\r\n')]
   const enabledIn = (text: string): unknown => parse(text, { uniqueKeys: false }).plugins.enabled
 
   test.each(CONFIGS.flatMap(asSaved))('is made and taken back exactly in %j', (original) => {
@@ -48,6 +48,15 @@ describe('the edit', () => {
     expect(enabledIn(text)).toContain('reprise')
     expect(/(?<!\r)\n/.test(text)).toBe(!original.includes('\r\n') && text.includes('\n'))
     expect(withoutPlugin(text, edit)).toBe(original)
+  })
+
+  test.each(CONFIGS.flatMap(asSaved))('keeps the byte order mark before %j', (original) => {
+    const env = { HOME: scratchFolder() }
+    const config = put(join(env.HOME, '.hermes', 'config.yaml'), `\uFEFF${original}`)
+    managedHooks.install({ env, stores: [], resources })
+    expect(readFileSync(config, 'utf8')).toBe(`\uFEFF${enablePlugin(original).text}`)
+    managedHooks.remove({ env, stores: [], resources })
+    expect(readFileSync(config, 'utf8')).toBe(`\uFEFF${original}`)
   })
 
   test.each([
@@ -130,6 +139,7 @@ describe('the managed plugin', () => {
     ['not valid YAML', Buffer.from('model: [x\n')],
     ['carriage return', Buffer.from('# Mine\rplugins: {enabled: [mine]}\r')],
     ['not UTF-8', Buffer.from('# café\n', 'latin1')],
+    ['not UTF-8', Buffer.from('\uFEFFmodel: x\n', 'utf16le')],
     ['plugins.disabled', Buffer.from('plugins:\n  disabled: [reprise]\n')],
   ])('reports "%s" and goes on to the next profile', (problem, content) => {
     const { root, config, request } = setUp()

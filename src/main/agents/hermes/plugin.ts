@@ -70,7 +70,7 @@ function install(paths: Paths, resources: string): void {
   // In this order, an install that is cut short can always be finished or undone.
   writeIfChanged(paths.receipt, JSON.stringify(receipt))
   for (const name of PLUGIN_FILES) {
-    const source = readFileSync(join(resources, 'hermes-plugin', name), 'utf8')
+    const source = readFileSync(join(resources, 'hermes-plugin', name))
     writeIfChanged(join(paths.plugin, name), source)
   }
   if (change) inConfig(paths.config, () => writeConfig(paths.config, change.text))

@@ -5,7 +5,7 @@ import type { Entry, Reading, SessionFacts, SessionHistory } from '../history-co
 import { homeOf } from '../kit/environment'
 import { namesIn, unlessMissing, writeIfChanged } from '../kit/files'
 import { lastEntries } from '../kit/json-lines'
-import { fieldsOf, jsonText, listOf, stringOf, textOf } from '../kit/loose-json'
+import { type Fields, fieldsOf, jsonText, listOf, stringOf, textOf } from '../kit/loose-json'
 import { copyWithin, FileScan, fileFingerprint, readLines } from '../kit/transcript-files'
 import {
   defaultStore,
@@ -17,8 +17,6 @@ import {
   type State,
   storeOf,
 } from './store'
-
-type Fields = Record<string, unknown>
 
 const IndexLine = z.object({ sessionId: z.string(), deleted: z.boolean().optional() })
 

@@ -7,8 +7,8 @@ export const NEW_LIST = '{"version":1,"plugins":[]}\n'
 
 function pluginsIn(text: string): Node {
   // Kimi allows no comments or trailing commas, which the tree would let pass.
-  JSON.parse(text.replace(/^\uFEFF/, ''))
-  const root = parseTree(text.replace(/^\uFEFF/, ' '))
+  JSON.parse(text)
+  const root = parseTree(text)
   const plugins = root && findNodeAtLocation(root, ['plugins'])
   if (plugins?.type !== 'array') throw new Error('it has no list of plugins')
   return plugins

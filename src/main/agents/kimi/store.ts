@@ -1,12 +1,12 @@
 // A session is the folder `sessions/<workspace>/<id>`: `state.json`, and a log for each agent.
 
-import { existsSync, readFileSync, realpathSync } from 'node:fs'
+import { existsSync, realpathSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import * as z from 'zod'
 import { messageOf } from '../../../shared/protocol/messages'
 import type { Environment, Invocation, SessionLookup, SessionRef } from '../descriptor'
 import { homeOf } from '../kit/environment'
-import { namesIn, parseJson, unlessMissing } from '../kit/files'
+import { namesIn, parseJson, readText, unlessMissing } from '../kit/files'
 import { firstEntry } from '../kit/json-lines'
 
 /** Sessions that were migrated from kimi-cli have the short prefix. */
@@ -47,7 +47,7 @@ export function logOf(folder: string, agent: string): string {
 /** Null when there is none. Throws when it cannot be read. */
 export function readState(folder: string): State | null {
   const file = join(folder, 'state.json')
-  const text = unlessMissing(() => readFileSync(file, 'utf8'))
+  const text = unlessMissing(() => readText(file))
   if (text === null) return null
   const state = parseJson(text, State)
   if (!state) throw new Error(`${file} is damaged.`)

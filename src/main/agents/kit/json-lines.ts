@@ -1,6 +1,8 @@
 // Transcripts run to hundreds of megabytes, so only their two ends are ever read.
+
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
 import type * as z from 'zod'
+import { decodeText } from '../../base/text'
 import { parseJson } from './files'
 
 /** Each is tried in turn: most searches end in the first, but one line can hold a whole image. */
@@ -21,7 +23,7 @@ function readExcerpt(file: string, end: 'head' | 'tail', limit: number): Excerpt
     const length = readSync(descriptor, buffer, 0, buffer.length, start)
     // A power cut can leave NULs where a line was, with later lines appended straight after.
     return {
-      lines: buffer.toString('utf8', 0, length).split(/[\r\n\0]+/),
+      lines: decodeText(buffer.subarray(0, length)).split(/[\r\n\0]+/),
       isWholeFile: size <= limit,
     }
   } finally {

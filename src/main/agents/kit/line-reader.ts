@@ -1,6 +1,6 @@
 // Streams a JSON Lines file from any line's start. A bad line costs that line alone.
 import { closeSync, openSync, readSync } from 'node:fs'
-import { type ParseError, parse } from 'jsonc-parser'
+import { decodeText } from '../../base/text'
 
 export interface JsonLine {
   position: number
@@ -13,7 +13,6 @@ export interface JsonLine {
 const BLOCK_BYTES = 256 * 1024
 /** Several times a line that holds a pasted image. A longer one counts as damaged. */
 const MAX_LINE_BYTES = 32 * 1024 * 1024
-const MAX_EDITED_LENGTH = 1024 * 1024
 const NEWLINE = 0x0a
 
 function parseObject(text: string): Record<string, unknown> | null {
@@ -22,19 +21,6 @@ function parseObject(text: string): Record<string, unknown> | null {
     return typeof value === 'object' && !Array.isArray(value)
       ? (value as Record<string, unknown> | null)
       : null
-  } catch {
-    return null
-  }
-}
-
-/** A line that someone has edited by hand may have comments and trailing commas, or be a comment. */
-function editedObject(text: string): Record<string, unknown> | null | undefined {
-  if (/^(\/\/|#)/.test(text)) return undefined
-  if (text.length > MAX_EDITED_LENGTH || !text.startsWith('{')) return null
-  const errors: ParseError[] = []
-  try {
-    const value = parse(text.replace(/,$/, ''), errors, { allowTrailingComma: true })
-    return errors.length === 0 ? value : null
   } catch {
     return null
   }
@@ -62,11 +48,10 @@ export function parseLine(line: string): Pick<JsonLine, 'values' | 'isDamaged'> 
   if (whole) return { values: [whole], isDamaged: false }
   const values: Record<string, unknown>[] = []
   let isDamaged = false
-  // A power cut leaves NULs where a line was. Trimming also removes a byte order mark.
+  // A power cut leaves NULs where a line was.
   for (const piece of line.split(/[\r\0]+/).map((part) => part.trim())) {
     if (piece === '') continue
-    const clean = parseObject(piece) ?? editedObject(piece)
-    if (clean === undefined) continue
+    const clean = parseObject(piece)
     const value = clean ?? trailingObject(piece)
     if (value) values.push(value)
     isDamaged ||= !clean
@@ -84,7 +69,7 @@ export function* readJsonLines(file: string, from: number): Generator<JsonLine> 
     const take = (last: Buffer, end: number): JsonLine => {
       const bytes = carried.length > 0 ? Buffer.concat([...carried, last]) : last
       const isTooLong = end - position > MAX_LINE_BYTES
-      const parsed = isTooLong ? { values: [], isDamaged: true } : parseLine(bytes.toString())
+      const parsed = isTooLong ? { values: [], isDamaged: true } : parseLine(decodeText(bytes))
       const line = { position, end, ...parsed }
       position = end
       carried = []

@@ -1,6 +1,7 @@
-// Transcripts have millions of lines of many shapes, so these stand in for schemas there.
+// Reads JSON of unknown shape without failing. Transcripts have millions of lines of many shapes,
+// so these helpers stand in for schemas there.
 
-type Fields = Record<string, unknown>
+export type Fields = Record<string, unknown>
 
 export function fieldsOf(value: unknown): Fields {
   return typeof value === 'object' && value !== null ? (value as Fields) : {}

@@ -3,15 +3,10 @@ import { stripVTControlCharacters } from 'node:util'
 import { killGroup } from '../../platform/process-group'
 import { findProgram } from '../../platform/programs'
 import { withoutPtys } from '../../platform/pty'
-import type { Invocation } from '../descriptor'
+import type { Invocation, ProgramOutput } from '../invocation'
 import { enclosed } from './container'
 
-export interface ProgramOutput {
-  /** Null after a signal. */
-  status: number | null
-  stdout: string
-  stderr: string
-}
+export type { ProgramOutput }
 
 export interface RunOptions {
   input?: string

@@ -10,6 +10,6 @@ import { writeIfChanged } from './files'
  */
 export function copyScriptPlugin({ folder, resources }: AttachRequest, script: string): string {
   for (const path of ['hooks/post.mjs', script])
-    writeIfChanged(join(folder, path), readFileSync(join(resources, path), 'utf8'))
+    writeIfChanged(join(folder, path), readFileSync(join(resources, path)))
   return join(folder, script)
 }

@@ -5,17 +5,14 @@ import {
   closeSync,
   constants,
   copyFileSync,
-  mkdirSync,
   openSync,
   readdirSync,
   readSync,
-  renameSync,
-  rmSync,
   statSync,
 } from 'node:fs'
-import { dirname, join, relative } from 'node:path'
+import { join, relative } from 'node:path'
 import { messageOf } from '../../../shared/protocol/messages'
-import { syncFile } from '../../base/files'
+import { replaceFile, syncFile } from '../../base/files'
 import type { Entry, Reading, Step, StoredSession, StoreScan } from '../history-contract'
 import { namesIn, unlessMissing } from './files'
 import { readJsonLines } from './line-reader'
@@ -96,16 +93,11 @@ export function endsItsLine(file: string): boolean {
 function copyFile(from: string, to: string): void {
   const [source, target] = [statSync(from), statSync(to, { throwIfNoEntry: false })]
   if (target?.size === source.size && target.mtimeMs > source.ctimeMs) return
-  mkdirSync(dirname(to), { recursive: true, mode: 0o700 })
-  const draft = `${to}.${process.pid}.part`
-  try {
+  replaceFile(to, (draft) => {
     // The copy gets today's date, or the agent's clean-up would take it again at once.
     copyFileSync(from, draft, constants.COPYFILE_FICLONE)
     syncFile(draft)
-    renameSync(draft, to)
-  } finally {
-    rmSync(draft, { force: true })
-  }
+  })
 }
 
 /** Copies files and folders of one store to the same places in another. Missing ones are skipped. */

@@ -1,14 +1,14 @@
 // The plugin is named in an extra config file, whose plugins OpenCode adds to the user's own.
+
 import { createHash } from 'node:crypto'
 import { dirname, join, relative, resolve } from 'node:path'
-import { type ParseError, parse } from 'jsonc-parser'
 import type { AttachRequest, CommandParts, Invocation } from '../descriptor'
 import { findFlag } from '../kit/arguments'
-import { inConfig } from '../kit/config-file'
 import { isSwitchedOn } from '../kit/environment'
-import { writeIfChanged } from '../kit/files'
+import { readText, unlessMissing, writeIfChanged } from '../kit/files'
 import { fieldsOf } from '../kit/loose-json'
 import { copyScriptPlugin } from '../kit/script-plugin'
+import { parseSettings } from '../kit/settings-files'
 import { parser } from './arguments'
 import { databaseOf, holdOpenForStart } from './database'
 import { storeOf } from './store'
@@ -22,19 +22,16 @@ function portableConfig(file: string): Config {
     if (Array.isArray(plugin)) return [anchor(plugin[0]), ...plugin.slice(1)]
     return typeof plugin === 'string' && plugin.startsWith('.') ? absolute(plugin) : plugin
   }
-  return inConfig(file, (text) => {
-    const anchored = text.replace(
-      /\{file:(?!~)([^}]+)\}/g,
-      (_, path: string) => `{file:${absolute(path).replaceAll('\\', '/')}}`,
-    )
-    const errors: ParseError[] = []
-    const config = fieldsOf(parse(anchored.trim() || '{}', errors, { allowTrailingComma: true }))
-    if (errors.length > 0) throw new Error('it is not valid JSON')
-    const sounds = fieldsOf(fieldsOf(config.attention).sounds)
-    for (const [name, path] of Object.entries(sounds))
-      if (typeof path === 'string' && /^(?!file:|[~{])\S/.test(path)) sounds[name] = absolute(path)
-    return { ...config, plugin: [config.plugin ?? []].flat().map(anchor) }
-  })
+  const text = unlessMissing(() => readText(file)) ?? ''
+  const anchored = text.replace(
+    /\{file:(?!~)([^}]+)\}/g,
+    (_, path: string) => `{file:${absolute(path).replaceAll('\\', '/')}}`,
+  )
+  const config = parseSettings(file, anchored, { allowTrailingComma: true })
+  const sounds = fieldsOf(fieldsOf(config.attention).sounds)
+  for (const [name, path] of Object.entries(sounds))
+    if (typeof path === 'string' && /^(?!file:|[~{])\S/.test(path)) sounds[name] = absolute(path)
+  return { ...config, plugin: [config.plugin ?? []].flat().map(anchor) }
 }
 
 export async function attach(request: AttachRequest): Promise<CommandParts> {

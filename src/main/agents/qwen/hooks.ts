@@ -4,9 +4,9 @@ import { dirname, join, resolve } from 'node:path'
 import type { AttachRequest, CommandParts, Invocation } from '../descriptor'
 import { findFlag } from '../kit/arguments'
 import { isSwitchedOn } from '../kit/environment'
-import { writeIfChanged } from '../kit/files'
-import { findSetting, readSettings } from '../kit/gemini-family'
-import { fieldsOf, listOf } from '../kit/loose-json'
+import { readText, unlessMissing, writeIfChanged } from '../kit/files'
+import { type Fields, fieldsOf, listOf } from '../kit/loose-json'
+import { findSetting, parseSettings } from '../kit/settings-files'
 import { isOn } from '../kit/yargs-parser'
 import { parser } from './arguments'
 import { HOOK_EVENTS } from './events'
@@ -32,7 +32,8 @@ function systemFiles({ cwd, env }: Invocation): { settings: string; defaults: st
 /** The defaults that the launch would have had are carried over. */
 export async function attach(request: AttachRequest): Promise<CommandParts> {
   const source = systemFiles(request).defaults
-  const defaults: Record<string, unknown> = readSettings(source) ?? NO_DEFAULTS
+  const text = unlessMissing(() => readText(source))
+  const defaults: Fields = text === null ? NO_DEFAULTS : parseSettings(source, text)
   const hooks = { ...fieldsOf(defaults.hooks) }
   const command = request.forwardCommand
   const own = { hooks: [{ type: 'command', name: HOOK_NAME, command, timeout: HOOK_TIMEOUT_MS }] }

@@ -15,10 +15,10 @@ import type {
 import type { Inspection, OutsideProcess } from '../history-contract'
 import { homeOf } from '../kit/environment'
 import { namesIn, parseJson, textOrEmpty, unlessMissing } from '../kit/files'
-import { findSetting } from '../kit/gemini-family'
 import { firstEntry, lastEntries } from '../kit/json-lines'
 import { stringOf } from '../kit/loose-json'
 import { UUID } from '../kit/session-ids'
+import { findSetting } from '../kit/settings-files'
 import { FileScan } from '../kit/transcript-files'
 
 type Place = Pick<Invocation, 'cwd' | 'env'>

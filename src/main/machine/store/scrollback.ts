@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs'
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises'
+import { mkdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { PaneId } from '../../../shared/protocol/pane'
+import { streamPrivateFile } from '../../base/files'
 
 /** One owner-only file per pane. Unsynced: a lost screen is no lost conversation. */
 export class ScrollbackFiles {
@@ -17,9 +18,7 @@ export class ScrollbackFiles {
 
   async write(paneId: PaneId, saved: Uint8Array): Promise<void> {
     await mkdir(this.folder, { recursive: true, mode: 0o700 })
-    const draft = `${this.fileOf(paneId)}.part`
-    await writeFile(draft, saved, { mode: 0o600 })
-    await rename(draft, this.fileOf(paneId))
+    await streamPrivateFile(this.fileOf(paneId), saved)
   }
 
   remove(paneId: PaneId): Promise<void> {

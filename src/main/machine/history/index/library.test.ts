@@ -24,7 +24,6 @@ const said = (library, session) =>
 
 const MORE_DAMAGE = {
   ...DAMAGE,
-  'comments and trailing commas': (text) => `// mine\n${text.replaceAll('}\n', ',}\n')}`,
   'blank lines': (text) => text.replaceAll('\n', '\n\n'),
   'no last line end': (text) => text.trimEnd(),
   'an unknown line type': (text) => `{"type":"hologram","payload":7}\n${text}`,

@@ -1,0 +1,55 @@
+// How an agent is started, and on which session. Both halves of the contract build on these types.
+
+export type Environment = Record<string, string>
+
+/** A conversation, named by the agent's own id. */
+export interface SessionRef {
+  id: string
+  /** The folder of the store that owns it: a config folder, or a profile's home. */
+  store: string | null
+}
+
+/** Where an agent runs that shares only a home folder with this machine. */
+export interface Container {
+  /** Runs the words that follow it in there. */
+  prefix: string[]
+  /** On this machine. */
+  home: string
+  homeInside: string
+}
+
+/** How the agent is started, once wrappers such as `env` and `npx` are told from its arguments. */
+export interface Invocation {
+  /** The words that start the agent: `["claude"]`, `["npx", "-y", "@openai/codex"]`. */
+  program: string[]
+  args: string[]
+  cwd: string
+  /** The whole environment. Stores are found through this, never through the host's own. */
+  env: Environment
+  /** The prefix gets `login`, and the agent what `env` has beyond that. */
+  container?: Container & { login: Environment }
+}
+
+/** Arguments that follow the program's words, and variables to set. */
+export interface CommandParts {
+  args: string[]
+  env: Environment
+  /** Variables to remove, because they would send the agent to another store. */
+  unset?: string[]
+  /** Unknown flags that were left out, because the word after them may have been a prompt. */
+  dropped?: string[]
+}
+
+export interface ResumeRequest extends Invocation {
+  /** Null starts a new conversation with the same settings. */
+  session: SessionRef | null
+  /** False drops the flags that skip permission prompts. */
+  keepBypass: boolean
+}
+
+export interface ProgramOutput {
+  /** Null after a signal. */
+  status: number | null
+  stdout: string
+  stderr: string
+}
