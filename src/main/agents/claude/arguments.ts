@@ -1,12 +1,5 @@
-import type { CommandKind, CommandParts, ResumeRequest } from '../descriptor'
-import {
-  ArgumentParser,
-  type Flag,
-  findFlag,
-  type Grammar,
-  hasOtherFlag,
-  settingsOf,
-} from '../kit/arguments'
+import { ArgumentParser, type Flag, type Grammar } from '../kit/arguments'
+import { type CommandRules, commandRules } from '../kit/command-rules'
 import { UUID } from '../kit/session-ids'
 import { storeVariables } from './store'
 
@@ -121,33 +114,12 @@ function isBypass({ name, values }: Flag): boolean {
   return name === '--dangerously-skip-permissions'
 }
 
-export function classify(args: string[]): CommandKind {
-  const parsed = parser.parse(args)
-  return parsed.subcommand !== null || hasOtherFlag(parsed) ? 'other' : 'conversation'
-}
-
-export function requestedSession(args: string[]): string | null {
-  const parsed = parser.parse(args)
-  if (findFlag(parsed, '--continue', '--fork-session')) return null
-  const id = findFlag(parsed, '--resume')?.values[0] ?? ''
-  return UUID.test(id) ? id : null
-}
-
-export function bypassFlag(args: string[]): string | null {
-  return parser.parse(args).flags.find(isBypass)?.words.join(' ') ?? null
-}
-
-export function resume(request: ResumeRequest): CommandParts {
-  const { args, session, keepBypass } = request
-  const settings = settingsOf(parser.parse(args), (flag) => !keepBypass && isBypass(flag))
-  return {
-    ...settings,
-    ...storeVariables(session?.store ?? null, request),
-    args: [...settings.args, ...(session ? ['--resume', session.id] : [])],
-  }
-}
-
-export function fork(request: ResumeRequest): CommandParts {
-  const parts = resume(request)
-  return { ...parts, args: [...parts.args, '--fork-session'] }
-}
+export const rules: CommandRules = commandRules({
+  parser,
+  sessionId: UUID,
+  resumeFlag: '--resume',
+  forkFlag: '--fork-session',
+  leadElsewhere: ['--continue', '--fork-session'],
+  isBypass,
+  storeVariables,
+})

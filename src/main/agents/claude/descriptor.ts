@@ -1,17 +1,16 @@
 import type { AgentDescriptor } from '../descriptor'
-import { bypassFlag, classify, fork, requestedSession, resume } from './arguments'
-import { judgeExit, readEvent } from './events'
+import { defineAgent } from '../kit/define-agent'
+import { rules } from './arguments'
+import { hookEvents, judgeExit } from './events'
 import { history } from './history'
 import { attach, hooksSilenced } from './hooks'
 import { oneShot } from './one-shot'
 import { findHolders, findSession, inspect, storeOf } from './store'
 
-export const claude: AgentDescriptor = {
+export const claude: AgentDescriptor = defineAgent({
   id: 'claude',
   name: 'Claude Code',
-  defaultCommand: ['claude'],
   packages: ['@anthropic-ai/claude-code'],
-  installHint: 'npm install -g @anthropic-ai/claude-code',
   variables: {
     credentials: [
       'ANTHROPIC_API_KEY',
@@ -24,22 +23,16 @@ export const claude: AgentDescriptor = {
     transient:
       /^(AI_AGENT|CLAUDECODE|CLAUDE_(PID|EFFORT|ENV_FILE|PROJECT_DIR|PLUGIN_(ROOT|DATA))|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|CHILD_\w+|SESSION_(ID|ATTENDED)|MESSAGING_\w+))$/,
   },
-  confirmsBy: 'hook',
   history,
   oneShot,
   inspect,
-  classify,
+  ...rules,
   storeOf,
-  requestedSession,
-  bypassFlag,
   hooksSilenced,
   attach,
-  readEvent,
+  readEvent: hookEvents.read,
   judgeExit,
-  stopMethod: () => ({ kind: 'signal', signal: 'SIGTERM' }),
   findSession,
   findHolders,
-  resume,
-  fork,
   withPrompt: (args, prompt) => [...args, '--', prompt],
-}
+})

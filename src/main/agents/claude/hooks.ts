@@ -6,7 +6,7 @@ import { isSwitchedOn } from '../kit/environment'
 import { parseJson, textOrEmpty, writeIfChanged } from '../kit/files'
 import { commandHooks } from '../kit/hook-files'
 import { parser } from './arguments'
-import { HOOK_EVENTS } from './events'
+import { hookEvents } from './events'
 import { storeOf } from './store'
 
 const HOOK_TIMEOUT_SECONDS = 5
@@ -17,7 +17,7 @@ const HookSwitch = z.object({ disableAllHooks: z.boolean() })
 export async function attach({ folder, forwardCommand }: AttachRequest): Promise<CommandParts> {
   const plugin = join(folder, 'plugin')
   const hook = { command: forwardCommand, timeout: HOOK_TIMEOUT_SECONDS }
-  writeIfChanged(join(plugin, 'hooks', 'hooks.json'), commandHooks(HOOK_EVENTS, hook))
+  writeIfChanged(join(plugin, 'hooks', 'hooks.json'), commandHooks(hookEvents.names, hook))
   writeIfChanged(join(plugin, '.claude-plugin', 'plugin.json'), JSON.stringify({ name: 'reprise' }))
   // The agent view can move a session out of the pane's process.
   return { args: ['--plugin-dir', plugin], env: { CLAUDE_CODE_DISABLE_AGENT_VIEW: '1' } }

@@ -3,7 +3,7 @@ import { HostError } from '../../../shared/protocol/messages'
 import type { OneShot } from '../history-contract'
 import { parseJson } from '../kit/files'
 import { checkExtraArguments } from '../kit/one-shot'
-import { parser, resume } from './arguments'
+import { parser, rules } from './arguments'
 
 const REFUSED = `--continue --fork-session --from-pr --input-format --no-session-persistence
   --output-format --resume --session-id --teleport --tmux --worktree`.split(/\s+/)
@@ -25,7 +25,7 @@ export const oneShot: OneShot = {
     checkExtraArguments(parser, extraArgs, ({ name }) => REFUSED.includes(name))
     if (LEAVES_SESSION.test(prompt))
       throw new HostError('invalid', 'That command would take Claude Code to another session.')
-    const parts = resume(request)
+    const parts = rules.resume(request)
     const args = [...parts.args, ...extraArgs, '--print', '--output-format', 'json']
     return { ...parts, args, input: prompt }
   },

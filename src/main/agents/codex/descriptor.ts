@@ -1,18 +1,17 @@
 import type { AgentDescriptor } from '../descriptor'
+import { defineAgent } from '../kit/define-agent'
 import { bypassFlag, classify, fork, requestedSession, resume } from './arguments'
-import { judgeExit, readEvent } from './events'
+import { hookEvents, judgeExit } from './events'
 import { history } from './history'
 import { attach, hooksSilenced } from './hooks'
 import { findHolders, inspect, observeSession } from './locks'
 import { oneShot } from './one-shot'
 import { findSession, storeOf } from './store'
 
-export const codex: AgentDescriptor = {
+export const codex: AgentDescriptor = defineAgent({
   id: 'codex',
   name: 'Codex',
-  defaultCommand: ['codex'],
   packages: ['@openai/codex'],
-  installHint: 'npm install -g @openai/codex',
   variables: {
     credentials: ['OPENAI_API_KEY', 'CODEX_API_KEY', 'CODEX_ACCESS_TOKEN'],
     store: ['CODEX_HOME', 'CODEX_SQLITE_HOME'],
@@ -29,13 +28,12 @@ export const codex: AgentDescriptor = {
   bypassFlag,
   hooksSilenced,
   attach,
-  readEvent,
+  readEvent: hookEvents.read,
   observeSession,
   judgeExit,
-  stopMethod: () => ({ kind: 'signal', signal: 'SIGTERM' }),
   findSession,
   findHolders,
   resume,
   fork,
   withPrompt: (args, prompt) => [...args, '--', prompt],
-}
+})

@@ -1,61 +1,30 @@
 import { join, sep } from 'node:path'
-import * as z from 'zod'
-import type { AgentEvent, AgentExit } from '../descriptor'
-import { UUID } from '../kit/session-ids'
+import type { AgentExit } from '../descriptor'
+import { type HookReader, hookReader, IDLE, prompted, WAITING, WORKING } from '../kit/hook-reader'
 import { kindOfThread, storeHolding } from './store'
 
-const detail = z.string().optional().catch(undefined)
-const Payload = z.object({
-  hook_event_name: z.string(),
-  session_id: z.string().regex(UUID),
-  /** Null for a thread that is never saved, and so could never be resumed. */
-  transcript_path: z.string(),
-  agent_id: z.unknown().optional(),
-  cwd: detail,
-  source: detail,
-  reason: detail,
-  prompt: detail,
-  permission_mode: detail,
+export const hookEvents: HookReader = hookReader({
+  // The path is null for a thread that is never saved, and so could never be resumed.
+  fields: { subagent: 'agent_id', required: ['transcript_path'] },
+  bypassMode: 'bypassPermissions',
+  // A side chat's payloads look like a fork's, so this reads the transcript's first line.
+  isIgnored: ({ transcript_path = '' }) => kindOfThread(transcript_path) === 'aside',
+  storeIn: ({ transcript_path = '' }) => storeHolding(transcript_path),
+  folderIn({ transcript_path = '', cwd }, _, { claim }) {
+    const store = storeHolding(transcript_path)
+    return claim && store && cwd?.startsWith(join(store, 'worktrees') + sep) ? cwd : undefined
+  },
+  events: {
+    // This hook waits for the session's next prompt, so it says nothing of the status.
+    SessionStart: ({ source = 'startup' }) => ({ claim: source }),
+    UserPromptSubmit: ({ prompt }) => prompted(prompt),
+    PermissionRequest: WAITING,
+    PostToolUse: WORKING,
+    Stop: IDLE,
+    Interrupt: IDLE,
+    SessionEnd: ({ reason = 'other' }) => ({ endReason: reason }),
+  },
 })
-
-type Reading = (payload: z.infer<typeof Payload>) => Omit<AgentEvent, 'session'>
-
-const READINGS = new Map<string, Reading>([
-  // This waits for the session's next prompt, so it says nothing of the status.
-  ['SessionStart', ({ source = 'startup' }) => ({ claim: source })],
-  [
-    'UserPromptSubmit',
-    ({ prompt }) => ({
-      claim: 'prompt',
-      hadTurn: true,
-      status: 'working',
-      ...(prompt && { prompt }),
-    }),
-  ],
-  ['PermissionRequest', () => ({ status: 'waiting' })],
-  ['PostToolUse', () => ({ status: 'working' })],
-  ['Stop', () => ({ status: 'idle' })],
-  ['Interrupt', () => ({ status: 'idle' })],
-  ['SessionEnd', ({ reason = 'other' }) => ({ endReason: reason })],
-])
-
-export const HOOK_EVENTS: string[] = [...READINGS.keys()]
-
-export function readEvent(input: unknown): AgentEvent | null {
-  const payload = Payload.safeParse(input).data
-  if (!payload || payload.agent_id) return null
-  const reading = READINGS.get(payload.hook_event_name)?.(payload)
-  if (!reading || kindOfThread(payload.transcript_path) === 'aside') return null
-  const { cwd, permission_mode: mode } = payload
-  const store = storeHolding(payload.transcript_path)
-  const isInWorktree = store !== null && cwd?.startsWith(join(store, 'worktrees') + sep)
-  return {
-    session: { id: payload.session_id, store },
-    ...reading,
-    ...(reading.claim && isInWorktree && { cwd }),
-    ...(mode && { bypassesPermissions: mode === 'bypassPermissions' }),
-  }
-}
 
 const INTERRUPTED = 130
 

@@ -3,7 +3,7 @@ import { type Flag, findFlag } from '../kit/arguments'
 import { fieldsOf } from '../kit/loose-json'
 import { parser } from './arguments'
 import { configIn, overrideIn, tomlString } from './config'
-import { HOOK_EVENTS } from './events'
+import { hookEvents } from './events'
 import { hookHashes } from './hook-trust'
 import { storeOf } from './store'
 
@@ -12,7 +12,7 @@ const HOOK_TIMEOUT_SECONDS = 3
 
 function hookDefinitions(command: string): string[] {
   const hook = `{type="command",command=${tomlString(command)},timeout=${HOOK_TIMEOUT_SECONDS}}`
-  return HOOK_EVENTS.flatMap((event) => ['-c', `hooks.${event}=[{hooks=[${hook}]}]`])
+  return hookEvents.names.flatMap((event) => ['-c', `hooks.${event}=[{hooks=[${hook}]}]`])
 }
 
 export async function attach(request: AttachRequest): Promise<CommandParts> {

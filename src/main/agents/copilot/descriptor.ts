@@ -1,5 +1,6 @@
 import type { AgentDescriptor } from '../descriptor'
-import { observeStatus, readEvent } from './events'
+import { defineAgent } from '../kit/define-agent'
+import { hookEvents, observeStatus } from './events'
 import { history } from './history'
 import { attach, hooksSilenced } from './hooks'
 import { findHolders, inspect, observeSession } from './locks'
@@ -7,12 +8,10 @@ import { oneShot } from './one-shot'
 import { rules } from './rules'
 import { findSession, storeOf } from './store'
 
-export const copilot: AgentDescriptor = {
+export const copilot: AgentDescriptor = defineAgent({
   id: 'copilot',
   name: 'Copilot CLI',
-  defaultCommand: ['copilot'],
   packages: ['@github/copilot'],
-  installHint: 'npm install -g @github/copilot',
   variables: {
     credentials: [
       'COPILOT_GITHUB_TOKEN',
@@ -37,8 +36,6 @@ export const copilot: AgentDescriptor = {
   hooksSilenced,
   attach,
   withPrompt: (args, prompt) => [...args, `--interactive=${prompt}`],
-  readEvent,
-  judgeExit: () => 'unknown',
-  stopMethod: () => ({ kind: 'signal', signal: 'SIGTERM' }),
+  readEvent: hookEvents.read,
   findSession,
-}
+})

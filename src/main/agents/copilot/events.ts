@@ -1,68 +1,36 @@
-import { basename, dirname } from 'node:path'
 import * as z from 'zod'
-import type { AgentEvent, AgentStatus, Environment, SessionRef } from '../descriptor'
+import type { AgentStatus, Environment, SessionRef } from '../descriptor'
+import {
+  type HookReader,
+  hookReader,
+  IDLE,
+  notifications,
+  prompted,
+  WORKING,
+} from '../kit/hook-reader'
 import { lastEntries } from '../kit/json-lines'
-import { UUID } from '../kit/session-ids'
+import { optionalText } from '../kit/loose-json'
+import { storeAbove } from '../kit/store-location'
 import { logOf, storeHolding } from './store'
 
-const detail = z.string().optional().catch(undefined)
-const id = z.string().regex(UUID).optional()
-const Payload = z.object({
-  hook_event_name: z.string(),
-  session_id: id,
-  /** Notifications spell it this way. */
-  sessionId: id,
-  agent_id: z.unknown().optional(),
-  transcript_path: detail,
-  source: detail,
-  prompt: detail,
-  notification_type: detail,
+/** SessionEnd is of no use: a quit, a signal and `/clear` all give the same reason. */
+export const hookEvents: HookReader = hookReader({
+  // Notifications use the second spelling.
+  fields: { session: ['session_id', 'sessionId'], subagent: 'agent_id' },
+  storeIn: ({ transcript_path }) => storeAbove(transcript_path, 'session-state', 1),
+  events: {
+    // This hook comes with the first prompt, so it does not mean idle.
+    SessionStart: ({ source = 'new' }) => ({ claim: source === 'new' ? 'startup' : source }),
+    UserPromptSubmit: ({ prompt }) =>
+      prompted(prompt?.startsWith('<system_notification>') ? undefined : prompt),
+    // Used in place of PermissionRequest, which also fires for tools that need no answer.
+    Notification: notifications({ permission_prompt: 'waiting', elicitation_dialog: 'waiting' }),
+    PostToolUse: WORKING,
+    Stop: IDLE,
+  },
 })
 
-type Reading = (payload: z.infer<typeof Payload>) => Omit<AgentEvent, 'session'> | null
-
-const QUESTIONS = ['permission_prompt', 'elicitation_dialog']
-
-/** SessionEnd is of no use: a quit, a signal and `/clear` all give the same reason. */
-const READINGS = new Map<string, Reading>([
-  // It comes with the first prompt, so it does not mean idle.
-  ['SessionStart', ({ source = 'new' }) => ({ claim: source === 'new' ? 'startup' : source })],
-  [
-    'UserPromptSubmit',
-    ({ prompt }) => ({
-      claim: 'prompt',
-      hadTurn: true,
-      status: 'working',
-      ...(prompt && !prompt.startsWith('<system_notification>') && { prompt }),
-    }),
-  ],
-  // PermissionRequest also fires for tools that need no answer.
-  [
-    'Notification',
-    ({ notification_type: type = '' }) => (QUESTIONS.includes(type) ? { status: 'waiting' } : null),
-  ],
-  ['PostToolUse', () => ({ status: 'working' })],
-  ['Stop', () => ({ status: 'idle' })],
-])
-
-export const HOOK_EVENTS: string[] = [...READINGS.keys()]
-
-function storeAround(transcript = ''): string | null {
-  const sessions = dirname(dirname(transcript))
-  return basename(sessions) === 'session-state' ? dirname(sessions) : null
-}
-
-export function readEvent(input: unknown): AgentEvent | null {
-  const payload = Payload.safeParse(input).data
-  const id = payload?.session_id ?? payload?.sessionId
-  if (!payload || !id || payload.agent_id) return null
-  const reading = READINGS.get(payload.hook_event_name)?.(payload)
-  return reading
-    ? { session: { id, store: storeAround(payload.transcript_path) }, ...reading }
-    : null
-}
-
-const Logged = z.object({ type: z.string(), timestamp: z.string(), agentId: detail })
+const Logged = z.object({ type: z.string(), timestamp: z.string(), agentId: optionalText })
 
 function statusAfter({ type, agentId }: z.infer<typeof Logged>): AgentStatus | [] {
   if (type === 'permission.requested') return 'waiting'

@@ -3,7 +3,7 @@ import { IS_POSIX } from '../../platform/programs'
 import type { AttachRequest, CommandParts, Invocation } from '../descriptor'
 import { writeIfChanged } from '../kit/files'
 import { settingsIn } from '../kit/settings-files'
-import { HOOK_EVENTS } from './events'
+import { hookEvents } from './events'
 
 const HOOK_TIMEOUT_SECONDS = 5
 const MANIFEST = { name: 'reprise', version: '1.0.0', hooks: 'hooks.json' }
@@ -12,7 +12,7 @@ export async function attach({ folder, forwardCommand }: AttachRequest): Promise
   const plugin = join(folder, 'plugin')
   const command = IS_POSIX ? { bash: forwardCommand } : { powershell: `& ${forwardCommand}` }
   const hook = { type: 'command', ...command, timeoutSec: HOOK_TIMEOUT_SECONDS }
-  const hooks = Object.fromEntries(HOOK_EVENTS.map((event) => [event, [hook]]))
+  const hooks = Object.fromEntries(hookEvents.names.map((event) => [event, [hook]]))
   writeIfChanged(join(plugin, MANIFEST.hooks), JSON.stringify({ version: 1, hooks }, null, 2))
   writeIfChanged(join(plugin, 'plugin.json'), JSON.stringify(MANIFEST))
   return { args: ['--plugin-dir', plugin], env: {} }

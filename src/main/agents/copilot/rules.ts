@@ -1,6 +1,6 @@
-import type { Environment } from '../descriptor'
-import { commandRules } from '../kit/command-rules'
+import { type CommandRules, commandRules } from '../kit/command-rules'
 import { UUID } from '../kit/session-ids'
+import type { StoreVariables } from '../kit/store-location'
 import { parser } from './arguments'
 import { storeOf } from './store'
 
@@ -12,14 +12,14 @@ const BYPASS = [
   '--yolo',
 ]
 
-export const rules: ReturnType<typeof commandRules> = commandRules({
+export const rules: CommandRules = commandRules({
   parser,
   sessionId: UUID,
   resumeFlag: '--resume',
   joinsId: true,
   leadElsewhere: ['--continue', '--session-id'],
   isBypass: ({ name }) => BYPASS.includes(name),
-  storeVariables: (store, place): { env: Environment } => ({
+  storeVariables: (store, place): StoreVariables => ({
     env: store === storeOf(place) ? {} : { COPILOT_HOME: store },
   }),
 })

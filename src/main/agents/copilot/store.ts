@@ -9,11 +9,11 @@ import { findFlag } from '../kit/arguments'
 import { homeOf } from '../kit/environment'
 import { textOrEmpty, unlessMissing } from '../kit/files'
 import { firstEntry } from '../kit/json-lines'
+import { optionalText } from '../kit/loose-json'
 import { UUID } from '../kit/session-ids'
 import { parser } from './arguments'
 
-const detail = z.string().optional().catch(undefined)
-const Workspace = z.object({ cwd: detail, name: detail, user_named: detail })
+const Workspace = z.object({ cwd: optionalText, name: optionalText, user_named: optionalText })
 const Turn = z.object({ type: z.literal('user.message') })
 
 export function defaultStore(env: Environment): string {

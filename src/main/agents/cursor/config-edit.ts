@@ -1,7 +1,7 @@
 // Puts Reprise's entries into the text of `hooks.json`, and takes exactly those bytes out again.
 import { findNodeAtLocation, type Node, type ParseError, parseTree } from 'jsonc-parser'
 import { STANDING_FORWARD_COMMAND } from '../../platform/programs'
-import { HOOK_EVENTS } from './events'
+import { hookEvents } from './events'
 
 const ENTRY = JSON.stringify({ command: STANDING_FORWARD_COMMAND, timeout: 5 })
 /** Two spaces mark a key that Reprise added, so that an empty one of the user's is left alone. */
@@ -61,13 +61,13 @@ function withoutOwnKey(text: string, path: Path): string {
 }
 
 export function hasHooks(text: string): boolean {
-  return HOOK_EVENTS.every((event) => entryIn(text, event))
+  return hookEvents.names.every((event) => entryIn(text, event))
 }
 
 export function addHooks(original: string): string {
   let text = withKey(withKey(original, ['hooks'], '{}'), ['version'], '1')
   if (nodeAt(text, ['version'])?.value !== 1) throw new Error('its version is not 1')
-  for (const event of HOOK_EVENTS) {
+  for (const event of hookEvents.names) {
     if (entryIn(text, event)) continue
     text = prepend(withKey(text, ['hooks', event], '[]'), ['hooks', event], 'array', ENTRY)
   }
@@ -76,7 +76,7 @@ export function addHooks(original: string): string {
 
 export function removeHooks(original: string): string {
   let text = original
-  for (const event of HOOK_EVENTS.toReversed()) {
+  for (const event of hookEvents.names.toReversed()) {
     for (let entry = entryIn(text, event); entry; entry = entryIn(text, event))
       text = without(text, entry)
     text = withoutOwnKey(text, ['hooks', event])

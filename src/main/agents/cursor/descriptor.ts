@@ -1,15 +1,15 @@
 import type { AgentDescriptor } from '../descriptor'
+import { defineAgent } from '../kit/define-agent'
 import { rules } from './arguments'
-import { readEvent } from './events'
+import { hookEvents } from './events'
 import { managedHooks } from './hooks'
 import { findSession, storeOf } from './store'
 
-export const cursor: AgentDescriptor = {
+export const cursor: AgentDescriptor = defineAgent({
   id: 'cursor',
   name: 'Cursor',
   // It is also installed as `agent`, a name that other programs have too.
   defaultCommand: ['cursor-agent'],
-  packages: [],
   installHint: 'curl -fsS https://cursor.com/install | bash',
   variables: {
     credentials: ['CURSOR_API_KEY'],
@@ -20,11 +20,6 @@ export const cursor: AgentDescriptor = {
   managedHooks,
   ...rules,
   storeOf,
-  hooksSilenced: () => null,
-  attach: async () => ({ args: [], env: {} }),
-  readEvent,
-  judgeExit: () => 'unknown',
-  stopMethod: () => ({ kind: 'signal', signal: 'SIGTERM' }),
+  readEvent: hookEvents.read,
   findSession,
-  findHolders: async () => [],
-}
+})

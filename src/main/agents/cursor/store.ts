@@ -15,12 +15,16 @@ import type {
 } from '../descriptor'
 import { homeOf } from '../kit/environment'
 import { namesIn, parseJson, textOrEmpty, unlessMissing } from '../kit/files'
+import { optionalText } from '../kit/loose-json'
 import { UUID } from '../kit/session-ids'
 
 type Place = Pick<Invocation, 'cwd' | 'env'>
 
-const detail = z.string().optional().catch(undefined)
-const Details = z.object({ hasConversation: z.unknown().optional(), title: detail, cwd: detail })
+const Details = z.object({
+  hasConversation: z.unknown().optional(),
+  title: optionalText,
+  cwd: optionalText,
+})
 
 export function storeOf({ cwd, env }: Place): string {
   if (env.CURSOR_CONFIG_DIR?.trim()) return resolve(cwd, env.CURSOR_CONFIG_DIR)

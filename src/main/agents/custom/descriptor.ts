@@ -5,6 +5,7 @@ import * as z from 'zod'
 import { messageOf } from '../../../shared/protocol/messages'
 import { literally } from '../../../shared/text/patterns'
 import type { AgentDescriptor, AgentEvent } from '../descriptor'
+import { defineAgent } from '../kit/define-agent'
 import { homeOf } from '../kit/environment'
 import { unlessMissing } from '../kit/files'
 import { fieldsOf } from '../kit/loose-json'
@@ -58,27 +59,19 @@ export function customDescriptor(id: string, agent: CustomAgent): AgentDescripto
         .replaceAll(ID_PLACE, () => session),
     )
 
-  return {
+  return defineAgent({
     id,
     name: agent.name ?? id,
     defaultCommand: [program[0] ?? '', ...agent.command.slice(1)],
     programWords: program,
-    packages: [],
     installHint: `the program in "customAgents.${id}.command"`,
-    variables: { credentials: [], store: [], transient: /(?!)/ },
-    confirmsBy: 'hook',
     reportsByCommand: true,
     classify: (args) =>
       args.some((word) => /^(--help|-h|--version)$/.test(word)) ? 'other' : 'conversation',
     storeOf: ({ env, cwd }) =>
       agent.transcript ? dirname(transcriptOf('id', homeOf(env), cwd)) : homeOf(env),
     requestedSession,
-    bypassFlag: () => null,
-    hooksSilenced: () => null,
-    attach: async () => ({ args: [], env: {} }),
     readEvent: (body) => readEvent(agent, body),
-    judgeExit: () => 'unknown',
-    stopMethod: () => ({ kind: 'signal', signal: 'SIGTERM' }),
     async findSession(session, env, cwd) {
       if (!agent.transcript) return { kind: 'unchecked' }
       const path = transcriptOf(session.id, homeOf(env), cwd)
@@ -91,7 +84,6 @@ export function customDescriptor(id: string, agent: CustomAgent): AgentDescripto
         return { kind: 'unreadable', cause: messageOf(error) }
       }
     },
-    findHolders: async () => [],
     resume({ args, session }) {
       // Nothing says which of its other arguments are settings, and which a prompt.
       const others = requestedSession(args)
@@ -104,5 +96,5 @@ export function customDescriptor(id: string, agent: CustomAgent): AgentDescripto
         ...(dropped.length > 0 && { dropped }),
       }
     },
-  }
+  })
 }

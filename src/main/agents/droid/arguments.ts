@@ -1,4 +1,4 @@
-import type { AgentDescriptor, CommandParts, ResumeRequest } from '../descriptor'
+import type { CommandParts, ResumeRequest } from '../descriptor'
 import { ArgumentParser, findFlag, type Grammar } from '../kit/arguments'
 import { commandRules } from '../kit/command-rules'
 import { UUID } from '../kit/session-ids'
@@ -43,7 +43,7 @@ const usual = commandRules({
 })
 
 /** `droid resume ID` is another spelling of `droid --resume ID`. */
-export const rules: typeof usual & Pick<AgentDescriptor, 'fork'> = {
+export const rules: typeof usual = {
   ...usual,
   classify(args) {
     const { subcommand, flags } = parser.parse(args)

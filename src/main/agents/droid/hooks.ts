@@ -7,7 +7,7 @@ import { readText, writeIfChanged } from '../kit/files'
 import { fieldsOf, listOf } from '../kit/loose-json'
 import { parseSettings, settingsIn } from '../kit/settings-files'
 import { parser } from './arguments'
-import { HOOK_EVENTS } from './events'
+import { hookEvents } from './events'
 import { storeOf } from './store'
 
 const HOOK_TIMEOUT_SECONDS = 5
@@ -44,7 +44,7 @@ export async function attach(request: AttachRequest): Promise<CommandParts> {
     : {}
   const hooks = { ...fieldsOf(settings.hooks) }
   const hook = { type: 'command', command: hookCommand(request), timeout: HOOK_TIMEOUT_SECONDS }
-  for (const event of HOOK_EVENTS) hooks[event] = [...listOf(hooks[event]), { hooks: [hook] }]
+  for (const event of hookEvents.names) hooks[event] = [...listOf(hooks[event]), { hooks: [hook] }]
   const suffix = source ? `-${createHash('sha256').update(source).digest('hex').slice(0, 16)}` : ''
   const file = join(folder, `settings${suffix}.json`)
   writeIfChanged(file, JSON.stringify({ ...settings, hooks }, null, 2))

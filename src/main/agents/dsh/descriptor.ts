@@ -1,10 +1,12 @@
 import type { AgentDescriptor } from '../descriptor'
 import { commandRules } from '../kit/command-rules'
+import { defineAgent } from '../kit/define-agent'
 import { parser } from './arguments'
-import { attach, readEvent } from './plugin'
+import { hookEvents } from './events'
+import { attach } from './plugin'
 import { findSession, SESSION_ID, storeOf, storeVariables } from './store'
 
-export const dsh: AgentDescriptor = {
+export const dsh: AgentDescriptor = defineAgent({
   id: 'dsh',
   name: 'dsh',
   defaultCommand: ['dsh-tui'],
@@ -16,7 +18,6 @@ export const dsh: AgentDescriptor = {
     transient:
       /^DSH_(SHELL|SESSION_(ID|JSONL)|PTY_SESSION_ID|TUI_(RESUME_SESSION|RESTART_CHILD|LAUNCHER_VERSION|WORKSPACE_TARGET))$/,
   },
-  confirmsBy: 'hook',
   ...commandRules({
     parser,
     sessionId: SESSION_ID,
@@ -25,11 +26,7 @@ export const dsh: AgentDescriptor = {
     storeVariables,
   }),
   storeOf,
-  hooksSilenced: () => null,
   attach,
-  readEvent,
-  judgeExit: () => 'unknown',
-  stopMethod: () => ({ kind: 'signal', signal: 'SIGTERM' }),
+  readEvent: hookEvents.read,
   findSession,
-  findHolders: async () => [],
-}
+})

@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { HostError } from '../../../shared/protocol/messages'
 import type { CommandParts, ResumeRequest, SessionRef } from '../descriptor'
 import type { OneShot } from '../history-contract'
-import { commandRules } from '../kit/command-rules'
+import { type CommandRules, commandRules } from '../kit/command-rules'
 import { parseJson } from '../kit/files'
 import { isYolo } from '../kit/gemini-family'
 import { checkExtraArguments } from '../kit/one-shot'
@@ -18,7 +18,7 @@ const Output = z.object({
   error: z.object({ message: z.string() }).optional(),
 })
 
-export const rules = commandRules({
+export const rules: CommandRules = commandRules({
   parser,
   sessionId: UUID,
   resumeFlag: '--resume',

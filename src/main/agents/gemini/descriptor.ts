@@ -1,23 +1,21 @@
 import type { AgentDescriptor } from '../descriptor'
+import { defineAgent } from '../kit/define-agent'
 import { fork, oneShot, rules } from './commands'
-import { readEvent, statusInTitle } from './events'
+import { hookEvents, statusInTitle } from './events'
 import { history } from './history'
 import { hooksSilenced, managedHooks } from './hooks'
 import { findSession, storeOf } from './store'
 
-export const gemini: AgentDescriptor = {
+export const gemini: AgentDescriptor = defineAgent({
   id: 'gemini',
   name: 'Gemini CLI',
-  defaultCommand: ['gemini'],
   packages: ['@google/gemini-cli'],
-  installHint: 'npm install -g @google/gemini-cli',
   variables: {
     credentials: ['GEMINI_API_KEY', 'GOOGLE_API_KEY', 'GOOGLE_CLOUD_ACCESS_TOKEN'],
     store: ['GEMINI_CLI_HOME'],
     transient:
       /^GEMINI_(CLI|CWD|PLANS_DIR|PROJECT_DIR|SESSION_ID|CLI_(AUTH_OVERRIDE|IN_SHELL|NESTED_SESSION|NO_RELAUNCH|WORKTREE_HANDLED))$/,
   },
-  confirmsBy: 'hook',
   // A resume briefly makes an empty chat under its id. Another's clean-up then deletes both files.
   startsAlone: true,
   managedHooks,
@@ -27,12 +25,8 @@ export const gemini: AgentDescriptor = {
   fork,
   storeOf,
   hooksSilenced,
-  attach: async () => ({ args: [], env: {} }),
   withPrompt: (args, prompt) => [...args, `--prompt-interactive=${prompt}`],
-  readEvent,
+  readEvent: hookEvents.read,
   statusInTitle,
-  judgeExit: () => 'unknown',
-  stopMethod: () => ({ kind: 'signal', signal: 'SIGTERM' }),
   findSession,
-  findHolders: async () => [],
-}
+})

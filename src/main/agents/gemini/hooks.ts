@@ -8,7 +8,7 @@ import { commandHooks, inEveryStore, ownFiles } from '../kit/hook-files'
 import { findSetting } from '../kit/settings-files'
 import { isOn } from '../kit/yargs-parser'
 import { parser } from './arguments'
-import { HOOK_EVENTS } from './events'
+import { hookEvents } from './events'
 import { storeOf } from './store'
 
 const EXTENSION = 'reprise'
@@ -28,7 +28,7 @@ export const managedHooks: ManagedHooks = inEveryStore({
     'which conversation a pane has. Your settings stay as they are, and outside Reprise it does nothing.',
   storeOf,
   ...ownFiles({
-    [`extensions/${EXTENSION}/hooks/hooks.json`]: commandHooks(HOOK_EVENTS, hook),
+    [`extensions/${EXTENSION}/hooks/hooks.json`]: commandHooks(hookEvents.names, hook),
     [`extensions/${EXTENSION}/gemini-extension.json`]: JSON.stringify({
       name: EXTENSION,
       version: '1.0.0',

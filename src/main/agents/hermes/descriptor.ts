@@ -1,8 +1,9 @@
 import type { AgentDescriptor, CommandParts, Invocation } from '../descriptor'
 import { findFlag } from '../kit/arguments'
+import { defineAgent } from '../kit/define-agent'
 import { isSwitchedOn } from '../kit/environment'
 import { bypassFlag, classify, parser, requestedSession, resume, storeOf } from './arguments'
-import { judgeExit, readEvent } from './events'
+import { hookEvents, judgeExit } from './events'
 import { history } from './history'
 import { oneShot } from './one-shot'
 import { managedHooks } from './plugin'
@@ -31,7 +32,7 @@ async function attach(invocation: Invocation): Promise<CommandParts> {
   return { args: [], env: wouldStray ? { HERMES_S6_SUPERVISED_CHILD: '1' } : {} }
 }
 
-export const hermes: AgentDescriptor = {
+export const hermes: AgentDescriptor = defineAgent({
   id: 'hermes',
   name: 'Hermes',
   defaultCommand: ['hermes', '--tui'],
@@ -43,7 +44,6 @@ export const hermes: AgentDescriptor = {
     transient:
       /^(TERMINAL_CWD|_HERMES_GATEWAY|REPRISE_HERMES_OWNER|HERMES_(CWD|INTERACTIVE|QUIET|EXEC_ASK|GATEWAY_SESSION|UI_SESSION_ID|SESSION_\w+|TUI_(QUERY|IMAGE|RESUME|ACTIVE_SESSION_FILE)))$/,
   },
-  confirmsBy: 'hook',
   managedHooks,
   history,
   oneShot,
@@ -56,7 +56,7 @@ export const hermes: AgentDescriptor = {
   bypassFlag,
   hooksSilenced,
   attach,
-  readEvent,
+  readEvent: hookEvents.read,
   judgeExit,
   stopMethod,
   findSession,
@@ -71,4 +71,4 @@ export const hermes: AgentDescriptor = {
       `--query=${prompt}`,
     ]
   },
-}
+})

@@ -6,7 +6,7 @@ import type { Invocation, ManagedHooks } from '../descriptor'
 import { inConfig, writeConfig } from '../kit/config-file'
 import { textOrEmpty } from '../kit/files'
 import { inEveryStore, ownFiles } from '../kit/hook-files'
-import { HOOKS } from './events'
+import { hookEvents, MATCHERS } from './events'
 import { entryIn, NEW_LIST, PLUGIN_ID, withEntry, withoutEntry } from './plugin-list'
 import { storeOf } from './store'
 
@@ -24,9 +24,9 @@ function pluginFor(store: string): ReturnType<typeof ownFiles> {
   const manifest = {
     name: PLUGIN_ID,
     description: 'Tells Reprise which session a pane has. Does nothing outside Reprise.',
-    hooks: [...HOOKS].map(([event, { matcher }]) => ({
+    hooks: hookEvents.names.map((event) => ({
       event,
-      matcher,
+      matcher: MATCHERS[event],
       command: commandFor(store),
       timeout: HOOK_TIMEOUT_SECONDS,
     })),

@@ -8,16 +8,16 @@ import type { Environment, Invocation, SessionLookup, SessionRef } from '../desc
 import { homeOf } from '../kit/environment'
 import { namesIn, parseJson, readText, unlessMissing } from '../kit/files'
 import { firstEntry } from '../kit/json-lines'
+import { optionalText } from '../kit/loose-json'
 
 /** Sessions that were migrated from kimi-cli have the short prefix. */
 export const SESSION_ID = /^(session|ses)_[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i
 export const MAIN_AGENT = 'main'
 
-const detail = z.string().optional().catch(undefined)
 const State = z.looseObject({
-  cwd: detail,
-  workDir: detail,
-  title: detail,
+  cwd: optionalText,
+  workDir: optionalText,
+  title: optionalText,
   isCustomTitle: z.boolean().optional().catch(undefined),
   archived: z.boolean().optional().catch(undefined),
 })

@@ -1,15 +1,16 @@
 import type { AgentDescriptor } from '../descriptor'
+import { defineAgent } from '../kit/define-agent'
 import { rules } from './arguments'
-import { hooksSilenced, managedHooks, readEvent } from './hooks'
+import { hookEvents } from './events'
+import { hooksSilenced, managedHooks } from './hooks'
 import { findHolders, observeSession } from './locks'
 import { findSession, storeOf } from './store'
 
-export const kiro: AgentDescriptor = {
+export const kiro: AgentDescriptor = defineAgent({
   id: 'kiro',
   name: 'Kiro',
   // Plain `kiro` may be the editor.
   defaultCommand: ['kiro-cli'],
-  packages: [],
   installHint: 'curl -fsSL https://cli.kiro.dev/install | bash',
   variables: {
     credentials: ['KIRO_API_KEY'],
@@ -21,11 +22,8 @@ export const kiro: AgentDescriptor = {
   ...rules,
   storeOf,
   hooksSilenced,
-  attach: async () => ({ args: [], env: {} }),
-  readEvent,
+  readEvent: hookEvents.read,
   observeSession,
-  judgeExit: () => 'unknown',
-  stopMethod: () => ({ kind: 'signal', signal: 'SIGTERM' }),
   findSession,
   findHolders,
-}
+})

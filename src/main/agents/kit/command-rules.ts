@@ -1,6 +1,8 @@
 // The descriptor's rules about arguments, for an agent whose resume is its settings plus one flag.
-import type { AgentDescriptor, CommandParts, Invocation, ResumeRequest } from '../descriptor'
+
+import type { AgentDescriptor, CommandParts, ResumeRequest } from '../descriptor'
 import { type ArgumentParser, type Flag, findFlag, hasOtherFlag, settingsOf } from './arguments'
+import type { Place, StoreVariables } from './store-location'
 
 export interface CommandShape {
   parser: ArgumentParser
@@ -10,22 +12,41 @@ export interface CommandShape {
   resumeFlag: string
   /** The flag takes its value only as `--flag=ID`. */
   joinsId?: boolean
-  /** With one of these, the agent opens some other session than the one named. */
+  /** The flag that turns a resume into a fork. */
+  forkFlag?: string
+  /** With any of these flags, the agent opens a session other than the one named. */
   leadElsewhere?: string[]
   /** The subcommand that opens a conversation, for an agent that has one. */
   chatCommand?: string
   isBypass?(flag: Flag): boolean
-  /** Leads the agent to this store. */
-  storeVariables?(store: string, place: Pick<Invocation, 'cwd' | 'env'>): Omit<CommandParts, 'args'>
+  /** The variables that lead the agent to this store. */
+  storeVariables?(store: string, place: Place): StoreVariables
 }
 
-type CommandRules = Pick<AgentDescriptor, 'classify' | 'requestedSession' | 'bypassFlag' | 'resume'>
+export type CommandRules = Pick<
+  AgentDescriptor,
+  'classify' | 'requestedSession' | 'bypassFlag' | 'resume' | 'fork'
+>
 
 export function commandRules(shape: CommandShape): CommandRules {
-  const { parser, sessionId, resumeFlag, chatCommand, leadElsewhere = [] } = shape
+  const { parser, sessionId, resumeFlag, forkFlag, chatCommand, leadElsewhere = [] } = shape
   const isBypass = (flag: Flag): boolean => shape.isBypass?.(flag) ?? false
   const naming = (id: string): string[] =>
     shape.joinsId ? [`${resumeFlag}=${id}`] : [resumeFlag, id]
+  const resume = (request: ResumeRequest): CommandParts => {
+    const { args, session, keepBypass } = request
+    const settings = settingsOf(parser.parse(args), (flag) => !keepBypass && isBypass(flag))
+    return {
+      ...settings,
+      env: {},
+      ...(session?.store && shape.storeVariables?.(session.store, request)),
+      args: [
+        ...(chatCommand ? [chatCommand] : []),
+        ...settings.args,
+        ...(session ? naming(session.id) : []),
+      ],
+    }
+  }
   return {
     classify(args) {
       const parsed = parser.parse(args)
@@ -38,19 +59,12 @@ export function commandRules(shape: CommandShape): CommandRules {
       return sessionId.test(id) && !findFlag(parsed, ...leadElsewhere) ? id : null
     },
     bypassFlag: (args) => parser.parse(args).flags.find(isBypass)?.words.join(' ') ?? null,
-    resume(request: ResumeRequest) {
-      const { args, session, keepBypass } = request
-      const settings = settingsOf(parser.parse(args), (flag) => !keepBypass && isBypass(flag))
-      return {
-        ...settings,
-        env: {},
-        ...(session?.store && shape.storeVariables?.(session.store, request)),
-        args: [
-          ...(chatCommand ? [chatCommand] : []),
-          ...settings.args,
-          ...(session ? naming(session.id) : []),
-        ],
-      }
-    },
+    resume,
+    ...(forkFlag && {
+      fork(request) {
+        const parts = resume(request)
+        return { ...parts, args: [...parts.args, forkFlag] }
+      },
+    }),
   }
 }

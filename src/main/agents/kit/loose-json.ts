@@ -1,7 +1,11 @@
 // Reads JSON of unknown shape without failing. Transcripts have millions of lines of many shapes,
 // so these helpers stand in for schemas there.
+import * as z from 'zod'
 
 export type Fields = Record<string, unknown>
+
+/** For a schema's field that only adds detail. A value of another type counts as absent. */
+export const optionalText = z.string().optional().catch(undefined)
 
 export function fieldsOf(value: unknown): Fields {
   return typeof value === 'object' && value !== null ? (value as Fields) : {}

@@ -1,32 +1,19 @@
 import type { AgentDescriptor } from '../descriptor'
-import type { ArgumentParser } from './arguments'
-import { commandRules } from './command-rules'
-import { homeOf } from './environment'
-
-type Heading = Pick<AgentDescriptor, 'id' | 'name' | 'defaultCommand' | 'packages' | 'installHint'>
+import { type CommandRules, type CommandShape, commandRules } from './command-rules'
+import { MATCHES_NOTHING } from './define-agent'
 
 /**
- * An agent that Reprise recognises and starts, but for which no safe resume is known.
+ * The members of an agent that Reprise recognises and starts, but for which no safe resume is known.
  * @param why what the user is told before and after a reboot, with their way back to the conversation
  */
 export function notResumable(
-  heading: Heading,
-  parser: ArgumentParser,
+  shape: Pick<CommandShape, 'parser' | 'isBypass'>,
   why: string,
-): AgentDescriptor {
+): CommandRules & Pick<AgentDescriptor, 'notResumable' | 'confirmsBy' | 'hooksSilenced'> {
   return {
-    ...heading,
-    ...commandRules({ parser, sessionId: /(?!)/, resumeFlag: '' }),
+    ...commandRules({ ...shape, sessionId: MATCHES_NOTHING, resumeFlag: '' }),
     notResumable: why,
-    variables: { credentials: [], store: [], transient: /(?!)/ },
     confirmsBy: 'prompt',
-    storeOf: ({ env }) => homeOf(env),
     hooksSilenced: () => why,
-    attach: async () => ({ args: [], env: {} }),
-    readEvent: () => null,
-    judgeExit: () => 'unknown',
-    stopMethod: () => ({ kind: 'signal', signal: 'SIGTERM' }),
-    findSession: async () => ({ kind: 'unchecked' }),
-    findHolders: async () => [],
   }
 }

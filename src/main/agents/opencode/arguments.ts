@@ -37,12 +37,13 @@ const rules = commandRules({
   parser,
   sessionId: SESSION_ID,
   resumeFlag: '--session',
+  forkFlag: '--fork',
   leadElsewhere: ['--continue', '--fork'],
   isBypass: ({ name, values }) => BYPASS_FLAGS.includes(name) && values[0] !== 'false',
   storeVariables,
 })
 
-export const { requestedSession, bypassFlag } = rules
+export const { requestedSession, bypassFlag, fork } = rules
 
 export function classify(args: string[]): CommandKind {
   const { subcommand, flags } = parser.parse(args)
@@ -58,9 +59,4 @@ export function resume(request: ResumeRequest): CommandParts {
   if (session || !project || project.startsWith('-')) return parts
   const hasMoved = basename(resolve(cwd, project)) === basename(cwd) && /^[^/\\]/.test(project)
   return hasMoved ? parts : { ...parts, args: [project, ...parts.args] }
-}
-
-export function fork(request: ResumeRequest): CommandParts {
-  const parts = resume(request)
-  return { ...parts, args: [...parts.args, '--fork'] }
 }

@@ -1,4 +1,5 @@
 import type { AgentDescriptor } from '../descriptor'
+import { defineAgent } from '../kit/define-agent'
 import { bypassFlag, classify, fork, requestedSession, resume } from './arguments'
 import { readEvent } from './events'
 import { history } from './history'
@@ -6,12 +7,10 @@ import { attach, hooksSilenced } from './hooks'
 import { oneShot } from './one-shot'
 import { findSession, storeOf } from './store'
 
-export const opencode: AgentDescriptor = {
+export const opencode: AgentDescriptor = defineAgent({
   id: 'opencode',
   name: 'OpenCode',
-  defaultCommand: ['opencode'],
   packages: ['opencode-ai'],
-  installHint: 'npm install -g opencode-ai',
   variables: {
     credentials: `ANTHROPIC_API_KEY AWS_BEARER_TOKEN_BEDROCK GEMINI_API_KEY
       GOOGLE_GENERATIVE_AI_API_KEY OPENAI_API_KEY OPENCODE_API_KEY OPENCODE_AUTH_CONTENT
@@ -19,7 +18,6 @@ export const opencode: AgentDescriptor = {
     store: ['XDG_DATA_HOME', 'OPENCODE_DB'],
     transient: /^OPENCODE(_PID)?$/,
   },
-  confirmsBy: 'hook',
   history,
   oneShot,
   classify,
@@ -30,11 +28,7 @@ export const opencode: AgentDescriptor = {
   attach,
   withPrompt: (args, prompt) => [...args, `--prompt=${prompt}`],
   readEvent,
-  // It ends alike on a quit and on a signal.
-  judgeExit: () => 'unknown',
-  stopMethod: () => ({ kind: 'signal', signal: 'SIGTERM' }),
   findSession,
-  findHolders: async () => [],
   resume,
   fork,
-}
+})

@@ -1,9 +1,10 @@
 // The plugin sends the whole state of the screen whenever a part of it changes.
+
 import * as z from 'zod'
 import type { AgentEvent } from '../descriptor'
+import { optionalText } from '../kit/loose-json'
 import { realTitle, SESSION_ID, storeOf } from './store'
 
-const detail = z.string().optional().catch(undefined)
 const Home = z.object({ home: z.literal(true) })
 const Shown = z.object({
   id: z.string().regex(SESSION_ID),
@@ -11,8 +12,8 @@ const Shown = z.object({
   status: z.enum(['working', 'waiting', 'idle']),
   hadTurn: z.boolean(),
   env: z.record(z.string(), z.string()),
-  title: detail,
-  prompt: detail,
+  title: optionalText,
+  prompt: optionalText,
 })
 
 export function readEvent(input: unknown): AgentEvent | null {

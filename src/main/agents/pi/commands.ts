@@ -1,7 +1,7 @@
 // Pi is resumed by id, never by file: given a missing file, it starts a new session unannounced.
 
-import type { AgentDescriptor, CommandParts, ResumeRequest } from '../descriptor'
-import { commandRules } from '../kit/command-rules'
+import type { CommandParts, ResumeRequest } from '../descriptor'
+import { type CommandRules, commandRules } from '../kit/command-rules'
 import { parser, SESSION_ID, savesNothing } from './arguments'
 import { storeVariables } from './store'
 
@@ -20,7 +20,8 @@ export function resume(request: ResumeRequest): CommandParts {
   return staysUnsaved ? { ...parts, args: [...parts.args, '--no-session'] } : parts
 }
 
-export const commands: Pick<
-  AgentDescriptor,
-  'classify' | 'requestedSession' | 'bypassFlag' | 'resume' | 'fork'
-> = { ...resuming, resume, fork: (request) => inStore(forking.resume(request), request) }
+export const commands: CommandRules = {
+  ...resuming,
+  resume,
+  fork: (request) => inStore(forking.resume(request), request),
+}

@@ -1,18 +1,17 @@
 import type { AgentDescriptor } from '../descriptor'
+import { defineAgent } from '../kit/define-agent'
 import { copyScriptPlugin } from '../kit/script-plugin'
 import { savesNothing } from './arguments'
 import { commands } from './commands'
-import { readEvent } from './events'
+import { hookEvents } from './events'
 import { history } from './history'
 import { oneShot } from './one-shot'
 import { findSession, storeOf } from './store'
 
-export const pi: AgentDescriptor = {
+export const pi: AgentDescriptor = defineAgent({
   id: 'pi',
   name: 'Pi',
-  defaultCommand: ['pi'],
   packages: ['@earendil-works/pi-coding-agent'],
-  installHint: 'npm install -g @earendil-works/pi-coding-agent',
   variables: {
     credentials: `AI_GATEWAY_API_KEY ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN ANTHROPIC_OAUTH_TOKEN
       AWS_BEARER_TOKEN_BEDROCK AZURE_OPENAI_API_KEY CEREBRAS_API_KEY DEEPSEEK_API_KEY GEMINI_API_KEY
@@ -21,7 +20,6 @@ export const pi: AgentDescriptor = {
     store: ['PI_CODING_AGENT_DIR', 'PI_CODING_AGENT_SESSION_DIR'],
     transient: /^(AI_AGENT|PI_(CODING_AGENT|SESSION_(ID|FILE)|PROVIDER|MODEL|REASONING_LEVEL))$/,
   },
-  confirmsBy: 'hook',
   history,
   oneShot,
   ...commands,
@@ -35,10 +33,6 @@ export const pi: AgentDescriptor = {
   }),
   // A word that starts with @ would name a file.
   withPrompt: (args, prompt) => [...args, '--', prompt.replace(/^@/, ' @')],
-  readEvent,
-  // It reports a quit and a signal alike.
-  judgeExit: () => 'unknown',
-  stopMethod: () => ({ kind: 'signal', signal: 'SIGTERM' }),
+  readEvent: hookEvents.read,
   findSession,
-  findHolders: async () => [],
-}
+})

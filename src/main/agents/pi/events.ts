@@ -1,46 +1,39 @@
-import * as z from 'zod'
-import type { AgentEvent } from '../descriptor'
+import {
+  type HookReader,
+  hookReader,
+  IDLE,
+  type Meaning,
+  WAITING,
+  WORKING,
+} from '../kit/hook-reader'
+
+import type { Fields } from '../kit/loose-json'
 import { SESSION_ID } from './arguments'
 import { storeHolding } from './store'
 
-const detail = z.string().optional().catch(undefined)
-const Payload = z.object({
-  event: z.string(),
-  id: z.string().regex(SESSION_ID),
-  file: z.string(),
-  idle: z.boolean().catch(true),
-  hadTurn: z.boolean().catch(false),
-  cwd: detail,
-  title: detail,
-  reason: detail,
-  prompt: detail,
-})
-
-type Reading = (payload: z.infer<typeof Payload>) => Omit<AgentEvent, 'session'>
-
-const READINGS = new Map<string, Reading>([
-  [
-    'session_start',
-    // Pi's /resume can open another folder's session, which it will find again only from there.
-    ({ reason = 'startup', hadTurn, idle, cwd }) => ({
-      claim: reason,
-      hadTurn,
-      cwd,
-      status: idle ? 'idle' : 'working',
-    }),
-  ],
-  ['before_agent_start', ({ prompt }) => ({ claim: 'prompt', prompt })],
-  ['agent_start', () => ({ hadTurn: true, status: 'working' })],
-  ['agent_settled', () => ({ status: 'idle' })],
-  ['ui_prompt_start', () => ({ status: 'waiting' })],
-  ['ui_prompt_end', ({ idle }) => ({ status: idle ? 'idle' : 'working' })],
-  ['session_info_changed', () => ({})],
-])
-
-export function readEvent(input: unknown): AgentEvent | null {
-  const payload = Payload.safeParse(input).data
-  const reading = payload && READINGS.get(payload.event)?.(payload)
-  if (!reading) return null
-  const { id, file, title } = payload
-  return { session: { id, store: storeHolding(file) }, ...reading, ...(title && { title }) }
+function statusIn({ idle }: Fields): Meaning {
+  return idle === false ? WORKING : IDLE
 }
+
+/** The payloads are those of Reprise's own extension, in resources/host/pi-plugin. */
+export const hookEvents: HookReader = hookReader({
+  fields: { event: 'event', session: ['id'], title: 'title', required: ['file'] },
+  sessionId: SESSION_ID,
+  storeIn: ({ file = '' }) => storeHolding(file),
+  events: {
+    session_start: ({ reason = 'startup', cwd }, payload) => ({
+      claim: reason,
+      hadTurn: payload.hadTurn === true,
+      // Pi's /resume can open another folder's session, which Pi finds again only from there.
+      cwd,
+      ...statusIn(payload),
+    }),
+    before_agent_start: ({ prompt }) => ({ claim: 'prompt', prompt }),
+    agent_start: { hadTurn: true, ...WORKING },
+    agent_settled: IDLE,
+    ui_prompt_start: WAITING,
+    ui_prompt_end: (_, payload) => statusIn(payload),
+    // Carries only the title.
+    session_info_changed: {},
+  },
+})

@@ -1,9 +1,9 @@
 import * as z from 'zod'
 import { HostError } from '../../../shared/protocol/messages'
-import type { CommandKind, CommandParts, ResumeRequest } from '../descriptor'
+import type { CommandKind } from '../descriptor'
 import type { OneShot } from '../history-contract'
 import { findFlag } from '../kit/arguments'
-import { commandRules } from '../kit/command-rules'
+import { type CommandRules, commandRules } from '../kit/command-rules'
 import { parseJson } from '../kit/files'
 import { isYolo } from '../kit/gemini-family'
 import { checkExtraArguments } from '../kit/one-shot'
@@ -23,10 +23,11 @@ const Result = z.object({
 /** It prints every message, and the result last. */
 const Output = z.preprocess((value) => (Array.isArray(value) ? value.at(-1) : value), Result)
 
-export const rules = commandRules({
+export const rules: CommandRules = commandRules({
   parser,
   sessionId: UUID,
   resumeFlag: '--resume',
+  forkFlag: '--fork-session',
   leadElsewhere: ['--continue', '--fork-session'],
   isBypass: isYolo,
   storeVariables,
@@ -37,11 +38,6 @@ export function classify(args: string[]): CommandKind {
   const parsed = parser.parse(args)
   const isOneShot = parsed.operands.length > 0 && !findFlag(parsed, '--prompt-interactive')
   return isOneShot ? 'other' : rules.classify(args)
-}
-
-export function fork(request: ResumeRequest): CommandParts {
-  const parts = rules.resume(request)
-  return { ...parts, args: [...parts.args, '--fork-session'] }
 }
 
 export const oneShot: OneShot = {

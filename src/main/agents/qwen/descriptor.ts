@@ -1,16 +1,15 @@
 import type { AgentDescriptor } from '../descriptor'
-import { classify, fork, oneShot, rules } from './commands'
-import { readEvent } from './events'
+import { defineAgent } from '../kit/define-agent'
+import { classify, oneShot, rules } from './commands'
+import { hookEvents } from './events'
 import { history } from './history'
 import { attach, hooksSilenced } from './hooks'
 import { findHolders, findSession, inspect, storeOf } from './store'
 
-export const qwen: AgentDescriptor = {
+export const qwen: AgentDescriptor = defineAgent({
   id: 'qwen',
   name: 'Qwen Code',
-  defaultCommand: ['qwen'],
   packages: ['@qwen-code/qwen-code'],
-  installHint: 'npm install -g @qwen-code/qwen-code',
   variables: {
     credentials: [
       'ANTHROPIC_API_KEY',
@@ -24,20 +23,16 @@ export const qwen: AgentDescriptor = {
     transient:
       /^QWEN_(CODE|PROJECT_DIR|CODE_(CLI|(AGENT|PROMPT|SESSION)_ID|LAUNCHER_PID|MODEL|MODEL_IDENTITY|NO_RELAUNCH|PROJECT_DIR|RELAUNCH_ARGS|STARTUP_VERSION|(MANAGED_NPM|MESSAGING|PRIVATE)_\w+))$/,
   },
-  confirmsBy: 'hook',
   history,
   oneShot,
   inspect,
   ...rules,
   classify,
-  fork,
   storeOf,
   hooksSilenced,
   attach,
   withPrompt: (args, prompt) => [...args, `--prompt-interactive=${prompt}`],
-  readEvent,
-  judgeExit: () => 'unknown',
-  stopMethod: () => ({ kind: 'signal', signal: 'SIGTERM' }),
+  readEvent: hookEvents.read,
   findSession,
   findHolders,
-}
+})

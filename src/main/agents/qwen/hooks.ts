@@ -9,7 +9,7 @@ import { type Fields, fieldsOf, listOf } from '../kit/loose-json'
 import { findSetting, parseSettings } from '../kit/settings-files'
 import { isOn } from '../kit/yargs-parser'
 import { parser } from './arguments'
-import { HOOK_EVENTS } from './events'
+import { hookEvents } from './events'
 import { settingsFiles } from './store'
 
 const HOOK_NAME = 'reprise'
@@ -37,7 +37,7 @@ export async function attach(request: AttachRequest): Promise<CommandParts> {
   const hooks = { ...fieldsOf(defaults.hooks) }
   const command = request.forwardCommand
   const own = { hooks: [{ type: 'command', name: HOOK_NAME, command, timeout: HOOK_TIMEOUT_MS }] }
-  for (const event of HOOK_EVENTS) {
+  for (const event of hookEvents.names) {
     // The variable may have been inherited from an earlier launch.
     const others = listOf(hooks[event]).filter((one) => listOf(one.hooks)[0]?.name !== HOOK_NAME)
     hooks[event] = [...others, own]
