@@ -2,10 +2,10 @@ import type { AgentDescriptor } from '../descriptor'
 import { defineAgent } from '../kit/define-agent'
 import { rules } from './arguments'
 import { hookEvents, judgeExit } from './events'
-import { history } from './history'
 import { attach, hooksSilenced } from './hooks'
 import { oneShot } from './one-shot'
-import { findHolders, findSession, inspect, storeOf } from './store'
+import { findHolders, inspect } from './processes'
+import { sessions, storeOf } from './store'
 
 export const claude: AgentDescriptor = defineAgent({
   id: 'claude',
@@ -23,7 +23,7 @@ export const claude: AgentDescriptor = defineAgent({
     transient:
       /^(AI_AGENT|CLAUDECODE|CLAUDE_(PID|EFFORT|ENV_FILE|PROJECT_DIR|PLUGIN_(ROOT|DATA))|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|CHILD_\w+|SESSION_(ID|ATTENDED)|MESSAGING_\w+))$/,
   },
-  history,
+  ...sessions,
   oneShot,
   inspect,
   ...rules,
@@ -32,7 +32,6 @@ export const claude: AgentDescriptor = defineAgent({
   attach,
   readEvent: hookEvents.read,
   judgeExit,
-  findSession,
   findHolders,
   withPrompt: (args, prompt) => [...args, '--', prompt],
 })

@@ -1,13 +1,12 @@
 import * as z from 'zod'
-import { HostError } from '../../../shared/protocol/messages'
 import type { OneShot } from '../history-contract'
 import { parseJson } from '../kit/files'
-import { checkExtraArguments } from '../kit/one-shot'
+import { checkExtraArguments, checkPrompt } from '../kit/one-shot'
 import { parser, rules } from './arguments'
 
 const REFUSED = `--continue --fork-session --from-pr --input-format --no-session-persistence
   --output-format --resume --session-id --teleport --tmux --worktree`.split(/\s+/)
-const LEAVES_SESSION = /^\s*\/(branch|clear|continue|fork|new|reset|resume)(\s|$)/
+const LEAVING_COMMANDS = ['branch', 'clear', 'continue', 'fork', 'new', 'reset', 'resume']
 
 const Result = z.object({
   type: z.literal('result'),
@@ -23,8 +22,7 @@ export const oneShot: OneShot = {
   command(request) {
     const { prompt, extraArgs } = request
     checkExtraArguments(parser, extraArgs, ({ name }) => REFUSED.includes(name))
-    if (LEAVES_SESSION.test(prompt))
-      throw new HostError('invalid', 'That command would take Claude Code to another session.')
+    checkPrompt(prompt, 'Claude Code', LEAVING_COMMANDS)
     const parts = rules.resume(request)
     const args = [...parts.args, ...extraArgs, '--print', '--output-format', 'json']
     return { ...parts, args, input: prompt }

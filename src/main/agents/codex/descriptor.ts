@@ -2,11 +2,10 @@ import type { AgentDescriptor } from '../descriptor'
 import { defineAgent } from '../kit/define-agent'
 import { bypassFlag, classify, fork, requestedSession, resume } from './arguments'
 import { hookEvents, judgeExit } from './events'
-import { history } from './history'
 import { attach, hooksSilenced } from './hooks'
 import { findHolders, inspect, observeSession } from './locks'
 import { oneShot } from './one-shot'
-import { findSession, storeOf } from './store'
+import { sessions, storeOf } from './store'
 
 export const codex: AgentDescriptor = defineAgent({
   id: 'codex',
@@ -19,7 +18,7 @@ export const codex: AgentDescriptor = defineAgent({
       /^CODEX_(CI|(THREAD|SESSION|TOOL_CALL)_ID|VERSION|SANDBOX\w*|MANAGED_(BY_\w+|PACKAGE_ROOT))$/,
   },
   confirmsBy: 'prompt',
-  history,
+  ...sessions,
   oneShot,
   inspect,
   classify,
@@ -31,7 +30,6 @@ export const codex: AgentDescriptor = defineAgent({
   readEvent: hookEvents.read,
   observeSession,
   judgeExit,
-  findSession,
   findHolders,
   resume,
   fork,

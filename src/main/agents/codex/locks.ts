@@ -1,15 +1,16 @@
 // Codex holds `<store>/thread-writer-locks/<id>.lock` open for each session that it has loaded.
 // The files outlive it, so only an open one means anything.
+
 import { realpathSync } from 'node:fs'
 import { basename, dirname } from 'node:path'
 import * as z from 'zod'
 import { type ProcessInfo, processTable } from '../../platform/processes'
 import type { Environment, Observation, SessionRef } from '../descriptor'
 import type { Inspection, OutsideProcess } from '../history-contract'
-import { homeOf } from '../kit/environment'
 import { lastEntries } from '../kit/json-lines'
 import { UUID } from '../kit/session-ids'
-import { findTranscript, folderOf, kindOfThread, storeOf } from './store'
+import { atHome } from '../kit/store-location'
+import { findTranscript, kindOfThread, storeOf } from './store'
 
 interface Lock {
   id: string
@@ -58,7 +59,7 @@ export async function observeSession(observation: Observation): Promise<SessionR
     // The first holder is the pane's own Codex. Any below it were started by its tools.
     const [lock, rival] = locks.filter(({ id }) => id.startsWith(shown))
     if (!lock || (rival && rival.id !== lock.id) || !isMainThread(lock)) return null
-    const named = storeOf({ cwd: homeOf(env), env })
+    const named = storeOf(atHome(env))
     return { id: lock.id, store: isSameFolder(lock.store, named) ? named : lock.store }
   }
   return null
@@ -69,7 +70,7 @@ export async function findHolders(
   env: Environment,
   processes: ProcessInfo[],
 ): Promise<number[]> {
-  const store = folderOf(session, env)
+  const store = session.store ?? storeOf(atHome(env))
   const holders: number[] = []
   for (const entry of processes) {
     const locks = await locksHeldBy(entry)

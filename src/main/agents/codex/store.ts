@@ -1,19 +1,15 @@
-import { basename, dirname, join, resolve } from 'node:path'
+// Transcripts are `sessions/<year>/<month>/<day>/rollout-<time>-<id>.jsonl`.
+import { existsSync } from 'node:fs'
+import { join, resolve } from 'node:path'
 import * as z from 'zod'
-import { messageOf } from '../../../shared/protocol/messages'
-import type {
-  CommandParts,
-  Environment,
-  Invocation,
-  SessionLookup,
-  SessionRef,
-} from '../descriptor'
 import { homeOf } from '../kit/environment'
 import { namesIn } from '../kit/files'
-import { firstEntry, lastEntries } from '../kit/json-lines'
-import { UUID } from '../kit/session-ids'
-
-type Place = Pick<Invocation, 'cwd' | 'env'>
+import { headerIn, lastEntries } from '../kit/json-lines'
+import { type JsonlStore, jsonlStore } from '../kit/jsonl-store'
+import { type Place, type StoreVariables, storeAbove, storeNamedBy } from '../kit/store-location'
+import { remove, rename, wasDeleted } from './changes'
+import { filesOf, listThreads, threadIn, transcriptsIn } from './threads'
+import { interpret } from './transcript'
 
 const Header = z.object({
   type: z.literal('session_meta'),
@@ -21,28 +17,18 @@ const Header = z.object({
 })
 const IndexEntry = z.object({ id: z.string(), thread_name: z.string() })
 
-/** Transcripts are at `<store>/sessions/<year>/<month>/<day>/rollout-<time>-<id>.jsonl`. */
 const DATE_LEVELS = 3
 
-export function defaultStore(env: Environment): string {
-  return resolve(homeOf(env), '.codex')
-}
-
-export function storeOf({ cwd, env }: Place): string {
-  return env.CODEX_HOME ? resolve(cwd, env.CODEX_HOME) : defaultStore(env)
-}
-
-export function folderOf(session: SessionRef, env: Environment): string {
-  return session.store ?? storeOf({ cwd: homeOf(env), env })
+export function storeOf(place: Place): string {
+  return storeNamedBy('CODEX_HOME', '.codex', place)
 }
 
 export function storeHolding(transcript: string): string | null {
-  const sessions = resolve(transcript, ...Array<string>(DATE_LEVELS + 1).fill('..'))
-  return basename(sessions) === 'sessions' ? dirname(sessions) : null
+  return storeAbove(transcript, 'sessions', DATE_LEVELS)
 }
 
-export function storeVariables(store: string | null, place: Place): Omit<CommandParts, 'args'> {
-  const isImplied = store === defaultStore(place.env) && store === storeOf(place)
+export function storeVariables(store: string | null, place: Place): StoreVariables {
+  const isImplied = store === resolve(homeOf(place.env), '.codex') && store === storeOf(place)
   return { env: store === null || isImplied ? {} : { CODEX_HOME: store } }
 }
 
@@ -63,35 +49,33 @@ export function findTranscript(store: string, id: string): string | null {
 /** Only its transcript tells a side chat or a subagent (`aside`) from a fork. */
 export function kindOfThread(transcript: string): 'main' | 'aside' | 'unknown' {
   try {
-    const header = firstEntry(transcript, Header)
-    if (typeof header === 'string') return 'unknown'
+    const header = headerIn(transcript, Header)
+    if (!header) return 'unknown'
     return (header.payload.thread_source ?? 'user') === 'user' ? 'main' : 'aside'
   } catch {
     return 'unknown'
   }
 }
 
-function titleOf(store: string, id: string): string | null {
-  try {
+export const sessions: JsonlStore = jsonlStore({
+  storeOf,
+  isStore: (folder) =>
+    existsSync(join(folder, 'session_index.jsonl')) ||
+    namesIn(join(folder, 'sessions')).some((name) => /^\d{4}$/.test(name)),
+  list: listThreads,
+  interpret,
+  transcriptsOf: ({ store, id }) => [findTranscript(store, id) ?? []].flat(),
+  // The header is all that Codex needs: a fork's turns are in its parent's transcript.
+  isResumable: (transcript, { id }) => headerIn(transcript, Header)?.payload.id === id,
+  titleOf(_, { store, id }) {
     const entries = lastEntries(join(store, 'session_index.jsonl'), IndexEntry)
-    return entries.findLast((entry) => entry.id === id)?.thread_name || null
-  } catch {
-    return null
-  }
-}
-
-export async function findSession(session: SessionRef, env: Environment): Promise<SessionLookup> {
-  const { id } = session
-  const store = folderOf(session, env)
-  try {
-    const transcript = UUID.test(id) ? findTranscript(store, id) : null
-    // The header is all that Codex needs: a fork's turns are in its parent's transcript.
-    const header = transcript ? firstEntry(transcript, Header) : 'absent'
-    if (typeof header === 'string' || header.payload.id !== id) {
-      return { kind: 'missing', searched: join(store, 'sessions') }
-    }
-    return { kind: 'found', session: { id, store }, title: titleOf(store, id) }
-  } catch (error) {
-    return { kind: 'unreadable', cause: messageOf(error) }
-  }
-}
+    return entries.findLast((entry) => entry.id === id)?.thread_name
+  },
+  searched: ({ store }) => join(store, 'sessions'),
+  filesOf,
+  // By id, since archiving moves a transcript to another folder.
+  lacks: ({ file, toStore }) => !transcriptsIn(toStore).has(threadIn(file)),
+  wasDeleted,
+  rename,
+  remove,
+})

@@ -12,9 +12,9 @@ import {
 } from '../test-support'
 import { copilot } from './descriptor'
 import { observeStatus } from './events'
-import { history } from './history'
 import { findHolders, observeSession } from './locks'
 
+const { history } = copilot
 const id = 'd55fe307-b85d-4e11-a94c-d31abd3f43f1'
 const other = '9ceda7c5-f818-4ad4-9be8-5a9f997a3279'
 const log = fixture('copilot', 'events.jsonl')

@@ -1,12 +1,11 @@
 import type { AgentDescriptor } from '../descriptor'
 import { defineAgent } from '../kit/define-agent'
 import { hookEvents, observeStatus } from './events'
-import { history } from './history'
 import { attach, hooksSilenced } from './hooks'
 import { findHolders, inspect, observeSession } from './locks'
 import { oneShot } from './one-shot'
 import { rules } from './rules'
-import { findSession, storeOf } from './store'
+import { sessions, storeOf } from './store'
 
 export const copilot: AgentDescriptor = defineAgent({
   id: 'copilot',
@@ -25,7 +24,7 @@ export const copilot: AgentDescriptor = defineAgent({
       /^COPILOT_(CLI|CLI_(BINARY_VERSION|RESOLVED_DIST_DIR)|AGENT_SESSION_ID|LOADER_PID|PLUGIN_(ROOT|DATA)|(HOOK|PROJECT)_DIR)$/,
   },
   confirmsBy: 'prompt',
-  history,
+  ...sessions,
   oneShot,
   ...rules,
   observeSession,
@@ -37,5 +36,4 @@ export const copilot: AgentDescriptor = defineAgent({
   attach,
   withPrompt: (args, prompt) => [...args, `--interactive=${prompt}`],
   readEvent: hookEvents.read,
-  findSession,
 })

@@ -1,14 +1,13 @@
 import * as z from 'zod'
-import { HostError } from '../../../shared/protocol/messages'
 import type { OneShot } from '../history-contract'
 import { parseJson } from '../kit/files'
-import { checkExtraArguments } from '../kit/one-shot'
+import { checkExtraArguments, checkPrompt } from '../kit/one-shot'
 import { parser } from './arguments'
 import { rules } from './rules'
 
 const REFUSED = `--config-dir --continue --interactive --new-session-id --output-format --resume
   --session-id --worktree -C`.split(/\s+/)
-const LEAVES_SESSION = /^\s*\/(clear|fork|new|resume)(\s|$)/
+const LEAVING_COMMANDS = ['clear', 'fork', 'new', 'resume']
 
 const Line = z.object({
   type: z.string(),
@@ -22,8 +21,7 @@ export const oneShot: OneShot = {
   command(request) {
     const { prompt, extraArgs } = request
     checkExtraArguments(parser, extraArgs, ({ name }) => REFUSED.includes(name))
-    if (LEAVES_SESSION.test(prompt))
-      throw new HostError('invalid', 'That command would take Copilot to another session.')
+    checkPrompt(prompt, 'Copilot', LEAVING_COMMANDS)
     const parts = rules.resume(request)
     return { ...parts, args: [...parts.args, ...extraArgs, '--output-format=json'], input: prompt }
   },

@@ -1,33 +1,28 @@
-// A session is the folder `session-state/<id>`, with `events.jsonl` and `workspace.yaml`.
-
+import { rm } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
-import { parse } from 'yaml'
+import { parse, parseDocument } from 'yaml'
 import * as z from 'zod'
-import { messageOf } from '../../../shared/protocol/messages'
-import type { Environment, Invocation, SessionLookup, SessionRef } from '../descriptor'
+import type { Environment, SessionRef } from '../descriptor'
 import { findFlag } from '../kit/arguments'
-import { homeOf } from '../kit/environment'
-import { textOrEmpty, unlessMissing } from '../kit/files'
-import { firstEntry } from '../kit/json-lines'
+import { namesIn, pathsIn, readText, textOrEmpty, writeIfChanged } from '../kit/files'
+import { hasEntry } from '../kit/json-lines'
+import { type JsonlStore, jsonlStore } from '../kit/jsonl-store'
 import { optionalText } from '../kit/loose-json'
 import { UUID } from '../kit/session-ids'
+import { atHome, type Place, storeNamedBy } from '../kit/store-location'
 import { parser } from './arguments'
+import { interpret } from './transcript'
 
 const Workspace = z.object({ cwd: optionalText, name: optionalText, user_named: optionalText })
 const Turn = z.object({ type: z.literal('user.message') })
 
-export function defaultStore(env: Environment): string {
-  return resolve(homeOf(env), '.copilot')
-}
-
-export function storeOf(place: Pick<Invocation, 'cwd' | 'env'> & { args?: string[] }): string {
-  const { cwd, env, args = [] } = place
-  const named = findFlag(parser.parse(args), '--config-dir')?.values[0] || env.COPILOT_HOME
-  return named ? resolve(cwd, named) : defaultStore(env)
+export function storeOf(place: Place & { args?: string[] }): string {
+  const named = findFlag(parser.parse(place.args ?? []), '--config-dir')?.values[0]
+  return named ? resolve(place.cwd, named) : storeNamedBy('COPILOT_HOME', '.copilot', place)
 }
 
 export function storeHolding({ store }: SessionRef, env: Environment): string {
-  return store ?? storeOf({ cwd: homeOf(env), env })
+  return store ?? storeOf(atHome(env))
 }
 
 export function sessionsIn(store: string): string {
@@ -38,11 +33,11 @@ export function logOf(store: string, id: string): string {
   return join(sessionsIn(store), id, 'events.jsonl')
 }
 
-export function workspaceFile(store: string, id: string): string {
+function workspaceFile(store: string, id: string): string {
   return join(sessionsIn(store), id, 'workspace.yaml')
 }
 
-/** It only adds detail, so a damaged one counts as empty. Every value is read as text. */
+/** The file only adds detail, so a damaged file counts as empty. Every value is read as text. */
 export function workspaceOf(store: string, id: string): z.infer<typeof Workspace> {
   try {
     const text = textOrEmpty(workspaceFile(store, id))
@@ -52,14 +47,33 @@ export function workspaceOf(store: string, id: string): z.infer<typeof Workspace
   }
 }
 
-export async function findSession(session: SessionRef, env: Environment): Promise<SessionLookup> {
-  const { id } = session
-  const store = storeHolding(session, env)
-  try {
-    const turn = UUID.test(id) ? unlessMissing(() => firstEntry(logOf(store, id), Turn)) : null
-    if (turn === null || turn === 'absent') return { kind: 'missing', searched: sessionsIn(store) }
-    return { kind: 'found', session: { id, store }, title: workspaceOf(store, id).name || null }
-  } catch (error) {
-    return { kind: 'unreadable', cause: messageOf(error) }
-  }
-}
+export const sessions: JsonlStore = jsonlStore({
+  storeOf,
+  isStore: (folder) => namesIn(sessionsIn(folder)).some((name) => UUID.test(name)),
+  list(store, scan) {
+    for (const id of namesIn(sessionsIn(store)).filter((name) => UUID.test(name))) {
+      const { cwd, name, user_named } = workspaceOf(store, id)
+      const naming = user_named === 'true' ? { name } : { title: name }
+      scan.add(logOf(store, id), id, { facts: { ...(cwd && { cwd }), ...(name && naming) } })
+    }
+  },
+  interpret,
+  transcriptsOf: ({ store, id }) => [logOf(store, id)],
+  isResumable: (log) => hasEntry(log, Turn),
+  titleOf: (_, { store, id }) => workspaceOf(store, id).name,
+  searched: ({ store }) => sessionsIn(store),
+  // Locks are left out: a lock that was put back would pass for a live one.
+  filesOf: ({ store, id }) => ({
+    own: pathsIn(join(sessionsIn(store), id)).filter((path) => !path.endsWith('.lock')),
+  }),
+  // Writes what `/rename` writes.
+  async rename({ store, id }, title) {
+    const file = workspaceFile(store, id)
+    const workspace = parseDocument(readText(file))
+    workspace.set('name', title)
+    workspace.set('user_named', true)
+    writeIfChanged(file, workspace.toString({ lineWidth: 0 }))
+  },
+  // Takes the locks too. Copilot deletes sessions only from inside a conversation.
+  remove: ({ store, id }) => rm(join(sessionsIn(store), id), { recursive: true, force: true }),
+})

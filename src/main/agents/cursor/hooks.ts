@@ -6,6 +6,7 @@ import { messageOf } from '../../../shared/protocol/messages'
 import type { ManagedHooks, ManagedHooksRequest, ManagedStore } from '../descriptor'
 import { inConfig, writeConfig } from '../kit/config-file'
 import { homeOf } from '../kit/environment'
+import { atHome } from '../kit/store-location'
 import { addHooks, hasHooks, NEW_FILE, removeHooks } from './config-edit'
 import { storeOf } from './store'
 
@@ -39,7 +40,7 @@ function forAllStores(change: (config: string) => void) {
     } catch (error) {
       state.problem = messageOf(error)
     }
-    const all = new Set([storeOf({ cwd: homeOf(env), env }), ...stores])
+    const all = new Set([storeOf(atHome(env)), ...stores])
     return [...all].map((store) => ({ store, ...state }))
   }
 }

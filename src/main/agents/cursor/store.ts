@@ -2,23 +2,16 @@
 // empty chat under the same id, which no hook could tell from the real one.
 
 import { createHash } from 'node:crypto'
-import { realpathSync, statSync } from 'node:fs'
+import { statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import * as z from 'zod'
-import { messageOf } from '../../../shared/protocol/messages'
-import type {
-  CommandParts,
-  Environment,
-  Invocation,
-  SessionLookup,
-  SessionRef,
-} from '../descriptor'
+import type { SessionLookup } from '../descriptor'
 import { homeOf } from '../kit/environment'
 import { namesIn, parseJson, textOrEmpty, unlessMissing } from '../kit/files'
 import { optionalText } from '../kit/loose-json'
+import { type Search, type SessionFinder, sessionFinder } from '../kit/session-finder'
 import { UUID } from '../kit/session-ids'
-
-type Place = Pick<Invocation, 'cwd' | 'env'>
+import { type Place, realFolder, type StoreVariables } from '../kit/store-location'
 
 const Details = z.object({
   hasConversation: z.unknown().optional(),
@@ -32,13 +25,12 @@ export function storeOf({ cwd, env }: Place): string {
   return resolve(homeOf(env), '.cursor')
 }
 
-export function storeVariables(store: string, place: Place): Omit<CommandParts, 'args'> {
+export function storeVariables(store: string, place: Place): StoreVariables {
   return { env: store === storeOf(place) ? {} : { CURSOR_CONFIG_DIR: store } }
 }
 
 function bucketOf(cwd: string): string {
-  const folder = unlessMissing(() => realpathSync(cwd)) ?? cwd
-  return createHash('md5').update(folder).digest('hex')
+  return createHash('md5').update(realFolder(cwd)).digest('hex')
 }
 
 /** Null unless the folder holds a conversation. Early versions wrote no `meta.json`. */
@@ -48,7 +40,7 @@ function chatIn(folder: string): z.infer<typeof Details> | null {
   return details.hasConversation === false ? null : details
 }
 
-function lookUp(id: string, store: string, cwd: string | undefined): SessionLookup {
+function lookUp({ id, store, cwd }: Search): SessionLookup {
   const chats = join(store, 'chats')
   if (!UUID.test(id)) return { kind: 'missing', searched: chats }
   const anywhere = (): z.infer<typeof Details> | undefined =>
@@ -62,14 +54,4 @@ function lookUp(id: string, store: string, cwd: string | undefined): SessionLook
   return { kind: 'missing', searched }
 }
 
-export async function findSession(
-  { id, store }: SessionRef,
-  env: Environment,
-  cwd?: string,
-): Promise<SessionLookup> {
-  try {
-    return lookUp(id, store ?? storeOf({ cwd: cwd ?? homeOf(env), env }), cwd)
-  } catch (error) {
-    return { kind: 'unreadable', cause: messageOf(error) }
-  }
-}
+export const findSession: SessionFinder = sessionFinder(storeOf, lookUp)

@@ -2,9 +2,8 @@ import type { AgentDescriptor } from '../descriptor'
 import { defineAgent } from '../kit/define-agent'
 import { rules } from './arguments'
 import { hookEvents } from './events'
-import { history } from './history'
 import { attach, hooksSilenced } from './hooks'
-import { findSession, storeOf } from './store'
+import { sessions, storeOf } from './store'
 
 export const droid: AgentDescriptor = defineAgent({
   id: 'droid',
@@ -16,11 +15,10 @@ export const droid: AgentDescriptor = defineAgent({
     transient:
       /^(DROID_(PLUGIN_ROOT|PROJECT_DIR)|FACTORY_(PROJECT_DIR|DISABLE_SETTINGS_PERSISTENCE))$/,
   },
-  history,
+  ...sessions,
   ...rules,
   storeOf,
   hooksSilenced,
   attach,
   readEvent: hookEvents.read,
-  findSession,
 })

@@ -1,4 +1,3 @@
-import { basename, dirname } from 'node:path'
 import {
   type HookReader,
   hookReader,
@@ -10,12 +9,12 @@ import {
   WORKING,
 } from '../kit/hook-reader'
 import { storeAbove } from '../kit/store-location'
-import { headerOf, SIDE_CHATS } from './store'
+import { headerOf, isSideChat } from './transcript'
 
 /** Only a subagent's first event names its caller. For later events, its transcript is read. */
 function isChild({ calling_session_id: caller, transcript_path: file }: TextFields): boolean {
   if (caller || !file) return Boolean(caller)
-  return basename(dirname(file)) === SIDE_CHATS || Boolean(headerOf(file)?.callingSessionId)
+  return isSideChat(file) || Boolean(headerOf(file)?.callingSessionId)
 }
 
 /** SessionEnd is left out: it gives the same reason for a quit and for a signal. */

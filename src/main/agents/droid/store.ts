@@ -1,31 +1,16 @@
-// Transcripts are `sessions/<folder>/<id>.jsonl`. The first line is a header, rewritten in place.
-
+// Transcripts are `sessions/<folder>/<id>.jsonl`.
 import { existsSync } from 'node:fs'
-import { dirname, join, resolve } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
 import * as z from 'zod'
-import { messageOf } from '../../../shared/protocol/messages'
-import type {
-  CommandParts,
-  Environment,
-  Invocation,
-  SessionLookup,
-  SessionRef,
-} from '../descriptor'
+import type { LocatedSession } from '../history-contract'
 import { homeOf } from '../kit/environment'
-import { namesIn } from '../kit/files'
-import { firstEntry } from '../kit/json-lines'
+import { namesIn, pathsIn } from '../kit/files'
+import { hasEntry } from '../kit/json-lines'
+import { type JsonlStore, jsonlStore } from '../kit/jsonl-store'
 import { UUID } from '../kit/session-ids'
+import type { Place, StoreVariables } from '../kit/store-location'
+import { headerOf, interpret } from './transcript'
 
-type Place = Pick<Invocation, 'cwd' | 'env'>
-
-/** Side questions are forks of the session, kept in a folder of their own. */
-export const SIDE_CHATS = 'btw'
-
-const Header = z.object({
-  type: z.literal('session_start'),
-  title: z.string().optional().catch(undefined),
-  callingSessionId: z.string().optional().catch(undefined),
-})
 /** Hooks leave messages too, with no content. After `/compact` there is only a summary. */
 const Turn = z.union([
   z.object({
@@ -44,40 +29,61 @@ export function storeOf({ cwd, env }: Place): string {
   return resolve(cwd, env.FACTORY_HOME_OVERRIDE || homeOf(env), '.factory')
 }
 
-export function storeVariables(store: string, place: Place): Omit<CommandParts, 'args'> {
+export function storeVariables(store: string, place: Place): StoreVariables {
   return { env: store === storeOf(place) ? {} : { FACTORY_HOME_OVERRIDE: dirname(store) } }
 }
 
-/** Null when it cannot be read, whatever the cause. */
-export function headerOf(transcript: string): z.infer<typeof Header> | null {
-  try {
-    const header = firstEntry(transcript, Header)
-    return typeof header === 'string' ? null : header
-  } catch {
-    return null
-  }
+function idOf(name: string): string | null {
+  const id = basename(name, '.jsonl')
+  return name.endsWith('.jsonl') && UUID.test(id) ? id : null
 }
 
 /** Droid looks in every project's folder, and in `sessions` itself, where early versions wrote. */
-export function transcriptsOf(store: string, id: string): string[] {
-  const sessions = join(store, 'sessions')
-  if (!UUID.test(id)) return []
-  return ['.', ...namesIn(sessions)]
-    .map((folder) => join(sessions, folder, `${id}.jsonl`))
-    .filter((file) => existsSync(file))
+function foldersIn(store: string): string[] {
+  return [join(store, 'sessions'), ...pathsIn(join(store, 'sessions'))]
 }
 
-export async function findSession(session: SessionRef, env: Environment): Promise<SessionLookup> {
-  const store = session.store ?? storeOf({ cwd: homeOf(env), env })
-  try {
-    const file = transcriptsOf(store, session.id).find((one) => firstEntry(one, Turn) !== 'absent')
-    if (!file) return { kind: 'missing', searched: join(store, 'sessions') }
-    return {
-      kind: 'found',
-      session: { id: session.id, store },
-      title: headerOf(file)?.title ?? null,
-    }
-  } catch (error) {
-    return { kind: 'unreadable', cause: messageOf(error) }
-  }
+function transcriptsOf({ store, id }: LocatedSession): string[] {
+  return foldersIn(store)
+    .map((folder) => join(folder, `${id}.jsonl`))
+    .filter(existsSync)
 }
+
+/** A session's transcript and settings, and those of its subagents, which lie in the same folder. */
+function familyIn(folder: string, id: string): string[] {
+  const names = namesIn(folder)
+  const callers = names.flatMap((name) => {
+    const child = idOf(name)
+    return child ? [{ child, caller: headerOf(join(folder, name))?.callingSessionId }] : []
+  })
+  const family = new Set([id])
+  for (const member of family) {
+    for (const { child, caller } of callers) if (caller === member) family.add(child)
+  }
+  return names
+    .filter((name) => /\.(jsonl|settings\.json(\.bak)?)$/.test(name))
+    .filter((name) => family.has(name.slice(0, name.indexOf('.'))))
+    .map((name) => join(folder, name))
+}
+
+export const sessions: JsonlStore = jsonlStore({
+  storeOf,
+  isStore: (folder) => basename(folder) === '.factory' && namesIn(folder).includes('sessions'),
+  list(store, scan) {
+    for (const folder of foldersIn(store)) {
+      for (const name of scan.namesIn(folder)) {
+        const id = idOf(name)
+        if (id) scan.add(join(folder, name), id)
+      }
+    }
+  },
+  interpret,
+  transcriptsOf,
+  isResumable: (transcript) => hasEntry(transcript, Turn),
+  titleOf: (transcript) => headerOf(transcript)?.title,
+  searched: ({ store }) => join(store, 'sessions'),
+  // Reprise removes these itself, since Droid has no command that deletes a session.
+  filesOf: (session) => ({
+    own: transcriptsOf(session).flatMap((transcript) => familyIn(dirname(transcript), session.id)),
+  }),
+})

@@ -5,12 +5,12 @@ import type { OneShot } from '../history-contract'
 import { type CommandRules, commandRules } from '../kit/command-rules'
 import { parseJson } from '../kit/files'
 import { isYolo } from '../kit/gemini-family'
-import { checkExtraArguments } from '../kit/one-shot'
+import { checkExtraArguments, checkPrompt } from '../kit/one-shot'
 import { UUID } from '../kit/session-ids'
 import { parser } from './arguments'
-import { chatsOf, projectsIn, storeOf, storeVariables } from './store'
+import { chatsOf, storeOf, storeVariables } from './store'
 
-const LEAVES_SESSION = /^\s*\/(chat|clear|new|resume)(\s|$)/
+const LEAVING_COMMANDS = ['chat', 'clear', 'new', 'resume']
 
 const Output = z.object({
   session_id: z.string().optional(),
@@ -30,7 +30,7 @@ export const rules: CommandRules = commandRules({
 /** Importing a chat's file gives a copy under a new id. */
 export function fork(request: ResumeRequest & { session: SessionRef }): CommandParts {
   const store = request.session.store ?? storeOf(request)
-  const [chat] = chatsOf(request.session.id, projectsIn(store))
+  const [chat] = chatsOf({ id: request.session.id, store })
   if (!chat) throw new HostError('failed', `Session ${request.session.id} is not in ${store}.`)
   const parts = rules.resume({ ...request, session: null })
   const args = [...parts.args, '--session-file', chat]
@@ -46,8 +46,7 @@ export const oneShot: OneShot = {
   command(request) {
     const { prompt, extraArgs } = request
     checkExtraArguments(parser, extraArgs, ({ role }) => role === 'drop')
-    if (LEAVES_SESSION.test(prompt))
-      throw new HostError('invalid', 'That command would take Gemini CLI to another session.')
+    checkPrompt(prompt, 'Gemini CLI', LEAVING_COMMANDS)
     const parts = rules.resume(request)
     const args = [...parts.args, ...extraArgs, '--output-format', 'json']
     return { ...parts, args, input: prompt }

@@ -2,9 +2,8 @@ import type { AgentDescriptor } from '../descriptor'
 import { defineAgent } from '../kit/define-agent'
 import { fork, oneShot, rules } from './commands'
 import { hookEvents, statusInTitle } from './events'
-import { history } from './history'
 import { hooksSilenced, managedHooks } from './hooks'
-import { findSession, storeOf } from './store'
+import { sessions, storeOf } from './store'
 
 export const gemini: AgentDescriptor = defineAgent({
   id: 'gemini',
@@ -19,7 +18,7 @@ export const gemini: AgentDescriptor = defineAgent({
   // A resume briefly makes an empty chat under its id. Another's clean-up then deletes both files.
   startsAlone: true,
   managedHooks,
-  history,
+  ...sessions,
   oneShot,
   ...rules,
   fork,
@@ -28,5 +27,4 @@ export const gemini: AgentDescriptor = defineAgent({
   withPrompt: (args, prompt) => [...args, `--prompt-interactive=${prompt}`],
   readEvent: hookEvents.read,
   statusInTitle,
-  findSession,
 })

@@ -11,8 +11,8 @@ import {
   words,
 } from '../test-support'
 import { gemini } from './descriptor'
-import { history } from './history'
 
+const { history } = gemini
 const HOOKS = JSON.parse(fixture('gemini', 'hooks.json'))
 const CHAT = fixture('gemini', 'chat.jsonl')
 const LINES = CHAT.trim().split('\n')

@@ -1,26 +1,21 @@
 // Chats are `tmp/<project>/chats/session-<time>-<start of the id>.jsonl`.
-import { realpathSync, statSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import * as z from 'zod'
-import type {
-  CommandParts,
-  Environment,
-  Invocation,
-  SessionLookup,
-  SessionRef,
-} from '../descriptor'
+import type { LocatedSession } from '../history-contract'
 import { homeOf } from '../kit/environment'
-import { namesIn, textOrEmpty, unlessMissing } from '../kit/files'
+import { FileScan } from '../kit/file-scan'
+import { namesIn, pathsIn, textOrEmpty } from '../kit/files'
 import { lastEntries } from '../kit/json-lines'
+import { type JsonlStore, jsonlStore, type SessionFiles } from '../kit/jsonl-store'
 import { UUID } from '../kit/session-ids'
-import { FileScan } from '../kit/transcript-files'
-import { resumableId } from './transcript'
+import { type Place, realFolder, type StoreVariables } from '../kit/store-location'
+import { appendLine } from '../kit/transcript-files'
+import { isLegacy, readChat, resumableId } from './transcript'
 
-type Place = Pick<Invocation, 'cwd' | 'env'>
-
-export const CHAT_NAME = /^session-.*\.jsonl?$/
+const CHAT_NAME = /^session-.*\.jsonl?$/
 /** Names the folder that a project's chats belong to. */
-export const ROOT_MARKER = '.project_root'
+const ROOT_MARKER = '.project_root'
 
 const Summary = z.object({ $set: z.object({ summary: z.string() }) })
 
@@ -28,34 +23,33 @@ export function storeOf({ cwd, env }: Place): string {
   return resolve(cwd, env.GEMINI_CLI_HOME || homeOf(env), '.gemini')
 }
 
-export function storeVariables(store: string, place: Place): Omit<CommandParts, 'args'> {
+export function storeVariables(store: string, place: Place): StoreVariables {
   // The macOS sandbox files chats there of its own accord.
   const sandboxed = join(dirname(storeOf(place)), '.cache', '.gemini')
   const isReached = store === storeOf(place) || store === sandboxed
   return { env: isReached ? {} : { GEMINI_CLI_HOME: dirname(store) } }
 }
 
-export function projectsIn(store: string): string[] {
-  return namesIn(join(store, 'tmp')).map((name) => join(store, 'tmp', name))
+function projectsIn(store: string): string[] {
+  return pathsIn(join(store, 'tmp'))
 }
 
-export function projectOf(chat: string): string {
+function projectOf(chat: string): string {
   return dirname(dirname(chat))
 }
 
-export function rootOf(project: string): string | undefined {
+function rootOf(project: string): string | undefined {
   return textOrEmpty(join(project, ROOT_MARKER)).trim() || undefined
 }
 
 function belongsTo(project: string, cwd: string): boolean {
   const root = rootOf(project)
-  const folder = unlessMissing(() => realpathSync(cwd)) ?? cwd
+  const folder = realFolder(cwd)
   return root === (process.platform === 'win32' ? folder.toLowerCase() : folder)
 }
 
-/** The files that hold a turn of this session, newest first. A resume also makes one without. */
-export function chatsOf(id: string, projects: string[], scan = new FileScan()): string[] {
-  if (!UUID.test(id)) return []
+/** The chats whose names hold the start of this id, newest first. */
+function chatsNamedAfter(id: string, projects: string[], scan: FileScan): string[] {
   const changedAt = (file: string): number => scan.attempt(() => statSync(file).mtimeMs) ?? 0
   return projects
     .flatMap((project) => {
@@ -63,26 +57,93 @@ export function chatsOf(id: string, projects: string[], scan = new FileScan()): 
       return scan.namesIn(folder).map((name) => join(folder, name))
     })
     .filter((file) => CHAT_NAME.test(basename(file)) && basename(file).includes(id.slice(0, 8)))
-    .filter((file) => scan.attempt(() => resumableId(file)) === id)
     .sort((one, other) => changedAt(other) - changedAt(one))
 }
 
-export async function findSession(
-  { id, store: named }: SessionRef,
-  env: Environment,
-  cwd?: string,
-): Promise<SessionLookup> {
-  const store = named ?? storeOf({ cwd: cwd ?? homeOf(env), env })
+/** The files that hold a turn of this session, newest first. A resume also makes a file with none. */
+export function chatsOf({ id, store }: LocatedSession): string[] {
   const scan = new FileScan()
-  const all = scan.attempt(() => projectsIn(store)) ?? []
-  const projects = all.filter((project) => !cwd || scan.attempt(() => belongsTo(project, cwd)))
-  const [chat] = chatsOf(id, projects, scan)
-  if (chat) {
-    const title = scan.attempt(() => lastEntries(chat, Summary))?.at(-1)?.$set.summary ?? null
-    return { kind: 'found', session: { id, store }, title }
-  }
-  const [cause] = scan.problems
-  if (cause) return { kind: 'unreadable', cause }
-  const among = cwd ? `, among the chats of ${cwd}` : ''
-  return { kind: 'missing', searched: `${join(store, 'tmp')}${among}` }
+  const chats = chatsNamedAfter(id, projectsIn(store), scan).filter(
+    (chat) => scan.attempt(() => resumableId(chat)) === id,
+  )
+  if (chats.length === 0 && scan.problems.length > 0) throw new Error(scan.problems[0])
+  return chats
 }
+
+/** A name holds only the start of the id, and each scan would otherwise open every chat. */
+const knownIds = new Map<string, { stamp: string; id: string | null }>()
+
+function idOf(file: string): string | null {
+  const { size, ctimeMs } = statSync(file)
+  const stamp = `${size} ${ctimeMs}`
+  const known = knownIds.get(file)
+  const id = known?.stamp === stamp ? known.id : resumableId(file)
+  knownIds.set(file, { stamp, id })
+  return id
+}
+
+function list(store: string, scan: FileScan): void {
+  for (const project of projectsIn(store)) {
+    const chats = join(project, 'chats')
+    const cwd = rootOf(project)
+    for (const name of scan.namesIn(chats)) {
+      const path = join(chats, name)
+      const id = CHAT_NAME.test(name) && scan.attempt(() => idOf(path))
+      if (id && UUID.test(id)) scan.add(path, id, { facts: { cwd } })
+      // Subagents' chats are in a folder named after their parent.
+      for (const child of UUID.test(name) ? scan.namesIn(path) : []) {
+        const childId = /^(.+)\.jsonl?$/.exec(child)?.[1]
+        if (childId) scan.add(join(path, child), childId, { facts: { cwd, parentId: name } })
+      }
+    }
+  }
+  // Resuming a chat of the older form leaves it beside its successor.
+  const oldestFirst = scan.sessions.toSorted((one, other) => one.changedAt - other.changedAt)
+  const newest = new Map(oldestFirst.map((session) => [session.ids[0], session]))
+  scan.sessions = [...newest.values()]
+}
+
+/** The chats, their subagents' chats, their plans and the tool output that they refer to. */
+function filesOf(session: LocatedSession): SessionFiles {
+  const { id } = session
+  const beside = [`chats/${id}`, id, `tool-outputs/session-${id}`, `logs/session-${id}.jsonl`]
+  // Oldest first, so that the copies' dates keep the order.
+  const chats = chatsOf(session).toReversed()
+  return {
+    own: chats.flatMap((chat) => [chat, ...beside.map((path) => join(projectOf(chat), path))]),
+    shared: chats.map((chat) => join(projectOf(chat), ROOT_MARKER)),
+  }
+}
+
+export const sessions: JsonlStore = jsonlStore({
+  storeOf,
+  isStore: (folder) =>
+    basename(folder) === '.gemini' &&
+    namesIn(join(folder, 'tmp')).some((name) => existsSync(join(folder, 'tmp', name, 'chats'))),
+  list,
+  read: ({ file }, from) => readChat(file, from),
+  transcriptsOf({ store, id, cwd, scan }) {
+    const isInReach = (project: string): boolean => !cwd || belongsTo(project, cwd)
+    return chatsNamedAfter(id, projectsIn(store).filter(isInReach), scan)
+  },
+  isResumable: (chat, { id }) => resumableId(chat) === id,
+  titleOf: (chat) => lastEntries(chat, Summary).at(-1)?.$set.summary,
+  searched: ({ store, cwd }) => join(store, 'tmp') + (cwd ? `, among the chats of ${cwd}` : ''),
+  // Reprise removes these itself. Given an id that Gemini CLI does not list, `--delete-session`
+  // takes the leading digits for a position.
+  filesOf,
+  // A project's name can since have gone to another folder, whose chats must not get these.
+  lacks({ file, target }) {
+    const owner = rootOf(dirname(target))
+    if (owner && owner !== rootOf(dirname(file)))
+      throw new Error(`${dirname(target)} now holds the chats of ${owner}.`)
+    return !owner
+  },
+  // Gemini CLI's list shows the summary, and makes one up only for a chat that has none.
+  async rename(session, summary) {
+    const [chat] = chatsOf(session)
+    if (!chat) throw new Error('Its chat was not found.')
+    if (isLegacy(chat)) throw new Error('Its chat is in an older form until it is next resumed.')
+    await appendLine(chat, { $set: { summary } })
+  },
+})

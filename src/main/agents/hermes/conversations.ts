@@ -1,8 +1,9 @@
 // Groups the rows of `state.db` into conversations: a compression chain is one, a delegate a child.
+
 import type { Database } from 'better-sqlite3'
 import type { StoredSession } from '../history-contract'
 import { stringOf } from '../kit/loose-json'
-import { columnsOf } from './database'
+import { columnsOf } from '../kit/sqlite'
 import { lineageOf, SESSION_ID } from './store'
 
 interface Row {

@@ -1,9 +1,8 @@
 // Copies a conversation from one `state.db` to another: to keep it, or to put it back.
-import { closeSync, mkdirSync, openSync } from 'node:fs'
-import { dirname } from 'node:path'
-import Database from 'better-sqlite3'
+
+import type Database from 'better-sqlite3'
+import { columnsOf, readDatabase, sharedColumns, withOrigin } from '../kit/sqlite'
 import { familyOf } from './conversations'
-import { BUSY_TIMEOUT_MS, columnsOf, readDatabase } from './database'
 
 const TABLES = ['schema_version', 'sessions', 'messages']
 
@@ -21,13 +20,6 @@ function createMissingTables(database: Database.Database): void {
     if (table === 'schema_version')
       database.exec('INSERT INTO main.schema_version SELECT * FROM origin.schema_version')
   }
-}
-
-function sharedColumns(database: Database.Database, table: string): string[] {
-  const here = columnsOf(database, table)
-  return columnsOf(database, table, 'origin').filter(
-    (name) => here.includes(name) && /^\w+$/.test(name),
-  )
 }
 
 function copySession(database: Database.Database, id: string): void {
@@ -58,17 +50,11 @@ function copySession(database: Database.Database, id: string): void {
 export function copyRows(id: string, fromFile: string, toFile: string): void {
   const family = readDatabase(fromFile, (database) => familyOf(database, id)) ?? []
   if (family.length === 0) return
-  mkdirSync(dirname(toFile), { recursive: true, mode: 0o700 })
-  closeSync(openSync(toFile, 'a', 0o600))
-  const database = new Database(toFile, { timeout: BUSY_TIMEOUT_MS })
-  try {
-    database.prepare('ATTACH ? AS origin').run(fromFile)
+  withOrigin(fromFile, toFile, (database) => {
     // Deferred, so that the origin is only read: a running Hermes must never wait for a copy.
     database.transaction(() => {
       createMissingTables(database)
       for (const member of family) copySession(database, member)
     })()
-  } finally {
-    database.close()
-  }
+  })
 }

@@ -1,41 +1,32 @@
 // A profile's conversations are in `state.db`, or, from old versions, in `sessions/<id>.jsonl`.
 
-import { existsSync, readFileSync, statSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { parseDocument } from 'yaml'
 import { messageOf } from '../../../shared/protocol/messages'
-import { decodeText } from '../../base/text'
 import type { Environment, Invocation } from '../descriptor'
 import type { LocatedSession, SessionHistory, Step, StoredSession } from '../history-contract'
-import { homeOf } from '../kit/environment'
-import { textOrEmpty } from '../kit/files'
+import { copyWithin } from '../kit/copy-files'
+import { FileScan } from '../kit/file-scan'
+import { readText, textOrEmpty } from '../kit/files'
 import { lastWords, type ProgramOutput, runProgram } from '../kit/run-program'
-import { copyWithin, FileScan, fileFingerprint, readLines } from '../kit/transcript-files'
+import { listSessions, readDatabase } from '../kit/sqlite'
+import { atHome } from '../kit/store-location'
+import { fileFingerprint, readLines } from '../kit/transcript-files'
 import { listConversations } from './conversations'
 import { copyRows } from './copy-rows'
-import { databaseOf, readDatabase } from './database'
+import { databaseOf } from './database'
 import { interpret, messagesFingerprint, readMessages } from './messages'
 import { homeIn, namedProfilesOf, nativeRoot, pinStore, rootOf } from './profiles'
 
 const MEMORIES = ['memories/USER.md', 'memories/MEMORY.md', 'SOUL.md']
 const LEGACY = 'It is in the format of an older Hermes, which Hermes no longer resumes.'
 
-/** Listing a large database takes a while, so it is done only when that has been written to. */
-const listed = new Map<string, { stamp: string; sessions: StoredSession[] }>()
-
 function conversationsIn(store: string): StoredSession[] {
   const file = databaseOf(store)
-  const stamp = [file, `${file}-wal`]
-    .map((path) => statSync(path, { throwIfNoEntry: false }))
-    .map((stats) => `${stats?.size} ${stats?.ctimeMs}`)
-    .join()
-  const known = listed.get(file)
-  if (known?.stamp === stamp) return known.sessions
   try {
-    const sessions = readDatabase(file, (database) => listConversations(database, file)) ?? []
-    listed.set(file, { stamp, sessions })
-    return sessions
+    return listSessions(file, (database) => listConversations(database, file))
   } catch (error) {
     throw new Error(`${file}: ${messageOf(error)}`)
   }
@@ -67,7 +58,7 @@ function read(session: StoredSession, from: number): Iterable<Step> {
   const { file, kind, extent } = session
   if (file.endsWith('.jsonl')) return readLines(file, from, interpret)
   if (kind !== 'memory') return readMessages(session, from)
-  const text = decodeText(readFileSync(file)).replace(/\r\n?/g, '\n').replace(/^§$/gm, '')
+  const text = readText(file).replace(/\r\n?/g, '\n').replace(/^§$/gm, '')
   return from > 0 ? [] : [{ position: 0, end: extent, entries: [{ role: 'assistant', text }] }]
 }
 
@@ -78,7 +69,7 @@ function fingerprint(session: StoredSession, position: number): string {
 }
 
 function stores(env: Environment): string[] {
-  const home = homeIn({ cwd: homeOf(env), env })
+  const home = homeIn(atHome(env))
   const roots = [nativeRoot(env), rootOf(home, env)]
   return [home, ...roots.flatMap((root) => [root, ...namedProfilesOf(root)])]
 }

@@ -1,8 +1,10 @@
 // Reads a conversation's messages, from `state.db` or from a legacy transcript.
+
 import type { Database } from 'better-sqlite3'
 import type { Entry, Reading, Step, StoredSession } from '../history-contract'
 import { fieldsOf, jsonText, listOf, stringOf, textOf } from '../kit/loose-json'
-import { isShown, openDatabase, readDatabase } from './database'
+import { openForReading, readDatabase } from '../kit/sqlite'
+import { isShown } from './database'
 
 const IN_SESSIONS = 'session_id IN (SELECT value FROM json_each(@ids))'
 const SUMMARY = /^\[(CONTEXT COMPACTION|CONTEXT SUMMARY|PRIOR CONTEXT)/
@@ -70,7 +72,7 @@ function repeatsIn(database: Database, ids: string): Set<number> {
 }
 
 export function* readMessages(session: StoredSession, from: number): Generator<Step> {
-  const database = openDatabase(session.file)
+  const database = openForReading(session.file)
   if (!database) return
   try {
     const ids = JSON.stringify(session.ids)

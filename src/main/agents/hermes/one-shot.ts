@@ -1,17 +1,17 @@
-import Database from 'better-sqlite3'
 import { HostError } from '../../../shared/protocol/messages'
 import type { OneShot } from '../history-contract'
 import { checkExtraArguments } from '../kit/one-shot'
+import { openDatabase } from '../kit/sqlite'
 import { parser, resume } from './arguments'
-import { BUSY_TIMEOUT_MS, databaseOf } from './database'
+import { databaseOf } from './database'
 import { folderOf } from './profiles'
 
 /** Hermes takes the prompt only as an argument, and Linux allows one of 128 KiB. */
 const MAX_PROMPT_BYTES = 120 * 1024
 
-/** @returns the one that was there */
+/** @returns the system prompt that was stored before */
 function swapSystemPrompt(file: string, id: string, prompt: unknown): unknown {
-  const database = new Database(file, { fileMustExist: true, timeout: BUSY_TIMEOUT_MS })
+  const database = openDatabase(file, 'write')
   try {
     const before = database
       .prepare('SELECT system_prompt FROM sessions WHERE id = ?')
@@ -55,7 +55,7 @@ export const oneShot: OneShot = {
     if (!args.includes('--ignore-rules') && !args.includes('--safe-mode')) return undefined
     const file = databaseOf(folderOf(session, env))
     const stored = swapSystemPrompt(file, session.id, null)
-    // Hermes stores the one that it builds, and later turns would then lack the rules too.
+    // Hermes stores the system prompt that it builds, and later turns would then lack the rules too.
     return () => void swapSystemPrompt(file, session.id, stored)
   },
   read({ stdout, stderr, status }) {

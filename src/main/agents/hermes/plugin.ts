@@ -6,8 +6,8 @@ import * as z from 'zod'
 import { messageOf } from '../../../shared/protocol/messages'
 import type { ManagedHooks, ManagedHooksRequest, ManagedStore } from '../descriptor'
 import { inConfig, writeConfig } from '../kit/config-file'
-import { homeOf } from '../kit/environment'
 import { namesIn, parseJson, textOrEmpty, writeIfChanged } from '../kit/files'
+import { atHome } from '../kit/store-location'
 import { enablePlugin, PLUGIN_NAME, pluginState, withoutPlugin } from './config-edit'
 import { homeIn, namedProfilesOf, nativeRoot, rootOf } from './profiles'
 
@@ -35,7 +35,7 @@ function pathsIn(store: string): Paths {
 }
 
 function storesIn({ env, stores }: ManagedHooksRequest): string[] {
-  const home = homeIn({ cwd: homeOf(env), env })
+  const home = homeIn(atHome(env))
   const used = [home, nativeRoot(env), ...stores]
   const roots = used.map((store) => rootOf(store, env))
   const all = [...roots, ...used, ...roots.flatMap(namedProfilesOf)]

@@ -5,8 +5,9 @@ import type { Environment, Invocation, SessionRef, StopMethod } from '../descrip
 import type { Inspection, OutsideProcess } from '../history-contract'
 import { findFlag } from '../kit/arguments'
 import { parseJson, textOrEmpty } from '../kit/files'
+import { readDatabase } from '../kit/sqlite'
 import { classify, parser, storeOf } from './arguments'
-import { databaseOf, readDatabase } from './database'
+import { databaseOf } from './database'
 import { folderOf, pinStore } from './profiles'
 import { SESSION_ID } from './store'
 

@@ -1,12 +1,12 @@
 // A profile is a store: the root is `default`, and the others are `<root>/profiles/<name>`.
+
 import { statSync } from 'node:fs'
 import { basename, dirname, join, resolve, sep } from 'node:path'
 import { nativeHermesRoot } from '../../platform/hermes-root'
-import type { CommandParts, Environment, Invocation, SessionRef } from '../descriptor'
+import type { CommandParts, Environment, SessionRef } from '../descriptor'
 import { homeOf } from '../kit/environment'
 import { namesIn, textOrEmpty } from '../kit/files'
-
-type Place = Pick<Invocation, 'cwd' | 'env'>
+import { atHome, type Place } from '../kit/store-location'
 
 const PROFILE_NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/
 
@@ -44,7 +44,7 @@ export function chooseStore(profileFlag: string | undefined, place: Place): stri
 }
 
 export function folderOf(session: SessionRef, env: Environment): string {
-  return session.store ?? chooseStore(undefined, { cwd: homeOf(env), env })
+  return session.store ?? chooseStore(undefined, atHome(env))
 }
 
 /** Leads Hermes to this store, whichever profile has been made the active one since. */

@@ -1,7 +1,8 @@
 import type { Database } from 'better-sqlite3'
 import { messageOf } from '../../../shared/protocol/messages'
 import type { Environment, SessionLookup, SessionRef } from '../descriptor'
-import { databaseOf, readDatabase } from './database'
+import { readDatabase } from '../kit/sqlite'
+import { databaseOf } from './database'
 import { folderOf } from './profiles'
 
 /** Leaves out `/background` runs (`bg_…`), and anything that could read as a flag. */

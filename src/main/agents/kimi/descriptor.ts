@@ -2,10 +2,9 @@ import type { AgentDescriptor } from '../descriptor'
 import { defineAgent } from '../kit/define-agent'
 import { rules } from './arguments'
 import { judgeExit, readEvent } from './events'
-import { history } from './history'
 import { hooksSilenced, managedHooks } from './hooks'
 import { oneShot } from './one-shot'
-import { findSession, storeOf } from './store'
+import { sessions, storeOf } from './store'
 
 export const kimi: AgentDescriptor = defineAgent({
   id: 'kimi',
@@ -18,12 +17,11 @@ export const kimi: AgentDescriptor = defineAgent({
     transient: /^KIMI_(PLUGIN_ROOT|CODE_UPDATE_REEXEC)$/,
   },
   managedHooks,
-  history,
+  ...sessions,
   oneShot,
   ...rules,
   storeOf,
   hooksSilenced,
   readEvent,
   judgeExit,
-  findSession,
 })

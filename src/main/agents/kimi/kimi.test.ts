@@ -4,10 +4,10 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { DAMAGE, fixture, invocation, put, resumeRequest, scratchFolder } from '../test-support'
 import { kimi } from './descriptor'
-import { history } from './history'
 import { managedHooks } from './hooks'
 import { oneShot } from './one-shot'
 
+const { history } = kimi
 const id = fixture('kimi', 'session-id.txt').trim()
 const payloads = fixture('kimi', 'hooks.jsonl')
   .trim()

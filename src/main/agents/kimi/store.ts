@@ -1,18 +1,19 @@
 // A session is the folder `sessions/<workspace>/<id>`: `state.json`, and a log for each agent.
-
-import { existsSync, realpathSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import * as z from 'zod'
-import { messageOf } from '../../../shared/protocol/messages'
-import type { Environment, Invocation, SessionLookup, SessionRef } from '../descriptor'
-import { homeOf } from '../kit/environment'
-import { namesIn, parseJson, readText, unlessMissing } from '../kit/files'
-import { firstEntry } from '../kit/json-lines'
+import type { LocatedSession, SessionFacts } from '../history-contract'
+import type { FileScan } from '../kit/file-scan'
+import { namesIn, parseJson, pathsIn, readText, unlessMissing, writeIfChanged } from '../kit/files'
+import { hasEntry, lastEntries } from '../kit/json-lines'
+import { type JsonlStore, jsonlStore } from '../kit/jsonl-store'
 import { optionalText } from '../kit/loose-json'
+import { type Place, realFolder, storeNamedBy } from '../kit/store-location'
+import { interpret } from './transcript'
 
 /** Sessions that were migrated from kimi-cli have the short prefix. */
 export const SESSION_ID = /^(session|ses)_[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i
-export const MAIN_AGENT = 'main'
+const MAIN_AGENT = 'main'
 
 const State = z.looseObject({
   cwd: optionalText,
@@ -21,31 +22,27 @@ const State = z.looseObject({
   isCustomTitle: z.boolean().optional().catch(undefined),
   archived: z.boolean().optional().catch(undefined),
 })
-export type State = z.infer<typeof State>
+type State = z.infer<typeof State>
 
 const Turn = z.object({ type: z.enum(['turn.prompt', 'context.append_message']) })
+const IndexLine = z.object({ sessionId: z.string(), deleted: z.boolean().optional() })
 
-export function defaultStore(env: Environment): string {
-  return resolve(homeOf(env), '.kimi-code')
+export function storeOf(place: Place): string {
+  return storeNamedBy('KIMI_CODE_HOME', '.kimi-code', place)
 }
 
-export function storeOf({ cwd, env }: Pick<Invocation, 'cwd' | 'env'>): string {
-  return env.KIMI_CODE_HOME ? resolve(cwd, env.KIMI_CODE_HOME) : defaultStore(env)
+function folderOf({ store, id }: LocatedSession): string | undefined {
+  return pathsIn(join(store, 'sessions'))
+    .map((workspace) => join(workspace, id))
+    .find(existsSync)
 }
 
-export function folderOf(store: string, id: string): string | null {
-  if (!SESSION_ID.test(id)) return null
-  const sessions = join(store, 'sessions')
-  const candidates = namesIn(sessions).map((workspace) => join(sessions, workspace, id))
-  return candidates.find((folder) => existsSync(folder)) ?? null
-}
-
-export function logOf(folder: string, agent: string): string {
+function logOf(folder: string, agent: string): string {
   return join(folder, 'agents', agent, 'wire.jsonl')
 }
 
-/** Null when there is none. Throws when it cannot be read. */
-export function readState(folder: string): State | null {
+/** Null when the session has no `state.json`. Throws when the file cannot be read. */
+function readState(folder: string): State | null {
   const file = join(folder, 'state.json')
   const text = unlessMissing(() => readText(file))
   if (text === null) return null
@@ -54,35 +51,67 @@ export function readState(folder: string): State | null {
   return state
 }
 
-function hasTurn(folder: string): boolean {
-  return (unlessMissing(() => firstEntry(logOf(folder, MAIN_AGENT), Turn)) ?? 'absent') !== 'absent'
+function stateBeside(log: string): State | null {
+  return readState(resolve(log, '..', '..', '..'))
 }
 
-/** Kimi compares the recorded path with its own, in which links are resolved. */
-function isAt(recorded: string, cwd: string): boolean {
-  return resolve(recorded) === (unlessMissing(() => realpathSync(cwd)) ?? resolve(cwd))
-}
-
-function lookUp(store: string, id: string, cwd: string | undefined): SessionLookup {
-  const sessions = join(store, 'sessions')
-  const folder = folderOf(store, id)
-  const state = folder && readState(folder)
-  if (!folder || !state || !hasTurn(folder)) return { kind: 'missing', searched: sessions }
-  if (state.archived) return { kind: 'missing', searched: `${sessions} (it is archived)` }
-  const home = state.cwd ?? state.workDir
-  if (cwd && home && !isAt(home, cwd))
-    return { kind: 'missing', searched: `${sessions} for ${cwd} (it opens only in ${home})` }
-  return { kind: 'found', session: { id, store }, title: state.title || null }
-}
-
-export async function findSession(
-  { id, store }: SessionRef,
-  env: Environment,
-  cwd?: string,
-): Promise<SessionLookup> {
-  try {
-    return lookUp(store ?? storeOf({ cwd: cwd ?? homeOf(env), env }), id, cwd)
-  } catch (error) {
-    return { kind: 'unreadable', cause: messageOf(error) }
+function factsOf(state: State): SessionFacts {
+  return {
+    cwd: state.cwd ?? state.workDir,
+    ...(state.isCustomTitle ? { name: state.title } : { title: state.title }),
+    ...(state.archived && { unresumable: 'It is archived in Kimi Code.' }),
   }
 }
+
+function list(store: string, scan: FileScan): void {
+  for (const workspace of pathsIn(join(store, 'sessions'))) {
+    for (const id of scan.namesIn(workspace).filter((name) => SESSION_ID.test(name))) {
+      const folder = join(workspace, id)
+      const facts = factsOf(scan.attempt(() => readState(folder)) ?? {})
+      const child = { cwd: facts.cwd, parentId: id }
+      for (const agent of scan.namesIn(join(folder, 'agents'))) {
+        if (agent === MAIN_AGENT) scan.add(logOf(folder, agent), id, { facts })
+        else scan.add(logOf(folder, agent), `${id}.${agent}`, { facts: child })
+      }
+    }
+  }
+}
+
+export const sessions: JsonlStore = jsonlStore({
+  sessionId: SESSION_ID,
+  storeOf,
+  isStore: (folder) => namesIn(join(folder, 'sessions')).some((name) => name.startsWith('wd_')),
+  list,
+  interpret,
+  transcriptsOf(session) {
+    const folder = folderOf(session)
+    return folder ? [logOf(folder, MAIN_AGENT)] : []
+  },
+  isResumable: (log) => stateBeside(log) !== null && hasEntry(log, Turn),
+  outOfReach(log, { store, cwd }) {
+    const state = stateBeside(log)
+    const [searched, ownFolder] = [join(store, 'sessions'), state?.cwd ?? state?.workDir]
+    if (state?.archived) return `${searched} (it is archived)`
+    // Kimi compares the recorded path with its own, in which links are resolved.
+    if (!cwd || !ownFolder || resolve(ownFolder) === resolve(realFolder(cwd))) return null
+    return `${searched} for ${cwd} (it opens only in ${ownFolder})`
+  },
+  titleOf: (log) => stateBeside(log)?.title,
+  searched: ({ store }) => join(store, 'sessions'),
+  // Kimi's index is only a hint, so a folder that is put back is found. Reprise removes the folder
+  // itself, since Kimi Code has no command that deletes a session.
+  filesOf: (session) => ({ own: [folderOf(session) ?? []].flat() }),
+  wasDeleted({ store, id }) {
+    const lines = unlessMissing(() => lastEntries(join(store, 'session_index.jsonl'), IndexLine))
+    return lines?.findLast(({ sessionId }) => sessionId === id)?.deleted === true
+  },
+  // Writes what `/title` writes, and the mark that makes Kimi refresh its list of sessions.
+  async rename({ store, id }, title) {
+    const folder = folderOf({ store, id })
+    const state = folder && readState(folder)
+    if (!folder || !state) throw new Error(`Session ${id} is not in ${store}.`)
+    const renamed = { ...state, title, titleKind: 'custom', isCustomTitle: true }
+    writeIfChanged(join(folder, 'state.json'), JSON.stringify(renamed))
+    writeIfChanged(join(store, 'sessions', '.index-dirty', `${id}.${Date.now()}`), '')
+  },
+})

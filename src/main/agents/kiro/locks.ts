@@ -1,12 +1,13 @@
 // The V2 engine runs no global hooks, but it names its process in `sessions/cli/<id>.lock`.
+
 import { join } from 'node:path'
 import * as z from 'zod'
 import type { ProcessInfo } from '../../platform/processes'
 import { programName } from '../../platform/programs'
 import type { Environment, Observation, SessionRef } from '../descriptor'
-import { homeOf } from '../kit/environment'
 import { namesIn, parseJson, textOrEmpty } from '../kit/files'
 import { UUID } from '../kit/session-ids'
+import { atHome } from '../kit/store-location'
 import { storeOf } from './store'
 
 const Lock = z.object({ pid: z.number() })
@@ -30,13 +31,13 @@ export async function findHolders(
   env: Environment,
   processes: ProcessInfo[],
 ): Promise<number[]> {
-  return holders(store ?? storeOf({ cwd: homeOf(env), env }), id, processes)
+  return holders(store ?? storeOf(atHome(env)), id, processes)
 }
 
 export async function observeSession({ processes, env }: Observation): Promise<SessionRef | null> {
   // With a nested Kiro in the tree, a lock may be that one's.
   if (processes.filter((live) => nameOf(live) === 'kiro-cli').length > 1) return null
-  const store = storeOf({ cwd: homeOf(env), env })
+  const store = storeOf(atHome(env))
   const folder = join(store, 'sessions', 'cli')
   const [id, another] = namesIn(folder)
     .flatMap((name) => /^(.*)\.lock$/.exec(name)?.[1] ?? [])

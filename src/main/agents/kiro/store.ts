@@ -1,23 +1,15 @@
 // The V3 engine keeps `sessions/<hash of the folder>/<id>/`, and V2 `sessions/cli/<id>.*`.
 
 import { createHash } from 'node:crypto'
-import { existsSync, realpathSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import * as z from 'zod'
-import { messageOf } from '../../../shared/protocol/messages'
-import type {
-  CommandParts,
-  Environment,
-  Invocation,
-  SessionLookup,
-  SessionRef,
-} from '../descriptor'
-import { homeOf } from '../kit/environment'
+import type { SessionLookup } from '../descriptor'
 import { namesIn, parseJson, textOrEmpty, unlessMissing } from '../kit/files'
-import { firstEntry } from '../kit/json-lines'
+import { hasEntry } from '../kit/json-lines'
+import { type Search, type SessionFinder, sessionFinder } from '../kit/session-finder'
 import { UUID } from '../kit/session-ids'
-
-type Place = Pick<Invocation, 'cwd' | 'env'>
+import { type Place, realFolder, type StoreVariables, storeNamedBy } from '../kit/store-location'
 
 /** `cli_` is for a V2 session that V3 has imported. */
 export const SESSION_ID = /^(sess_|cli_)?[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}(_\w+)?$/
@@ -33,24 +25,23 @@ export function isV3Id(id: string): boolean {
   return !UUID.test(id)
 }
 
-export function storeOf({ cwd, env }: Place): string {
-  return resolve(cwd, env.KIRO_HOME || join(homeOf(env), '.kiro'))
+export function storeOf(place: Place): string {
+  return storeNamedBy('KIRO_HOME', '.kiro', place)
 }
 
-export function storeVariables(store: string, place: Place): Omit<CommandParts, 'args'> {
+export function storeVariables(store: string, place: Place): StoreVariables {
   return { env: store === storeOf(place) ? {} : { KIRO_HOME: store } }
 }
 
 function bucketOf(cwd: string): string {
-  const folder = unlessMissing(() => realpathSync(cwd)) ?? cwd
-  return createHash('sha256').update(folder).digest('hex').slice(0, 16)
+  return createHash('sha256').update(realFolder(cwd)).digest('hex').slice(0, 16)
 }
 
 function hasTurn(log: string, turn: z.ZodType<object>): boolean {
-  return (unlessMissing(() => firstEntry(log, turn)) ?? 'absent') !== 'absent'
+  return unlessMissing(() => hasEntry(log, turn)) ?? false
 }
 
-function lookUp(id: string, store: string, cwd: string | undefined): SessionLookup {
+function lookUp({ id, store, cwd }: Search): SessionLookup {
   const sessions = join(store, 'sessions')
   const found = (tip: string, details: string): SessionLookup => {
     const title = parseJson(textOrEmpty(details), Titled)?.title ?? null
@@ -76,14 +67,4 @@ function lookUp(id: string, store: string, cwd: string | undefined): SessionLook
     : { kind: 'missing', searched: join(sessions, 'cli') }
 }
 
-export async function findSession(
-  { id, store }: SessionRef,
-  env: Environment,
-  cwd?: string,
-): Promise<SessionLookup> {
-  try {
-    return lookUp(id, store ?? storeOf({ cwd: cwd ?? homeOf(env), env }), cwd)
-  } catch (error) {
-    return { kind: 'unreadable', cause: messageOf(error) }
-  }
-}
+export const findSession: SessionFinder = sessionFinder(storeOf, lookUp)

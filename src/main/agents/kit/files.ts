@@ -1,4 +1,5 @@
 import { chmodSync, chownSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import type * as z from 'zod'
 import { errorCode, replaceFile } from '../../base/files'
 import { decodeText } from '../../base/text'
@@ -15,6 +16,10 @@ export function unlessMissing<T>(read: () => T): T | null {
 
 export function namesIn(folder: string): string[] {
   return unlessMissing(() => readdirSync(folder)) ?? []
+}
+
+export function pathsIn(folder: string): string[] {
+  return namesIn(folder).map((name) => join(folder, name))
 }
 
 export function readText(file: string): string {

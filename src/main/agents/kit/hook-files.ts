@@ -3,9 +3,9 @@
 import { existsSync, rmdirSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { messageOf } from '../../../shared/protocol/messages'
-import type { Invocation, ManagedHooks, ManagedHooksRequest, ManagedStore } from '../descriptor'
-import { homeOf } from './environment'
+import type { ManagedHooks, ManagedHooksRequest, ManagedStore } from '../descriptor'
 import { namesIn, writeIfChanged } from './files'
+import { atHome, type Place } from './store-location'
 
 /** `{"hooks": {"SessionStart": [{"hooks": [{"type": "command", …}]}]}}`, as text. */
 export function commandHooks(events: string[], hook: { command: string; timeout: number }): string {
@@ -16,7 +16,7 @@ export function commandHooks(events: string[], hook: { command: string; timeout:
 /** What hooks are to one store. Each may throw, with the cause and the way out. */
 export interface StoreHooks {
   consent: string
-  storeOf(place: Pick<Invocation, 'cwd' | 'env'>): string
+  storeOf(place: Place): string
   install(store: string, request: ManagedHooksRequest): void
   remove(store: string): void
   isInstalled(store: string): boolean
@@ -27,7 +27,7 @@ export function inEveryStore(hooks: StoreHooks): ManagedHooks {
   const each =
     (change: (store: string, request: ManagedHooksRequest) => void) =>
     (request: ManagedHooksRequest): ManagedStore[] => {
-      const usual = hooks.storeOf({ cwd: homeOf(request.env), env: request.env })
+      const usual = hooks.storeOf(atHome(request.env))
       return [...new Set([usual, ...request.stores.filter(existsSync)])].map((store) => {
         try {
           change(store, request)

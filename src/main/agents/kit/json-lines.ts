@@ -1,4 +1,4 @@
-// Transcripts run to hundreds of megabytes, so only their two ends are ever read.
+// Looks for lines at the two ends of a transcript, which can run to hundreds of megabytes.
 
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
 import type * as z from 'zod'
@@ -32,7 +32,7 @@ function readExcerpt(file: string, end: 'head' | 'tail', limit: number): Excerpt
 }
 
 /** The first line of that shape. `too-far` means that none came within the part that was read. */
-export function firstEntry<T extends object>(
+function firstEntry<T extends object>(
   file: string,
   schema: z.ZodType<T>,
 ): T | 'absent' | 'too-far' {
@@ -45,6 +45,17 @@ export function firstEntry<T extends object>(
     if (isWholeFile) return 'absent'
   }
   return 'too-far'
+}
+
+/** Whether a line has that shape. A file too long to tell is taken to have such a line. */
+export function hasEntry(file: string, schema: z.ZodType<object>): boolean {
+  return firstEntry(file, schema) !== 'absent'
+}
+
+/** The first line of that shape, or null when there is none near the start. */
+export function headerIn<T extends object>(file: string, schema: z.ZodType<T>): T | null {
+  const header = firstEntry(file, schema)
+  return typeof header === 'string' ? null : header
 }
 
 /** The lines of that shape near the end, oldest first. Bad and cut lines are passed over. */

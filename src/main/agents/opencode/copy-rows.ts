@@ -1,8 +1,7 @@
 // Copies a session and its subagents from one database to another: to keep them, or to put them back.
-import { closeSync, mkdirSync, openSync } from 'node:fs'
-import { dirname } from 'node:path'
+
 import type { Database } from 'better-sqlite3'
-import { openDatabase, readDatabase } from './database'
+import { columnsOf, readDatabase, sharedColumns, withOrigin } from '../kit/sqlite'
 
 const FAMILY = `WITH RECURSIVE family (id) AS (SELECT id FROM session WHERE id = ?
   UNION SELECT session.id FROM session JOIN family ON session.parent_id = family.id)
@@ -19,13 +18,6 @@ const BY_SESSION_ID = [
 ]
 const MIGRATION_TABLES = ['migration', 'data_migration', '__drizzle_migrations']
 
-function columnsOf(database: Database, schema: string, table: string): string[] {
-  return database
-    .prepare<[string, string], string>('SELECT name FROM pragma_table_info(?, ?)')
-    .pluck()
-    .all(table, schema)
-}
-
 /** All of the schema, with the record of its migrations, so that OpenCode can open the new file. */
 function createSchema(database: Database): void {
   const definitions = database
@@ -34,16 +26,14 @@ function createSchema(database: Database): void {
     .pluck()
   for (const definition of definitions.all()) database.prepare(definition).run()
   for (const table of MIGRATION_TABLES) {
-    if (columnsOf(database, 'origin', table).length > 0)
+    if (columnsOf(database, table, 'origin').length > 0)
       database.exec(`INSERT INTO main.${table} SELECT * FROM origin.${table}`)
   }
 }
 
 function copyFamily(database: Database, ids: string): void {
   const copy = (table: string, where: string, existing: 'replace' | 'keep'): void => {
-    const here = columnsOf(database, 'main', table)
-    const columns = columnsOf(database, 'origin', table)
-      .filter((name) => here.includes(name) && /^\w+$/.test(name))
+    const columns = sharedColumns(database, table)
       .map((name) => `"${name}"`)
       .join()
     if (!columns) return
@@ -63,19 +53,13 @@ function copyFamily(database: Database, ids: string): void {
 export function copyRows(id: string, fromFile: string, toFile: string): void {
   const family = readDatabase(fromFile, (database) => database.prepare(FAMILY).pluck().all(id))
   if (!family?.length) return
-  mkdirSync(dirname(toFile), { recursive: true, mode: 0o700 })
-  closeSync(openSync(toFile, 'a', 0o600))
-  const database = openDatabase(toFile, 'write')
-  try {
+  withOrigin(fromFile, toFile, (database) => {
     // Replacing a session's row would otherwise delete rows that are not copied.
     database.pragma('foreign_keys = OFF')
-    database.prepare('ATTACH ? AS origin').run(fromFile)
     // Deferred, so that the origin is only read: a running OpenCode must never wait for a copy.
     database.transaction(() => {
-      if (columnsOf(database, 'main', 'session').length === 0) createSchema(database)
+      if (columnsOf(database, 'session').length === 0) createSchema(database)
       copyFamily(database, JSON.stringify(family))
     })()
-  } finally {
-    database.close()
-  }
+  })
 }

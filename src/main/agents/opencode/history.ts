@@ -3,8 +3,10 @@ import { join } from 'node:path'
 import type { LocatedSession, SessionHistory, StoredSession } from '../history-contract'
 import { homeOf } from '../kit/environment'
 import { lastWords, runProgram } from '../kit/run-program'
+import { listSessions, openDatabase, readDatabase } from '../kit/sqlite'
+import { atHome } from '../kit/store-location'
 import { copyRows } from './copy-rows'
-import { DATABASE_NAME, databaseOf, openDatabase, readDatabase } from './database'
+import { DATABASE_NAME, databaseOf } from './database'
 import { partsFingerprint, readParts } from './messages'
 import { realTitle, SESSION_ID, storeOf, storeVariables } from './store'
 
@@ -21,25 +23,17 @@ const SESSIONS = `SELECT session.id, parent_id AS parentId, directory, title,
     count(*) AS parts, max(part.time_updated) AS changedAt
   FROM session JOIN part ON part.session_id = session.id GROUP BY session.id`
 
-/** Listing a large database takes a while, so it is done only when that has been written to. */
-const listed = new Map<string, { stamp: string; sessions: StoredSession[] }>()
-
 function sessionsIn(file: string): StoredSession[] {
-  const stamp = [file, `${file}-wal`]
-    .map((path) => statSync(path, { throwIfNoEntry: false }))
-    .map((stats) => `${stats?.size} ${stats?.ctimeMs}`)
-    .join()
-  const known = listed.get(file)
-  if (known?.stamp === stamp) return known.sessions
-  const rows = readDatabase(file, (database) => database.prepare<[], Row>(SESSIONS).all()) ?? []
-  const sessions = rows
-    .filter(({ id }) => SESSION_ID.test(id))
-    .map(({ id, parentId, directory, title, parts, changedAt }): StoredSession => {
-      const facts = { cwd: directory, title: realTitle(title), ...(parentId && { parentId }) }
-      return { ids: [id], file, stamp: `${parts} ${changedAt}`, extent: parts, changedAt, facts }
-    })
-  listed.set(file, { stamp, sessions })
-  return sessions
+  return listSessions(file, (database) =>
+    database
+      .prepare<[], Row>(SESSIONS)
+      .all()
+      .filter(({ id }) => SESSION_ID.test(id))
+      .map(({ id, parentId, directory, title, parts, changedAt }): StoredSession => {
+        const facts = { cwd: directory, title: realTitle(title), ...(parentId && { parentId }) }
+        return { ids: [id], file, stamp: `${parts} ${changedAt}`, extent: parts, changedAt, facts }
+      }),
+  )
 }
 
 function isInStore({ store, id }: LocatedSession): boolean {
@@ -48,8 +42,7 @@ function isInStore({ store, id }: LocatedSession): boolean {
 }
 
 export const history: SessionHistory = {
-  stores: (env) =>
-    [{ HOME: homeOf(env) }, env].map((one) => storeOf({ cwd: homeOf(env), env: one })),
+  stores: (env) => [{ HOME: homeOf(env) }, env].map(atHome).map(storeOf),
   isStore: (folder) => existsSync(join(folder, DATABASE_NAME)),
   scan: (store) => ({ sessions: sessionsIn(databaseOf(store)), problems: [] }),
   read: readParts,
@@ -62,7 +55,7 @@ export const history: SessionHistory = {
       stats !== undefined && stats.size > 0 && stats.birthtimeMs > 0 && stats.birthtimeMs <= madeAt
     )
   },
-  // It has no command for this.
+  // OpenCode has no command for this.
   async rename({ store, id }, title) {
     const database = openDatabase(databaseOf(store), 'write')
     try {

@@ -3,7 +3,7 @@
 import type { Entry, Step, StoredSession } from '../history-contract'
 import { parseLine } from '../kit/line-reader'
 import { fieldsOf, jsonText, stringOf, textOf } from '../kit/loose-json'
-import { openDatabase, readDatabase } from './database'
+import { openDatabase, readDatabase } from '../kit/sqlite'
 
 const PARTS = `FROM part JOIN message ON message.id = part.message_id WHERE message.session_id = ?
   ORDER BY message.time_created, message.id, part.id`

@@ -2,17 +2,11 @@ import { existsSync } from 'node:fs'
 import { basename, dirname, resolve } from 'node:path'
 import type { Database } from 'better-sqlite3'
 import { messageOf } from '../../../shared/protocol/messages'
-import type {
-  CommandParts,
-  Environment,
-  Invocation,
-  SessionLookup,
-  SessionRef,
-} from '../descriptor'
+import type { Environment, SessionLookup, SessionRef } from '../descriptor'
 import { homeOf } from '../kit/environment'
-import { DATABASE_NAME, databaseOf, readDatabase } from './database'
-
-type Place = Pick<Invocation, 'cwd' | 'env'>
+import { readDatabase } from '../kit/sqlite'
+import { atHome, type Place, type StoreVariables } from '../kit/store-location'
+import { DATABASE_NAME, databaseOf } from './database'
 
 export const SESSION_ID = /^ses_[0-9A-Za-z]+$/
 const PLACEHOLDER_TITLE = /^(New|Child) session - \d{4}-\d\d-\d\dT[\d:.]+Z$/
@@ -28,7 +22,7 @@ export function storeOf({ cwd, env }: Place): string {
 }
 
 /** `XDG_DATA_HOME` would also move the sign-in, and the data of every program that the agent runs. */
-export function storeVariables(store: string, place: Place): Omit<CommandParts, 'args'> {
+export function storeVariables(store: string, place: Place): StoreVariables {
   return { env: store === storeOf(place) ? {} : { OPENCODE_DB: databaseOf(store) } }
 }
 
@@ -45,7 +39,7 @@ export async function findSession(
   env: Environment,
   cwd?: string,
 ): Promise<SessionLookup> {
-  const store = session.store ?? storeOf({ cwd: homeOf(env), env })
+  const store = session.store ?? storeOf(atHome(env))
   try {
     const file = databaseOf(store)
     const row = readDatabase(file, (database) =>

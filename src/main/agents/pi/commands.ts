@@ -3,7 +3,7 @@
 import type { CommandParts, ResumeRequest } from '../descriptor'
 import { type CommandRules, commandRules } from '../kit/command-rules'
 import { parser, SESSION_ID, savesNothing } from './arguments'
-import { storeVariables } from './store'
+import { storeVariables } from './location'
 
 const shape = { parser, sessionId: SESSION_ID, leadElsewhere: ['--fork', '--no-session'] }
 const resuming = commandRules({ ...shape, resumeFlag: '--session' })

@@ -4,9 +4,9 @@ import { copyScriptPlugin } from '../kit/script-plugin'
 import { savesNothing } from './arguments'
 import { commands } from './commands'
 import { hookEvents } from './events'
-import { history } from './history'
+import { storeOf } from './location'
 import { oneShot } from './one-shot'
-import { findSession, storeOf } from './store'
+import { sessions } from './store'
 
 export const pi: AgentDescriptor = defineAgent({
   id: 'pi',
@@ -20,7 +20,7 @@ export const pi: AgentDescriptor = defineAgent({
     store: ['PI_CODING_AGENT_DIR', 'PI_CODING_AGENT_SESSION_DIR'],
     transient: /^(AI_AGENT|PI_(CODING_AGENT|SESSION_(ID|FILE)|PROVIDER|MODEL|REASONING_LEVEL))$/,
   },
-  history,
+  ...sessions,
   oneShot,
   ...commands,
   storeOf,
@@ -34,5 +34,4 @@ export const pi: AgentDescriptor = defineAgent({
   // A word that starts with @ would name a file.
   withPrompt: (args, prompt) => [...args, '--', prompt.replace(/^@/, ' @')],
   readEvent: hookEvents.read,
-  findSession,
 })

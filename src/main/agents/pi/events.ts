@@ -9,7 +9,7 @@ import {
 
 import type { Fields } from '../kit/loose-json'
 import { SESSION_ID } from './arguments'
-import { storeHolding } from './store'
+import { storeHolding } from './location'
 
 function statusIn({ idle }: Fields): Meaning {
   return idle === false ? WORKING : IDLE

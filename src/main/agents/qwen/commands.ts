@@ -1,17 +1,16 @@
 import * as z from 'zod'
-import { HostError } from '../../../shared/protocol/messages'
 import type { CommandKind } from '../descriptor'
 import type { OneShot } from '../history-contract'
 import { findFlag } from '../kit/arguments'
 import { type CommandRules, commandRules } from '../kit/command-rules'
 import { parseJson } from '../kit/files'
 import { isYolo } from '../kit/gemini-family'
-import { checkExtraArguments } from '../kit/one-shot'
+import { checkExtraArguments, checkPrompt } from '../kit/one-shot'
 import { UUID } from '../kit/session-ids'
 import { parser } from './arguments'
 import { storeVariables } from './store'
 
-const LEAVES_SESSION = /^\s*\/(branch|cd|clear|continue|new|reset|resume)(\s|$)/
+const LEAVING_COMMANDS = ['branch', 'cd', 'clear', 'continue', 'new', 'reset', 'resume']
 
 const Result = z.object({
   type: z.literal('result'),
@@ -48,8 +47,7 @@ export const oneShot: OneShot = {
       extraArgs,
       ({ role, name }) => role === 'drop' || name.endsWith('chat-recording'),
     )
-    if (LEAVES_SESSION.test(prompt))
-      throw new HostError('invalid', 'That command would take Qwen Code to another session.')
+    checkPrompt(prompt, 'Qwen Code', LEAVING_COMMANDS)
     const parts = rules.resume(request)
     const args = [...parts.args, ...extraArgs, '--output-format', 'json']
     return { ...parts, args, input: prompt }

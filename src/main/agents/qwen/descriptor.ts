@@ -2,9 +2,9 @@ import type { AgentDescriptor } from '../descriptor'
 import { defineAgent } from '../kit/define-agent'
 import { classify, oneShot, rules } from './commands'
 import { hookEvents } from './events'
-import { history } from './history'
 import { attach, hooksSilenced } from './hooks'
-import { findHolders, findSession, inspect, storeOf } from './store'
+import { findHolders, inspect } from './processes'
+import { sessions, storeOf } from './store'
 
 export const qwen: AgentDescriptor = defineAgent({
   id: 'qwen',
@@ -23,7 +23,7 @@ export const qwen: AgentDescriptor = defineAgent({
     transient:
       /^QWEN_(CODE|PROJECT_DIR|CODE_(CLI|(AGENT|PROMPT|SESSION)_ID|LAUNCHER_PID|MODEL|MODEL_IDENTITY|NO_RELAUNCH|PROJECT_DIR|RELAUNCH_ARGS|STARTUP_VERSION|(MANAGED_NPM|MESSAGING|PRIVATE)_\w+))$/,
   },
-  history,
+  ...sessions,
   oneShot,
   inspect,
   ...rules,
@@ -33,6 +33,5 @@ export const qwen: AgentDescriptor = defineAgent({
   attach,
   withPrompt: (args, prompt) => [...args, `--prompt-interactive=${prompt}`],
   readEvent: hookEvents.read,
-  findSession,
   findHolders,
 })

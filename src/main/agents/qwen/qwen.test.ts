@@ -11,8 +11,8 @@ import {
   words,
 } from '../test-support'
 import { qwen } from './descriptor'
-import { history } from './history'
 
+const { history } = qwen
 const HOOKS = JSON.parse(fixture('qwen', 'hooks.json'))
 const TRANSCRIPT = fixture('qwen', 'transcript.jsonl')
 const id = HOOKS.start.session_id

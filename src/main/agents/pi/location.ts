@@ -1,0 +1,60 @@
+// A store is Pi's own folder, with `sessions/--<cwd>--/*.jsonl`, or a flat folder that the user chose.
+import { existsSync } from 'node:fs'
+import { basename, dirname, join, resolve } from 'node:path'
+import * as z from 'zod'
+import type { Environment } from '../descriptor'
+import { findFlag } from '../kit/arguments'
+import { homeOf } from '../kit/environment'
+import { parseJson, textOrEmpty } from '../kit/files'
+import { expandPath, type Place, realFolder } from '../kit/store-location'
+import { parser } from './arguments'
+
+type Launch = Place & { args?: string[] }
+
+export const PROJECT_FOLDER = /^--.*--$/s
+
+const Settings = z.object({ sessionDir: z.string().min(1) })
+
+export function defaultStore(env: Environment): string {
+  return resolve(homeOf(env), '.pi', 'agent')
+}
+
+export function agentFolder(place: Launch): string {
+  return expandPath(place, place.env.PI_CODING_AGENT_DIR || defaultStore(place.env))
+}
+
+function chosenFolder(place: Launch): string | undefined {
+  const inSettings = (folder: string): string | undefined =>
+    parseJson(textOrEmpty(join(folder, 'settings.json')), Settings)?.sessionDir
+  return (
+    findFlag(parser.parse(place.args ?? []), '--session-dir')?.values[0] ||
+    place.env.PI_CODING_AGENT_SESSION_DIR ||
+    inSettings(join(place.cwd, '.pi')) ||
+    inSettings(agentFolder(place))
+  )
+}
+
+export function storeHolding(file: string): string {
+  const [folder, above] = [dirname(file), dirname(dirname(file))]
+  const isFiled = PROJECT_FOLDER.test(basename(folder)) && basename(above) === 'sessions'
+  return isFiled ? dirname(above) : folder
+}
+
+export function storeOf(place: Launch): string {
+  const chosen = chosenFolder(place)
+  return chosen ? storeHolding(join(expandPath(place, chosen), 'any.jsonl')) : agentFolder(place)
+}
+
+export function projectFolder(store: string, cwd: string): string {
+  const name = realFolder(cwd)
+    .replace(/^[/\\]/, '')
+    .replace(/[/\\:]/g, '-')
+  return join(store, 'sessions', `--${name}--`)
+}
+
+/** Names only the sessions' folder, so that the sign-in and the settings stay the launch's own. */
+export function storeVariables(store: string, place: Launch): Environment {
+  if (store === storeOf(place)) return {}
+  const filed = projectFolder(store, place.cwd)
+  return { PI_CODING_AGENT_SESSION_DIR: existsSync(filed) ? filed : store }
+}
