@@ -1,4 +1,5 @@
 import type { Command } from 'commander'
+import { table } from './support'
 
 /** Each is shown in the help of its verb, and of that verb's group. */
 export const EXAMPLES = [
@@ -70,27 +71,27 @@ const FIRST_STEPS: [example: string, does: string][] = [
   ['check', 'see what a reboot would do now'],
 ]
 
-function showAfterHelp(command: Command, lines: string[]): void {
-  const text = lines.map((line) => `  reprise ${line}`).join('\n')
-  if (text) command.addHelpText('after', `\nExamples:\n${text}`)
+function showAfterHelp(command: Command, lines: () => string[]): void {
+  command.addHelpText('after', () => {
+    const text = lines()
+      .map((line) => `  reprise ${line}`)
+      .join('\n')
+    return text && `\nExamples:\n${text}`
+  })
 }
 
 function addBelow(group: Command, prefix: string): void {
   for (const command of group.commands) {
     const path = `${prefix}${command.name()} `
-    showAfterHelp(
-      command,
-      EXAMPLES.filter((example) => `${example} `.startsWith(path)),
-    )
+    showAfterHelp(command, () => EXAMPLES.filter((example) => `${example} `.startsWith(path)))
     addBelow(command, path)
   }
 }
 
-/** Call it once every verb is there. */
+/** Call after every verb has been added. */
 export function addExamples(program: Command): void {
-  showAfterHelp(
-    program,
-    FIRST_STEPS.map(([example, does]) => `${example.padEnd(32)}# ${does}`),
+  showAfterHelp(program, () =>
+    table(FIRST_STEPS.map(([example, does]) => [example, `# ${does}`])).split('\n'),
   )
   addBelow(program, '')
 }

@@ -46,12 +46,18 @@ export function warn(message: string): void {
   process.stderr.write(`reprise: ${printable(message)}\n`)
 }
 
+/** Lines columns up by the cells that a terminal gives each character. */
 export function table(rows: string[][]): string {
-  const widthOf = (column: number): number =>
-    Math.max(...rows.map((row) => row[column]?.length ?? 0))
-  const pad = (row: string[]): string =>
-    row.map((cell, column) => cell.padEnd(widthOf(column))).join('  ')
-  return rows.map((row) => pad(row).trimEnd()).join('\n')
+  // Loaded on first use: its Unicode tables would slow the start of every command, and of the host.
+  const { default: stringWidth }: typeof import('string-width') = require('string-width')
+  const shown = rows.map((row) => row.map(printable))
+  const widths: number[] = []
+  for (const row of shown)
+    for (const [column, cell] of row.entries())
+      widths[column] = Math.max(widths[column] ?? 0, stringWidth(cell))
+  const pad = (cell: string, column: number): string =>
+    cell + ' '.repeat((widths[column] ?? 0) - stringWidth(cell))
+  return shown.map((row) => row.map(pad).join('  ').trimEnd()).join('\n')
 }
 
 export function seconds(text: string): number {

@@ -1,15 +1,9 @@
 // The capability gate: a host is never asked to start an agent that it does not know.
+import { compareVersions, validate } from 'compare-versions'
 import { agentCapability } from '../../shared/protocol/agents'
 import type { HostInfo } from '../../shared/protocol/state'
 import { agentName } from '../agents/lookup'
 import { CAPABILITIES, VERSION } from '../machine/host/version'
-
-/** Negative when `a` is the older. A pre-release is older than its release. */
-export function compareVersions(a: string, b: string): number {
-  const key = (version: string): string =>
-    version.includes('-') ? version.replace('-', '.0.') : `${version}.1`
-  return key(a).localeCompare(key(b), 'en', { numeric: true })
-}
 
 export function missingCapabilities(info: HostInfo | null): string[] {
   return info ? CAPABILITIES.filter((capability) => !info.capabilities.includes(capability)) : []
@@ -22,6 +16,8 @@ export function gateRefusal(host: string, info: HostInfo, agent: string | null):
 }
 
 export function downgradeRefusal(host: string, info: HostInfo): string | null {
+  if (!validate(info.version))
+    return `${host} gives its version as "${info.version}", so Reprise cannot tell which is newer.`
   if (compareVersions(info.version, VERSION) <= 0) return null
   return `${host} runs Reprise ${info.version}, which is newer than this one (${VERSION}).`
 }

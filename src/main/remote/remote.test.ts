@@ -3,7 +3,6 @@ import { expect, test } from 'vitest'
 import { paneSchema } from '../../shared/protocol/schemas'
 import { EMPTY_STATE } from '../machine/store/stored-state'
 import { allTabs, panesOfTabs } from '../server/layout/layout'
-import { compareVersions } from './gate'
 import { backOffMs } from './link-keeper'
 import { PaneCopies } from './pane-copies'
 import { RelayedViewer } from './relayed-viewer'
@@ -24,11 +23,6 @@ const pane = (id, fields = {}) => ({
 const stateOf = (open, closed = []) => ({
   panes: Object.fromEntries(open.map((one) => [one.id, one])),
   closedPanes: closed.map((id) => ({ id })),
-})
-
-test('versions are ordered by number, and a pre-release comes before its release', () => {
-  const ordered = ['0.1.0-beta.2', '0.1.0-beta.10', '0.1.0', '0.1.9', '0.1.10', '0.2.0', '10.0.0']
-  expect(ordered.toReversed().sort(compareVersions)).toEqual(ordered)
 })
 
 test('the wait between tries doubles up to half a minute', () => {

@@ -3,6 +3,7 @@
 import { readdir, readFile, realpath, stat } from 'node:fs/promises'
 import { isAbsolute, join, parse, sep } from 'node:path'
 import type { SshCandidate } from '../../../shared/protocol/remote'
+import { decodeText } from '../../base/text'
 import { parseDestination } from './destination'
 
 /** The patterns of every `Host` line that a setting is under. Null under a `Match`. */
@@ -62,10 +63,7 @@ async function expandGlob(pattern: string): Promise<string[]> {
 async function readLines(file: string): Promise<string[]> {
   try {
     if (!(await stat(file)).isFile()) return []
-    const bytes = await readFile(file)
-    const order = bytes.toString('hex', 0, 2)
-    const encoding = order === 'fffe' ? 'utf-16le' : order === 'feff' ? 'utf-16be' : 'utf-8'
-    return new TextDecoder(encoding).decode(bytes).split(/\r\n?|\n/)
+    return decodeText(await readFile(file)).split(/\r\n?|\n/)
   } catch {
     return []
   }

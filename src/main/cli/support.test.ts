@@ -1,0 +1,13 @@
+import { expect, test } from 'vitest'
+import { table } from './support'
+
+test('columns line up after wide characters, emoji, accents and control characters', () => {
+  const names = ['plain', '日本語', '👩‍💻', 'cafe\u0301', '\x1b[1m']
+  expect(table(names.map((name) => [name, '|'])).split('\n')).toEqual([
+    'plain   |',
+    '日本語  |',
+    '👩‍💻      |',
+    'cafe\u0301    |',
+    '\uFFFD[1m    |',
+  ])
+})

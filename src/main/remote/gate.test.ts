@@ -1,0 +1,17 @@
+import { expect, test, vi } from 'vitest'
+import { downgradeRefusal } from './gate'
+
+vi.mock('../machine/host/version', () => ({ VERSION: '0.9.0', CAPABILITIES: [] }))
+
+const refusalOf = (version) => downgradeRefusal('devbox', { version })
+
+test('versions are ordered by number, and a pre-release comes before its release', () => {
+  for (const version of ['0.1.10', '0.9.0-beta.10', '0.9.0', '0.9.0+build-5'])
+    expect(refusalOf(version)).toBeNull()
+  for (const version of ['0.9.1', '0.10.0-beta.2', '0.10.0', '10.0.0'])
+    expect(refusalOf(version)).toContain(`runs Reprise ${version}, which is newer`)
+})
+
+test('a host with a version that cannot be ordered is not replaced', () => {
+  expect(refusalOf('nightly')).toContain('gives its version as "nightly"')
+})
