@@ -1,4 +1,5 @@
 // All that the host knows about an agent. Nothing outside this folder branches on an agent's name.
+// `defineAgent`, in the kit, supplies the defaults.
 
 import type { ProcessInfo } from '../platform/processes'
 import type { Inspection, OneShot, OutsideProcess, SessionHistory } from './history-contract'
@@ -16,7 +17,7 @@ export type { CommandParts, Container, Environment, Invocation, ResumeRequest, S
 export type CommandKind =
   /** An interactive session, which Reprise tracks. */
   | 'conversation'
-  /** Long-running and without a session, such as a gateway. It is started again on restore. */
+  /** Long-running and without a session, such as a gateway. A restore starts the service again. */
   | 'service'
   /** Subcommands, one-shots, `--version`: passed through untouched. */
   | 'other'
@@ -42,9 +43,9 @@ export interface AgentEvent {
   bypassesPermissions?: boolean
   /** The worktree that the agent made for this session. The record's folder moves there. */
   cwd?: string
-  /** Whether it has tasks or timers that outlast the turn. */
+  /** Whether the agent has tasks or timers that outlast the turn. */
   hasBackgroundWork?: boolean
-  /** The agent's reason for ending the session; it comes back in `judgeExit`. */
+  /** The agent's reason for ending the session. The host passes it to `judgeExit`. */
   endReason?: string
 }
 
@@ -89,7 +90,7 @@ export type StopMethod =
 
 export interface ManagedHooksRequest {
   env: Environment
-  /** Stores that launches have used, besides the one that `env` names. */
+  /** Stores that launches have used, besides the store that `env` names. */
   stores: string[]
   /** The bundle's `resources` folder. */
   resources: string
@@ -106,7 +107,7 @@ export interface ManagedStore {
 export interface ManagedHooks {
   /** What will change, for the user to consent to. */
   consent: string
-  /** Idempotent and quick: it runs before every launch, so that later profiles are covered. */
+  /** Idempotent and quick: runs before every launch, so that later profiles are covered. */
   install(request: ManagedHooksRequest): ManagedStore[]
   remove(request: ManagedHooksRequest): ManagedStore[]
   status(request: ManagedHooksRequest): ManagedStore[]
@@ -117,36 +118,36 @@ export interface AgentDescriptor {
   name: string
   /** What the menu starts, unless settings override it. The first word is the program's name. */
   defaultCommand: [string, ...string[]]
-  /** Package and module names by which `npx`, `uvx`, `node` and `python -m` reach it. */
+  /** Package and module names by which `npx`, `uvx`, `node` and `python -m` reach the agent. */
   packages: string[]
   installHint: string
   variables: {
-    /** Decide whose account it runs under. */
+    /** Variables that decide whose account the agent runs under. */
     credentials: string[]
-    /** Decide where its sessions are. Recorded with every launch. */
+    /** Variables that decide where the agent's sessions are. Recorded with every launch. */
     store: string[]
-    /** Set for the agent's children, or for one run only. They never reach a pane. */
+    /** Variables that the agent sets for its children, or for one run only. They never reach a pane. */
     transient: RegExp
   }
-  /** Other names that its program has, on PATH or as a process's title. */
+  /** Other names that the agent's program has, on PATH or as a process's title. */
   aliases?: string[]
-  /** For one that is recognised by several words, such as `python tool.py`. */
+  /** For an agent that is recognised by several words, such as `python tool.py`. */
   programWords?: string[]
-  /** It calls `reprise track`, perhaps only once, in place of hooks. */
+  /** The agent calls `reprise track`, perhaps only once, in place of hooks. */
   reportsByCommand?: boolean
   /**
    * `hook`: a resumed agent names its session unasked. `prompt`: hooks wait for the next message,
-   * so only `observeSession` can confirm it sooner.
+   * so only `observeSession` can confirm a resume sooner.
    */
   confirmsBy: 'hook' | 'prompt'
   /** Set when no safe resume is known: what the user is told, before and after a reboot. */
   notResumable?: string
-  /** Two that start together in one folder harm each other, so a restore starts them in turn. */
+  /** Two of this agent harm each other if they start together in one folder, so a restore starts them in turn. */
   startsAlone?: boolean
-  /** What starts a line in its prompt, where Ctrl+J would submit that. */
+  /** The key that starts a new line in the agent's prompt, where Ctrl+J would submit the prompt. */
   newLineKey?: string
   managedHooks?: ManagedHooks
-  /** Absent where its store cannot be read. */
+  /** Absent where the agent's store cannot be read. */
   history?: SessionHistory
   oneShot?: OneShot
 
@@ -162,29 +163,41 @@ export interface AgentDescriptor {
 
   /** Computed anew for each launch. The arguments go straight after the program's words. */
   attach(request: AttachRequest): Promise<CommandParts>
-  /** Null for payloads that are malformed, or come from a subagent, side chat or review. */
+  /**
+   * Null for payloads that are malformed, or come from a subagent, side chat or review. Codex and
+   * Droid mark some of these only in the transcript, so their readers open that file.
+   */
   readEvent(payload: unknown): AgentEvent | null
   /** The session on screen, from evidence other than hooks. */
   observeSession?(observation: Observation): Promise<SessionRef | null>
-  /** Asked in mid-turn, for what hooks leave out. @param since when one last gave a status, in epoch ms */
+  /**
+   * Asked in mid-turn, for changes that hooks leave out.
+   * @param since when a hook last gave a status, in epoch milliseconds
+   */
   observeStatus?(session: SessionRef, env: Environment, since: number): AgentStatus | null
   /** For an agent whose terminal title shows changes that no hook reports. */
   statusInTitle?(title: string): AgentStatus | null
   /** For an agent in another terminal, which is to be moved into a pane. */
   inspect?(running: OutsideProcess): Promise<Inspection>
-  /** `unknown` leaves it to the host's rule about keystrokes and timing. */
+  /** `unknown` leaves the verdict to the host's rule about keystrokes and timing. */
   judgeExit(exit: AgentExit): 'quit' | 'died' | 'unknown'
-  /** `processes` is the launch's tree. With it, a stop command is never aimed at another's. */
+  /** @param processes the launch's tree, so that a stop command is never aimed at another launch */
   stopMethod(invocation: Invocation, processes?: ProcessInfo[]): StopMethod
 
-  /** @param cwd where it would resume. An agent that finds sessions by folder has it `missing` elsewhere. */
+  /** @param cwd where the session would resume. An agent that files by folder finds it only there. */
   findSession(session: SessionRef, env: Environment, cwd?: string): Promise<SessionLookup>
   /** Live processes that have the session open, by the agent's own locks or registry. */
   findHolders(session: SessionRef, env: Environment, processes: ProcessInfo[]): Promise<number[]>
-  /** Pure. Never carries a prompt, and has exactly one resume argument when given a session. */
+  /**
+   * Never carries a prompt, and has exactly one resume argument when given a session. Pure, except
+   * that Qwen Code, Pi and OpenCode look at the disk to choose the variable that names the store.
+   */
   resume(request: ResumeRequest): CommandParts
   /** The arguments for a new conversation that starts on this prompt and stays open. */
   withPrompt?(args: string[], prompt: string): string[]
-  /** Like `resume`, but opens a copy under a new id. Absent where the agent has no argument for that. */
+  /**
+   * Like `resume`, but opens a copy under a new id. Absent where the agent has no argument for a
+   * fork. Gemini CLI forks a file, so its `fork` searches the store.
+   */
   fork?(request: ResumeRequest & { session: SessionRef }): CommandParts
 }

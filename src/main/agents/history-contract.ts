@@ -22,11 +22,11 @@ export interface StoredSession {
   file: string
   /** Changes whenever the transcript does. */
   stamp: string
-  /** The position just past its last line or row. */
+  /** The position just past the transcript's last line or row. */
   extent: number
   changedAt: number
   kind?: 'memory'
-  /** Facts that the store keeps outside the transcript. They win over those in it. */
+  /** Facts that the store keeps outside the transcript. They win over facts in the transcript. */
   facts?: SessionFacts
 }
 
@@ -38,7 +38,7 @@ export interface SessionFacts {
   cwd?: string
   /** Set for a subagent, a delegate or a side chat. */
   parentId?: string
-  /** Why the agent cannot resume it. */
+  /** Why the agent cannot resume the session. */
   unresumable?: string
 }
 
@@ -49,13 +49,13 @@ export interface Reading {
   entries?: Entry[]
   /** As the agent wrote it: a date in text, or epoch seconds or milliseconds. */
   time?: unknown
-  /** Later ones win, except for `cwd`. */
+  /** Later lines' facts win, except for `cwd`. */
   facts?: SessionFacts
 }
 
 export interface Step extends Reading {
   position: number
-  /** Where to go on from. */
+  /** The position of the next step. */
   end: number
 }
 
@@ -70,7 +70,7 @@ export interface SessionHistory {
   /** Every store that this environment leads to, profiles included. They need not exist. */
   stores(env: Environment): string[]
   isStore(folder: string): boolean
-  /** Throws if the store cannot be read. One that is not there is empty. */
+  /** Throws if the store cannot be read. A missing store is empty. */
   scan(store: string): StoreScan
   read(session: StoredSession, from: number): Iterable<Step>
   /** Stays the same while all that comes before `position` does, so that reading can go on. */
@@ -80,14 +80,14 @@ export interface SessionHistory {
   /** For a session that has gone: whether the user removed it with the agent's own command. */
   wasDeleted?(session: LocatedSession, copy: { store: string; madeAt: number }): boolean
   rename?(session: LocatedSession, title: string, agent: Invocation): Promise<void>
-  /** @param ids all of the conversation's, oldest first */
+  /** @param ids all of the conversation's ids, oldest first */
   remove(session: LocatedSession, ids: string[], agent: Invocation): Promise<void>
 }
 
 interface OneShotRequest extends ResumeRequest {
   session: SessionRef
   prompt: string
-  /** The user's own, for this turn. */
+  /** The user's own arguments, for this turn. */
   extraArgs: string[]
 }
 
@@ -102,7 +102,7 @@ interface OneShotAnswer {
 export interface OneShot {
   /** Throws if the prompt or `extraArgs` would lead to another session. */
   command(request: OneShotRequest): CommandParts & { input?: string }
-  /** Runs just before the command. @returns what to do once that has ended */
+  /** Runs just before the command. @returns what to do once the command has ended */
   prepare?(session: SessionRef, invocation: Invocation): (() => void) | undefined
   read(output: ProgramOutput): OneShotAnswer
 }
@@ -112,5 +112,5 @@ export interface OutsideProcess extends Invocation {
   processes: ProcessInfo[]
 }
 
-/** What is known for certain of an agent that has no hooks; otherwise why it cannot be told. */
+/** What is known for certain of an agent that has no hooks; otherwise why its session is in doubt. */
 export type Inspection = { session: LocatedSession; isIdle: boolean | null } | { doubt: string }

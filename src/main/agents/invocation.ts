@@ -5,15 +5,15 @@ export type Environment = Record<string, string>
 /** A conversation, named by the agent's own id. */
 export interface SessionRef {
   id: string
-  /** The folder of the store that owns it: a config folder, or a profile's home. */
+  /** The store that holds the conversation: a config folder, or a profile's home. */
   store: string | null
 }
 
 /** Where an agent runs that shares only a home folder with this machine. */
 export interface Container {
-  /** Runs the words that follow it in there. */
+  /** The command that runs the words after it inside the container. */
   prefix: string[]
-  /** On this machine. */
+  /** The shared home folder's path on this machine. */
   home: string
   homeInside: string
 }
@@ -24,9 +24,9 @@ export interface Invocation {
   program: string[]
   args: string[]
   cwd: string
-  /** The whole environment. Stores are found through this, never through the host's own. */
+  /** The whole environment. Stores are found through it, never through the host's own environment. */
   env: Environment
-  /** The prefix gets `login`, and the agent what `env` has beyond that. */
+  /** The prefix runs with `login`. The agent also gets the variables in which `env` differs. */
   container?: Container & { login: Environment }
 }
 

@@ -7,7 +7,7 @@ import { AGENTS } from './registry'
 
 let customAgents: AgentDescriptor[] = []
 
-/** For the whole process, as the settings are. */
+/** Replaces the custom agents for this whole thread. */
 export function setCustomAgents(definitions: Record<string, CustomAgent>): void {
   customAgents = Object.entries(definitions).map(([id, agent]) => customDescriptor(id, agent))
 }
@@ -24,7 +24,7 @@ export function findAgent(id: string): AgentDescriptor | undefined {
 export function requireAgent(id: string): AgentDescriptor {
   const agent = findAgent(id)
   if (agent) return agent
-  const known = allAgents().map((one) => one.id)
+  const known = allAgents().map((other) => other.id)
   throw new HostError('invalid', `"${id}" is not an agent. Use one of ${known.join(', ')}.`)
 }
 

@@ -16,7 +16,7 @@ function tokensOf(line: string, env: Record<string, string>): ParseEntry[] {
   try {
     return parse(line, valueFor)
   } catch {
-    // It throws on an expansion that it cannot read, such as `${a:-$(b)}`. The rest still tells what ran.
+    // shell-quote throws on an expansion such as `${a:-$(b)}`. The other words still tell what ran.
     return parse(line.replace(/\$+\{/g, '{'), valueFor)
   }
 }

@@ -15,7 +15,7 @@ const Result = z.object({
   result: z.string().optional(),
   errors: z.array(z.string()).optional(),
 })
-/** With `--verbose` it prints every message, and the result last. */
+/** With `--verbose`, Claude Code prints every message, and the result last. */
 const Output = z.preprocess((value) => (Array.isArray(value) ? value.at(-1) : value), Result)
 
 export const oneShot: OneShot = {

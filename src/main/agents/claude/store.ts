@@ -61,7 +61,7 @@ export const sessions: JsonlStore = jsonlStore({
     return custom?.customTitle || titles.findLast((title) => title.type === 'ai-title')?.aiTitle
   },
   searched: ({ store }) => join(store, 'projects'),
-  // Reprise removes these itself, since Claude Code has no command that deletes one session.
+  // Reprise deletes these files itself, since Claude Code has no command that deletes one session.
   filesOf: (session) => ({
     own: transcriptsOf(session)
       .flatMap((transcript) => [transcript, join(dirname(transcript), session.id)])

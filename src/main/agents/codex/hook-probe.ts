@@ -8,7 +8,7 @@ import { askAppServer } from './app-server'
 /** Hook keys, each with its hash. */
 export type HookHashes = Record<string, string>
 
-/** It takes half a second, but `npx` may first have to fetch Codex. */
+/** A probe takes half a second, but `npx` may first have to fetch Codex. */
 const PROBE_TIMEOUT_MS = 30_000
 
 const Hook = z.object({ key: z.string(), currentHash: z.string(), source: z.string() })

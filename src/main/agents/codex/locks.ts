@@ -1,5 +1,5 @@
 // Codex holds `<store>/thread-writer-locks/<id>.lock` open for each session that it has loaded.
-// The files outlive it, so only an open one means anything.
+// The files outlive Codex, so only a file that is open counts as a lock.
 
 import { realpathSync } from 'node:fs'
 import { basename, dirname } from 'node:path'

@@ -23,7 +23,7 @@ export const oneShot: OneShot = {
     const extra = parser.parse(extraArgs).flags
     // Codex refuses most flags when they are given twice.
     const isReplaced = ({ name }: Flag): boolean =>
-      !/^--(config|add-dir|enable|disable)$/.test(name) && extra.some((one) => one.name === name)
+      !/^--(config|add-dir|enable|disable)$/.test(name) && extra.some((flag) => flag.name === name)
     const recorded = parser.parse(parts.args).flags.filter((flag) => !isReplaced(flag))
     const flags = [...recorded, ...extra].flatMap(wordsForExec)
     const own = ['--skip-git-repo-check', '--json'].filter((flag) => !flags.includes(flag))

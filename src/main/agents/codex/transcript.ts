@@ -3,7 +3,7 @@
 import type { Entry, Reading } from '../history-contract'
 import { type Fields, fieldsOf, jsonText, stringOf, textOf } from '../kit/loose-json'
 
-/** The thread that started this one, unless this is a conversation of its own. */
+/** The thread that started a subagent or side chat. Undefined for a conversation of its own. */
 export function parentOf(header: Fields): string | undefined {
   const spawn = fieldsOf(fieldsOf(fieldsOf(header.source).subagent).thread_spawn)
   const parent = stringOf(header.parent_thread_id) ?? stringOf(spawn.parent_thread_id)
@@ -11,7 +11,7 @@ export function parentOf(header: Fields): string | undefined {
   return isAside ? (parent ?? stringOf(header.forked_from_id) ?? 'unknown') : undefined
 }
 
-/** The thread whose transcript holds this one's earlier turns. */
+/** The thread whose transcript holds a fork's earlier turns. */
 export function baseOf(header: Fields): string | undefined {
   return stringOf(fieldsOf(header.history_base).thread_id)
 }
@@ -35,7 +35,7 @@ function messageIn(event: Fields): Entry | null {
   return isAnswer ? { role: 'assistant', text } : null
 }
 
-/** Its messages repeat the events, among injected context, so only tool calls are taken. */
+/** Messages among response items repeat the events, among injected context, so only tool calls are taken. */
 function toolUseIn(item: Fields): Entry | null {
   const type = stringOf(item.type) ?? ''
   if (type.endsWith('_call_output')) return { role: 'tool', text: textOf(item.output) }

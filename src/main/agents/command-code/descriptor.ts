@@ -7,7 +7,7 @@ export const commandCode: AgentDescriptor = defineAgent({
   id: 'command-code',
   name: 'command-code',
   packages: ['command-code'],
-  // It is also installed as `cmd`, which is the Windows shell's name.
+  // The program is also installed as `cmd`, which is the Windows shell's name.
   aliases: ['cmdc', 'commandcode'],
   variables: { credentials: ['COMMAND_CODE_API_KEY'] },
   ...notResumable(

@@ -28,7 +28,7 @@ function holds({ pid }: ProcessInfo, store: string, id: string): boolean {
   }
 }
 
-/** Those of the first Copilot in the tree that has any. Others below it were started by its tools. */
+/** The open sessions of the first Copilot in the tree that has any. Later Copilots are its tools'. */
 function openSessions(
   processes: ProcessInfo[],
   env: Environment,
@@ -41,7 +41,7 @@ function openSessions(
   return null
 }
 
-/** `/new` keeps the last session open behind the new one. The title then names the one in front. */
+/** `/new` keeps the last session open in the background. The title names the session in front. */
 export async function observeSession(observation: Observation): Promise<SessionRef | null> {
   const open = openSessions(observation.processes, observation.env)
   if (!open) return null

@@ -3,7 +3,7 @@ import { commandRules } from '../kit/command-rules'
 import { UUID } from '../kit/session-ids'
 import { storeVariables } from './store'
 
-/** They open a chat: a new one, one from a list, and the latest. */
+/** The subcommands that open a chat: new, picked from a list, or the latest. */
 const CHAT_COMMANDS = ['agent', 'ls', 'resume']
 
 export const grammar: Grammar = {

@@ -4,9 +4,9 @@ import { STANDING_FORWARD_COMMAND } from '../../platform/programs'
 import { hookEvents } from './events'
 
 const ENTRY = JSON.stringify({ command: STANDING_FORWARD_COMMAND, timeout: 5 })
-/** Two spaces mark a key that Reprise added, so that an empty one of the user's is left alone. */
+/** Two spaces mark a key that Reprise added, so that an empty key of the user's is left alone. */
 const OWN_COLON = ':  '
-/** What a file that Reprise made comes down to. Its space tells it from an empty one of the user's. */
+/** A file that Reprise made, without the hooks. The space tells it from a user's empty object. */
 export const NEW_FILE = '{ \n}\n'
 
 type Path = string[]
@@ -43,7 +43,7 @@ function withKey(text: string, path: Path, value: string): string {
 
 const UP_TO_COMMA = /^(\s|\/\/.*\n|\/\*([^*]|\*(?!\/))*\*\/)*,/
 
-/** Takes one comma with it, wherever the user's later edits have left that. */
+/** Removes a node and one comma beside it, on whichever side the user's edits have left a comma. */
 function without(text: string, node: Node, lead = ''): string {
   const endOf = ({ offset, length }: Node): number => offset + length
   const dropComma = (rest: string): string => rest.replace(UP_TO_COMMA, (gap) => gap.slice(0, -1))

@@ -8,7 +8,7 @@ import { findSession, storeOf } from './store'
 export const cursor: AgentDescriptor = defineAgent({
   id: 'cursor',
   name: 'Cursor',
-  // It is also installed as `agent`, a name that other programs have too.
+  // Cursor is also installed as `agent`, a name that other programs have too.
   defaultCommand: ['cursor-agent'],
   installHint: 'curl -fsS https://cursor.com/install | bash',
   variables: {

@@ -26,14 +26,14 @@ function remove(config: string): void {
   })
 }
 
-/** The one file serves every store, so they all get the same answer. */
+/** A single `hooks.json` serves every store, so all stores get the same answer. */
 function forAllStores(change: (config: string) => void) {
   return ({ env, stores }: ManagedHooksRequest): ManagedStore[] => {
     const config = join(homeOf(env), '.cursor', 'hooks.json')
     const state: Omit<ManagedStore, 'store'> = { installed: false, problem: null }
     const isInstalled = (): boolean => existsSync(config) && inConfig(config, hasHooks)
     try {
-      // Known beforehand too, so that a removal that fails is seen to have left them in.
+      // Checked beforehand too, so that a failed removal reports the hooks as still installed.
       state.installed = isInstalled()
       change(config)
       state.installed = isInstalled()

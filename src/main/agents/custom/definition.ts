@@ -13,7 +13,7 @@ export const SESSION_ID_RULE =
 
 const INTERPRETERS = /^(env|node|bun|deno|npx|uvx?|ruby|perl|python[\d.]*)$/
 
-/** The words that both commands start with, such as `python tool.py`. They are how it is recognised. */
+/** The words that both commands start with, such as `python tool.py`. They identify the agent. */
 export function programOf({ command, resume }: { command: string[]; resume: string[] }): string[] {
   const end = command.findIndex((word, at) => word !== resume[at])
   const shared = end < 0 ? command : command.slice(0, end)

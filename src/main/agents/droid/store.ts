@@ -82,7 +82,7 @@ export const sessions: JsonlStore = jsonlStore({
   isResumable: (transcript) => hasEntry(transcript, Turn),
   titleOf: (transcript) => headerOf(transcript)?.title,
   searched: ({ store }) => join(store, 'sessions'),
-  // Reprise removes these itself, since Droid has no command that deletes a session.
+  // Reprise deletes these files itself, since Droid has no command that deletes a session.
   filesOf: (session) => ({
     own: transcriptsOf(session).flatMap((transcript) => familyIn(dirname(transcript), session.id)),
   }),

@@ -57,7 +57,7 @@ function chatsNamedAfter(id: string, projects: string[], scan: FileScan): string
       return scan.namesIn(folder).map((name) => join(folder, name))
     })
     .filter((file) => CHAT_NAME.test(basename(file)) && basename(file).includes(id.slice(0, 8)))
-    .sort((one, other) => changedAt(other) - changedAt(one))
+    .sort((a, b) => changedAt(b) - changedAt(a))
 }
 
 /** The files that hold a turn of this session, newest first. A resume also makes a file with none. */
@@ -98,7 +98,7 @@ function list(store: string, scan: FileScan): void {
     }
   }
   // Resuming a chat of the older form leaves it beside its successor.
-  const oldestFirst = scan.sessions.toSorted((one, other) => one.changedAt - other.changedAt)
+  const oldestFirst = scan.sessions.toSorted((a, b) => a.changedAt - b.changedAt)
   const newest = new Map(oldestFirst.map((session) => [session.ids[0], session]))
   scan.sessions = [...newest.values()]
 }
@@ -129,17 +129,17 @@ export const sessions: JsonlStore = jsonlStore({
   isResumable: (chat, { id }) => resumableId(chat) === id,
   titleOf: (chat) => lastEntries(chat, Summary).at(-1)?.$set.summary,
   searched: ({ store, cwd }) => join(store, 'tmp') + (cwd ? `, among the chats of ${cwd}` : ''),
-  // Reprise removes these itself. Given an id that Gemini CLI does not list, `--delete-session`
+  // Reprise deletes these files itself. Given an id that Gemini CLI does not list, `--delete-session`
   // takes the leading digits for a position.
   filesOf,
-  // A project's name can since have gone to another folder, whose chats must not get these.
+  // A project's name can since have gone to another folder, which must not get this session.
   lacks({ file, target }) {
     const owner = rootOf(dirname(target))
     if (owner && owner !== rootOf(dirname(file)))
       throw new Error(`${dirname(target)} now holds the chats of ${owner}.`)
     return !owner
   },
-  // Gemini CLI's list shows the summary, and makes one up only for a chat that has none.
+  // Gemini CLI's list shows the summary, and generates a summary only for a chat that has none.
   async rename(session, summary) {
     const [chat] = chatsOf(session)
     if (!chat) throw new Error('Its chat was not found.')

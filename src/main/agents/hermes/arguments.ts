@@ -53,7 +53,7 @@ export const grammar: Grammar = {
   },
 }
 
-/** Hermes knows these only after the word `chat`. */
+/** Hermes knows these flags only after the word `chat`. */
 const CHAT_ONLY = ['--checkpoints', '--max-turns', '--source', '--verbose']
 
 export const parser: ArgumentParser = new ArgumentParser(grammar)
@@ -90,7 +90,7 @@ export function bypassFlag(args: string[]): string | null {
 
 function needsChatWord({ flags, subcommand }: ParsedArguments): boolean {
   return flags.some(({ name, role }) => {
-    // An unknown flag may be one of them.
+    // A flag that the table lacks may also be chat-only.
     const mayBeChatOnly = subcommand === 'chat' && !parser.knows(name)
     return role === 'keep' && (CHAT_ONLY.includes(name) || mayBeChatOnly)
   })

@@ -20,7 +20,7 @@ interface Config {
   root: Node | null
   enabled: unknown[]
   disabled: unknown[]
-  /** Everything else that it says. */
+  /** Everything else in the config. */
   rest: unknown
 }
 

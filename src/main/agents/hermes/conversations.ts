@@ -1,4 +1,5 @@
-// Groups the rows of `state.db` into conversations: a compression chain is one, a delegate a child.
+// Groups the rows of `state.db` into conversations: a compression chain is one conversation, and a
+// delegate is its child.
 
 import type { Database } from 'better-sqlite3'
 import type { StoredSession } from '../history-contract'
@@ -41,7 +42,7 @@ function readTotals(database: Database): Map<string, Totals> {
     SELECT session_id AS id, count(*) AS count, max(id) AS lastId, timestamp AS lastAt
     FROM messages GROUP BY session_id`
   const totals = database.prepare<[], Totals>(query).all()
-  return new Map(totals.map((one) => [one.id, one]))
+  return new Map(totals.map((total) => [total.id, total]))
 }
 
 function chainsOf(database: Database, rows: Row[]): Row[][] {

@@ -25,7 +25,7 @@ function createMissingTables(database: Database.Database): void {
 function copySession(database: Database.Database, id: string): void {
   const columns = sharedColumns(database, 'sessions')
   const values = columns.map((name) => {
-    // Titles are unique, and another session may have taken this one.
+    // Titles are unique, and another session may have taken this title.
     if (name === 'title')
       return 'iif(title IN (SELECT title FROM main.sessions WHERE id != @id), NULL, title)'
     const hasParent = 'parent_session_id IN (SELECT id FROM main.sessions)'

@@ -74,7 +74,7 @@ function stores(env: Environment): string[] {
   return [home, ...roots.flatMap((root) => [root, ...namedProfilesOf(root)])]
 }
 
-/** Hermes removes sessions by itself only with `auto_prune`. Otherwise it takes a reset, or the user. */
+/** Hermes removes sessions by itself only with `auto_prune`. Other causes are a reset and the user. */
 function wasDeleted({ store }: LocatedSession, copy: { store: string; madeAt: number }): boolean {
   const config = parseDocument(textOrEmpty(join(store, 'config.yaml')))
   if (config.getIn(['sessions', 'auto_prune']) === true) return false
@@ -88,7 +88,7 @@ function wasDeleted({ store }: LocatedSession, copy: { store: string; madeAt: nu
   return kept > 0 && everWritten >= kept && statSync(databaseOf(store)).birthtimeMs <= copy.madeAt
 }
 
-/** These exit with 0 even when they refuse, so callers read the store back. */
+/** `hermes sessions` exits with 0 even when it refuses, so callers read the store back. */
 function sessionsCommand(
   store: string,
   agent: Invocation,

@@ -43,7 +43,7 @@ interface Written {
 
 /**
  * Compression writes second copies of the messages that it spares, on both sides of its summary.
- * They keep their first time, or get about the summary's. Tool results may have been shortened.
+ * A copy keeps its original's time, or gets about the summary's time. Tool results may have been shortened.
  */
 function repeatsIn(database: Database, ids: string): Set<number> {
   const isSummary = "(content LIKE '[CONTEXT %' OR content LIKE '[PRIOR CONTEXT %')"

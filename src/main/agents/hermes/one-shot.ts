@@ -6,7 +6,7 @@ import { parser, resume } from './arguments'
 import { databaseOf } from './database'
 import { folderOf } from './profiles'
 
-/** Hermes takes the prompt only as an argument, and Linux allows one of 128 KiB. */
+/** Hermes takes the prompt only as an argument, and Linux allows 128 KiB for each argument. */
 const MAX_PROMPT_BYTES = 120 * 1024
 
 /** @returns the system prompt that was stored before */
@@ -61,7 +61,7 @@ export const oneShot: OneShot = {
   read({ stdout, stderr, status }) {
     const [, sessionId = null] = [...stderr.matchAll(/^session_id: (\S+)/gm)].at(-1) ?? []
     const text = stdout.trim()
-    // It prints a model's refusal as if that were the answer.
+    // Hermes prints a model's refusal as if that were the answer.
     return { sessionId, text, error: status !== 0 && text ? text : null }
   },
 }

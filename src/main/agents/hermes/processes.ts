@@ -18,7 +18,7 @@ const TERMINATE: StopMethod = { kind: 'signal', signal: 'SIGTERM' }
 
 /**
  * `gateway stop` stops whichever gateway the store names, and goes looking for others if it names
- * none. So it is used only when the store names this one.
+ * none. So the command is used only when the store names this pane's gateway.
  */
 function gatewayStop(invocation: Invocation, processes: ProcessInfo[] | undefined): StopMethod {
   const store = storeOf(invocation)

@@ -13,7 +13,7 @@ import { storeOf } from './store'
 const HOOK_TIMEOUT_SECONDS = 5
 const MANIFEST = join('plugins', 'managed', PLUGIN_ID, 'kimi.plugin.json')
 
-/** Kimi's payloads do not say which store they are from, so each is wrapped in one that does. */
+/** Kimi's payloads do not say which store they are from, so each is wrapped in an object that does. */
 function commandFor(store: string): string {
   if (!IS_POSIX) return STANDING_FORWARD_COMMAND
   const opening = quoteForSh(`{"store":${JSON.stringify(store)},"payload":`)

@@ -20,7 +20,7 @@ export const oneShot: OneShot = {
     checkExtraArguments(parser, extraArgs, ({ role }) => role === 'drop')
     const { args } = settingsOf(parser.parse(request.args), ({ name }) => MODES.includes(name))
     const parts = rules.resume({ ...request, args })
-    // It takes no prompt from standard input. Joined to its flag, none can read as another.
+    // Kimi takes no prompt from standard input. Joined with `=`, a prompt cannot read as a flag.
     const turn = ['--output-format', 'stream-json', `--prompt=${prompt}`]
     return { ...parts, args: [...parts.args, ...extraArgs, ...turn] }
   },

@@ -35,13 +35,13 @@ export async function findHolders(
 }
 
 export async function observeSession({ processes, env }: Observation): Promise<SessionRef | null> {
-  // With a nested Kiro in the tree, a lock may be that one's.
+  // With a nested Kiro in the tree, a lock may belong to the nested Kiro.
   if (processes.filter((live) => nameOf(live) === 'kiro-cli').length > 1) return null
   const store = storeOf(atHome(env))
   const folder = join(store, 'sessions', 'cli')
   const [id, another] = namesIn(folder)
     .flatMap((name) => /^(.*)\.lock$/.exec(name)?.[1] ?? [])
-    .filter((one) => holders(store, one, processes).length > 0)
-    .filter((one) => !parseJson(textOrEmpty(join(folder, `${one}.json`)), Child))
+    .filter((locked) => holders(store, locked, processes).length > 0)
+    .filter((locked) => !parseJson(textOrEmpty(join(folder, `${locked}.json`)), Child))
   return id && !another ? { id, store } : null
 }

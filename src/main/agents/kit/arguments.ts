@@ -24,7 +24,7 @@ export type FlagTable = Record<Role, Partial<Record<Arity, string[]>>>
 export interface Grammar {
   flags: FlagTable
   subcommands: string[]
-  /** Whether a bare word can be a prompt. If not, one after an unknown flag must be its value. */
+  /** Whether a bare word can be a prompt. If not, a word after an unknown flag is the flag's value. */
   takesPrompt: boolean
   /** Whether `--mod` stands for `--model`, as in Python's argparse. */
   abbreviations: boolean
@@ -105,7 +105,7 @@ export class ArgumentParser {
     const exact = this.specs.get(spelling)
     if (exact || !this.grammar.abbreviations) return exact
     const matches = [...this.specs].filter(([known]) => known.startsWith(spelling))
-    // An ambiguous one only ever worked if it meant a flag of one subcommand; none is replayed.
+    // An ambiguous abbreviation can only have meant a subcommand's flag, so it is not replayed.
     return (matches.find(([, spec]) => spec.role !== 'keep') ?? matches[0])?.[1]
   }
 
@@ -139,7 +139,7 @@ export class ArgumentParser {
   private readValues({ name, role, arity }: FlagSpec, spelling: string, rest: string[]): Flag {
     const isRequired = arity === 'one' || arity === 'many'
     const values = isRequired ? rest.splice(0, 1) : []
-    // Replayed without its value, it would take the resume flag for one.
+    // A flag that is replayed without its value would take the resume flag as the value.
     if (isRequired && values.length === 0) return { name, role: 'drop', values, words: [spelling] }
     if (arity === 'optional') values.push(...rest.splice(0, Math.min(1, countBare(rest))))
     if (arity === 'many') values.push(...rest.splice(0, countBare(rest)))

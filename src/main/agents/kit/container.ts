@@ -12,7 +12,7 @@ import type { Container, Invocation } from '../descriptor'
 /** A prefix such as `docker exec` passes no variables on, and a token must not be an argument. */
 const ENTER =
   '. "$0" || exit; unset REPRISE_HOOK_URL; rm -f "$0"; cd "$1" 2>/dev/null; shift; exec "$@"'
-/** For a container that never started. */
+/** The variables' file is removed after this long, in case the container never started. */
 const VARIABLES_LIFE_MS = 120_000
 const NOT_PASSED = /^(PATH|PWD)$/
 
@@ -20,7 +20,7 @@ export function sharedPath({ home }: Container, ...parts: string[]): string {
   return join(home, '.reprise', ...parts)
 }
 
-/** Makes a folder there. The container can write links, and must not lead this machine's writes elsewhere. */
+/** Makes a folder in the shared home. The container can write links, and must not lead this machine's writes elsewhere. */
 export function makeSharedFolder(container: Container, ...parts: string[]): string {
   const home = realpathSync(container.home)
   for (let depth = 0; depth <= parts.length; depth++) {
@@ -42,7 +42,7 @@ function pathsInside({ home, homeInside }: Container, text: string): string {
   return text.replace(new RegExp(`${literally(home)}(?![\\w.-])`, 'g'), () => homeInside)
 }
 
-/** What to start on this machine. */
+/** The invocation to start on this machine, so that the agent runs in its container. */
 export function enclosed(invocation: Invocation): Invocation {
   const { container, program, args, cwd, env } = invocation
   if (!container) return invocation

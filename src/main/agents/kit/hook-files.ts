@@ -13,7 +13,7 @@ export function commandHooks(events: string[], hook: { command: string; timeout:
   return JSON.stringify({ hooks: Object.fromEntries(hooks) }, null, 2)
 }
 
-/** What hooks are to one store. Each may throw, with the cause and the way out. */
+/** How hooks are put into one store. Each function may throw, with the cause and the way out. */
 export interface StoreHooks {
   consent: string
   storeOf(place: Place): string
@@ -22,7 +22,7 @@ export interface StoreHooks {
   isInstalled(store: string): boolean
 }
 
-/** Covers the store that the environment names and those that launches have used. */
+/** Covers the store that the environment names and the stores that launches have used. */
 export function inEveryStore(hooks: StoreHooks): ManagedHooks {
   const each =
     (change: (store: string, request: ManagedHooksRequest) => void) =>
@@ -47,7 +47,7 @@ export function inEveryStore(hooks: StoreHooks): ManagedHooks {
 
 /**
  * For an agent that loads hooks from files that can be Reprise's alone.
- * @param files the text of each, by its path in the store
+ * @param files the text of each file, by its path in the store
  */
 export function ownFiles(files: Record<string, string>): Omit<StoreHooks, 'consent' | 'storeOf'> {
   const paths = Object.keys(files)

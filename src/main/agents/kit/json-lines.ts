@@ -5,7 +5,7 @@ import type * as z from 'zod'
 import { decodeText } from '../../base/text'
 import { parseJson } from './files'
 
-/** Each is tried in turn: most searches end in the first, but one line can hold a whole image. */
+/** Sizes to try in turn. Most searches end within the first, but a single line can hold a whole image. */
 const HEAD_BYTES = [128 * 1024, 4 * 1024 * 1024]
 const TAIL_BYTES = 512 * 1024
 

@@ -28,7 +28,7 @@ interface Finding {
   transcriptsOf(search: Search): string[]
   /** False for a file that the agent would refuse or open empty, such as one with no turn. */
   isResumable(transcript: string, search: Search): boolean
-  /** Set when the agent would not open this transcript from `search.cwd`. It replaces `searched`. */
+  /** Set when the agent would not open this transcript from `search.cwd`. The text replaces that of `searched`. */
   outOfReach?(transcript: string, search: Search): string | null
   titleOf(transcript: string, search: Search): string | undefined
   /** Names the place, for the message about a missing session. */
@@ -42,7 +42,10 @@ type Transcripts =
 interface Contents
   extends Pick<SessionHistory, 'isStore' | 'rename' | 'wasDeleted'>,
     Partial<Pick<SessionHistory, 'stores' | 'remove'>> {
-  /** What a session's id looks like. The default is a UUID. No other id reaches the layout. */
+  /**
+   * What a session's id looks like. The default is a UUID. Ids become parts of paths, so an id of
+   * another shape, such as a subagent's, has no files and never reaches the layout's functions.
+   */
   sessionId?: RegExp
   storeOf(place: Place): string
   /** Adds every transcript in the store to `scan`. */
@@ -91,11 +94,6 @@ function copy(layout: JsonlLayout, session: LocatedSession, toStore: string): vo
 
 export function jsonlStore(layout: JsonlLayout): JsonlStore {
   const { storeOf, isStore, rename, remove, wasDeleted } = layout
-  /** Ids become parts of paths, so an id of another shape must not get as far as a write. */
-  const checked = (session: LocatedSession): LocatedSession => {
-    if (isSessionId(layout, session.id)) return session
-    throw new Error(`"${session.id}" is not the id of a session in ${session.store}.`)
-  }
   const history: SessionHistory = {
     // The usual store, and the store that the environment's variables name.
     stores: (env) =>
@@ -112,12 +110,20 @@ export function jsonlStore(layout: JsonlLayout): JsonlStore {
         ? layout.read(session, from)
         : readLines(session.file, from, (line) => layout.interpret(line, session.file)),
     fingerprint: fileFingerprint,
-    copy: (session, toStore) => copy(layout, checked(session), toStore),
+    copy(session, toStore) {
+      if (isSessionId(layout, session.id)) copy(layout, session, toStore)
+    },
     wasDeleted,
-    rename: rename && (async (session, title, agent) => rename(checked(session), title, agent)),
+    rename:
+      rename &&
+      (async (session, title, agent) => {
+        if (isSessionId(layout, session.id)) return rename(session, title, agent)
+        throw new Error(`"${session.id}" is not the id of a session that can be renamed.`)
+      }),
     async remove(session, ids, agent) {
-      if (remove) return remove(checked(session), ids, agent)
-      for (const path of layout.filesOf(checked(session)).own)
+      if (!isSessionId(layout, session.id)) return
+      if (remove) return remove(session, ids, agent)
+      for (const path of layout.filesOf(session).own)
         await rm(path, { recursive: true, force: true })
     },
   }

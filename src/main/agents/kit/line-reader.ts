@@ -5,13 +5,13 @@ import { decodeText } from '../../base/text'
 export interface JsonLine {
   position: number
   end: number
-  /** Usually one. None for a blank line. */
+  /** The line's objects: usually one, and none for a blank line. */
   values: Record<string, unknown>[]
   isDamaged: boolean
 }
 
 const BLOCK_BYTES = 256 * 1024
-/** Several times a line that holds a pasted image. A longer one counts as damaged. */
+/** Several times the size of a line with a pasted image. A longer line counts as damaged. */
 const MAX_LINE_BYTES = 32 * 1024 * 1024
 const NEWLINE = 0x0a
 
@@ -26,7 +26,7 @@ function parseObject(text: string): Record<string, unknown> | null {
   }
 }
 
-/** After a crash, an agent appends its next line straight onto the cut one. */
+/** After a crash, an agent appends its next line straight onto the cut line. */
 function trailingObject(text: string): Record<string, unknown> | null {
   let depth = 0
   let isInString = false

@@ -10,15 +10,15 @@ export type { ProgramOutput }
 
 export interface RunOptions {
   input?: string
-  /** Keeps its input open, and ends it once this is true of what it has printed. */
+  /** Keeps the program's input open, and ends the program once its output passes this test. */
   isDone?(stdout: string): boolean
   signal?: AbortSignal
 }
 
-/** It takes a second or two, but `npx` may first have to fetch the agent. */
+/** A command takes a second or two, but `npx` may first have to fetch the agent. */
 const COMMAND_LIMIT_MS = 60_000
 const MAX_OUTPUT_LENGTH = 64 * 1024 * 1024
-/** A background job that it started can hold its output open for ever. */
+/** A background job that the program started can hold the output open for ever. */
 const LAST_OUTPUT_MS = 500
 
 /** The end of what a program printed, for an error message. */
@@ -64,7 +64,7 @@ export function runProgram(
         if (name === 'stdout' && isDone?.(output.stdout)) killGroup(child)
       })
     }
-    // A broken pipe means that it has ended, which its status reports.
+    // A broken pipe means that the program has ended, which its status reports.
     child.stdin?.on('error', () => {})
     if (isDone) child.stdin?.write(input)
     else child.stdin?.end(input)

@@ -1,7 +1,8 @@
 // What yargs allows beyond other parsers.
 import { ArgumentParser, type Flag, type Grammar, type ParsedArguments } from './arguments'
 
-const dashed = (name: string): string => name.replace(/[A-Z]/g, (one) => `-${one.toLowerCase()}`)
+const dashed = (name: string): string =>
+  name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)
 
 export class YargsParser extends ArgumentParser {
   /** The main spelling of each flag that is a switch, by all of its spellings. */

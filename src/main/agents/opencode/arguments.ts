@@ -51,7 +51,7 @@ export function classify(args: string[]): CommandKind {
   return serves && flags.every(({ role }) => role !== 'other') ? 'service' : rules.classify(args)
 }
 
-/** A session returns to its own folder. A new one needs the project, unless the pane has moved there. */
+/** A session returns to its own folder. A new session needs the project, unless the pane has moved there. */
 export function resume(request: ResumeRequest): CommandParts {
   const { args, cwd, session } = request
   const parts = rules.resume(request)

@@ -15,7 +15,7 @@ export function databaseOf(store: string): string {
 
 /**
  * Whoever opens the database first locks it to rebuild its log's index. An OpenCode that starts at
- * that moment dies of "database is locked", so Reprise goes first, and stays while one starts.
+ * that moment dies of "database is locked", so Reprise goes first, and stays while OpenCode starts.
  */
 export function holdOpenForStart(file: string): void {
   try {

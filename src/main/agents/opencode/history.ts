@@ -48,7 +48,7 @@ export const history: SessionHistory = {
   read: readParts,
   fingerprint: partsFingerprint,
   copy: ({ store, id }, toStore) => copyRows(id, databaseOf(store), databaseOf(toStore)),
-  // OpenCode never prunes sessions, so one that has left the same database was deleted in it.
+  // OpenCode never prunes sessions, so a session that has left the same database was deleted.
   wasDeleted({ store }, { madeAt }) {
     const stats = statSync(databaseOf(store), { throwIfNoEntry: false })
     return (

@@ -1,6 +1,6 @@
 import { ArgumentParser, findFlag, type Grammar, type ParsedArguments } from '../kit/arguments'
 
-/** `--session-id` lets the user choose one. A word that ends in `.jsonl` would be read as a path. */
+/** `--session-id` lets the user choose an id. A word that ends in `.jsonl` would be read as a path. */
 export const SESSION_ID = /^(?!.*\.jsonl$)[A-Za-z0-9]([\w.-]*[A-Za-z0-9])?$/
 
 export const grammar: Grammar = {
@@ -55,7 +55,7 @@ export const grammar: Grammar = {
   },
 }
 
-/** Each is one flag to Pi, though it looks like `-n` with a value, or like a cluster. */
+/** Pi reads each of these as a single flag, though it looks like `-n` with a value, or like a cluster. */
 const LONG_SPELLINGS = new Map([
   ['-na', '--no-approve'],
   ['-nbt', '--no-builtin-tools'],

@@ -19,7 +19,7 @@ const Result = z.object({
   result: z.string().optional(),
   error: z.object({ message: z.string() }).optional(),
 })
-/** It prints every message, and the result last. */
+/** Qwen Code prints every message, and the result last. */
 const Output = z.preprocess((value) => (Array.isArray(value) ? value.at(-1) : value), Result)
 
 export const rules: CommandRules = commandRules({

@@ -39,7 +39,9 @@ export async function attach(request: AttachRequest): Promise<CommandParts> {
   const own = { hooks: [{ type: 'command', name: HOOK_NAME, command, timeout: HOOK_TIMEOUT_MS }] }
   for (const event of hookEvents.names) {
     // The variable may have been inherited from an earlier launch.
-    const others = listOf(hooks[event]).filter((one) => listOf(one.hooks)[0]?.name !== HOOK_NAME)
+    const others = listOf(hooks[event]).filter(
+      (group) => listOf(group.hooks)[0]?.name !== HOOK_NAME,
+    )
     hooks[event] = [...others, own]
   }
   const digest = createHash('sha256').update(source).digest('hex').slice(0, 12)

@@ -33,9 +33,11 @@ export function configFolder(place: Place): string {
   return expandPath(place, place.env.QWEN_HOME || '~/.qwen')
 }
 
-/** The project's, then the user's. */
+/** The project's settings, then the user's. */
 export function settingsFiles(place: Place): string[] {
-  return [join(place.cwd, '.qwen'), configFolder(place)].map((one) => join(one, 'settings.json'))
+  return [join(place.cwd, '.qwen'), configFolder(place)].map((folder) =>
+    join(folder, 'settings.json'),
+  )
 }
 
 export function storeOf(place: Place): string {
@@ -112,7 +114,7 @@ export const sessions: JsonlStore = jsonlStore({
   titleOf: (transcript) => lastEntries(transcript, Title).at(-1)?.systemPayload.customTitle,
   searched: ({ store, cwd }) =>
     join(store, 'projects') + (cwd ? `, among the sessions of ${cwd}` : ''),
-  // Reprise removes these itself, since Qwen Code deletes a session only from inside its interface.
+  // Reprise deletes these files itself, since Qwen Code deletes a session only from inside its interface.
   filesOf,
   rename,
 })
