@@ -4,40 +4,41 @@ import { devNull } from 'node:os'
 import { join } from 'node:path'
 import type { ChangedFile, GitChanges } from '../../../shared/protocol/git'
 import { HostError } from '../../../shared/protocol/messages'
-import { baseSetting, type Checkout } from './git'
+import { baseSetting, type Checkout, commitOf, failureOf, type Git } from './git'
 
 const MAX_FILES = 2000
 const MAX_DIFF_BYTES = 1024 * 1024
-/** Counting lines means reading them, at every poll. */
+/** A new file's lines are counted by reading the file, at every poll. */
 const MAX_COUNTED_NEW_FILES = 200
 const PLAIN_DIFF = ['diff', '--no-ext-diff', '--no-textconv', '--no-color', '--find-renames']
 const KINDS: Record<string, ChangedFile['kind']> = { A: 'added', D: 'deleted', R: 'renamed' }
 
-/** A task's own base; for another branch, the repository's main one; on that, its last commit. */
-async function baseOf({ git, branch }: Checkout): Promise<{ name: string; commit: string }> {
-  const ofTask = branch && (await git.answer('config', baseSetting(branch)))
-  const usual = async (): Promise<string | null> => {
-    const remote = await git.answer('symbolic-ref', '--short', 'refs/remotes/origin/HEAD')
-    const names = [remote?.replace(/^origin\//, ''), 'main', 'master'].filter(
-      (name) => name !== undefined,
-    )
-    if (branch && names.includes(branch)) return null
-    const found = await git.answer(
-      'for-each-ref',
-      '--count=1',
-      '--format=%(refname:short)',
-      ...names.map((name) => `refs/heads/${name}`),
-    )
-    return remote ?? found
+/** The repository's main branch, or null if that is the branch that is checked out. */
+async function mainBranchOf({ git, branch }: Checkout): Promise<string | null> {
+  const remote = await git.answer('symbolic-ref', '--quiet', '--short', 'refs/remotes/origin/HEAD')
+  const names = [remote?.replace(/^origin\//, ''), 'main', 'master'].filter(
+    (name) => name !== undefined,
+  )
+  if (branch && names.includes(branch)) return null
+  const refs = names.map((name) => `refs/heads/${name}`)
+  return remote ?? git.answer('for-each-ref', '--count=1', '--format=%(refname:short)', ...refs)
+}
+
+/** What changes are measured from: a task's own base, else the main branch, else the last commit. */
+async function baseOf(checkout: Checkout): Promise<{ name: string; commit: string }> {
+  const { git, branch } = checkout
+  const head = await commitOf(git, 'HEAD')
+  if (!head) {
+    // Before the first commit, everything is new.
+    const emptyTree = await git.output(['hash-object', '-t', 'tree', '--stdin'])
+    return { name: 'HEAD', commit: emptyTree.trim() }
   }
-  const name = ofTask || (await usual())
-  const commit = name && (await git.answer('merge-base', '--end-of-options', name, 'HEAD'))
-  if (name && commit) return { name, commit }
-  // Before the first commit, everything is new.
-  const head =
-    (await git.answer('rev-parse', '--verify', '--quiet', 'HEAD')) ??
-    (await git.answer('hash-object', '-t', 'tree', '--stdin'))
-  return { name: 'HEAD', commit: head ?? 'HEAD' }
+  const ofTask = branch && (await git.answer('config', baseSetting(branch)))
+  const name = ofTask || (await mainBranchOf(checkout))
+  // The base may have been deleted since, or share no commit with this branch.
+  const tip = name && (await commitOf(git, name))
+  const commit = tip && (await git.answer('merge-base', tip, head))
+  return name && commit ? { name, commit } : { name: 'HEAD', commit: head }
 }
 
 /** Reads `--raw --numstat -z`: each file's status and paths, and then each file's counts. */
@@ -93,6 +94,14 @@ export async function listChanges(checkout: Checkout): Promise<GitChanges> {
   }
 }
 
+async function patchOfNewFile(git: Git, path: string): Promise<string> {
+  const args = [...PLAIN_DIFF, '--no-index', '--', devNull, path]
+  const output = await git.run(args)
+  // Here status 1 means either that the files differ, or that one of them cannot be read.
+  if (output.status === 0 || (output.status === 1 && output.stdout)) return output.stdout
+  throw failureOf(args, output)
+}
+
 /** One file's patch. */
 export async function diffOf(
   checkout: Checkout,
@@ -103,18 +112,11 @@ export async function diffOf(
   const isNew = (
     await git.fields('ls-files', '--others', '--exclude-standard', '-z', '--', path)
   ).includes(path)
-  const { stdout } = isNew
-    ? await git.run([...PLAIN_DIFF, '--no-index', '--', devNull, path])
-    : {
-        stdout: await git.output([
-          ...PLAIN_DIFF,
-          (await baseOf(checkout)).commit,
-          '--',
-          path,
-          ...(from ? [from] : []),
-        ]),
-      }
-  if (stdout.length > MAX_DIFF_BYTES)
+  const paths = from ? [path, from] : [path]
+  const patch = isNew
+    ? await patchOfNewFile(git, path)
+    : await git.output([...PLAIN_DIFF, (await baseOf(checkout)).commit, '--', ...paths])
+  if (patch.length > MAX_DIFF_BYTES)
     throw new HostError('failed', 'Its diff is over 1 MiB, which is too large to show.')
-  return stdout
+  return patch
 }

@@ -1,6 +1,7 @@
+import { stripVTControlCharacters } from 'node:util'
 import { HostError } from '../../../shared/protocol/messages'
 import type { Environment } from '../../agents/descriptor'
-import { lastWords, type ProgramOutput, runProgram } from '../../agents/kit/run-program'
+import { type ProgramOutput, runProgram } from '../../agents/kit/run-program'
 
 /** Looking must not take locks from an agent's own git, nor start programs that a repository names. */
 const QUIETLY = [
@@ -11,6 +12,21 @@ const QUIETLY = [
   '-c',
   'core.quotePath=false',
 ]
+
+/** Where only git's words tell an answer from a failure, git is asked for them in English. */
+const IN_ENGLISH = { LC_ALL: 'C', LANGUAGE: 'C' }
+/** A worktree that has lost its repository says "not a git repository: PATH", which is a fault. */
+const NO_REPOSITORY = /^fatal: not a git repository \(or any /im
+const CAUSE = /^(fatal|error):/m
+const MAX_CAUSE_LENGTH = 1000
+
+/** Git's cause comes first and its advice after, so the start of what it said is kept. */
+export function failureOf([command]: string[], { status, stderr }: ProgramOutput): HostError {
+  const fromCause = stderr.slice(Math.max(0, stderr.search(CAUSE)))
+  const words = stripVTControlCharacters(fromCause).replace(/\s+/g, ' ').trim()
+  const ending = status === null ? 'it was ended by a signal.' : `it ended with status ${status}.`
+  return new HostError('failed', `git ${command}: ${words.slice(0, MAX_CAUSE_LENGTH) || ending}`)
+}
 
 /** The system's git, in one folder. */
 export class Git {
@@ -23,8 +39,8 @@ export class Git {
     return new Git(cwd, this.env)
   }
 
-  run(args: string[], signal?: AbortSignal): Promise<ProgramOutput> {
-    const env = { ...this.env, GIT_TERMINAL_PROMPT: '0' }
+  run(args: string[], signal?: AbortSignal, variables: Environment = {}): Promise<ProgramOutput> {
+    const env = { ...this.env, GIT_TERMINAL_PROMPT: '0', ...variables }
     return runProgram(
       { program: ['git'], args: [...QUIETLY, ...args], cwd: this.cwd, env },
       { signal },
@@ -34,14 +50,19 @@ export class Git {
   /** Throws with git's own words. */
   async output(args: string[], signal?: AbortSignal): Promise<string> {
     const output = await this.run(args, signal)
-    if (output.status !== 0) throw new HostError('failed', `git ${args[0]}: ${lastWords(output)}`)
+    if (output.status !== 0) throw failureOf(args, output)
     return output.stdout
   }
 
-  /** One line, or null where git has no answer. */
+  /**
+   * One line, or null where git's answer is "none": no output, or status 1 with no error.
+   * Every other failure throws with git's own words.
+   */
   async answer(...args: string[]): Promise<string | null> {
-    const { status, stdout } = await this.run(args)
-    return (status === 0 && stdout.replace(/\n$/, '')) || null
+    const output = await this.run(args, undefined, IN_ENGLISH)
+    if (output.status === 0) return output.stdout.replace(/\n$/, '') || null
+    if (output.status === 1 && !CAUSE.test(output.stderr)) return null
+    throw failureOf(args, output)
   }
 
   /** For commands with `-z`. */
@@ -59,17 +80,24 @@ export interface Checkout {
   branch: string | null
 }
 
-/** Null outside a repository. */
+/** Null outside a repository. Throws with git's cause where git finds one and cannot use it. */
 export async function checkoutOf(git: Git): Promise<Checkout | null> {
-  const places = await git.answer(
+  const args = [
     'rev-parse',
     '--path-format=absolute',
     '--show-toplevel',
     '--git-dir',
     '--git-common-dir',
-  )
-  const [root, gitDir, commonDir] = places?.split('\n') ?? []
-  if (!root || !commonDir) return null
+  ]
+  const output = await git.run(args, undefined, IN_ENGLISH)
+  if (output.status !== 0) {
+    if (NO_REPOSITORY.test(output.stderr)) return null
+    throw failureOf(args, output)
+  }
+  const [root = '', gitDir, commonDir = ''] = output.stdout.split('\n')
+  // A git that does not know a flag prints the flag back.
+  if (root === '--path-format=absolute')
+    throw new HostError('failed', 'Reprise needs git 2.31 or newer.')
   const branch = await git.answer('branch', '--show-current')
   return { git: git.in(root), root, commonDir, isWorktree: gitDir !== commonDir, branch }
 }
@@ -78,6 +106,11 @@ export async function requireCheckout(git: Git): Promise<Checkout> {
   const checkout = await checkoutOf(git)
   if (checkout) return checkout
   throw new HostError('invalid', `${git.cwd} is not in a Git repository.`)
+}
+
+/** Null if the name leads nowhere, as `HEAD` does before the first commit. */
+export function commitOf(git: Git, name: string): Promise<string | null> {
+  return git.answer('rev-parse', '--verify', '--quiet', '--end-of-options', name)
 }
 
 /** Where a task's branch remembers what it started from. */

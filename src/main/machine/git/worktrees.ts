@@ -4,13 +4,13 @@ import { existsSync, lstatSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import type { WorktreeLoss } from '../../../shared/protocol/git'
 import { HostError } from '../../../shared/protocol/messages'
-import { baseSetting, type Checkout, checkoutOf } from './git'
+import { baseSetting, type Checkout, checkoutOf, commitOf, type Git } from './git'
 
 /** Checking out or deleting a large tree takes minutes. */
 const TREE_LIMIT_MS = 20 * 60 * 1000
 
 export async function startingPoint({ git, branch, root }: Checkout): Promise<string> {
-  const commit = await git.answer('rev-parse', '--verify', '--quiet', 'HEAD')
+  const commit = await commitOf(git, 'HEAD')
   if (!commit) throw new HostError('invalid', `${root} has no commit yet for a task to start from.`)
   return branch ?? commit
 }
@@ -21,6 +21,13 @@ function placeFor({ commonDir }: Checkout, branch: string): string {
   return join(`${main}.tasks`, branch.replaceAll('/', '-'))
 }
 
+async function isBranchName(git: Git, name: string): Promise<boolean> {
+  // `--branch` would refuse these two as well, but with the status of any other failure.
+  if (name.startsWith('-') || name === 'HEAD') return false
+  const ref = `refs/heads/${name}`
+  return (await git.answer('check-ref-format', '--normalize', ref)) === ref
+}
+
 /** @param reuse accept this task's worktree if it is there already, as after a set-up that failed */
 export async function addWorktree(
   checkout: Checkout,
@@ -28,9 +35,8 @@ export async function addWorktree(
   reuse: boolean,
 ): Promise<string> {
   const { git } = checkout
-  const isValid =
-    !branch.startsWith('-') && (await git.answer('check-ref-format', '--branch', branch)) === branch
-  if (!isValid) throw new HostError('invalid', `"${branch}" cannot be the name of a branch.`)
+  if (!(await isBranchName(git, branch)))
+    throw new HostError('invalid', `"${branch}" cannot be the name of a branch.`)
   const path = placeFor(checkout, branch)
   if (existsSync(path)) {
     if (reuse && (await checkoutOf(git.in(path)))?.branch === branch) return path
