@@ -10,6 +10,12 @@ import { copyDatabase, rollBackups } from './backups'
 import { type LoadedState, loadState } from './load'
 import { migrate } from './migrations'
 import type { HostMark, PaneRecord, SessionNote } from './records'
+import {
+  addSessionChanges,
+  CHANGES_PER_PANE,
+  pruneSessionChanges,
+  sessionChangesOf,
+} from './session-changes'
 import type { StoredRemote } from './stored-remote'
 import type { StoredState } from './stored-state'
 
@@ -110,12 +116,10 @@ export class Store {
     return true
   }
 
-  /** Every session that the pane has had, oldest first. */
+  /** The pane's latest changes of session, oldest first. */
   sessionHistory(paneId: PaneId): SessionChange[] {
-    const columns = 'pane_id AS paneId, agent, session_id AS sessionId, store, reason, at'
-    const query = `SELECT ${columns} FROM session_changes WHERE pane_id = ? ORDER BY rowid`
-    const stored = this.connect().prepare<[string], SessionChange>(query).all(paneId)
-    return [...stored, ...this.sessionChanges.filter((change) => change.paneId === paneId)]
+    const staged = this.sessionChanges.filter((change) => change.paneId === paneId)
+    return [...sessionChangesOf(this.connect(), paneId), ...staged].slice(-CHANGES_PER_PANE)
   }
 
   close(): void {
@@ -138,20 +142,21 @@ export class Store {
       'INSERT INTO remotes VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET remote = excluded.remote',
     )
     const removeRemote = database.prepare('DELETE FROM remotes WHERE name = ?')
-    const addChange = database.prepare(
-      'INSERT INTO session_changes VALUES (@paneId, @agent, @sessionId, @store, @reason, @at)',
-    )
     const putNote = database.prepare('INSERT OR REPLACE INTO session_notes VALUES (?, ?, ?, ?)')
+    // Reprise 0.1.0 pruned nothing, and may have been the last to use this database.
+    const isFirstWrite = this.revision === this.loaded.revision
     database.transaction(() => {
       putMeta.run('revision', String(this.revision + 1))
       for (const [key, value] of this.meta) putMeta.run(key, JSON.stringify(value))
-      for (const change of this.sessionChanges) addChange.run(change)
+      addSessionChanges(database, this.sessionChanges)
       for (const note of this.notes)
         putNote.run(note.agent, note.store, note.id, JSON.stringify(note))
       for (const [id, record] of this.panes) {
         if (record) putPane.run(id, JSON.stringify(record))
         else removePane.run(id)
       }
+      const removesPane = this.panes.values().some((record) => record === null)
+      if (isFirstWrite || removesPane) pruneSessionChanges(database)
       for (const [name, remote] of this.remotes) {
         if (remote) putRemote.run(name, JSON.stringify(remote))
         else removeRemote.run(name)
