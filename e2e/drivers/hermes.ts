@@ -1,5 +1,4 @@
 import { join } from 'node:path'
-import { expect } from '@playwright/test'
 import { stringify } from 'yaml'
 import type { AgentDriver } from '../support/agent-driver'
 import { writeFile } from '../support/files'
@@ -59,6 +58,5 @@ export const driver: AgentDriver = {
   startOver: { command: '/new', question: { text: 'Start a new session?', keys: 'y' } },
   quitCommand: '/quit',
   // Hermes reports the end of a turn just before its TUI takes commands again.
-  untilFree: (reprise, pane) =>
-    expect.poll(() => reprise.call('pane.read', { pane, lines: 2 })).not.toContain('interrupt'),
+  busyText: 'interrupt',
 }

@@ -1,6 +1,5 @@
 // What the tests need to know to run a real agent. Each has a file in `e2e/drivers`, named by its id.
 import { readdirSync } from 'node:fs'
-import type { Reprise } from './reprise'
 
 interface Place {
   home: string
@@ -53,8 +52,8 @@ export interface AgentDriver {
   /** The command for a new conversation, and the question that follows it, if any. */
   startOver: { command: string; question?: { text: string; keys: string } }
   quitCommand: string
-  /** Waits until the agent takes commands again, for agents where that is after the end of the turn. */
-  untilFree?(reprise: Reprise, pane: string): Promise<void>
+  /** In the last two lines until the agent takes commands, where that is after the turn's end. */
+  busyText?: string
 }
 
 const folder = new URL('../drivers/', import.meta.url)

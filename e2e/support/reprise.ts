@@ -157,7 +157,12 @@ export class Reprise {
   /** Submits a prompt or a command once the agent can take it. */
   async prompt(id: string, text: string): Promise<void> {
     const { agent } = await this.untilReady(id)
-    await DRIVERS[agent as string].untilFree?.(this, id)
+    const { busyText } = DRIVERS[agent as string]
+    if (busyText) {
+      await expect
+        .poll(() => this.call('pane.read', { pane: id, lines: 2 }))
+        .not.toContain(busyText)
+    }
     await this.enter(id, text)
   }
 
