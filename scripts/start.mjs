@@ -11,6 +11,7 @@ const NO_DISPLAY = `Reprise is built, but there is no display to open its window
 await main(async () => {
   // Before the build, which sets NODE_ENV.
   const env = environmentBeforeNpm()
+  console.log('To try Reprise with no account, on a mock model: npm run demo')
   ensureSystemPackages(APP_NEEDS)
   const runtime = await installAndBuild()
   if (!hasDisplay()) throw new SetupError(NO_DISPLAY)
