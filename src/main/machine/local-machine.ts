@@ -1,32 +1,39 @@
 // This computer as a machine: builds the parts that run its panes, and takes them down again.
+
 import { join } from 'node:path'
-import { messageOf, type TerminalMessage } from '../../shared/protocol/messages'
+import type { TerminalMessage } from '../../shared/protocol/messages'
 import type { Handlers } from '../../shared/protocol/methods'
 import type { PaneId } from '../../shared/protocol/pane'
 import type { ClosedPane, RestoreCause } from '../../shared/protocol/state'
-import { makePrivateFolder } from '../base/files'
 import type { Log } from '../base/log'
 import type { StatePaths } from '../platform/paths'
 import { processTable } from '../platform/processes'
+import { changeHostSetup } from '../platform/service/host-setup'
 import { AgentStores } from './agent-stores/agent-stores'
 import { consentMethods } from './agent-stores/consent-methods'
-import type { HostContext } from './context'
 import type { LoginEnvironment } from './environment/login-environment'
 import { type GitMethod, gitMethods } from './git/git-methods'
-import { startHookListener } from './hooks/listener'
+import { Asks } from './history/ask'
+import { History } from './history/history'
+import { Keeper } from './history/keeper'
+import { SessionNotes } from './history/notes'
 import type { Places } from './host/places'
 import type { StateFeed } from './host/state-feed'
 import { publishAgents, refreshAgents } from './launch/agent-list'
 import { Integration } from './launch/integration'
+import { type FileMethod, fileMethods } from './methods/file-methods'
 import { type HistoryMethod, historyMethods } from './methods/history-methods'
-import { type MachineMethod, machineMethods } from './methods/machine-methods'
+import { type PaneMethod, paneMethods } from './methods/pane-methods'
 import { resumeRecord } from './methods/resume-record'
+import type { LivePane } from './pane/live-pane'
+import { openPaneParts } from './pane-parts'
+import { checkRecords } from './plan/readiness'
 import { PlannedStop } from './restore/planned-stop'
-import { createServices } from './services'
+import { changeReport, reportElsewhere } from './restore/report'
+import { Restorer } from './restore/restorer'
 import type { ReadSettings } from './settings/machine-settings'
 import type { Store } from './store/store'
 import type { Viewer } from './terminal/contract'
-import { createTerminals } from './terminal/terminals'
 
 export interface LocalMachineNeeds {
   paths: StatePaths
@@ -41,6 +48,17 @@ export interface LocalMachineNeeds {
   /** The last host's runtime folder is still there; a reboot would have removed it. */
   runtimeSurvived: boolean
 }
+
+/** Calls about what runs on one machine, as opposed to the layout. */
+export type MachineMethod =
+  | PaneMethod
+  | FileMethod
+  | `hooks.${'status' | 'install' | 'remove'}`
+  | 'agents.list'
+  | 'host.setUp'
+  | 'restore.check'
+  | 'notice.dismiss'
+  | 'terminal.setColours'
 
 export interface LocalMachine {
   methods: Handlers<
@@ -66,65 +84,68 @@ export interface LocalMachine {
   dispose(): Promise<void>
 }
 
-/** @returns a promise that shells should wait for */
-function installIntegration(host: HostContext): Promise<unknown> {
-  let isFirst = false
-  // Reading them is what makes custom agents known, and they get shims too.
-  host.settings()
-  try {
-    makePrivateFolder(host.paths.spool)
-    isFirst = host.integration.install()
-  } catch (error) {
-    host.log(`Hooks and shell integration could not be written: ${messageOf(error)}`)
-  }
-  const fromLogin = host.login.base().then(({ PATH }) => host.integration.shimAgentsOn(PATH))
-  return isFirst ? fromLogin : Promise.resolve()
-}
-
 export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalMachine> {
-  const { paths, bundleDir, log, login, runtimeSurvived } = needs
+  const { paths, bundleDir, store, feed, places, login, settings, log, runtimeSurvived } = needs
   const boot = { bootId: await processTable.bootId(), runtimeSurvived }
   const stores = new AgentStores(paths, bundleDir)
+  const sources = { login, stores, settings }
   const integration = new Integration(paths.integration, bundleDir)
-  const host: HostContext = {
-    ...needs,
-    stores,
-    integration,
-    panes: new Map(),
-    hookUrl: '',
-    stopping: false,
-  }
-  const terminals = createTerminals({ workerFile: join(bundleDir, 'mirror-worker.cjs'), log })
-  const services = createServices(host, terminals, boot, installIntegration(host))
-  const { panes, tracker, restorer } = services
-  const listener = await startHookListener(
-    { hook: tracker.route, launch: services.typedLaunches.route },
-    log,
-  )
-  host.hookUrl = listener.url
-  const plannedStop = new PlannedStop(host, {
-    mark: () => restorer.markStopping(),
-    saveScreen: (pane) => panes.saveScreen(pane),
+  const open = new Map<PaneId, LivePane>()
+  const notes = new SessionNotes(store.loaded.notes, (note, durability) => {
+    // What a full disk refuses stays staged, and the store has told the user.
+    store.stageNote(note)
+    store.commit(durability)
   })
-  publishAgents(host, login.inherited)
-  void refreshAgents(host)
+  const history = new History({ ...sources, paths, bundleDir, panes: open }, notes)
+  const parts = await openPaneParts({
+    ...{ paths, bundleDir, store, feed, places, log, sources, integration, open },
+    putBack: (session) => history.putBack(session),
+  })
+  const { panes, creator, tracker, chores, terminals } = parts
+  const asks = new Asks(history)
+  const keeper = new Keeper({ panes: open, login, stores, feed, log }, history)
+  const restorer = new Restorer({ panes, sources, store, feed, places, log }, boot)
+  const plannedStop = new PlannedStop({
+    panes,
+    feed,
+    log,
+    markPlanned: () => restorer.markStopping(),
+  })
+  const agentList = { ...sources, feed, integration }
+  publishAgents(agentList, login.inherited)
+  void refreshAgents(agentList)
 
   return {
     methods: {
-      ...machineMethods(host, services),
-      ...consentMethods(stores, login, () => refreshAgents(host)),
+      ...paneMethods(panes, creator, store, settings),
+      ...fileMethods(panes, join(paths.home, 'uploads'), { login, settings, log }),
+      ...consentMethods(stores, login, () => refreshAgents(agentList)),
       ...gitMethods(paths.approvals, login),
-      ...historyMethods(host, services),
-      'records.resume': (params) => resumeRecord(host, services, params),
-      'restore.run': ({ paneIds }) => restorer.run(paneIds),
-      'restore.dismiss': () => restorer.changeReport({ dismissed: true }),
+      ...historyMethods(history, asks, panes, () => chores.forecastAll()),
+      'records.resume': (params) => resumeRecord(panes, restorer, params),
+      'restore.run': ({ paneIds }) => restorer.answer(paneIds),
+      'restore.dismiss': () => changeReport(feed, { dismissed: true }),
+      'restore.check': async () => {
+        login.forget()
+        const records = panes.all().map(({ record }) => record)
+        const [check] = await Promise.all([
+          checkRecords(sources, records, ({ id }) => Boolean(panes.get(id)?.agent)),
+          chores.forecastAll(),
+        ])
+        return check
+      },
+      'agents.list': () => refreshAgents(agentList),
+      'host.setUp': async ({ command, service }) =>
+        changeHostSetup({ paths, bundleDir, loginEnv: await login.base() }, { command, service }),
+      'notice.dismiss': ({ noticeId }) => feed.withdraw(noticeId),
+      'terminal.setColours': (colours) => terminals.setColours(colours),
     },
     attach: (paneId, send) => panes.find(paneId).terminal.attach(send),
-    recordOf: (paneId) => host.panes.get(paneId)?.record,
-    settingsChanged: () => void refreshAgents(host),
-    agentsDefined: () => void publishAgents(host, login.inherited),
+    recordOf: (paneId) => panes.get(paneId)?.record,
+    settingsChanged: () => void refreshAgents(agentList),
+    agentsDefined: () => void publishAgents(agentList, login.inherited),
     showClosedElsewhere: (closed) => panes.showClosedElsewhere(closed),
-    reportElsewhere: (...report) => restorer.reportElsewhere(...report),
+    reportElsewhere: (host, cause, paneIds) => reportElsewhere(feed, host, cause, paneIds),
     load: () => panes.load(),
     async restore() {
       await tracker.drainSpool()
@@ -133,12 +154,11 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
     stopPanes: (timeoutSeconds) => plannedStop.request(timeoutSeconds),
     async dispose() {
       await panes.finishClosing()
-      services.asks.cancelAll()
-      await services.keeper.stop()
-      await services.history.stop()
-      services.upkeep.stop()
-      listener.close()
-      await Promise.all([terminals.dispose(), stores.dispose()])
+      restorer.dispose()
+      asks.cancelAll()
+      await keeper.stop()
+      await history.stop()
+      await Promise.all([parts.dispose(), stores.dispose()])
     },
   }
 }

@@ -1,8 +1,10 @@
 // The loopback HTTP listener that agents' hooks and the shims call.
+
 import { once } from 'node:events'
 import { createServer, type IncomingMessage } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import type { Log } from '../../base/log'
+import { decodeText } from '../../base/text'
 import { hashToken } from '../launch/tokens'
 
 /** Tool events carry the tool's whole input and output. */
@@ -69,7 +71,7 @@ async function respond(
   if (!bytes) return refusal(413, `The body is over ${MAX_BODY_BYTES} bytes.`)
   let body: unknown
   try {
-    body = JSON.parse(new TextDecoder().decode(bytes))
+    body = JSON.parse(decodeText(bytes))
   } catch {
     return refusal(400, 'The body is not JSON.')
   }

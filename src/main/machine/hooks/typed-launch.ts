@@ -1,18 +1,20 @@
 // Registers an agent that a shim is about to exec.
+
 import * as z from 'zod'
 import { recogniseAgent } from '../../agents/command-line'
 import type { Environment } from '../../agents/descriptor'
+import type { ProcessIdentity } from '../../platform/processes'
 import { ancestryOf, isRunning, type ProcessInfo, processTable } from '../../platform/processes'
 import { findProgram } from '../../platform/programs'
-import type { HostContext } from '../context'
+import type { LoginEnvironment } from '../environment/login-environment'
 import { cleanEnvironment } from '../environment/variables'
-import { activateRun, commitRun, prepareRun } from '../launch/agent-run'
+import { prepareRun, type RunNeeds } from '../launch/agent-run'
 import { recordLaunch } from '../launch/launch-record'
 import { commandOfProcess, isInteractiveShell, typedWrapper } from '../launch/shells'
-import type { Exits } from '../pane/exits'
-import { type Child, type LivePane, outcome } from '../pane/live-pane'
-import type { Foreground } from '../watch/foreground'
+import type { LivePane, OpenPanes } from '../pane/live-pane'
+import type { Child } from '../pane/state/state'
 import { type HookRequest, type HookResponse, type Route, refusal } from './listener'
+import type { SessionTracker } from './session-tracker'
 
 const shimRequest = z.object({
   argv: z.array(z.string()).min(1),
@@ -45,16 +47,24 @@ async function findWrapper(
   return typed ?? (outermost ? commandOfProcess(outermost) : null)
 }
 
+export interface TypedLaunchNeeds extends RunNeeds {
+  panes: OpenPanes
+  login: LoginEnvironment
+  tracker: SessionTracker
+  /** An agent has the pane's variables, but does not run below the pane's process. */
+  onDetached(pane: LivePane, name: string, process: ProcessIdentity): void
+}
+
 export class TypedLaunches {
-  constructor(
-    private readonly host: HostContext,
-    private readonly exits: Exits,
-    private readonly foreground: Foreground,
-  ) {}
+  constructor(private readonly needs: TypedLaunchNeeds) {}
 
   readonly route: Route = (tokenHash) => {
-    const pane = this.host.panes.values().find(({ child }) => child?.shellTokenHash === tokenHash)
-    return pane ? (request) => pane.lifecycle.run(() => this.register(pane, request)) : null
+    const pane = this.needs.panes.values().find(({ child }) => child?.shellTokenHash === tokenHash)
+    if (!pane) return null
+    return async (request) => {
+      if (pane.state.life === 'stopping') return PASS_THROUGH
+      return (await pane.hold(() => this.register(pane, request))) ?? PASS_THROUGH
+    }
   }
 
   private async register(pane: LivePane, { pid, body }: HookRequest): Promise<HookResponse> {
@@ -68,13 +78,13 @@ export class TypedLaunches {
     const depth = ancestry.findIndex((ancestor) => ancestor.pid === child.pid)
     if (depth < 0) {
       // A tmux server started here keeps the pane's variables, but is no longer the pane's process.
-      if (ancestry[0]) this.foreground.noteDetachedAgent(pane, command.agent.name, ancestry[0])
+      if (ancestry[0]) this.needs.onDetached(pane, command.agent.name, ancestry[0])
       return PASS_THROUGH
     }
-    // Suspended with Ctrl+Z, most likely. It keeps the pane; the second shows as unprotected.
+    // An earlier agent, most likely suspended with Ctrl+Z, keeps the pane. The new one runs unprotected.
     const previous = pane.agent && pane.record.run?.process
     if (previous && (await isRunning(previous))) return PASS_THROUGH
-    await this.exits.agentEnded(pane, null)
+    await this.needs.tracker.agentEnded(pane, null)
 
     const { cwd } = request
     const env = cleanEnvironment(request.env)
@@ -83,17 +93,16 @@ export class TypedLaunches {
       origin: 'shell',
       cwd,
       actual: env,
-      login: await (env.DIRENV_DIR ? this.host.login.inFolder(cwd) : this.host.login.base()),
+      login: await (env.DIRENV_DIR ? this.needs.login.inFolder(cwd) : this.needs.login.base()),
       given: child.given,
       wrapper: await findWrapper(pane, child, ancestry.slice(1, depth + 1), request.env),
     })
     const invocation = { program: command.program, args: command.args, cwd, env }
-    const prepared = await prepareRun(this.host, { descriptor: command.agent, invocation, launch })
-    if (pane.child !== child || this.host.stopping) return PASS_THROUGH
-
-    commitRun(this.host, pane, prepared)
-    if (pane.record.launch?.id === launch.id) pane.outcome = outcome('live')
-    await activateRun(pane, prepared, pid)
-    return { status: 200, body: prepared.attach }
+    const run = await prepareRun(this.needs, { descriptor: command.agent, invocation, launch })
+    pane.dispatch({ kind: 'agent-typed', childPid: child.pid, pid, run })
+    // The pane refuses the agent if its shell has gone meanwhile, or the host is stopping.
+    return pane.agent?.tokenHash === run.tokenHash
+      ? { status: 200, body: run.attach }
+      : PASS_THROUGH
   }
 }

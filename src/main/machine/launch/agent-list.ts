@@ -4,10 +4,11 @@ import { splitEnvironment } from '../../agents/command-line'
 import type { Environment } from '../../agents/descriptor'
 import { allAgents } from '../../agents/lookup'
 import { findProgram } from '../../platform/programs'
-import type { HostContext } from '../context'
 import { applyDifference } from '../environment/variables'
+import type { StateFeed } from '../host/state-feed'
 import { CAPABILITIES } from '../host/version'
 import type { FactSources } from '../plan/sources'
+import type { Integration } from './integration'
 import { commandInSettings } from './intent'
 
 /** The agents that this build and the settings know, and where each is installed. */
@@ -32,19 +33,24 @@ export function listAgents(context: FactSources, env: Environment): AgentInfo[] 
   })
 }
 
+export interface AgentListNeeds extends FactSources {
+  feed: StateFeed
+  integration: Integration
+}
+
 /** Custom agents are in the handshake too, so that the gate treats them like any other. */
-export function publishAgents(host: HostContext, env: Environment): AgentInfo[] {
-  const { feed } = host
-  const agents = listAgents(host, env)
+export function publishAgents(needs: AgentListNeeds, env: Environment): AgentInfo[] {
+  const { feed } = needs
+  const agents = listAgents(needs, env)
   const capabilities = [
     ...new Set([...CAPABILITIES, ...agents.map(({ id }) => agentCapability(id))]),
   ]
   feed.set('info', { ...feed.state.info, capabilities })
   feed.set('agents', agents)
-  host.integration.shimAgentsOn(env.PATH)
+  needs.integration.shimAgentsOn(env.PATH)
   return agents
 }
 
-export async function refreshAgents(host: HostContext): Promise<AgentInfo[]> {
-  return publishAgents(host, await host.login.base())
+export async function refreshAgents(needs: AgentListNeeds): Promise<AgentInfo[]> {
+  return publishAgents(needs, await needs.login.base())
 }

@@ -1,13 +1,11 @@
-// The start of an agent's run, the same whether the host spawns it or a shim execs it.
+// Prepares an agent's run, the same whether the host spawns it or a shim execs it.
 
 import { messageOf } from '../../../shared/protocol/messages'
 import type { AgentDescriptor, CommandParts, Invocation } from '../../agents/descriptor'
 import { cleanTitle } from '../../base/titles'
-import { processTable } from '../../platform/processes'
-import type { HostContext } from '../context'
-import { NOTHING_TYPED } from '../hooks/silence'
-import type { LivePane } from '../pane/live-pane'
-import type { Launch, Run, Session } from '../store/records'
+import type { AgentStores } from '../agent-stores/agent-stores'
+import type { Launch, Session } from '../store/records'
+import type { Integration } from './integration'
 import { newToken } from './tokens'
 
 export interface AgentStart {
@@ -26,15 +24,20 @@ export interface PreparedRun extends AgentStart {
   requested: Session | null
 }
 
+export interface RunNeeds {
+  stores: AgentStores
+  integration: Integration
+}
+
 async function attachHooks(
-  host: HostContext,
+  { stores, integration }: RunNeeds,
   { descriptor, invocation, launch }: AgentStart,
 ): Promise<{ parts: CommandParts; unhooked: string | null }> {
   const none: CommandParts = { args: [], env: {} }
   if (launch.kind === 'service') return { parts: none, unhooked: null }
   try {
-    const { variables, ...places } = host.integration.hookPlaces(descriptor, invocation)
-    const { parts, unhooked } = await host.stores.attachHooks(descriptor, {
+    const { variables, ...places } = integration.hookPlaces(descriptor, invocation)
+    const { parts, unhooked } = await stores.attachHooks(descriptor, {
       ...invocation,
       ...places,
     })
@@ -46,11 +49,14 @@ async function attachHooks(
   }
 }
 
-async function requestedSession({ descriptor, invocation }: AgentStart): Promise<Session | null> {
+async function requestedSession(
+  stores: AgentStores,
+  { descriptor, invocation }: AgentStart,
+): Promise<Session | null> {
   const id = descriptor.requestedSession(invocation.args)
   if (!id) return null
-  const asked = { id, store: descriptor.storeOf(invocation) }
-  const lookup = await descriptor.findSession(asked, invocation.env, invocation.cwd)
+  const asked = { id, store: await stores.storeOf(descriptor, invocation) }
+  const lookup = await stores.findSession(descriptor, asked, invocation.env, invocation.cwd)
   if (lookup.kind === 'unchecked')
     return { ...asked, hadTurn: true, title: null, bypassesPermissions: null }
   if (lookup.kind !== 'found') return null
@@ -59,8 +65,8 @@ async function requestedSession({ descriptor, invocation }: AgentStart): Promise
 }
 
 /** Does all the waiting, and changes nothing about the pane. */
-export async function prepareRun(host: HostContext, start: AgentStart): Promise<PreparedRun> {
-  const { parts, unhooked } = await attachHooks(host, start)
+export async function prepareRun(needs: RunNeeds, start: AgentStart): Promise<PreparedRun> {
+  const { parts, unhooked } = await attachHooks(needs, start)
   const { token, hash } = newToken()
   return {
     ...start,
@@ -71,63 +77,6 @@ export async function prepareRun(host: HostContext, start: AgentStart): Promise<
       env: { ...parts.env, REPRISE_LAUNCH: token },
     },
     tokenHash: hash,
-    requested: start.restoring ? null : await requestedSession(start),
-  }
-}
-
-/** Stores the run before the process exists, so that nothing it reports can be lost. */
-export function commitRun(host: HostContext, pane: LivePane, prepared: PreparedRun): void {
-  const { launch, tokenHash, restoring, requested } = prepared
-  const expected = restoring?.expected ?? null
-  const run: Run = {
-    launch,
-    tokenHash,
-    process: null,
-    reporter: null,
-    expected,
-    session: requested,
-  }
-  const common = { run, midTurn: false, program: null, untracked: null }
-  pane.programRunning = false
-  if (!restoring && !requested && pane.record.session?.hadTurn) {
-    pane.update(common)
-    return
-  }
-  const session = restoring ? restoring.session : requested
-  if (session && session.id !== pane.record.session?.id) {
-    const { id: sessionId, store } = session
-    const reason = restoring ? 'successor' : 'resume'
-    const change = { paneId: pane.id, agent: launch.agent, sessionId, store, reason }
-    host.store.stageSessionChange({ ...change, at: Date.now() })
-  }
-  const cutOff = expected !== null && pane.record.cutOff
-  pane.update({ ...common, launch, session, cutOff, asleep: false })
-}
-
-export async function activateRun(
-  pane: LivePane,
-  prepared: PreparedRun,
-  pid: number,
-): Promise<void> {
-  const { descriptor, invocation, launch, tokenHash } = prepared
-  const reports = launch.kind === 'conversation' && !launch.unhooked
-  const status = reports ? 'starting' : 'idle'
-  pane.agent = {
-    descriptor,
-    invocation,
-    pid,
-    status,
-    endReason: null,
-    typing: NOTHING_TYPED,
-    lastHookAt: performance.now(),
-    hasBackgroundWork: false,
-    startedAt: performance.now(),
-  }
-  pane.terminalTitle = ''
-  pane.publish()
-  const started = (await processTable.get(pid))?.started
-  const { run } = pane.record
-  if (started && run?.tokenHash === tokenHash) {
-    pane.update({ run: { ...run, process: { pid, started } } }, 'written')
+    requested: start.restoring ? null : await requestedSession(needs.stores, start),
   }
 }

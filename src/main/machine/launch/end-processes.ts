@@ -1,4 +1,5 @@
 // Ends a pane's processes: the agent in its own way, then the rest as a closing terminal would.
+
 import { spawn } from 'node:child_process'
 import { HostError } from '../../../shared/protocol/messages'
 import type { AgentDescriptor, Invocation } from '../../agents/descriptor'
@@ -12,8 +13,6 @@ import {
   sendSignal,
 } from '../../platform/processes'
 import { findProgram } from '../../platform/programs'
-import { putAgentToRest } from '../pane/exits'
-import type { Child, LivePane } from '../pane/live-pane'
 
 /** An agent that is not mid-turn needs only the time to run its own exit handlers. */
 export const AGENT_GRACE_MS = 5000
@@ -22,6 +21,9 @@ const HANGUP_GRACE_MS = 1500
 const EXIT_LIMIT_MS = 5000
 /** An exit counts once the mirror has parsed the last output, and a busy worker is late with that. */
 const LAST_OUTPUT_LIMIT_MS = 60_000
+
+/** Milliseconds from now until an agent that was asked to stop is forced. It is read repeatedly. */
+export type TimeLeft = (method: 'signal' | 'command') => number
 
 export interface Ending {
   /** Processes to end, with their descendants. */
@@ -34,8 +36,7 @@ export interface Ending {
     descriptor: AgentDescriptor
     invocation: Invocation
   } | null
-  /** Milliseconds from now until an agent that was asked to stop is forced; read repeatedly. */
-  timeLeft(method: 'signal' | 'command'): number
+  timeLeft: TimeLeft
 }
 
 async function allGone(processes: ProcessInfo[]): Promise<boolean> {
@@ -108,34 +109,15 @@ export function graceFromNow(ms = AGENT_GRACE_MS): () => number {
   return () => end - performance.now()
 }
 
-async function hasExited({ pid, exited }: Child): Promise<boolean> {
+/** Waits for a child of the host that has been told to end, and throws if it never does. */
+export async function requireExit(pid: number, exited: Promise<unknown>): Promise<void> {
   const exitsWithin = (ms: number): Promise<boolean> =>
     within(
       ms,
       exited.then(() => true),
       false,
     )
-  if (await exitsWithin(EXIT_LIMIT_MS)) return true
-  return !(await processTable.get(pid)) && exitsWithin(LAST_OUTPUT_LIMIT_MS)
-}
-
-/** Empties a pane of processes, and keeps its record as it is. */
-export async function vacatePane(
-  pane: LivePane,
-  timeLeft: Ending['timeLeft'] = graceFromNow(),
-): Promise<void> {
-  const { child, agent } = pane
-  if (!child) return
-  child.dismissed = true
-  // Before it is asked: an agent that is told to stop may report that as the end of its turn.
-  if (agent && pane.record.midTurn) pane.update({ cutOff: true })
-  const reporter = pane.record.run?.reporter?.pid ?? null
-  const ending = { roots: [child.pid], session: child.pid, timeLeft }
-  await endProcesses({ ...ending, agent: agent && { ...agent, reporter } })
-  if (!(await hasExited(child))) {
-    child.dismissed = false
-    throw new HostError('failed', `Process ${child.pid} could not be ended. End it yourself.`)
-  }
-  // Its last hooks may still be in the queue.
-  await pane.hooks.run(() => putAgentToRest(pane))
+  if (await exitsWithin(EXIT_LIMIT_MS)) return
+  if (!(await processTable.get(pid)) && (await exitsWithin(LAST_OUTPUT_LIMIT_MS))) return
+  throw new HostError('failed', `Process ${pid} could not be ended. End it yourself.`)
 }

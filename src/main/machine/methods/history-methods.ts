@@ -1,18 +1,16 @@
 // The calls about this machine's past conversations.
+
 import type { Handlers, Method } from '../../../shared/protocol/methods'
-import { LOCAL_HOST } from '../../../shared/protocol/state'
-import type { HostContext } from '../context'
 import type { Asks } from '../history/ask'
 import { deleteSession, pinSession, renameSession, undeleteSession } from '../history/edits'
 import type { History } from '../history/history'
 import { findOutsideAgents } from '../history/outside-agents'
-import { viewOf } from '../pane/view'
-import type { Services } from '../services'
+import type { PaneSet } from '../pane/pane-set'
 import { adoptAgent, resumeSession } from './into-panes'
 
 export type HistoryMethod = Extract<Method, `${'history' | 'adopt'}.${string}`>
 
-/** Those that make no pane, and so work with no host. */
+/** The calls that make no pane, and so work with no host. */
 export type PanelessMethod = Exclude<HistoryMethod, 'history.resume' | 'adopt.move'>
 
 export function panelessMethods(history: History, asks: Asks): Handlers<PanelessMethod> {
@@ -29,17 +27,22 @@ export function panelessMethods(history: History, asks: Asks): Handlers<Paneless
   }
 }
 
-export function historyMethods(host: HostContext, services: Services): Handlers<HistoryMethod> {
+/** @param rereadTitles has each pane look up its session again */
+export function historyMethods(
+  history: History,
+  asks: Asks,
+  panes: PaneSet,
+  rereadTitles: () => Promise<void>,
+): Handlers<HistoryMethod> {
   return {
-    ...panelessMethods(services.history, services.asks),
+    ...panelessMethods(history, asks),
     'history.rename': async (request) => {
-      const renamed = await renameSession(services.history, request)
+      const renamed = await renameSession(history, request)
       // A pane takes its title from the agent's store.
-      await services.upkeep.forecastAll()
+      await rereadTitles()
       return renamed
     },
-    'history.resume': async (request) =>
-      viewOf(await resumeSession(host, services, request), LOCAL_HOST),
-    'adopt.move': async (request) => viewOf(await adoptAgent(host, services, request), LOCAL_HOST),
+    'history.resume': async (request) => (await resumeSession(history, panes, request)).view,
+    'adopt.move': async (request) => (await adoptAgent(history, panes, request)).view,
   }
 }

@@ -1,61 +1,43 @@
 // Brings a conversation into a pane: from History, or from the terminal where it is running.
+
 import { keyOf, paneOfSession } from '../../../shared/protocol/history'
 import { HostError } from '../../../shared/protocol/messages'
 import type { Params } from '../../../shared/protocol/methods'
 import { requireFolder } from '../../base/folders'
-import { canonical } from '../../platform/paths'
-import type { HostContext } from '../context'
+import type { History } from '../history/history'
 import { findOutsideAgents } from '../history/outside-agents'
 import { recordOfSession } from '../history/session-record'
 import { endProcesses, graceFromNow } from '../launch/end-processes'
-import { refuseWhileStopping } from '../pane/create-pane'
-import { type LivePane, outcome } from '../pane/live-pane'
-import type { Services } from '../services'
-import type { PaneRecord } from '../store/records'
-
-/** The pane is stored before anything is started or stopped for it. */
-async function openPane(
-  host: HostContext,
-  { panes, resumer }: Services,
-  record: PaneRecord,
-  first?: () => Promise<void>,
-): Promise<LivePane> {
-  refuseWhileStopping(host)
-  const pane = panes.add(
-    record,
-    {},
-    outcome('pending', { queued: true, message: 'Waiting to start…' }),
-  )
-  await pane.lifecycle.run(async () => {
-    await first?.()
-    await resumer.resume(pane, {})
-  })
-  return pane
-}
+import type { LivePane } from '../pane/live-pane'
+import type { PaneSet } from '../pane/pane-set'
+import { keyText } from '../store/session-keys'
 
 /** Goes to the pane that has the session, if there is one, and wakes it. */
 export async function resumeSession(
-  host: HostContext,
-  services: Services,
+  history: History,
+  panes: PaneSet,
   request: Params<'history.resume'>,
 ): Promise<LivePane> {
-  const { history, actions } = services
   const session = await history.require(keyOf(request.session), 'resume')
   const chosen = request.cwd && (await requireFolder(request.cwd))
   const cwd = chosen ?? session.cwd
   const record = cwd ? await recordOfSession(history, session, cwd, request.paneId) : null
 
   // No waiting from here until the pane exists, or a double click would make two.
-  const inStore = Object.values(host.feed.state.panes).filter(({ id }) => {
-    const store = host.panes.get(id)?.record.session?.store
-    return store && canonical(store) === canonical(session.store)
+  const inStore = panes.all().flatMap(({ record, view }) => {
+    const store = record.session?.store
+    return store && keyText({ ...keyOf(session), store }) === keyText(session) ? view : []
   })
-  const holder = host.panes.get(paneOfSession(inStore, session)?.id ?? request.paneId)
+  const holder = panes.get(paneOfSession(inStore, session)?.id ?? request.paneId)
   if (holder) {
-    await actions.retry(holder, { cwd: chosen })
+    await holder.run({ kind: 'retry', cwd: chosen })
     return holder
   }
-  if (record) return openPane(host, services, record)
+  if (record) {
+    const pane = panes.add(record, {})
+    await pane.run({ kind: 'retry' })
+    return pane
+  }
   throw new HostError(
     'invalid',
     `No folder is recorded for session ${session.id}. Choose one for it.`,
@@ -63,13 +45,13 @@ export async function resumeSession(
 }
 
 export async function adoptAgent(
-  host: HostContext,
-  services: Services,
+  history: History,
+  panes: PaneSet,
   { pid, sessionId, paneId }: Params<'adopt.move'>,
 ): Promise<LivePane> {
-  const known = host.panes.get(paneId)
+  const known = panes.get(paneId)
   if (known) return known
-  const found = (await findOutsideAgents(host)).find(({ shown }) => shown.pid === pid)
+  const found = (await findOutsideAgents(history.context)).find(({ shown }) => shown.pid === pid)
   if (!found)
     throw new HostError('not-found', `Process ${pid} is not an agent that runs outside Reprise.`)
   const { shown, record, command, invocation } = found
@@ -80,7 +62,11 @@ export async function adoptAgent(
       `Process ${pid} has moved to another session, and was left running.`,
     )
   const agent = { pid, reporter: null, descriptor: command.agent, invocation }
-  return openPane(host, services, { ...record, id: paneId }, () =>
-    endProcesses({ roots: [pid], session: null, agent, timeLeft: graceFromNow() }),
-  )
+  // The pane is stored before the agent is stopped for it.
+  const pane = panes.add({ ...record, id: paneId }, {})
+  await Promise.all([
+    pane.hold(() => endProcesses({ roots: [pid], session: null, agent, timeLeft: graceFromNow() })),
+    pane.run({ kind: 'retry' }),
+  ])
+  return pane
 }

@@ -1,27 +1,26 @@
 import { HostError } from '../../../shared/protocol/messages'
 import type { Params } from '../../../shared/protocol/methods'
-import type { HostContext } from '../context'
-import { refuseWhileStopping } from '../pane/create-pane'
-import { outcome } from '../pane/live-pane'
-import type { Services } from '../services'
+import { requireFolder } from '../../base/folders'
+import type { PaneSet } from '../pane/pane-set'
+import type { Restorer } from '../restore/restorer'
 import { paneRecordSchema } from '../store/records'
 
-/** Resumes a pane for a client that holds a copy of its record. This host's own, if any, wins. */
+/** Resumes a pane for a client that holds a copy of its record. This host's own record, if any, wins. */
 export async function resumeRecord(
-  host: HostContext,
-  { panes, actions, restorer }: Services,
-  { record: sent, automatic, ...options }: Params<'records.resume'>,
+  panes: PaneSet,
+  restorer: Restorer,
+  { record: sent, automatic, force, cwd: chosen }: Params<'records.resume'>,
 ): Promise<void> {
-  refuseWhileStopping(host)
+  const cwd = chosen && (await requireFolder(chosen))
+  panes.refuseWhileStopping()
   const copy = paneRecordSchema.safeParse(sent).data
   if (!copy || !/^[\w-]{1,64}$/.test(copy.id)) {
     throw new HostError('invalid', "This host cannot read the pane's record. Update it.")
   }
-  const open = host.panes.get(copy.id)
-  if (open) return automatic ? undefined : actions.retry(open, options)
+  const open = panes.get(copy.id)
+  if (open) return automatic ? undefined : open.run({ kind: 'retry', cwd, force })
 
-  const wasClosed = host.feed.state.closedPanes.some(({ id }) => id === copy.id)
-  // Its processes, tokens and any turn under way went with the state that was lost.
+  // The pane's processes, tokens and any turn under way went with the state that was lost.
   const record = {
     ...copy,
     run: null,
@@ -30,9 +29,7 @@ export async function resumeRecord(
     midTurn: false,
     cutOff: copy.cutOff || copy.midTurn,
   }
-  const waiting = outcome('pending', { queued: true, message: 'Waiting to start…' })
-  const pane = wasClosed ? await panes.reopen(copy.id) : panes.add(record, {}, waiting)
-  if (automatic) return restorer.admit(pane)
-  pane.setOutcome(waiting)
-  await actions.retry(pane, options)
+  const pane = panes.isClosed(copy.id) ? await panes.reopen(copy.id) : panes.add(record, {})
+  if (automatic) restorer.admit(pane)
+  else await pane.run({ kind: 'retry', cwd, force })
 }

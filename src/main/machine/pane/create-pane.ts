@@ -7,37 +7,33 @@ import { recogniseAgent, splitEnvironment } from '../../agents/command-line'
 import { requireAgent } from '../../agents/lookup'
 import { folderProblem, requireFolder } from '../../base/folders'
 import { findProgram } from '../../platform/programs'
-import type { HostContext } from '../context'
 import { applyDifference } from '../environment/variables'
-import { prepareRun } from '../launch/agent-run'
+import type { Places } from '../host/places'
 import { commandInSettings } from '../launch/intent'
 import { recordLaunch, withoutBypass } from '../launch/launch-record'
+import { type ProcessStart, type ProcessStarts, requireProgram } from '../launch/process-starts'
 import { isInteractiveShell } from '../launch/shells'
 import { gatherFacts } from '../plan/facts'
 import { plan } from '../plan/plan'
+import type { FactSources } from '../plan/sources'
 import { containerOf } from '../settings/launchers'
 import { folderOf } from '../store/record-labels'
 import { newPaneRecord } from '../store/records'
-import { type Launcher, requireProgram } from './launcher'
 import type { LivePane } from './live-pane'
 import type { PaneSet } from './pane-set'
+import { LIVE } from './state/state'
 
 type Request = Params<'pane.create'>
 
-interface FirstProcess {
-  shell: string | null
-  start(pane: LivePane): Promise<void>
-}
-
-export function refuseWhileStopping(host: HostContext): void {
-  if (host.stopping) throw new HostError('failed', 'The host is stopping. Start it again first.')
-}
+/** A shell, which may be one chosen for this pane alone, or else a process that is ready to start. */
+type FirstProcess = { shell: string | null } | ProcessStart
 
 export class PaneCreator {
   constructor(
-    private readonly host: HostContext,
+    private readonly sources: FactSources,
     private readonly panes: PaneSet,
-    private readonly launcher: Launcher,
+    private readonly places: Pick<Places, 'folderOfWorkspace'>,
+    private readonly starts: ProcessStarts,
   ) {}
 
   /** Everything that can be refused is refused before the pane exists. */
@@ -49,7 +45,7 @@ export class PaneCreator {
 
   async fork({ pane: name, id, direction = 'row' }: Params<'pane.fork'>): Promise<LivePane> {
     const { record } = this.panes.find(name)
-    const planned = plan(record, await gatherFacts(this.host, record, {}))
+    const planned = plan(record, await gatherFacts(this.sources, record, {}))
     if (planned.kind === 'blocked') throw new HostError('failed', planned.message)
     if (planned.kind === 'shell' || !planned.session || !record.launch)
       throw new HostError('invalid', 'That pane has no conversation to fork yet.')
@@ -62,34 +58,30 @@ export class PaneCreator {
     const { args } = descriptor.fork({ ...invocation, session, keepBypass: true })
     const own = descriptor.bypassFlag(args)
       ? record.launch
-      : withoutBypass(record.launch, this.host.settings().wrappers)
+      : withoutBypass(record.launch, this.sources.settings().wrappers)
     const launch = { ...own, origin: 'host' as const }
-    const prepared = await prepareRun(this.host, {
+    const start = await this.starts.agent(id, {
       descriptor,
       invocation: { ...invocation, args },
       launch,
     })
-    const start = (pane: LivePane): Promise<void> => this.launcher.startAgent(pane, prepared)
-    return this.open({ id, split: { pane: record.id, direction } }, launch.cwd, {
-      shell: null,
-      start,
-    })
+    return this.open({ id, split: { pane: record.id, direction } }, launch.cwd, start)
   }
 
   private async open(request: Request, cwd: string, first: FirstProcess): Promise<LivePane> {
-    const existing = this.host.panes.get(request.id)
+    const existing = this.panes.get(request.id)
     if (existing) return existing
-    refuseWhileStopping(this.host)
 
     const { id, name = null, size } = request
-    const record = newPaneRecord({ id, name, cwd, shell: first.shell, ...(size && { size }) })
+    const [shell, start] = 'shell' in first ? [first.shell, null] : [null, first]
+    const record = newPaneRecord({ id, name, cwd, shell, ...(size && { size }) })
     const split = request.split && {
       ...request.split,
       pane: this.panes.find(request.split.pane).id,
     }
-    const pane = this.panes.add(record, { split, workspaceId: request.workspaceId })
+    const pane = this.panes.add(record, { split, workspaceId: request.workspaceId }, LIVE)
     try {
-      await pane.lifecycle.run(() => first.start(pane))
+      await pane.run({ kind: 'first-start', start })
     } catch (error) {
       await this.panes.close(pane)
       throw error
@@ -100,15 +92,15 @@ export class PaneCreator {
   private async defaultFolder({ split, workspaceId }: Request): Promise<string> {
     const beside = split && folderOf(this.panes.find(split.pane).record)
     if (beside && !(await folderProblem(beside))) return beside
-    return this.host.places.folderOfWorkspace(workspaceId) ?? homedir()
+    return this.places.folderOfWorkspace(workspaceId) ?? homedir()
   }
 
   private async firstProcess(
-    { agent, launcher, prompt, argv: given }: Request,
+    { id, agent, launcher, prompt, argv: given }: Request,
     cwd: string,
   ): Promise<FirstProcess> {
     if (agent && given) throw new HostError('invalid', 'Give an agent or a command, not both.')
-    const settings = this.host.settings()
+    const settings = this.sources.settings()
     const named = launcher === undefined ? undefined : settings.launchers[launcher]
     if (launcher !== undefined && (!named || named.agent !== agent))
       throw new HostError(
@@ -121,12 +113,11 @@ export class PaneCreator {
       ? commandInSettings(requireAgent(agent), settings, launcher)
       : undefined
     const words = fromSettings ?? given
-    const startShell = (pane: LivePane): Promise<void> => this.launcher.startShell(pane)
-    if (!words) return { shell: null, start: startShell }
+    if (!words) return { shell: null }
 
-    const login = await this.host.login.inFolder(cwd)
+    const login = await this.sources.login.inFolder(cwd)
     if (words.length === 1 && isInteractiveShell(words)) {
-      return { shell: requireProgram(words[0] ?? '', login, cwd), start: startShell }
+      return { shell: requireProgram(words[0] ?? '', login, cwd) }
     }
     const { env: difference, argv } = splitEnvironment(words)
     const env = applyDifference(login, difference)
@@ -145,7 +136,7 @@ export class PaneCreator {
           `The launcher "${launcher}" does not start a conversation with its agent.`,
         )
       const whole = findProgram(words[0] ?? '', login, cwd) ? words : ['env', ...words]
-      return { shell: null, start: (pane) => this.launcher.startProgram(pane, whole, cwd, login) }
+      return this.starts.program(id, whole, cwd, login)
     }
 
     const recorded = recordLaunch({
@@ -171,7 +162,6 @@ export class PaneCreator {
       env,
       ...(container && { container: { ...container, login } }),
     }
-    const prepared = await prepareRun(this.host, { descriptor: command.agent, invocation, launch })
-    return { shell: null, start: (pane) => this.launcher.startAgent(pane, prepared) }
+    return this.starts.agent(id, { descriptor: command.agent, invocation, launch })
   }
 }

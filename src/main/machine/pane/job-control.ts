@@ -20,7 +20,7 @@ export async function undoSuspend(pane: LivePane, keys: Uint8Array): Promise<voi
   if (!SUSPEND_KEY.test(Buffer.from(keys).toString('latin1'))) return
   for (const wait of WAKE_DELAYS_MS) {
     await delay(wait)
-    if (pane.child !== child) return
+    if (pane.child?.pid !== child.pid) return
     // Other groups are the jobs of a shell that the program runs, which has `fg`.
     for (const entry of processTree(await processTable.list(), child.pid)) {
       if (entry.group === child.pid) sendSignal(entry.pid, 'SIGCONT')

@@ -1,134 +1,209 @@
-import type {
-  BlockedReason,
-  Pane,
-  PaneReadiness,
-  RestoreState,
-} from '../../../shared/protocol/pane'
-import type { AgentDescriptor, AgentStatus, Environment, Invocation } from '../../agents/descriptor'
-import { SerialQueue } from '../../base/async'
-import { READY } from '../plan/readiness'
+// A pane while the host runs, and the one writer of its state: events go in, and effects come out.
+import type { Pane, PaneId } from '../../../shared/protocol/pane'
+import { processTable } from '../../platform/processes'
+import type { ProcessStart } from '../launch/process-starts'
 import type { PaneRecord } from '../store/records'
-import type { Durability, Store } from '../store/store'
+import type { Store } from '../store/store'
 import type { PaneTerminal } from '../terminal/contract'
+import type { Effect, Job, StoreEffect } from './state/effects'
+import type { PaneEvent, Task } from './state/events'
+import {
+  type ActiveAgent,
+  type Child,
+  initialState,
+  type Outcome,
+  type PaneState,
+} from './state/state'
+import { step } from './state/step'
+import { viewOf } from './state/view'
 
-/** The process that the host started in a pane. */
-export interface Child {
-  pid: number
-  role: 'shell' | 'agent' | 'program'
-  startedAt: number
-  /** The variables that it was handed, before Reprise's own. */
-  given: Environment
-  /** Lets shims below it register launches. Null under an agent. */
-  shellTokenHash: string | null
-  /** The host is ending it, so its exit starts nothing and is not judged. */
-  dismissed: boolean
-  exited: Promise<unknown>
+export type SlowJob = Exclude<Job, { kind: 'spawn' }> & { job: number }
+
+/** What a pane's effects act on, besides its own terminal. */
+export interface PaneWorld {
+  store: Pick<Store, 'stagePane' | 'stageSessionChange' | 'commit'>
+  createTerminal(pane: LivePane): PaneTerminal
+  /** Dispatches the job's result, unless it rejects. */
+  runJob(pane: LivePane, job: SlowJob): Promise<void>
+  show(view: Pane): void
+  hide(pane: LivePane): void
+  log(message: string): void
 }
 
-/** Enough of what the user types to tell when a prompt has been sent. */
-export interface Typing {
-  line: string
-  /** After a command such as `/model`, the next line may be an answer to its menu. */
-  wasCommand: boolean
-  promptedAt: number | null
-}
-
-/** An agent that is running now, whoever started it. Its stored half is `record.run`. */
-export interface ActiveAgent {
-  descriptor: AgentDescriptor
-  invocation: Invocation
-  pid: number
-  startedAt: number
-  status: AgentStatus | 'starting'
-  /** When a hook last gave its status, in epoch milliseconds. */
-  reportedAt?: number
-  endReason: string | null
-  typing: Typing
-  /** Also by a subagent's. */
-  lastHookAt: number
-  /** As the agent last said. */
-  hasBackgroundWork: boolean
-  /** Those that ran when its first turn began. */
-  ownProcesses?: string[]
-}
-
-export interface Outcome {
-  state: RestoreState
-  reason: BlockedReason | null
-  message: string | null
-  warnings: string[]
-  /** Pending, and about to start without a click. */
-  queued: boolean
-}
-
-export function outcome(state: RestoreState, details: Partial<Outcome> = {}): Outcome {
-  return { state, reason: null, message: null, warnings: [], queued: false, ...details }
-}
-
-/** A pane while the host runs: its stored record, and what lasts only as long as its processes. */
 export class LivePane {
-  child: Child | null = null
-  agent: ActiveAgent | null = null
-  outcome: Outcome = outcome('live')
-  readiness: PaneReadiness = READY
-  /** The session that a resume under way is about to open. */
-  reservedSession: string | null = null
-  /** `record.program` is running; otherwise it is an offer. */
-  programRunning = false
-  /** `record.untracked` is running; otherwise it was lost. */
-  untrackedRunning = false
-  /** Where the shell started when the pane's own folder was gone. */
-  fallbackCwd: string | null = null
-  terminalTitle = ''
-  attention: Pane['attention'] = null
-  /** The status that clients last saw, and since when. */
-  shown = { status: '', since: 0 }
-  /** The status of the shell's last command. */
-  promptStatus: number | null = null
-  shellPath: string | undefined
-  /** On the `performance.now()` clock, like `Child.startedAt`. */
-  lastKeyAt = Number.NEGATIVE_INFINITY
-  lastOutputAt = Number.NEGATIVE_INFINITY
-  isClosed = false
-  /** Starts and stops. Hooks have their own queue, since a stopping agent waits for its hooks. */
-  readonly lifecycle = new SerialQueue()
-  readonly hooks = new SerialQueue()
   readonly terminal: PaneTerminal
+  #state: PaneState
+  /** Output is too frequent to be an event, and no decision rests on one batch of it. */
+  #lastOutputAt = Number.NEGATIVE_INFINITY
+  #childExited: Promise<unknown> = Promise.resolve()
+  #screenSettled: Promise<unknown> = Promise.resolve()
+  #identified: Promise<unknown> = Promise.resolve()
+  /** By ticket. A hold is answered with the job number that ends it. */
+  readonly #requests = new Map<number, PromiseWithResolvers<number | null>>()
+  #ticketsGiven = 0
 
   constructor(
-    public record: PaneRecord,
-    private readonly store: Store,
-    createTerminal: (pane: LivePane) => PaneTerminal,
-    private readonly onChange: (pane: LivePane) => void,
+    record: PaneRecord,
+    outcome: Outcome,
+    private readonly world: PaneWorld,
   ) {
-    this.terminal = createTerminal(this)
+    this.#state = initialState(record, outcome, Date.now())
+    this.terminal = world.createTerminal(this)
   }
 
-  get id(): string {
-    return this.record.id
+  get state(): PaneState {
+    return this.#state
   }
 
-  /** Stores first and shows second. False when the disk refused. */
-  update(patch: Partial<PaneRecord>, durability: Durability = 'synced'): boolean {
-    this.record = { ...this.record, ...patch }
-    if (this.isClosed) return true
-    this.store.stagePane(this.record)
-    const committed = this.store.commit(durability)
-    this.publish()
-    return committed
+  get id(): PaneId {
+    return this.#state.record.id
   }
 
-  setAttention(kind: 'finished' | 'waiting' | null): void {
-    this.attention = kind && { kind, at: Date.now() }
-    this.publish()
+  get record(): PaneRecord {
+    return this.#state.record
   }
 
-  setOutcome(next: Outcome): void {
-    this.outcome = next
-    this.publish()
+  get agent(): ActiveAgent | null {
+    return this.#state.agent
   }
 
-  publish(): void {
-    if (!this.isClosed) this.onChange(this)
+  get child(): Child | null {
+    return this.#state.child
+  }
+
+  get view(): Pane {
+    return viewOf(this.#state)
+  }
+
+  get reservedSession(): string | null {
+    return this.#state.work?.plan?.session?.id ?? null
+  }
+
+  /** On the `performance.now()` clock. */
+  get lastOutputAt(): number {
+    return this.#lastOutputAt
+  }
+
+  /** Settles once the latest child has exited, and the mirror has parsed all that it wrote. */
+  get childExited(): Promise<unknown> {
+    return this.#childExited
+  }
+
+  /** Settles once the screen is ready for the next process. */
+  get screenSettled(): Promise<unknown> {
+    return this.#screenSettled
+  }
+
+  noteOutput(): void {
+    this.#lastOutputAt = performance.now()
+  }
+
+  /** Stores first and shows second. @returns false when the disk refused the change */
+  dispatch(event: PaneEvent): boolean {
+    const before = this.#state
+    const { state, effects } = step(before, event, { clock: performance.now(), date: Date.now() })
+    this.#state = state
+    let isStored = true
+    for (const effect of effects) {
+      if (effect.kind === 'store') isStored = this.store(effect)
+      else this.perform(effect)
+    }
+    // Keys change nothing that clients see, and their echo must not wait.
+    const isVisible = state !== before && event.kind !== 'keys'
+    if (isVisible && this.#state.life !== 'closed') this.world.show(this.view)
+    return isStored
+  }
+
+  /** Settles once the task has had its turn, and its process, if any, is in the record. */
+  async run(task: Exclude<Task, { kind: 'hold' }>): Promise<void> {
+    await this.ask(task)
+    await this.#identified
+  }
+
+  /** Runs `work` in its turn among the pane's tasks. In a closed pane it is not run. */
+  async hold<T>(work: () => T | Promise<T>): Promise<T | undefined> {
+    const job = await this.ask({ kind: 'hold' })
+    if (job === null) return undefined
+    try {
+      const result = await work()
+      await this.#identified
+      return result
+    } finally {
+      this.dispatch({ kind: 'job-done', job })
+    }
+  }
+
+  private ask(task: Task): Promise<number | null> {
+    const ticket = ++this.#ticketsGiven
+    const request = Promise.withResolvers<number | null>()
+    this.#requests.set(ticket, request)
+    this.dispatch({ kind: 'asked', task, ticket })
+    return request.promise.finally(() => this.#requests.delete(ticket))
+  }
+
+  private store({ record, sessionChanges, durability }: StoreEffect): boolean {
+    const { store } = this.world
+    for (const change of sessionChanges) store.stageSessionChange(change)
+    if (record) store.stagePane(record)
+    return store.commit(durability)
+  }
+
+  private perform(effect: Exclude<Effect, StoreEffect>): void {
+    const logFailure = (error: unknown): void => this.world.log(`Pane ${this.id}: ${error}`)
+    switch (effect.kind) {
+      case 'reply':
+        if (effect.failure) this.#requests.get(effect.ticket)?.reject(effect.failure.error)
+        else this.#requests.get(effect.ticket)?.resolve(null)
+        break
+      case 'hold-begun':
+        this.#requests.get(effect.ticket)?.resolve(effect.job)
+        break
+      case 'spawn':
+        this.dispatch(this.spawn(effect.start, effect.job))
+        break
+      case 'identify':
+        this.#identified = this.identify(effect.pid).catch(logFailure)
+        break
+      case 'later':
+        setTimeout(() => this.dispatch(effect.event), effect.ms).unref()
+        break
+      case 'settle-screen':
+        this.#screenSettled = this.settleScreen(effect.text).catch(logFailure)
+        break
+      case 'hide':
+        queueMicrotask(() => this.world.hide(this))
+        break
+      case 'log':
+        this.world.log(effect.message)
+        break
+      default:
+        this.world.runJob(this, effect).catch((error: unknown) => {
+          this.dispatch({ kind: 'job-failed', job: effect.job, error })
+        })
+    }
+  }
+
+  private spawn(start: ProcessStart, job: number): PaneEvent {
+    const { file, args, cwd, env } = start
+    try {
+      if (start.role === 'shell' && start.remark) this.terminal.print(start.remark)
+      const { pid, exited } = this.terminal.spawn({ file, args, cwd, env })
+      this.#childExited = exited.then((exit) => this.dispatch({ kind: 'child-exited', pid, exit }))
+      return { kind: 'spawned', job, pid }
+    } catch (error) {
+      return { kind: 'job-failed', job, error }
+    }
+  }
+
+  private async identify(pid: number): Promise<void> {
+    const started = (await processTable.get(pid))?.started ?? null
+    this.dispatch({ kind: 'process-identified', pid, started })
+  }
+
+  private async settleScreen(text: string | undefined): Promise<void> {
+    await this.terminal.settle()
+    if (text) this.terminal.print(text)
   }
 }
+
+export type OpenPanes = ReadonlyMap<PaneId, LivePane>

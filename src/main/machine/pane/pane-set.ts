@@ -1,21 +1,34 @@
-// Which panes exist, open or recently closed, and where each sits in the layout.
-
+// Which panes exist on this machine, open or recently closed.
 import { HostError } from '../../../shared/protocol/messages'
 import type { PaneId } from '../../../shared/protocol/pane'
-import { type ClosedPane, LOCAL_HOST } from '../../../shared/protocol/state'
-import type { HostContext } from '../context'
+import type { ClosedPane } from '../../../shared/protocol/state'
+import type { Log } from '../../base/log'
 import { findPane } from '../host/find-pane'
-import type { Placement, StoredPane } from '../host/places'
-import { vacatePane } from '../launch/end-processes'
+import type { Placement, Places, StoredPane } from '../host/places'
+import type { StateFeed } from '../host/state-feed'
 import { folderOf, titleOf } from '../store/record-labels'
 import type { PaneRecord } from '../store/records'
-import { ScrollbackFiles } from '../store/scrollback'
-import type { TerminalEvents, Terminals } from '../terminal/contract'
-import { onceOutlived } from './exits'
-import { LivePane, type Outcome } from './live-pane'
-import { statusOf, viewOf } from './view'
+import type { ScrollbackFiles } from '../store/scrollback'
+import type { Store } from '../store/store'
+import type { PaneTerminal } from '../terminal/contract'
+import { LivePane, type PaneWorld } from './live-pane'
+import { OUTLIVE_MS } from './state/exits'
+import { type Outcome, QUEUED } from './state/state'
+import { stoppingError } from './state/tasks'
 
 const CLOSED_PANES_KEPT = 50
+
+export interface PaneSetNeeds {
+  /** The open panes. Others read this map, and only the pane set changes it. */
+  open: Map<PaneId, LivePane>
+  store: Store
+  feed: StateFeed
+  places: Places
+  screens: ScrollbackFiles
+  log: Log
+  createTerminal(pane: LivePane, savedScreen: Uint8Array | undefined): PaneTerminal
+  runJob: PaneWorld['runJob']
+}
 
 function storedPane(record: PaneRecord): StoredPane {
   return { id: record.id, cwd: folderOf(record), place: record.closed?.place ?? null }
@@ -27,78 +40,107 @@ export class PaneSet {
   private closedElsewhere: ClosedPane[] = []
   private readonly closing = new Map<PaneId, Promise<void>>()
   private readonly saving = new Map<PaneId, Promise<void>>()
-  private readonly scrollback: ScrollbackFiles
+  private readonly world: PaneWorld
+  private stopping = false
 
-  constructor(
-    private readonly host: HostContext,
-    private readonly terminals: Terminals,
-    private readonly eventsOf: (pane: LivePane) => TerminalEvents,
-  ) {
-    this.scrollback = new ScrollbackFiles(host.paths.scrollback)
+  constructor(private readonly needs: PaneSetNeeds) {
+    const { store, feed, screens, log, runJob } = needs
+    this.world = {
+      store,
+      log,
+      runJob,
+      createTerminal: (pane) => needs.createTerminal(pane, screens.read(pane.id)),
+      show: (view) => feed.setPane(view),
+      hide: (pane) => {
+        this.close(pane, true).catch((error: unknown) => log(`Closing ${pane.id} failed: ${error}`))
+      },
+    }
   }
 
-  /** Opens the stored panes, with their saved screens and no processes. */
-  load(): void {
-    const { panes: records } = this.host.store.loaded
-    const byClosing = records.toSorted((a, b) => (a.closed?.at ?? 0) - (b.closed?.at ?? 0))
-    this.closed = byClosing.filter(({ closed }) => closed && !closed.provisional)
-    const open = byClosing.filter((record) => !this.closed.includes(record))
-    // A provisional close went down with the host, so the shell's exit was not the user's after all.
-    this.host.places.fit(open.toReversed().map(storedPane))
-    for (const record of records) if (open.includes(record)) this.open({ ...record, closed: null })
-    this.host.places.commit()
-    this.publishClosed()
+  /** A planned stop has begun: nothing starts, and no exit counts as the user's. */
+  get isStopping(): boolean {
+    return this.stopping
   }
 
-  /** One of this host's own panes. */
+  all(): LivePane[] {
+    return [...this.needs.open.values()]
+  }
+
+  get(paneId: PaneId): LivePane | undefined {
+    return this.needs.open.get(paneId)
+  }
+
+  /** One of this machine's own panes. */
   find(idOrName: string): LivePane {
-    const { id, host } = findPane(this.host.feed.state, idOrName)
-    const pane = this.host.panes.get(id)
+    const { id, host } = findPane(this.needs.feed.state, idOrName)
+    const pane = this.get(id)
     if (!pane) throw new HostError('invalid', `That pane is on ${host}.`)
     return pane
   }
 
-  /** Remote panes that can be reopened, to be listed with this host's own. */
-  showClosedElsewhere(panes: ClosedPane[]): void {
-    this.closedElsewhere = panes
+  isClosed(paneId: PaneId): boolean {
+    return this.closed.some(({ id }) => id === paneId)
+  }
+
+  /** Opens the stored panes, with their saved screens and no processes. */
+  load(): void {
+    const { store, places } = this.needs
+    const records = store.loaded.panes
+    const byClosing = records.toSorted((a, b) => (a.closed?.at ?? 0) - (b.closed?.at ?? 0))
+    // A provisional close went down with the host, so the shell's exit was not the user's after all.
+    const isClosed = ({ closed }: PaneRecord): boolean => closed !== null && !closed.provisional
+    this.closed = byClosing.filter(isClosed)
+    const returning = byClosing.filter(({ closed }) => closed?.provisional).toReversed()
+    places.fit([...returning, ...records.filter(({ closed }) => !closed)].map(storedPane))
+    for (const record of records) {
+      if (!isClosed(record)) this.open({ ...record, closed: null }, QUEUED)
+    }
+    places.commit()
     this.publishClosed()
   }
 
-  /** Stores the pane and its place together. */
-  add(record: PaneRecord, placement: Placement, outcome?: Outcome): LivePane {
-    this.host.places.add(record.id, folderOf(record), placement)
-    return this.openPlaced(record, outcome)
+  /** Stores the pane and its place together. It has no process until it is given a task. */
+  add(record: PaneRecord, placement: Placement, outcome: Outcome = QUEUED): LivePane {
+    this.refuseWhileStopping()
+    this.needs.places.add(record.id, folderOf(record), placement)
+    return this.openInPlace(record, outcome)
   }
 
-  private openPlaced(record: PaneRecord, outcome?: Outcome): LivePane {
-    this.closed = this.closed.filter(({ id }) => id !== record.id)
-    const pane = this.open(record, outcome)
-    this.host.places.commit()
-    this.publishClosed()
-    return pane
+  /** Puts a closed pane back where it was, by default the last one. It has no process yet. */
+  async reopen(paneId: PaneId | undefined): Promise<LivePane> {
+    const wanted = paneId ?? this.closed.at(-1)?.id
+    if (wanted) await this.closing.get(wanted)
+    this.refuseWhileStopping()
+    const record = this.closed.find(({ id }) => id === wanted)
+    if (!record) {
+      const message = paneId ? `There is no closed pane "${paneId}".` : 'No pane has been closed.'
+      throw new HostError('not-found', message)
+    }
+    this.needs.places.putBack(storedPane(record))
+    return this.openInPlace({ ...record, closed: null }, QUEUED)
   }
 
   /**
    * The record is kept, so that the pane can be reopened.
-   * @param provisional its shell exited, which counts only if the host outlives that
+   * @param provisional the pane's shell exited, which counts only if the host outlives that
    */
   close(pane: LivePane, provisional = false): Promise<void> {
-    if (pane.isClosed) return this.closing.get(pane.id) ?? Promise.resolve()
-    const place = this.host.places.take(pane.id)
-    pane.isClosed = true
+    if (pane.state.life === 'closed') return this.closing.get(pane.id) ?? Promise.resolve()
+    const { open, places, feed } = this.needs
     // Panes go back in the reverse of this order, so no two may share a time.
     const at = Math.max(Date.now(), (this.closed.at(-1)?.closed?.at ?? 0) + 1)
-    pane.record = { ...pane.record, midTurn: false, closed: { at, provisional, place } }
-    this.host.panes.delete(pane.id)
-    this.remember(pane.record)
-    this.host.places.commit()
+    pane.dispatch({ kind: 'closed', closed: { at, provisional, place: places.take(pane.id) } })
+    const { record } = pane
+    open.delete(pane.id)
+    this.remember(record)
+    places.commit()
     // In this order, or a client that keeps a copy would take the pane for lost.
     this.publishClosed()
-    this.host.feed.removePane(pane.id)
-    if (provisional) onceOutlived(this.host, () => this.confirmClosed(pane.record))
+    feed.removePane(pane.id)
+    if (provisional) setTimeout(() => this.confirmClosed(record), OUTLIVE_MS).unref()
 
     const done = this.saveScreen(pane)
-      .then(() => vacatePane(pane))
+      .then(() => pane.run({ kind: 'empty' }))
       .finally(() => {
         pane.terminal.dispose()
         this.closing.delete(pane.id)
@@ -107,27 +149,29 @@ export class PaneSet {
     return done
   }
 
-  /** Puts a closed pane back where it was, with no process yet. */
-  async reopen(paneId: PaneId | undefined): Promise<LivePane> {
-    const wanted = paneId ?? this.closed.at(-1)?.id
-    if (wanted) await this.closing.get(wanted)
-    const record = this.closed.find(({ id }) => id === wanted)
-    if (!record)
-      throw new HostError(
-        'not-found',
-        paneId ? `There is no closed pane "${paneId}".` : 'No pane has been closed.',
-      )
-    this.host.places.putBack(storedPane(record))
-    return this.openPlaced({ ...record, closed: null })
+  /** Other machines' panes that can be reopened, to be listed with this machine's own. */
+  showClosedElsewhere(panes: ClosedPane[]): void {
+    this.closedElsewhere = panes
+    this.publishClosed()
   }
 
   saveScreen(pane: LivePane): Promise<void> {
+    const { screens, log } = this.needs
     const saved = (this.saving.get(pane.id) ?? Promise.resolve())
-      .then(async () => this.scrollback.write(pane.id, await pane.terminal.save()))
-      .catch((error: unknown) => this.host.log(`Saving the screen of ${pane.id} failed: ${error}`))
+      .then(async () => screens.write(pane.id, await pane.terminal.save()))
+      .catch((error: unknown) => log(`Saving the screen of ${pane.id} failed: ${error}`))
       .finally(() => this.saving.get(pane.id) === saved && this.saving.delete(pane.id))
     this.saving.set(pane.id, saved)
     return saved
+  }
+
+  beginStopping(): void {
+    this.stopping = true
+    for (const pane of this.all()) pane.dispatch({ kind: 'host-stopping' })
+  }
+
+  refuseWhileStopping(): void {
+    if (this.stopping) throw stoppingError()
   }
 
   /** Settles once no closed pane has a process left. */
@@ -135,50 +179,43 @@ export class PaneSet {
     await Promise.allSettled(this.closing.values())
   }
 
-  private open(record: PaneRecord, outcome?: Outcome): LivePane {
-    const { feed, store, panes } = this.host
-    const pane = new LivePane(
-      record,
-      store,
-      (owner) =>
-        this.terminals.create({
-          size: record.size,
-          scrollback: this.host.settings().scrollback,
-          saved: this.scrollback.read(record.id),
-          events: this.eventsOf(owner),
-        }),
-      (changed) => {
-        const status = statusOf(changed)
-        if (status !== changed.shown.status) changed.shown = { status, since: Date.now() }
-        feed.setPane(viewOf(changed, LOCAL_HOST))
-      },
-    )
-    pane.outcome = outcome ?? pane.outcome
-    panes.set(pane.id, pane)
+  private openInPlace(record: PaneRecord, outcome: Outcome): LivePane {
+    this.closed = this.closed.filter(({ id }) => id !== record.id)
+    const pane = this.open(record, outcome)
+    this.needs.places.commit()
+    this.publishClosed()
+    return pane
+  }
+
+  private open(record: PaneRecord, outcome: Outcome): LivePane {
+    const { open, store, feed } = this.needs
+    const pane = new LivePane(record, outcome, this.world)
+    open.set(pane.id, pane)
     store.stagePane(record)
-    pane.publish()
+    feed.setPane(pane.view)
     return pane
   }
 
   private remember(record: PaneRecord): void {
+    const { store, screens } = this.needs
     this.closed.push(record)
-    this.host.store.stagePane(record)
+    store.stagePane(record)
     while (this.closed.length > CLOSED_PANES_KEPT && !this.closed[0]?.closed?.provisional) {
       const { id } = this.closed.shift() ?? record
-      this.host.store.stagePaneRemoval(id)
+      store.stagePaneRemoval(id)
       void Promise.resolve(this.closing.get(id))
-        .finally(() => this.scrollback.remove(id))
+        .finally(() => screens.remove(id))
         .catch(() => {})
     }
   }
 
   private confirmClosed(record: PaneRecord): void {
-    const index = this.closed.findIndex(({ closed }) => closed === record.closed)
-    if (index < 0 || !record.closed) return
+    const index = this.closed.indexOf(record)
+    if (this.stopping || index < 0 || !record.closed) return
     const confirmed = { ...record, closed: { ...record.closed, provisional: false } }
     this.closed[index] = confirmed
-    this.host.store.stagePane(confirmed)
-    this.host.store.commit('synced')
+    this.needs.store.stagePane(confirmed)
+    this.needs.store.commit('synced')
   }
 
   private publishClosed(): void {
@@ -190,6 +227,6 @@ export class PaneSet {
       closedAt: record.closed?.at ?? 0,
     }))
     const all = [...panes, ...this.closedElsewhere].sort((a, b) => b.closedAt - a.closedAt)
-    this.host.feed.set('closedPanes', all)
+    this.needs.feed.set('closedPanes', all)
   }
 }

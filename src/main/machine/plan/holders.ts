@@ -6,16 +6,25 @@ import { recogniseAgent } from '../../agents/command-line'
 import { ancestryOf, processTable } from '../../platform/processes'
 import type { AgentStores } from '../agent-stores/agent-stores'
 import { commandOfProcess } from '../launch/shells'
-import type { LivePane } from '../pane/live-pane'
 import { titleOf } from '../store/record-labels'
+import type { PaneRecord } from '../store/records'
 import type { AgentFacts } from './plan'
 
-type Panes = ReadonlyMap<PaneId, LivePane>
+/** What is asked of an open pane here. */
+export interface OpenPane {
+  readonly id: PaneId
+  readonly record: PaneRecord
+  readonly agent: { readonly pid: number } | null
+  /** The session that a resume under way is about to open. */
+  readonly reservedSession: string | null
+}
+
+type Panes = ReadonlyMap<PaneId, OpenPane>
 
 /** An agent that has just been hung up may need a moment to let go of its session. */
 const RECHECK_MS = 500
 
-/** By the agent's own locks, or by its arguments unless a pane follows its session. */
+/** Asks the agent's own locks, then the arguments of processes that no pane is following. */
 async function findHolder(
   stores: AgentStores,
   panes: Panes,
@@ -41,10 +50,10 @@ async function findHolder(
 export function holderInside(
   panes: Panes,
   { session }: AgentFacts,
-  asking?: LivePane,
+  asking?: OpenPane,
 ): string | null {
   if (!session) return null
-  const holds = ({ agent, record: { run }, reservedSession }: LivePane): boolean =>
+  const holds = ({ agent, record: { run }, reservedSession }: OpenPane): boolean =>
     (reservedSession ?? (agent && (run?.session?.id ?? run?.expected))) === session.id
   const other = panes.values().find((one) => one !== asking && holds(one))
   return other ? `the pane "${titleOf(other.record)}" (${other.id})` : null
@@ -54,7 +63,7 @@ export async function holderOutside(
   stores: AgentStores,
   panes: Panes,
   facts: AgentFacts,
-  asking?: LivePane,
+  asking?: OpenPane,
 ): Promise<string | null> {
   if (!(await findHolder(stores, panes, facts))) return null
   await delay(RECHECK_MS)

@@ -4,9 +4,9 @@ import { DEFAULT_SETTINGS } from '../../server/settings/settings'
 import { applyDifference } from '../environment/variables'
 import { intentOf } from '../launch/intent'
 import { recordLaunch } from '../launch/launch-record'
-import { isAllowedToRunAgain } from '../restore/resumer'
 import { newPaneRecord } from '../store/records'
 import { argvOf, plan } from './plan'
+import { isAllowedToRunAgain } from './run-again'
 
 const ID = '3d6c4879-231d-4638-83f3-7f26de350acc'
 const login = { HOME: '/home/user', PATH: '/usr/bin' }

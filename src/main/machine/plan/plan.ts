@@ -21,7 +21,7 @@ export interface AgentFacts {
   programFound: boolean
   /** Null when the record has no session. */
   lookup: SessionLookup | null
-  /** The one that a launch would open, unless it is known to be missing. */
+  /** The session that a launch would open, unless it is known to be missing. */
   session: SessionRef | null
   /** Set when `lookup` found the session only in Reprise's copy. */
   copy?: SessionKey & { madeAt: number }
@@ -153,7 +153,7 @@ function planAgent(record: PaneRecord, launch: Launch, facts: Facts, agent: Agen
     argv: argvOf(invocation),
   })
 
-  // Start fresh clears the mark, and so starts the agent anew.
+  // Start fresh clears `launch.unhooked`, which skips this refusal.
   if (descriptor.notResumable && launch.unhooked)
     return { ...blocked('not-resumable', descriptor.notResumable), argv: null }
   if (facts.folderProblem) return blocked('cwd-missing', `${launch.cwd} ${facts.folderProblem}.`)

@@ -1,17 +1,23 @@
 // The one way down, for Quit, `host stop`, signals and the system's shutdown notice.
+
 import { STOP_TIMEOUT_SECONDS } from '../../../shared/protocol/state'
 import { pollUntil } from '../../base/async'
-import type { HostContext } from '../context'
-import { AGENT_GRACE_MS, graceFromNow, vacatePane } from '../launch/end-processes'
+import type { Log } from '../../base/log'
+import type { StateFeed } from '../host/state-feed'
+import type { TimeLeft } from '../launch/end-processes'
+import { AGENT_GRACE_MS, graceFromNow } from '../launch/end-processes'
 import type { LivePane } from '../pane/live-pane'
+import type { PaneSet } from '../pane/pane-set'
 
 /** Even "stop now" leaves an agent this long to write its transcript out. */
 const LEAST_GRACE_MS = 1500
 
-export interface StopSteps {
-  /** Commits the marker. */
-  mark(): void
-  saveScreen(pane: LivePane): Promise<void>
+export interface StopNeeds {
+  panes: PaneSet
+  feed: StateFeed
+  log: Log
+  /** Stores that this stop was planned, so that the next start does not call it a crash. */
+  markPlanned(): void
 }
 
 export class PlannedStop {
@@ -21,10 +27,7 @@ export class PlannedStop {
   private done?: Promise<void>
   private readonly draining = new Set<LivePane>()
 
-  constructor(
-    private readonly host: HostContext,
-    private readonly steps: StopSteps,
-  ) {}
+  constructor(private readonly needs: StopNeeds) {}
 
   /** A second request can only bring the deadline forward. */
   request(timeoutSeconds = STOP_TIMEOUT_SECONDS): Promise<void> {
@@ -40,13 +43,15 @@ export class PlannedStop {
   }
 
   private async run(): Promise<void> {
-    this.host.stopping = true
-    this.steps.mark()
-    const stops = [...this.host.panes.values()].map((pane) =>
-      this.stopPane(pane).catch((error: unknown) =>
-        this.host.log(`Stopping ${pane.id} failed: ${error}`),
-      ),
-    )
+    this.needs.panes.beginStopping()
+    this.needs.markPlanned()
+    const stops = this.needs.panes
+      .all()
+      .map((pane) =>
+        this.stopPane(pane).catch((error: unknown) =>
+          this.needs.log(`Stopping ${pane.id} failed: ${error}`),
+        ),
+      )
     await Promise.all(stops)
   }
 
@@ -59,23 +64,23 @@ export class PlannedStop {
       this.publish()
     }
     // First, because many agents wipe their screen as they leave.
-    await this.steps.saveScreen(pane)
+    await this.needs.panes.saveScreen(pane)
     const least = graceFromNow(LEAST_GRACE_MS)
     const usual = graceFromNow(AGENT_GRACE_MS)
-    // Outside the pane's queue, where a start may be stuck; none goes through once `stopping` is set.
-    await vacatePane(pane, (method) => {
+    const timeLeft: TimeLeft = (method) => {
       const untilDeadline = this.deadline - performance.now()
       // An agent's own stop command may drain work of its own.
       if (method === 'command') return Math.max(untilDeadline, usual())
       return Math.max(least(), Math.min(untilDeadline, usual()))
-    })
+    }
+    await pane.run({ kind: 'empty', timeLeft })
   }
 
   private publish(): void {
-    const { stopping } = this.host.feed.state
+    const { stopping } = this.needs.feed.state
     const deadline = Math.round(Date.now() + this.deadline - performance.now())
     const isSame = stopping !== null && Math.abs(stopping.deadline - deadline) < 100
     const waitingFor = [...this.draining].map(({ id }) => id)
-    this.host.feed.set('stopping', { deadline: isSame ? stopping.deadline : deadline, waitingFor })
+    this.needs.feed.set('stopping', { deadline: isSame ? stopping.deadline : deadline, waitingFor })
   }
 }

@@ -1,19 +1,22 @@
-// The restore at start-up: why it is needed, in what order panes start, and its report.
+// The restore at start-up: why it is needed, and in what order panes start.
+
 import { availableParallelism } from 'node:os'
-import type { Pane, PaneId } from '../../../shared/protocol/pane'
-import {
-  LOCAL_HOST,
-  type ReportedPane,
-  type RestoreCause,
-  type RestoreReport,
-} from '../../../shared/protocol/state'
+import { messageOf } from '../../../shared/protocol/messages'
+import type { PaneId } from '../../../shared/protocol/pane'
+import type { RestoreCause, RestoreReport } from '../../../shared/protocol/state'
 import { findAgent } from '../../agents/lookup'
 import { pollUntil, within } from '../../base/async'
+import type { Log } from '../../base/log'
 import { processTable } from '../../platform/processes'
-import type { HostContext } from '../context'
-import { type LivePane, outcome } from '../pane/live-pane'
+import type { Places } from '../host/places'
+import type { StateFeed } from '../host/state-feed'
+import type { LivePane } from '../pane/live-pane'
+import type { PaneSet } from '../pane/pane-set'
+import { waitsFor } from '../pane/state/state'
+import type { FactSources } from '../plan/sources'
 import type { HostMark } from '../store/records'
-import type { Resumer } from './resumer'
+import type { Store } from '../store/store'
+import { changeReport, currentEntries, startReport } from './report'
 import { endSurvivors } from './survivors'
 
 /** Agents start with a burst of CPU, so more at once would only slow the visible ones. */
@@ -23,7 +26,7 @@ const STARTS_OUT_OF_VIEW = 8
 const OUT_OF_VIEW_RANK = 2
 /** How long a pane that is slow, or stuck, may keep the next one waiting. */
 const TURN_LIMIT_MS = 5000
-/** The same for a pane that must not start beside it. */
+/** How long a pane may keep waiting another that must not start beside it. */
 const ALONE_LIMIT_MS = 30_000
 const CRASH_LOOP_STARTS = 2
 
@@ -38,12 +41,13 @@ function causeOf(mark: HostMark | null, boot: Boot): RestoreCause {
   return mark?.bootId === boot.bootId && boot.runtimeSurvived ? 'crash' : 'reboot'
 }
 
-function reported({ id, host, title, cwd, agent, sessionId, restore }: Pane): ReportedPane {
-  return { id, host, title, cwd, agent, sessionId, restore }
-}
-
-function hasOutcome({ restore }: ReportedPane): boolean {
-  return ['confirmed', 'fresh', 'live'].includes(restore.state) && restore.actions.length === 0
+export interface RestoreNeeds {
+  panes: PaneSet
+  sources: FactSources
+  store: Store
+  feed: StateFeed
+  places: Pick<Places, 'visibility'>
+  log: Log
 }
 
 export class Restorer {
@@ -51,29 +55,29 @@ export class Restorer {
   private readonly asked = new Set<LivePane>()
   private readonly startingAlone = new Map<string, Promise<void>>()
   private readonly starting = new Set<LivePane>()
+  private readonly unsubscribe: () => void
   private mark: HostMark
 
   constructor(
-    private readonly host: HostContext,
-    private readonly resumer: Resumer,
+    private readonly needs: RestoreNeeds,
     private readonly boot: Boot,
   ) {
     this.mark = { phase: 'running', bootId: boot.bootId, unfinishedRestores: 0 }
-    host.feed.subscribe((_seq, event) => {
+    this.unsubscribe = needs.feed.subscribe((_seq, event) => {
       // Later, so that subscribers get the pane's event before the report's.
       if (event.kind !== 'patch') queueMicrotask(() => this.followPanes())
     })
   }
 
-  /** Marks every pane pending and returns; the panes start in the background. */
+  /** Decides what becomes of each pane, and returns. The panes start in the background. */
   begin(): void {
-    const { store, feed } = this.host
+    const { store, feed, sources, log } = this.needs
     const last = store.loaded.mark
-    const panes = [...this.host.panes.values()].sort((a, b) => this.rank(a) - this.rank(b))
+    const panes = this.needs.panes.all().sort((a, b) => this.rank(a) - this.rank(b))
     const agents = panes.filter(({ record }) => record.launch && !record.asleep)
     const unfinished = last?.unfinishedRestores ?? 0
     let asking: RestoreReport['asking'] = null
-    if (agents.length > 0 && this.host.settings().restore === 'ask') asking = 'setting'
+    if (agents.length > 0 && sources.settings().restore === 'ask') asking = 'setting'
     if (agents.length > 0 && unfinished >= CRASH_LOOP_STARTS) asking = 'crash-loop'
     this.setMark({ unfinishedRestores: agents.length > 0 && !asking ? unfinished + 1 : unfinished })
 
@@ -81,102 +85,63 @@ export class Restorer {
     const processes = last?.bootId === this.boot.bootId ? processTable.list() : Promise.resolve([])
     for (const pane of panes) {
       const { record } = pane
-      pane.outcome = outcome('pending', { queued: true, message: 'Waiting to start…' })
-      if (record.midTurn) pane.update({ midTurn: false, cutOff: true }, 'written')
-      pane.lifecycle
-        .run(async () => endSurvivors(this.host, record, await processes))
-        .catch((error: unknown) => this.host.log(`Looking for survivors failed: ${error}`))
-
+      pane
+        .hold(async () => endSurvivors(sources, log, record, await processes))
+        .catch((error: unknown) => log(`Looking for survivors failed: ${messageOf(error)}`))
       if (!record.launch) {
-        void pane.lifecycle.run(() =>
-          this.resumer.resume(pane, { automatic: unfinished < CRASH_LOOP_STARTS }),
-        )
-      } else if (record.asleep) {
-        pane.outcome = outcome('pending', { message: 'Asleep, as you left it.' })
-        this.resumer.giveShell(pane)
-      } else if (asking) {
-        pane.outcome = outcome('pending', { message: 'Waiting for you to restore it.' })
+        pane.dispatch({ kind: 'restore-decided', decision: 'queue' })
+        void this.restore(pane, unfinished < CRASH_LOOP_STARTS)
+      } else if (asking && !record.asleep) {
+        pane.dispatch({ kind: 'restore-decided', decision: 'ask' })
         this.asked.add(pane)
       } else {
-        this.queue.add(pane)
+        this.enqueue(pane)
       }
-      pane.publish()
     }
-    const entries = Object.values(feed.state.panes).map(reported)
-    const report = { cause: causeOf(last, this.boot), host: LOCAL_HOST, at: Date.now(), asking }
-    if (entries.length > 0) feed.set('report', { ...report, dismissed: false, panes: entries })
+    startReport(feed, causeOf(last, this.boot), asking)
     this.work()
   }
 
-  /** The user's answer to "Restore session". Panes left out stay pending. */
-  run(paneIds?: PaneId[]): void {
+  /** The user's answer to "Restore session". Panes left out stay asleep. */
+  answer(paneIds?: PaneId[]): void {
     for (const pane of this.asked) {
-      if (pane.outcome.state !== 'pending') continue
-      if (paneIds && !paneIds.includes(pane.id)) {
-        pane.setOutcome(outcome('pending', { message: 'Left asleep. Its conversation is kept.' }))
-        this.resumer.giveShell(pane)
-        continue
-      }
-      pane.setOutcome(outcome('pending', { queued: true, message: 'Waiting to start…' }))
-      this.queue.add(pane)
+      if (!paneIds || paneIds.includes(pane.id)) this.enqueue(pane)
+      else pane.dispatch({ kind: 'restore-decided', decision: 'declined' })
     }
     this.asked.clear()
-    this.changeReport({ asking: null })
+    changeReport(this.needs.feed, { asking: null })
     this.work()
   }
 
-  /** Takes a pane that a client has put back into the queue, as if it had been here at the start. */
+  /** Restores a pane that a client has put back, as if it had been here at the start. */
   admit(pane: LivePane): void {
-    if (pane.record.asleep) {
-      pane.setOutcome(outcome('pending', { message: 'Asleep, as you left it.' }))
-      this.resumer.giveShell(pane)
-      return
-    }
-    pane.setOutcome(outcome('pending', { queued: true, message: 'Waiting to start…' }))
-    this.queue.add(pane)
+    this.enqueue(pane)
     this.work()
   }
 
-  /** A remote has restored its panes. What is still open in the present report stays in it. */
-  reportElsewhere(host: string, cause: RestoreCause, paneIds: PaneId[]): void {
-    const { report, panes } = this.host.feed.state
-    const open = report?.panes.filter((entry) => !hasOutcome(entry)) ?? []
-    // This host's own restore was waiting for that remote, and already follows its panes.
-    const isFollowed = paneIds.every((id) => open.some((entry) => entry.id === id))
-    if (isFollowed && (paneIds.length === 0 || !report?.dismissed)) return
-    const entries = [
-      ...open.filter(({ id }) => !paneIds.includes(id)),
-      ...paneIds.flatMap((id) => panes[id] ?? []).map(reported),
-    ]
-    const asking = report?.asking ?? null
-    this.host.feed.set('report', {
-      cause,
-      host,
-      at: Date.now(),
-      asking,
-      dismissed: false,
-      panes: entries,
-    })
+  dispose(): void {
+    this.unsubscribe()
   }
 
-  changeReport(patch: Partial<RestoreReport>): void {
-    const { report } = this.host.feed.state
-    if (report) this.host.feed.set('report', { ...report, ...patch })
+  private enqueue(pane: LivePane): void {
+    const { asleep } = pane.record
+    pane.dispatch({ kind: 'restore-decided', decision: asleep ? 'leave-asleep' : 'queue' })
+    if (!asleep) this.queue.add(pane)
   }
 
-  /** The planned-stop marker. */
+  /** Stores that the coming stop is planned. */
   markStopping(): void {
     this.setMark({ phase: 'stopping', unfinishedRestores: 0 })
   }
 
   private setMark(patch: Partial<HostMark>): void {
     this.mark = { ...this.mark, ...patch }
-    this.host.store.stageMark(this.mark)
-    this.host.store.commit('synced')
+    this.needs.store.stageMark(this.mark)
+    this.needs.store.commit('synced')
   }
 
   private rank(pane: LivePane): number {
-    return this.host.places.visibility(pane.id)
+    return this.needs.places.visibility(pane.id)
   }
 
   private hasRoom(): boolean {
@@ -185,7 +150,7 @@ export class Restorer {
   }
 
   private work(): void {
-    while (this.hasRoom() && this.queue.size > 0 && !this.host.stopping) {
+    while (this.hasRoom() && this.queue.size > 0 && !this.needs.panes.isStopping) {
       // Chosen late, so that a pane the user has just switched to goes next.
       const next = [...this.queue].reduce((best, pane) =>
         this.rank(pane) < this.rank(best) ? pane : best,
@@ -205,7 +170,8 @@ export class Restorer {
     if (!launch || !findAgent(launch.agent)?.startsAlone) return this.launch(pane, TURN_LIMIT_MS)
     const place = `${launch.agent} ${launch.cwd}`
     const next = async (): Promise<void> => {
-      if (!this.host.stopping) await within(ALONE_LIMIT_MS, this.launch(pane, ALONE_LIMIT_MS), null)
+      if (!this.needs.panes.isStopping)
+        await within(ALONE_LIMIT_MS, this.launch(pane, ALONE_LIMIT_MS), null)
     }
     const turn = (this.startingAlone.get(place) ?? Promise.resolve()).then(next, next)
     this.startingAlone.set(place, turn)
@@ -213,29 +179,29 @@ export class Restorer {
   }
 
   private async launch(pane: LivePane, limitMs: number): Promise<void> {
-    await pane.lifecycle.run(async () => {
-      if (pane.outcome.queued && !pane.isClosed)
-        await this.resumer.resume(pane, { automatic: true })
-    })
+    await this.restore(pane, true)
     const isUp = (): boolean =>
-      pane.agent?.status !== 'starting' || pane.outcome.state === 'confirmed'
+      pane.agent?.status !== 'starting' || pane.state.outcome.state === 'confirmed'
     await pollUntil(isUp, limitMs)
   }
 
+  /** Starts the pane, unless the user has dealt with it while it was queued. */
+  private async restore(pane: LivePane, mayRunPrograms: boolean): Promise<void> {
+    const runAgain = mayRunPrograms ? this.needs.sources.settings().runAgain : []
+    // The pane itself shows any failure, so the task is refused only when the host is stopping.
+    await pane.run({ kind: 'restore', runAgain }).catch(() => {})
+  }
+
   private followPanes(): void {
-    const { report, panes } = this.host.feed.state
+    const { feed, panes } = this.needs
+    const { report } = feed.state
     if (!report) return
-    const entries = report.panes.flatMap((entry) => {
-      const pane = panes[entry.id]
-      if (!pane) return []
-      return hasOutcome(entry) ? entry : reported(pane)
-    })
     for (const pane of this.asked) {
-      if (pane.isClosed || pane.outcome.state !== 'pending') this.asked.delete(pane)
+      if (pane.state.life === 'closed' || waitsFor(pane.state) !== 'answer') this.asked.delete(pane)
     }
-    // Each pane that was asked about has been dealt with by itself.
-    const answered = report.asking !== null && this.asked.size === 0
-    if (answered && !this.host.stopping) this.setMark({ unfinishedRestores: 0 })
-    this.changeReport({ panes: entries, asking: answered ? null : report.asking })
+    // The user has dealt, one by one, with every pane that the restore asked about.
+    const isAnswered = report.asking !== null && this.asked.size === 0
+    if (isAnswered && !panes.isStopping) this.setMark({ unfinishedRestores: 0 })
+    changeReport(feed, { panes: currentEntries(feed), asking: isAnswered ? null : report.asking })
   }
 }

@@ -1,14 +1,16 @@
 // Processes that outlived a host which crashed. Their terminal is gone, so nobody can use them, and
 // they would have the session twice over once it is resumed.
+
 import { recogniseAgent } from '../../agents/command-line'
 import { findAgent } from '../../agents/lookup'
+import type { Log } from '../../base/log'
 import type { ProcessIdentity, ProcessInfo } from '../../platform/processes'
 import { processTable } from '../../platform/processes'
-import type { HostContext } from '../context'
 import { endProcesses, graceFromNow } from '../launch/end-processes'
 import { intentOf } from '../launch/intent'
 import { commandOfProcess } from '../launch/shells'
 import { hashToken } from '../launch/tokens'
+import type { FactSources } from '../plan/sources'
 import type { PaneRecord } from '../store/records'
 
 async function filterAsync<T>(items: T[], keep: (item: T) => Promise<boolean>): Promise<T[]> {
@@ -18,12 +20,13 @@ async function filterAsync<T>(items: T[], keep: (item: T) => Promise<boolean>): 
 
 /** @param processes listed in the same boot as the record's pids */
 export async function endSurvivors(
-  host: HostContext,
+  { settings, login }: FactSources,
+  log: Log,
   record: PaneRecord,
   processes: ProcessInfo[],
 ): Promise<void> {
   const { run } = record
-  const { wrappers } = host.settings()
+  const { wrappers } = settings()
   const find = (known: ProcessIdentity | null | undefined): ProcessInfo[] =>
     processes.filter(({ pid, started }) => pid === known?.pid && started === known.started)
 
@@ -44,10 +47,9 @@ export async function endSurvivors(
   const roots = [...new Set([...find(record.process), ...agents, ...strays].map(({ pid }) => pid))]
   if (roots.length === 0) return
 
-  host.log(`Ending what survived in pane ${record.id}: ${roots.join(', ')}`)
+  log(`Ending what survived in pane ${record.id}: ${roots.join(', ')}`)
   const descriptor = run && findAgent(run.launch.agent)
-  const intent =
-    descriptor && intentOf(run.launch, descriptor, host.settings(), await host.login.base())
+  const intent = descriptor && intentOf(run.launch, descriptor, settings(), await login.base())
   const [first] = agents
   const agent =
     first && descriptor && intent

@@ -1,7 +1,6 @@
 // Follows what a pane's shell is doing: its folder, its foreground program, and agents without hooks.
 
 import { realpath } from 'node:fs/promises'
-import { isAbsolute } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { recogniseAgent } from '../../agents/command-line'
 import { maskArguments } from '../../base/secrets'
@@ -13,11 +12,11 @@ import {
   processTree,
 } from '../../platform/processes'
 import { joinPath, programName } from '../../platform/programs'
-import type { HostContext } from '../context'
 import { withoutShims } from '../environment/variables'
+import type { SessionTracker } from '../hooks/session-tracker'
 import { gatewayOf } from '../launch/gateways'
+import type { Integration } from '../launch/integration'
 import { commandOfProcess, isInteractiveShell } from '../launch/shells'
-import { type Exits, programEnded } from '../pane/exits'
 import type { LivePane } from '../pane/live-pane'
 import type { PaneRecord } from '../store/records'
 
@@ -35,12 +34,12 @@ function behindGateway(name: string, gateway: string): Untracked {
 
 export class Foreground {
   private readonly detachedAgents = new WeakMap<LivePane, ProcessIdentity>()
-  /** Panes whose program has ended, so that each end is acted on once. */
-  private readonly atPrompt = new WeakSet<LivePane>()
+  /** The `PATH` that each pane's shell last reported. */
+  private readonly shellPaths = new WeakMap<LivePane, string>()
 
   constructor(
-    private readonly host: HostContext,
-    private readonly exits: Exits,
+    private readonly integration: Integration,
+    private readonly tracker: SessionTracker,
   ) {}
 
   /** `PANE;path;PATH` or `PANE;prompt;STATUS;FOLDER`, from the shell integration. */
@@ -48,99 +47,94 @@ export class Foreground {
     // The pane's id keeps a replayed log, or a shell on another machine, from passing for its own.
     const [, paneId, kind, rest = ''] = /^([^;]*);(\w+);(.*)$/s.exec(text) ?? []
     if (paneId !== pane.id) return
-    if (kind === 'path') pane.shellPath = rest
-    this.host.integration.shimAgentsOn(pane.shellPath)
+    if (kind === 'path') this.shellPaths.set(pane, rest)
+    this.integration.shimAgentsOn(this.shellPaths.get(pane))
     const [, status, cwd = ''] = /^(\d+);(.*)$/s.exec(rest) ?? []
     if (kind !== 'prompt' || status === undefined) return
 
-    pane.promptStatus = Number(status)
+    pane.dispatch({ kind: 'prompt-shown', status: Number(status), cwd })
     // A program that was killed leaves its mouse and keyboard modes on.
     pane.terminal.resetInputModes()
-    this.moveTo(pane, cwd)
     const { agent } = pane
     // After Ctrl+Z there is a prompt, but the agent has not ended.
     if (agent && (await processTable.get(agent.pid))) return
-    if (agent && pane.agent === agent) await this.exits.agentEnded(pane, Number(status))
-    this.returnedToPrompt(pane)
+    if (agent && pane.agent?.tokenHash === agent.tokenHash)
+      await this.tracker.agentEnded(pane, Number(status))
+    pane.dispatch({ kind: 'foreground-seen', isShell: true })
   }
 
   noteDetachedAgent(pane: LivePane, name: string, process: ProcessIdentity): void {
     this.detachedAgents.set(pane, process)
-    this.setUntracked(pane, behindGateway(name, gatewayOf(pane.record.program) ?? 'a multiplexer'))
+    const untracked = behindGateway(name, gatewayOf(pane.record.program) ?? 'a multiplexer')
+    pane.dispatch({ kind: 'untracked-seen', untracked })
   }
 
   /** Something reported an agent's state, and it is not an agent that the host knows of. */
   noteUnknownAgent(pane: LivePane): void {
-    const gateway = pane.programRunning && gatewayOf(pane.record.program)
-    if (gateway && !pane.untrackedRunning)
-      this.setUntracked(pane, behindGateway('An agent', gateway))
+    const gateway = pane.state.programRunning && gatewayOf(pane.record.program)
+    if (gateway && !pane.state.untrackedRunning)
+      pane.dispatch({ kind: 'untracked-seen', untracked: behindGateway('An agent', gateway) })
   }
 
   /** @param list gives the process table, read at most once for all panes */
   async scan(pane: LivePane, list: () => Promise<ProcessInfo[]>): Promise<void> {
     const { child, agent } = pane
-    if (!child || child.role === 'agent' || child.dismissed) return
+    if (!child || child.role === 'agent' || child.isBeingEnded) return
+    const isAsItWas = (): boolean =>
+      pane.child?.pid === child.pid && pane.agent?.tokenHash === agent?.tokenHash
     const own = await processTable.get(child.pid)
     const leader = own && own.foregroundGroup > 0 && (await processTable.get(own.foregroundGroup))
     if (!own || !leader) return
 
     if (isInteractiveShell(leader.argv)) {
       await this.followFolder(pane, leader)
-      // A shell with the integration is about to say this itself, with the status.
+      // A shell with the integration is about to report the agent's end itself, with its status.
       const isQuiet = performance.now() - pane.lastOutputAt > 1000
-      if (agent && isQuiet && !(await processTable.get(agent.pid)) && pane.agent === agent) {
-        await this.exits.agentEnded(pane, null)
+      if (agent && isQuiet && !(await processTable.get(agent.pid)) && isAsItWas()) {
+        await this.tracker.agentEnded(pane, null)
       }
-      return this.returnedToPrompt(pane)
+      pane.dispatch({ kind: 'foreground-seen', isShell: true })
+      return
     }
     const all = await list()
     const tree = processTree(all, leader.pid)
     const isShim = tree.some(({ argv }) => argv.slice(0, 2).some((word) => SHIM_PROCESS.test(word)))
     const isTracked = tree.some(({ pid }) => pid === pane.agent?.pid)
-    if (isShim || isTracked || pane.child !== child || pane.agent !== agent) return
+    if (isShim || isTracked || !isAsItWas()) return
 
-    this.atPrompt.delete(pane)
+    pane.dispatch({ kind: 'foreground-seen', isShell: false })
     const untracked = await this.findUntracked(pane, tree)
-    if (pane.child !== child || pane.agent !== agent) return
-    if (untracked) this.setUntracked(pane, untracked)
+    if (!isAsItWas()) return
+    if (untracked) pane.dispatch({ kind: 'untracked-seen', untracked })
     // An agent's arguments may hold a prompt, and one part of a pipeline is not the command.
     const isPipeline = all.some((one) => one.group === leader.group && !tree.includes(one))
     const isAgent = recogniseAgent(commandOfProcess(leader), {}) !== null
     if (child.role === 'shell' && !isPipeline && !isAgent) await this.noteProgram(pane, leader)
   }
 
-  private returnedToPrompt(pane: LivePane): void {
-    if (this.atPrompt.has(pane)) return
-    this.atPrompt.add(pane)
-    programEnded(this.host, pane)
-  }
-
-  private moveTo(pane: LivePane, cwd: string): void {
-    if (!isAbsolute(cwd) || cwd === pane.fallbackCwd || cwd === pane.record.cwd) return
-    pane.fallbackCwd = null
-    pane.update({ cwd })
-  }
-
   /** For shells without the integration. A path through a symlink is kept as the user typed it. */
   private async followFolder(pane: LivePane, shell: ProcessInfo): Promise<void> {
-    const known = pane.fallbackCwd ?? pane.record.cwd
+    const known = pane.state.fallbackCwd ?? pane.record.cwd
     const cwd = await processTable.cwd(shell.pid)
     const resolved = await realpath(known).catch(() => null)
     // A folder renamed under the shell is not a move: the user may well rename it back.
-    if (cwd && resolved && cwd !== resolved && known === (pane.fallbackCwd ?? pane.record.cwd)) {
-      this.moveTo(pane, cwd)
+    if (
+      cwd &&
+      resolved &&
+      cwd !== resolved &&
+      known === (pane.state.fallbackCwd ?? pane.record.cwd)
+    ) {
+      pane.dispatch({ kind: 'folder-seen', cwd })
     }
   }
 
   private async noteProgram(pane: LivePane, leader: ProcessInfo): Promise<void> {
     const argv = maskArguments(commandOfProcess(leader))
     if (argv.length === 0) return
-    if (pane.programRunning && isDeepStrictEqual(pane.record.program?.argv, argv)) return
+    if (pane.state.programRunning && isDeepStrictEqual(pane.record.program?.argv, argv)) return
     const path = await processTable.variable(leader.pid, 'PATH')
-    if (this.atPrompt.has(pane)) return
-    pane.programRunning = true
     const program = { argv, cwd: pane.record.cwd, path: path && joinPath(withoutShims(path)) }
-    pane.update({ program }, 'written')
+    pane.dispatch({ kind: 'program-seen', program })
   }
 
   private async findUntracked(pane: LivePane, tree: ProcessInfo[]): Promise<Untracked | null> {
@@ -151,8 +145,7 @@ export class Foreground {
       const detached = this.detachedAgents.get(pane)
       if (detached && !(await isRunning(detached))) {
         this.detachedAgents.delete(pane)
-        pane.untrackedRunning = false
-        pane.update({ untracked: null }, 'written')
+        pane.dispatch({ kind: 'untracked-seen', untracked: null })
       }
       const last = recogniseAgent(argv.length > 2 ? (argv.at(-1)?.split(' ') ?? []) : [], {})
       return last && argv.includes('-t') && gateway === 'ssh'
@@ -177,11 +170,5 @@ export class Foreground {
       return { name, reason: 'unknown-wrapper', fix }
     }
     return null
-  }
-
-  private setUntracked(pane: LivePane, untracked: Untracked): void {
-    if (pane.untrackedRunning && isDeepStrictEqual(pane.record.untracked, untracked)) return
-    pane.untrackedRunning = true
-    pane.update({ untracked }, 'written')
   }
 }

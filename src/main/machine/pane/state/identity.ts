@@ -1,8 +1,8 @@
 // How an event from a pane's own agent changes its record. Pure.
 
-import type { AgentEvent } from '../../agents/descriptor'
-import { cleanTitle } from '../../base/titles'
-import type { PaneRecord, Run, Session } from '../store/records'
+import type { AgentEvent } from '../../../agents/descriptor'
+import { cleanTitle } from '../../../base/titles'
+import type { PaneRecord, Run, Session } from '../../store/records'
 
 export interface IdentityChange {
   record: PaneRecord
@@ -10,7 +10,7 @@ export interface IdentityChange {
   proof: 'confirmed' | 'mismatch' | null
 }
 
-/** Only a claim moves the session, so a late event about an earlier one changes nothing. */
+/** Only events that name the displayed session, such as a start or `/clear`, change the session. */
 function sessionOnScreen(record: PaneRecord, run: Run, event: AgentEvent): Session | null {
   if (!event.claim && run.session?.id !== event.session.id) return run.session
   const known = [run.session, record.session].find((session) => session?.id === event.session.id)

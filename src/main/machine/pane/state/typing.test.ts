@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { afterKeys, NOTHING_TYPED } from './silence'
+import { afterKeys, NOTHING_TYPED } from './typing'
 
 const isPrompt = (...pieces) =>
   pieces.reduce((typing, keys) => afterKeys(typing, keys, 1), NOTHING_TYPED).promptedAt !== null

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { cleanTitle } from '../../base/titles'
-import { newPaneRecord } from '../store/records'
+import { cleanTitle } from '../../../base/titles'
+import { newPaneRecord } from '../../store/records'
 import { applyAgentEvent } from './identity'
 
 const launch = { id: 'l_new', agent: 'claude', cwd: '/app' }

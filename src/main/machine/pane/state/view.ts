@@ -1,11 +1,12 @@
 // A pane as clients see it, derived from its record and what runs in it.
 
 import { basename } from 'node:path'
-import type { BlockedReason, Pane, PaneAction, PaneStatus } from '../../../shared/protocol/pane'
-import { joinWords } from '../../agents/words'
-import { SECRET_MASK } from '../../base/secrets'
-import { folderOf, titleOf } from '../store/record-labels'
-import type { LivePane } from './live-pane'
+import type { BlockedReason, Pane, PaneAction, PaneStatus } from '../../../../shared/protocol/pane'
+import { LOCAL_HOST } from '../../../../shared/protocol/state'
+import { joinWords } from '../../../agents/words'
+import { SECRET_MASK } from '../../../base/secrets'
+import { folderOf, titleOf } from '../../store/record-labels'
+import { type PaneState, waitsFor } from './state'
 
 const BLOCKED_ACTIONS: Record<BlockedReason, PaneAction[]> = {
   'session-missing': ['retry'],
@@ -20,52 +21,69 @@ const BLOCKED_ACTIONS: Record<BlockedReason, PaneAction[]> = {
   'host-too-old': ['retry'],
 }
 
-export function statusOf({ agent, record }: LivePane): PaneStatus {
+export function statusOf({ agent, record }: PaneState): PaneStatus {
   // Not idle until it can take a prompt, so that waiting for `idle` and then typing is safe.
   if (agent) return agent.status === 'starting' ? 'working' : agent.status
   return record.launch ? 'asleep' : 'shell'
 }
 
-function offeredProgram({ record, programRunning }: LivePane): string[] | null {
+function offeredProgram({ record, programRunning }: PaneState): string[] | null {
   return programRunning || record.launch ? null : (record.program?.argv ?? null)
 }
 
-function actionsOf(pane: LivePane): PaneAction[] {
+/** The pane has no process, and no task or restore is about to give it one. */
+export function isStranded(pane: PaneState): boolean {
+  const { child, work, waiting, life, outcome } = pane
+  return life === 'open' && !child && !work && waiting.length === 0 && outcome.state !== 'pending'
+}
+
+function usualActions(pane: PaneState): PaneAction[] {
   const { outcome, record, agent, readiness } = pane
   const copy: PaneAction[] = readiness.argv ? ['copy-command'] : []
   if (outcome.state === 'mismatch') return ['retry', 'keep-session', ...copy]
-  if (outcome.state === 'pending') return outcome.queued ? [] : ['resume', ...copy, 'start-fresh']
+  if (outcome.state === 'pending')
+    return waitsFor(pane) === 'turn' ? [] : ['resume', ...copy, 'start-fresh']
 
   const program = offeredProgram(pane)
   const canRun = program !== null && !program.some((word) => word.includes(SECRET_MASK))
   const runAgain: PaneAction[] = canRun ? ['run-again'] : []
-  if (outcome.reason) {
+  if (outcome.state === 'blocked') {
     if (record.launch) return [...BLOCKED_ACTIONS[outcome.reason], ...copy, 'start-fresh']
     const retry = record.untracked ? [] : BLOCKED_ACTIONS[outcome.reason]
     return [...retry, ...runAgain, 'dismiss']
   }
   if (record.cutOff && agent) return ['continue', 'dismiss']
-  const hasRemark = outcome.warnings.length > 0 || (outcome.state === 'fresh' && outcome.message)
+  const hasRemark =
+    outcome.state !== 'live' &&
+    (outcome.warnings.length > 0 || (outcome.state === 'fresh' && outcome.message))
   return program || hasRemark ? [...runAgain, 'dismiss'] : []
 }
 
-function remarkOf(pane: LivePane): string | null {
-  const program = offeredProgram(pane)
-  const isTrouble = ['blocked', 'mismatch', 'pending'].includes(pane.outcome.state)
-  if (pane.record.cutOff && pane.agent && !isTrouble) {
-    return `${pane.agent.descriptor.name} was cut off in the middle of a turn.`
-  }
-  return pane.outcome.message ?? (program && `This pane was running ${joinWords(program)}.`)
+export function actionsOf(pane: PaneState): PaneAction[] {
+  const actions = usualActions(pane)
+  return isStranded(pane) && !actions.includes('retry') ? ['retry', ...actions] : actions
 }
 
-export function viewOf(pane: LivePane, host: string): Pane {
+function remarkOf(pane: PaneState): string | null {
+  const { outcome, record, agent } = pane
+  const isTrouble = ['blocked', 'mismatch', 'pending'].includes(outcome.state)
+  if (record.cutOff && agent && !isTrouble) {
+    return `${agent.descriptor.name} was cut off in the middle of a turn.`
+  }
+  if (outcome.state !== 'live' && outcome.message) return outcome.message
+  const program = offeredProgram(pane)
+  if (program) return `This pane was running ${joinWords(program)}.`
+  return isStranded(pane) ? 'Nothing is running in this pane.' : null
+}
+
+export function viewOf(pane: PaneState): Pane {
   const { record, outcome, agent, readiness } = pane
   const running = pane.programRunning && !record.launch && !record.untracked && record.program
   const [program = '', ...args] = running ? running.argv : []
   const untracked = pane.untrackedRunning ? record.untracked?.fix : null
   return {
     id: record.id,
-    host,
+    host: LOCAL_HOST,
     offline: false,
     name: record.name,
     title: record.name ?? (running ? [basename(program), ...args].join(' ') : titleOf(record)),
@@ -74,13 +92,13 @@ export function viewOf(pane: LivePane, host: string): Pane {
     agent: record.launch?.agent ?? null,
     sessionId: record.session?.id ?? null,
     status: statusOf(pane),
-    since: pane.shown.since,
+    since: pane.statusSince,
     attention: pane.attention,
     restore: {
       state: outcome.state,
-      reason: outcome.reason,
+      reason: outcome.state === 'blocked' ? outcome.reason : null,
       message: remarkOf(pane),
-      warnings: outcome.warnings,
+      warnings: 'warnings' in outcome ? outcome.warnings : [],
       cutOff: record.cutOff,
       command: readiness.argv && `cd ${joinWords([folderOf(record)])} && ${commandOf(pane)}`,
       actions: actionsOf(pane),
@@ -92,7 +110,7 @@ export function viewOf(pane: LivePane, host: string): Pane {
   }
 }
 
-function commandOf({ record, readiness }: LivePane): string {
+function commandOf({ record, readiness }: PaneState): string {
   const variables = Object.entries(record.launch?.env ?? {}).flatMap(([name, value]) =>
     name === 'PATH' || value === null ? [] : `${name}=${value}`,
   )

@@ -1,14 +1,13 @@
 // The work that no event announces, done on a slow beat and only for panes where something moved.
 
-import { isDeepStrictEqual } from 'node:util'
+import type { Log } from '../../base/log'
 import { type ProcessInfo, processTable } from '../../platform/processes'
-import type { HostContext } from '../context'
 import type { SessionTracker } from '../hooks/session-tracker'
-import { checkSilence } from '../hooks/silence'
+import type { Places } from '../host/places'
 import type { LivePane } from '../pane/live-pane'
-import type { PaneActions } from '../pane/pane-actions'
 import type { PaneSet } from '../pane/pane-set'
-import { forecast, readinessOf } from '../plan/readiness'
+import { forecast } from '../plan/readiness'
+import type { FactSources } from '../plan/sources'
 import type { MachineSettings } from '../settings/machine-settings'
 import type { PaneRecord } from '../store/records'
 import { hasBackgroundProcess, isDueToSleep } from './auto-sleep'
@@ -23,8 +22,6 @@ const SAVE_GAP_MS = 1000
 const SAVE_WHILE_BUSY_MS = 10_000
 const OBSERVE_EVERY_MS = 1000
 const OBSERVE_FOR_MS = 120_000
-/** An agent that has drawn something, gone quiet, and sent no hook is showing a question. */
-const QUIET_START_MS = 5000
 const SLEEP_RETRY_MS = 10_000
 const FORECAST_EVERY_MS = { agent: 15_000, shell: 60_000 }
 /** Chores would delay an echo, so they wait for a gap between keys, though not for ever. */
@@ -32,8 +29,10 @@ const KEY_GAP_MS = 200
 const YIELD_TO_KEYS_MS = 3000
 
 /** When each chore was last done for a pane. */
-interface Chores {
+interface ChoreTimes {
   busy: boolean
+  /** Waiting for an agent's store, which may be slow. The other chores go on meanwhile. */
+  askingStore: boolean
   scannedAt: number
   savedAt: number
   observedAt: number
@@ -42,7 +41,7 @@ interface Chores {
   forecastFor: { record: PaneRecord; settings: MachineSettings } | null
 }
 
-function isForecastCurrent(pane: LivePane, chores: Chores, settings: MachineSettings): boolean {
+function isForecastCurrent(pane: LivePane, chores: ChoreTimes, settings: MachineSettings): boolean {
   const everyMs = FORECAST_EVERY_MS[pane.record.launch ? 'agent' : 'shell']
   return (
     chores.forecastFor?.record === pane.record &&
@@ -52,12 +51,12 @@ function isForecastCurrent(pane: LivePane, chores: Chores, settings: MachineSett
 }
 
 function isWatched(pane: LivePane): boolean {
-  const startedAt = Math.max(pane.lastKeyAt, pane.child?.startedAt ?? 0)
+  const startedAt = Math.max(pane.state.lastKeyAt, pane.child?.startedAt ?? 0)
   return performance.now() - startedAt < WATCH_AFTER_KEY_MS
 }
 
-/** Most panes, most of the time. */
-function isAtRest(pane: LivePane, chores: Chores, settings: MachineSettings): boolean {
+/** True of most panes most of the time, which keeps idle panes cheap. */
+function isAtRest(pane: LivePane, chores: ChoreTimes, settings: MachineSettings): boolean {
   const { terminal, record, lastOutputAt } = pane
   return (
     !pane.agent &&
@@ -69,43 +68,47 @@ function isAtRest(pane: LivePane, chores: Chores, settings: MachineSettings): bo
   )
 }
 
-export class Upkeep {
-  private readonly chores = new WeakMap<LivePane, Chores>()
+export interface ChoreNeeds {
+  sources: FactSources
+  panes: PaneSet
+  places: Pick<Places, 'visibility'>
+  tracker: SessionTracker
+  foreground: Foreground
+  log: Log
+}
+
+export class PaneChores {
+  private readonly chores = new WeakMap<LivePane, ChoreTimes>()
   private beatAt = 0
   private readonly timer = setInterval(() => this.beat(), BEAT_MS)
 
-  constructor(
-    private readonly host: HostContext,
-    private readonly panes: PaneSet,
-    private readonly tracker: SessionTracker,
-    private readonly foreground: Foreground,
-    private readonly actions: PaneActions,
-  ) {}
+  constructor(private readonly needs: ChoreNeeds) {}
 
   stop(): void {
     clearInterval(this.timer)
   }
 
-  /** For after something that the host cannot watch may have changed. */
+  /** Works out every pane's readiness again, after a change that the host cannot watch for. */
   async forecastAll(): Promise<void> {
-    await Promise.all(this.host.panes.values().map((pane) => this.forecastPane(pane)))
+    await Promise.all(this.needs.panes.all().map((pane) => this.forecastPane(pane)))
   }
 
   private beat(): void {
     const now = performance.now()
-    const isTyping = this.host.panes.values().some((pane) => now - pane.lastKeyAt < KEY_GAP_MS)
+    const isTyping = this.needs.panes.all().some((pane) => now - pane.state.lastKeyAt < KEY_GAP_MS)
     if (isTyping && now - this.beatAt < YIELD_TO_KEYS_MS) return
     this.beatAt = now
-    const settings = this.host.settings()
-    const logFailure = (error: unknown): void => this.host.log(`Upkeep failed: ${error}`)
-    this.tracker.drainSpool().catch(logFailure)
-    if (this.host.stopping) return
+    const settings = this.needs.sources.settings()
+    const logFailure = (error: unknown): void => this.logFailure(error)
+    this.needs.tracker.drainSpool().catch(logFailure)
+    if (this.needs.panes.isStopping) return
     let processes: Promise<ProcessInfo[]> | undefined
     const list = (): Promise<ProcessInfo[]> => (processes ??= processTable.list())
-    for (const pane of this.host.panes.values()) {
+    for (const pane of this.needs.panes.all()) {
       const never = Number.NEGATIVE_INFINITY
       const chores = this.chores.get(pane) ?? {
         busy: false,
+        askingStore: false,
         scannedAt: never,
         savedAt: never,
         observedAt: never,
@@ -126,51 +129,57 @@ export class Upkeep {
 
   private async tend(
     pane: LivePane,
-    chores: Chores,
+    chores: ChoreTimes,
     settings: MachineSettings,
     list: () => Promise<ProcessInfo[]>,
   ): Promise<void> {
     const now = performance.now()
     const quietFor = now - pane.lastOutputAt
-    const { cols, rows } = pane.terminal.size
-    if (!isDeepStrictEqual({ cols, rows }, pane.record.size))
-      pane.update({ size: { cols, rows } }, 'written')
 
     const sinceSave = now - chores.savedAt
     const isDue =
       quietFor > SAVE_WHEN_QUIET_MS ? sinceSave > SAVE_GAP_MS : sinceSave > SAVE_WHILE_BUSY_MS
     if (pane.lastOutputAt > chores.savedAt && isDue) {
       chores.savedAt = now
-      void this.panes.saveScreen(pane)
+      void this.needs.panes.saveScreen(pane)
     }
 
     const hasMoved = pane.lastOutputAt > chores.scannedAt - SCAN_EVERY_MS
     if (isWatched(pane) || (hasMoved && now - chores.scannedAt > SCAN_EVERY_MS)) {
       chores.scannedAt = now
-      await this.foreground.scan(pane, list)
+      await this.needs.foreground.scan(pane, list)
     }
 
-    checkSilence(pane)
+    pane.dispatch({ kind: 'beat', size: pane.terminal.size, lastOutputAt: pane.lastOutputAt })
+    if (chores.askingStore) return
+    chores.askingStore = true
+    this.askStore(pane, chores, settings)
+      .catch((error: unknown) => this.logFailure(error))
+      .finally(() => {
+        chores.askingStore = false
+      })
+  }
+
+  private async askStore(
+    pane: LivePane,
+    chores: ChoreTimes,
+    settings: MachineSettings,
+  ): Promise<void> {
+    const now = performance.now()
     const { agent, record } = pane
-    if (
-      agent?.status === 'starting' &&
-      pane.lastOutputAt > agent.startedAt &&
-      quietFor > QUIET_START_MS
-    ) {
-      agent.status = 'idle'
-      pane.publish()
-    }
     const isUnproven = agent && !record.run?.session && now - agent.startedAt < OBSERVE_FOR_MS
     if (now - chores.observedAt > OBSERVE_EVERY_MS) {
       chores.observedAt = now
-      if (isUnproven) await this.tracker.observe(pane)
-      this.tracker.observeStatus(pane)
+      if (isUnproven) await this.needs.tracker.observeSession(pane)
+      await this.needs.tracker.observeStatus(pane)
     }
 
-    if (isDueToSleep(this.host, pane) && now - chores.sleepTriedAt > SLEEP_RETRY_MS) {
+    const hasFocus = (): boolean => this.needs.places.visibility(pane.id) === 0
+    const isSleepy = (): boolean => isDueToSleep(pane.state, settings.sleepAfterMinutes, hasFocus)
+    if (isSleepy() && now - chores.sleepTriedAt > SLEEP_RETRY_MS) {
       chores.sleepTriedAt = now
-      if (!(await hasBackgroundProcess(pane)) && isDueToSleep(this.host, pane))
-        return this.actions.sleep(pane)
+      if (!(await hasBackgroundProcess(pane.state)) && isSleepy())
+        return pane.run({ kind: 'sleep' })
     }
 
     if (!isForecastCurrent(pane, chores, settings)) {
@@ -180,25 +189,12 @@ export class Upkeep {
     }
   }
 
+  private logFailure(error: unknown): void {
+    this.needs.log(`A chore failed: ${error}`)
+  }
+
   private async forecastPane(pane: LivePane): Promise<void> {
     const { record } = pane
-    const planned = await forecast(this.host, record)
-    if (pane.record !== record) return
-    const readiness = readinessOf(record, planned, pane.agent && record.run)
-    // An agent writes a new conversation to its store a moment after it reports the first prompt.
-    const isEarly = readiness.reason === 'session-missing' && record.midTurn && pane.readiness.ready
-    if (!isEarly) pane.readiness = readiness
-
-    // The store knows titles, and earlier turns, that hooks do not mention.
-    const found = planned.kind === 'launch' ? planned.session : null
-    const { session, run } = record
-    if (found && found.id === session?.id && (found.title !== session.title || !session.hadTurn)) {
-      const learned = { ...session, hadTurn: true, title: found.title }
-      pane.update({
-        session: learned,
-        run: run?.session?.id === session.id ? { ...run, session: learned } : run,
-      })
-    }
-    pane.publish()
+    pane.dispatch({ kind: 'forecast', record, plan: await forecast(this.needs.sources, record) })
   }
 }

@@ -1,0 +1,25 @@
+// The calls about this machine's folders and files.
+import type { Handlers } from '../../../shared/protocol/methods'
+import { listFolder, receivePiece } from '../files/browse-and-upload'
+import { locateFile, openInEditor } from '../files/editor'
+import type { PaneSet } from '../pane/pane-set'
+import { folderOf } from '../store/record-labels'
+
+export type FileMethod = 'folder.list' | 'file.upload' | 'file.locate' | 'file.open'
+
+export function fileMethods(
+  panes: PaneSet,
+  uploadsFolder: string,
+  forEditor: Parameters<typeof openInEditor>[0],
+): Handlers<FileMethod> {
+  const folderOfPane = (pane: string): string => folderOf(panes.find(pane).record)
+  return {
+    'folder.list': ({ path }) => listFolder(path),
+    'file.upload': (piece) => receivePiece(uploadsFolder, piece),
+    'file.locate': ({ pane, paths }) => {
+      const cwd = folderOfPane(pane)
+      return Promise.all(paths.map(async (path) => (await locateFile(cwd, path)) !== null))
+    },
+    'file.open': (request) => openInEditor(forEditor, folderOfPane(request.pane), request),
+  }
+}

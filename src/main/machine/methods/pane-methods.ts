@@ -1,0 +1,66 @@
+// The calls about one of this machine's panes.
+import type { Handlers } from '../../../shared/protocol/methods'
+import type { Pane } from '../../../shared/protocol/pane'
+import { requireFolder } from '../../base/folders'
+import type { PaneCreator } from '../pane/create-pane'
+import type { LivePane } from '../pane/live-pane'
+import type { PaneSet } from '../pane/pane-set'
+import { continueTurn, sendText } from '../pane/send'
+import type { PaneEvent } from '../pane/state/events'
+import type { ReadSettings } from '../settings/machine-settings'
+import type { Store } from '../store/store'
+
+export type PaneMethod = `pane.${
+  | 'create'
+  | 'fork'
+  | 'get'
+  | 'seen'
+  | 'rename'
+  | 'close'
+  | 'reopen'
+  | 'send'
+  | 'read'
+  | 'history'
+  | 'retry'
+  | 'sleep'
+  | 'startFresh'
+  | 'keepSession'
+  | 'continue'
+  | 'runAgain'
+  | 'dismiss'}`
+
+export function paneMethods(
+  panes: PaneSet,
+  creator: PaneCreator,
+  store: Pick<Store, 'sessionHistory'>,
+  settings: ReadSettings,
+): Handlers<PaneMethod> {
+  const tell = (pane: string, event: PaneEvent): void => void panes.find(pane).dispatch(event)
+  const viewAfter = async (pane: LivePane, task: Parameters<LivePane['run']>[0]): Promise<Pane> => {
+    await pane.run(task)
+    return pane.view
+  }
+  return {
+    'pane.create': async (request) => (await creator.create(request)).view,
+    'pane.fork': async (request) => (await creator.fork(request)).view,
+    'pane.get': ({ pane }) => panes.find(pane).view,
+    'pane.read': ({ pane, lines }) => panes.find(pane).terminal.read(lines),
+    'pane.history': ({ pane }) => store.sessionHistory(panes.find(pane).id),
+    'pane.send': ({ pane, text, enter = false }) => sendText(panes.find(pane), text, enter),
+    'pane.continue': ({ pane }) => continueTurn(panes.find(pane)),
+    'pane.close': ({ pane }) => panes.close(panes.find(pane)),
+    'pane.reopen': async ({ paneId }) => viewAfter(await panes.reopen(paneId), { kind: 'retry' }),
+
+    'pane.seen': ({ pane }) => tell(pane, { kind: 'looked-at' }),
+    'pane.rename': ({ pane, name }) => tell(pane, { kind: 'renamed', name }),
+    'pane.keepSession': ({ pane }) => tell(pane, { kind: 'session-kept' }),
+    'pane.dismiss': ({ pane }) => tell(pane, { kind: 'dismissed' }),
+
+    'pane.retry': async ({ pane, cwd, force }) =>
+      viewAfter(panes.find(pane), { kind: 'retry', force, cwd: cwd && (await requireFolder(cwd)) }),
+    'pane.sleep': ({ pane }) => viewAfter(panes.find(pane), { kind: 'sleep' }),
+    'pane.startFresh': ({ pane }) =>
+      panes.find(pane).run({ kind: 'start-fresh', wrappers: settings().wrappers }),
+    'pane.runAgain': ({ pane }) => panes.find(pane).run({ kind: 'run-again' }),
+  }
+}

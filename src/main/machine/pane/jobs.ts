@@ -1,0 +1,106 @@
+// The slow work that a pane's tasks wait for. Each job looks or acts, and decides nothing.
+import type { SessionKey } from '../../../shared/protocol/history'
+import { HostError } from '../../../shared/protocol/messages'
+import { processTable, processTree } from '../../platform/processes'
+import { programName } from '../../platform/programs'
+import { endProcesses, graceFromNow, requireExit } from '../launch/end-processes'
+import type { ProcessStart, ProcessStarts } from '../launch/process-starts'
+import { commandOfProcess } from '../launch/shells'
+import { gatherFacts } from '../plan/facts'
+import { holderInside, holderOutside } from '../plan/holders'
+import { plan } from '../plan/plan'
+import type { FactSources } from '../plan/sources'
+import type { LivePane, OpenPanes, SlowJob } from './live-pane'
+import type { Child } from './state/state'
+
+type JobOf<Kind> = Extract<SlowJob, { kind: Kind }>
+
+export interface JobNeeds {
+  sources: FactSources
+  panes: OpenPanes
+  starts: ProcessStarts
+  /** Settles once every hook that has reached the host is in the pane's record. */
+  catchUp(pane: LivePane): Promise<void>
+  /** Puts Reprise's copy of a session back into the agent's store. */
+  putBack(session: SessionKey): Promise<void>
+}
+
+async function requireIdle(child: Child): Promise<void> {
+  const [shell, ...below] = processTree(await processTable.list(), child.pid)
+  // Jobs have groups of their own; helpers that a prompt keeps have no terminal or share its group.
+  const job = below.find(
+    (entry) => entry.group !== shell?.group && entry.foregroundGroup > 0 && !entry.ignoresHangup,
+  )
+  const busy = child.role === 'shell' ? job : shell
+  if (!busy) return
+  const name = programName(commandOfProcess(busy)[0] ?? 'a program')
+  throw new HostError('failed', `${name} is running in that pane. Quit it, then try again.`)
+}
+
+async function makePlan(
+  { sources, panes }: JobNeeds,
+  pane: LivePane,
+  request: JobOf<'plan'>,
+): Promise<void> {
+  const { record, force, job } = request
+  if (request.rereadLogin) sources.login.forget()
+  const facts = await gatherFacts(sources, record, { force })
+  if (facts.agent) {
+    const outside = await holderOutside(sources.stores, panes, facts.agent, pane)
+    // No waiting from here until the pane has reserved the session, or two panes could both find it free.
+    facts.agent.holder = holderInside(panes, facts.agent, pane) ?? outside
+  }
+  pane.dispatch({ kind: 'planned', job, plan: plan(record, facts) })
+}
+
+async function prepare(
+  { starts, putBack }: JobNeeds,
+  pane: LivePane,
+  request: JobOf<`prepare-${string}`>,
+): Promise<ProcessStart> {
+  await pane.screenSettled
+  if (request.kind === 'prepare-shell') return starts.shell(request.record)
+  if (request.kind === 'prepare-program') return starts.programAgain(pane.id, request.program)
+  if (request.putBack) await putBack(request.putBack)
+  return starts.agent(pane.id, request.start)
+}
+
+async function emptyPane(
+  needs: JobNeeds,
+  pane: LivePane,
+  request: JobOf<'end-processes'>,
+): Promise<void> {
+  const { child, agent, reporterPid: reporter, timeLeft = graceFromNow() } = request
+  const { pid } = child
+  await endProcesses({
+    roots: [pid],
+    session: pid,
+    timeLeft,
+    agent: agent && { ...agent, reporter },
+  })
+  await requireExit(pid, pane.childExited)
+  // The agent's last hooks may still be on their way into the record.
+  await needs.catchUp(pane)
+  if (request.thenSettle) await pane.terminal.settle()
+}
+
+export async function runJob(needs: JobNeeds, pane: LivePane, request: SlowJob): Promise<void> {
+  const { job } = request
+  switch (request.kind) {
+    case 'plan':
+      return makePlan(needs, pane, request)
+    case 'check-idle':
+      await requireIdle(request.child)
+      break
+    case 'catch-up':
+      await needs.catchUp(pane)
+      break
+    case 'end-processes':
+      await emptyPane(needs, pane, request)
+      break
+    default:
+      pane.dispatch({ kind: 'prepared', job, start: await prepare(needs, pane, request) })
+      return
+  }
+  pane.dispatch({ kind: 'job-done', job })
+}

@@ -1,0 +1,92 @@
+// All that can happen to a pane.
+import type { TerminalSize } from '../../../../shared/protocol/messages'
+import type { DeclaredWrappers } from '../../../agents/command-line'
+import type { AgentEvent, AgentStatus } from '../../../agents/descriptor'
+import type { PreparedRun } from '../../launch/agent-run'
+import type { TimeLeft } from '../../launch/end-processes'
+import type { ProcessStart } from '../../launch/process-starts'
+import type { Plan } from '../../plan/plan'
+import type { PaneRecord, Run } from '../../store/records'
+import type { ProcessExit } from '../../terminal/contract'
+
+/** Something that may start or end the pane's process. */
+export type Task =
+  /** A new pane's first process; a shell if `start` is null. */
+  | { kind: 'first-start'; start: ProcessStart | null }
+  /** Keeps other tasks waiting until `job-done`. The reply says that the hold has begun. */
+  | { kind: 'hold' }
+  /** A queued pane's turn has come. `runAgain` lists the programs that may start unasked. */
+  | { kind: 'restore'; runAgain: string[][] }
+  | { kind: 'retry'; cwd?: string; force?: boolean }
+  | { kind: 'start-fresh'; wrappers: DeclaredWrappers }
+  | { kind: 'run-again' }
+  | { kind: 'sleep' }
+  /** For a pane whose record goes on sleeping. */
+  | { kind: 'give-shell' }
+  | { kind: 'judge-exit'; role: ProcessStart['role']; startedAt: number; exit: ProcessExit }
+  /** Ends the processes of a pane that is closed or stopping, and keeps its record. */
+  | { kind: 'empty'; timeLeft?: TimeLeft }
+
+/** The result of an effect that has a job number. */
+export type JobResult =
+  | { kind: 'job-done'; job: number }
+  | { kind: 'job-failed'; job: number; error: unknown }
+  | { kind: 'planned'; job: number; plan: Plan }
+  | { kind: 'prepared'; job: number; start: ProcessStart }
+  | { kind: 'spawned'; job: number; pid: number }
+
+export interface AgentReport {
+  kind: 'agent-reported'
+  tokenHash: string
+  event: AgentEvent
+  /** The store says that the event's session continues the one that the resume asked for. */
+  isSuccessor: boolean
+  /** Absent when the evidence was not a hook. */
+  hook?: { reporter: Run['reporter']; ownProcesses: string[] | null }
+}
+
+export type PaneEvent =
+  | { kind: 'asked'; task: Task; ticket: number }
+  | JobResult
+  /** What the restore has decided for a pane that has not started yet. */
+  | { kind: 'restore-decided'; decision: 'queue' | 'ask' | 'leave-asleep' | 'declined' }
+  | { kind: 'host-stopping' }
+  | { kind: 'closed'; closed: NonNullable<PaneRecord['closed']> }
+
+  // Processes
+  | { kind: 'process-identified'; pid: number; started: string | null }
+  | { kind: 'child-exited'; pid: number; exit: ProcessExit }
+  /** A shim below the process `childPid` is about to become this agent. */
+  | { kind: 'agent-typed'; childPid: number; pid: number; run: PreparedRun }
+  /** A typed agent has gone. `status` is as its shell reports it, or null when nothing saw that. */
+  | { kind: 'agent-ended'; tokenHash: string; status: number | null }
+  /** The host has outlived an exit by five seconds, so no logout caused it. */
+  | { kind: 'quit-outlived'; tokenHash: string }
+  | ({ kind: 'program-end-outlived' } & Pick<PaneRecord, 'program' | 'untracked'>)
+
+  // The agent
+  /** Any hook with the run's token, also one that is then ignored. */
+  | { kind: 'hook-heard' }
+  | AgentReport
+  | { kind: 'status-seen'; status: AgentStatus }
+  | { kind: 'title-set'; title: string }
+
+  // The shell
+  | { kind: 'prompt-shown'; status: number; cwd: string }
+  | { kind: 'folder-seen'; cwd: string }
+  | { kind: 'foreground-seen'; isShell: boolean }
+  | { kind: 'program-seen'; program: NonNullable<PaneRecord['program']> }
+  | { kind: 'untracked-seen'; untracked: PaneRecord['untracked'] }
+
+  // The user
+  | { kind: 'keys'; text: string }
+  | { kind: 'renamed'; name: string | null }
+  | { kind: 'looked-at' }
+  | { kind: 'dismissed' }
+  | { kind: 'session-kept' }
+  | { kind: 'turn-continued' }
+
+  // Time passing
+  | { kind: 'beat'; size: TerminalSize; lastOutputAt: number }
+  /** What a reboot now would do to `record`. */
+  | { kind: 'forecast'; record: PaneRecord; plan: Plan }

@@ -1,0 +1,173 @@
+// All that is true of a pane while the host runs. Only `step` makes one of these from another.
+import type { BlockedReason, Pane, PaneReadiness } from '../../../../shared/protocol/pane'
+import type {
+  AgentDescriptor,
+  AgentStatus,
+  Environment,
+  Invocation,
+} from '../../../agents/descriptor'
+import type { ProcessStart } from '../../launch/process-starts'
+import type { LaunchPlan } from '../../plan/plan'
+import { READY } from '../../plan/readiness'
+import type { PaneRecord } from '../../store/records'
+import type { Task } from './events'
+import type { Typing } from './typing'
+
+/** The process that the host started in a pane. Times are on the `performance.now()` clock. */
+export interface Child {
+  readonly pid: number
+  readonly role: ProcessStart['role']
+  readonly startedAt: number
+  /** The variables that the process was handed, before Reprise added its own. */
+  readonly given: Environment
+  /** Lets shims below the process register launches. Null under an agent. */
+  readonly shellTokenHash: string | null
+  /** The host is ending the process, so its exit is not judged and starts no shell. */
+  readonly isBeingEnded: boolean
+}
+
+/** An agent that is running now, whoever started it. Its stored half is `record.run`. */
+export interface ActiveAgent {
+  readonly descriptor: AgentDescriptor
+  readonly invocation: Invocation
+  /** Names this run of the agent, as `record.run.tokenHash` does. */
+  readonly tokenHash: string
+  readonly pid: number
+  readonly startedAt: number
+  readonly status: AgentStatus | 'starting'
+  /** When a hook last gave a status, in epoch milliseconds. */
+  readonly reportedAt: number | null
+  /** The agent's own reason for ending the session on screen. */
+  readonly endReason: string | null
+  readonly typing: Typing
+  /** A prompt was typed and no hook followed. The next hook takes back the warning. */
+  readonly isSilent: boolean
+  /** Time of the last hook, including subagents' hooks. */
+  readonly lastHookAt: number
+  /** Whether the agent last reported tasks or timers that outlast its turn. */
+  readonly hasBackgroundWork: boolean
+  /** Processes present before the first turn. Later ones block auto-sleep. */
+  readonly ownProcesses: readonly string[] | null
+}
+
+/** How the pane's conversation stands. Clients see this as `restore`. */
+export type Outcome =
+  | { state: 'live' }
+  /** `turn`: the restore starts it unasked. `answer`: the restore is asking. `user`: it sleeps. */
+  | { state: 'pending'; waitsFor: 'turn' | 'answer' | 'user'; message: string }
+  | { state: 'launched' | 'confirmed' | 'fresh'; message: string | null; warnings: string[] }
+  | { state: 'mismatch'; message: string }
+  | { state: 'blocked'; reason: BlockedReason; message: string }
+
+/** The slow work that a task is waiting for. */
+export type Stage =
+  /** Whoever asked for the `hold` task is at work. */
+  | { kind: 'held' }
+  /** Is anything of the user's running in the shell that would be replaced? */
+  | { kind: 'checking' }
+  /** Hooks that have already reached the host are being applied. */
+  | { kind: 'catching-up' }
+  | { kind: 'planning'; candidate: PaneRecord }
+  | { kind: 'preparing' }
+  /** The pane's processes are being ended, to make room for `next`. */
+  | { kind: 'emptying'; next: ProcessStart | null }
+  /** `before` comes back if the process cannot be started. */
+  | { kind: 'spawning'; start: ProcessStart; before: Pick<PaneState, 'record' | 'outcome'> }
+
+/** What a task makes of the pane, but only once its process starts. */
+export interface Change {
+  record?: Partial<PaneRecord>
+  outcome?: Outcome
+}
+
+export interface Request {
+  task: Task
+  /** Names the one reply that the request gets. Null for the pane's own tasks. */
+  ticket: number | null
+}
+
+export interface Work extends Request {
+  stage: Stage
+  /** Names the stage's effect. A result with any other number comes too late. */
+  job: number
+  change: Change
+  /** The conversation that the plan was made for. If the record moves on, the task starts over. */
+  plannedFor: string | null
+  /** The launch under way. Until the task ends, no other pane may open its session. */
+  plan: LaunchPlan | null
+  /** Set once the task has failed, while the pane is being given a shell instead. */
+  failure: { error: unknown } | null
+}
+
+export interface PaneState {
+  readonly record: PaneRecord
+  /** `new` lasts until the first task. Once `stopping` or `closed`, nothing starts. */
+  readonly life: 'new' | 'open' | 'stopping' | 'closed'
+  readonly outcome: Outcome
+  readonly child: Child | null
+  readonly agent: ActiveAgent | null
+  /** Tasks start and end processes, so they run one at a time. Hooks do not wait for them. */
+  readonly work: Work | null
+  readonly waiting: readonly Request[]
+  readonly jobsStarted: number
+  /** The run that the user seems to have quit. Its record goes if the host outlives that. */
+  readonly quitInDoubt: string | null
+  readonly readiness: PaneReadiness
+  /** `record.program` is running; otherwise it is on offer to run again. */
+  readonly programRunning: boolean
+  /** `record.untracked` is running; otherwise it was lost. */
+  readonly untrackedRunning: boolean
+  /** Where the shell started when the pane's own folder was gone. */
+  readonly fallbackCwd: string | null
+  /** The exit status of the shell's last command. Null until its first prompt. */
+  readonly promptStatus: number | null
+  readonly isAtPrompt: boolean
+  readonly terminalTitle: string
+  readonly attention: Pane['attention']
+  /** When the status that clients see last changed, in epoch milliseconds. */
+  readonly statusSince: number
+  readonly lastKeyAt: number
+}
+
+export const LIVE: Outcome = { state: 'live' }
+export const QUEUED: Outcome = { state: 'pending', waitsFor: 'turn', message: 'Waiting to start…' }
+export const FRESH: Outcome = { state: 'fresh', message: null, warnings: [] }
+
+export const KEPT: Outcome = asleep('Its conversation is kept.')
+
+export function asleep(message: string): Outcome {
+  return { state: 'pending', waitsFor: 'user', message }
+}
+
+export function waitsFor({ outcome }: PaneState): 'turn' | 'answer' | 'user' | null {
+  return outcome.state === 'pending' ? outcome.waitsFor : null
+}
+
+/** Whether the pane may start processes and judge their exits. */
+export function isInService({ life }: PaneState): boolean {
+  return life === 'new' || life === 'open'
+}
+
+export function initialState(record: PaneRecord, outcome: Outcome, date: number): PaneState {
+  return {
+    record,
+    life: 'new',
+    outcome,
+    child: null,
+    agent: null,
+    work: null,
+    waiting: [],
+    jobsStarted: 0,
+    quitInDoubt: null,
+    readiness: READY,
+    programRunning: false,
+    untrackedRunning: false,
+    fallbackCwd: null,
+    promptStatus: null,
+    isAtPrompt: false,
+    terminalTitle: '',
+    attention: null,
+    statusSince: date,
+    lastKeyAt: Number.NEGATIVE_INFINITY,
+  }
+}

@@ -1,0 +1,221 @@
+// A pane's state machine. `step` is pure, and `LivePane` is its only caller. docs/architecture.md
+// draws the states.
+
+import { isAbsolute } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
+import type { TerminalSize } from '../../../../shared/protocol/messages'
+import type { Plan } from '../../plan/plan'
+import { readinessOf } from '../../plan/readiness'
+import type { ProcessExit } from '../../terminal/contract'
+import type { PaneEvent, Task } from './events'
+import { agentEnded, forgetProgram, programEnded, quitOutlived } from './exits'
+import {
+  agentReported,
+  checkQuietStart,
+  checkSilence,
+  keepSession,
+  setStatus,
+  titleSet,
+} from './reports'
+import { activateRun, processIdentified, storeRun } from './runs'
+import {
+  asleep,
+  FRESH,
+  isInService,
+  KEPT,
+  LIVE,
+  type Outcome,
+  type PaneState,
+  QUEUED,
+  waitsFor,
+} from './state'
+import { abandonStart, beginWaiting, jobEnded } from './tasks'
+import { type Now, type StepResult, Transition } from './transition'
+import { afterKeys } from './typing'
+import { statusOf } from './view'
+
+type EventOf<Kind> = Extract<PaneEvent, { kind: Kind }>
+
+const DECISIONS: Record<EventOf<'restore-decided'>['decision'], Outcome> = {
+  queue: QUEUED,
+  ask: { state: 'pending', waitsFor: 'answer', message: 'Waiting for you to restore it.' },
+  'leave-asleep': asleep('Asleep, as you left it.'),
+  declined: asleep('Left asleep. Its conversation is kept.'),
+}
+
+function enqueue(pane: Transition, task: Task, ticket: number | null): void {
+  pane.set({ waiting: [...pane.state.waiting, { task, ticket }] })
+}
+
+function restoreDecided(pane: Transition, { decision }: EventOf<'restore-decided'>): void {
+  const waiting = waitsFor(pane.state)
+  if (waiting !== 'turn' && waiting !== 'answer') return
+  // The turn went down with the last host.
+  if (pane.state.record.midTurn) pane.save({ midTurn: false, cutOff: true }, 'written')
+  pane.set({ outcome: DECISIONS[decision] })
+  if (waitsFor(pane.state) === 'user') enqueue(pane, { kind: 'give-shell' }, null)
+}
+
+function childExited(pane: Transition, pid: number, exit: ProcessExit): void {
+  const { child, waiting } = pane.state
+  if (child?.pid !== pid) return
+  const { role, startedAt, isBeingEnded } = child
+  pane.set({ child: null })
+  // First in line, so that no later task takes the agent for running.
+  const judge: Task = { kind: 'judge-exit', role, startedAt, exit }
+  if (!isBeingEnded) pane.set({ waiting: [{ task: judge, ticket: null }, ...waiting] })
+}
+
+function agentTyped(pane: Transition, { childPid, pid, run }: EventOf<'agent-typed'>): void {
+  const { child, agent, work, quitInDoubt } = pane.state
+  const mayRun = work?.task.kind === 'hold' && child?.pid === childPid && !agent
+  if (!mayRun || !isInService(pane.state)) return
+  storeRun(pane, run)
+  if (pane.state.record.launch?.id === run.launch.id) pane.set({ outcome: LIVE })
+  else if (quitInDoubt) pane.set({ outcome: KEPT })
+  activateRun(pane, run, pid)
+  pane.emit({ kind: 'identify', pid })
+}
+
+function moveTo(pane: Transition, cwd: string): void {
+  const { fallbackCwd, record } = pane.state
+  if (!isAbsolute(cwd) || cwd === fallbackCwd || cwd === record.cwd) return
+  pane.set({ fallbackCwd: null })
+  pane.save({ cwd })
+}
+
+function foregroundSeen(pane: Transition, isShell: boolean): void {
+  if (pane.state.isAtPrompt === isShell) return
+  pane.set({ isAtPrompt: isShell })
+  if (isShell) programEnded(pane)
+}
+
+function untrackedSeen(pane: Transition, { untracked }: EventOf<'untracked-seen'>): void {
+  const { untrackedRunning, record } = pane.state
+  if (untrackedRunning && isDeepStrictEqual(record.untracked, untracked)) return
+  pane.set({ untrackedRunning: untracked !== null })
+  pane.save({ untracked }, 'written')
+}
+
+function keysTyped(pane: Transition, text: string): void {
+  const { agent, record } = pane.state
+  pane.set({ lastKeyAt: pane.now.clock })
+  if (!agent || record.run?.launch.kind !== 'conversation') return
+  const typing = afterKeys(agent.typing, text, pane.now.clock)
+  // In mid-turn a message waits in the agent's queue, and a dialog takes any text.
+  const { promptedAt } = agent.status === 'idle' ? typing : agent.typing
+  pane.setAgent({ typing: { ...typing, promptedAt } })
+}
+
+/** Clears an offer or a remark, never a conversation. */
+function dismiss(pane: Transition): void {
+  const { record, agent, outcome, fallbackCwd, programRunning, untrackedRunning } = pane.state
+  if (!record.launch && waitsFor(pane.state) !== 'turn') pane.set({ outcome: FRESH })
+  else if (agent && 'warnings' in outcome)
+    pane.set({ outcome: { state: outcome.state, message: null, warnings: [] } })
+  pane.save({
+    cutOff: false,
+    cwd: (!record.launch && fallbackCwd) || record.cwd,
+    program: programRunning ? record.program : null,
+    untracked: untrackedRunning ? record.untracked : null,
+  })
+}
+
+function beat(pane: Transition, { cols, rows }: TerminalSize, lastOutputAt: number): void {
+  const { size } = pane.state.record
+  if (cols !== size.cols || rows !== size.rows) pane.save({ size: { cols, rows } }, 'written')
+  checkSilence(pane)
+  checkQuietStart(pane, lastOutputAt)
+}
+
+function forecastMade(pane: Transition, plan: Plan): void {
+  const { record, agent } = pane.state
+  const readiness = readinessOf(record, plan, agent && record.run)
+  // An agent writes a new conversation to its store a moment after it reports the first prompt.
+  const isEarly =
+    readiness.reason === 'session-missing' && record.midTurn && pane.state.readiness.ready
+  if (!isEarly) pane.set({ readiness })
+
+  // The store knows titles, and earlier turns, that hooks do not mention.
+  const found = plan.kind === 'launch' ? plan.session : null
+  const { session, run } = record
+  if (!found || found.id !== session?.id || (found.title === session.title && session.hadTurn))
+    return
+  const learned = { ...session, hadTurn: true, title: found.title }
+  pane.save({
+    session: learned,
+    run: run?.session?.id === session.id ? { ...run, session: learned } : run,
+  })
+}
+
+type Handlers = { [Kind in PaneEvent['kind']]: (pane: Transition, event: EventOf<Kind>) => void }
+
+const HANDLERS: Handlers = {
+  asked: (pane, { task, ticket }) => enqueue(pane, task, ticket),
+  'job-done': jobEnded,
+  'job-failed': jobEnded,
+  planned: jobEnded,
+  prepared: jobEnded,
+  spawned: jobEnded,
+  'restore-decided': restoreDecided,
+  'host-stopping'(pane) {
+    if (!isInService(pane.state)) return
+    pane.set({ life: 'stopping' })
+    abandonStart(pane)
+  },
+  closed(pane, { closed }) {
+    pane.set({ life: 'closed' })
+    pane.save({ midTurn: false, closed })
+    abandonStart(pane)
+  },
+
+  'process-identified': (pane, { pid, started }) => processIdentified(pane, pid, started),
+  'child-exited': (pane, { pid, exit }) => childExited(pane, pid, exit),
+  'agent-typed': agentTyped,
+  'agent-ended'(pane, { tokenHash, status }) {
+    if (pane.state.agent?.tokenHash === tokenHash) agentEnded(pane, status)
+  },
+  'quit-outlived': (pane, { tokenHash }) => quitOutlived(pane, tokenHash),
+  'program-end-outlived': forgetProgram,
+
+  'hook-heard': (pane) => pane.setAgent({ lastHookAt: pane.now.clock }),
+  'agent-reported': agentReported,
+  'status-seen'(pane, { status }) {
+    if (pane.state.agent) setStatus(pane, status)
+  },
+  'title-set': (pane, { title }) => titleSet(pane, title),
+
+  'prompt-shown'(pane, { status, cwd }) {
+    pane.set({ promptStatus: status })
+    moveTo(pane, cwd)
+  },
+  'folder-seen': (pane, { cwd }) => moveTo(pane, cwd),
+  'foreground-seen': (pane, { isShell }) => foregroundSeen(pane, isShell),
+  'program-seen'(pane, { program }) {
+    if (pane.state.isAtPrompt) return
+    pane.set({ programRunning: true })
+    pane.save({ program }, 'written')
+  },
+  'untracked-seen': untrackedSeen,
+
+  keys: (pane, { text }) => keysTyped(pane, text),
+  renamed: (pane, { name }) => pane.save({ name }),
+  'looked-at': (pane) => pane.set({ attention: null }),
+  dismissed: dismiss,
+  'session-kept': keepSession,
+  'turn-continued': (pane) => pane.save({ cutOff: false }),
+
+  beat: (pane, { size, lastOutputAt }) => beat(pane, size, lastOutputAt),
+  forecast(pane, { record, plan }) {
+    if (record === pane.state.record) forecastMade(pane, plan)
+  },
+}
+
+export function step(state: PaneState, event: PaneEvent, now: Now): StepResult {
+  const pane = new Transition(state, now)
+  // The table pairs each kind with its own event, which the type checker cannot follow.
+  HANDLERS[event.kind](pane, event as never)
+  beginWaiting(pane)
+  if (statusOf(pane.state) !== statusOf(state)) pane.set({ statusSince: now.date })
+  return pane.result()
+}

@@ -1,0 +1,37 @@
+// Follows what the user types to an agent, far enough to tell when a prompt has been sent.
+import { stripVTControlCharacters } from 'node:util'
+
+const KEPT_OF_LINE = 200
+
+export interface Typing {
+  line: string
+  /** After a command such as `/model`, the next line may be an answer to its menu. */
+  wasCommand: boolean
+  /** When the first prompt was sent that no hook has followed. */
+  promptedAt: number | null
+}
+
+export const NOTHING_TYPED: Typing = { line: '', wasCommand: false, promptedAt: null }
+
+/** Only a line that cannot be a command, or a key for a dialog, counts as a prompt. */
+export function afterKeys(typing: Typing, keys: string, now: number): Typing {
+  let { line, wasCommand, promptedAt } = typing
+  // The kitty protocol's Enter; then line breaks in a paste and Alt+Enter, which submit nothing.
+  const plain = keys.replace(/\x1b\[13(;1)?u/g, '\r').replace(
+    /\x1b\[200~.*?(\x1b\[201~|$)|\x1b\r/gs,
+    (text) =>
+      ` ${stripVTControlCharacters(text)
+        .slice(0, KEPT_OF_LINE)
+        .replace(/\p{Cc}/gu, ' ')}`,
+  )
+  for (const key of stripVTControlCharacters(plain)) {
+    if (key === '\r' && line !== '') {
+      const isCommand = /^[/!]/.test(line)
+      if (!isCommand && !wasCommand && line.length > 3) promptedAt ??= now
+      ;[line, wasCommand] = ['', isCommand]
+    } else if (key === '\x03' || key === '\x15') line = ''
+    else if (key === '\x7f') line = line.slice(0, -1)
+    else if (key >= ' ' && line.length < KEPT_OF_LINE) line = (line + key).trimStart()
+  }
+  return { line, wasCommand, promptedAt }
+}

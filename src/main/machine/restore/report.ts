@@ -1,0 +1,61 @@
+// The report of the latest restore, which follows each of its panes until that has an outcome.
+import type { Pane, PaneId } from '../../../shared/protocol/pane'
+import {
+  LOCAL_HOST,
+  type ReportedPane,
+  type RestoreCause,
+  type RestoreReport,
+} from '../../../shared/protocol/state'
+import type { StateFeed } from '../host/state-feed'
+
+function reported({ id, host, title, cwd, agent, sessionId, restore }: Pane): ReportedPane {
+  return { id, host, title, cwd, agent, sessionId, restore }
+}
+
+function isSettled({ restore }: ReportedPane): boolean {
+  return ['confirmed', 'fresh', 'live'].includes(restore.state) && restore.actions.length === 0
+}
+
+export function changeReport(feed: StateFeed, patch: Partial<RestoreReport>): void {
+  const { report } = feed.state
+  if (report) feed.set('report', { ...report, ...patch })
+}
+
+export function startReport(
+  feed: StateFeed,
+  cause: RestoreCause,
+  asking: RestoreReport['asking'],
+): void {
+  const panes = Object.values(feed.state.panes).map(reported)
+  if (panes.length === 0) return
+  feed.set('report', { cause, host: LOCAL_HOST, at: Date.now(), asking, dismissed: false, panes })
+}
+
+/** A remote has restored its panes. Unsettled panes of the present report stay in the new one. */
+export function reportElsewhere(
+  feed: StateFeed,
+  host: string,
+  cause: RestoreCause,
+  paneIds: PaneId[],
+): void {
+  const { report, panes } = feed.state
+  const unsettled = report?.panes.filter((entry) => !isSettled(entry)) ?? []
+  // This host's own restore was waiting for that remote, and already follows its panes.
+  const isFollowed = paneIds.every((id) => unsettled.some((entry) => entry.id === id))
+  if (isFollowed && (paneIds.length === 0 || !report?.dismissed)) return
+  const entries = [
+    ...unsettled.filter(({ id }) => !paneIds.includes(id)),
+    ...paneIds.flatMap((id) => panes[id] ?? []).map(reported),
+  ]
+  const asking = report?.asking ?? null
+  feed.set('report', { cause, host, at: Date.now(), asking, dismissed: false, panes: entries })
+}
+
+/** The report's entries as their panes are now. A settled entry stays as it was. */
+export function currentEntries({ state: { report, panes } }: StateFeed): ReportedPane[] {
+  return (report?.panes ?? []).flatMap((entry) => {
+    const pane = panes[entry.id]
+    if (!pane) return []
+    return isSettled(entry) ? entry : reported(pane)
+  })
+}

@@ -1,0 +1,46 @@
+// Turns what happens in a pane's terminal into events for the pane.
+import type { AgentStatus } from '../../agents/descriptor'
+import type { Log } from '../../base/log'
+import type { SessionTracker } from '../hooks/session-tracker'
+import { undoSuspend } from '../pane/job-control'
+import type { LivePane } from '../pane/live-pane'
+import type { TerminalEvents } from '../terminal/contract'
+import type { Foreground } from './foreground'
+
+/** OSC 7501 states. They cover what hooks miss, such as a turn ended by Esc or an API error. */
+const PROGRAM_STATES = new Map<string, AgentStatus>([
+  ['working', 'working'],
+  ['blocked', 'waiting'],
+  ['idle', 'idle'],
+  ['done', 'idle'],
+  ['error', 'idle'],
+])
+
+export function terminalEvents(
+  pane: LivePane,
+  tracker: SessionTracker,
+  foreground: Foreground,
+  log: Log,
+): TerminalEvents {
+  const logFailure = (error: unknown): void =>
+    log(`${error instanceof Error ? error.stack : error}`)
+  return {
+    output: () => pane.noteOutput(),
+    keys(data) {
+      pane.dispatch({ kind: 'keys', text: Buffer.from(data).toString() })
+      undoSuspend(pane, data).catch(logFailure)
+    },
+    newLineKey: () => pane.agent?.descriptor.newLineKey,
+    title(title) {
+      if (title === pane.state.terminalTitle) return
+      pane.dispatch({ kind: 'title-set', title })
+      tracker.observeSession(pane).catch(logFailure)
+    },
+    programState(state) {
+      const status = PROGRAM_STATES.get(state)
+      if (!pane.agent) foreground.noteUnknownAgent(pane)
+      else if (status) pane.dispatch({ kind: 'status-seen', status })
+    },
+    shellReport: (text) => void foreground.shellReport(pane, text).catch(logFailure),
+  }
+}
