@@ -33,7 +33,10 @@ function behindGateway(name: string, gateway: string): Untracked {
 }
 
 export class Foreground {
-  private readonly detachedAgents = new WeakMap<LivePane, ProcessIdentity>()
+  private readonly detachedAgents = new WeakMap<
+    LivePane,
+    { name: string; process: ProcessIdentity }
+  >()
   /** The `PATH` that each pane's shell last reported. */
   private readonly shellPaths = new WeakMap<LivePane, string>()
 
@@ -64,7 +67,7 @@ export class Foreground {
   }
 
   noteDetachedAgent(pane: LivePane, name: string, process: ProcessIdentity): void {
-    this.detachedAgents.set(pane, process)
+    this.detachedAgents.set(pane, { name, process })
     const untracked = behindGateway(name, gatewayOf(pane.record.program) ?? 'a multiplexer')
     pane.dispatch({ kind: 'untracked-seen', untracked })
   }
@@ -143,7 +146,10 @@ export class Foreground {
     const gateway = gatewayOf({ argv, cwd: '', path: null })
     if (gateway) {
       const detached = this.detachedAgents.get(pane)
-      if (detached && !(await isRunning(detached))) {
+      // The agent may have reported before the gateway was seen, and so before it could be named.
+      if (detached && (await isRunning(detached.process)))
+        return behindGateway(detached.name, gateway)
+      if (detached) {
         this.detachedAgents.delete(pane)
         pane.dispatch({ kind: 'untracked-seen', untracked: null })
       }
