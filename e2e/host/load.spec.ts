@@ -7,7 +7,7 @@ import { connect, type Socket } from 'node:net'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { encodeFrame, FrameDecoder, MAX_FRAME_BYTES } from '../../src/main/base/transport/frames'
-import { METHOD_PARAMS } from '../../src/shared/protocol/methods'
+import { METHODS } from '../../src/shared/protocol/methods'
 import { useFaults } from '../support/faults'
 import { textOf, writeFile } from '../support/files'
 import { FLOOD_END, FLOOD_SIZE, MIB, writeFlood } from '../support/flood'
@@ -93,7 +93,7 @@ test('cut, oversized and malformed frames end at most their own connection', asy
   const socket = await rawClient(reprise)
   const [decoder, answers] = [new FrameDecoder(), [] as object[]]
   socket.on('data', (chunk: Buffer) => answers.push(...decoder.push(chunk)))
-  const methods = [...Object.keys(METHOD_PARAMS), '__proto__', 'constructor']
+  const methods = [...Object.keys(METHODS), '__proto__', 'constructor']
   const noise = fc.sample(fc.dictionary(fc.constantFrom('type', 'id', 'paneId'), fc.jsonValue()), {
     seed: 1,
     numRuns: methods.length,

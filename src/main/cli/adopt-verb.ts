@@ -3,6 +3,7 @@ import type { OutsideAgent } from '../../shared/protocol/history'
 import { HostError, messageOf } from '../../shared/protocol/messages'
 import { type Pane, randomId } from '../../shared/protocol/pane'
 import { joinWords } from '../agents/words'
+import { type FocusOptions, focusParam, noFocusOption } from './focus-option'
 import { fromEachHost, openHistory } from './history-client'
 import { paneTable } from './pane-verbs'
 import { type CommonOptions, connect, print, verb, warn } from './support'
@@ -36,7 +37,7 @@ function pick(agents: OutsideAgent[], named: string): OutsideAgent {
   )
 }
 
-async function adopt(names: string[], options: CommonOptions): Promise<void> {
+async function adopt(names: string[], options: CommonOptions & FocusOptions): Promise<void> {
   const history = await openHistory(options)
   const agents = await fromEachHost(history, (host) => history.call('adopt.list', { host }))
   if (names.length === 0) {
@@ -53,10 +54,17 @@ async function adopt(names: string[], options: CommonOptions): Promise<void> {
   }
   const chosen = new Set(names.map((named) => pick(agents, named)))
   const client = await connect()
+  const focus = await focusParam(client, options)
   const panes: Pane[] = []
   for (const { host, pid, sessionId } of chosen) {
     try {
-      const pane = await client.call('adopt.move', { host, pid, sessionId, paneId: randomId('p') })
+      const pane = await client.call('adopt.move', {
+        host,
+        pid,
+        sessionId,
+        paneId: randomId('p'),
+        focus,
+      })
       panes.push(pane)
       if (pane.restore.state === 'blocked') throw new HostError('failed', `${pane.restore.message}`)
     } catch (error) {
@@ -72,5 +80,7 @@ export function addAdoptVerb(program: Command): void {
     program,
     'adopt [ids...]',
     'list agents running outside Reprise, or move those named into panes',
-  ).action(adopt)
+  )
+    .addOption(noFocusOption())
+    .action(adopt)
 }

@@ -6,7 +6,13 @@ import { setTimeout as delay } from 'node:timers/promises'
 import type { HostClient } from '../../shared/protocol/client'
 import type { SessionList, SessionSummary } from '../../shared/protocol/history'
 import { HostError, messageOf } from '../../shared/protocol/messages'
-import type { Handlers, Method, Params, Result } from '../../shared/protocol/methods'
+import {
+  callTo,
+  type Handlers,
+  type Method,
+  type Params,
+  parseParams,
+} from '../../shared/protocol/methods'
 import { LOCAL_HOST } from '../../shared/protocol/state'
 import { makePrivateFolder } from '../base/files'
 import { Asks } from '../machine/history/ask'
@@ -18,7 +24,6 @@ import { acquireHostLock } from '../machine/store/lock'
 import type { SessionNote } from '../machine/store/records'
 import { Store } from '../machine/store/store'
 import { makeRuntimeFolder } from '../platform/paths'
-import { invoke } from '../server/connection'
 import { connectFor, remoteOf } from './remote-link'
 import {
   bundleDir,
@@ -69,11 +74,10 @@ function saveWithoutHost(note: SessionNote): void {
 function withoutHost(): HistoryClient {
   const notes = new SessionNotes(loadState(paths).state.notes, saveWithoutHost)
   const history = new History({ ...offlineContext(), paths, bundleDir, panes: new Map() }, notes)
-  const handlers = panelessMethods(history, new Asks(history)) as Handlers<Method>
+  const call = callTo(panelessMethods(history, new Asks(history)) as Handlers<Method>)
   return {
     hosts: [LOCAL_HOST],
-    call: async <M extends Method>(method: M, params: Params<M>) =>
-      (await invoke(handlers, method, params)) as Result<M>,
+    call: async (method, params) => call(method, parseParams(method, params)),
   }
 }
 

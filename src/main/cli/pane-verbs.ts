@@ -2,14 +2,16 @@ import { posix, resolve } from 'node:path'
 import { type Command, Option } from 'commander'
 import type { HostClient } from '../../shared/protocol/client'
 import { HostError } from '../../shared/protocol/messages'
-import { PANE_STATUSES, type Pane, RESTORE_STATES, randomId } from '../../shared/protocol/pane'
+import { type Pane, randomId } from '../../shared/protocol/pane'
+import { PANE_STATUSES, RESTORE_STATES } from '../../shared/protocol/pane-schemas'
 import type { SplitDirection } from '../../shared/protocol/split-tree'
 import { LOCAL_HOST } from '../../shared/protocol/state'
+import { type FocusOptions, focusParam, noFocusOption } from './focus-option'
 import { type WaitCondition, waitForPane } from './pane-wait'
 import { connectFor, onChosenHost } from './remote-link'
 import { type CommonOptions, connect, count, print, seconds, table, verb, warn } from './support'
 
-interface NewOptions extends CommonOptions {
+interface NewOptions extends CommonOptions, FocusOptions {
   cwd?: string
   name?: string
   agent?: string
@@ -93,6 +95,7 @@ async function createPane(argv: string[], options: NewOptions): Promise<void> {
     launcher: options.launcher,
     argv: argv.length > 0 ? argv : undefined,
     split: beside === undefined ? undefined : { pane: beside, direction },
+    focus: await focusParam(client, options),
   })
   printPane(options, pane)
 }
@@ -108,6 +111,7 @@ function addEverydayVerbs(group: Command): void {
     )
     .option('--right <id>', 'split that pane and open to its right')
     .addOption(new Option('--below <id>', 'split that pane and open below it').conflicts('right'))
+    .addOption(noFocusOption())
     .action(createPane)
 
   verb(group, 'list', 'list the panes').action(async (options: CommonOptions) => {
@@ -148,10 +152,13 @@ function addEverydayVerbs(group: Command): void {
       print(options, await waitForPane(await connect(), pane, options), '')
     })
 
-  verb(group, 'fork <id>', "open a copy of a pane's conversation beside it").action(
-    async (pane: string, options: CommonOptions) =>
-      printPane(options, await (await connect()).call('pane.fork', { pane, id: randomId('p') })),
-  )
+  verb(group, 'fork <id>', "open a copy of a pane's conversation beside it")
+    .addOption(noFocusOption())
+    .action(async (pane: string, options: CommonOptions & FocusOptions) => {
+      const client = await connect()
+      const focus = await focusParam(client, options)
+      printPane(options, await client.call('pane.fork', { pane, id: randomId('p'), focus }))
+    })
 
   verb(group, 'close <id>', 'close a pane; it can be reopened').action(
     async (pane: string, options: CommonOptions) => {
@@ -164,10 +171,13 @@ function addEverydayVerbs(group: Command): void {
 }
 
 function addRestoreVerbs(group: Command): void {
-  verb(group, 'reopen [id]', 'bring back a closed pane, by default the last').action(
-    async (paneId: string | undefined, options: CommonOptions) =>
-      printResumed(options, await (await connect()).call('pane.reopen', { paneId })),
-  )
+  verb(group, 'reopen [id]', 'bring back a closed pane, by default the last')
+    .addOption(noFocusOption())
+    .action(async (paneId: string | undefined, options: CommonOptions & FocusOptions) => {
+      const client = await connect()
+      const focus = await focusParam(client, options)
+      printResumed(options, await client.call('pane.reopen', { paneId, focus }))
+    })
 
   verb(group, 'retry <id>', 'resume a pane that is blocked or asleep')
     .option('--cwd <dir>', 'resume in another folder')

@@ -19,6 +19,7 @@ import {
   exportTranscript,
 } from '../../shared/text/transcript-export'
 import { agentName, requireAgent } from '../agents/lookup'
+import { type FocusOptions, focusParam, noFocusOption } from './focus-option'
 import {
   findSession,
   fromEachHost,
@@ -176,20 +177,24 @@ export function addSessionVerbs(program: Command): void {
     .addOption(new Option('--format <format>', 'the form to write').choices(EXPORT_FORMATS))
     .option('-o, --output <file>', 'a file to write, in place of standard output')
 
-  aboutOne<{ cwd?: string }>(
+  aboutOne<FocusOptions & { cwd?: string }>(
     'resume <id>',
     'open a session in a pane, or go to the pane that has it',
     async (_client, session, options) => {
       const cwd = options.cwd && folderOn(session.host, options.cwd)
-      const pane = await (await connect()).call('history.resume', {
+      const client = await connect()
+      const pane = await client.call('history.resume', {
         ...at(session),
         paneId: randomId('p'),
         cwd,
+        focus: await focusParam(client, options),
       })
       printResumed(options, pane)
       for (const warning of pane.restore.warnings) warn(warning)
     },
-  ).option('--cwd <dir>', 'the folder to resume in, in place of the recorded one')
+  )
+    .option('--cwd <dir>', 'the folder to resume in, in place of the recorded one')
+    .addOption(noFocusOption())
 
   aboutOne(
     'rename <id> <title>',

@@ -2,11 +2,12 @@ import type { Command } from 'commander'
 import { branchFor } from '../../shared/protocol/git'
 import { randomId } from '../../shared/protocol/pane'
 import { LOCAL_HOST } from '../../shared/protocol/state'
+import { type FocusOptions, focusParam, noFocusOption } from './focus-option'
 import { folderOn, paneTable } from './pane-verbs'
 import { connectFor } from './remote-link'
 import { type CommonOptions, print, verb } from './support'
 
-interface TaskOptions extends CommonOptions {
+interface TaskOptions extends CommonOptions, FocusOptions {
   agent: string
   branch?: string
   cwd?: string
@@ -21,6 +22,7 @@ export function addTaskVerb(program: Command): void {
     .option('--cwd <dir>', 'a folder in the repository (default: the current one)')
     .option('--approve <command>', "approve the repository's set-up command, by giving its text")
     .option('--no-setup', 'do not run the set-up command')
+    .addOption(noFocusOption())
     .action(async (prompt: string, options: TaskOptions) => {
       const {
         host = LOCAL_HOST,
@@ -38,9 +40,11 @@ export function addTaskVerb(program: Command): void {
         approve,
         setUp,
       }
-      const pane = await (await connectFor(options)).call('task.start', {
+      const client = await connectFor(options)
+      const pane = await client.call('task.start', {
         ...request,
         paneId: randomId('p'),
+        focus: await focusParam(client, options),
       })
       print(options, pane, paneTable([pane]))
     })

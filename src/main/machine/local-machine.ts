@@ -1,8 +1,7 @@
 // This computer as a machine: builds the parts that run its panes, and takes them down again.
 
 import { join } from 'node:path'
-import type { TerminalMessage } from '../../shared/protocol/messages'
-import type { Handlers } from '../../shared/protocol/methods'
+import { callTo } from '../../shared/protocol/methods'
 import type { PaneId } from '../../shared/protocol/pane'
 import type { ClosedPane, RestoreCause } from '../../shared/protocol/state'
 import type { Log } from '../base/log'
@@ -12,7 +11,7 @@ import { changeHostSetup } from '../platform/service/host-setup'
 import { AgentStores } from './agent-stores/agent-stores'
 import { consentMethods } from './agent-stores/consent-methods'
 import type { LoginEnvironment } from './environment/login-environment'
-import { type GitMethod, gitMethods } from './git/git-methods'
+import { gitMethods } from './git/git-methods'
 import { Asks } from './history/ask'
 import { History } from './history/history'
 import { Keeper } from './history/keeper'
@@ -21,9 +20,10 @@ import type { Places } from './host/places'
 import type { StateFeed } from './host/state-feed'
 import { publishAgents, refreshAgents } from './launch/agent-list'
 import { Integration } from './launch/integration'
-import { type FileMethod, fileMethods } from './methods/file-methods'
-import { type HistoryMethod, historyMethods } from './methods/history-methods'
-import { type PaneMethod, paneMethods } from './methods/pane-methods'
+import type { Machine, MachineMethod } from './machine'
+import { fileMethods } from './methods/file-methods'
+import { historyMethods } from './methods/history-methods'
+import { paneMethods } from './methods/pane-methods'
 import { resumeRecord } from './methods/resume-record'
 import type { LivePane } from './pane/live-pane'
 import { openPaneParts } from './pane-parts'
@@ -33,7 +33,6 @@ import { changeReport, reportElsewhere } from './restore/report'
 import { Restorer } from './restore/restorer'
 import type { ReadSettings } from './settings/machine-settings'
 import type { Store } from './store/store'
-import type { Viewer } from './terminal/contract'
 
 export interface LocalMachineNeeds {
   paths: StatePaths
@@ -49,22 +48,7 @@ export interface LocalMachineNeeds {
   runtimeSurvived: boolean
 }
 
-/** Calls about what runs on one machine, as opposed to the layout. */
-export type MachineMethod =
-  | PaneMethod
-  | FileMethod
-  | `hooks.${'status' | 'install' | 'remove'}`
-  | 'agents.list'
-  | 'host.setUp'
-  | 'restore.check'
-  | 'notice.dismiss'
-  | 'terminal.setColours'
-
-export interface LocalMachine {
-  methods: Handlers<
-    MachineMethod | GitMethod | HistoryMethod | 'records.resume' | 'restore.run' | 'restore.dismiss'
-  >
-  attach(paneId: PaneId, send: (message: TerminalMessage) => void): Viewer
+export interface LocalMachine extends Machine {
   recordOf(paneId: PaneId): unknown
   /** Looks again for installed agents, after the settings have changed. */
   settingsChanged(): void
@@ -116,7 +100,7 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
   void refreshAgents(agentList)
 
   return {
-    methods: {
+    call: callTo<MachineMethod>({
       ...paneMethods(panes, creator, store, settings),
       ...fileMethods(panes, join(paths.home, 'uploads'), { login, settings, log }),
       ...consentMethods(stores, login, () => refreshAgents(agentList)),
@@ -139,7 +123,7 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
         changeHostSetup({ paths, bundleDir, loginEnv: await login.base() }, { command, service }),
       'notice.dismiss': ({ noticeId }) => feed.withdraw(noticeId),
       'terminal.setColours': (colours) => terminals.setColours(colours),
-    },
+    }),
     attach: (paneId, send) => panes.find(paneId).terminal.attach(send),
     recordOf: (paneId) => panes.get(paneId)?.record,
     settingsChanged: () => void refreshAgents(agentList),

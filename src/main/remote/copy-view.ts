@@ -7,7 +7,7 @@ export interface CopyCircumstances {
   link: LinkState
   /** Why the link is down. Null while the first try is under way. */
   linkProblem: string | null
-  /** From the gate, by the handshake of this very link. */
+  /** Why the remote cannot be sent this pane's agent, by the present link's handshake. */
   tooOld: string | null
   /** Set while the remote lacks the pane: it is being put back, waits for the user, or was refused. */
   lost: 'resuming' | 'waiting' | { refused: string } | null

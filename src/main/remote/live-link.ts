@@ -1,8 +1,7 @@
 // One ssh connection that has come up: its checked channel, and its heartbeat.
-import * as z from 'zod'
 import { HostClient } from '../../shared/protocol/client'
 import type { ClientMessage, HostMessage } from '../../shared/protocol/messages'
-import { hostMessageSchema } from '../../shared/protocol/schemas'
+import { checkedResult, hostMessageSchema } from './incoming'
 import type { Link } from './link-contract'
 
 const BEAT_MS = 1000
@@ -12,8 +11,6 @@ const DEAD_MS = 15_000
 const KEY_LIFETIME_MS = 5000
 /** A long paste gets more time: this allows for a link of 10 kB/s. */
 const MS_PER_BYTE = 0.1
-
-const pong = z.object({ clock: z.number() })
 
 function typedBytes(message: ClientMessage): number | null {
   if (message.type === 'input') return message.data.length
@@ -58,7 +55,11 @@ export class LiveLink {
 
   async ping(): Promise<void> {
     const sentAt = performance.now()
-    const { clock } = pong.parse(await this.client.call('host.ping', {}))
+    const { clock } = checkedResult(
+      'The remote',
+      'host.ping',
+      await this.client.call('host.ping', {}),
+    )
     this.clockOffset = clock - performance.now()
     this.roundTripMs = performance.now() - sentAt
     this.isStalled = false

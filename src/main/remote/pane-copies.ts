@@ -2,14 +2,14 @@
 // record wins, a pane that the layout lacks is adopted, and one that the remote lacks is "lost".
 import { isDeepStrictEqual } from 'node:util'
 import type { PaneId } from '../../shared/protocol/pane'
-import { paneSchema, type RemoteState } from '../../shared/protocol/schemas'
-import { type ClosedPane, type Layout, LOCAL_HOST } from '../../shared/protocol/state'
+import { paneSchema } from '../../shared/protocol/pane-schemas'
+import { type ClosedPane, LOCAL_HOST } from '../../shared/protocol/state'
+import type { Placement } from '../machine/host/places'
 import type { PaneCopy } from '../machine/store/stored-remote'
-import { adoptPane, locatePane, returnPane, takePane } from '../server/layout/layout'
+import type { RemoteState } from './incoming'
+import type { RemotePlaces } from './remote-places'
 
 const CLOSED_COPIES_KEPT = 50
-
-export type Placement = (layout: Layout) => Layout
 
 export class PaneCopies {
   readonly copies: Map<PaneId, PaneCopy>
@@ -21,9 +21,9 @@ export class PaneCopies {
   isDirty = false
 
   constructor(
-    private readonly host: string,
+    private readonly places: Pick<RemotePlaces, 'has' | 'add' | 'putBack' | 'take'>,
     stored: PaneCopy[],
-    /** Whether another host already has a pane of that id. */
+    /** Whether another machine already has a pane of that id. */
     private readonly isTaken: (paneId: PaneId) => boolean,
   ) {
     this.copies = new Map(stored.map((copy) => [copy.view.id, copy]))
@@ -39,9 +39,8 @@ export class PaneCopies {
     )
   }
 
-  /** Brings the copies up to the remote's state. @returns the layout that goes with that */
-  absorb(state: RemoteState, before: Layout): Layout {
-    let layout = before
+  /** Brings the copies, and their places, up to the remote's state. */
+  absorb(state: RemoteState): void {
     for (const announced of Object.values(state.panes)) {
       if (typeof announced !== 'object' || !announced || this.seen.has(announced)) continue
       this.seen.add(announced)
@@ -60,40 +59,39 @@ export class PaneCopies {
       if (closed && !closed.delivered) {
         if (!isThere) this.change(id, { ...closed, delivered: true })
       } else if (isThere) {
-        layout = this.show(id, layout)
+        this.show(id)
       } else if (!closed && closedThere.has(id)) {
-        layout = this.hide(id, layout, true)
+        this.hide(id, true)
       }
     }
-    return layout
   }
 
   /** Makes sure that the pane is open and has a place. */
-  show(paneId: PaneId, layout: Layout): Layout {
+  show(paneId: PaneId): void {
     const copy = this.copies.get(paneId)
-    if (!copy) return layout
+    if (!copy) return
     if (copy.closed) this.change(paneId, null)
-    if (locatePane(layout, paneId)) return layout
+    if (this.places.has(paneId)) return
+    const { cwd } = copy.view
     const place = copy.closed?.place
-    const placed = place ? returnPane(layout, paneId, place) : this.placeAsAsked(paneId, layout)
-    return locatePane(placed, paneId) ? placed : adoptPane(layout, paneId, this.host, copy.view.cwd)
+    if (place) this.places.putBack({ id: paneId, cwd, place })
+    else this.placeAsAsked(paneId, cwd)
   }
 
-  hide(paneId: PaneId, before: Layout, delivered: boolean): Layout {
-    const { layout, place } = takePane(before, paneId)
+  hide(paneId: PaneId, delivered: boolean): void {
+    const place = this.places.take(paneId)
     this.change(paneId, { at: Date.now(), place, delivered })
     const forgettable = [...this.copies].filter(([, { closed }]) => closed?.delivered)
     forgettable.sort(([, a], [, b]) => (b.closed?.at ?? 0) - (a.closed?.at ?? 0))
     for (const [id] of forgettable.slice(CLOSED_COPIES_KEPT)) this.copies.delete(id)
-    return layout
   }
 
-  private placeAsAsked(paneId: PaneId, layout: Layout): Layout {
+  private placeAsAsked(paneId: PaneId, cwd: string): void {
     try {
-      return this.placements.get(paneId)?.(layout) ?? layout
+      this.places.add(paneId, cwd, this.placements.get(paneId) ?? {})
     } catch {
-      // Its place has gone since it was asked for; it gets a tab instead.
-      return layout
+      // Its place has gone since it was asked for, so it gets a tab in its folder's workspace.
+      this.places.add(paneId, cwd, {})
     }
   }
 

@@ -6,7 +6,7 @@ import type { Viewer } from '../machine/terminal/contract'
 export interface RelaySource {
   /** The connection, while it is up and its host has the pane. */
   clientFor(paneId: PaneId): HostClient | null
-  takesKeys(): boolean
+  isConnected(): boolean
   forget(viewer: RelayedViewer): void
 }
 
@@ -48,7 +48,7 @@ export class RelayedViewer implements Viewer {
   }
 
   input(data: Uint8Array): void {
-    if (this.source.takesKeys()) this.upstream?.input(data)
+    if (this.source.isConnected()) this.upstream?.input(data)
   }
 
   ack(bytes: number): void {

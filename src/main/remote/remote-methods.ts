@@ -1,19 +1,12 @@
-// The Host interface's calls about remotes themselves.
+// The calls about remotes themselves.
 
 import { HostError } from '../../shared/protocol/messages'
 import type { Handlers, Method } from '../../shared/protocol/methods'
-import { pollUntil } from '../base/async'
 import type { Remote } from './remote'
 import type { Remotes } from './remotes'
 
 /** An update is never urgent, so it gives a turn far longer than a quit does. */
 const UPDATE_DRAIN_SECONDS = 600
-
-/** Waits for the try under way, which ends by itself: a silent one is given up, a prompt is not. */
-export async function untilConnected(remote: Remote): Promise<void> {
-  await pollUntil(() => remote.keeper.state !== 'connecting', Infinity)
-  remote.requireLink()
-}
 
 /** The link ends with the host, and may take the answer with it. */
 async function stopHost(remote: Remote, timeoutSeconds: number | undefined): Promise<void> {
@@ -32,8 +25,8 @@ async function update(remote: Remote, timeoutSeconds = UPDATE_DRAIN_SECONDS): Pr
     remote.isUpdating = false
   }
   // Connecting has installed this build, and starts it now that no host runs there.
-  remote.keeper.connect()
-  await untilConnected(remote)
+  remote.link.connect()
+  await remote.untilConnected()
   if (remote.info?.pid === info?.pid) {
     throw new HostError('failed', `The link was lost before ${remote.name} stopped. Try again.`)
   }
@@ -44,15 +37,15 @@ export function remoteMethods(remotes: Remotes): Handlers<Extract<Method, `remot
     'remote.candidates': () => remotes.candidates(),
     'remote.add': (params) => remotes.add(params),
     'remote.remove': ({ host }) => remotes.remove(host),
-    'remote.reconnect': ({ host }) => remotes.named(host).keeper.connect(),
+    'remote.reconnect': ({ host }) => remotes.named(host).link.connect(),
     'remote.disconnect': async ({ host, stop, timeoutSeconds }) => {
       const remote = remotes.named(host)
       if (stop) await stopHost(remote, timeoutSeconds)
-      remote.keeper.stop(stop ? 'You stopped its host.' : 'You disconnected from it.')
+      remote.link.stop(stop ? 'You stopped its host.' : 'You disconnected from it.')
     },
     'remote.update': ({ host, timeoutSeconds }) => update(remotes.named(host), timeoutSeconds),
     'remote.wake': () => remotes.wake(),
-    'remote.answer': ({ promptId, answer }) => remotes.prompts.answer(promptId, answer),
+    'remote.answer': ({ promptId, answer }) => remotes.sshPrompts.answer(promptId, answer),
     'remote.forward': async ({ host, port }) => {
       const remote = remotes.named(host)
       const forward = await remote.forwards.add(remote.requireLink().link, port)

@@ -1,10 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { paneSchema } from '../../shared/protocol/schemas'
-import { EMPTY_STATE } from '../machine/store/stored-state'
-import { allTabs, panesOfTabs } from '../server/layout/layout'
-import { backOffMs } from './link-keeper'
+import { paneSchema } from '../../shared/protocol/pane-schemas'
 import { PaneCopies } from './pane-copies'
+import { backOffMs } from './reconnecting-link'
 import { RelayedViewer } from './relayed-viewer'
 
 const pane = (id, fields = {}) => ({
@@ -25,6 +23,16 @@ const stateOf = (open, closed = []) => ({
   closedPanes: closed.map((id) => ({ id })),
 })
 
+/** Which panes have a place. A second place for one pane is an error. */
+function placesIn(placed = new Set()) {
+  const add = (id) => {
+    expect(placed).not.toContain(id)
+    placed.add(id)
+  }
+  const take = (id) => (placed.delete(id) ? { tabIndex: 0 } : null)
+  return { placed, add, take, has: (id) => placed.has(id), putBack: ({ id }) => add(id) }
+}
+
 test('the wait between tries doubles up to half a minute', () => {
   expect([0, 1, 2, 6, 5000].map((failures) => backOffMs(failures, 1))).toEqual([
     500, 1000, 2000, 30_000, 30_000,
@@ -40,17 +48,18 @@ test("a newer host's unknown values fall back, and keep the pane", () => {
 })
 
 test("a remote cannot take over another host's pane, or bring in its own remotes' panes", () => {
-  const copies = new PaneCopies('box', [], (id) => id === 'p_local')
+  const places = placesIn()
+  const copies = new PaneCopies(places, [], (id) => id === 'p_local')
   const announced = [
     pane('p_local'),
     pane('p_far', { host: 'far' }),
     pane('../x'),
+    pane('constructor'),
     { id: 'p_junk' },
     pane('p_own'),
   ]
-  expect(panesOfTabs(allTabs(copies.absorb(stateOf(announced), EMPTY_STATE.layout)))).toEqual([
-    'p_own',
-  ])
+  copies.absorb(stateOf(announced))
+  expect([...places.placed]).toEqual(['p_own'])
 })
 
 test('whatever either side does, a pane is shown exactly until one of them closes it', () => {
@@ -60,8 +69,8 @@ test('whatever either side does, a pane is shown exactly until one of them close
   )
   fc.assert(
     fc.property(fc.array(step, { maxLength: 30, size: 'max' }), (steps) => {
-      const copies = new PaneCopies('box', [], () => false)
-      let layout = EMPTY_STATE.layout
+      const places = placesIn()
+      const copies = new PaneCopies(places, [], () => false)
       let there = []
       let closedThere = []
       const expected = new Set()
@@ -76,16 +85,16 @@ test('whatever either side does, a pane is shown exactly until one of them close
         if (kind === 'closeThere' && there[pick]) close(there[pick].id)
         if (kind === 'wipe') [there, closedThere] = [[], []]
         if (kind === 'closeHere' && shown) {
-          layout = copies.hide(shown, layout, false)
+          copies.hide(shown, false)
           expected.delete(shown)
           closedHere.add(shown)
         }
         if (kind === 'sync') {
-          layout = copies.absorb(stateOf(there, closedThere), layout)
+          copies.absorb(stateOf(there, closedThere))
           for (const { id } of there) if (!closedHere.has(id)) expected.add(id)
           for (const id of closedThere) expected.delete(id)
         }
-        expect(panesOfTabs(allTabs(layout)).sort()).toEqual([...expected].sort())
+        expect([...places.placed].sort()).toEqual([...expected].sort())
         expect(
           copies
             .open()

@@ -1,6 +1,5 @@
 // One remote machine as the local host sees it: its link, its last state, and its panes.
 import { isDeepStrictEqual } from 'node:util'
-import { CUSTOM_AGENTS_CAPABILITY } from '../../shared/protocol/agents'
 import type { HostClient } from '../../shared/protocol/client'
 import {
   HostError,
@@ -10,31 +9,30 @@ import {
 } from '../../shared/protocol/messages'
 import type { Method, Params, Result } from '../../shared/protocol/methods'
 import type { Pane, PaneId } from '../../shared/protocol/pane'
+import { paneSchema } from '../../shared/protocol/pane-schemas'
 import type { HostSetup, LinkState, RemoteInfo } from '../../shared/protocol/remote'
-import {
-  paneSchema,
-  type RemoteState,
-  remoteStateSchema,
-  setupSchema,
-} from '../../shared/protocol/schemas'
-import type { HostInfo, Layout } from '../../shared/protocol/state'
+import type { HostInfo } from '../../shared/protocol/state'
+import { pollUntil } from '../base/async'
 import type { StoredRemote } from '../machine/store/stored-remote'
 import type { Viewer } from '../machine/terminal/contract'
+import { agentRefusal, callRefusal, downgradeRefusal, missingCapabilities } from './compatibility'
 import { type CopyCircumstances, viewOfCopy } from './copy-view'
-import { Forwards } from './forwards'
-import { downgradeRefusal, gateRefusal, missingCapabilities } from './gate'
-import type { Hub } from './hub'
+import { checkedResult, type RemoteState, remoteStateSchema } from './incoming'
+import type { LastSessionList } from './last-session-list'
 import { LinkError } from './link-contract'
-import { LinkKeeper } from './link-keeper'
 import type { LiveLink } from './live-link'
 import { PaneCopies } from './pane-copies'
+import { PortForwards } from './port-forwards'
+import { ReconnectingLink } from './reconnecting-link'
 import { RelayedViewer, type RelaySource } from './relayed-viewer'
+import type { RemoteOwner } from './remote-owner'
+import type { RemotePlaces } from './remote-places'
 
 export class Remote implements RelaySource {
   readonly name: string
-  readonly keeper: LinkKeeper
+  readonly link: ReconnectingLink
   readonly panes: PaneCopies
-  readonly forwards = new Forwards()
+  readonly forwards = new PortForwards()
   isUpdating = false
   setup: HostSetup | null = null
   private state: RemoteState | null = null
@@ -49,13 +47,15 @@ export class Remote implements RelaySource {
 
   constructor(
     private stored: StoredRemote,
-    private readonly hub: Hub,
+    private readonly owner: RemoteOwner,
+    readonly places: RemotePlaces,
+    readonly lastSessions: LastSessionList,
   ) {
     this.name = stored.name
-    this.panes = new PaneCopies(stored.name, stored.panes, (paneId) => hub.hasPane(paneId))
-    this.keeper = new LinkKeeper({
-      open: (signal, progress) => hub.openLink(this.stored, signal, progress),
-      greet: (live) => this.greet(live),
+    this.panes = new PaneCopies(places, stored.panes, (paneId) => owner.hasPane(paneId))
+    this.link = new ReconnectingLink({
+      open: (signal, progress) => owner.openLink(this.stored, signal, progress),
+      handshake: (live) => this.handshake(live),
       changed: () => this.linkChanged(),
     })
   }
@@ -65,32 +65,28 @@ export class Remote implements RelaySource {
   }
 
   get linkState(): LinkState {
-    return this.isUpdating && this.keeper.state === 'connected' ? 'updating' : this.keeper.state
+    return this.isUpdating && this.link.state === 'connected' ? 'updating' : this.link.state
   }
 
   reaches(destination: string, sshArgs: string[]): boolean {
     return isDeepStrictEqual([destination, sshArgs], [this.stored.destination, this.stored.sshArgs])
   }
 
-  hasHeardOfClose(paneId: PaneId): boolean {
-    return Boolean(this.panes.copies.get(paneId)?.closed?.delivered) || this.closing.has(paneId)
-  }
-
   describe(): RemoteInfo {
-    const { name, keeper, info } = this
-    const waitingFor = (keeper.live && this.state?.stopping?.waitingFor.length) || 0
+    const { name, link, info } = this
+    const waitingFor = (link.live && this.state?.stopping?.waitingFor.length) || 0
     const label =
       waitingFor > 0
         ? `Waiting for ${waitingFor} working agent${waitingFor > 1 ? 's' : ''}`
         : 'Stopping the old host'
-    const roundTripMs = keeper.live?.roundTripMs ?? null
+    const roundTripMs = link.live?.roundTripMs ?? null
     return {
       name,
       destination: this.stored.destination,
       state: this.linkState,
-      message: keeper.message,
-      progress: this.linkState === 'updating' ? { label, fraction: null } : keeper.progress,
-      retryAt: keeper.retryAt,
+      message: link.message,
+      progress: this.linkState === 'updating' ? { label, fraction: null } : link.progress,
+      retryAt: link.retryAt,
       // Coarse, or every heartbeat would be an event.
       roundTripMs: roundTripMs && Math.ceil(Number(roundTripMs.toPrecision(1))),
       info,
@@ -106,15 +102,25 @@ export class Remote implements RelaySource {
   }
 
   requireLink(): LiveLink {
-    const { live, message } = this.keeper
+    const { live, message } = this.link
     if (live && !live.isStalled) return live
     const why = live ? 'It has stopped answering.' : (message ?? 'It is still connecting.')
     throw new HostError('failed', `${this.name} is out of reach. ${why}`)
   }
 
+  /** Waits for the try under way, which ends by itself: a silent one is given up, a prompt is not. */
+  async untilConnected(): Promise<void> {
+    await pollUntil(() => this.link.state !== 'connecting', Infinity)
+    this.requireLink()
+  }
+
+  /** Sends only what the handshake says the remote can do, and returns only what fits the table. */
   async call<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
+    const { client } = this.requireLink()
+    const refusal = this.state && callRefusal(this.name, this.state.info, method, params)
+    if (refusal) throw new HostError('failed', refusal)
     try {
-      return await this.requireLink().client.call(method, params)
+      return checkedResult(this.name, method, await client.call(method, params))
     } catch (error) {
       // To our own client that code would mean that we are gone.
       if (!(error instanceof HostError) || error.code !== 'disconnected') throw error
@@ -123,7 +129,7 @@ export class Remote implements RelaySource {
   }
 
   /** Throws unless this link's handshake lists the agent. Call it before asking for any start. */
-  passGate(agent: string | null): void {
+  requireAgent(agent: string | null): void {
     this.requireLink()
     const refusal = this.refusalFor(agent)
     if (refusal) throw new HostError('failed', refusal)
@@ -135,7 +141,7 @@ export class Remote implements RelaySource {
     return viewOfCopy(copy.view, {
       host: this.name,
       link: this.linkState,
-      linkProblem: this.keeper.message,
+      linkProblem: this.link.message,
       tooOld: this.refusalFor(copy.view.agent),
       lost: this.lost.get(paneId) ?? null,
       survived: copy.view.pid !== null && this.survivors?.get(paneId) === copy.view.pid,
@@ -148,16 +154,27 @@ export class Remote implements RelaySource {
     await this.closing.get(paneId)
     const copy = this.panes.copies.get(paneId)
     if (!copy) return
-    this.passGate(copy.view.agent)
+    this.requireAgent(copy.view.agent)
     await this.call('records.resume', { record: copy.record, ...options })
   }
 
   /** Hides the pane at once. The remote hears now, or when it is next in reach. */
   async close(paneId: PaneId): Promise<void> {
     this.lost.delete(paneId)
-    this.commit(this.panes.hide(paneId, this.hub.layout(), false))
+    this.panes.hide(paneId, false)
+    this.commit()
     this.reconcile()
-    if (this.takesKeys()) await this.closing.get(paneId)
+    if (this.isConnected()) await this.closing.get(paneId)
+  }
+
+  /** A close that the remote has not heard of is simply taken back. */
+  async reopen(paneId: PaneId): Promise<Pane> {
+    const closed = this.panes.copies.get(paneId)?.closed
+    if (!closed) throw new HostError('not-found', `There is no closed pane "${paneId}".`)
+    if (closed.delivered || this.closing.has(paneId)) await this.resume(paneId, {})
+    this.panes.show(paneId)
+    this.commit()
+    return this.view(paneId)
   }
 
   attach(paneId: PaneId, send: (message: TerminalMessage) => void): Viewer {
@@ -172,8 +189,8 @@ export class Remote implements RelaySource {
       : null
   }
 
-  takesKeys(): boolean {
-    return this.keeper.state === 'connected'
+  isConnected(): boolean {
+    return this.link.state === 'connected'
   }
 
   forget(viewer: RelayedViewer): void {
@@ -181,34 +198,35 @@ export class Remote implements RelaySource {
   }
 
   async refreshSetup(change: Params<'host.setUp'> = {}): Promise<HostSetup> {
-    this.setup = setupSchema.parse(await this.call('host.setUp', change))
+    this.setup = await this.call('host.setUp', change)
     this.commit()
     return this.setup
   }
 
   /** Stores what has changed, then shows it: panes before the layout that names them. */
-  commit(layout: Layout = this.hub.layout()): void {
+  commit(): void {
     if (this.panes.isDirty)
-      this.hub.stage({ ...this.stored, panes: [...this.panes.copies.values()] })
+      this.owner.stage({ ...this.stored, panes: [...this.panes.copies.values()] })
     this.panes.isDirty = false
     const open = this.panes.open().map(({ view }) => this.view(view.id))
     const before = this.shown
     this.shown = new Set(open.map(({ id }) => id))
-    this.hub.show({ open, layout, removed: [...before].filter((id) => !this.shown.has(id)) })
+    const removed = [...before].filter((id) => !this.shown.has(id))
+    this.owner.show({ open, places: this.places, removed })
     for (const viewer of this.viewers) viewer.follow()
   }
 
   private refusalFor(agent: string | null): string | null {
-    return this.current && this.state ? gateRefusal(this.name, this.state.info, agent) : null
+    return this.current && this.state ? agentRefusal(this.name, this.state.info, agent) : null
   }
 
-  private async greet(live: LiveLink): Promise<void> {
+  private async handshake(live: LiveLink): Promise<void> {
     const onState = (raw: unknown): void => {
       if (live.abandoned) return
       const previous = this.state
       this.state = remoteStateSchema.parse(raw)
       if (this.current !== live) return
-      this.hub.showNotices(this.name, this.state.notices, previous?.notices ?? [])
+      this.owner.showNotices(this.name, this.state.notices, previous?.notices ?? [])
       this.reconcile()
     }
     await live.client.subscribe(onState, { records: true })
@@ -221,28 +239,25 @@ export class Remote implements RelaySource {
     await this.defineAgents(live.client)
   }
 
-  /** A failure leaves those agents to the gate. */
+  /** After a failure the remote's handshake lacks those agents, so their panes are not sent. */
   async defineAgents(client = this.current?.client): Promise<void> {
-    const agents = this.hub.customAgents()
-    if (
-      Object.keys(agents).length === 0 ||
-      !this.state?.info.capabilities.includes(CUSTOM_AGENTS_CAPABILITY)
-    )
-      return
+    const agents = this.owner.customAgents()
+    if (Object.keys(agents).length === 0 || !this.state) return
+    if (callRefusal(this.name, this.state.info, 'agents.define', { agents })) return
     await client
       ?.call('agents.define', { agents })
-      .catch((error: unknown) => this.hub.log(`${this.name}: ${messageOf(error)}`))
+      .catch((error: unknown) => this.owner.log(`${this.name}: ${messageOf(error)}`))
   }
 
   private linkChanged(): void {
-    const { live } = this.keeper
+    const { live } = this.link
     const isNew = live !== null && live !== this.current
     this.current = live
-    if (isNew && this.state) this.welcome(live, this.state)
+    if (isNew && this.state) this.takeIntoUse(live, this.state)
     else this.commit()
   }
 
-  private welcome(live: LiveLink, state: RemoteState): void {
+  private takeIntoUse(live: LiveLink, state: RemoteState): void {
     const { info, report } = state
     const hasRestored = report !== null && report.at !== this.stored.reportedAt
     const wasKnown = this.stored.info !== null
@@ -256,35 +271,35 @@ export class Remote implements RelaySource {
     this.survivors ??= new Map(ranOn ? present.map(({ id, pid }) => [id, pid]) : [])
     this.reconcile()
     if ((wasKnown && hasRestored) || this.lost.size > 0) {
-      this.hub.report(this.name, report?.cause ?? 'reboot', [...this.shown])
+      this.owner.report(this.name, report?.cause ?? 'reboot', [...this.shown])
     }
-    this.hub.showNotices(this.name, state.notices, [])
-    const colours = this.hub.colours()
+    this.owner.showNotices(this.name, state.notices, [])
+    const colours = this.owner.colours()
     const extras = [
       this.refreshSetup(),
       this.forwards.reopen(live.link).then(() => this.commit()),
       colours && this.call('terminal.setColours', colours),
     ]
     for (const extra of extras)
-      extra?.catch((error) => this.hub.log(`${this.name}: ${messageOf(error)}`))
+      extra?.catch((error) => this.owner.log(`${this.name}: ${messageOf(error)}`))
   }
 
   /** Takes in the remote's state, delivers closes, and puts back what the remote has lost. */
   private reconcile(): void {
     const { state, current } = this
     if (!state || !current) return
-    const layout = this.panes.absorb(state, this.hub.layout())
+    this.panes.absorb(state)
     for (const [id, { closed, view }] of this.panes.copies) {
       const isThere = Object.hasOwn(state.panes, id)
       if (isThere || closed) this.lost.delete(id)
       if (isThere && closed && !this.closing.has(id)) this.deliverClose(id, current.client)
       if (isThere || closed || this.lost.has(id)) continue
       const waits =
-        this.refusalFor(view.agent) || state.stopping || (view.agent && this.hub.asksFirst())
+        this.refusalFor(view.agent) || state.stopping || (view.agent && this.owner.asksFirst())
       this.lost.set(id, waits ? 'waiting' : 'resuming')
       if (!waits) this.putBack(id, current)
     }
-    this.commit(layout)
+    this.commit()
   }
 
   private deliverClose(paneId: PaneId, client: HostClient): void {

@@ -4,60 +4,65 @@ import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { HostError } from '../../shared/protocol/messages'
-import type { Params } from '../../shared/protocol/methods'
+import type { MethodOn, Params, Result } from '../../shared/protocol/methods'
 import type { Pane, PaneId } from '../../shared/protocol/pane'
 import type { Progress } from '../../shared/protocol/remote'
-import {
-  type Layout,
-  LOCAL_HOST,
-  type Notice,
-  type RestoreCause,
-} from '../../shared/protocol/state'
+import { LOCAL_HOST, type Notice, type RestoreCause } from '../../shared/protocol/state'
 import type { Log } from '../base/log'
+import type { LoginEnvironment } from '../machine/environment/login-environment'
+import type { StateFeed } from '../machine/host/state-feed'
 import type { LocalMachine } from '../machine/local-machine'
+import type { Machine } from '../machine/machine'
+import type { Store } from '../machine/store/store'
 import type { StoredRemote } from '../machine/store/stored-remote'
 import type { TerminalColours } from '../machine/terminal/contract'
-import type { HostParts } from '../server/host-parts'
-import { removeWorkspace } from '../server/layout/layout'
-import type { Hub } from './hub'
-import { LastLists } from './last-lists'
+import type { StatePaths } from '../platform/paths'
+import { LastSessionList } from './last-session-list'
 import type { Link } from './link-contract'
-import { Prompts } from './prompts'
 import { Remote } from './remote'
+import { machineOf } from './remote-machine'
+import type { RemoteOwner } from './remote-owner'
+import type { RemotePlaces } from './remote-places'
 import { listSshHosts } from './ssh/config-hosts'
 import { parseDestination } from './ssh/destination'
 import { openLink } from './ssh/link'
+import { SshPrompts } from './ssh-prompts'
 
 const CLOCK_CHECK_MS = 2000
 /** A timer this late means that the machine slept. A headless host has no other notice of that. */
 const SLEPT_MS = 10_000
 
-export class Remotes implements Hub {
-  readonly prompts: Prompts
-  readonly lastLists: LastLists
+export interface RemotesNeeds {
+  paths: StatePaths
+  /** The host bundle, to install on a remote. */
+  bundleDir: string
+  store: Pick<Store, 'loaded' | 'stageRemote' | 'commit'>
+  feed: StateFeed
+  log: Log
+  login: LoginEnvironment
+  /** The local machine keeps the list of closed panes and the restore report for all machines. */
+  local: Pick<LocalMachine, 'showClosedElsewhere' | 'reportElsewhere'>
+  settings(): { restore: 'auto' | 'ask'; customAgents: object; nodeMirror: string }
+  placesOn(host: string): RemotePlaces
+}
+
+export class Remotes implements RemoteOwner {
+  readonly sshPrompts: SshPrompts
   readonly log: Log
   private readonly remotes = new Map<string, Remote>()
   private themeColours: TerminalColours | null = null
   private isStaged = false
   private clock?: NodeJS.Timeout
 
-  constructor(
-    private readonly host: HostParts,
-    private readonly local: LocalMachine,
-  ) {
-    this.log = host.log
-    this.lastLists = new LastLists(host.paths.lastLists)
-    this.prompts = new Prompts(host.feed)
+  constructor(private readonly needs: RemotesNeeds) {
+    this.log = needs.log
+    this.sshPrompts = new SshPrompts(needs.feed)
   }
 
   /** Shows the stored panes and starts connecting, without waiting for any remote. */
   start(): void {
-    for (const stored of this.host.store.loaded.remotes)
-      this.remotes.set(stored.name, new Remote(stored, this))
-    for (const remote of this.all()) remote.keeper.connect()
-    this.host.onSettingsChange(() => {
-      for (const remote of this.all()) void remote.defineAgents()
-    })
+    for (const stored of this.needs.store.loaded.remotes) this.open(stored)
+    for (const remote of this.all()) remote.link.connect()
     let checkedAt = Date.now()
     this.clock = setInterval(() => {
       if (Date.now() - checkedAt > SLEPT_MS) this.wake()
@@ -68,11 +73,29 @@ export class Remotes implements Hub {
   /** Ends the links. The remotes' agents run on. */
   stop(): void {
     clearInterval(this.clock)
-    for (const remote of this.all()) remote.keeper.stop('Reprise is stopping here.')
+    for (const remote of this.all()) remote.link.stop('Reprise is stopping here.')
   }
 
-  all(): Remote[] {
-    return [...this.remotes.values()]
+  settingsChanged(): void {
+    for (const remote of this.all()) void remote.defineAgents()
+  }
+
+  machine(name: string): Machine {
+    return machineOf(this.named(name))
+  }
+
+  callEach<M extends MethodOn<'every-machine'>>(
+    method: M,
+    params: Params<M>,
+  ): Promise<Result<M>>[] {
+    // Kept for the remotes that connect later.
+    if (method === 'terminal.setColours') this.themeColours = params as TerminalColours
+    return this.all().map((remote) => machineOf(remote).call(method, params))
+  }
+
+  /** The remote that has this pane, open or closed. */
+  hostOf(paneId: PaneId): string | undefined {
+    return this.all().find(({ panes }) => panes.copies.has(paneId))?.name
   }
 
   named(name: string): Remote {
@@ -89,7 +112,7 @@ export class Remotes implements Hub {
     parseDestination(destination)
     const known = this.remotes.get(name)
     if (known?.reaches(destination, sshArgs)) {
-      if (!known.keeper.live) known.keeper.connect()
+      if (!known.link.live) known.link.connect()
       return
     }
     if (known || name === LOCAL_HOST) {
@@ -106,59 +129,47 @@ export class Remotes implements Hub {
       reportedAt: null,
       panes: [],
     }
-    const remote = new Remote(stored, this)
-    this.remotes.set(name, remote)
+    const remote = this.open(stored)
     this.stage(stored)
-    remote.keeper.connect()
+    remote.link.connect()
   }
 
   remove(name: string): void {
     const remote = this.named(name)
-    remote.keeper.stop('Removed.')
+    remote.link.stop('Removed.')
     this.remotes.delete(name)
-    this.lastLists.forget(name)
-    this.host.store.stageRemote(name, null)
+    remote.lastSessions.forget()
+    this.needs.store.stageRemote(name, null)
     this.isStaged = true
-    const own = this.layout().workspaces.filter(({ host }) => host === name)
-    const layout = own.reduce((rest, { id }) => removeWorkspace(rest, id), this.layout())
+    remote.places.clear()
     const removed = remote.panes.open().map(({ view }) => view.id)
     remote.panes.copies.clear()
     remote.panes.isDirty = false
-    this.show({ open: [], layout, removed })
-    for (const { id } of this.host.feed.state.notices) {
-      if (id.startsWith(`${name}/`)) this.host.feed.withdraw(id)
+    this.show({ open: [], places: remote.places, removed })
+    for (const { id } of this.needs.feed.state.notices) {
+      if (id.startsWith(`${name}/`)) this.needs.feed.withdraw(id)
     }
   }
 
   wake(): void {
-    for (const remote of this.all()) void remote.keeper.wake()
-  }
-
-  setColours(colours: TerminalColours): void {
-    this.themeColours = colours
-    // One that is out of reach gets them when it returns.
-    for (const remote of this.all()) remote.call('terminal.setColours', colours).catch(() => {})
+    for (const remote of this.all()) void remote.link.wake()
   }
 
   colours(): TerminalColours | null {
     return this.themeColours
   }
 
-  layout(): Layout {
-    return this.host.places.layout
-  }
-
   hasPane(paneId: PaneId): boolean {
-    const { panes, closedPanes } = this.host.feed.state
+    const { panes, closedPanes } = this.needs.feed.state
     return Object.hasOwn(panes, paneId) || closedPanes.some(({ id }) => id === paneId)
   }
 
   asksFirst(): boolean {
-    return this.host.settings().restore === 'ask'
+    return this.needs.settings().restore === 'ask'
   }
 
   customAgents(): object {
-    return this.host.settings().customAgents
+    return this.needs.settings().customAgents
   }
 
   async openLink(
@@ -166,45 +177,43 @@ export class Remotes implements Hub {
     signal: AbortSignal,
     progress: (progress: Progress) => void,
   ): Promise<Link> {
-    const { paths, login } = this.host
+    const { paths, login } = this.needs
     return openLink({
       destination,
       sshArgs,
       env: await login.base(),
-      bundleDir: this.host.bundleDir,
+      bundleDir: this.needs.bundleDir,
       cacheDir: join(paths.home, 'downloads'),
       runtimeDir: paths.runtime,
-      nodeMirror: this.host.settings().nodeMirror,
+      nodeMirror: this.needs.settings().nodeMirror,
       ask: (prompt, asked) =>
-        this.prompts.ask({ ...prompt, host: name }, AbortSignal.any([signal, asked])),
+        this.sshPrompts.ask({ ...prompt, host: name }, AbortSignal.any([signal, asked])),
       progress,
       signal,
     })
   }
 
   stage(remote: StoredRemote): void {
-    this.host.store.stageRemote(remote.name, remote)
+    this.needs.store.stageRemote(remote.name, remote)
     this.isStaged = true
   }
 
-  show({ open, layout, removed }: { open: Pane[]; layout: Layout; removed: PaneId[] }): void {
-    const { feed, store } = this.host
-    const isMoved = layout !== this.layout()
-    if (isMoved) store.stageLayout(layout)
-    if (isMoved || this.isStaged) store.commit('synced')
+  show({ open, places, removed }: { open: Pane[]; places: RemotePlaces; removed: PaneId[] }): void {
+    const { feed, store } = this.needs
+    if (this.isStaged) store.commit('synced')
     this.isStaged = false
     for (const pane of open) feed.setPane(pane)
-    feed.set('layout', layout)
+    places.commitIfChanged()
     for (const paneId of removed) feed.removePane(paneId)
     feed.set(
       'remotes',
       this.all().map((remote) => remote.describe()),
     )
-    this.local.showClosedElsewhere(this.all().flatMap((remote) => remote.panes.closed()))
+    this.needs.local.showClosedElsewhere(this.all().flatMap((remote) => remote.panes.closed()))
   }
 
   showNotices(host: string, notices: Notice[], before: Notice[]): void {
-    const { feed } = this.host
+    const { feed } = this.needs
     if (before.length > 0 && isDeepStrictEqual(notices, before)) return
     const own = notices.map((notice) => ({
       ...notice,
@@ -218,6 +227,23 @@ export class Remotes implements Hub {
   }
 
   report(host: string, cause: RestoreCause, paneIds: PaneId[]): void {
-    this.local.reportElsewhere(host, cause, paneIds)
+    this.needs.local.reportElsewhere(host, cause, paneIds)
+  }
+
+  private all(): Remote[] {
+    return [...this.remotes.values()]
+  }
+
+  private open(stored: StoredRemote): Remote {
+    const { name } = stored
+    const listFile = join(this.needs.paths.lastLists, `${encodeURIComponent(name)}.json`)
+    const remote = new Remote(
+      stored,
+      this,
+      this.needs.placesOn(name),
+      new LastSessionList(listFile),
+    )
+    this.remotes.set(name, remote)
+    return remote
   }
 }

@@ -1,22 +1,31 @@
-// Serves one client: checks each message, calls its handler, and relays state and terminals.
+// Serves one client: checks each message against its schema and the client's role, and passes it on.
 
 import * as z from 'zod'
-import { HostError, messageOf, type TerminalMessage } from '../../shared/protocol/messages'
-import type { Handlers } from '../../shared/protocol/methods'
-import { METHOD_PARAMS, type Method, terminalSize } from '../../shared/protocol/methods'
+import { terminalSize } from '../../shared/protocol/fields'
+import { HostError, messageOf } from '../../shared/protocol/messages'
+import {
+  type Handlers,
+  isMethod,
+  METHODS,
+  type Method,
+  type MethodOn,
+  parseParams,
+  runsOn,
+} from '../../shared/protocol/methods'
 import type { Pane, PaneId } from '../../shared/protocol/pane'
+import { allows, type Role } from '../../shared/protocol/roles'
+import type { StateEvent } from '../../shared/protocol/state'
 import type { Log } from '../base/log'
 import type { StateFeed } from '../machine/host/state-feed'
 import type { Viewer } from '../machine/terminal/contract'
 import type { ServerChannel } from '../platform/socket'
-
-/** Those whose effect belongs to one connection. */
-type ConnectionMethod = 'state.subscribe' | 'terminal.attach' | 'terminal.detach'
+import type { SharedLayout, View } from './layout/shared-layout'
+import type { Router } from './router'
 
 export interface ServedHost {
-  methods: Handlers<Exclude<Method, ConnectionMethod>>
   feed: StateFeed
-  attach(paneId: PaneId, send: (message: TerminalMessage) => void): Viewer
+  layout: SharedLayout
+  router: Pick<Router, 'route' | 'attach'>
   recordOf(paneId: PaneId): unknown
   log: Log
 }
@@ -30,93 +39,157 @@ const clientMessage = z.discriminatedUnion('type', [
 
 const deadline = z.object({ notAfter: z.number().optional() })
 
-export function invoke(handlers: Handlers<Method>, method: string, params: unknown): unknown {
-  if (!Object.hasOwn(METHOD_PARAMS, method)) {
-    throw new HostError('unknown-method', `This host has no "${method}". Update or restart it.`)
-  }
-  const parsed = METHOD_PARAMS[method as Method].safeParse(params ?? {})
-  if (!parsed.success) {
-    const problems = parsed.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`)
-    throw new HostError('invalid', problems.join('; '))
-  }
-  return (handlers[method as Method] as (params: unknown) => unknown)(parsed.data)
+function requireRole(role: Role, needed: Role, what: string): void {
+  if (allows(role, needed)) return
+  throw new HostError(
+    'forbidden',
+    `This connection has the role "${role}", and ${what} needs "${needed}".`,
+  )
 }
 
-export function serveConnection(channel: ServerChannel, host: ServedHost): void {
-  /** By the id that their messages carry, which is the pane's unless the client chose another. */
-  const viewers = new Map<string, { paneId: PaneId; viewer: Viewer }>()
-  let unsubscribe: (() => void) | undefined
+/** Checks a call as it came off the wire, and runs it. */
+export function invoke(connection: Connection, method: string, params: unknown): unknown {
+  if (!isMethod(method))
+    throw new HostError('unknown-method', `This host has no "${method}". Update or restart it.`)
+  requireRole(connection.role, METHODS[method].role, method)
+  return connection.run(method, parseParams(method, params) as never)
+}
 
-  const detach = (viewerId: string): void => {
-    viewers.get(viewerId)?.viewer.detach()
-    viewers.delete(viewerId)
-  }
-  const stopWatchingPanes = host.feed.subscribe((_seq, event) => {
-    if (event.kind !== 'paneRemoved') return
-    for (const [viewerId, { paneId }] of viewers) if (paneId === event.paneId) detach(viewerId)
-  })
-  const handlers: Handlers<Method> = {
-    ...host.methods,
-    'state.subscribe': ({ records }) => {
-      // In the same message as the pane, so that a copy is never a pane without its record.
-      const shown = (pane: Pane): Pane & { record?: unknown } =>
-        records ? { ...pane, record: host.recordOf(pane.id) } : pane
-      unsubscribe ??= host.feed.subscribe((seq, change) => {
-        const event = change.kind === 'pane' ? { ...change, pane: shown(change.pane) } : change
-        channel.send({ type: 'event', seq, event })
-      })
-      const { seq, state } = host.feed
-      const panes = Object.fromEntries(
-        Object.values(state.panes).map((pane) => [pane.id, shown(pane)]),
-      )
-      return { seq, state: { ...state, panes } }
+class Connection {
+  role: Role = 'everything'
+  private view: View
+  /** By the id that their messages carry, which is the pane's unless the client chose another. */
+  private readonly viewers = new Map<string, { paneId: PaneId; viewer: Viewer }>()
+  /** `seq` numbers this connection's events, which are not all the feed's once it has its own view. */
+  private subscription: { seq: number; withRecords: boolean } | null = null
+
+  private readonly handlers: Handlers<MethodOn<'connection'>> = {
+    'state.subscribe': ({ records = false }) => {
+      if (records) requireRole(this.role, 'everything', "reading panes' records")
+      const { seq, state } = this.host.feed
+      this.subscription = { seq: this.subscription?.seq ?? seq, withRecords: records }
+      const panes = Object.values(state.panes).map((pane) => [pane.id, this.shown(pane)])
+      return {
+        seq: this.subscription.seq,
+        state: { ...state, layout: this.view.shown, panes: Object.fromEntries(panes) },
+      }
     },
     'terminal.attach': ({ paneId, viewerId = paneId }) => {
-      detach(viewerId)
-      const viewer = host.attach(paneId, (sent) => channel.send({ ...sent, paneId: viewerId }))
-      viewers.set(viewerId, { paneId, viewer })
+      this.detach(viewerId)
+      const viewer = this.host.router.attach(paneId, (sent) =>
+        this.channel.send({ ...sent, paneId: viewerId }),
+      )
+      this.viewers.set(viewerId, { paneId, viewer })
     },
-    'terminal.detach': ({ paneId }) => detach(paneId),
+    'terminal.detach': ({ paneId }) => this.detach(paneId),
+    'connection.ownView': () => this.takeOwnView(),
+    'connection.lowerRole': ({ role }) => {
+      requireRole(this.role, role, 'a higher role')
+      this.setRole(role)
+    },
   }
 
-  const answer = async (id: number, method: string, params: unknown): Promise<void> => {
-    try {
-      const result = invoke(handlers, method, params)
-      // A ready result is sent at once, so that no event can overtake the snapshot it follows.
-      channel.send({ type: 'result', id, value: result instanceof Promise ? await result : result })
-    } catch (error) {
-      const expected = error instanceof HostError
-      if (!expected) host.log(`${method} failed: ${error instanceof Error ? error.stack : error}`)
-      const code = expected ? error.code : 'failed'
-      channel.send({ type: 'error', id, code, message: messageOf(error) })
-    }
+  constructor(
+    private readonly channel: ServerChannel,
+    private readonly host: ServedHost,
+  ) {
+    this.view = host.layout.main
   }
 
-  channel.onMessage((received) => {
+  serve(role: Role): void {
+    this.setRole(role)
+    const unsubscribe = this.host.feed.subscribe((_seq, event) => this.stateChanged(event))
+    this.channel.onMessage((message) => this.receive(message))
+    this.channel.onClose(() => {
+      unsubscribe()
+      this.host.layout.closeView(this.view)
+      for (const viewerId of this.viewers.keys()) this.detach(viewerId)
+    })
+  }
+
+  run(method: Method, params: never): unknown {
+    if (runsOn(method, 'connection')) return this.handlers[method](params)
+    return this.host.router.route(method, params, { role: this.role, view: this.view })
+  }
+
+  private setRole(role: Role): void {
+    this.role = role
+    if (role === 'everything') return
+    // The main view is shared and stored, so a lesser role does not get to move it.
+    this.takeOwnView()
+    if (this.subscription) this.subscription.withRecords = false
+  }
+
+  private takeOwnView(): void {
+    if (this.view !== this.host.layout.main) return
+    this.view = this.host.layout.openView((layout) =>
+      this.sendEvent({ kind: 'patch', patch: { layout } }),
+    )
+  }
+
+  private receive(received: unknown): void {
     // Anything else may come from a newer client.
     const message = clientMessage.safeParse(received).data
     if (!message) return
     const isLate = (deadline.safeParse(received).data?.notAfter ?? Infinity) < performance.now()
     if (message.type === 'call') {
-      const { id, method, params } = message
-      if (isLate)
-        channel.send({
-          type: 'error',
-          id,
-          code: 'failed',
-          message: 'The link stalled, so it was not typed.',
-        })
-      else void answer(id, method, params)
+      void this.answer(message.id, message.method, message.params, isLate)
       return
     }
-    const viewer = viewers.get(message.paneId)?.viewer
-    if (message.type === 'input' && !isLate) viewer?.input(message.data)
+    const viewer = this.viewers.get(message.paneId)?.viewer
     if (message.type === 'ack') viewer?.ack(message.bytes)
+    if (this.role !== 'everything') return
+    if (message.type === 'input' && !isLate) viewer?.input(message.data)
     if (message.type === 'fit') viewer?.fit({ cols: message.cols, rows: message.rows })
-  })
-  channel.onClose(() => {
-    unsubscribe?.()
-    stopWatchingPanes()
-    for (const viewerId of viewers.keys()) detach(viewerId)
-  })
+  }
+
+  private async answer(
+    id: number,
+    method: string,
+    params: unknown,
+    isLate: boolean,
+  ): Promise<void> {
+    try {
+      if (isLate) throw new HostError('failed', 'The link stalled, so it was not typed.')
+      const result = invoke(this, method, params)
+      // A ready result is sent at once, so that no event can overtake the snapshot it follows.
+      const value = result instanceof Promise ? await result : result
+      this.channel.send({ type: 'result', id, value })
+    } catch (error) {
+      const isExpected = error instanceof HostError
+      if (!isExpected)
+        this.host.log(`${method} failed: ${error instanceof Error ? error.stack : error}`)
+      const code = isExpected ? error.code : 'failed'
+      this.channel.send({ type: 'error', id, code, message: messageOf(error) })
+    }
+  }
+
+  private stateChanged(event: StateEvent): void {
+    if (event.kind === 'paneRemoved') {
+      for (const [viewerId, { paneId }] of this.viewers)
+        if (paneId === event.paneId) this.detach(viewerId)
+    }
+    // The feed's layout is the main view's, and each patch holds one part of the state.
+    if (event.kind === 'patch' && event.patch.layout && this.view !== this.host.layout.main) return
+    this.sendEvent(event.kind === 'pane' ? { ...event, pane: this.shown(event.pane) } : event)
+  }
+
+  private sendEvent(event: StateEvent): void {
+    if (this.subscription) this.channel.send({ type: 'event', seq: ++this.subscription.seq, event })
+  }
+
+  /** The record goes in the same message as the pane, so that a client's copy never lacks it. */
+  private shown(pane: Pane): Pane & { record?: unknown } {
+    return this.subscription?.withRecords ? { ...pane, record: this.host.recordOf(pane.id) } : pane
+  }
+
+  private detach(viewerId: string): void {
+    this.viewers.get(viewerId)?.viewer.detach()
+    this.viewers.delete(viewerId)
+  }
+}
+
+/** @param role the most that this client may do. The client can lower it, and never raise it. */
+export function serveConnection(channel: ServerChannel, host: ServedHost, role: Role): void {
+  new Connection(channel, host).serve(role)
 }

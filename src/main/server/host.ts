@@ -7,11 +7,14 @@ import type { ClientChannel } from '../../shared/protocol/client'
 import {
   type ClientMessage,
   type HostMessage,
+  messageOf,
   PROTOCOL_VERSION,
 } from '../../shared/protocol/messages'
-import type { HostInfo, HostState } from '../../shared/protocol/state'
+import type { PaneId } from '../../shared/protocol/pane'
+import type { Role } from '../../shared/protocol/roles'
+import { type HostInfo, type HostState, LOCAL_HOST } from '../../shared/protocol/state'
 import { makePrivateFolder } from '../base/files'
-import { createLog } from '../base/log'
+import { createLog, type Log } from '../base/log'
 import { channelPair } from '../base/transport/channel-pair'
 import { LoginEnvironment } from '../machine/environment/login-environment'
 import { StateFeed } from '../machine/host/state-feed'
@@ -21,14 +24,18 @@ import { acquireHostLock } from '../machine/store/lock'
 import { Store } from '../machine/store/store'
 import { EMPTY_STATE } from '../machine/store/stored-state'
 import { makeRuntimeFolder, type StatePaths } from '../platform/paths'
-import { listenForClients } from '../platform/socket'
+import { listenForClients, type ServerChannel } from '../platform/socket'
+import { remoteMethods } from '../remote/remote-methods'
 import { Remotes } from '../remote/remotes'
-import { serveConnection } from './connection'
-import type { HostParts } from './host-parts'
-import { LayoutKeeper } from './layout/layout-keeper'
-import { servedHost } from './served-host'
+import { type ServedHost, serveConnection } from './connection'
+import { hostMethods } from './host-methods'
+import { SharedLayout } from './layout/shared-layout'
+import { layoutMethods } from './layout-methods'
+import { Router } from './router'
 import { LiveSettings } from './settings/live-settings'
-import { DEFAULT_SETTINGS, shownSettings } from './settings/settings'
+import { DEFAULT_SETTINGS, type Settings, shownSettings } from './settings/settings'
+import { taskMethods } from './task-methods'
+import { Teardown } from './teardown'
 
 export interface HostOptions {
   paths: StatePaths
@@ -38,7 +45,7 @@ export interface HostOptions {
 }
 
 export interface Host {
-  connect(): ClientChannel
+  connect(role?: Role): ClientChannel
   /** The planned stop. */
   stop(timeoutSeconds?: number): Promise<void>
   stopped: Promise<void>
@@ -69,19 +76,19 @@ function initialState({ paths, mode }: HostOptions): HostState {
   }
 }
 
-function createContext(options: HostOptions): HostParts {
-  const { paths, bundleDir } = options
-  const log = createLog(paths.logFile)
-  const feed = new StateFeed(initialState(options))
-  const warn = (id: string, message: string | null, lasting = false): void => {
-    if (message === null) {
-      feed.withdraw(id)
-      return
-    }
+/** Shows a problem as a notice and logs it, or with null withdraws the notice. */
+type Warn = (id: string, message: string | null, isLasting?: boolean) => void
+
+function warner(feed: StateFeed, log: Log): Warn {
+  return (id, message, isLasting = false) => {
+    if (message === null) return feed.withdraw(id)
     if (!feed.state.notices.some((notice) => notice.message === message)) log(message)
-    feed.notify({ id, level: lasting ? 'error' : 'warning', message, dismissable: !lasting })
+    feed.notify({ id, level: isLasting ? 'error' : 'warning', message, dismissable: !isLasting })
   }
-  const store = new Store(paths, {
+}
+
+function openStore(paths: StatePaths, warn: Warn): Store {
+  return new Store(paths, {
     recovered: (message) => warn('recovered', message),
     writeProblem: (cause) =>
       warn(
@@ -92,80 +99,116 @@ function createContext(options: HostOptions): HostParts {
         true,
       ),
   })
-  const settingsListeners: (() => void)[] = []
-  const settings = new LiveSettings(paths, feed, () => {
-    for (const listener of settingsListeners) listener()
-  })
-  return {
-    paths,
-    bundleDir,
-    store,
-    feed,
-    log,
-    places: new LayoutKeeper(store, feed),
-    login: new LoginEnvironment(process.env, (message) => warn('login', message)),
-    settings: () => settings.current(),
-    onSettingsChange: (listener) => void settingsListeners.push(listener),
-  }
 }
 
-async function run(
-  options: HostOptions,
-  runtimeSurvived: boolean,
-  unlock: () => void,
-): Promise<Host> {
-  const { paths } = options
-  const host = createContext(options)
-  const { log, store, feed } = host
-  const machine = await openLocalMachine({ ...host, runtimeSurvived })
-  const remotes = new Remotes(host, machine)
+interface Start extends HostOptions {
+  log: Log
+  teardown: Teardown
+  runtimeSurvived: boolean
+}
+
+/** Builds the parts and begins the restore. Each part's undoing is noted as soon as it exists. */
+async function startParts(start: Start): Promise<{ served: ServedHost } & Omit<Host, 'connect'>> {
+  const { paths, bundleDir, log, teardown, runtimeSurvived } = start
+  const feed = new StateFeed(initialState(start))
+  const warn = warner(feed, log)
+  const store = openStore(paths, warn)
+  teardown.add('close the database', () => store.close())
+
+  const liveSettings = new LiveSettings(paths, feed)
+  const settings = (): Settings => liveSettings.current()
+  const login = new LoginEnvironment(process.env, (message) => warn('login', message))
+  const layout = new SharedLayout(store, feed)
+  const common = { paths, bundleDir, store, feed, log, login, settings }
+  const places = layout.placesOn(LOCAL_HOST)
+  const local = await openLocalMachine({ ...common, places, runtimeSurvived })
+  teardown.add("free this machine's threads and timers", () => local.dispose())
+  local.load()
+
+  const remotes = new Remotes({ ...common, local, placesOn: (host) => layout.placesOn(host) })
+  teardown.add('end the links to remotes', () => remotes.stop())
+  remotes.start()
+  const stopFollowingSettings = liveSettings.onChange(() => {
+    local.settingsChanged()
+    remotes.settingsChanged()
+  })
+  teardown.add('stop following the settings', stopFollowingSettings)
+
+  /** Set by a planned stop. After a failed start, the panes are stopped without waiting. */
+  let drained: Promise<void> | undefined
+  teardown.add('stop the panes', () => drained ?? local.stopPanes(0))
+  await local.restore()
+
   const { promise: stopped, resolve: markStopped } = Promise.withResolvers<void>()
   let shutDown: Promise<void> | undefined
   const stop = (timeoutSeconds?: number): Promise<void> => {
-    const drained = machine.stopPanes(timeoutSeconds)
-    shutDown ??= drained.then(async () => {
-      remotes.stop()
-      await machine.dispose()
-      store.close()
-      stopListening()
-      rmSync(paths.runtime, { recursive: true, force: true })
-      unlock()
+    drained = (async () => local.stopPanes(timeoutSeconds))()
+    shutDown ??= teardown.run().then(() => {
       log('Stopped.')
       // Whoever asked gets their answer before the process may exit.
       setImmediate(markStopped)
     })
     return shutDown
   }
-  const served = servedHost(host, machine, remotes, stop)
-
-  host.onSettingsChange(machine.settingsChanged)
-  machine.load()
-  remotes.start()
-  await machine.restore()
-  const stopListening = await listenForClients(paths, (channel) => serveConnection(channel, served))
-  log(`Started ${VERSION} as ${process.pid}, with ${Object.keys(feed.state.panes).length} panes.`)
-  return {
-    stop,
-    stopped,
-    connect() {
-      const [client, server] = channelPair<HostMessage, ClientMessage>()
-      serveConnection(server, served)
-      return client
-    },
+  const agentsDefined = (): void => local.agentsDefined()
+  const handlers = {
+    ...hostMethods({ paths, feed, stop, agentsDefined, refreshSettings: settings }),
+    ...layoutMethods(feed, layout),
+    ...taskMethods(feed),
+    ...remoteMethods(remotes),
   }
+  const router = new Router({ feed, layout, local, remotes, handlers })
+  log(`Started ${VERSION} as ${process.pid}, with ${Object.keys(feed.state.panes).length} panes.`)
+  const served = { feed, layout, router, log, recordOf: (id: PaneId) => local.recordOf(id) }
+  return { served, stop, stopped }
 }
 
-/** Rejects with `HostLockedError` when the state folder already has a host. */
+/**
+ * Rejects with `HostLockedError` when the state folder already has a host. After any failure,
+ * nothing that it started is left running.
+ */
 export async function startHost(options: HostOptions): Promise<Host> {
   const { paths } = options
   const runtimeSurvived = existsSync(join(paths.runtime, 'host.lock'))
   makeRuntimeFolder(paths)
   makePrivateFolder(paths.home)
-  const unlock = acquireHostLock(paths)
+  const log = createLog(paths.logFile)
+  const teardown = new Teardown(log)
+  teardown.add('release the lock', acquireHostLock(paths))
+
+  let served: ServedHost | undefined
+  teardown.add('remove the runtime folder', () => {
+    // The next host tells a crash from a reboot by this folder, so a failed start leaves it as found.
+    if (served || !runtimeSurvived) rmSync(paths.runtime, { recursive: true, force: true })
+  })
+  /** Clients that wait, unread, until the panes are loaded and marked as pending. */
+  const early: ServerChannel[] = []
   try {
-    return await run(options, runtimeSurvived, unlock)
+    // First, so that a host that nobody could reach starts no agent.
+    const stopListening = await listenForClients(paths, (channel) =>
+      served ? serveConnection(channel, served, 'everything') : void early.push(channel),
+    )
+    teardown.add('stop listening', stopListening)
+    const {
+      stop,
+      stopped,
+      served: ready,
+    } = await startParts({ ...options, log, teardown, runtimeSurvived })
+    served = ready
+    for (const channel of early.splice(0)) serveConnection(channel, ready, 'everything')
+    return {
+      stop,
+      stopped,
+      connect(role = 'everything') {
+        const [client, server] = channelPair<HostMessage, ClientMessage>()
+        serveConnection(server, ready, role)
+        return client
+      },
+    }
   } catch (error) {
-    unlock()
+    log(`The host could not start: ${messageOf(error)}`)
+    await teardown.run()
+    for (const channel of early) channel.close()
     throw error
   }
 }

@@ -1,44 +1,40 @@
-// A task is a worktree, a workspace and an agent, on whichever host has the repository.
+// A task is a worktree, a workspace and an agent, on whichever machine has the repository.
 
 import { isInFolder } from '../../shared/protocol/history'
 import { HostError } from '../../shared/protocol/messages'
-import type { Handlers, Method } from '../../shared/protocol/methods'
+import type { Method } from '../../shared/protocol/methods'
 import { LOCAL_HOST } from '../../shared/protocol/state'
-import type { GitMethod } from '../machine/git/git-methods'
 import type { StateFeed } from '../machine/host/state-feed'
+import type { HostHandlers } from './caller'
 
-type Parts = Handlers<
-  GitMethod | 'workspace.open' | 'workspace.close' | 'workspace.rename' | 'pane.create'
->
-
-export function taskMethods(
-  feed: StateFeed,
-  parts: Parts,
-): Handlers<Extract<Method, `task.${string}`>> {
+export function taskMethods(feed: StateFeed): HostHandlers<Extract<Method, `task.${string}`>> {
   return {
-    'task.start': async ({
-      host = LOCAL_HOST,
-      cwd,
-      branch,
-      reuse,
-      setUp = true,
-      approve,
-      paneId,
-      ...launch
-    }) => {
-      const planned = setUp ? (await parts['git.planTask']({ host, cwd })).setUp : null
+    'task.start': async (request, { call }) => {
+      const {
+        host = LOCAL_HOST,
+        cwd,
+        branch,
+        reuse,
+        setUp = true,
+        approve,
+        paneId,
+        focus,
+        ...launch
+      } = request
+      const planned = setUp ? (await call('git.planTask', { host, cwd })).setUp : null
       if (planned && !planned.approved && approve !== planned.command)
         throw new HostError(
           'invalid',
           `The repository's set-up command needs your approval: ${planned.command}`,
         )
-      const worktree = await parts['git.addWorktree']({ host, cwd, branch, reuse })
-      const { id: workspaceId } = await parts['workspace.open']({
+      const worktree = await call('git.addWorktree', { host, cwd, branch, reuse })
+      const { id: workspaceId } = await call('workspace.open', {
         host,
         cwd: worktree,
         empty: true,
+        focus,
       })
-      await parts['workspace.rename']({ workspaceId, name: branch })
+      await call('workspace.rename', { workspaceId, name: branch })
       if (planned) {
         const id = `set-up-${workspaceId}`
         feed.notify({
@@ -48,15 +44,15 @@ export function taskMethods(
           dismissable: false,
         })
         try {
-          await parts['git.setUp']({ host, cwd, worktree, approve })
+          await call('git.setUp', { host, cwd, worktree, approve })
         } finally {
           feed.withdraw(id)
         }
       }
-      return parts['pane.create']({ id: paneId, host, workspaceId, ...launch })
+      return call('pane.create', { id: paneId, host, workspaceId, focus, ...launch })
     },
-    'task.remove': async ({ host = LOCAL_HOST, cwd, digest, keepBranch }) => {
-      const root = (await parts['git.changes']({ host, cwd }))?.root ?? cwd
+    'task.remove': async ({ host = LOCAL_HOST, cwd, digest, keepBranch }, { call }) => {
+      const root = (await call('git.changes', { host, cwd }))?.root ?? cwd
       const inside = (one: { host: string; cwd: string }): boolean =>
         one.host === host && isInFolder(one.cwd, root)
       const busy = Object.values(feed.state.panes).find(
@@ -67,11 +63,11 @@ export function taskMethods(
           'failed',
           `"${busy.title}" is in the middle of a turn there, so nothing was removed.`,
         )
-      await parts['git.removeWorktree']({ host, cwd, digest, keepBranch })
+      await call('git.removeWorktree', { host, cwd, digest, keepBranch })
       await Promise.all(
         feed.state.layout.workspaces
           .filter(inside)
-          .map(({ id }) => parts['workspace.close']({ workspaceId: id })),
+          .map(({ id }) => call('workspace.close', { workspaceId: id })),
       )
     },
   }

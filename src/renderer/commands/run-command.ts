@@ -62,8 +62,7 @@ async function openSettings(): Promise<void> {
 }
 
 async function reopenPane(): Promise<void> {
-  const pane = await callHost('pane.reopen', {})
-  if (pane) await callHost('pane.focus', { pane: pane.id })
+  await callHost('pane.reopen', {})
 }
 
 /** These work with no host. */

@@ -1,8 +1,8 @@
 // What can be done to a past conversation, and why not.
+import { lacksCapability } from '../../shared/protocol/capabilities'
 import {
   type HistoryAction,
   keyOf,
-  lacksCapability,
   paneOfSession,
   type SessionKey,
   type SessionSummary,
@@ -41,7 +41,7 @@ export function refusalOf(
   const info = host === LOCAL_HOST ? state.info : remoteNamed(state, host)?.info
   const isRunning = (paneWith(state, session)?.status ?? 'asleep') !== 'asleep'
   return (
-    lacksCapability(host, info?.capabilities ?? [], action) ??
+    lacksCapability(host, info?.capabilities ?? [], `history.${action}.v1`) ??
     session.refusals[action] ??
     (action === 'delete' && isRunning ? 'It is running in a pane.' : null)
   )

@@ -60,13 +60,12 @@ async function createPane(choice: Partial<LaunchChoice>, placement: Placement): 
   const state = hostState()
   const { split, workspaceId = activeWorkspace(state)?.id } = placement
   const home = workspaceId ? { workspaceId } : { cwd: state.info.home }
-  const pane = await callHost('pane.create', {
+  await callHost('pane.create', {
     id: randomId('p'),
     ...choice,
     size: expectedSize(placement),
     ...(split ? { split } : home),
   })
-  if (pane) await callHost('pane.focus', { pane: pane.id })
 }
 
 export function startShell(placement: Placement): void {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { METHOD_PARAMS } from '../../shared/protocol/methods'
+import { METHODS } from '../../shared/protocol/methods'
 import { nameFor } from './remote-name'
 
 test.each([
@@ -13,5 +13,5 @@ test.each([
 ])('%s gets a name that the host accepts', (destination, taken, expected) => {
   const name = nameFor(destination, taken)
   expect(name).toBe(expected)
-  expect(METHOD_PARAMS['remote.add'].safeParse({ name, destination }).success).toBe(true)
+  expect(METHODS['remote.add'].params.safeParse({ name, destination }).success).toBe(true)
 })

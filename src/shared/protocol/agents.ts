@@ -47,6 +47,3 @@ export function agentCapability(agent: string): string {
   if (resumable) return RESUME_CAPABILITIES[resumable]
   return `agent-session.${agent}-${isAgentId(agent) ? 'launch' : 'resume'}.v1`
 }
-
-/** The host takes `agents.define`. */
-export const CUSTOM_AGENTS_CAPABILITY = 'agents.custom.v1'

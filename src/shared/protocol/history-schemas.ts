@@ -1,89 +1,107 @@
-// What a remote host may answer about its past conversations.
+// Past conversations on the wire. An entry that this build cannot read is left out of its list.
 import * as z from 'zod'
-import {
-  type AskResult,
-  ENTRY_ROLES,
-  type OutsideAgent,
-  type SessionList,
-  type SessionSummary,
-  type TranscriptPage,
-} from './history'
-import { listOf } from './schemas'
+import { listOf, strings, textOrNull } from './fields'
 
-const text = z.string().nullable()
 const position = z.int().min(0)
 
-const heading = z.object({
-  id: z.string(),
-  agent: z.string(),
+type Action = 'read' | 'search' | 'resume' | 'rename' | 'pin' | 'delete' | 'ask' | 'adopt'
+/** Open, since a newer host may know more actions. */
+const refusals: z.ZodType<Partial<Record<Action, string>>> = z.record(z.string(), z.string())
+
+/** Names a session on its host. The same id can be in two stores. */
+export const sessionKeySchema = z.object({ id: z.string(), agent: z.string(), store: z.string() })
+
+const sessionFields = sessionKeySchema.extend({
   host: z.string(),
-  store: z.string(),
+  /** A `memory` is a file of notes that the agent keeps. Only a search lists it. */
   kind: z.enum(['session', 'memory']),
-  earlierIds: z.array(z.string()),
+  /** The ids that the conversation had before a compression, oldest first. */
+  earlierIds: strings,
   title: z.string(),
-  cwd: text,
+  cwd: textOrNull,
+  /** ISO 8601, in UTC. */
   updatedAt: z.iso.datetime(),
   pinned: z.boolean(),
+  /** The agent's own copy is gone. Reprise's is put back before a resume. */
   onlyKept: z.boolean(),
-  refusals: z.record(z.string(), z.string()),
-})
-
-export const sessionSchema: z.ZodType<SessionSummary> = heading.extend({
-  children: listOf(heading.transform((child): SessionSummary => ({ ...child, children: [] }))),
+  /** Why each of these actions cannot be done to the session. */
+  refusals,
   snippet: z.string().optional(),
   match: z
     .object({
+      /** The transcript that has the match: the session's own, or a child's. */
       id: z.string(),
+      /** Where to open the transcript. Null when only the title matched. */
       position: position.nullable(),
+      /** The start and end of each matching part of `snippet`. */
       ranges: z.array(z.tuple([position, position])),
     })
     .optional(),
+  /** Orders search results, highest first. */
   score: z.number().optional(),
 })
 
-export const sessionListSchema: z.ZodType<SessionList> = z.object({
+type Session = z.infer<typeof sessionFields> & { children: Session[] }
+
+export const sessionSchema: z.ZodType<Session> = sessionFields.extend({
+  /** Subagents, delegates and side chats. They have no children of their own. */
+  children: listOf(sessionFields.transform((child) => ({ ...child, children: [] }))),
+})
+
+export const sessionListSchema = z.object({
   sessions: listOf(sessionSchema),
+  /** There are more than the limit. */
   hasMore: z.boolean(),
+  /** Set while transcripts are still to be read, so that the list may lack some. */
   indexing: z.object({ done: z.number(), total: z.number() }).nullable(),
-  problems: z.array(z.string()),
-  stale: z.null().catch(null),
+  /** Each store or transcript that could not be read, with the cause. */
+  problems: strings,
+  /** Set when the host is out of reach: the list is as last seen, at `at`. */
+  stale: z.object({ at: z.number().nullable(), reason: z.string() }).nullable().catch(null),
+  /** Give it back as `unless` to hear nothing while the list stays the same. */
   digest: z.string(),
 })
 
-export const pageSchema: z.ZodType<TranscriptPage> = z.object({
-  entries: listOf(
-    z.object({
-      role: z.enum(ENTRY_ROLES).catch('note'),
-      text: z.string(),
-      tool: z.string().optional(),
-      at: z.iso.datetime().nullable().catch(null),
-      position,
-      clipped: position.optional(),
-    }),
-  ),
+const entry = z.object({
+  /** A `tool` entry is a call or its result; a `note` is about the conversation, not part of it. */
+  role: z.enum(['user', 'assistant', 'tool', 'note']).catch('note'),
+  text: z.string(),
+  /** Set on a call. */
+  tool: z.string().optional(),
+  /** ISO 8601; null where the transcript has no usable time. */
+  at: z.iso.datetime().nullable().catch(null),
+  /** Rises through the transcript. Entries from one line share it. */
+  position,
+  /** How many characters of `text` were left out. */
+  clipped: position.optional(),
+})
+
+export const pageSchema = z.object({
+  entries: listOf(entry),
+  /** Where this page starts, if there is more before it. */
   before: position.nullable(),
+  /** Where the next page starts, if there is one. */
   after: position.nullable(),
 })
 
-export const renamedSchema = z.object({ session: sessionSchema, warnings: z.array(z.string()) })
-
-export const answerSchema: z.ZodType<AskResult> = z.object({
+export const answerSchema = z.object({
   sessionId: z.string(),
   cwd: z.string(),
   text: z.string(),
-  warnings: z.array(z.string()),
+  warnings: strings,
 })
 
-export const outsideAgentsSchema: z.ZodType<OutsideAgent[]> = listOf(
-  z.object({
-    pid: z.int(),
-    host: z.string(),
-    agent: z.string(),
-    sessionId: text,
-    title: text,
-    cwd: text,
-    argv: z.array(z.string()).nullable(),
-    status: z.enum(['idle', 'working', 'unknown']).catch('unknown'),
-    refusal: text,
-  }),
-)
+/** An agent that is running in some other terminal. */
+export const outsideAgentSchema = z.object({
+  pid: z.int(),
+  host: z.string(),
+  agent: z.string(),
+  sessionId: textOrNull,
+  title: textOrNull,
+  cwd: textOrNull,
+  /** With secrets masked. Null where the system does not tell for certain. */
+  argv: strings.nullable(),
+  status: z.enum(['idle', 'working', 'unknown']).catch('unknown'),
+  /** Why it cannot be moved into a pane now. */
+  refusal: textOrNull,
+})

@@ -45,7 +45,16 @@ export interface Channel<Incoming, Outgoing> {
   close(): void
 }
 
-export type ErrorCode = 'invalid' | 'not-found' | 'unknown-method' | 'failed' | 'disconnected'
+/** What a host may answer with. `forbidden` is for a call above the connection's role. */
+export const HOST_ERROR_CODES = [
+  'invalid',
+  'not-found',
+  'unknown-method',
+  'forbidden',
+  'failed',
+] as const
+
+export type ErrorCode = (typeof HOST_ERROR_CODES)[number] | 'disconnected'
 
 /** An error whose message is written for the user: the cause and the way out. */
 export class HostError extends Error {

@@ -1,6 +1,5 @@
 import type { TerminalSize } from '../protocol/messages'
-
-export const LARGEST_SIZE: TerminalSize = { cols: 1000, rows: 500 }
+import { LARGEST_SIZE } from '../protocol/terminal-size'
 
 /** Within what the host accepts. */
 export function clampSize({ cols, rows }: TerminalSize): TerminalSize {

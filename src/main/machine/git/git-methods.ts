@@ -8,7 +8,7 @@ import { type Checkout, checkoutOf, Git, requireCheckout } from './git'
 import { SetUpCommands } from './set-up'
 import { addWorktree, lossOf, removeWorktree, startingPoint } from './worktrees'
 
-export type GitMethod = Extract<Method, `git.${string}`>
+type GitMethod = Extract<Method, `git.${string}`>
 
 export function gitMethods(approvalsFile: string, login: LoginEnvironment): Handlers<GitMethod> {
   const setUps = new SetUpCommands(approvalsFile)

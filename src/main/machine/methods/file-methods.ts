@@ -1,11 +1,12 @@
 // The calls about this machine's folders and files.
 import type { Handlers } from '../../../shared/protocol/methods'
+import { requireFolder } from '../../base/folders'
 import { listFolder, receivePiece } from '../files/browse-and-upload'
 import { locateFile, openInEditor } from '../files/editor'
 import type { PaneSet } from '../pane/pane-set'
 import { folderOf } from '../store/record-labels'
 
-export type FileMethod = 'folder.list' | 'file.upload' | 'file.locate' | 'file.open'
+type FileMethod = `folder.${'resolve' | 'list'}` | `file.${'upload' | 'locate' | 'open'}`
 
 export function fileMethods(
   panes: PaneSet,
@@ -14,6 +15,7 @@ export function fileMethods(
 ): Handlers<FileMethod> {
   const folderOfPane = (pane: string): string => folderOf(panes.find(pane).record)
   return {
+    'folder.resolve': ({ path }) => requireFolder(path),
     'folder.list': ({ path }) => listFolder(path),
     'file.upload': (piece) => receivePiece(uploadsFolder, piece),
     'file.locate': ({ pane, paths }) => {

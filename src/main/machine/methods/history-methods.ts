@@ -8,7 +8,7 @@ import { findOutsideAgents } from '../history/outside-agents'
 import type { PaneSet } from '../pane/pane-set'
 import { adoptAgent, resumeSession } from './into-panes'
 
-export type HistoryMethod = Extract<Method, `${'history' | 'adopt'}.${string}`>
+type HistoryMethod = Extract<Method, `${'history' | 'adopt'}.${string}`>
 
 /** The calls that make no pane, and so work with no host. */
 export type PanelessMethod = Exclude<HistoryMethod, 'history.resume' | 'adopt.move'>

@@ -10,10 +10,9 @@ import type { PaneEvent } from '../pane/state/events'
 import type { ReadSettings } from '../settings/machine-settings'
 import type { Store } from '../store/store'
 
-export type PaneMethod = `pane.${
+type PaneMethod = `pane.${
   | 'create'
   | 'fork'
-  | 'get'
   | 'seen'
   | 'rename'
   | 'close'
@@ -43,7 +42,6 @@ export function paneMethods(
   return {
     'pane.create': async (request) => (await creator.create(request)).view,
     'pane.fork': async (request) => (await creator.fork(request)).view,
-    'pane.get': ({ pane }) => panes.find(pane).view,
     'pane.read': ({ pane, lines }) => panes.find(pane).terminal.read(lines),
     'pane.history': ({ pane }) => store.sessionHistory(panes.find(pane).id),
     'pane.send': ({ pane, text, enter = false }) => sendText(panes.find(pane), text, enter),

@@ -1,3 +1,4 @@
+import { id as idSchema } from '../../../shared/protocol/fields'
 import { HostError } from '../../../shared/protocol/messages'
 import type { Params } from '../../../shared/protocol/methods'
 import { requireFolder } from '../../base/folders'
@@ -14,7 +15,7 @@ export async function resumeRecord(
   const cwd = chosen && (await requireFolder(chosen))
   panes.refuseWhileStopping()
   const copy = paneRecordSchema.safeParse(sent).data
-  if (!copy || !/^[\w-]{1,64}$/.test(copy.id)) {
+  if (!copy || !idSchema.safeParse(copy.id).success) {
     throw new HostError('invalid', "This host cannot read the pane's record. Update it.")
   }
   const open = panes.get(copy.id)

@@ -1,6 +1,7 @@
 // What the local host keeps of a remote: how to reach it, and a copy of each pane's record.
 import * as z from 'zod'
-import { hostInfoSchema, paneSchema } from '../../../shared/protocol/schemas'
+import { hostInfoSchema } from '../../../shared/protocol/host-schemas'
+import { paneSchema } from '../../../shared/protocol/pane-schemas'
 import { placeSchema } from './records'
 
 const paneCopy = z.object({

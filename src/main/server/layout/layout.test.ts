@@ -4,6 +4,7 @@ import { paneIdsOf } from '../../../shared/protocol/split-tree'
 import { layoutSchema } from '../../machine/store/records'
 import { EMPTY_STATE } from '../../machine/store/stored-state'
 import * as layouts from './layout'
+import { focusPane, follow } from './view'
 
 const step = fc.record({
   kind: fc.constantFrom('adopt', 'row', 'column', 'focus', 'take', 'return', 'closeWorkspace'),
@@ -23,6 +24,7 @@ function play(steps, check = (_layout, _open) => {}) {
   for (const [index, { kind, pick }] of steps.entries()) {
     const target = open[pick % open.length]
     const id = `p${index}`
+    const before = layout
     if (kind === 'return' && taken.length > 0) {
       const [back] = taken.splice(pick % taken.length, 1)
       layout = layouts.returnPane(layout, back.id, back.place)
@@ -34,7 +36,7 @@ function play(steps, check = (_layout, _open) => {}) {
       layout = layouts.addSplit(layout, target, id, kind)
       open.push(id)
     } else if (kind === 'focus') {
-      layout = layouts.focusPane(layout, target)
+      layout = focusPane(layout, target)
     } else if (kind === 'take') {
       take(target)
     } else {
@@ -42,6 +44,7 @@ function play(steps, check = (_layout, _open) => {}) {
       for (const paneId of layouts.panesOfTabs(workspace.tabs)) take(paneId)
       layout = layouts.removeWorkspace(layout, workspace.id)
     }
+    if (kind !== 'focus' || !target) layout = follow(before, layout)
     check(layout, open)
   }
   return { layout, open }

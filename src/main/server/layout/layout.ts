@@ -1,4 +1,5 @@
-// Pure changes to the layout. Each returns a new one and leaves its argument alone.
+// Pure changes to the workspaces, tabs and splits. They leave what is active, focused and zoomed as
+// it was, even where that has gone: `follow` in view.ts settles it for each viewer.
 import { basename } from 'node:path'
 import { HostError } from '../../../shared/protocol/messages'
 import { type PaneId, randomId } from '../../../shared/protocol/pane'
@@ -42,25 +43,11 @@ export function newWorkspace(host: string, cwd: string): Workspace {
 
 export function addWorkspace(layout: Layout, workspace: Workspace): Layout {
   if (layout.workspaces.some(({ id }) => id === workspace.id)) return layout
-  return {
-    workspaces: [...layout.workspaces, workspace],
-    activeWorkspaceId: layout.activeWorkspaceId ?? workspace.id,
-  }
-}
-
-/** The item that takes over when the one at `index` goes: the next, or else the last. */
-function successor<T extends { id: string }>(remaining: T[], index: number): string | null {
-  return (remaining[index] ?? remaining.at(-1))?.id ?? null
+  return { ...layout, workspaces: [...layout.workspaces, workspace] }
 }
 
 export function removeWorkspace(layout: Layout, workspaceId: string): Layout {
-  const index = layout.workspaces.findIndex(({ id }) => id === workspaceId)
-  const workspaces = layout.workspaces.filter(({ id }) => id !== workspaceId)
-  const wasActive = layout.activeWorkspaceId === workspaceId
-  return {
-    workspaces,
-    activeWorkspaceId: wasActive ? successor(workspaces, index) : layout.activeWorkspaceId,
-  }
+  return { ...layout, workspaces: layout.workspaces.filter(({ id }) => id !== workspaceId) }
 }
 
 export function changeWorkspace(layout: Layout, id: string, patch: Partial<Workspace>): Layout {
@@ -81,16 +68,6 @@ export function setSplitRatio(layout: Layout, splitId: string, ratio: number): L
   return mapTabs(layout, (tab) => ({ ...tab, root: resizeSplit(tab.root, splitId, ratio) }))
 }
 
-export function focusPane(layout: Layout, paneId: PaneId): Layout {
-  const found = locatePane(layout, paneId)
-  if (!found) return layout
-  const { workspace, tab } = found
-  const zoomed = tab.zoomed && tab.focusedPaneId === paneId
-  const focused = changeTab(layout, tab.id, { focusedPaneId: paneId, zoomed })
-  const active = changeWorkspace(focused, workspace.id, { activeTabId: tab.id })
-  return { ...active, activeWorkspaceId: workspace.id }
-}
-
 /** @param like a tab that held the pane before, for its id, name and position */
 export function addTab(
   layout: Layout,
@@ -108,10 +85,7 @@ export function addTab(
     zoomed: false,
   }
   const tabs = workspace.tabs.toSpliced(like?.tabIndex ?? workspace.tabs.length, 0, tab)
-  return changeWorkspace(layout, workspaceId, {
-    tabs,
-    activeTabId: workspace.activeTabId ?? tab.id,
-  })
+  return changeWorkspace(layout, workspaceId, { tabs })
 }
 
 export function addSplit(
@@ -121,12 +95,12 @@ export function addSplit(
   direction: SplitDirection,
 ): Layout {
   const tab = locatePane(layout, target)?.tab
-  if (!tab) return layout
+  if (!tab) throw new HostError('not-found', 'The pane to split has been closed.')
   const root = splitPane(tab.root, target, { splitId: randomId('s'), paneId, direction })
   if (depthOf(root) > MAX_SPLIT_DEPTH) {
     throw new HostError('invalid', `Splits nest at most ${MAX_SPLIT_DEPTH} deep. Open a new tab.`)
   }
-  return changeTab(layout, tab.id, { root, zoomed: false })
+  return changeTab(layout, tab.id, { root })
 }
 
 /** Takes a pane out, with its tab if it was alone there, and says where it was. */
@@ -134,18 +108,13 @@ export function takePane(layout: Layout, paneId: PaneId): { layout: Layout; plac
   const found = locatePane(layout, paneId)
   if (!found) return { layout, place: null }
   const { workspace, tab } = found
-  const { tabs: _tabs, activeTabId, ...heading } = workspace
+  const { tabs: _tabs, activeTabId: _active, ...heading } = workspace
   const place: Place = { workspace: heading, tab, tabIndex: workspace.tabs.indexOf(tab) }
 
   const root = removePane(tab.root, paneId)
-  const sibling = siblingOf(tab.root, paneId)
-  if (root && sibling) {
-    const focusedPaneId = tab.focusedPaneId === paneId ? sibling.paneId : tab.focusedPaneId
-    return { layout: changeTab(layout, tab.id, { root, focusedPaneId, zoomed: false }), place }
-  }
+  if (root) return { layout: changeTab(layout, tab.id, { root }), place }
   const tabs = workspace.tabs.filter((other) => other !== tab)
-  const active = activeTabId === tab.id ? successor(tabs, place.tabIndex) : activeTabId
-  return { layout: changeWorkspace(layout, workspace.id, { tabs, activeTabId: active }), place }
+  return { layout: changeWorkspace(layout, workspace.id, { tabs }), place }
 }
 
 /** Puts a pane back: exactly where it was if its tab has the same panes, otherwise near there. */
@@ -160,7 +129,7 @@ export function returnPane(layout: Layout, paneId: PaneId, place: Place): Layout
   const present = paneIdsOf(tab.root)
   const others = paneIdsOf(place.tab.root).filter((id) => id !== paneId)
   if (present.join() === others.join()) {
-    return changeTab(layout, tab.id, { root: place.tab.root, zoomed: false })
+    return changeTab(layout, tab.id, { root: place.tab.root })
   }
   const sibling = siblingOf(place.tab.root, paneId)
   const target = sibling && present.includes(sibling.paneId) ? sibling.paneId : tab.focusedPaneId
@@ -198,12 +167,4 @@ export function placeNewPane(
   if (layout.workspaces.some((one) => one.id === workspaceId))
     return addTab(layout, workspaceId, id)
   throw new HostError('not-found', 'That workspace has been closed.')
-}
-
-/** 0 for the focused pane, 1 for other visible ones, 2 for the rest. */
-export function visibilityRank(layout: Layout, paneId: PaneId): number {
-  const found = locatePane(layout, paneId)
-  if (found?.workspace.id !== layout.activeWorkspaceId) return 2
-  if (found.workspace.activeTabId !== found.tab.id) return 2
-  return found.tab.focusedPaneId === paneId ? 0 : 1
 }

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest'
 import { paneIdsOf, SIDES } from '../../../shared/protocol/split-tree'
 import type { Layout } from '../../../shared/protocol/state'
 import { movePane, movePaneToTab, moveTab } from './moves'
+import { follow } from './view'
 
 const PANES = ['a', 'b', 'c', 'd', 'e']
 const workspace = (id, panes, host = 'local') => ({
@@ -45,7 +46,7 @@ const move = fc.oneof(
 test('no run of moves loses a pane, repeats one, or leaves the focus nowhere', () => {
   fc.assert(
     fc.property(fc.array(move, { maxLength: 20 }), (moves) => {
-      const layout: Layout = moves.reduce((before, apply) => apply(before), START)
+      const layout: Layout = moves.reduce((before, apply) => follow(before, apply(before)), START)
       const tabs = tabsOf(layout)
       expect(tabs.flatMap(({ root }) => paneIdsOf(root)).sort()).toEqual([...PANES, 'z'])
       for (const tab of tabs) expect(paneIdsOf(tab.root)).toContain(tab.focusedPaneId)

@@ -4,7 +4,7 @@ import { HostError } from '../../../shared/protocol/messages'
 import type { PaneId } from '../../../shared/protocol/pane'
 import { directionOf, type Side, swapPanes } from '../../../shared/protocol/split-tree'
 import type { Layout, Workspace } from '../../../shared/protocol/state'
-import { addSplit, addTab, changeWorkspace, focusPane, locatePane, takePane } from './layout'
+import { addSplit, addTab, changeWorkspace, locatePane, takePane } from './layout'
 
 function requireSameHost(from: Workspace | undefined, to: Workspace | undefined): Workspace {
   if (!from || !to) throw new HostError('not-found', 'That place has been closed.')
@@ -14,14 +14,9 @@ function requireSameHost(from: Workspace | undefined, to: Workspace | undefined)
 }
 
 function swapped(layout: Layout, a: PaneId, b: PaneId): Layout {
-  const other = (id: PaneId): PaneId => (id === a ? b : id === b ? a : id)
   const workspaces = layout.workspaces.map((workspace) => ({
     ...workspace,
-    tabs: workspace.tabs.map((tab) => ({
-      ...tab,
-      root: swapPanes(tab.root, a, b),
-      focusedPaneId: other(tab.focusedPaneId),
-    })),
+    tabs: workspace.tabs.map((tab) => ({ ...tab, root: swapPanes(tab.root, a, b) })),
   }))
   return { ...layout, workspaces }
 }
@@ -30,18 +25,15 @@ function swapped(layout: Layout, a: PaneId, b: PaneId): Layout {
 export function movePane(layout: Layout, paneId: PaneId, target: PaneId, side?: Side): Layout {
   requireSameHost(locatePane(layout, paneId)?.workspace, locatePane(layout, target)?.workspace)
   if (paneId === target) return layout
-  if (!side) return focusPane(swapped(layout, paneId, target), paneId)
+  if (!side) return swapped(layout, paneId, target)
   const after = addSplit(takePane(layout, paneId).layout, target, paneId, directionOf(side))
-  return focusPane(
-    side === 'left' || side === 'up' ? swapped(after, paneId, target) : after,
-    paneId,
-  )
+  return side === 'left' || side === 'up' ? swapped(after, paneId, target) : after
 }
 
 export function movePaneToTab(layout: Layout, paneId: PaneId, workspaceId: string): Layout {
   const to = layout.workspaces.find(({ id }) => id === workspaceId)
   requireSameHost(locatePane(layout, paneId)?.workspace, to)
-  return focusPane(addTab(takePane(layout, paneId).layout, workspaceId, paneId), paneId)
+  return addTab(takePane(layout, paneId).layout, workspaceId, paneId)
 }
 
 /** @param index its place among the workspace's tabs afterwards; by default the last */
@@ -59,8 +51,7 @@ export function moveTab(
   const tab = from?.tabs.find(({ id }) => id === tabId)
   if (!from || !tab) return layout
   const left = from.tabs.filter((one) => one !== tab)
-  const activeTabId = from.activeTabId === tabId ? (left.at(-1)?.id ?? null) : from.activeTabId
-  const without = changeWorkspace(layout, from.id, { tabs: left, activeTabId })
+  const without = changeWorkspace(layout, from.id, { tabs: left })
   const tabs = (to === from ? left : to.tabs).toSpliced(index, 0, tab)
-  return focusPane(changeWorkspace(without, to.id, { tabs }), tab.focusedPaneId)
+  return changeWorkspace(without, to.id, { tabs })
 }

@@ -51,23 +51,35 @@ export function loadSettings(paths: StatePaths, previous?: Settings): SettingsRe
 export class LiveSettings {
   private settings: Settings | undefined
   private stamp: string | null = null
+  private readonly listeners = new Set<() => void>()
 
   constructor(
     private readonly paths: StatePaths,
     private readonly feed: StateFeed,
-    /** Called just after, so that it may ask for the settings itself. */
-    private readonly onChange: () => void,
   ) {}
+
+  /**
+   * The listener is called just after a change is found, so that it may ask for the settings itself.
+   * @returns a function that removes the listener
+   */
+  onChange(listener: () => void): () => void {
+    this.listeners.add(listener)
+    return () => this.listeners.delete(listener)
+  }
 
   /** The same object until the file changes. */
   current(): Settings {
     const stamp = stampOf(this.paths.settingsFile) + stampOf(this.paths.clientAgents)
     if (stamp !== this.stamp) {
-      if (this.stamp !== null) setImmediate(this.onChange)
+      if (this.stamp !== null) setImmediate(() => this.announce())
       this.stamp = stamp
       this.reload()
     }
     return this.settings ?? DEFAULT_SETTINGS
+  }
+
+  private announce(): void {
+    for (const listener of this.listeners) listener()
   }
 
   private reload(): void {

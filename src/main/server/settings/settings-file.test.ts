@@ -45,3 +45,25 @@ test('a linked file is changed where it is', () => {
   expect(lstatSync(file).isSymbolicLink()).toBe(true)
   expect(readSettings(file).settings.agents.claude.command).toEqual(['claude', '--verbose'])
 })
+
+test.each([
+  ['UTF-8', (text) => Buffer.from(text)],
+  ['UTF-8 with a byte order mark', (text) => Buffer.from(`\uFEFF${text}`)],
+  ['UTF-16', (text) => Buffer.from(`\uFEFF${text}`, 'utf16le')],
+  ['big-endian UTF-16', (text) => Buffer.from(`\uFEFF${text}`, 'utf16le').swap16()],
+])('a file in %s keeps every byte but those of the value', (_name, encode) => {
+  const file = scratchFile()
+  const withSize = (size) => encode(`{\r\n  // Größe 日本 🙂\r\n  "fontSize": ${size}\r\n}\r\n`)
+  writeFileSync(file, withSize(9))
+  changeSetting(file, ['fontSize'], 20)
+  expect(readFileSync(file)).toEqual(withSize(20))
+  expect(readSettings(file)).toMatchObject({ settings: { fontSize: 20 }, problems: [] })
+})
+
+test('a file in a legacy encoding is not edited, since its letters would be lost', () => {
+  const file = scratchFile()
+  const bytes = Buffer.from('{ "fontSize": 9 } // Größe', 'latin1')
+  writeFileSync(file, bytes)
+  expect(() => changeSetting(file, ['fontSize'], 20)).toThrow('neither UTF-8 nor UTF-16')
+  expect(readFileSync(file)).toEqual(bytes)
+})

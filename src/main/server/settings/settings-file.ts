@@ -1,5 +1,5 @@
 // Writes to the settings file. It is the user's: only the value that is set changes.
-import { lstatSync, realpathSync } from 'node:fs'
+import { accessSync, constants, lstatSync, readFileSync, realpathSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import {
   applyEdits,
@@ -12,7 +12,6 @@ import {
 import * as z from 'zod'
 import { HostError, messageOf } from '../../../shared/protocol/messages'
 import { writeIfChanged } from '../../agents/kit/files'
-import { readIfPresent } from '../../base/files'
 import { decodeText } from '../../base/text'
 import {
   DEFAULT_SETTINGS,
@@ -86,15 +85,24 @@ export function editSettings(text: string, path: string[], value: unknown): stri
   return edited
 }
 
+/** The forms that `decodeText` reads: UTF-8, and after a byte order mark UTF-8 or either UTF-16. */
+const ENCODERS: ((text: string) => Buffer)[] = [
+  (text) => Buffer.from(text),
+  (text) => Buffer.from(`\uFEFF${text}`),
+  (text) => Buffer.from(`\uFEFF${text}`, 'utf16le'),
+  (text) => Buffer.from(`\uFEFF${text}`, 'utf16le').swap16(),
+]
+
 export function changeSetting(file: string, path: string[], value: unknown): void {
   prepareSettingsFile(file)
-  const bytes = readIfPresent(file) ?? Buffer.alloc(0)
-  const hasMark = bytes[0] === 0xef || bytes[0] === 0xff
   try {
-    writeIfChanged(
-      realpathSync(file),
-      (hasMark ? '\uFEFF' : '') + editSettings(decodeText(bytes), path, value),
-    )
+    accessSync(file, constants.W_OK)
+    const bytes = readFileSync(file)
+    const text = decodeText(bytes)
+    // Written back only in a form that gives these very bytes, so the edit changes nothing else.
+    const encode = ENCODERS.find((one) => one(text).equals(bytes))
+    if (!encode) throw new Error('it is neither UTF-8 nor UTF-16')
+    writeIfChanged(realpathSync(file), encode(editSettings(text, path, value)))
   } catch (error) {
     if (error instanceof HostError) throw error
     throw new HostError('failed', `${file} was left as it is (${messageOf(error)}). Mend it first.`)

@@ -13,8 +13,8 @@ const WAKE_PROBE_MS = 3000
 
 export interface LinkOwner {
   open(signal: AbortSignal, progress: (progress: Progress) => void): Promise<Link>
-  /** The handshake. The link counts as connected once it has settled. */
-  greet(live: LiveLink): Promise<void>
+  /** The link counts as connected once this has settled. */
+  handshake(live: LiveLink): Promise<void>
   changed(): void
 }
 
@@ -24,7 +24,7 @@ export function backOffMs(failures: number, random: number): number {
   return Math.round(ceiling * (0.75 + random / 4))
 }
 
-export class LinkKeeper {
+export class ReconnectingLink {
   /** Set only while connected. */
   live: LiveLink | null = null
   message: string | null = null
@@ -107,7 +107,7 @@ export class LinkKeeper {
     if (signal.aborted) live.client.close()
     try {
       await live.ping()
-      await this.owner.greet(live)
+      await this.owner.handshake(live)
     } catch (error) {
       throw live.abandoned ? new Error(live.abandoned) : error
     }

@@ -1,16 +1,16 @@
-// What a `Remote` needs of the local host.
 import type { Pane, PaneId } from '../../shared/protocol/pane'
 import type { Progress } from '../../shared/protocol/remote'
-import type { Layout, Notice, RestoreCause } from '../../shared/protocol/state'
+import type { Notice, RestoreCause } from '../../shared/protocol/state'
 import type { Log } from '../base/log'
 import type { StoredRemote } from '../machine/store/stored-remote'
 import type { TerminalColours } from '../machine/terminal/contract'
 import type { Link } from './link-contract'
+import type { RemotePlaces } from './remote-places'
 
-export interface Hub {
+/** What one `Remote` needs of the local host. */
+export interface RemoteOwner {
   log: Log
-  layout(): Layout
-  /** On any host. */
+  /** Open or closed, on any machine. */
   hasPane(paneId: PaneId): boolean
   /** The `restore` setting is `ask`. */
   asksFirst(): boolean
@@ -23,7 +23,7 @@ export interface Hub {
   ): Promise<Link>
   /** To be committed by the next `show`. */
   stage(remote: StoredRemote): void
-  show(change: { open: Pane[]; layout: Layout; removed: PaneId[] }): void
+  show(change: { open: Pane[]; places: RemotePlaces; removed: PaneId[] }): void
   showNotices(host: string, notices: Notice[], before: Notice[]): void
   /** Tells the user that these panes have been through a restore. */
   report(host: string, cause: RestoreCause, paneIds: PaneId[]): void

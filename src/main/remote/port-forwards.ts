@@ -19,7 +19,7 @@ async function freePort(wanted: number): Promise<number> {
 }
 
 /** A remote's forwarded ports. They are opened again on each new link. */
-export class Forwards {
+export class PortForwards {
   private readonly open = new Map<
     number,
     { localPort: number; link: Link; close(): Promise<void> }

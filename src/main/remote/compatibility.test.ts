@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest'
-import { downgradeRefusal } from './gate'
+import { downgradeRefusal } from './compatibility'
 
 vi.mock('../machine/host/version', () => ({ VERSION: '0.9.0', CAPABILITIES: [] }))
 

@@ -1,6 +1,5 @@
-// Each remote's list of sessions as last seen, to show while it is out of reach.
+// A remote's list of sessions as last seen, to show while it is out of reach.
 import { rmSync } from 'node:fs'
-import { join } from 'node:path'
 import * as z from 'zod'
 import { isInFolder, type SessionList, sessionsNamed } from '../../shared/protocol/history'
 import { sessionListSchema } from '../../shared/protocol/history-schemas'
@@ -16,19 +15,18 @@ const SAVE_GAP_MS = 30_000
 const lastList = z.object({ at: z.number(), list: sessionListSchema })
 type LastList = z.infer<typeof lastList>
 
-export class LastLists {
-  private readonly lists = new Map<string, LastList & { savedAt: number; savedIds: string }>()
+export class LastSessionList {
+  private known: (LastList & { savedAt: number; savedIds: string }) | undefined
 
-  constructor(private readonly folder: string) {}
+  constructor(private readonly file: string) {}
 
   /** @param list null when it has not changed */
   remember(
-    host: string,
     { query, named, agent, folder }: Params<'history.list'>,
     list: SessionList | null,
   ): void {
     if (query || named || agent || folder || list?.indexing) return
-    const known = this.lists.get(host)
+    const { known } = this
     const at = Date.now()
     if (known) known.at = at
     if (!list) return
@@ -38,21 +36,17 @@ export class LastLists {
       .sort()
       .join()
     const isDue = known?.savedIds !== ids || at - known.savedAt > SAVE_GAP_MS
-    this.lists.set(host, { ...last, savedIds: ids, savedAt: isDue ? at : known.savedAt })
+    this.known = { ...last, savedIds: ids, savedAt: isDue ? at : known.savedAt }
     try {
-      if (isDue) writePrivateFile(this.fileOf(host), JSON.stringify(last))
+      if (isDue) writePrivateFile(this.file, JSON.stringify(last))
     } catch {
       // The store reports a full disk, and the list in memory serves until a restart.
     }
   }
 
   /** Only titles are searched. */
-  stale(
-    host: string,
-    { query = '', named, agent, folder }: Params<'history.list'>,
-    reason: string,
-  ): SessionList {
-    const last = this.lists.get(host) ?? parseJson(textOrEmpty(this.fileOf(host)), lastList)
+  stale({ query = '', named, agent, folder }: Params<'history.list'>, reason: string): SessionList {
+    const last = this.known ?? parseJson(textOrEmpty(this.file), lastList)
     const terms = parseQuery(query)
     const sessions = (last?.list.sessions ?? [])
       .filter((one) => (!agent || one.agent === agent) && (!folder || isInFolder(one.cwd, folder)))
@@ -67,12 +61,7 @@ export class LastLists {
     }
   }
 
-  forget(host: string): void {
-    this.lists.delete(host)
-    rmSync(this.fileOf(host), { force: true })
-  }
-
-  private fileOf(host: string): string {
-    return join(this.folder, `${encodeURIComponent(host)}.json`)
+  forget(): void {
+    rmSync(this.file, { force: true })
   }
 }

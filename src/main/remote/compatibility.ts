@@ -1,16 +1,31 @@
-// The capability gate: a host is never asked to start an agent that it does not know.
+// What a remote's handshake rules out. A host is never sent an agent or a call that it does not know.
 import { compareVersions, validate } from 'compare-versions'
 import { agentCapability } from '../../shared/protocol/agents'
+import { CLIENT_CAPABILITIES, lacksCapability } from '../../shared/protocol/capabilities'
+import { type Method, rowOf } from '../../shared/protocol/methods'
 import type { HostInfo } from '../../shared/protocol/state'
 import { agentName } from '../agents/lookup'
 import { CAPABILITIES, VERSION } from '../machine/host/version'
 
 export function missingCapabilities(info: HostInfo | null): string[] {
-  return info ? CAPABILITIES.filter((capability) => !info.capabilities.includes(capability)) : []
+  const useful = CAPABILITIES.filter((capability) => !CLIENT_CAPABILITIES.includes(capability))
+  return info ? useful.filter((capability) => !info.capabilities.includes(capability)) : []
+}
+
+/** Why that host must not be sent this call; null when it may. */
+export function callRefusal(
+  host: string,
+  info: HostInfo,
+  method: Method,
+  params: object,
+): string | null {
+  const { needs } = rowOf(method)
+  const needed = typeof needs === 'function' ? needs(params as never) : needs
+  return needed ? lacksCapability(host, info.capabilities, needed) : null
 }
 
 /** Why that host must not be sent this agent; null when it may. */
-export function gateRefusal(host: string, info: HostInfo, agent: string | null): string | null {
+export function agentRefusal(host: string, info: HostInfo, agent: string | null): string | null {
   if (agent === null || info.capabilities.includes(agentCapability(agent))) return null
   return `Reprise ${info.version} on ${host} does not know ${agentName(agent)}. Update that host.`
 }

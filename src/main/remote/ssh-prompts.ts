@@ -4,7 +4,7 @@ import type { SshPrompt } from '../../shared/protocol/remote'
 import type { StateFeed } from '../machine/host/state-feed'
 
 /** ssh's open questions. An answer passes straight through; it is never in the state or a log. */
-export class Prompts {
+export class SshPrompts {
   private readonly waiting = new Map<string, (answer: string | null) => void>()
 
   constructor(private readonly feed: StateFeed) {}

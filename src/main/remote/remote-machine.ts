@@ -1,0 +1,168 @@
+// A remote as a Machine. Most calls are passed on as they are; this file has those that need more.
+import type { SessionSummary } from '../../shared/protocol/history'
+import { messageOf } from '../../shared/protocol/messages'
+import { type Answer, type Params, type Result, rowOf } from '../../shared/protocol/methods'
+import type { Pane, PaneId } from '../../shared/protocol/pane'
+import { recogniseAgent, splitEnvironment } from '../agents/command-line'
+import { within } from '../base/async'
+import type { Placement } from '../machine/host/places'
+import type { Machine, MachineMethod } from '../machine/machine'
+import type { Remote } from './remote'
+
+/** A slow remote is reported as last seen, rather than holding up the others. */
+const CHECK_LIMIT_MS = 20_000
+
+type Special<M extends MachineMethod> = (remote: Remote, params: Params<M>) => Answer<M>
+
+function passOn<M extends MachineMethod>(
+  remote: Remote,
+  method: M,
+  params: Params<M>,
+): Promise<Result<M>> {
+  // The caller is a viewer here. A window on the remote itself has not asked for the pane.
+  return remote.call(method, rowOf(method).opens ? { ...params, focus: false } : params)
+}
+
+/** By the time a remote answers, its events have brought the local copy of the pane up to date. */
+async function copyOf(remote: Remote, answer: Promise<Pane>): Promise<Pane> {
+  return remote.view((await answer).id)
+}
+
+/** Gives the pane its place here when the remote announces it. */
+async function placed(
+  remote: Remote,
+  paneId: PaneId,
+  placement: Placement,
+  open: () => Promise<Pane>,
+): Promise<Pane> {
+  // Tried now, so that a split that is too deep is refused before there is a pane.
+  remote.places.check(paneId, placement)
+  remote.panes.placements.set(paneId, placement)
+  try {
+    return await copyOf(remote, open())
+  } finally {
+    remote.panes.placements.delete(paneId)
+  }
+}
+
+/** To itself, every host is `local`. */
+function labelled(host: string, session: SessionSummary): SessionSummary {
+  return { ...session, host, children: session.children.map((child) => labelled(host, child)) }
+}
+
+const PANES = {
+  'pane.create': (remote, { split, workspaceId, ...request }) => {
+    const command = request.argv && recogniseAgent(splitEnvironment(request.argv).argv, {})
+    remote.requireAgent(request.agent ?? command?.agent.id ?? null)
+    const beside = split && remote.view(split.pane)
+    const cwd = request.cwd ?? beside?.cwd ?? remote.places.folderOfWorkspace(workspaceId) ?? '~'
+    return placed(remote, request.id, { split, workspaceId }, () =>
+      passOn(remote, 'pane.create', { ...request, cwd }),
+    )
+  },
+  'pane.fork': (remote, { pane, id, direction = 'row' }) => {
+    remote.requireAgent(remote.view(pane).agent)
+    return placed(remote, id, { split: { pane, direction } }, () =>
+      passOn(remote, 'pane.fork', { pane, id }),
+    )
+  },
+  'pane.close': (remote, { pane }) => remote.close(pane),
+  'pane.reopen': (remote, { paneId = '' }) => remote.reopen(paneId),
+  'pane.sleep': (remote, params) => copyOf(remote, remote.call('pane.sleep', params)),
+  'pane.startFresh': (remote, params) => {
+    remote.requireAgent(remote.view(params.pane).agent)
+    return remote.call('pane.startFresh', params)
+  },
+  'pane.retry': async (remote, { pane, ...options }) => {
+    const { reason } = remote.view(pane).restore
+    // Either reason may be out of date, so a fresh handshake decides.
+    if (reason === 'host-unreachable' || reason === 'host-too-old') remote.link.connect()
+    await remote.untilConnected().catch(() => {})
+    const { restore, offline } = remote.view(pane)
+    // Reconnecting is all that was asked: a pane put to sleep should not wake by it.
+    const isDone = offline || reason === 'host-unreachable' || restore.reason === 'host-too-old'
+    if (!isDone) await remote.resume(pane, options)
+    return remote.view(pane)
+  },
+  'restore.check': async (remote) => {
+    // The answer is not needed: the check refreshes each pane's readiness, which arrives as events.
+    const refreshed = Promise.allSettled([remote.call('restore.check', {}), remote.refreshSetup()])
+    await within(CHECK_LIMIT_MS, refreshed, null)
+    const panes = remote.panes.open().map(({ view }) => {
+      const { id, host, title, agent, readiness } = remote.view(view.id)
+      return { id, host, title, agent, ...readiness }
+    })
+    return { ready: panes.every(({ ready }) => ready), panes }
+  },
+} satisfies Specials
+
+const HISTORY = {
+  'history.list': async (remote, request) => {
+    try {
+      const answer = await remote.call('history.list', request)
+      const list = answer && {
+        ...answer,
+        sessions: answer.sessions.map((session) => labelled(remote.name, session)),
+        stale: null,
+      }
+      remote.lastSessions.remember(request, list)
+      return list
+    } catch (error) {
+      if (remote.isConnected()) throw error
+      const list = remote.lastSessions.stale(request, messageOf(error))
+      return list.digest === request.unless ? null : list
+    }
+  },
+  'history.resume': (remote, request) => {
+    remote.requireAgent(request.session.agent)
+    return copyOf(remote, passOn(remote, 'history.resume', request))
+  },
+  'history.rename': async (remote, request) => {
+    const { session, warnings } = await remote.call('history.rename', request)
+    return { session: labelled(remote.name, session), warnings }
+  },
+  'history.pin': async (remote, request) =>
+    labelled(remote.name, await remote.call('history.pin', request)),
+  'history.undelete': async (remote, request) =>
+    labelled(remote.name, await remote.call('history.undelete', request)),
+  'history.ask': (remote, request) => {
+    remote.requireAgent(request.session.agent)
+    // This machine's variables, and so its keys, stay here.
+    return remote.call('history.ask', { ...request, env: undefined })
+  },
+  'adopt.list': async (remote) =>
+    (await remote.call('adopt.list', {})).map((agent) => ({ ...agent, host: remote.name })),
+  'adopt.move': (remote, request) => copyOf(remote, passOn(remote, 'adopt.move', request)),
+} satisfies Specials
+
+type Specials = { [M in MachineMethod]?: Special<M> }
+
+const SPECIALS: Specials = {
+  ...PANES,
+  ...HISTORY,
+  // A 0.1.0 host has only `folder.list`.
+  'folder.resolve': async (remote, params) => (await remote.call('folder.list', params)).path,
+  'host.setUp': (remote, change) => remote.refreshSetup(change),
+  // An editor's window on that machine would be of no use here, so the editor gets a pane.
+  'file.open': (remote, request) => remote.call('file.open', { ...request, inPane: true }),
+  // A remote that is out of reach gets the colours when it returns.
+  'terminal.setColours': (remote, colours) =>
+    void remote.call('terminal.setColours', colours).catch(() => {}),
+  // Unless the remote hears, the dismissed notice comes back with the remote's next notice.
+  'notice.dismiss': (remote, { noticeId }) => {
+    const prefix = `${remote.name}/`
+    if (noticeId.startsWith(prefix))
+      remote.call('notice.dismiss', { noticeId: noticeId.slice(prefix.length) }).catch(() => {})
+  },
+}
+
+export function machineOf(remote: Remote): Machine {
+  return {
+    async call(method, params) {
+      const special: Special<typeof method> | undefined = SPECIALS[method]
+      const answer = special ? special(remote, params) : passOn(remote, method, params)
+      return (await answer) as Result<typeof method>
+    },
+    attach: (paneId, send) => remote.attach(paneId, send),
+  }
+}

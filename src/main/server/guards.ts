@@ -1,0 +1,52 @@
+// The refusals that no single machine can make, since they depend on the caller or on other machines.
+import { HostError } from '../../shared/protocol/messages'
+import type { Params } from '../../shared/protocol/methods'
+import type { Role } from '../../shared/protocol/roles'
+import { type HostState, LOCAL_HOST } from '../../shared/protocol/state'
+import { findPane } from '../machine/host/find-pane'
+import type { MachineMethod } from '../machine/machine'
+
+/** Throws to refuse the call. */
+export type Guard<M extends MachineMethod> = (
+  params: Params<M>,
+  state: HostState,
+  role: Role,
+) => void
+
+/** Machines that share a home folder share its sessions, and cannot see each other's processes. */
+function refuseIfOpenElsewhere(
+  { host = LOCAL_HOST, session }: Params<'history.delete'>,
+  state: HostState,
+): void {
+  const { agent, id } = session
+  const pane = Object.values(state.panes).find(
+    (one) =>
+      one.host !== host && one.agent === agent && one.sessionId === id && one.status !== 'asleep',
+  )
+  if (!pane) return
+  const where = `the pane "${pane.title}" (${pane.id}) on ${pane.host}`
+  throw new HostError('failed', `Session ${id} is open in ${where}. Quit it there first.`)
+}
+
+/** In a shell the text would be a command, and control keys could quit the agent to reach one. */
+function refuseUnlessPrompt(
+  { pane, text }: Params<'pane.send'>,
+  state: HostState,
+  role: Role,
+): void {
+  if (role === 'everything') return
+  const { status } = findPane(state, pane)
+  const hasAgent = status !== 'shell' && status !== 'asleep'
+  if (hasAgent && !/[^\P{Cc}\n\t]/u.test(text)) return
+  throw new HostError(
+    'forbidden',
+    `The role "${role}" may send only plain text, and only to a running agent.`,
+  )
+}
+
+export const GUARDS: { [M in MachineMethod]?: Guard<M> } = {
+  'history.resume': refuseIfOpenElsewhere,
+  'history.delete': refuseIfOpenElsewhere,
+  'history.ask': refuseIfOpenElsewhere,
+  'pane.send': refuseUnlessPrompt,
+}

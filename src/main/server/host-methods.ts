@@ -1,0 +1,46 @@
+// The calls about the host itself: its state, its settings and its stop.
+
+import { describeIssues } from '../../shared/protocol/fields'
+import type { HOST_METHODS } from '../../shared/protocol/host-methods'
+import { HostError } from '../../shared/protocol/messages'
+import type { MethodOn } from '../../shared/protocol/methods'
+import { customAgentsSchema } from '../agents/custom/definition'
+import { findPane } from '../machine/host/find-pane'
+import type { StateFeed } from '../machine/host/state-feed'
+import type { StatePaths } from '../platform/paths'
+import type { HostHandlers } from './caller'
+import { addClientAgents } from './settings/client-agents'
+import { changeSetting } from './settings/settings-file'
+
+interface Needs {
+  paths: StatePaths
+  feed: StateFeed
+  /** Reads the settings again if their file has changed. */
+  refreshSettings(): void
+  agentsDefined(): void
+  stop(timeoutSeconds?: number): Promise<void>
+}
+
+type HostMethod = Extract<keyof typeof HOST_METHODS, MethodOn<'host'>> | 'pane.get'
+
+export function hostMethods(needs: Needs): HostHandlers<HostMethod> {
+  const { paths, feed } = needs
+  return {
+    'host.info': () => feed.state.info,
+    'host.ping': () => ({ clock: performance.now() }),
+    'host.stop': ({ timeoutSeconds }) => needs.stop(timeoutSeconds),
+    'state.get': (_params, { view }) => ({ ...feed.state, layout: view.shown }),
+    'pane.get': ({ pane }) => findPane(feed.state, pane),
+    'restore.report': () => feed.state.report,
+    'settings.set': ({ path, value }) => {
+      changeSetting(paths.settingsFile, path, value)
+      needs.refreshSettings()
+    },
+    'agents.define': ({ agents }) => {
+      const parsed = customAgentsSchema.safeParse(agents)
+      if (!parsed.success) throw new HostError('invalid', describeIssues(parsed.error))
+      addClientAgents(paths.clientAgents, parsed.data)
+      needs.agentsDefined()
+    },
+  }
+}

@@ -1,0 +1,31 @@
+// What a host lists in its handshake, besides a capability for each agent (see agents.ts).
+
+/** What a host may need of a remote, each worded to follow "is too old to". */
+const REMOTE_FEATURES = {
+  'agents.custom.v1': 'take custom agents',
+  'git.v1': 'work with Git',
+  'history.read.v1': 'read sessions',
+  'history.search.v1': 'search sessions',
+  'history.resume.v1': 'resume sessions',
+  'history.rename.v1': 'rename sessions',
+  'history.pin.v1': 'pin sessions',
+  'history.delete.v1': 'delete sessions',
+  'history.ask.v1': 'ask sessions',
+  'history.adopt.v1': 'adopt sessions',
+}
+
+export type Capability = keyof typeof REMOTE_FEATURES
+
+export const REMOTE_CAPABILITIES = Object.keys(REMOTE_FEATURES) as Capability[]
+
+/** The host takes `connection.ownView`, and honours `focus: false`. */
+export const VIEWS_CAPABILITY = 'views.v1'
+
+/** What a host offers its own windows and commands. A remote that lacks these is no worse off. */
+export const CLIENT_CAPABILITIES: string[] = [VIEWS_CAPABILITY, 'roles.v1']
+
+/** Why `host` cannot be asked for something that needs the capability; null when it can. */
+export function lacksCapability(host: string, listed: string[], needed: Capability): string | null {
+  if (listed.includes(needed)) return null
+  return `Reprise on ${host} is too old to ${REMOTE_FEATURES[needed]}. Update that host.`
+}

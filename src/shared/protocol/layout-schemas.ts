@@ -1,0 +1,42 @@
+// Workspaces, tabs and splits. What is active, focused and zoomed is that of one viewer.
+import * as z from 'zod'
+import { direction, textOrNull } from './fields'
+import type { SplitTree } from './split-tree'
+
+const splitTree: z.ZodType<SplitTree> = z.lazy(() =>
+  z.union([
+    z.object({ kind: z.literal('pane'), paneId: z.string() }),
+    z.object({
+      kind: z.literal('split'),
+      id: z.string(),
+      direction,
+      ratio: z.number(),
+      first: splitTree,
+      second: splitTree,
+    }),
+  ]),
+)
+
+export const tabSchema = z.object({
+  id: z.string(),
+  /** Null until the user names it; a window then shows the focused pane's title. */
+  name: textOrNull,
+  root: splitTree,
+  focusedPaneId: z.string(),
+  /** The focused pane fills the tab. */
+  zoomed: z.boolean(),
+})
+
+export const workspaceSchema = z.object({
+  id: z.string(),
+  host: z.string(),
+  cwd: z.string(),
+  name: z.string(),
+  tabs: z.array(tabSchema),
+  activeTabId: textOrNull,
+})
+
+export const layoutSchema = z.object({
+  workspaces: z.array(workspaceSchema),
+  activeWorkspaceId: textOrNull,
+})
