@@ -15,14 +15,17 @@ import { markSeenPanes } from './attention/unread'
 import { listenForShortcuts } from './commands/keyboard'
 import { bridge } from './host/bridge'
 import { askHost } from './host/connection'
-import { watchTyping } from './remote/typing'
+import { focusTerminalIfFree } from './terminal/focus'
 import { loadTerminalFont } from './terminal/font'
 import { keepTerminalsInStep } from './terminal/registry'
 import { followTheme } from './theme/theme'
+import { setFocusHome } from './ui/return-focus'
+import { watchTyping } from './ui/typing'
 
 document.documentElement.classList.toggle('mac', bridge.isMac)
 followTheme()
 keepTerminalsInStep()
+setFocusHome(focusTerminalIfFree)
 listenForShortcuts()
 watchTyping()
 markSeenPanes()

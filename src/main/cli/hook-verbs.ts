@@ -3,7 +3,7 @@ import { AGENT_IDS, type AgentId } from '../../shared/protocol/agents'
 import type { HookStatus } from '../../shared/protocol/methods'
 import type { AgentInfo, HookState } from '../../shared/protocol/state'
 import { agentName, requireAgent } from '../agents/lookup'
-import { listAgents } from '../machine/launch/agent-list'
+import { listAgents } from '../machine/methods/agent-list'
 import { connectFor, remoteOf } from './remote-link'
 import { type CommonOptions, connectIfRunning, offlineContext, print, verb } from './support'
 

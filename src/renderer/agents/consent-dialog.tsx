@@ -1,11 +1,11 @@
 import { type ReactNode, useState } from 'react'
+import { showInfo } from '../base/toast-store'
 import { callHost } from '../host/connection'
 import { agentsOn, onHost } from '../host/per-host'
 import { agentName } from '../host/selectors'
 import { useHost } from '../host/store'
 import { Button } from '../ui/button'
 import { Modal } from '../ui/modal'
-import { showInfo } from '../ui/toast-store'
 import { closeDialog } from '../ui/view-store'
 
 interface ConsentProps {

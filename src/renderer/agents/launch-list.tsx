@@ -1,6 +1,7 @@
 import { ArrowRight, Bot, Copy, Terminal } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { AgentInfo } from '../../shared/protocol/state'
+import { countOf } from '../base/text'
 import { agentsOn } from '../host/per-host'
 import { activeHost } from '../host/selectors'
 import { useHost } from '../host/store'
@@ -8,7 +9,6 @@ import { type LaunchChoice, launchChoices } from '../panes/create-pane'
 import { arrowKeysAmong } from '../ui/arrow-keys'
 import { IconButton } from '../ui/button'
 import { copyAndSay } from '../ui/clipboard'
-import { countOf } from '../ui/text'
 
 function MissingAgent({ agent }: { agent: AgentInfo }): ReactNode {
   return (

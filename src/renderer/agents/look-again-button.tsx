@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react'
+import { countOf } from '../base/text'
+import { showInfo } from '../base/toast-store'
 import { callHost } from '../host/connection'
 import { onHost } from '../host/per-host'
 import { activeHost } from '../host/selectors'
 import { hostState } from '../host/store'
 import { Button } from '../ui/button'
-import { countOf } from '../ui/text'
-import { showInfo } from '../ui/toast-store'
 
 async function lookAgain(): Promise<void> {
   const host = activeHost(hostState())

@@ -1,9 +1,9 @@
 import type { AppEvent } from '../../shared/window/bridge'
+import { showError } from '../base/toast-store'
 import { acceptsCommand } from '../commands/keyboard'
 import { runCommand } from '../commands/run-command'
 import { callHost, followLink } from '../host/connection'
 import { showPane } from '../panes/create-pane'
-import { showError } from '../ui/toast-store'
 import { openDialog } from '../ui/view-store'
 
 export function handleAppEvent(event: AppEvent): void {

@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from 'react'
 import type { StopProgress as Progress } from '../../shared/protocol/state'
+import { countOf } from '../base/text'
 import { useHostStore } from '../host/store'
 import { PaneList } from '../panes/pane-list'
 import { Button } from '../ui/button'
-import { countOf } from '../ui/text'
 import { useNow } from '../ui/use-now'
 
 function stopNow(): void {

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import type { Pane } from '../../shared/protocol/pane'
+import { countOf } from '../base/text'
 import { callHost } from '../host/connection'
 import { folderWithHost } from '../host/per-host'
 import { activeTab, allPanes, paneIdsIn, paneLabel, shownStatus } from '../host/selectors'
@@ -9,7 +10,6 @@ import { StatusMark } from '../panes/status-mark'
 import { Button, RefusableButton } from '../ui/button'
 import { Modal } from '../ui/modal'
 import { PromptField } from '../ui/prompt-field'
-import { countOf } from '../ui/text'
 import { closeDialog } from '../ui/view-store'
 
 function refusalOf({ offline, status }: Pane): string | null {

@@ -1,6 +1,7 @@
 import { LOCAL_HOST } from '../../shared/protocol/state'
 import type { CommandId } from '../../shared/window/commands'
 import { nextInNeed } from '../attention/unread'
+import { showError, showInfo } from '../base/toast-store'
 import { pasteClipboard } from '../files/insert-files'
 import { useHistory } from '../history/history-store'
 import { bridge } from '../host/bridge'
@@ -11,7 +12,6 @@ import { closeWorkspace } from '../panes/closing'
 import { forkPane, forkRefusal, showPane } from '../panes/create-pane'
 import { focusedTerminal } from '../terminal/focus'
 import { cover, isCovering, uncover, useCover } from '../ui/cover'
-import { showError, showInfo } from '../ui/toast-store'
 import {
   type OpenDialog,
   openDialog,

@@ -3,11 +3,11 @@ import { GitBranch } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { ChangedFile, GitChanges } from '../../shared/protocol/git'
 import type { Workspace } from '../../shared/protocol/state'
+import { countOf } from '../base/text'
 import { callHost } from '../host/connection'
 import { isReachable } from '../host/per-host'
 import { useHost } from '../host/store'
 import { cover } from '../ui/cover'
-import { countOf } from '../ui/text'
 import { type Answer, useAnswer } from '../ui/use-answer'
 
 /** Each look runs git several times, so workspaces that are out of view get fewer. */

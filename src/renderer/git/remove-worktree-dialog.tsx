@@ -1,12 +1,12 @@
 import { type ReactNode, useState } from 'react'
 import type { Workspace } from '../../shared/protocol/state'
+import { countOf } from '../base/text'
 import { callHost } from '../host/connection'
 import { folderWithHost } from '../host/per-host'
 import { useHost } from '../host/store'
 import { Button, RefusableButton } from '../ui/button'
 import { uncover } from '../ui/cover'
 import { Modal } from '../ui/modal'
-import { countOf } from '../ui/text'
 import { useAnswer } from '../ui/use-answer'
 import { closeDialog } from '../ui/view-store'
 

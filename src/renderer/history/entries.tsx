@@ -1,7 +1,7 @@
 import { ChevronRight } from 'lucide-react'
 import { memo, type ReactNode, useState } from 'react'
 import type { TranscriptEntry } from '../../shared/protocol/history'
-import { countOf } from '../ui/text'
+import { countOf } from '../base/text'
 import { fullTime } from '../ui/times'
 import { Markdown } from './markdown'
 

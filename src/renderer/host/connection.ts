@@ -2,7 +2,7 @@ import { HostClient } from '../../shared/protocol/client'
 import { type HostMessage, messageOf } from '../../shared/protocol/messages'
 import type { Method, Params, Result } from '../../shared/protocol/methods'
 import type { LinkStatus } from '../../shared/window/bridge'
-import { showError } from '../ui/toast-store'
+import { showError } from '../base/toast-store'
 import { bridge } from './bridge'
 import { useHostStore } from './store'
 

@@ -1,7 +1,7 @@
 // What differs from host to host, for this machine and remotes alike.
 import type { RemoteInfo } from '../../shared/protocol/remote'
 import { type AgentInfo, type HostState, LOCAL_HOST } from '../../shared/protocol/state'
-import { withTilde } from '../ui/text'
+import { withTilde } from '../base/text'
 
 /** One value, since a selector that made a new list each time would never settle. */
 const NO_AGENTS: AgentInfo[] = []

@@ -2,10 +2,10 @@ import { ExternalLink, X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { messageOf } from '../../shared/protocol/messages'
 import type { RemoteInfo } from '../../shared/protocol/remote'
+import { showError } from '../base/toast-store'
 import { bridge } from '../host/bridge'
 import { callHost } from '../host/connection'
 import { Button, IconButton, RefusableButton } from '../ui/button'
-import { showError } from '../ui/toast-store'
 
 const MAX_PORT = 65_535
 

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import type { RemoteInfo } from '../../shared/protocol/remote'
 import { callHost } from '../host/connection'
-import { Remarks } from '../restore/remarks'
+import { Remarks } from '../ui/remarks'
 
 interface OptionProps {
   label: string

@@ -1,12 +1,12 @@
 import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react'
 import type { SshPrompt } from '../../shared/protocol/remote'
+import { showInfo } from '../base/toast-store'
 import { callHost } from '../host/connection'
 import { useHost } from '../host/store'
 import { Button } from '../ui/button'
 import { Modal } from '../ui/modal'
-import { showInfo } from '../ui/toast-store'
+import { msSinceTyping } from '../ui/typing'
 import { useView } from '../ui/view-store'
-import { msSinceTyping } from './typing'
 
 /** A question waits for a pause this long, so that a line being typed reaches its terminal whole. */
 const PAUSE_MS = 1500

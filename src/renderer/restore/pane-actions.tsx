@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import type { PaneAction, PaneId, PaneRestore } from '../../shared/protocol/pane'
 import { LOCAL_HOST } from '../../shared/protocol/state'
+import { showError } from '../base/toast-store'
 import { bridge } from '../host/bridge'
 import { callHost } from '../host/connection'
 import { describePane, paneTitle } from '../host/selectors'
@@ -8,7 +9,6 @@ import { hostState } from '../host/store'
 import { focusTerminalIfFree } from '../terminal/focus'
 import { Button } from '../ui/button'
 import { copyAndSay } from '../ui/clipboard'
-import { showError } from '../ui/toast-store'
 import { openDialog } from '../ui/view-store'
 
 /** A retry that ends as before changes nothing on screen, so it has to say so. */

@@ -6,10 +6,10 @@ import { describePane } from '../host/selectors'
 import { useHost } from '../host/store'
 import { Button } from '../ui/button'
 import { Modal } from '../ui/modal'
+import { Remarks } from '../ui/remarks'
 import { closeDialog } from '../ui/view-store'
 import { PANE_ACTIONS, PaneActions } from './pane-actions'
 import { PaneLink } from './pane-link'
-import { Remarks } from './remarks'
 import { awaitingConsent, isTrouble, outcomeWords, summaryOf } from './wording'
 
 function OutcomeRow({ reported }: { reported: ReportedPane }): ReactNode {

@@ -1,11 +1,11 @@
 import './restore.css'
 import type { ReactNode } from 'react'
 import type { PaneId } from '../../shared/protocol/pane'
+import { commandLine } from '../base/text'
 import { useHost } from '../host/store'
 import { UpdateProgress } from '../remote/update-progress'
-import { commandLine } from '../ui/text'
+import { Remarks } from '../ui/remarks'
 import { PaneActions } from './pane-actions'
-import { Remarks } from './remarks'
 import { isTrouble } from './wording'
 
 /** Stays above the terminal until the trouble or the offer is dealt with. */

@@ -5,7 +5,7 @@ import {
   type RestoreCause,
   type RestoreReport,
 } from '../../shared/protocol/state'
-import { countOf } from '../ui/text'
+import { countOf } from '../base/text'
 
 const CAUSES: Record<RestoreCause, string> = {
   planned: 'after a planned stop',

@@ -1,14 +1,14 @@
 import { type ReactNode, useCallback, useEffect, useState } from 'react'
 import type { CheckResult } from '../../shared/protocol/methods'
 import { LOCAL_HOST } from '../../shared/protocol/state'
+import { commandLine, countOf } from '../base/text'
 import { callHost } from '../host/connection'
 import { needsConsent, remoteNamed } from '../host/per-host'
 import { useHost } from '../host/store'
 import { PaneLink } from '../restore/pane-link'
-import { Remarks } from '../restore/remarks'
 import { Button } from '../ui/button'
 import { Modal } from '../ui/modal'
-import { commandLine, countOf } from '../ui/text'
+import { Remarks } from '../ui/remarks'
 import { closeDialog, openDialog } from '../ui/view-store'
 
 type CheckedPane = CheckResult['panes'][number]

@@ -1,6 +1,7 @@
 import './status.css'
 import { ShieldAlert, ShieldCheck } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { countOf } from '../base/text'
 import { folderWithHost } from '../host/per-host'
 import { allPanes, focusedPaneId, type ShownStatus, shownStatus } from '../host/selectors'
 import { hostState, useHost } from '../host/store'
@@ -8,7 +9,6 @@ import { showPane } from '../panes/create-pane'
 import { StatusMark } from '../panes/status-mark'
 import { LinkMark, linkWords } from '../remote/link-mark'
 import { Hint } from '../ui/button'
-import { countOf } from '../ui/text'
 import { openDialog, useView } from '../ui/view-store'
 
 function focusNextWith(status: ShownStatus): void {

@@ -3,10 +3,10 @@ import { WebLinksAddon } from '@xterm/addon-web-links'
 import type { Terminal } from '@xterm/xterm'
 import type { PaneId } from '../../shared/protocol/pane'
 import { isSafeLink } from '../../shared/window/links'
+import { showError } from '../base/toast-store'
 import { bridge } from '../host/bridge'
 import { focusedPaneId } from '../host/selectors'
 import { hostState } from '../host/store'
-import { showError } from '../ui/toast-store'
 import { fileLinks, isLinkClick } from './file-links'
 
 const CLIPBOARD_COMMAND = 52

@@ -1,8 +1,8 @@
 // Paths in a pane's output, such as `src/app.ts:12:5`, open in the user's editor.
 import type { IBufferCellPosition, ILink, ILinkProvider, Terminal } from '@xterm/xterm'
 import type { PaneId } from '../../shared/protocol/pane'
-import { openFile } from '../files/open-file'
 import { askHost } from '../host/connection'
+import { openFile } from './open-file'
 import { pathsIn } from './paths-in-text'
 
 const MAX_WRAPPED_ROWS = 8

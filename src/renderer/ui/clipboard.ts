@@ -1,5 +1,5 @@
+import { showInfo } from '../base/toast-store'
 import { bridge } from '../host/bridge'
-import { showInfo } from './toast-store'
 
 /** For text that the user did not select, and so cannot see being copied. */
 export async function copyAndSay(text: string, what: string): Promise<void> {

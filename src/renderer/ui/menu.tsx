@@ -1,7 +1,7 @@
 import { ChevronRight } from 'lucide-react'
 import { ContextMenu, DropdownMenu } from 'radix-ui'
 import { type ReactElement, type ReactNode, useRef } from 'react'
-import { focusTerminalIfFree } from '../terminal/focus'
+import { returnFocus } from './return-focus'
 
 export interface MenuAction {
   label: string
@@ -68,7 +68,7 @@ function useChoice(): { choose(action: MenuAction): void; onClosed(event: Event)
     },
     onClosed: (event) => {
       event.preventDefault()
-      focusTerminalIfFree()
+      returnFocus()
       chosen.current?.run()
       chosen.current = null
     },

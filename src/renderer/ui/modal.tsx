@@ -1,7 +1,7 @@
 import { X } from 'lucide-react'
 import { Dialog } from 'radix-ui'
 import { type ReactNode, useRef } from 'react'
-import { focusTerminalIfFree } from '../terminal/focus'
+import { returnFocus } from './return-focus'
 import { closeDialog } from './view-store'
 
 interface ModalProps {
@@ -24,11 +24,11 @@ function focusInside(modal: HTMLElement | null): void {
   first?.focus()
 }
 
-function returnFocus(event: Event): void {
+function focusWhatRemains(event: Event): void {
   event.preventDefault()
   const remaining = [...document.querySelectorAll<HTMLElement>('.modal')].at(-1)
   if (remaining) focusInside(remaining)
-  else focusTerminalIfFree()
+  else returnFocus()
 }
 
 /** The focus starts on the element marked `data-autofocus`, or else on the dialog itself. */
@@ -56,7 +56,7 @@ export function Modal({
           ref={content}
           className={['modal', wide && 'wide', isBare && 'bare'].filter(Boolean).join(' ')}
           onOpenAutoFocus={focusFirst}
-          onCloseAutoFocus={returnFocus}
+          onCloseAutoFocus={focusWhatRemains}
           onInteractOutside={(event) => ignoresOutside && event.preventDefault()}
           onEscapeKeyDown={(event) => ignoresEscape && event.preventDefault()}
         >

@@ -1,5 +1,5 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react'
-import { focusTerminalIfFree } from '../terminal/focus'
+import { returnFocus } from './return-focus'
 import { setRenaming } from './view-store'
 
 interface RenameFieldProps {
@@ -29,7 +29,7 @@ export function RenameField({ label, name, onRename }: RenameFieldProps): ReactN
     event.preventDefault()
     if (event.key === 'Escape') event.currentTarget.value = initialName.current
     event.currentTarget.blur()
-    focusTerminalIfFree()
+    returnFocus()
   }
   return (
     <input

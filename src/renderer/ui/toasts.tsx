@@ -1,7 +1,7 @@
 import { CircleAlert, Info, X } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { dismissToast, useToasts } from '../base/toast-store'
 import { Button, IconButton } from './button'
-import { dismissToast, useToasts } from './toast-store'
 
 export function Toasts(): ReactNode {
   const toasts = useToasts((store) => store.toasts)

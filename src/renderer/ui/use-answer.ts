@@ -2,7 +2,7 @@ import { useEffect, useState } from 'react'
 import { messageOf } from '../../shared/protocol/messages'
 import type { Method, Params, Result } from '../../shared/protocol/methods'
 import { askHost } from '../host/connection'
-import { msSinceTyping } from '../remote/typing'
+import { msSinceTyping } from './typing'
 
 /** An answer can take a fork, which would delay an echo, so repeats wait for a gap in the typing. */
 const KEY_GAP_MS = 500

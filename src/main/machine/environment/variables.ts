@@ -5,7 +5,6 @@ import type { AgentDescriptor, Environment } from '../../agents/descriptor'
 import { AGENTS } from '../../agents/registry'
 import { fingerprint, isSecret } from '../../base/secrets'
 import { joinPath, pathEntries } from '../../platform/programs'
-import type { SecretVariable } from '../store/records'
 
 export const SHIMS_FOLDER = 'reprise-shims'
 
@@ -42,6 +41,13 @@ export function applyDifference(base: Environment, difference: EnvironmentDiffer
 export function applyRecorded(login: Environment, recorded: EnvironmentDifference): Environment {
   const PATH = joinPath([...pathEntries(recorded.PATH ?? ''), ...pathEntries(login.PATH)])
   return { ...applyDifference(login, recorded), PATH }
+}
+
+/** A secret that a launch had. It is named, and never stored. */
+interface SecretVariable {
+  name: string
+  /** Part of a salted hash, where the launch replaced the login's own value. */
+  fingerprint: string | null
 }
 
 export interface RecordedEnvironment {

@@ -147,7 +147,6 @@ export const hostMarkSchema = z.object({
   unfinishedRestores: z.number(),
 })
 
-export type SecretVariable = z.infer<typeof secretVariable>
 export type Launch = z.infer<typeof launch>
 export type Session = z.infer<typeof session>
 export type Run = z.infer<typeof run>

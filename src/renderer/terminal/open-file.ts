@@ -1,7 +1,7 @@
 import { type PaneId, randomId } from '../../shared/protocol/pane'
 import { callHost } from '../host/connection'
-import type { FilePlace } from '../terminal/paths-in-text'
 import { uncover } from '../ui/cover'
+import type { FilePlace } from './paths-in-text'
 
 /** In the user's editor, which gets a split beside the pane if it runs in a terminal. */
 export async function openFile(pane: PaneId, place: FilePlace): Promise<void> {

@@ -1,6 +1,6 @@
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useRef } from 'react'
-import { boxStyle } from './box-style'
-import { clampRatio, halvesOf, type PlacedSplit, RESIZE_STEP } from './geometry'
+import { boxStyle } from '../panes/box-style'
+import { clampRatio, halvesOf, type PlacedSplit, RESIZE_STEP } from '../panes/geometry'
 
 interface DividerProps extends PlacedSplit {
   /** The ratio under the pointer, which the host is not told yet. */

@@ -7,9 +7,9 @@ import { findProgram } from '../../platform/programs'
 import { applyDifference } from '../environment/variables'
 import type { StateFeed } from '../host/state-feed'
 import { CAPABILITIES } from '../host/version'
+import type { Integration } from '../launch/integration'
+import { commandInSettings } from '../launch/intent'
 import type { FactSources } from '../plan/sources'
-import type { Integration } from './integration'
-import { commandInSettings } from './intent'
 
 /** The agents that this build and the settings know, and where each is installed. */
 export function listAgents(context: FactSources, env: Environment): AgentInfo[] {

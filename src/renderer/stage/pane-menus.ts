@@ -4,10 +4,7 @@ import { commandEntry, keysOf } from '../commands/entries'
 import { callHost } from '../host/connection'
 import { agentsOn, isReachable } from '../host/per-host'
 import { hostState } from '../host/store'
-import { copyAndSay } from '../ui/clipboard'
-import type { MenuEntry } from '../ui/menu'
-import { openDialog } from '../ui/view-store'
-import { closePane } from './closing'
+import { closePane } from '../panes/closing'
 import {
   forkPane,
   forkRefusal,
@@ -16,7 +13,10 @@ import {
   type Placement,
   startAgent,
   startShell,
-} from './create-pane'
+} from '../panes/create-pane'
+import { copyAndSay } from '../ui/clipboard'
+import type { MenuEntry } from '../ui/menu'
+import { openDialog } from '../ui/view-store'
 
 /** A shell, whose shortcut is `command`'s, and every agent that is installed. */
 export function launchEntries(placement: Placement, command?: CommandId): MenuEntry[] {

@@ -1,4 +1,4 @@
-import './panes.css'
+import '../panes/panes.css'
 import { lazy, type ReactNode, Suspense, useEffect } from 'react'
 import { StartPage } from '../agents/start-page'
 import { activeTab } from '../host/selectors'
