@@ -42,6 +42,8 @@ export async function buildHost() {
       reprise: 'src/main/cli/main.ts',
       'mirror-worker': 'src/main/machine/terminal/mirror-worker.ts',
       'history-worker': 'src/main/machine/history/history-worker.ts',
+      'store-worker': 'src/main/machine/agent-stores/store-worker.ts',
+      helper: 'src/main/machine/agent-stores/helpers/helper-main.ts',
       shim: 'src/main/cli/shim.ts',
       askpass: 'src/main/cli/askpass.ts',
     },

@@ -6,10 +6,20 @@ import type { AgentDescriptor } from './descriptor'
 import { AGENTS } from './registry'
 
 let customAgents: AgentDescriptor[] = []
+const customDefinitions = new WeakMap<AgentDescriptor, CustomAgent>()
 
 /** Replaces the custom agents for this whole thread. */
 export function setCustomAgents(definitions: Record<string, CustomAgent>): void {
-  customAgents = Object.entries(definitions).map(([id, agent]) => customDescriptor(id, agent))
+  customAgents = Object.entries(definitions).map(([id, definition]) => {
+    const descriptor = customDescriptor(id, definition)
+    customDefinitions.set(descriptor, definition)
+    return descriptor
+  })
+}
+
+/** What a custom agent was made from, even if the settings have changed since. */
+export function definitionOf(agent: AgentDescriptor): CustomAgent | undefined {
+  return customDefinitions.get(agent)
 }
 
 export function allAgents(): AgentDescriptor[] {

@@ -5,9 +5,11 @@ import { HostError, messageOf } from '../../shared/protocol/messages'
 import { within } from './async'
 import { errorCode } from './files'
 import { withHome } from './home'
+import { pathsAnswer } from './path-probe'
 
-/** A folder on a mount that has gone away can hang for minutes. */
+/** For a folder that hangs though no probe could show it. */
 const FOLDER_LIMIT_MS = 10_000
+const NO_ANSWER = 'does not answer'
 
 async function inspect(path: string): Promise<string | null> {
   try {
@@ -21,8 +23,9 @@ async function inspect(path: string): Promise<string | null> {
 }
 
 /** What keeps a process from starting there, worded to follow the path. */
-export function folderProblem(path: string): Promise<string | null> {
-  return within(FOLDER_LIMIT_MS, inspect(path), 'does not answer')
+export async function folderProblem(path: string): Promise<string | null> {
+  if (!(await pathsAnswer([resolve(path)]))) return NO_ANSWER
+  return within(FOLDER_LIMIT_MS, inspect(path), NO_ANSWER)
 }
 
 /** A folder that a client asked for, normalised. It may start with `~`. */

@@ -1,12 +1,12 @@
 // What `reprise doctor` looks at.
 
-import { accessSync, constants, existsSync } from 'node:fs'
 import { messageOf } from '../../shared/protocol/messages'
 import type { RemoteInfo } from '../../shared/protocol/remote'
 import type { AgentInfo } from '../../shared/protocol/state'
 import { recogniseAgent, splitEnvironment } from '../agents/command-line'
-import type { Environment } from '../agents/descriptor'
+import type { AgentDescriptor, Environment, Invocation } from '../agents/descriptor'
 import { requireAgent } from '../agents/lookup'
+import type { AgentStores } from '../machine/agent-stores/agent-stores'
 import { applyDifference } from '../machine/environment/variables'
 import { VERSION } from '../machine/host/version'
 import { commandInSettings } from '../machine/launch/intent'
@@ -36,44 +36,72 @@ function finding(
   return { subject, level, detail, fix }
 }
 
-function storeFinding(subject: string, store: string): Finding {
-  if (!existsSync(store)) return finding('note', subject, `${store} does not exist yet`)
+async function storeFinding(
+  stores: AgentStores,
+  agent: AgentDescriptor,
+  store: string,
+): Promise<Finding> {
+  const subject = `${agent.name} store`
   try {
-    accessSync(store, constants.R_OK | constants.X_OK)
-    return finding('ok', subject, store)
+    return (await stores.checkAccess({ agent: agent.id, store }))
+      ? finding('ok', subject, store)
+      : finding('note', subject, `${store} does not exist yet`)
   } catch (error) {
     return finding('problem', subject, messageOf(error), `Make ${store} readable.`)
   }
 }
 
-function agentFindings(context: FactSources, info: AgentInfo, login: Environment): Finding[] {
+async function hooksFinding(
+  stores: AgentStores,
+  agent: AgentDescriptor,
+  invocation: Invocation,
+  store: string,
+): Promise<Finding> {
+  const subject = `${agent.name} hooks`
+  const state = stores.consent.stateOf(agent)
+  if (state === 'not-installed')
+    return finding('problem', subject, 'not installed', `Run "reprise hooks install ${agent.id}".`)
+  try {
+    const [silenced, managed] = await Promise.all([
+      stores.hooksSilenced(agent, invocation, store),
+      stores.consent.status(agent, invocation.env),
+    ])
+    const problem = silenced ?? managed.find((one) => one.problem)?.problem
+    return problem
+      ? finding('problem', subject, 'silenced', problem)
+      : finding('ok', subject, state)
+  } catch (error) {
+    return finding('problem', subject, 'not checked', messageOf(error))
+  }
+}
+
+async function agentFindings(
+  { stores, settings }: Pick<FactSources, 'stores' | 'settings'>,
+  info: AgentInfo,
+  login: Environment,
+): Promise<Finding[]> {
   const { id, name } = info
   if (!info.path) return [finding('note', name, 'not found', `Install it with ${info.installHint}`)]
   if (info.notResumable) return [finding('note', name, info.path, info.notResumable)]
   const agent = requireAgent(id)
-  const { argv, env: difference } = splitEnvironment(commandInSettings(agent, context.settings()))
-  const command = recogniseAgent(argv, context.settings().wrappers)
+  const { argv, env: difference } = splitEnvironment(commandInSettings(agent, settings()))
+  const command = recogniseAgent(argv, settings().wrappers)
   if (!command) {
     const fix = `If it passes its arguments on, add "wrappers": {"${argv[0]}": "${id}"} to the settings.`
     return [finding('problem', name, `${argv[0]} is an unknown wrapper`, fix)]
   }
   const env = applyDifference(login, difference)
-  const invocation = { ...command, cwd: process.cwd(), env }
-  const subject = `${name} hooks`
-  const problems = [
-    agent.hooksSilenced(invocation),
-    ...context.stores.consent.status(agent, env).map(({ problem }) => problem),
+  const invocation = { program: command.program, args: command.args, cwd: process.cwd(), env }
+  const inStore = (store: string): Promise<Finding[]> =>
+    Promise.all([
+      hooksFinding(stores, agent, invocation, store),
+      storeFinding(stores, agent, store),
+    ])
+  const unknown = (error: unknown): Finding[] => [
+    finding('problem', `${name} store`, 'not checked', messageOf(error)),
   ]
-  const problem = problems.find(Boolean)
-  let hooks = finding('ok', subject, info.hooks)
-  if (problem) hooks = finding('problem', subject, 'silenced', problem)
-  if (info.hooks === 'not-installed')
-    hooks = finding('problem', subject, 'not installed', `Run "reprise hooks install ${id}".`)
-  return [
-    finding('ok', name, info.path),
-    hooks,
-    storeFinding(`${name} store`, agent.storeOf(invocation)),
-  ]
+  const rest = await stores.storeOf(agent, invocation).then(inStore, unknown)
+  return [finding('ok', name, info.path), ...rest]
 }
 
 function remoteFindings(remote: RemoteInfo): Finding[] {
@@ -155,11 +183,12 @@ export async function examine(options: CommonOptions): Promise<Finding[]> {
   const env = await context.login.base()
   const { problems } = readSettings(paths.settingsFile)
   const curl = findProgram('curl', env, '.')
+  const ofAgents = listAgents(context, env).map((agent) => agentFindings(context, agent, env))
   const failed = (error: unknown): Finding[] => [
     finding('problem', 'Database', 'unreadable', messageOf(error)),
   ]
   return [
-    ...listAgents(context, env).flatMap((agent) => agentFindings(context, agent, env)),
+    ...(await Promise.all(ofAgents)).flat(),
     curl
       ? finding('ok', 'curl', curl)
       : finding('note', 'curl', 'not found', 'Install curl: without it, hooks arrive late.'),

@@ -1,11 +1,12 @@
 import { Argument, type Command } from 'commander'
 import { AGENT_IDS, type AgentId } from '../../shared/protocol/agents'
+import { messageOf } from '../../shared/protocol/messages'
 import type { HookStatus } from '../../shared/protocol/methods'
 import type { AgentInfo, HookState } from '../../shared/protocol/state'
 import { agentName, requireAgent } from '../agents/lookup'
 import { listAgents } from '../machine/methods/agent-list'
 import { connectFor, remoteOf } from './remote-link'
-import { type CommonOptions, connectIfRunning, offlineContext, print, verb } from './support'
+import { type CommonOptions, connectIfRunning, offlineContext, print, verb, warn } from './support'
 
 const STATES: Record<HookState, string> = {
   'per-launch': 'attached at each launch; nothing to install',
@@ -19,11 +20,12 @@ const VERBS = {
   status: 'say where the hooks are installed',
 }
 
+/** @returns an outcome for each agent: one agent's failure does not stop the others */
 async function act(
   name: keyof typeof VERBS,
   chosen: AgentId | undefined,
   options: CommonOptions,
-): Promise<HookStatus[]> {
+): Promise<PromiseSettledResult<HookStatus>[]> {
   // Installing for an agent that is not there would make its folder.
   const agentsFor = (all: AgentInfo[]): string[] =>
     chosen
@@ -33,18 +35,20 @@ async function act(
   if (host) {
     const client = await connectFor(options)
     const agents = agentsFor(await client.call('agents.list', { host }))
-    return Promise.all(agents.map((agent) => client.call(`hooks.${name}`, { host, agent })))
+    return Promise.allSettled(agents.map((agent) => client.call(`hooks.${name}`, { host, agent })))
   }
   const context = offlineContext()
   const { consent } = context.stores
   const env = await context.login.base()
-  const results = agentsFor(listAgents(context, env)).map((agent) => {
-    const stores = consent[name](requireAgent(agent), env)
-    return { agent, state: consent.stateOf(requireAgent(agent)), stores }
-  })
+  const outcomes = await Promise.allSettled(
+    agentsFor(listAgents(context, env)).map(async (agent) => {
+      const stores = await consent[name](requireAgent(agent), env)
+      return { agent, state: consent.stateOf(requireAgent(agent)), stores }
+    }),
+  )
   // So that an open window shows the change.
   if (name !== 'status') await (await connectIfRunning())?.call('agents.list', {})
-  return results
+  return outcomes
 }
 
 function describe({ agent, state, stores }: HookStatus): string {
@@ -63,10 +67,17 @@ export function addHookVerbs(program: Command): void {
     verb(group, name, VERBS[name])
       .addArgument(new Argument('[agent]', 'default: all that are installed').choices(AGENT_IDS))
       .action(async (chosen: AgentId | undefined, options: CommonOptions) => {
-        const results = await act(name, chosen, options)
-        print(options, results, results.map(describe).join('\n'))
-        const failed = results.some(({ stores }) => stores.some(({ problem }) => problem))
-        if (name === 'install' && failed) process.exitCode = 1
+        const outcomes = await act(name, chosen, options)
+        const results = outcomes.flatMap((one) => (one.status === 'fulfilled' ? one.value : []))
+        const causes = outcomes.flatMap((one) =>
+          one.status === 'rejected' ? messageOf(one.reason) : [],
+        )
+        if (results.length > 0 || causes.length === 0)
+          print(options, results, results.map(describe).join('\n'))
+        for (const cause of causes) warn(cause)
+        // A 0.1.0 remote reports a failed removal only as a store's problem.
+        const hasProblem = results.some(({ stores }) => stores.some(({ problem }) => problem))
+        if (causes.length > 0 || (hasProblem && name !== 'status')) process.exitCode = 1
       })
   }
 }

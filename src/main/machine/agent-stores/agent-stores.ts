@@ -1,7 +1,7 @@
-// The host's one way into agents' own files.
-import { existsSync } from 'node:fs'
+// The host's one way into agents' own files. Every call runs in a helper process, and rejects with
+// a sentence that names the store if the store does not answer, unless its comment says otherwise.
 import { join } from 'node:path'
-import type { SessionKey } from '../../../shared/protocol/history'
+import { keyOf, type SessionKey } from '../../../shared/protocol/history'
 import { messageOf } from '../../../shared/protocol/messages'
 import type {
   AgentDescriptor,
@@ -14,21 +14,39 @@ import type {
   SessionLookup,
   SessionRef,
 } from '../../agents/descriptor'
-import { within } from '../../base/async'
+import type { Inspection, OutsideProcess } from '../../agents/history-contract'
+import { homeOf } from '../../agents/kit/environment'
 import type { StatePaths } from '../../platform/paths'
 import type { ProcessInfo } from '../../platform/processes'
 import { HookConsent } from './consent'
-import { SessionCopies, type SessionCopy } from './copies'
-
-const LOOKUP_LIMIT_MS = 20_000
+import { SessionCopies } from './copies'
+import { HelperPool, type Lane } from './helpers/helper-pool'
+import type { HelperProgram } from './helpers/helper-process'
+import {
+  type AgentStore,
+  attachLane,
+  changeLane,
+  environmentLane,
+  lookupLane,
+  referenceTo,
+  type StorePool,
+} from './lanes'
+import type { FoundInCopy } from './store-jobs'
 
 export class AgentStores {
   readonly consent: HookConsent
   readonly kept: SessionCopies
+  readonly trash: SessionCopies
+  private readonly program: HelperProgram
+  private readonly pool: StorePool
+  private readonly realPaths = new Map<string, string>()
 
   constructor(paths: StatePaths, bundleDir: string) {
-    this.consent = new HookConsent(paths.consentFile, join(bundleDir, 'resources'))
-    this.kept = new SessionCopies(paths.kept)
+    this.program = { bundleDir, worker: 'store-worker.cjs' }
+    this.pool = new HelperPool(this.program)
+    this.consent = new HookConsent(paths.consentFile, join(bundleDir, 'resources'), this.pool)
+    this.kept = new SessionCopies(paths.kept, this.pool)
+    this.trash = new SessionCopies(paths.trash, this.pool)
   }
 
   /** Never rejects: a store that fails or does not answer is `unreadable`. */
@@ -38,44 +56,68 @@ export class AgentStores {
     env: Environment,
     cwd?: string,
   ): Promise<SessionLookup> {
-    const unreadable = (cause: string): SessionLookup => ({ kind: 'unreadable', cause })
-    const search = agent
-      .findSession(session, env, cwd)
-      .catch((error) => unreadable(messageOf(error)))
-    return within(LOOKUP_LIMIT_MS, search, unreadable('its store does not answer.'))
+    return this.findSessionOrThrow(agent, session, env, cwd).catch((error: unknown) => ({
+      kind: 'unreadable',
+      cause: messageOf(error),
+    }))
+  }
+
+  async findSessionOrThrow(
+    agent: AgentDescriptor,
+    session: SessionRef,
+    env: Environment,
+    cwd?: string,
+  ): Promise<SessionLookup> {
+    const lane = await this.laneOf(agent, session, env, cwd)
+    return this.pool.run(lane, 'findSession', { agent: referenceTo(agent), session, env, cwd })
   }
 
   /** For a session that has gone from its store: Reprise's copy, unless the user deleted the session. */
-  async findInCopy(
+  findInCopy(
     agent: AgentDescriptor,
     key: SessionKey,
     env: Environment,
     cwd: string | undefined,
-  ): Promise<{ lookup: SessionLookup; copy: SessionCopy } | null> {
-    const copy = existsSync(key.store) && this.kept.find(key)
-    if (!copy || this.kept.wasDeleted(copy)) return null
-    const lookup = await agent.findSession({ id: copy.id, store: copy.folder }, env, cwd)
-    if (lookup.kind !== 'found') return null
-    const session = { id: lookup.session.id, store: copy.store }
-    return { copy, lookup: { kind: 'found', session, title: lookup.title ?? copy.title } }
+  ): Promise<FoundInCopy | null> {
+    const request = { agent: referenceTo(agent), shelf: this.kept.shelf, key, env, cwd }
+    return this.pool.run(lookupLane(key), 'findInCopy', request)
   }
 
-  findHolders(
+  async findHolders(
     agent: AgentDescriptor,
     session: SessionRef,
     env: Environment,
     processes: ProcessInfo[],
   ): Promise<number[]> {
-    return agent.findHolders(session, env, processes)
+    const request = { agent: referenceTo(agent), session, env, processes }
+    return this.pool.run(await this.laneOf(agent, session, env), 'findHolders', request)
   }
 
-  async storeOf(agent: AgentDescriptor, invocation: Invocation): Promise<string> {
-    return agent.storeOf(invocation)
+  storeOf(agent: AgentDescriptor, invocation: Invocation): Promise<string> {
+    const request = { agent: referenceTo(agent), invocation }
+    return this.pool.run(environmentLane(agent, invocation.env), 'storeOf', request)
+  }
+
+  /** The same for every path to a store. */
+  async realPath(place: AgentStore): Promise<string> {
+    const { store } = place
+    const real =
+      this.realPaths.get(store) ?? (await this.pool.run(lookupLane(place), 'realPath', { store }))
+    this.realPaths.set(store, real)
+    return real
+  }
+
+  /** @returns whether the store exists. Rejects if it cannot be read. */
+  checkAccess(place: AgentStore): Promise<boolean> {
+    return this.pool.run(lookupLane(place), 'checkAccess', { store: place.store })
   }
 
   /** Null when nothing shows the session, or the store does not answer. */
   async observeSession(agent: AgentDescriptor, seen: Observation): Promise<SessionRef | null> {
-    return (await agent.observeSession?.(seen)) ?? null
+    if (!agent.observeSession) return null
+    return this.pool
+      .run(environmentLane(agent, seen.env), 'observeSession', { agent: referenceTo(agent), seen })
+      .catch(() => null)
   }
 
   /** Null when nothing shows the status, or the store does not answer. */
@@ -85,7 +127,22 @@ export class AgentStores {
     env: Environment,
     since: number,
   ): Promise<AgentStatus | null> {
-    return agent.observeStatus?.(session, env, since) ?? null
+    if (!agent.observeStatus) return null
+    const request = { agent: referenceTo(agent), session, env, since }
+    return this.laneOf(agent, session, env)
+      .then((lane) => this.pool.run(lane, 'observeStatus', request))
+      .catch(() => null)
+  }
+
+  /** Never rejects: a store that fails or does not answer is a doubt. */
+  async inspect(agent: AgentDescriptor, running: OutsideProcess): Promise<Inspection> {
+    try {
+      const lane = lookupLane({ agent: agent.id, store: await this.storeOf(agent, running) })
+      const found = await this.pool.run(lane, 'inspect', { agent: referenceTo(agent), running })
+      return found ?? { doubt: `${agent.name} does not show which session it has.` }
+    } catch (error) {
+      return { doubt: messageOf(error) }
+    }
   }
 
   /**
@@ -96,10 +153,66 @@ export class AgentStores {
     agent: AgentDescriptor,
     request: AttachRequest,
   ): Promise<{ parts: CommandParts; unhooked: string | null }> {
-    const missing = this.consent.prepare(agent, request.env, agent.storeOf(request))
-    const parts = await agent.attach(request)
-    return { parts, unhooked: missing ?? agent.hooksSilenced(request) }
+    const store = await this.storeOf(agent, request)
+    const missing = await this.consent.prepare(agent, request.env, store).catch(messageOf)
+    const lane = attachLane({ agent: agent.id, store })
+    const parts = await this.pool.run(lane, 'attach', { agent: referenceTo(agent), request })
+    if (missing) return { parts, unhooked: missing }
+    return { parts, unhooked: await this.hooksSilenced(agent, request, store).catch(messageOf) }
   }
 
-  async dispose(): Promise<void> {}
+  /** What keeps hooks from firing for an invocation that uses this store, with the fix. */
+  hooksSilenced(
+    agent: AgentDescriptor,
+    invocation: Invocation,
+    store: string,
+  ): Promise<string | null> {
+    const lane = lookupLane({ agent: agent.id, store })
+    return this.pool.run(lane, 'hooksSilenced', { agent: referenceTo(agent), invocation })
+  }
+
+  /** Calls `runTurn` between the agent's changes to its store for a single turn, and their undoing. */
+  async aroundTurn<T>(
+    agent: AgentDescriptor,
+    session: SessionRef,
+    turn: Invocation,
+    runTurn: () => Promise<T>,
+  ): Promise<T> {
+    if (!agent.oneShot?.prepare) return runTurn()
+    const lane = await this.laneOf(agent, session, turn.env, turn.cwd)
+    // What is to be undone stays in the helper's memory, so no other job may get that helper killed.
+    const ownPool: StorePool = new HelperPool(this.program, { restMs: null })
+    try {
+      await ownPool.run(lane, 'prepareTurn', { agent: referenceTo(agent), session, turn })
+      return await runTurn().finally(() => ownPool.run(lane, 'finishTurn', {}))
+    } finally {
+      ownPool.dispose()
+    }
+  }
+
+  renameSession(key: SessionKey, title: string, invocation: Invocation): Promise<void> {
+    const request = { agent: { id: key.agent }, session: keyOf(key), title, invocation }
+    return this.pool.run(changeLane(key), 'renameSession', request)
+  }
+
+  /** @param ids all of the conversation's, oldest first */
+  removeSession(key: SessionKey, ids: string[], invocation: Invocation): Promise<void> {
+    const request = { agent: { id: key.agent }, session: keyOf(key), ids, invocation }
+    return this.pool.run(changeLane(key), 'removeSession', request)
+  }
+
+  /** Kills the helpers without waiting for them. Calls that are under way reject. */
+  async dispose(): Promise<void> {
+    this.pool.dispose()
+  }
+
+  private async laneOf(
+    agent: AgentDescriptor,
+    session: SessionRef,
+    env: Environment,
+    cwd: string = homeOf(env),
+  ): Promise<Lane> {
+    const store = session.store ?? (await this.storeOf(agent, { program: [], args: [], cwd, env }))
+    return lookupLane({ agent: agent.id, store })
+  }
 }

@@ -3,6 +3,7 @@ import type { Handlers, HookStatus } from '../../../shared/protocol/methods'
 import { requireAgent } from '../../agents/lookup'
 import type { LoginEnvironment } from '../environment/login-environment'
 import type { AgentStores } from './agent-stores'
+import type { HookVerb } from './store-jobs'
 
 /** @param refreshAgents shows clients the new state of each agent's hooks */
 export function consentMethods(
@@ -10,9 +11,9 @@ export function consentMethods(
   login: LoginEnvironment,
   refreshAgents: () => Promise<unknown>,
 ): Handlers<'hooks.status' | 'hooks.install' | 'hooks.remove'> {
-  const run = async (verb: 'install' | 'remove' | 'status', id: string): Promise<HookStatus> => {
+  const run = async (verb: HookVerb, id: string): Promise<HookStatus> => {
     const agent = requireAgent(id)
-    const stores = consent[verb](agent, await login.base())
+    const stores = await consent[verb](agent, await login.base())
     await refreshAgents()
     return { agent: id, state: consent.stateOf(agent), stores }
   }

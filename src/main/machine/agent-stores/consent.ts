@@ -1,10 +1,13 @@
-// Consent to change an agent's own config. A file of its own, so that it works with no host.
+// Consent to change an agent's own config. It is kept outside the database, so that commands can
+// change it with no host running.
 import * as z from 'zod'
 import { HostError } from '../../../shared/protocol/messages'
 import type { HookState } from '../../../shared/protocol/state'
 import type { AgentDescriptor, Environment, ManagedStore } from '../../agents/descriptor'
 import { readIfPresent, writePrivateFile } from '../../base/files'
 import { decodeText } from '../../base/text'
+import { configLane, referenceTo, type StorePool } from './lanes'
+import type { HookVerb } from './store-jobs'
 
 const consentFile = z.looseObject({
   version: z.number(),
@@ -15,9 +18,13 @@ const consentFile = z.looseObject({
 type Consents = z.infer<typeof consentFile>
 
 export class HookConsent {
+  /** Agents whose hooks are being removed. A launch must not install them again meanwhile. */
+  private readonly withdrawing = new Set<string>()
+
   constructor(
     private readonly file: string,
     private readonly resources: string,
+    private readonly pool: StorePool,
   ) {}
 
   stateOf(agent: AgentDescriptor): HookState {
@@ -26,46 +33,74 @@ export class HookConsent {
   }
 
   /** Gives consent, and installs in every store. */
-  install(agent: AgentDescriptor, env: Environment, alsoIn: string[] = []): ManagedStore[] {
+  async install(agent: AgentDescriptor, env: Environment): Promise<ManagedStore[]> {
     if (!agent.managedHooks) return []
-    const known = this.storesOf(agent)
-    const stores = [...new Set([...known, ...alsoIn])]
-    const results = agent.managedHooks.install({ env, stores, resources: this.resources })
-    const all = new Set([...known, ...results.map(({ store }) => store)])
-    this.write(agent, [...all])
+    const results = await this.run('install', agent, env, this.storesOf(agent))
+    this.remember(agent, results)
     return results
   }
 
-  remove(agent: AgentDescriptor, env: Environment): ManagedStore[] {
+  /** Throws if hooks may be left in any store. The consent then stays, so that it can be tried again. */
+  async remove(agent: AgentDescriptor, env: Environment): Promise<ManagedStore[]> {
     if (!agent.managedHooks) return []
-    const request = { env, stores: this.storesOf(agent), resources: this.resources }
-    const results = agent.managedHooks.remove(request)
-    this.write(agent, null)
-    const left = results.find(({ installed, problem }) => installed && problem)
-    if (left?.problem) throw new HostError('failed', left.problem)
-    return results
+    this.withdrawing.add(agent.id)
+    try {
+      const results = await this.run('remove', agent, env, this.storesOf(agent))
+      const causes = results.flatMap(
+        ({ store, installed, problem }) =>
+          problem ?? (installed ? `They are still in ${store}.` : []),
+      )
+      if (causes.length > 0) {
+        const message = `Reprise's hooks were not all removed from ${agent.name}.`
+        throw new HostError('failed', [message, ...new Set(causes)].join(' '))
+      }
+      this.write(agent, null)
+      return results
+    } finally {
+      this.withdrawing.delete(agent.id)
+    }
   }
 
-  status(agent: AgentDescriptor, env: Environment): ManagedStore[] {
-    const request = { env, stores: this.storesOf(agent), resources: this.resources }
-    return agent.managedHooks?.status(request) ?? []
+  async status(agent: AgentDescriptor, env: Environment): Promise<ManagedStore[]> {
+    return agent.managedHooks ? this.run('status', agent, env, this.storesOf(agent)) : []
   }
 
   /**
-   * Before each launch, so that a profile made since the consent is covered too.
+   * Runs before each launch, so that a profile made since the consent is covered too.
    * @returns why hooks will not fire in that store, with the fix
    */
-  prepare(agent: AgentDescriptor, env: Environment, store: string): string | null {
-    if (this.stateOf(agent) === 'not-installed') {
-      // The consent may have gone with a wiped state folder while the plugin stayed.
-      const stores = agent.managedHooks?.status({ env, stores: [store], resources: this.resources })
-      if (stores?.some((one) => one.store === store && one.installed)) return null
-      return (
-        `${agent.name} needs Reprise's plugin to report its session. Allow it with ` +
-        `"reprise hooks install ${agent.id}", then start ${agent.name} again.`
-      )
+  async prepare(agent: AgentDescriptor, env: Environment, store: string): Promise<string | null> {
+    if (!agent.managedHooks) return null
+    if (this.stateOf(agent) === 'installed' && !this.withdrawing.has(agent.id)) {
+      const results = await this.run('install', agent, env, [store])
+      if (this.stateOf(agent) === 'installed') this.remember(agent, results)
+      return results.find((one) => one.store === store)?.problem ?? null
     }
-    return this.install(agent, env, [store]).find((one) => one.store === store)?.problem ?? null
+    // The consent may have gone with a wiped state folder while the plugin stayed.
+    const results = await this.run('status', agent, env, [store])
+    if (results.some((one) => one.store === store && one.installed)) return null
+    return (
+      `${agent.name} needs Reprise's plugin to report its session. Allow it with ` +
+      `"reprise hooks install ${agent.id}", then start ${agent.name} again.`
+    )
+  }
+
+  private run(
+    verb: HookVerb,
+    agent: AgentDescriptor,
+    env: Environment,
+    stores: string[],
+  ): Promise<ManagedStore[]> {
+    return this.pool.run(configLane(agent, env, stores), 'manageHooks', {
+      agent: referenceTo(agent),
+      verb,
+      request: { env, stores, resources: this.resources },
+    })
+  }
+
+  private remember(agent: AgentDescriptor, results: ManagedStore[]): void {
+    const stores = new Set([...this.storesOf(agent), ...results.map(({ store }) => store)])
+    this.write(agent, [...stores])
   }
 
   private storesOf(agent: AgentDescriptor): string[] {

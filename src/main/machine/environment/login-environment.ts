@@ -70,7 +70,7 @@ export class LoginEnvironment {
     return this.borrowed
   }
 
-  /** For when the user may have edited their profile. */
+  /** Reads the login afresh at the next call, since the user may have edited their profile. */
   forget(): void {
     this.login = undefined
     this.borrowed = undefined

@@ -57,7 +57,7 @@ export interface RecordedEnvironment {
 
 /**
  * What must be added to a new login to get `actual` back.
- * @param given what Reprise itself handed down: only these can have been unset on purpose
+ * @param given what Reprise itself handed down: only these variables can have been unset on purpose
  */
 export function recordEnvironment(launch: {
   agent: AgentDescriptor
@@ -75,7 +75,7 @@ export function recordEnvironment(launch: {
     const differs = launch.login[name] !== value
     const isPlace = name === 'PATH' || store.includes(name)
     if (credentials.includes(name) && isSecret(name, value)) {
-      // The login's own key may be rotated freely; one that replaced it must come back the same.
+      // The login's own key may be rotated freely; a key that replaced it must come back the same.
       secrets.push({ name, fingerprint: differs ? fingerprint(launch.salt, value) : null })
     } else if (!isPlace && isSecret(name, value)) {
       secrets.push({ name, fingerprint: null })

@@ -5,6 +5,7 @@ import { HostError, messageOf } from '../../../shared/protocol/messages'
 import type { FolderListing, Params } from '../../../shared/protocol/methods'
 import { MAX_UPLOAD_BYTES } from '../../../shared/protocol/uploads'
 import { requireFolder } from '../../base/folders'
+import { pathsAnswer } from '../../base/path-probe'
 
 const MOST_FOLDERS = 5000
 const UPLOADS_KEPT_MS = 7 * 24 * 60 * 60 * 1000
@@ -14,7 +15,11 @@ export async function listFolder(wanted = '~'): Promise<FolderListing> {
   const entries = await readdir(path, { withFileTypes: true }).catch((error: unknown) => {
     throw new HostError('failed', `${path} cannot be listed: ${messageOf(error)}`)
   })
-  const leadsToFolder = (name: string): Promise<boolean> =>
+  const links = entries.filter((entry) => entry.isSymbolicLink())
+  // If a link leads to a dead mount, all links are offered: opening one says what is wrong with it.
+  const canFollowLinks = await pathsAnswer(links.map(({ name }) => join(path, name)))
+  const leadsToFolder = async (name: string): Promise<boolean> =>
+    !canFollowLinks ||
     stat(join(path, name)).then(
       (found) => found.isDirectory(),
       () => false,

@@ -10,6 +10,7 @@ import type { Environment } from '../../agents/descriptor'
 import { splitWords } from '../../agents/words'
 import { withHome } from '../../base/home'
 import type { Log } from '../../base/log'
+import { pathsAnswer } from '../../base/path-probe'
 import { findProgram, programName } from '../../platform/programs'
 import { withoutPtys } from '../../platform/pty'
 import type { LoginEnvironment } from '../environment/login-environment'
@@ -26,9 +27,10 @@ const WINDOWED: Record<string, string[]> = {
   idea: ['--line', '{line}', '{file}'],
 }
 
-/** Null unless it is a file. */
+/** The full path, or null unless the path leads to a file. */
 export async function locateFile(cwd: string, path: string): Promise<string | null> {
   const file = resolve(cwd, withHome(path))
+  if (!(await pathsAnswer([file]))) throw new HostError('failed', `${file} does not answer.`)
   return (await stat(file).catch(() => null))?.isFile() ? file : null
 }
 

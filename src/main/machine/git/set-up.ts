@@ -1,4 +1,4 @@
-// A repository's set-up command. It is the repository's own text, so it runs only once approved.
+// A repository's set-up command. The repository supplies the text, so the user must approve it first.
 import { createHash } from 'node:crypto'
 import { join } from 'node:path'
 import { type ParseError, parse } from 'jsonc-parser'

@@ -1,5 +1,5 @@
 // One turn in an existing session, with no pane. It goes through the same plan as a restore.
-import { type AskResult, keyOf, type SessionSummary } from '../../../shared/protocol/history'
+import type { AskResult, SessionSummary } from '../../../shared/protocol/history'
 import { HostError } from '../../../shared/protocol/messages'
 import type { Params } from '../../../shared/protocol/methods'
 import type { Environment } from '../../agents/descriptor'
@@ -10,8 +10,8 @@ import { applyDifference, cleanEnvironment } from '../environment/variables'
 import { gatherFacts } from '../plan/facts'
 import { holderInside, holderOutside } from '../plan/holders'
 import { type LaunchPlan, plan } from '../plan/plan'
+import { keepCopy } from './copy-chores'
 import type { History } from './history'
-import { keepCopy } from './keeper'
 import { recordOfSession, withSessionLock } from './session-record'
 
 type Request = Params<'history.ask'>
@@ -68,8 +68,10 @@ async function runTurn(
   const { cwd } = invocation
   const env = applyDifference(invocation.env, { ...parts.env, PWD: cwd })
   const turn = { ...invocation, args: parts.args, env }
-  const afterwards = oneShot.prepare?.(session, turn)
-  const output = await runProgram(turn, { input: parts.input, signal }).finally(afterwards)
+  const { stores } = history.context
+  const output = await stores.aroundTurn(descriptor, session, turn, () =>
+    runProgram(turn, { input: parts.input, signal }),
+  )
   const { sessionId, text, error } = oneShot.read(output)
   if (error !== null || output.status !== 0)
     throw new HostError(
@@ -78,7 +80,7 @@ async function runTurn(
     )
 
   // A compression during the turn gives the conversation a new id.
-  const after = await descriptor.findSession(session, env)
+  const after = await stores.findSession(descriptor, session, env)
   const tip = after.kind === 'found' ? after.session.id : session.id
   if (sessionId !== session.id && sessionId !== tip) {
     const used = sessionId
@@ -86,8 +88,8 @@ async function runTurn(
       : 'did not say which session it used'
     throw new HostError('failed', `${name} was asked for session ${session.id}, but ${used}.`)
   }
-  if (history.context.stores.kept.find(asked))
-    await history.changes.run(() => keepCopy(history, keyOf(asked)))
+  if (await stores.kept.find(asked))
+    await history.inTurn(asked, () => keepCopy(history.context, asked))
   return { sessionId: tip, cwd, text, warnings }
 }
 
@@ -101,7 +103,7 @@ export class Asks {
     this.running.set(request.askId, stop)
     try {
       const session = await this.history.require(request.session, 'ask')
-      return await withSessionLock(this.history, session, () =>
+      return await withSessionLock(this.history.context, session, () =>
         runTurn(this.history, session, request, stop.signal),
       )
     } finally {

@@ -10,11 +10,13 @@ import {
 import { HostError, messageOf } from '../../../shared/protocol/messages'
 import type { Params, Result } from '../../../shared/protocol/methods'
 import { agentName, findAgent } from '../../agents/lookup'
+import type { SessionCopies } from '../agent-stores/copies'
+import type { SessionCopy } from '../agent-stores/copy-files'
 import { gatherFacts } from '../plan/facts'
 import { holderInside, holderOutside } from '../plan/holders'
 import type { AgentFacts } from '../plan/plan'
+import { emptyOldTrash, keepCopy } from './copy-chores'
 import type { History } from './history'
-import { emptyOldTrash, keepCopy } from './keeper'
 import { recordOfSession, withSessionLock } from './session-record'
 
 /** The agent's commands do not need the session's folder, which may be gone. */
@@ -34,15 +36,15 @@ export async function renameSession(
   { session: key, title }: Params<'history.rename'>,
 ): Promise<Result<'history.rename'>> {
   const session = await history.require(key, 'rename')
-  const earlier = history.notes.about(session).findLast(({ renamed }) => renamed)?.renamed
+  const earlier = (await history.notesAbout(session)).findLast(({ renamed }) => renamed)?.renamed
   const over = [...(earlier?.over ?? []), session.title]
-  history.notes.change(session, { renamed: { to: title, over } })
+  await history.note(session, { renamed: { to: title, over } })
   const warnings: string[] = []
   const { descriptor, intent } = await factsOf(history, session)
   if (descriptor.history?.rename && !session.onlyKept) {
     try {
-      await descriptor.history.rename(session, title, intent.invocation)
-      history.notes.change(session, { renamed: { to: title, over: [] } })
+      await history.context.stores.renameSession(session, title, intent.invocation)
+      await history.note(session, { renamed: { to: title, over: [] } })
     } catch (error) {
       warnings.push(`It is renamed in Reprise, but not in ${descriptor.name}: ${messageOf(error)}`)
     }
@@ -56,7 +58,7 @@ export async function pinSession(
 ): Promise<SessionSummary> {
   const session = await history.require(key, 'pin')
   try {
-    if (pinned) await history.changes.run(() => keepCopy(history, keyOf(session)))
+    if (pinned) await history.inTurn(session, () => keepCopy(history.context, session))
   } catch (error) {
     throw new HostError(
       'failed',
@@ -64,7 +66,7 @@ export async function pinSession(
     )
   }
   for (const one of keysOf(session))
-    history.notes.change(one, { pinned: pinned && one.id === session.id, deletedAt: null })
+    await history.note(one, { pinned: pinned && one.id === session.id, deletedAt: null })
   return history.require(key)
 }
 
@@ -73,28 +75,25 @@ async function removeEverywhere(
   session: SessionSummary,
   facts: AgentFacts,
 ): Promise<void> {
+  const { stores } = history.context
+  const { kept, trash } = stores
   const key = keyOf(session)
-  const kept = keysOf(session).flatMap((one) => history.context.stores.kept.find(one) ?? [])
-  await history.run('discard', 'trash', key)
-  await history.run(
-    'copy',
-    'trash',
-    key,
-    session.title,
-    session.onlyKept ? kept.at(-1)?.folder : undefined,
-  )
-  // First, so that a crash from here on cannot lead to the session being put back.
-  for (const copy of kept) await history.run('discard', 'kept', copy)
+  const found = await Promise.all(keysOf(session).map((one) => kept.find(one)))
+  const copies = found.filter((copy) => copy !== null)
+  await trash.clear(key)
+  await trash.make(key, session.title, session.onlyKept ? copies.at(-1)?.folder : undefined)
+  // Kept copies go first, so that a crash from here on cannot lead to the session being put back.
+  for (const copy of copies) await kept.discard(copy)
   if (session.onlyKept) return
   try {
-    await facts.descriptor.history?.remove(key, idsOf(session), facts.intent.invocation)
+    await stores.removeSession(key, idsOf(session), facts.intent.invocation)
     for (const one of keysOf(session))
-      if (await history.run('isInStore', one)) throw new Error(`it is still in ${session.store}.`)
+      if (await history.isInStore(one)) throw new Error(`it is still in ${session.store}.`)
   } catch (error) {
-    // Some of its parts may have gone already.
-    await history.run('putBack', 'trash', key)
-    await history.run('discard', 'trash', key)
-    if (kept.length > 0) await keepCopy(history, key)
+    // Some of the session's parts may have gone already.
+    await trash.putBack(key)
+    await trash.clear(key)
+    if (copies.length > 0) await keepCopy(history.context, key)
     throw error
   }
 }
@@ -116,47 +115,50 @@ export async function deleteSession(
     } catch (error) {
       throw new HostError('failed', `${which} was not deleted: ${messageOf(error)}`)
     }
-    history.notes.change(session, {
+    await history.note(session, {
       deletedAt: Math.max(Date.now(), Date.parse(session.updatedAt)),
     })
-    await emptyOldTrash(history)
+    await emptyOldTrash(history.context.stores.trash)
   }
-  await withSessionLock(history, session, () => history.changes.run(remove))
+  await withSessionLock(history.context, session, () => history.inTurn(session, remove))
 }
 
-export function undeleteSession(
+/** @param named an id, the start of an id, or a title */
+function findDeleted(trash: SessionCopies, named: string): SessionCopy {
+  const deleted = trash.list().sort((a, b) => b.madeAt - a.madeAt)
+  const matches = deleted.filter((one) => one.id.startsWith(named) || one.title === named)
+  const copy = matches.find((one) => one.id === named) ?? (matches.length === 1 && matches[0])
+  if (copy) return copy
+  const others = (matches.length > 0 ? matches : deleted)
+    .slice(0, 10)
+    .map((one) => `\n  ${one.id}  ${one.title}`)
+  const what = matches.length > 0 ? 'several sessions' : 'no session'
+  const choices = others.length > 0 ? ` These can be brought back:${others.join('')}` : ''
+  throw new HostError(
+    'not-found',
+    `"${named}" names ${what} deleted in the last ${TRASH_DAYS} days.${choices}`,
+  )
+}
+
+export async function undeleteSession(
   history: History,
   { id }: Params<'history.undelete'>,
 ): Promise<SessionSummary> {
-  return history.changes.run(async () => {
-    const deleted = history.trash.list().sort((a, b) => b.madeAt - a.madeAt)
-    const named = deleted.filter((one) => one.id.startsWith(id) || one.title === id)
-    const copy = named.find((one) => one.id === id) ?? (named.length === 1 ? named[0] : null)
-    if (!copy) {
-      const others = (named.length > 0 ? named : deleted)
-        .slice(0, 10)
-        .map((one) => `\n  ${one.id}  ${one.title}`)
-      const what = named.length > 0 ? 'several sessions' : 'no session'
-      const choices = others.length > 0 ? ` These can be brought back:${others.join('')}` : ''
-      throw new HostError(
-        'not-found',
-        `"${id}" names ${what} deleted in the last ${TRASH_DAYS} days.${choices}`,
-      )
-    }
-    const key = keyOf(copy)
+  const { stores, login } = history.context
+  const copy = findDeleted(stores.trash, id)
+  const key = keyOf(copy)
+  return history.inTurn(key, async () => {
     try {
-      // One that is there again, as from a backup, may have gone further than the copy.
-      const lookup = await findAgent(key.agent)?.findSession(
-        key,
-        await history.context.login.base(),
-      )
-      if (lookup?.kind !== 'found') await history.run('putBack', 'trash', key)
+      // A session that is in its store again, as from a backup, may have gone further than the copy.
+      const agent = findAgent(key.agent)
+      const lookup = agent && (await stores.findSessionOrThrow(agent, key, await login.base()))
+      if (lookup?.kind !== 'found') await stores.trash.putBack(key)
     } catch (error) {
       throw new HostError('failed', `Session ${key.id} could not be put back: ${messageOf(error)}`)
     }
-    history.notes.change(key, { deletedAt: null })
+    await history.note(key, { deletedAt: null })
     const session = await history.require(key)
-    await history.run('discard', 'trash', key)
+    await stores.trash.discard(copy)
     return session
   })
 }

@@ -1,7 +1,7 @@
 // This machine's past conversations. It needs no running host, so the command line can use it too.
 
-import { join } from 'node:path'
 import {
+  idsOf,
   keyOf,
   type SessionKey,
   type SessionList,
@@ -13,11 +13,14 @@ import type { Params } from '../../../shared/protocol/methods'
 import type { PaneId } from '../../../shared/protocol/pane'
 import { SerialQueue } from '../../base/async'
 import type { StatePaths } from '../../platform/paths'
-import { SessionCopies } from '../agent-stores/copies'
+import { NoAnswerError } from '../agent-stores/helpers/helper-pool'
+import { nameOfStore } from '../agent-stores/lanes'
 import type { LivePane } from '../pane/live-pane'
 import type { FactSources } from '../plan/sources'
+import type { SessionNote } from '../store/records'
+import type { Durability } from '../store/store'
+import { IndexLink, type Sources } from './index-link'
 import type { SessionNotes } from './notes'
-import { type Jobs, WorkerLink } from './worker-link'
 
 export interface HistoryContext extends FactSources {
   paths: StatePaths
@@ -26,49 +29,25 @@ export interface HistoryContext extends FactSources {
 }
 
 export class History {
-  readonly trash: SessionCopies
-  /** Keeping, deleting and putting back, so that none of them undoes another. */
-  readonly changes = new SerialQueue()
-  private readonly worker: WorkerLink
-  private setupFrom: unknown[] = []
+  private readonly index: IndexLink
+  /** By agent and real path of the store. */
+  private readonly changes = new Map<string, SerialQueue>()
+  private sources: { value: Sources; madeFrom: unknown[] } | null = null
 
   constructor(
     readonly context: HistoryContext,
     readonly notes: SessionNotes,
   ) {
-    const { historyIndex: index, kept, trash } = context.paths
-    this.trash = new SessionCopies(trash)
-    this.worker = new WorkerLink(join(context.bundleDir, 'history-worker.cjs'), {
-      index,
-      kept,
-      trash,
-    })
-  }
-
-  /** Runs a job on the index's thread. */
-  async run<J extends keyof Jobs>(
-    job: J,
-    ...args: Parameters<Jobs[J]>
-  ): Promise<ReturnType<Jobs[J]>> {
-    const env = await this.context.login.base()
-    const folders = this.context.settings().historyFolders
-    const from = [env, folders, this.notes.revision]
-    if (from.some((part, at) => part !== this.setupFrom[at])) {
-      const notes = this.notes.shown
-      const used = new Map(notes.map(({ agent, store }) => [`${agent} ${store}`, { agent, store }]))
-      this.worker.setup = { places: { env, folders, used: [...used.values()] }, notes }
-      this.setupFrom = from
-    }
-    return this.worker.run(job, ...args)
+    this.index = new IndexLink(context.bundleDir)
   }
 
   async list(request: Params<'history.list'>): Promise<SessionList | null> {
-    const list = await this.run('list', request)
+    const list = await this.index.run(await this.currentSources(), 'list', request)
     return list.digest === request.unless ? null : list
   }
 
-  read({ session, ...page }: Params<'history.read'>): Promise<TranscriptPage> {
-    return this.run('read', session, page)
+  async read({ session: key, ...page }: Params<'history.read'>): Promise<TranscriptPage> {
+    return this.index.run(await this.currentSources(), 'read', { key, page })
   }
 
   /** The session as it is now, unless the action is one that it refuses. */
@@ -76,19 +55,76 @@ export class History {
     key: SessionKey,
     action?: keyof SessionSummary['refusals'],
   ): Promise<SessionSummary> {
-    const session = await this.run('find', keyOf(key))
-    if (!session)
+    const session = await this.index.run(await this.currentSources(), 'find', keyOf(key))
+    if (!session) {
+      this.refuseIfSkipped(key)
       throw new HostError('not-found', `Session ${key.id} is no longer in ${key.store}.`)
+    }
     const refusal = action && session.refusals[action]
     if (refusal) throw new HostError('failed', `Session ${key.id} does not allow that. ${refusal}`)
     return session
   }
 
+  /** Whether the agent's own store has the session, whatever the notes say. */
+  async isInStore(key: SessionKey): Promise<boolean> {
+    const isThere = await this.index.run(await this.currentSources(), 'isInStore', keyOf(key))
+    this.refuseIfSkipped(key)
+    return isThere
+  }
+
+  /** Keeping, deleting and putting back take turns in each store, so that none undoes another. */
+  async inTurn<T>(key: SessionKey, change: () => Promise<T>): Promise<T> {
+    const name = `${key.agent} ${await this.context.stores.realPath(key)}`
+    const queue = this.changes.get(name) ?? new SerialQueue()
+    this.changes.set(name, queue)
+    return queue.run(change)
+  }
+
   putBack(key: SessionKey): Promise<void> {
-    return this.changes.run(() => this.run('putBack', 'kept', key))
+    return this.inTurn(key, () => this.context.stores.kept.putBack(key))
+  }
+
+  /** The notes for each id that the conversation has had, oldest first. */
+  async notesAbout(session: SessionSummary): Promise<SessionNote[]> {
+    const keys = idsOf(session).map((id) => this.keyOfNote({ ...keyOf(session), id }))
+    return (await Promise.all(keys)).flatMap((key) => this.notes.get(key) ?? [])
+  }
+
+  async note(key: SessionKey, patch: Partial<SessionNote>, durability?: Durability): Promise<void> {
+    this.notes.change(await this.keyOfNote(key), patch, durability)
   }
 
   stop(): Promise<void> {
-    return this.worker.stop()
+    return this.index.stop()
+  }
+
+  /** A session's note may have been made through another path to the same store. */
+  private async keyOfNote(key: SessionKey): Promise<SessionKey> {
+    if (this.notes.get(key)) return key
+    const realPath = (one: SessionKey): Promise<string> =>
+      this.context.stores.realPath(one).catch(() => one.store)
+    for (const note of this.notes.all) {
+      const isSameId = note.agent === key.agent && note.id === key.id
+      if (isSameId && (await realPath(note)) === (await realPath(key))) return note
+    }
+    return key
+  }
+
+  private refuseIfSkipped(key: SessionKey): void {
+    if (this.index.isSkipping(key.store)) throw new NoAnswerError(nameOfStore(key))
+  }
+
+  private async currentSources(): Promise<Sources> {
+    const { login, settings, paths } = this.context
+    const env = await login.base()
+    const folders = settings().historyFolders
+    const madeFrom = [env, folders, this.notes.revision]
+    if (this.sources?.madeFrom.every((part, at) => part === madeFrom[at])) return this.sources.value
+    const notes = this.notes.shown
+    const used = new Map(notes.map(({ agent, store }) => [`${agent} ${store}`, { agent, store }]))
+    const places = { env, folders, used: [...used.values()] }
+    const value = { indexFile: paths.historyIndex, keptFolder: paths.kept, places, notes }
+    this.sources = { value, madeFrom }
+    return value
   }
 }

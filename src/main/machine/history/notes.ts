@@ -1,19 +1,13 @@
 // What Reprise itself knows of a session: the user's title, pin and deletion, and its last launch.
 
 import { isDeepStrictEqual } from 'node:util'
-import {
-  idsOf,
-  keyOf,
-  type SessionKey,
-  type SessionSummary,
-} from '../../../shared/protocol/history'
-import type { PaneRecord, SessionNote } from '../store/records'
-import { keyOfRecord, keyText } from '../store/session-keys'
+import { keyOf, type SessionKey } from '../../../shared/protocol/history'
+import type { SessionNote } from '../store/records'
+import { literalKey } from '../store/session-keys'
 import type { Durability } from '../store/store'
+import type { ShownNote } from './index/listing'
 
-/** The part that the list needs. */
-export type ShownNote = Omit<SessionNote, 'ran'> & { cwd: string | null }
-
+/** Notes go by the store's path as it is written. `History` matches other paths to the same store. */
 export class SessionNotes {
   /** Rises with every change. */
   revision = 0
@@ -24,7 +18,7 @@ export class SessionNotes {
     stored: SessionNote[],
     private readonly save: (note: SessionNote, durability: Durability) => void,
   ) {
-    this.notes = new Map(stored.map((note) => [keyText(note), note]))
+    this.notes = new Map(stored.map((note) => [literalKey(note), note]))
   }
 
   get all(): SessionNote[] {
@@ -35,30 +29,17 @@ export class SessionNotes {
     return this.all.map(({ ran, ...note }) => ({ ...note, cwd: ran?.launch.cwd ?? null }))
   }
 
-  /** Those for each id that the conversation has had, oldest first. */
-  about(session: SessionSummary): SessionNote[] {
-    return idsOf(session).flatMap((id) => this.notes.get(keyText({ ...keyOf(session), id })) ?? [])
+  get(key: SessionKey): SessionNote | undefined {
+    return this.notes.get(literalKey(key))
   }
 
   change(key: SessionKey, patch: Partial<SessionNote>, durability: Durability = 'synced'): void {
     const blank = { ...keyOf(key), renamed: null, pinned: false, deletedAt: null, ran: null }
-    const before = this.notes.get(keyText(key)) ?? blank
+    const before = this.notes.get(literalKey(key)) ?? blank
     const note = { ...before, ...patch }
     if (isDeepStrictEqual(before, note)) return
     this.save(note, durability)
-    this.notes.set(keyText(key), note)
+    this.notes.set(literalKey(key), note)
     this.revision++
-  }
-
-  /** So that the session can be started the same way once its pane has moved on. */
-  rememberLaunch(record: PaneRecord): void {
-    const { launch, session } = record
-    const key = keyOfRecord(record)
-    if (!key || !launch || !session) return
-    this.change(
-      key,
-      { ran: { launch, bypassesPermissions: session.bypassesPermissions } },
-      'written',
-    )
   }
 }

@@ -5,7 +5,6 @@ import { randomId } from '../../../shared/protocol/pane'
 import { LOCAL_HOST } from '../../../shared/protocol/state'
 import { type AgentCommand, recogniseAgent } from '../../agents/command-line'
 import type { Environment, Invocation } from '../../agents/descriptor'
-import type { Inspection } from '../../agents/history-contract'
 import { homeOf } from '../../agents/kit/environment'
 import { maskArguments } from '../../base/secrets'
 import { type ProcessInfo, processTable, processTree } from '../../platform/processes'
@@ -45,14 +44,13 @@ async function examine(
   const { agent, program, args } = command
   const base = await context.login.base()
   const own = await variablesOf(pid, ['HOME', 'REPRISE_LAUNCH', ...agent.variables.store])
-  // Another user's, one in a sandbox with a home of its own, or one that a Reprise already follows.
+  // Left out: other users' agents, agents in a sandbox with its own home, and agents in panes.
   if (own.HOME !== homeOf(base) || own.REPRISE_LAUNCH) return null
 
   const whole = await processTable.environment(pid)
   const cwd = await processTable.cwd(pid)
   const invocation = { program, args, cwd: cwd ?? homeOf(base), env: whole ?? { ...base, ...own } }
-  const unknown: Inspection = { doubt: `${agent.name} does not show which session it has.` }
-  const found = (await agent.inspect?.({ ...invocation, processes })) ?? unknown
+  const found = await context.stores.inspect(agent, { ...invocation, processes })
   const shown: OutsideAgent = {
     ...{ pid, host: LOCAL_HOST, agent: agent.id, cwd, sessionId: null, title: null },
     argv: whole && maskArguments([...program, ...args]),
@@ -68,7 +66,9 @@ async function examine(
   if ('doubt' in found) return refused(found.doubt)
   if (!cwd) return refused('Its folder cannot be told.')
 
-  const lookup = await agent.findSession(found.session, invocation.env)
+  const lookup = await context.stores.findSession(agent, found.session, invocation.env)
+  if (lookup.kind === 'unreadable')
+    return refused(`Its session could not be looked up: ${lookup.cause}`)
   if (lookup.kind === 'missing') return refused('It has no conversation yet.')
   shown.sessionId = found.session.id
   shown.status = found.isIdle === null ? 'unknown' : found.isIdle ? 'idle' : 'working'

@@ -13,11 +13,11 @@ import { recordLaunch } from '../launch/launch-record'
 import type { FactSources } from '../plan/sources'
 import { tryLock } from '../store/lock'
 import { type Launch, newPaneRecord, type PaneRecord } from '../store/records'
-import { keyText } from '../store/session-keys'
-import type { History } from './history'
+import { literalKey } from '../store/session-keys'
+import type { History, HistoryContext } from './history'
 
 export async function launchFromSettings(
-  context: FactSources,
+  context: Pick<FactSources, 'login' | 'settings'>,
   agentId: string,
   cwd: string,
 ): Promise<Launch> {
@@ -33,16 +33,16 @@ export async function launchFromSettings(
   return recordLaunch({ command, origin: 'host', cwd, actual, login, given: login, fromSettings })
 }
 
-/** It is launched as it last was in a pane, or else as the settings say. */
+/** The record has the launch that the session last had in a pane, or else the settings' launch. */
 export async function recordOfSession(
-  { context, notes }: History,
+  history: Pick<History, 'context' | 'notesAbout'>,
   session: SessionSummary,
   cwd: string,
   paneId = 'p_none',
 ): Promise<PaneRecord> {
   const { id, store, title, agent } = session
-  const ran = notes.about(session).findLast((note) => note.ran)?.ran
-  const launch = ran?.launch ?? (await launchFromSettings(context, agent, cwd))
+  const ran = (await history.notesAbout(session)).findLast((note) => note.ran)?.ran
+  const launch = ran?.launch ?? (await launchFromSettings(history.context, agent, cwd))
   return newPaneRecord({
     id: paneId,
     cwd,
@@ -59,12 +59,16 @@ export async function recordOfSession(
 
 /** Keeps two commands, with or without a host, from changing one session at once. */
 export async function withSessionLock<T>(
-  { context: { paths } }: History,
+  { paths, stores }: Pick<HistoryContext, 'paths' | 'stores'>,
   key: SessionKey,
   job: () => Promise<T>,
 ): Promise<T> {
   makeRuntimeFolder(paths)
-  const name = createHash('sha256').update(keyText(key)).digest('hex').slice(0, 24)
+  const store = await stores.realPath(key)
+  const name = createHash('sha256')
+    .update(literalKey({ ...key, store }))
+    .digest('hex')
+    .slice(0, 24)
   const release = tryLock(join(paths.runtime, `session-${name}.lock`))
   if (!release)
     throw new HostError('failed', `Session ${key.id} is in use by another "reprise ask" or delete.`)

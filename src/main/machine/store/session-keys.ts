@@ -4,11 +4,16 @@ import type { PaneRecord } from './records'
 
 const realStores = new Map<string, string>()
 
-/** The same for every path to a store. */
-export function keyText({ agent, store, id }: SessionKey): string {
-  const real = realStores.get(store) ?? canonical(store)
-  realStores.set(store, real)
-  return JSON.stringify([agent, real, id])
+/** Touches no file, so two paths to one store give two texts. */
+export function literalKey({ agent, store, id }: SessionKey): string {
+  return JSON.stringify([agent, store, id])
+}
+
+/** The same for every path to a store. It blocks on a dead mount: see `AgentStores.realPath`. */
+export function keyText(key: SessionKey): string {
+  const real = realStores.get(key.store) ?? canonical(key.store)
+  realStores.set(key.store, real)
+  return literalKey({ ...key, store: real })
 }
 
 /** Null until the pane has a conversation. */

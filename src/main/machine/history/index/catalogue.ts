@@ -9,6 +9,7 @@ import { Chunker } from './chunker'
 import type { IndexFile } from './index-file'
 import type { FoundSession, Survey } from './survey'
 import { timeOf } from './times'
+import type { Visits } from './visits'
 
 /** What has been learned from a transcript, up to `cursor`. */
 interface Progress {
@@ -62,13 +63,16 @@ export class Catalogue {
   /** Why transcripts could not be read. They are tried again after the next survey. */
   readonly problems = new Map<Transcript, string>()
   private transcripts = new Map<string, Transcript>()
-  /** The newest last. */
+  /** Transcripts with something left to read, the newest last. */
   private queue: Transcript[] = []
   private removed: number[] = []
   private survey: Survey | null = null
   private loadedAt: unknown = null
 
-  constructor(private readonly index: IndexFile) {}
+  constructor(
+    private readonly index: IndexFile,
+    private readonly visits: Visits,
+  ) {}
 
   get all(): Transcript[] {
     return [...this.transcripts.values()]
@@ -96,7 +100,7 @@ export class Catalogue {
     if (this.survey) this.reconcile(this.survey)
   }
 
-  /** What a store that cannot be read used to have stays listed. */
+  /** Sessions of a store that cannot be read stay listed. */
   reconcile(survey: Survey): void {
     this.survey = survey
     const found = new Map<string, FoundSession>()
@@ -138,7 +142,7 @@ export class Catalogue {
     })
   }
 
-  /** Reads these to their ends, ahead of the rest. */
+  /** Reads the wanted transcripts to their ends, ahead of the rest. */
   finish(isWanted: (transcript: Transcript) => boolean): void {
     if (!this.queue.some(isWanted)) return
     this.inTransaction(() => {
@@ -152,6 +156,7 @@ export class Catalogue {
       this.index.write(() => {
         this.catchUp()
         change()
+        this.visits.leave()
       })
     } catch (error) {
       // What is in memory has run ahead of what was rolled back.
@@ -162,7 +167,7 @@ export class Catalogue {
     }
   }
 
-  /** @returns whether it is done with */
+  /** @returns whether the transcript was read to its end, or cannot be read */
   private readOn(transcript: Transcript, deadline: number): boolean {
     const history = findAgent(transcript.agent)?.history
     const { stored } = transcript
@@ -170,7 +175,7 @@ export class Catalogue {
     // The agent's database fails with the same errors as the index, and must not be taken for it.
     const fromStore = <T>(read: () => T): T | null => {
       try {
-        return read()
+        return this.visits.visit(transcript.store, read)
       } catch (error) {
         const cause = messageOf(error)
         this.problems.set(

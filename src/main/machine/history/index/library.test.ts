@@ -12,7 +12,8 @@ import fc from 'fast-check'
 import { expect, test, vi } from 'vitest'
 import { AGENTS } from '../../../agents/registry'
 import { DAMAGE, fixture, put } from '../../../agents/test-support'
-import { claudeLines, START, scratchStores, uuid } from '../test-support/stores'
+import { makeCopy, putCopyBack } from '../../agent-stores/copy-files'
+import { claudeLines, START, scratchStores, uuid } from './test-support/stores'
 
 const CODEX_FILE =
   '.codex/sessions/2026/12/25/rollout-2026-12-25T05-50-36-01a2abc0-4eea-7133-bf8f-b47e49cd6642.jsonl'
@@ -165,10 +166,10 @@ test('a kept copy is listed once the original has gone, and a deleted session on
   const stores = scratchStores()
   const key = { agent: 'claude', store: join(stores.home, '.claude'), id: uuid(1) }
   stores.claude(1, ['kept', 'answer'])
-  stores.kept.make(key, null)
+  makeCopy({ shelf: stores.kept, key, title: null })
   rmSync(stores.claudeFile(1))
   expect(stores.list({ query: 'answer' }).sessions).toMatchObject([{ ...key, onlyKept: true }])
-  stores.kept.putBack(key)
+  putCopyBack({ shelf: stores.kept, key })
   expect(stores.list().sessions).toMatchObject([{ ...key, onlyKept: false }])
 
   const withNote = stores.open(

@@ -1,4 +1,4 @@
-// The index's thread: answers requests, and between them reads transcripts a slice at a time.
+// The index at work: answers requests, and between them reads transcripts a slice at a time.
 
 import { createHash } from 'node:crypto'
 import {
@@ -13,15 +13,13 @@ import {
 import { HostError, messageOf } from '../../../../shared/protocol/messages'
 import type { Params } from '../../../../shared/protocol/methods'
 import { errorCode } from '../../../base/files'
-import type { SessionCopies } from '../../agent-stores/copies'
-import { keyText } from '../../store/session-keys'
-import type { ShownNote } from '../notes'
 import { Catalogue } from './catalogue'
 import { IndexFile, isIndexDamage, removeIndex } from './index-file'
-import { type Listed, Listing } from './listing'
+import { type Listed, Listing, type ShownNote } from './listing'
 import { type PageRequest, readPage } from './pages'
 import { Search } from './search'
 import { type StorePlaces, surveyStores } from './survey'
+import type { Visits } from './visits'
 
 export interface LibrarySetup {
   places: StorePlaces
@@ -47,7 +45,8 @@ export class Library {
 
   constructor(
     private readonly file: string,
-    private readonly kept: SessionCopies,
+    private readonly keptFolder: string,
+    private readonly visits: Visits,
   ) {}
 
   get isWorking(): boolean {
@@ -100,18 +99,21 @@ export class Library {
     })
   }
 
-  /** As it is now. Null if it is gone. */
+  /** The session as it is now, or null if it is gone. */
   find(key: SessionKey): SessionSummary | null {
     return this.use((catalogue, index) => this.lookUp(catalogue, index, key, 0)?.summary ?? null)
   }
 
-  /** Whether the agent's own store has it, whatever the notes say. */
+  /** Whether the agent's own store has the session, whatever the notes say. */
   isInStore({ agent, store, id }: SessionKey): boolean {
     return this.use((catalogue) => {
       this.survey(catalogue, 0)
-      const wanted = keyText({ agent, store, id })
+      const wanted = this.visits.nameOf({ agent, store, id })
       return catalogue.all.some(
-        (one) => !one.onlyKept && one.stored.ids.includes(id) && keyText({ ...one, id }) === wanted,
+        (one) =>
+          !one.onlyKept &&
+          one.stored.ids.includes(id) &&
+          this.visits.nameOf({ ...one, id }) === wanted,
       )
     })
   }
@@ -122,7 +124,7 @@ export class Library {
         this.lookUp(catalogue, index, key, SURVEY_LIFE_MS) ?? this.lookUp(catalogue, index, key, 0)
       if (!listed)
         throw new HostError('not-found', `Session ${key.id} is no longer in ${key.store}.`)
-      return readPage(index, listed.transcript, request)
+      return readPage(index, listed.transcript, request, this.visits)
     })
   }
 
@@ -140,8 +142,9 @@ export class Library {
   private survey(catalogue: Catalogue, maxAge: number): void {
     const startedAt = performance.now()
     if (startedAt - this.surveyed.at < maxAge) return
-    const survey = surveyStores(this.setup.places, this.kept)
+    const survey = surveyStores(this.setup.places, this.keptFolder, this.visits)
     catalogue.reconcile(survey)
+    this.visits.leave()
     const at = performance.now()
     this.surveyed = { at, ms: at - startedAt, problems: survey.problems }
     // A turn or two is read at once, so that a list does not flicker to "indexing" for it.
@@ -150,10 +153,7 @@ export class Library {
 
   private viewOf(catalogue: Catalogue, index: IndexFile): { listing: Listing; search: Search } {
     if (this.view?.revision !== catalogue.revision) {
-      const listing = new Listing(
-        catalogue.all,
-        new Map(this.setup.notes.map((note) => [keyText(note), note])),
-      )
+      const listing = new Listing(catalogue.all, this.setup.notes, (key) => this.visits.nameOf(key))
       this.view = { revision: catalogue.revision, listing, search: new Search(index, listing) }
     }
     return this.view
@@ -177,7 +177,7 @@ export class Library {
       if (this.open && !this.open.index.isStillThere) this.close()
       if (!this.open) {
         const index = new IndexFile(this.file)
-        this.open = { index, catalogue: new Catalogue(index) }
+        this.open = { index, catalogue: new Catalogue(index, this.visits) }
       }
       this.open.catalogue.catchUp()
       const result = job(this.open.catalogue, this.open.index)

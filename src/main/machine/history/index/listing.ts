@@ -1,18 +1,20 @@
 // From transcripts and the user's notes to the list that clients see.
 
-import { idsOf, type SessionSummary } from '../../../../shared/protocol/history'
+import { idsOf, type SessionKey, type SessionSummary } from '../../../../shared/protocol/history'
 import { LOCAL_HOST } from '../../../../shared/protocol/state'
 import { findAgent } from '../../../agents/lookup'
 import { cleanTitle } from '../../../base/titles'
-import { keyText } from '../../store/session-keys'
-import type { ShownNote } from '../notes'
+import type { SessionNote } from '../../store/records'
 import type { Transcript } from './catalogue'
 import { timeOf } from './times'
+
+/** The part of a note that the list needs. */
+export type ShownNote = Omit<SessionNote, 'ran'> & { cwd: string | null }
 
 export interface Listed {
   transcript: Transcript
   summary: SessionSummary
-  /** In the index. */
+  /** The transcript's row in the index. */
   row: number
   at: number
   /** The conversation that it folds under, or itself. */
@@ -26,11 +28,13 @@ function refusingAll(why: string): SessionSummary['refusals'] {
   return { resume: why, ask: why, rename: why, pin: why, delete: why }
 }
 
-function listOne(transcript: Transcript, notes: Map<string, ShownNote>): Listed | null {
+function listOne(
+  transcript: Transcript,
+  noteOf: (key: SessionKey) => ShownNote | undefined,
+): Listed | null {
   const { agent, store, stored, read, onlyKept } = transcript
   const { facts: outside = {}, ids } = stored
-  const own =
-    notes.size > 0 ? ids.flatMap((id) => notes.get(keyText({ agent, store, id })) ?? []) : []
+  const own = ids.flatMap((id) => noteOf({ agent, store, id }) ?? [])
   const at = read.lastAt ?? timeOf(stored.changedAt) ?? 0
   // Something may write a deleted session's file again. Only a new turn brings it back.
   if (!read.hasMessages || own.some(({ deletedAt }) => deletedAt !== null && at <= deletedAt))
@@ -72,12 +76,20 @@ export class Listing {
   readonly all: Listed[]
   private readonly byKey = new Map<string, Listed>()
 
-  constructor(transcripts: Transcript[], notes: Map<string, ShownNote>) {
-    this.all = transcripts.flatMap((transcript) => listOne(transcript, notes) ?? [])
+  /** @param nameOf gives the same text for every path to a session's store */
+  constructor(
+    transcripts: Transcript[],
+    notes: ShownNote[],
+    private readonly nameOf: (key: SessionKey) => string,
+  ) {
+    const byName = new Map(notes.map((note) => [nameOf(note), note]))
+    const noteOf = (key: SessionKey): ShownNote | undefined =>
+      byName.size > 0 ? byName.get(nameOf(key)) : undefined
+    this.all = transcripts.flatMap((transcript) => listOne(transcript, noteOf) ?? [])
     this.all.sort((a, b) => Number(b.summary.pinned) - Number(a.summary.pinned) || b.at - a.at)
     for (const listed of this.all) {
       const { agent, store } = listed.summary
-      for (const id of idsOf(listed.summary)) this.byKey.set(keyText({ agent, store, id }), listed)
+      for (const id of idsOf(listed.summary)) this.byKey.set(nameOf({ agent, store, id }), listed)
     }
     for (const listed of this.all) {
       listed.root = this.rootOf(listed)
@@ -88,8 +100,8 @@ export class Listing {
   }
 
   /** By any id that the conversation has had. */
-  find(key: Parameters<typeof keyText>[0]): Listed | undefined {
-    return this.byKey.get(keyText(key))
+  find(key: SessionKey): Listed | undefined {
+    return this.byKey.get(this.nameOf(key))
   }
 
   /** A child whose parent has gone stands alone, so that it can still be found and deleted. */

@@ -6,6 +6,7 @@ import { findAgent } from '../../../agents/lookup'
 import type { Transcript } from './catalogue'
 import type { IndexFile } from './index-file'
 import { timeOf } from './times'
+import type { Visits } from './visits'
 
 export interface PageRequest {
   /** With neither, the last page. */
@@ -39,8 +40,9 @@ function entriesOf({ entries = [], position, time }: Step, whole: boolean): Tran
 
 export function readPage(
   index: IndexFile,
-  { agent, stored, row }: Transcript,
+  { agent, store, stored, row }: Transcript,
   { from, before = Number.MAX_SAFE_INTEGER, whole = false }: PageRequest,
+  visits: Visits,
 ): TranscriptPage {
   const startsBefore = (position: number, count: number): number[] =>
     index.startsBefore(row ?? 0, position, count)
@@ -52,7 +54,7 @@ export function readPage(
   }
   const most = whole ? WHOLE_PAGE : PAGE
   let length = 0
-  try {
+  const fill = (): TranscriptPage => {
     for (const step of findAgent(agent)?.history?.read(stored, start) ?? []) {
       if (!step.entries?.length) continue
       const isFull =
@@ -63,8 +65,11 @@ export function readPage(
         length += entry.text.length
       }
     }
+    return page
+  }
+  try {
+    return visits.visit(store, fill)
   } catch (error) {
     throw new HostError('failed', `${stored.file} cannot be read: ${messageOf(error)}`)
   }
-  return page
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { scratchStores } from '../test-support/stores'
+import { scratchStores } from './test-support/stores'
 
 const marked = ({ snippet, match }) => match.ranges.map((range) => snippet.slice(...range))
 

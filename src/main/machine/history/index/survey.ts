@@ -2,6 +2,7 @@
 
 import { readdirSync, statSync } from 'node:fs'
 import { resolve } from 'node:path'
+import { isInFolder } from '../../../../shared/protocol/history'
 import { messageOf } from '../../../../shared/protocol/messages'
 import type { AgentDescriptor, Environment } from '../../../agents/descriptor'
 import type { SessionHistory, StoredSession } from '../../../agents/history-contract'
@@ -9,11 +10,11 @@ import { homeOf } from '../../../agents/kit/environment'
 import { unlessMissing } from '../../../agents/kit/files'
 import { AGENTS } from '../../../agents/registry'
 import { withHome } from '../../../base/home'
-import { canonical } from '../../../platform/paths'
-import type { SessionCopies } from '../../agent-stores/copies'
+import { listCopies, wasDeleted } from '../../agent-stores/copy-files'
+import type { Visits } from './visits'
 
 export interface StorePlaces {
-  /** A login's. */
+  /** The login's environment. */
   env: Environment
   /** From the settings: each is a store, or a home folder that has some. */
   folders: string[]
@@ -32,78 +33,96 @@ export interface FoundSession {
 export interface Survey {
   sessions: FoundSession[]
   problems: string[]
-  /** It was not found, but is in a place that could not be read. */
+  /** For a session that was not found: whether it is in a place that could not be read. */
   isOutOfSight(session: FoundSession): boolean
 }
 
-function storesOf(agent: AgentDescriptor, history: SessionHistory, places: StorePlaces): string[] {
-  const inFolder = (folder: string): string[] => {
-    const asStore = history.isStore(folder)
-      ? agent.variables.store.map((name) => [name, folder])
-      : []
-    return history.stores({ HOME: folder, USERPROFILE: folder, ...Object.fromEntries(asStore) })
-  }
-  const all = [
-    ...history.stores(places.env),
-    ...places.used.flatMap((one) => (one.agent === agent.id ? one.store : [])),
-    ...places.folders.flatMap(inFolder),
-  ]
-  return [...Map.groupBy(all, canonical).values()].flatMap((names) => names[0] ?? [])
+/** Notes a failure as a problem with `what`, and gives null for it. */
+type Attempt = <T>(what: string, place: string, read: () => T) => T | null
+
+function storesInFolder(agent: AgentDescriptor, history: SessionHistory, folder: string): string[] {
+  const asStore = history.isStore(folder) ? agent.variables.store.map((name) => [name, folder]) : []
+  return history.stores({ HOME: folder, USERPROFILE: folder, ...Object.fromEntries(asStore) })
 }
 
-export function surveyStores(places: StorePlaces, kept: SessionCopies): Survey {
+/** @returns the stores from each source, with null for a source that could not be read */
+function storesOf(
+  agent: AgentDescriptor,
+  history: SessionHistory,
+  { env, used, folders }: StorePlaces,
+  attempt: Attempt,
+): (string[] | null)[] {
+  const what = `${agent.name}'s folder`
+  return [
+    attempt(what, what, () => history.stores(env)),
+    used.flatMap((one) => (one.agent === agent.id ? one.store : [])),
+    ...folders.map((folder) =>
+      attempt(`${what} in ${folder}`, folder, () => storesInFolder(agent, history, folder)),
+    ),
+  ]
+}
+
+/** @param keptFolder where Reprise's kept copies are */
+export function surveyStores(places: StorePlaces, keptFolder: string, visits: Visits): Survey {
   const sessions: FoundSession[] = []
   const problems: string[] = []
   const troubled = new Set<string>()
-  const attempt = <T>(what: string, read: () => T): T | null => {
+  const attempt: Attempt = (what, place, read) => {
     try {
-      return read()
+      return visits.visit(place, read)
     } catch (error) {
       problems.push(`${what} cannot be read: ${messageOf(error)}`)
       return null
     }
   }
+  const copies = listCopies(keptFolder)
   const home = homeOf(places.env)
-  const folders = places.folders
-    .map((folder) => resolve(home, withHome(folder, home)))
-    .filter((folder) => attempt('A folder in "historyFolders"', () => readdirSync(folder)))
-  const copies = kept.list()
+  const named = places.folders.map((folder) => resolve(home, withHome(folder, home)))
+  const folders = named.filter((folder) =>
+    attempt(`A folder in "historyFolders", ${folder},`, folder, () => readdirSync(folder)),
+  )
+  const hungFolders = named.filter((folder) => visits.skipped.includes(folder))
 
   for (const descriptor of Object.values(AGENTS)) {
     const { id: agent, name, history } = descriptor
     if (!history) continue
-    const stores = attempt(`${name}'s folder`, () =>
-      storesOf(descriptor, history, { ...places, folders }),
-    )
-    if (!stores) troubled.add(agent)
-    for (const store of stores ?? []) {
-      const scan = attempt(`${name}'s store in ${store}`, () => history.scan(store))
-      for (const stored of scan?.sessions ?? [])
-        sessions.push({ agent, store, stored, onlyKept: false })
-      for (const problem of scan?.problems ?? [])
-        problems.push(`Part of ${name}'s store cannot be read: ${problem}`)
+    const sources = storesOf(descriptor, history, { ...places, folders }, attempt)
+    if (sources.includes(null)) troubled.add(agent)
+    const paths = sources.flatMap((source) => source ?? [])
+    for (const [realPath, [store = realPath]] of Map.groupBy(paths, (one) =>
+      visits.realPath(one),
+    )) {
+      const scan = attempt(`${name}'s store in ${store}`, store, () => history.scan(store))
       if (!scan || scan.problems.length > 0) troubled.add(`${agent} ${store}`)
+      if (!scan) continue
+      for (const stored of scan.sessions) sessions.push({ agent, store, stored, onlyKept: false })
+      for (const problem of scan.problems)
+        problems.push(`Part of ${name}'s store cannot be read: ${problem}`)
 
-      const ids = new Set(scan?.sessions.flatMap((one) => one.ids))
+      const ids = new Set(scan.sessions.flatMap((one) => one.ids))
       const lost = copies.filter(
         (copy) =>
-          copy.agent === agent && !ids.has(copy.id) && canonical(copy.store) === canonical(store),
+          copy.agent === agent && !ids.has(copy.id) && visits.realPath(copy.store) === realPath,
       )
-      for (const copy of scan ? lost.filter((one) => !kept.wasDeleted(one)) : []) {
-        const inCopy = attempt('A kept copy', () => history.scan(copy.folder).sessions) ?? []
-        for (const stored of inCopy.filter((one) => !ids.has(one.ids[0])))
+      for (const copy of lost) {
+        const inCopy = attempt('A kept copy', store, () =>
+          wasDeleted(copy) ? [] : history.scan(copy.folder).sessions,
+        )
+        for (const stored of inCopy?.filter((one) => !ids.has(one.ids[0])) ?? [])
           sessions.push({ agent, store, stored, onlyKept: true })
       }
     }
   }
-  const isOutOfSight = ({ agent, store, stored }: FoundSession): boolean =>
-    troubled.has(agent) || (troubled.has(`${agent} ${store}`) && !isKnownGone(stored.file))
+  const isOutOfSight = (session: FoundSession): boolean =>
+    troubled.has(session.agent) ||
+    hungFolders.some((folder) => isInFolder(session.store, folder)) ||
+    (troubled.has(`${session.agent} ${session.store}`) && !isKnownGone(session, visits))
   return { sessions, problems, isOutOfSight }
 }
 
-function isKnownGone(file: string): boolean {
+function isKnownGone({ store, stored }: FoundSession, visits: Visits): boolean {
   try {
-    return unlessMissing(() => statSync(file)) === null
+    return visits.visit(store, () => unlessMissing(() => statSync(stored.file))) === null
   } catch {
     return false
   }

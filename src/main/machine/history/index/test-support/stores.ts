@@ -3,9 +3,9 @@ import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import Database from 'better-sqlite3'
 import { onTestFinished } from 'vitest'
-import { fixture, put, scratchFolder } from '../../../agents/test-support'
-import { SessionCopies } from '../../agent-stores/copies'
-import { Library } from '../index/library'
+import { fixture, put, scratchFolder } from '../../../../agents/test-support'
+import { Library } from '../library'
+import { Visits } from '../visits'
 
 export const START = Date.UTC(2025, 0, 1)
 
@@ -25,9 +25,9 @@ export function claudeLines(texts: string[], at = START, cwd = '/work/app'): str
 export function scratchStores() {
   const home = scratchFolder()
   const index = join(home, 'state/index.db')
-  const kept = new SessionCopies(join(home, 'state/kept'))
+  const kept = join(home, 'state/kept')
   const open = (folders: string[] = [], notes = []) => {
-    const library = new Library(index, kept)
+    const library = new Library(index, kept, new Visits())
     library.configure({ places: { env: { HOME: home }, folders, used: [] }, notes })
     onTestFinished(() => library.close())
     return library

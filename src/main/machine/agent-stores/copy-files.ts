@@ -1,0 +1,101 @@
+// Private copies of sessions, on disk. Each copy is a folder laid out as the agent's own store.
+// All but `listCopies` touch the agent's store, and so run only in a helper process.
+
+import { createHash } from 'node:crypto'
+import { existsSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import * as z from 'zod'
+import { keyOf, type SessionKey } from '../../../shared/protocol/history'
+import type { SessionHistory } from '../../agents/history-contract'
+import { namesIn, parseJson, textOrEmpty } from '../../agents/kit/files'
+import { findAgent } from '../../agents/lookup'
+import { makePrivateFolder, writePrivateFile } from '../../base/files'
+import { keyText } from '../store/session-keys'
+
+const label = z.object({
+  version: z.literal(1),
+  agent: z.string(),
+  store: z.string(),
+  id: z.string(),
+  title: z.string().nullable(),
+  madeAt: z.number(),
+})
+
+export interface SessionCopy extends z.infer<typeof label> {
+  folder: string
+}
+
+/** Where one session's copy is, or would be. */
+export interface CopyAddress {
+  /** The folder of kept copies, or the trash. */
+  shelf: string
+  key: SessionKey
+}
+
+function historyOf(agent: string): SessionHistory {
+  const history = findAgent(agent)?.history
+  if (!history) throw new Error(`This version of Reprise cannot copy sessions of "${agent}".`)
+  return history
+}
+
+/** The same for every path to the session's store. */
+function placeOf({ shelf, key }: CopyAddress): string {
+  return join(shelf, createHash('sha256').update(keyText(key)).digest('hex').slice(0, 24))
+}
+
+function copyAt(place: string): SessionCopy | null {
+  const read = parseJson(textOrEmpty(join(place, 'copy.json')), label)
+  return read && { ...read, folder: join(place, 'store') }
+}
+
+export function listCopies(shelf: string): SessionCopy[] {
+  return namesIn(shelf).flatMap((name) => copyAt(join(shelf, name)) ?? [])
+}
+
+export function findCopy(address: CopyAddress): SessionCopy | null {
+  return copyAt(placeOf(address))
+}
+
+export function makeCopy(
+  request: CopyAddress & {
+    title: string | null
+    /** A folder to copy from in place of the session's store. */
+    from?: string
+  },
+): void {
+  const { key, title, from = key.store } = request
+  const place = placeOf(request)
+  const madeAt = Date.now()
+  makePrivateFolder(join(place, 'store'))
+  historyOf(key.agent).copy({ id: key.id, store: from }, join(place, 'store'))
+  // The label comes last, so that a first copy that was cut short does not count as a copy.
+  writePrivateFile(
+    join(place, 'copy.json'),
+    JSON.stringify({ version: 1, ...keyOf(key), title, madeAt }),
+  )
+}
+
+export function removeCopy(address: CopyAddress): void {
+  rmSync(placeOf(address), { recursive: true, force: true })
+}
+
+export function putCopyBack(address: CopyAddress): void {
+  const { key } = address
+  const copy = findCopy(address)
+  if (!copy) throw new Error(`There is no copy of session ${key.id}.`)
+  // The store may be on a drive that is not mounted, and a new store would lack the agent's config.
+  if (!existsSync(key.store)) throw new Error(`${key.store} does not exist.`)
+  historyOf(key.agent).copy({ id: copy.id, store: copy.folder }, key.store)
+}
+
+/** For a session that has gone from its store: whether the user removed it in the agent. */
+export function wasDeleted(copy: SessionCopy): boolean {
+  try {
+    return (
+      historyOf(copy.agent).wasDeleted?.(copy, { store: copy.folder, madeAt: copy.madeAt }) ?? false
+    )
+  } catch {
+    // A store that cannot be read says nothing of what the user wants.
+    return false
+  }
+}

@@ -1,0 +1,4 @@
+import { serveJobs } from './helpers/serve-jobs'
+import { storeJobs } from './store-jobs'
+
+serveJobs(storeJobs)
