@@ -3,6 +3,7 @@ import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { filesUnder } from '../e2e/support/files'
 import { MIB } from '../e2e/support/flood'
+import { processTable } from '../e2e/support/processes'
 import { expect, type Reprise, runProgram, test } from '../e2e/support/reprise'
 import { counter, peakMemoryOf } from '../e2e/support/usage'
 import { echoThroughHost } from './support/echo'
@@ -21,6 +22,14 @@ function queriesOf(round: number): string[] {
     `src/${word(40)}`,
     `${word(60)}_${word(6)}`,
   ]
+}
+
+/** Adds up a figure over the host and its helper processes, one of which holds the index. */
+async function withHelpers(host: number, figure: (pid: number) => number): Promise<number> {
+  const helpers = (await processTable.list()).filter(
+    ({ parent, argv }) => parent === host && argv.some((word) => word.endsWith('helper.cjs')),
+  )
+  return helpers.reduce((sum, { pid }) => sum + figure(pid), figure(host))
 }
 
 async function measure(reprise: Reprise, count: number): Promise<void> {
@@ -45,7 +54,7 @@ async function measure(reprise: Reprise, count: number): Promise<void> {
     'first indexing',
     `${short(took / 1000)} s, into ${short(statSync(reprise.paths.historyIndex).size / MIB)} MiB`,
   )
-  report("the host's peak memory", `${short(peakMemoryOf(pid))} MiB`)
+  report("the host's peak memory", `${short(await withHelpers(pid, peakMemoryOf))} MiB`)
   for (const [name, at] of [
     ['p50', 0.5],
     ['p95', 0.95],
@@ -59,7 +68,7 @@ async function measure(reprise: Reprise, count: number): Promise<void> {
   expect(await isIndexing()).toBeNull()
   report(
     'read by a restart, up to its first list',
-    `${short(counter(restarted, 'io', 'rchar') / MIB)} MiB`,
+    `${short((await withHelpers(restarted, (one) => counter(one, 'io', 'rchar'))) / MIB)} MiB`,
   )
 
   const [own, ratios]: number[][] = [[], []]
