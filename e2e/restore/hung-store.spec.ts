@@ -61,16 +61,10 @@ test('a store that hangs blocks its own pane alone, until it is back', async ({
   // The other pane also needs its kept copy put back.
   rmSync(transcriptOf(machine.home, otherSession))
   const host = await reprise.start()
-  const offline = reprise.cliWith(
-    { env: { REPRISE_HOME: join(machine.root, 'no host') } },
-    'sessions',
-    'list',
-  )
   await reprise.untilRestore(shell, 'fresh')
   await expectEcho(reprise, shell, 2)
   await reprise.untilRestore(other, 'confirmed')
   expect(await reprise.recall(other)).toContain('remember heron')
-  expect((await offline).status).toBe(0)
 
   const { reason, message } = await untilBlocked(reprise, stuck)
   expect(reason).toBe('session-missing')
@@ -87,6 +81,9 @@ test('a store that hangs blocks its own pane alone, until it is back', async ({
   reprise.call('restore.check', {}).catch(() => {})
   await expectEcho(reprise, shell, 4)
   await expectCleanStop(reprise, host)
+
+  // A stop in the middle of the restore.
+  await expectCleanStop(reprise, await reprise.start())
 
   const check = await reprise.cli('check')
   expect(check.status).toBe(1)

@@ -16,6 +16,7 @@ import type {
 } from '../../agents/descriptor'
 import type { Inspection, OutsideProcess } from '../../agents/history-contract'
 import { homeOf } from '../../agents/kit/environment'
+import { within } from '../../base/async'
 import type { StatePaths } from '../../platform/paths'
 import type { ProcessInfo } from '../../platform/processes'
 import { HookConsent } from './consent'
@@ -33,12 +34,17 @@ import {
 } from './lanes'
 import type { FoundInCopy } from './store-jobs'
 
+/** How long a stop waits for cancelled turns to undo their changes to a store. */
+const UNDO_LIMIT_MS = 3000
+
 export class AgentStores {
   readonly consent: HookConsent
   readonly kept: SessionCopies
   readonly trash: SessionCopies
   private readonly program: HelperProgram
   private readonly pool: StorePool
+  /** Single turns that have changed their store, each with a promise for its end. */
+  private readonly turns = new Map<StorePool, Promise<void>>()
   private readonly realPaths = new Map<string, string>()
 
   constructor(paths: StatePaths, bundleDir: string) {
@@ -182,11 +188,15 @@ export class AgentStores {
     const lane = await this.laneOf(agent, session, turn.env, turn.cwd)
     // What is to be undone stays in the helper's memory, so no other job may get that helper killed.
     const ownPool: StorePool = new HelperPool(this.program, { restMs: null })
+    const ended = Promise.withResolvers<void>()
+    this.turns.set(ownPool, ended.promise)
     try {
       await ownPool.run(lane, 'prepareTurn', { agent: referenceTo(agent), session, turn })
       return await runTurn().finally(() => ownPool.run(lane, 'finishTurn', {}))
     } finally {
       ownPool.dispose()
+      this.turns.delete(ownPool)
+      ended.resolve()
     }
   }
 
@@ -201,9 +211,11 @@ export class AgentStores {
     return this.pool.run(changeLane(key), 'removeSession', request)
   }
 
-  /** Kills the helpers without waiting for them. Calls that are under way reject. */
+  /** Kills the helpers, so calls that are under way reject. Cancel single turns first. */
   async dispose(): Promise<void> {
     this.pool.dispose()
+    await within(UNDO_LIMIT_MS, Promise.all(this.turns.values()), null)
+    for (const pool of this.turns.keys()) pool.dispose()
   }
 
   private async laneOf(

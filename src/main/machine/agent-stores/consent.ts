@@ -1,7 +1,7 @@
 // Consent to change an agent's own config. It is kept outside the database, so that commands can
 // change it with no host running.
 import * as z from 'zod'
-import { HostError } from '../../../shared/protocol/messages'
+import { HostError, messageOf } from '../../../shared/protocol/messages'
 import type { HookState } from '../../../shared/protocol/state'
 import type { AgentDescriptor, Environment, ManagedStore } from '../../agents/descriptor'
 import { readIfPresent, writePrivateFile } from '../../base/files'
@@ -29,7 +29,12 @@ export class HookConsent {
 
   stateOf(agent: AgentDescriptor): HookState {
     if (!agent.managedHooks) return 'per-launch'
-    return agent.id in this.read().agents ? 'installed' : 'not-installed'
+    try {
+      return agent.id in this.read().agents ? 'installed' : 'not-installed'
+    } catch {
+      // Consent that cannot be read was not given. The other methods name the cause.
+      return 'not-installed'
+    }
   }
 
   /** Gives consent, and installs in every store. */
@@ -107,12 +112,14 @@ export class HookConsent {
     return this.read().agents[agent.id]?.stores ?? []
   }
 
+  /** Throws for a damaged file, since writing over it would forget which stores have hooks. */
   private read(): Consents {
     try {
-      return consentFile.parse(JSON.parse(decodeText(readIfPresent(this.file) ?? Buffer.alloc(0))))
-    } catch {
-      // Consent that cannot be read was not given.
-      return { version: 1, agents: {} }
+      const text = decodeText(readIfPresent(this.file) ?? Buffer.alloc(0))
+      return text.trim() ? consentFile.parse(JSON.parse(text)) : { version: 1, agents: {} }
+    } catch (error) {
+      const cause = error instanceof z.ZodError ? 'it is not a list of consents' : messageOf(error)
+      throw new HostError('failed', `${this.file} cannot be read: ${cause}. Fix it or delete it.`)
     }
   }
 
