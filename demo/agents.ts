@@ -97,7 +97,7 @@ export const CODEX: DemoAgent = {
       '[analytics]\nenabled = false\n[feedback]\nenabled = false\n',
     ),
   firstTurn: {
-    title: 'Review the receipts',
+    title: 'Review the last commit',
     prompt: 'Review the last commit',
     answer: `Two things in \`src/receipt.js\`:
 

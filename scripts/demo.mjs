@@ -107,10 +107,10 @@ async function prepareTools(headless) {
   // Installers would otherwise keep their downloads in the user's home.
   Object.assign(process.env, {
     npm_config_cache: join(cacheDir, 'downloads', 'npm'),
+    npm_config_update_notifier: 'false',
     PIP_CACHE_DIR: join(cacheDir, 'downloads', 'pip'),
     electron_config_cache: join(cacheDir, 'downloads', 'electron'),
     MAMBA_ROOT_PREFIX: join(cacheDir, 'downloads', 'mamba'),
-    MAMBA_REGISTER_ENVS: 'false',
     XDG_CACHE_HOME: join(cacheDir, 'downloads'),
     REPRISE_CACHE: cacheDir,
   })

@@ -55,6 +55,20 @@ export function run(program, args, options = {}) {
 }
 
 /**
+ * micromamba lists each new environment in `~/.conda`, and has no switch against that. It therefore
+ * gets a home in the cache, and is told where the user's settings are.
+ * @param {string[]} args
+ * @param {import('node:child_process').SpawnSyncOptions} [options]
+ * @returns {string} standard output, where the options pipe it
+ */
+export function micromamba(args, options = {}) {
+  const home = join(cacheDir, 'downloads', 'micromamba')
+  mkdirSync(home, { recursive: true })
+  const settings = { CONDARC: join(homedir(), '.condarc'), MAMBARC: join(homedir(), '.mambarc') }
+  return run('micromamba', args, { env: { ...settings, ...process.env, HOME: home }, ...options })
+}
+
+/**
  * @param {...(string | Buffer)} parts
  * @returns {string}
  */

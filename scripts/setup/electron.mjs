@@ -15,6 +15,7 @@ import {
   findProgram,
   isRoot,
   manifest,
+  micromamba,
   root,
   run,
   SetupError,
@@ -73,12 +74,12 @@ function unpackFromConda(folder) {
   console.error("Electron's own download is out of reach; taking the runtime from conda-forge…")
   const search = ['search', '-c', 'conda-forge', CONDA_CARRIER.spec, '--json']
   /** @type {{ result: { pkgs: { url: string, sha256: string }[] } }} */
-  const found = JSON.parse(run('micromamba', search, { stdio: 'pipe' }))
+  const found = JSON.parse(micromamba(search, { stdio: 'pipe' }))
   const carrier = found.result.pkgs.find((build) => build.sha256 === CONDA_CARRIER.sha256)
   if (!carrier) throw new SetupError(`conda-forge no longer lists ${CONDA_CARRIER.spec}.`)
   // By address, since installing by name pulls in dependencies that Electron does not need.
   const prefix = join(folder, 'conda')
-  run('micromamba', ['create', '-y', '-q', '-p', prefix, carrier.url], { stdio: QUIET })
+  micromamba(['create', '-y', '-q', '-p', prefix, carrier.url], { stdio: QUIET })
   const dist = join(folder, 'dist')
   cpSync(join(prefix, 'usr', 'pgadmin4', 'bin'), dist, { recursive: true, verbatimSymlinks: true })
   rmSync(prefix, { recursive: true })

@@ -7,6 +7,7 @@ import {
   fillOnce,
   findProgram,
   isFilled,
+  micromamba,
   root,
   run,
   SetupError,
@@ -29,7 +30,7 @@ export function ensureNode22() {
     console.log('Fetching Node 22…')
     if (findProgram('micromamba')) {
       const prefix = join(target, 'node')
-      run('micromamba', ['create', '-y', '-q', '-p', prefix, '-c', 'conda-forge', 'nodejs=22'])
+      micromamba(['create', '-y', '-q', '-p', prefix, '-c', 'conda-forge', 'nodejs=22'])
       writeFileSync(join(target, 'path.txt'), join(prefix, 'bin', 'node'))
     } else {
       run('npm', ['install', '--prefix', target, '--loglevel=error', 'node@22'])
@@ -74,17 +75,7 @@ function createPythonEnvironment(prefix) {
   if (python) {
     run(python, ['-m', 'venv', prefix])
   } else if (findProgram('micromamba')) {
-    run('micromamba', [
-      'create',
-      '-y',
-      '-q',
-      '-p',
-      prefix,
-      '-c',
-      'conda-forge',
-      'python=3.12',
-      'pip',
-    ])
+    micromamba(['create', '-y', '-q', '-p', prefix, '-c', 'conda-forge', 'python=3.12', 'pip'])
   } else {
     throw new SetupError(
       'Hermes needs Python 3.11 to 3.13 with venv:\n\n  sudo apt-get install -y python3-venv',
