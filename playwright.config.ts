@@ -7,5 +7,5 @@ export default defineConfig({
   workers: 2,
   fullyParallel: true,
   forbidOnly: true,
-  reporter: 'list',
+  reporter: [['list'], ['./e2e/support/not-run-reporter.ts']],
 })

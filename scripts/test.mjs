@@ -1,9 +1,10 @@
 // npm test [-- STAGE [ARGS…]]: every stage, or one with arguments for its tool.
-import { spawnSync } from 'node:child_process'
+// With --require-privileged, a machine that cannot run the @privileged tests fails the run.
 import { join } from 'node:path'
 import { installAndBuild } from './build/index.mjs'
-import { isRoot, main, root, run, SetupError } from './setup/common.mjs'
+import { main, root, run, SetupError } from './setup/common.mjs'
 import { makeInstalls } from './setup/installs.mjs'
+import { loopbackOnly, missingPrivileges } from './setup/privileges.mjs'
 import {
   APP_NEEDS,
   DISPLAY_NEEDS,
@@ -17,19 +18,21 @@ import { ensureTestTools } from './setup/test-tools.mjs'
 /** @type {(...parts: string[]) => string} */
 const tool = (...parts) => join(root, 'node_modules', ...parts)
 
+const OWN_FLAGS = ['--latest', '--require-privileged']
+
 /**
- * Agents call home for updates and telemetry, so where the kernel allows it they get a network
- * with nothing but loopback.
- * @returns {string[]} words to put before a command
+ * Tells the tests whether the `@privileged` group can run.
+ * @param {boolean} isRequired
+ * @returns {void}
  */
-function loopbackOnly() {
-  if (process.platform !== 'linux' || !isRoot) return []
-  const prefix = ['unshare', '-n', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh']
-  return spawnSync('unshare', [...prefix.slice(1), 'true']).status === 0 ? prefix : []
+function checkPrivileges(isRequired) {
+  const missing = missingPrivileges()
+  if (missing && isRequired) throw new SetupError(missing)
+  process.env.REPRISE_MISSING_PRIVILEGES = missing ?? ''
 }
 
 await main(async () => {
-  const [chosen, ...extra] = process.argv.slice(2).filter((word) => word !== '--latest')
+  const [chosen, ...extra] = process.argv.slice(2).filter((word) => !OWN_FLAGS.includes(word))
   if (process.argv.includes('--latest')) process.env.REPRISE_LATEST_AGENTS = '1'
   const runsApp = !['lint', 'unused', 'types', 'unit'].includes(chosen ?? '')
   const forApp = [...TEST_NEEDS, ...(hasDisplay() ? [] : DISPLAY_NEEDS)]
@@ -38,6 +41,9 @@ await main(async () => {
     ...(runsApp ? forApp : []),
     ...(STAGE_NEEDS[chosen ?? ''] ?? []),
   ])
+  // Every test of an install is in the group.
+  if (runsApp)
+    checkPrivileges(process.argv.includes('--require-privileged') || chosen === 'install')
   const runtime = await installAndBuild()
   if (runsApp) ensureTestTools()
   if (chosen === 'install') process.env.REPRISE_INSTALLS ??= makeInstalls()

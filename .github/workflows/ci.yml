@@ -18,6 +18,9 @@ jobs:
         script: [test, "test:long", "test:install"]
     steps:
       - uses: actions/checkout@v4
+        with:
+          # A long test builds the last release from its commit.
+          fetch-depth: 0
       - uses: actions/setup-node@v4
         with:
           node-version: 22
@@ -25,9 +28,23 @@ jobs:
         with:
           python-version: "3.12"
       # As root, since the tests make users and machines of their own in namespaces.
-      - run: sudo env "PATH=$PATH" npm run "$SCRIPT"
+      - run: sudo env "PATH=$PATH" npm run "$SCRIPT" -- --require-privileged
         env:
           SCRIPT: ${{ matrix.script }}
+
+  # Catches a test that needs privileges but is not tagged @privileged.
+  unprivileged:
+    runs-on: ubuntu-22.04
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - run: sudo env "PATH=$PATH" setpriv --bounding-set -sys_admin,-net_admin npm test -- e2e --grep-invert @long
 
   # The tests that start terminals, agents or sshd need Linux.
   elsewhere:

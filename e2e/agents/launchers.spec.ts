@@ -44,7 +44,7 @@ const RELAY = `
         .on('exit', (code, signal) => process.exit(code ?? 128 + require('node:os').constants.signals[signal])))`
 
 for (const agent of CORE_AGENTS) {
-  test(`${agent} comes back in a container with its own network, processes and home${longUnlessClaude(agent)}`, async ({
+  test(`${agent} comes back in a container with its own network, processes and home @privileged${longUnlessClaude(agent)}`, async ({
     machine,
     reprise,
   }) => {

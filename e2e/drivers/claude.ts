@@ -37,6 +37,8 @@ export const driver: AgentDriver = {
       ANTHROPIC_BASE_URL: modelUrl,
       ANTHROPIC_API_KEY: API_KEY,
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+      // Claude Code would clone its plugins over ssh, which reads the real user's keys.
+      CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: '1',
     }
   },
   profileVariables: ['ANTHROPIC_API_KEY'],

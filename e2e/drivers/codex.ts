@@ -15,6 +15,9 @@ function configure(store: string, modelUrl: string): void {
     'model = "mock-model"',
     'model_provider = "mock"',
     'check_for_update_on_startup = false',
+    'analytics.enabled = false',
+    // Codex would fetch its list of plugins at every start.
+    'features.plugins = false',
     '[model_providers.mock]',
     'name = "mock"',
     `base_url = "${modelUrl}/v1"`,

@@ -9,11 +9,10 @@ import { expect, test } from '../support/window'
 
 const NOBODY = ['setpriv', '--reuid=65534', '--regid=65534', '--clear-groups']
 
-test('another user can reach neither the socket, the state nor a token', async ({
+test('another user can reach neither the socket, the state nor a token @privileged', async ({
   machine,
   reprise,
 }) => {
-  expect(process.getuid?.(), 'only root can act as another user').toBe(0)
   useStandIn(reprise)
   // A home that anyone may enter, as on many servers.
   chmodSync(machine.root, 0o755)

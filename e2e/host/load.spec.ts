@@ -199,14 +199,13 @@ test('crashed workers are replaced, and jumps of the clock change nothing', asyn
   expect((await reprise.call('pane.reopen', {})).id).toBe(later)
 })
 
-test('with no PTY left, a new pane is refused and a restore keeps every record', async ({
+test('with no PTY left, a new pane is refused and a restore keeps every record @privileged', async ({
   reprise,
 }) => {
   const plain = reprise.command
   const withPtys = (count: number) => {
     const mount = `mount -t devpts -o newinstance,ptmxmode=666,max=${count} devpts /dev/pts && mount --bind /dev/pts/ptmx /dev/ptmx && exec "$@"`
-    const flags = process.getuid?.() === 0 ? '-m' : '-rm'
-    reprise.command = ['unshare', flags, 'sh', '-c', mount, 'sh', ...plain]
+    reprise.command = ['unshare', '-m', 'sh', '-c', mount, 'sh', ...plain]
   }
   withPtys(3)
   const bystander = await startWithBystander(reprise)

@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process'
 import { readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { filesUnder } from '../support/files'
+import { BOUND_BY_PERMISSIONS } from '../support/privileges'
 import { expect, type Reprise, test } from '../support/reprise'
 import { useStandIn } from '../support/stand-in'
 
@@ -109,26 +110,35 @@ test('a disk that takes no more shows a lasting warning, terminals keep working,
   await reprise.untilRestore(added, 'fresh')
 })
 
-test('a host on a read-only state folder still restores its panes, and says that it cannot save', async ({
-  reprise,
-}) => {
-  const { home } = reprise.paths
-  await reprise.start()
-  const pane = await reprise.open(['claude'])
-  await reprise.remember(pane, 'walrus')
-  await reprise.powerOff()
-  // Permissions do not bind root, who gets a read-only mount of its own instead.
-  const mount =
-    'mount --bind "$REPRISE_HOME" "$REPRISE_HOME" && mount -o remount,bind,ro "$REPRISE_HOME" && exec "$@"'
-  if (process.getuid?.() === 0)
-    reprise.command = ['unshare', '-m', 'sh', '-c', mount, 'sh', ...reprise.command]
-  else execFileSync('chmod', ['-R', 'u-w', home])
-  try {
+const READ_ONLY_MOUNT =
+  'mount --bind "$REPRISE_HOME" "$REPRISE_HOME" && mount -o remount,bind,ro "$REPRISE_HOME" && exec "$@"'
+
+/** Each makes the state folder read-only, and returns the words to put before the host's command. */
+const READ_ONLY_BY: Record<string, (home: string) => string[]> = {
+  'its permissions': (home) => {
+    execFileSync('chmod', ['-R', 'u-w', home])
+    return BOUND_BY_PERMISSIONS
+  },
+  'its mount @privileged': () => ['unshare', '-m', 'sh', '-c', READ_ONLY_MOUNT, 'sh'],
+}
+
+for (const [cause, makeReadOnly] of Object.entries(READ_ONLY_BY)) {
+  test(`a host still restores its panes, and says that it cannot save, in a state folder made read-only by ${cause}`, async ({
+    reprise,
+  }) => {
+    const { home } = reprise.paths
     await reprise.start()
-    expect(await noticesOf(reprise)).toMatchObject([{ id: 'disk', dismissable: false }])
-    await reprise.untilRestore(pane, 'confirmed')
-    expect(await reprise.recall(pane)).toContain('remember walrus')
-  } finally {
-    execFileSync('chmod', ['-R', 'u+w', home])
-  }
-})
+    const pane = await reprise.open(['claude'])
+    await reprise.remember(pane, 'walrus')
+    await reprise.powerOff()
+    reprise.command = [...makeReadOnly(home), ...reprise.command]
+    try {
+      await reprise.start()
+      expect(await noticesOf(reprise)).toMatchObject([{ id: 'disk', dismissable: false }])
+      await reprise.untilRestore(pane, 'confirmed')
+      expect(await reprise.recall(pane)).toContain('remember walrus')
+    } finally {
+      execFileSync('chmod', ['-R', 'u+w', home])
+    }
+  })
+}

@@ -43,7 +43,7 @@ async function startInWindow(laptop: Laptop): Promise<void> {
 }
 
 for (const [kind, install] of Object.entries(INSTALLERS)) {
-  test(`from the ${kind}, a conversation here and one over SSH outlast a reboot`, async ({
+  test(`from the ${kind}, a conversation here and one over SSH outlast a reboot @privileged`, async ({
     laptop,
     makeRemote,
   }) => {
@@ -83,14 +83,14 @@ async function expectHooksAndRecordsToHold(laptop: Laptop): Promise<void> {
   expect(conversation).not.toContain('walrus')
 }
 
-test('an app that is moved while an agent runs loses nothing', async ({ laptop }) => {
+test('an app that is moved while an agent runs loses nothing @privileged', async ({ laptop }) => {
   await INSTALLERS.tarball(laptop)
   await startInWindow(laptop)
   await laptop.sh(`mv ~/'my apps' ~/moved && ln -sf ~/moved/reprise/bin/reprise ~/bin`)
   await expectHooksAndRecordsToHold(laptop)
 })
 
-test('a newer .deb goes in while an agent runs, and agents work once it is removed', async ({
+test('a newer .deb goes in while an agent runs, and agents work once it is removed @privileged', async ({
   laptop,
 }) => {
   await INSTALLERS.deb(laptop)

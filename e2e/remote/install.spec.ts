@@ -12,7 +12,7 @@ import { extract } from 'tar'
 import { PLATFORMS, readBundle } from '../../src/main/remote/install/bundle'
 import { filesUnder, writeFile, writeScript } from '../support/files'
 import { type Connected, test } from '../support/link-client'
-import { expect } from '../support/remote'
+import { BOTH_REMOTES, expect } from '../support/remote'
 import { checkout, node22 } from '../support/reprise'
 import { quote } from '../support/ssh/account'
 import { NODE_FOLDER, NODE_LIBRARIES, startNodeMirror } from '../support/ssh/node-mirror'
@@ -64,38 +64,40 @@ test("a Node that only a login finds is used, and an older client's build replac
   expect(newer.pid).toBe(older.pid)
 })
 
-test('a remote with no Node gets the build from the mirror, unless its checksum is wrong', async ({
-  client,
-  makeRemote,
-}) => {
-  const remote = await makeRemote({ node: false })
-  addLine(remote, '.bashrc', `export LD_LIBRARY_PATH=${quote(NODE_LIBRARIES)}`)
-  const mirror = await startNodeMirror(client.folder)
+for (const where of BOTH_REMOTES) {
+  test(`a remote with no Node gets the build from the mirror, unless its checksum is wrong${where}`, async ({
+    client,
+    makeRemote,
+  }) => {
+    const remote = await makeRemote({ node: false })
+    addLine(remote, '.bashrc', `export LD_LIBRARY_PATH=${quote(NODE_LIBRARIES)}`)
+    const mirror = await startNodeMirror(client.folder)
 
-  expect(await client.fail(remote, { nodeMirror: `${mirror.url}/empty` })).toMatch(
-    /^lasting: .*SHASUMS256.txt could not be fetched: status 404\. Check the nodeMirror setting/,
-  )
-  expect(await client.fail(remote, { nodeMirror: `${mirror.url}/tampered` })).toMatch(
-    /^lasting: .* does not match its checksum/,
-  )
-  expect(client.uploads).toEqual([])
-  expect(readdirSync(client.folder)).not.toContain('cache')
+    expect(await client.fail(remote, { nodeMirror: `${mirror.url}/empty` })).toMatch(
+      /^lasting: .*SHASUMS256.txt could not be fetched: status 404\. Check the nodeMirror setting/,
+    )
+    expect(await client.fail(remote, { nodeMirror: `${mirror.url}/tampered` })).toMatch(
+      /^lasting: .* does not match its checksum/,
+    )
+    expect(client.uploads).toEqual([])
+    expect(readdirSync(client.folder)).not.toContain('cache')
 
-  const first = await client.connect(remote, { nodeMirror: `${mirror.url}/good/` })
-  expect(client.progress).toContainEqual({ label: 'Downloading Node', fraction: 1 })
-  expect(client.uploads).toEqual(['Uploading Node', 'Uploading Reprise'])
-  expect(programOf(first)).toBe(join(remote.machine.home, ROOT, 'node', NODE_FOLDER, 'bin/node'))
+    const first = await client.connect(remote, { nodeMirror: `${mirror.url}/good/` })
+    expect(client.progress).toContainEqual({ label: 'Downloading Node', fraction: 1 })
+    expect(client.uploads).toEqual(['Uploading Node', 'Uploading Reprise'])
+    expect(programOf(first)).toBe(join(remote.machine.home, ROOT, 'node', NODE_FOLDER, 'bin/node'))
 
-  mirror.close()
-  await client.connect(remote)
-  expect(client.uploads).toEqual([])
+    mirror.close()
+    await client.connect(remote)
+    expect(client.uploads).toEqual([])
 
-  await stopHost(remote, first)
-  await remote.run(`rm -r ${ROOT}/node`)
-  await client.connect(remote)
-  expect(client.uploads).toEqual(['Uploading Node'])
-  expect(client.progress.map(({ label }) => label)).not.toContain('Downloading Node')
-})
+    await stopHost(remote, first)
+    await remote.run(`rm -r ${ROOT}/node`)
+    await client.connect(remote)
+    expect(client.uploads).toEqual(['Uploading Node'])
+    expect(client.progress.map(({ label }) => label)).not.toContain('Downloading Node')
+  })
+}
 
 test('an install that loses its link or its power leaves nothing, and two at once make one host', async ({
   client,
@@ -144,18 +146,20 @@ test('an install that loses its link or its power leaves nothing, and two at onc
   expect(await list(remote, 'staging')).toEqual([])
 })
 
-test('an unsupported system and a full disk are named, and a full disk keeps nobody from a running host', async ({
-  client,
-  makeRemote,
-}) => {
-  const remote = await makeRemote({ homeBytes: 16 * 2 ** 20 })
+test('an unsupported system is named, and nothing is written there', async ({ client, remote }) => {
   writeScript(join(remote.machine.home, 'fake/uname'), 'echo FreeBSD amd64')
   addLine(remote, '.bashrc', 'PATH=~/fake:$PATH')
   expect(await client.fail(remote)).toMatch(
     /^lasting: The remote is FreeBSD amd64, which is not supported\./,
   )
-  expect(await remote.run(`rm -r fake; test -e ${ROOT}`)).toMatchObject({ status: 1 })
+  expect(await remote.run(`test -e ${ROOT}`)).toMatchObject({ status: 1 })
+})
 
+test('a full disk is named, and keeps nobody from a running host @privileged', async ({
+  client,
+  makeRemote,
+}) => {
+  const remote = await makeRemote({ homeBytes: 16 * 2 ** 20 })
   const leaveFree = (kibibytes: number) =>
     remote.run(`cat /dev/zero >.local/filler; truncate -s -${kibibytes}K .local/filler`)
   // Too little for the upload, and then too little to unpack it.
@@ -173,7 +177,7 @@ test('an unsupported system and a full disk are named, and a full disk keeps nob
   expect((await client.connect(remote)).pid).toBe(first.pid)
 })
 
-test('machines that share a home share the bundle, and have their own hosts and panes', async ({
+test('machines that share a home share the bundle, and have their own hosts and panes @privileged', async ({
   client,
   remote,
   makeRemote,

@@ -79,7 +79,7 @@ test('a new host key and a passphrase are asked for, and a changed key is a hard
   expect(readdirSync(client.runtimeDir)).toEqual([])
 })
 
-test('a password and a code are asked for once, are kept nowhere, and can be cancelled, under zsh', async ({
+test('a password and a code are asked for once, are kept nowhere, and can be cancelled, under zsh @privileged', async ({
   reprise,
   makeRemote,
 }) => {
@@ -131,7 +131,7 @@ test('a jump host asks its own questions, under fish, and its changed key is a h
   client,
   makeRemote,
 }) => {
-  const jump = await makeRemote({ signIn: 'passphrase', hostname: 'bastion', banner: BANNER })
+  const jump = await makeRemote({ signIn: 'passphrase', alias: 'bastion', banner: BANNER })
   const remote = await makeRemote({ shell: 'fish' })
   makeNoisy(remote, '.config/fish/config.fish')
   const config = writeFile(

@@ -9,7 +9,7 @@ import { MAX_UPLOAD_BYTES } from '../../src/shared/protocol/uploads'
 import { SHARED_TERMINAL_OPTIONS } from '../../src/shared/terminal/options'
 import { createViewerFeed } from '../../src/shared/terminal/viewer-feed'
 import { isAlive } from '../support/processes'
-import { expect, test } from '../support/remote'
+import { BOTH_REMOTES, expect, test } from '../support/remote'
 import { RemoteDriver } from '../support/remote-driver'
 import type { Reprise } from '../support/reprise'
 
@@ -45,7 +45,7 @@ test('a link that freezes, thaws and freezes again recovers unaided, with unbrok
   const counts = () =>
     [...counting.text().matchAll(/^count (\d+)$/gm)].map(([, count]) => Number(count))
   await expect.poll(() => counts().length).toBeGreaterThan(2)
-  await expect.poll(typing.text).toContain('$')
+  await expect.poll(typing.text).toContain(remote.uid === 0 ? '#' : '$')
 
   // These keys leave before the stall is noticed, and sit in the link until it thaws.
   await remote.link.freeze()
@@ -197,69 +197,80 @@ test('a forwarded ssh-agent and a forwarded port work again after the link retur
   await expect.poll(fetched).toBe('served')
 })
 
-test('the command drives a remote, and names what is wrong @long', async ({ reprise, remote }) => {
-  const box = new RemoteDriver(reprise, remote)
-  await reprise.start()
-  const failure = async (...args: string[]) => {
-    const { status, stderr } = await reprise.cli(...args)
-    expect(status).toBe(1)
-    return stderr
-  }
-  expect(await failure('remote', 'add', 'bad', '--', '-oProxyCommand=false')).toContain(
-    '-oProxyCommand',
-  )
-  await remote.link.cut()
-  expect(
-    await failure('remote', 'add', 'box', remote.destination, '--', ...remote.sshArgs),
-  ).toContain('out of reach')
-  expect(await reprise.json('remote', 'list')).toEqual([])
-  await remote.link.restore()
+for (const where of BOTH_REMOTES) {
+  test(`the command drives a remote, and names what is wrong${where} @long`, async ({
+    reprise,
+    remote,
+  }) => {
+    const box = new RemoteDriver(reprise, remote)
+    await reprise.start()
+    const failure = async (...args: string[]) => {
+      const { status, stderr } = await reprise.cli(...args)
+      expect(status).toBe(1)
+      return stderr
+    }
+    expect(await failure('remote', 'add', 'bad', '--', '-oProxyCommand=false')).toContain(
+      '-oProxyCommand',
+    )
+    await remote.link.cut()
+    expect(
+      await failure('remote', 'add', 'box', remote.destination, '--', ...remote.sshArgs),
+    ).toContain('out of reach')
+    expect(await reprise.json('remote', 'list')).toEqual([])
+    await remote.link.restore()
 
-  await box.add()
-  expect(await reprise.json('host', 'status', '--host', 'box')).toMatchObject({
-    running: true,
-    capabilities: expect.arrayContaining(['agent-session.hermes-resume.v1']),
-  })
-  const pane = await reprise.json(
-    'pane',
-    'new',
-    '--host',
-    'box',
-    '--cwd',
-    'project',
-    '--name',
-    'there',
-  )
-  expect(pane).toMatchObject({ host: 'box', cwd: remote.machine.project, status: 'shell' })
-  await reprise.json('pane', 'send', 'there', 'echo "uid $(id -u)"', '--enter')
-  await reprise.json('pane', 'wait', 'there', '--text', `uid ${remote.uid}`)
-  expect(await failure('pane', 'new', '--host', 'box', '--cwd', '/no/such/place')).toContain(
-    'does not exist',
-  )
-  expect((await reprise.call('folder.list', { host: 'box' })).folders).toContain('project')
+    await box.add()
+    expect(await reprise.json('host', 'status', '--host', 'box')).toMatchObject({
+      running: true,
+      capabilities: expect.arrayContaining(['agent-session.hermes-resume.v1']),
+    })
+    const pane = await reprise.json(
+      'pane',
+      'new',
+      '--host',
+      'box',
+      '--cwd',
+      'project',
+      '--name',
+      'there',
+    )
+    expect(pane).toMatchObject({ host: 'box', cwd: remote.machine.project, status: 'shell' })
+    await reprise.json('pane', 'send', 'there', 'echo "uid $(id -u) in $HOME"', '--enter')
+    await reprise.json(
+      'pane',
+      'wait',
+      'there',
+      '--text',
+      `uid ${remote.uid} in ${remote.machine.home}`,
+    )
+    expect(await failure('pane', 'new', '--host', 'box', '--cwd', '/no/such/place')).toContain(
+      'does not exist',
+    )
+    expect((await reprise.call('folder.list', { host: 'box' })).folders).toContain('project')
 
-  const bytes = randomBytes(1000)
-  const piece = { pane: 'there', uploadId: 'one', name: '../a\nb.png', size: 1000 }
-  await reprise.call('file.upload', {
-    ...piece,
-    offset: 0,
-    base64: bytes.subarray(0, 600).toString('base64'),
-  })
-  const { path } = await reprise.call('file.upload', {
-    ...piece,
-    offset: 600,
-    base64: bytes.subarray(600).toString('base64'),
-  })
-  expect(path).toMatch(/\/uploads\/one\/\.\._a_b\.png$/)
-  expect(readFileSync(path)).toEqual(bytes)
-  await expect(
-    reprise.call('file.upload', { ...piece, size: MAX_UPLOAD_BYTES + 1, offset: 0, base64: '' }),
-  ).rejects.toThrow('limit')
+    const bytes = randomBytes(1000)
+    const piece = { pane: 'there', uploadId: 'one', name: '../a\nb.png', size: 1000 }
+    await reprise.call('file.upload', {
+      ...piece,
+      offset: 0,
+      base64: bytes.subarray(0, 600).toString('base64'),
+    })
+    const { path } = await reprise.call('file.upload', {
+      ...piece,
+      offset: 600,
+      base64: bytes.subarray(600).toString('base64'),
+    })
+    expect(path).toMatch(/\/uploads\/one\/\.\._a_b\.png$/)
+    expect(readFileSync(path)).toEqual(bytes)
+    await expect(
+      reprise.call('file.upload', { ...piece, size: MAX_UPLOAD_BYTES + 1, offset: 0, base64: '' }),
+    ).rejects.toThrow('limit')
 
-  await reprise.json('host', 'stop', '--host', 'box')
-  expect(await isAlive(pane.pid)).toBe(false)
-  expect(await box.info()).toMatchObject({ state: 'stopped', retryAt: null })
-  await reprise.json('host', 'start', '--host', 'box')
-  await reprise.json('pane', 'wait', 'there', '--restore', 'fresh')
-  expect(await reprise.json('report')).toMatchObject({ host: 'box', cause: 'planned' })
-})
+    await reprise.json('host', 'stop', '--host', 'box')
+    expect(await isAlive(pane.pid)).toBe(false)
+    expect(await box.info()).toMatchObject({ state: 'stopped', retryAt: null })
+    await reprise.json('host', 'start', '--host', 'box')
+    await reprise.json('pane', 'wait', 'there', '--restore', 'fresh')
+    expect(await reprise.json('report')).toMatchObject({ host: 'box', cause: 'planned' })
+  })
+}

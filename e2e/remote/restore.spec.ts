@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { buildOtherHost } from '../support/other-build'
 import { isAlive } from '../support/processes'
-import { expect, test } from '../support/remote'
+import { BOTH_REMOTES, expect, test } from '../support/remote'
 import { RemoteDriver } from '../support/remote-driver'
 import { node22, type Reprise } from '../support/reprise'
 
@@ -73,57 +73,61 @@ test('a cut link, a frozen one and a local reboot leave the same remote processe
   expect(conversation).not.toContain('marmot')
 })
 
-test('the same conversations return after a remote reboot, after both reboot, and from a wiped remote', async ({
-  reprise,
-  remote,
-}) => {
-  test.slow()
-  const box = new RemoteDriver(reprise, remote)
-  const { hermes, claude, sessions } = await startAgents(reprise, box)
-  const words = { [hermes]: 'walrus', [claude]: 'marmot' }
-  const expectConversations = async () => {
-    for (const pane of [claude, hermes]) {
-      expect(await reprise.untilRestore(pane, 'confirmed')).toMatchObject({
-        sessionId: sessions[pane],
-        cwd: remote.machine.project,
-        unprotected: null,
-      })
-      expect((await box.recall(pane)).match(/remember (walrus|marmot)/g)).toEqual([
-        `remember ${words[pane]}`,
-      ])
+for (const where of BOTH_REMOTES) {
+  test(`the same conversations return after a remote reboot, after both reboot, and from a wiped remote${where}`, async ({
+    reprise,
+    remote,
+  }) => {
+    test.slow()
+    const box = new RemoteDriver(reprise, remote)
+    const { hermes, claude, sessions } = await startAgents(reprise, box)
+    const words = { [hermes]: 'walrus', [claude]: 'marmot' }
+    const expectConversations = async () => {
+      for (const pane of [claude, hermes]) {
+        expect(await reprise.untilRestore(pane, 'confirmed')).toMatchObject({
+          sessionId: sessions[pane],
+          cwd: remote.machine.project,
+          unprotected: null,
+        })
+        expect((await box.recall(pane)).match(/remember (walrus|marmot)/g)).toEqual([
+          `remember ${words[pane]}`,
+        ])
+      }
     }
-  }
-  expect((await reprise.json('check')).panes).toMatchObject(
-    Array(2).fill({ host: 'box', ready: true, warnings: [expect.stringContaining('reboot')] }),
-  )
+    expect((await reprise.json('check')).panes).toMatchObject(
+      Array(2).fill({ host: 'box', ready: true, warnings: [expect.stringContaining('reboot')] }),
+    )
 
-  await remote.powerOff()
-  await reprise.untilRestore(claude, 'blocked', 'host-unreachable')
-  await remote.powerOn()
-  await expectConversations()
-  expect(await reprise.json('report')).toMatchObject({ host: 'box', cause: 'reboot' })
+    await remote.powerOff()
+    await reprise.untilRestore(claude, 'blocked', 'host-unreachable')
+    await remote.powerOn()
+    await expectConversations()
+    expect(await reprise.json('report')).toMatchObject({ host: 'box', cause: 'reboot' })
 
-  // With sshd down, two local reboots: the panes wait as remote, and never become local shells.
-  await remote.powerOff()
-  for (let reboots = 0; reboots < 2; reboots++) {
-    await reprise.reboot()
-    for (const pane of [hermes, claude]) {
-      expect(await reprise.untilRestore(pane, 'blocked', 'host-unreachable')).toMatchObject({
-        host: 'box',
-        sessionId: sessions[pane],
-      })
-      expect((await reprise.cli('pane', 'send', pane, 'x')).stderr).toContain('box is out of reach')
+    // With sshd down, two local reboots: the panes wait as remote, and never become local shells.
+    await remote.powerOff()
+    for (let reboots = 0; reboots < 2; reboots++) {
+      await reprise.reboot()
+      for (const pane of [hermes, claude]) {
+        expect(await reprise.untilRestore(pane, 'blocked', 'host-unreachable')).toMatchObject({
+          host: 'box',
+          sessionId: sessions[pane],
+        })
+        expect((await reprise.cli('pane', 'send', pane, 'x')).stderr).toContain(
+          'box is out of reach',
+        )
+      }
     }
-  }
-  await remote.powerOn()
-  await expectConversations()
+    await remote.powerOn()
+    await expectConversations()
 
-  await Promise.all([remote.powerOff(), reprise.powerOff()])
-  await box.wipeState()
-  await remote.powerOn()
-  await reprise.start()
-  await expectConversations()
-})
+    await Promise.all([remote.powerOff(), reprise.powerOff()])
+    await box.wipeState()
+    await remote.powerOn()
+    await reprise.start()
+    await expectConversations()
+  })
+}
 
 test('a host built without Hermes is sent nothing about it, restores the rest, and resumes it once updated', async ({
   reprise,

@@ -4,7 +4,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { isAlive, processTable } from '../support/processes'
-import { test as base, expect } from '../support/remote'
+import { BOTH_REMOTES, test as base, expect } from '../support/remote'
 import { checkout, node22 } from '../support/reprise'
 import { quote } from '../support/ssh/account'
 import type { RemoteMachine } from '../support/ssh/remote-machine'
@@ -63,7 +63,7 @@ function unitsOf(remote: RemoteMachine): string[] {
   return readdirSync(unitFolder(remote)).filter((name) => name.endsWith('.service'))
 }
 
-test('a reboot resumes Claude Code with no client, and a stop lets its turn finish @long', async ({
+test('a reboot resumes Claude Code with no client, and a stop lets its turn finish @long @privileged', async ({
   remote,
   makeManager,
 }) => {
@@ -114,7 +114,7 @@ test('a reboot resumes Claude Code with no client, and a stop lets its turn fini
   expect((await remote.run(`grep -rq 'noted slowly' .claude/projects`)).status).toBe(0)
 })
 
-test('it restarts a crashed host, but not a stopped one, and gives way to another @long', async ({
+test('it restarts a crashed host, but not a stopped one, and gives way to another @long @privileged', async ({
   remote,
   makeManager,
 }) => {
@@ -175,7 +175,7 @@ test('it restarts a crashed host, but not a stopped one, and gives way to anothe
   })
 })
 
-test('machines that share a home each have their own service', async ({
+test('machines that share a home each have their own service @privileged', async ({
   remote,
   makeRemote,
   makeManager,
@@ -197,30 +197,32 @@ test('machines that share a home each have their own service', async ({
   expect(readdirSync(join(unitFolder(remote), 'default.target.wants'))).toEqual([unit])
 })
 
-test('with no service manager it says so, and the command replaces no other program', async ({
-  remote,
-}) => {
-  const reprise = `REPRISE_HOME=${quote(join(remote.machine.home, 'state'))} ${copyBundle(remote)}`
-  const command = join(remote.machine.home, '.local/bin/reprise')
-  await remote.run(`mkdir -p .local/bin; echo theirs > ${command}`)
-  const refused = await remote.run(`${reprise} host install --command`)
-  expect(refused.status).toBe(1)
-  expect(refused.stderr).toContain(`${command} is another program`)
-  expect(refused.stderr).toContain('Could not install the boot service')
-  await remote.run(`${reprise} host uninstall --command`)
-  expect(readFileSync(command, 'utf8')).toBe('theirs\n')
+for (const where of BOTH_REMOTES) {
+  test(`with no service manager it says so, and the command replaces no other program${where}`, async ({
+    remote,
+  }) => {
+    const reprise = `REPRISE_HOME=${quote(join(remote.machine.home, 'state'))} ${copyBundle(remote)}`
+    const command = join(remote.machine.home, '.local/bin/reprise')
+    await remote.run(`mkdir -p .local/bin; echo theirs > ${command}`)
+    const refused = await remote.run(`${reprise} host install --command`)
+    expect(refused.status).toBe(1)
+    expect(refused.stderr).toContain(`${command} is another program`)
+    expect(refused.stderr).toContain('Could not install the boot service')
+    await remote.run(`${reprise} host uninstall --command`)
+    expect(readFileSync(command, 'utf8')).toBe('theirs\n')
 
-  await remote.run(`rm ${command}; ${reprise} host install --command`)
-  const setup = async () =>
-    JSON.parse((await remote.run(`${command} host uninstall --json`)).stdout)
-  const noManager = expect.stringContaining('@reboot')
-  expect(await setup()).toEqual({
-    command: true,
-    service: 'unsupported',
-    warnings: [noManager, expect.stringContaining('is not on your PATH')],
+    await remote.run(`rm ${command}; ${reprise} host install --command`)
+    const setup = async () =>
+      JSON.parse((await remote.run(`${command} host uninstall --json`)).stdout)
+    const noManager = expect.stringContaining('@reboot')
+    expect(await setup()).toEqual({
+      command: true,
+      service: 'unsupported',
+      warnings: [noManager, expect.stringContaining('is not on your PATH')],
+    })
+    await remote.run(`echo 'PATH=$HOME/.local/bin:$PATH' >> .profile`)
+    expect((await setup()).warnings).toEqual([noManager])
+    await remote.run(`${command} host uninstall --command`)
+    expect(existsSync(command)).toBe(false)
   })
-  await remote.run(`echo 'PATH=$HOME/.local/bin:$PATH' >> .profile`)
-  expect((await setup()).warnings).toEqual([noManager])
-  await remote.run(`${command} host uninstall --command`)
-  expect(existsSync(command)).toBe(false)
-})
+}

@@ -48,6 +48,14 @@ function makeRepository(folder: string, env: Record<string, string>): void {
   git('commit', '--message=Start the project')
 }
 
+/**
+ * Not every call home has a switch, and not every machine can give the tests a network of their own.
+ * So HTTPS is sent to the mock as a proxy, and the mock refuses it.
+ */
+function closedProxy(modelUrl: string): Record<string, string> {
+  return { https_proxy: modelUrl, HTTPS_PROXY: modelUrl, NO_PROXY: '127.0.0.1,localhost' }
+}
+
 /** Debian's /etc/profile resets PATH in login shells, so do what a user's own profile would. */
 function writeProfile(home: string, env: Record<string, string>): void {
   const ofAgents = Object.values(DRIVERS).flatMap(({ profileVariables = [] }) => profileVariables)
@@ -65,6 +73,7 @@ export async function createMachine(): Promise<Machine> {
     SHELL: '/bin/bash',
     LANG: 'C.UTF-8',
     TERM: 'xterm-256color',
+    ...closedProxy(model.url),
   }
 
   const trusted: string[] = []

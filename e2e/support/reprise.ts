@@ -17,6 +17,7 @@ import {
 import type { HostState } from '../../src/shared/protocol/state'
 import { DRIVERS } from './agent-driver'
 import { createMachine, type Machine, READY_TEXT } from './machine'
+import { isPrivileged, MISSING_PRIVILEGES } from './privileges'
 import { killEverything } from './processes'
 import { type CliResult, type RunOptions, runProgram } from './run-program'
 
@@ -210,7 +211,15 @@ export class Reprise {
   }
 }
 
-export const test = base.extend<{ machine: Machine; reprise: Reprise }>({
+export const test = base.extend<{ privileges: undefined; machine: Machine; reprise: Reprise }>({
+  privileges: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+    async ({}, use, testInfo) => {
+      testInfo.skip(isPrivileged(testInfo) && Boolean(MISSING_PRIVILEGES), MISSING_PRIVILEGES)
+      await use(undefined)
+    },
+    { auto: true },
+  ],
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
   machine: async ({}, use) => {
     const machine = await createMachine()

@@ -329,7 +329,9 @@ export class AppWindow {
   async startAgain(folder?: string): Promise<void> {
     const reopened = this.page.isClosed() ? this.app.waitForEvent('window') : this.page
     const { executablePath, args, env } = launchOptions(this.env, folder)
-    const [code] = await once(spawn(executablePath, args, { env, stdio: 'ignore' }), 'exit')
+    // As Playwright starts the first, since Chromium's sandbox needs privileges of its own.
+    const second = spawn(executablePath, ['--no-sandbox', ...args], { env, stdio: 'ignore' })
+    const [code] = await once(second, 'exit')
     expect(code).toBe(0)
     this.page = await reopened
   }

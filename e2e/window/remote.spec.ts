@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { READY_TEXT } from '../support/machine'
 import { buildOtherHost } from '../support/other-build'
 import { isAlive } from '../support/processes'
+import { BOTH_REMOTES } from '../support/remote'
 import { RemoteDriver } from '../support/remote-driver'
 import { expect } from '../support/window'
 import { addToSshConfig, answer, connectTo, openProject, test } from '../support/window-remote'
@@ -16,7 +17,7 @@ while :; do
   sleep 0.1
 done`
 
-test('signs in with a password and a code, and both agents come back after the remote reboots @long', async ({
+test('signs in with a password and a code, and both agents come back after the remote reboots @long @privileged', async ({
   desktop,
   makeRemote,
   reprise,
@@ -110,125 +111,127 @@ test('signs in with a password and a code, and both agents come back after the r
   await expect(window.dialog.locator(`[data-pane="${hermes.id}"]`)).toContainText('devbox:')
 })
 
-test('a remote shell takes files, pastes, resizes and ports as a local one would', async ({
-  desktop,
-  remote,
-  reprise,
-}) => {
-  addToSshConfig(reprise, remote)
-  writeFileSync(join(remote.machine.project, 'frame.sh'), FRAME)
-  remote.own()
-  const window = await desktop.launch()
-  const { page } = window
-  await connectTo(window, `${remote.user}@127.0.0.1:${remote.port}`)
-  const shell = await openProject(window)
-  const fileThere = (name: string) => readFileSync(join(remote.machine.project, name))
+for (const where of BOTH_REMOTES) {
+  test(`a remote shell takes files, pastes, resizes and ports as a local one would${where}`, async ({
+    desktop,
+    remote,
+    reprise,
+  }) => {
+    addToSshConfig(reprise, remote)
+    writeFileSync(join(remote.machine.project, 'frame.sh'), FRAME)
+    remote.own()
+    const window = await desktop.launch()
+    const { page } = window
+    await connectTo(window, `${remote.user}@127.0.0.1:${remote.port}`)
+    const shell = await openProject(window)
+    const fileThere = (name: string) => readFileSync(join(remote.machine.project, name))
 
-  await test.step('a pasted image and a dropped file arrive as paths', async () => {
-    const image = await window.pictureOfItself()
-    await window.copyImage(image)
-    await page.keyboard.type('cp ')
-    await window.shortcut('edit.paste')
-    await expect(shell.screen).toContainText('image.png')
-    await shell.run('pasted; echo "copied-$?"')
-    await expect(shell.screen).toContainText('copied-0')
-    expect(fileThere('pasted').equals(image)).toBe(true)
+    await test.step('a pasted image and a dropped file arrive as paths', async () => {
+      const image = await window.pictureOfItself()
+      await window.copyImage(image)
+      await page.keyboard.type('cp ')
+      await window.shortcut('edit.paste')
+      await expect(shell.screen).toContainText('image.png')
+      await shell.run('pasted; echo "copied-$?"')
+      await expect(shell.screen).toContainText('copied-0')
+      expect(fileThere('pasted').equals(image)).toBe(true)
 
-    const notes = join(reprise.machine.home, "Ann's notes.txt")
-    writeFileSync(notes, 'dropped-text\n')
-    await page.keyboard.type('clear; cat ')
-    await shell.drop(notes)
-    await expect(shell.screen).toContainText('notes.txt')
-    await expect(shell.screen).not.toContainText(reprise.machine.home)
-    await page.keyboard.press('Enter')
-    await expect(shell.screen).toContainText('dropped-text')
+      const notes = join(reprise.machine.home, "Ann's notes.txt")
+      writeFileSync(notes, 'dropped-text\n')
+      await page.keyboard.type('clear; cat ')
+      await shell.drop(notes)
+      await expect(shell.screen).toContainText('notes.txt')
+      await expect(shell.screen).not.toContainText(reprise.machine.home)
+      await page.keyboard.press('Enter')
+      await expect(shell.screen).toContainText('dropped-text')
+    })
+
+    await test.step('keys are dropped while offline, and a paste is one block afterwards', async () => {
+      await remote.link.cut()
+      await expect(shell.offlineNote).toContainText('Keys are not sent.')
+      await shell.run('echo offline >> lines')
+      await remote.link.restore()
+      await expect(shell.offlineNote).toBeHidden()
+
+      // Its echo follows the new link's screen, so the paste depends on the modes in that.
+      await page.keyboard.type('echo first-')
+      await expect(shell.screen).toContainText('echo first-')
+      await window.copyText('one >> lines\necho two >> lines\necho three >> lines')
+      await window.shortcut('edit.paste')
+      await expect(shell.screen).toContainText('echo three')
+      // Line by line, the first two would have run by now.
+      expect(() => fileThere('lines')).toThrow('ENOENT')
+      await page.keyboard.press('Enter')
+      await expect
+        .poll(async () => (await remote.run('cat project/lines')).stdout)
+        .toBe('first-one\ntwo\nthree\n')
+    })
+
+    await test.step('a full-screen program that was hidden during a resize fits when shown', async () => {
+      const frameFillsPane = async () => {
+        const rows = await shell.rows()
+        const [, lines, columns] = /^size (\d+) (\d+)/.exec(rows[0] ?? '') ?? []
+        const blank = Array(Number(lines ?? 2) - 2).fill('')
+        expect(rows).toEqual([`size ${lines} ${columns}`, ...blank, '#'.padStart(Number(columns))])
+        await expect(shell.screen).toBeInViewport({ ratio: 1, timeout: 100 })
+        const [pane, screen] = [await shell.box(), await shell.screen.boundingBox()]
+        expect(screen?.width).toBeGreaterThan(pane.width * 0.9)
+        expect(screen?.height).toBeGreaterThan(pane.height * 0.85)
+      }
+      await window.resize(1400, 900)
+      await shell.run('sh frame.sh')
+      await expect(frameFillsPane).toPass()
+      await window.paneFrom(() => window.shortcut('tab.new'))
+      await window.resize(900, 600)
+      await window.shortcut('tab.previous')
+      await expect(frameFillsPane).toPass()
+      await page.keyboard.press('Control+C')
+    })
+
+    const card = window.dialog.getByRole('listitem', { name: '127.0.0.1' })
+    await test.step('a forwarded port opens in the browser, and shows in the hosts panel', async () => {
+      await shell.run(
+        `node -e "http.createServer((_, r) => r.end(os.userInfo().username + os.homedir())).listen(0, '127.0.0.1', function () { console.log('port=' + this.address().port) })"`,
+      )
+      await expect(shell.screen).toContainText(/port=\d+/)
+      const [, port = ''] = /port=(\d+)/.exec(await reprise.read(shell.id)) ?? []
+
+      const opened = await window.watchBrowser()
+      await window.shortcut('remote.forward')
+      await answer(window, /^Port on/, port)
+      await expect.poll(opened).toHaveLength(1)
+      const [address = ''] = await opened()
+      // Both machines share a network, so the server's own number is taken here.
+      expect(new URL(address).port).not.toBe(port)
+      expect(await (await fetch(address)).text()).toBe(remote.user + remote.machine.home)
+      await window.button('Close dialog').click()
+
+      await window.button('127.0.0.1: connected').click()
+      await expect(card).toContainText(
+        `${(await reprise.state()).info.version} on ${process.platform}`,
+      )
+      await expect(card).toContainText(/Round trip\d+ ms/)
+      await card.getByText('none missing').click()
+      await expect(card.getByText('agent-session.hermes-resume.v1')).toBeVisible()
+      await card.getByRole('checkbox', { name: /on its PATH/ }).check()
+      await expect
+        .poll(async () => (await remote.run('.local/bin/reprise host status')).status)
+        .toBe(0)
+
+      await card.getByRole('button', { name: `Stop forwarding ${port}` }).click()
+      await expect(card).not.toContainText('localhost')
+    })
+
+    await test.step("a changed host key stops the link, with ssh's reason", async () => {
+      await remote.changeHostKey()
+      await card.getByRole('button', { name: 'Reconnect' }).click()
+      await expect(card.getByRole('alert')).toContainText('REMOTE HOST IDENTIFICATION HAS CHANGED')
+      await expect(card).toContainText('Disconnected')
+      await window.button('Done').click()
+      await expect(shell.offlineNote).toContainText('IDENTIFICATION HAS CHANGED')
+    })
   })
-
-  await test.step('keys are dropped while offline, and a paste is one block afterwards', async () => {
-    await remote.link.cut()
-    await expect(shell.offlineNote).toContainText('Keys are not sent.')
-    await shell.run('echo offline >> lines')
-    await remote.link.restore()
-    await expect(shell.offlineNote).toBeHidden()
-
-    // Its echo follows the new link's screen, so the paste depends on the modes in that.
-    await page.keyboard.type('echo first-')
-    await expect(shell.screen).toContainText('echo first-')
-    await window.copyText('one >> lines\necho two >> lines\necho three >> lines')
-    await window.shortcut('edit.paste')
-    await expect(shell.screen).toContainText('echo three')
-    // Line by line, the first two would have run by now.
-    expect(() => fileThere('lines')).toThrow('ENOENT')
-    await page.keyboard.press('Enter')
-    await expect
-      .poll(async () => (await remote.run('cat project/lines')).stdout)
-      .toBe('first-one\ntwo\nthree\n')
-  })
-
-  await test.step('a full-screen program that was hidden during a resize fits when shown', async () => {
-    const frameFillsPane = async () => {
-      const rows = await shell.rows()
-      const [, lines, columns] = /^size (\d+) (\d+)/.exec(rows[0] ?? '') ?? []
-      const blank = Array(Number(lines ?? 2) - 2).fill('')
-      expect(rows).toEqual([`size ${lines} ${columns}`, ...blank, '#'.padStart(Number(columns))])
-      await expect(shell.screen).toBeInViewport({ ratio: 1, timeout: 100 })
-      const [pane, screen] = [await shell.box(), await shell.screen.boundingBox()]
-      expect(screen?.width).toBeGreaterThan(pane.width * 0.9)
-      expect(screen?.height).toBeGreaterThan(pane.height * 0.85)
-    }
-    await window.resize(1400, 900)
-    await shell.run('sh frame.sh')
-    await expect(frameFillsPane).toPass()
-    await window.paneFrom(() => window.shortcut('tab.new'))
-    await window.resize(900, 600)
-    await window.shortcut('tab.previous')
-    await expect(frameFillsPane).toPass()
-    await page.keyboard.press('Control+C')
-  })
-
-  const card = window.dialog.getByRole('listitem', { name: '127.0.0.1' })
-  await test.step('a forwarded port opens in the browser, and shows in the hosts panel', async () => {
-    await shell.run(
-      `node -e "http.createServer((_, r) => r.end(os.userInfo().username)).listen(0, '127.0.0.1', function () { console.log('port=' + this.address().port) })"`,
-    )
-    await expect(shell.screen).toContainText(/port=\d+/)
-    const [, port = ''] = /port=(\d+)/.exec(await reprise.read(shell.id)) ?? []
-
-    const opened = await window.watchBrowser()
-    await window.shortcut('remote.forward')
-    await answer(window, /^Port on/, port)
-    await expect.poll(opened).toHaveLength(1)
-    const [address = ''] = await opened()
-    // Both machines share a network, so the server's own number is taken here.
-    expect(new URL(address).port).not.toBe(port)
-    expect(await (await fetch(address)).text()).toBe(remote.user)
-    await window.button('Close dialog').click()
-
-    await window.button('127.0.0.1: connected').click()
-    await expect(card).toContainText(
-      `${(await reprise.state()).info.version} on ${process.platform}`,
-    )
-    await expect(card).toContainText(/Round trip\d+ ms/)
-    await card.getByText('none missing').click()
-    await expect(card.getByText('agent-session.hermes-resume.v1')).toBeVisible()
-    await card.getByRole('checkbox', { name: /on its PATH/ }).check()
-    await expect
-      .poll(async () => (await remote.run('.local/bin/reprise host status')).status)
-      .toBe(0)
-
-    await card.getByRole('button', { name: `Stop forwarding ${port}` }).click()
-    await expect(card).not.toContainText('localhost')
-  })
-
-  await test.step("a changed host key stops the link, with ssh's reason", async () => {
-    await remote.changeHostKey()
-    await card.getByRole('button', { name: 'Reconnect' }).click()
-    await expect(card.getByRole('alert')).toContainText('REMOTE HOST IDENTIFICATION HAS CHANGED')
-    await expect(card).toContainText('Disconnected')
-    await window.button('Done').click()
-    await expect(shell.offlineNote).toContainText('IDENTIFICATION HAS CHANGED')
-  })
-})
+}
 
 test('a pane on a host that is too old resumes after Update host, and runs on after Quit @long', async ({
   desktop,

@@ -15,7 +15,11 @@ const library = (debian, file) => ({
 })
 
 /** @type {(debian: string, name?: string) => Need} */
-const program = (debian, name = debian) => ({ debian, present: () => Boolean(findProgram(name)) })
+const program = (debian, name = debian) => ({
+  debian,
+  // A plain user's PATH may leave out /usr/sbin, which the tests' own PATH has.
+  present: () => Boolean(findProgram(name)) || existsSync(`/usr/sbin/${name}`),
+})
 
 /** @type {(debian: string, pattern: string) => Need} */
 const font = (debian, pattern) => ({ debian, present: () => outputOf([pattern], 'fc-list') !== '' })
@@ -23,7 +27,12 @@ const font = (debian, pattern) => ({ debian, present: () => outputOf([pattern], 
 /** @type {(debian: string, ...paths: string[]) => Need} */
 const file = (debian, ...paths) => ({ debian, present: () => paths.some(existsSync) })
 
-const PAM_FOLDERS = ['/lib/x86_64-linux-gnu', '/lib/aarch64-linux-gnu', '/usr/lib64', '/usr/lib']
+const LIBRARY_FOLDERS = [
+  '/lib/x86_64-linux-gnu',
+  '/lib/aarch64-linux-gnu',
+  '/usr/lib64',
+  '/usr/lib',
+]
 
 /** Debian's switch for having sshd installed but not running. Tests start their own. */
 const SSHD_OFF_SWITCH = '/etc/ssh/sshd_not_to_be_run'
@@ -63,9 +72,10 @@ export const TEST_NEEDS = [
   program('openssl'),
   program('openssh-client', 'ssh'),
   file('openssh-server', '/usr/sbin/sshd'),
+  file('libnss-wrapper', ...LIBRARY_FOLDERS.map((folder) => `${folder}/libnss_wrapper.so`)),
   file(
     'libpam-google-authenticator',
-    ...PAM_FOLDERS.map((folder) => `${folder}/security/pam_google_authenticator.so`),
+    ...LIBRARY_FOLDERS.map((folder) => `${folder}/security/pam_google_authenticator.so`),
   ),
   font('fonts-noto-color-emoji', ':color=true'),
 ]

@@ -1,19 +1,21 @@
-// The user of a remote machine: an id of its own, and a home set up like any test machine's.
+// The user of a remote machine, with a home set up like any test machine's.
 import { spawnSync } from 'node:child_process'
 import { randomInt } from 'node:crypto'
 import {
   chmodSync,
   chownSync,
+  existsSync,
   lstatSync,
   mkdirSync,
+  mkdtempSync,
   readdirSync,
   rmSync,
+  symlinkSync,
   writeFileSync,
 } from 'node:fs'
 import { userInfo } from 'node:os'
-import { dirname, join } from 'node:path'
+import { join } from 'node:path'
 import { createMachine, type Machine } from '../machine'
-import { node22 } from '../reprise'
 
 export type Shell = 'bash' | 'zsh' | 'fish'
 
@@ -25,8 +27,6 @@ export interface Account {
   own(): void
   dispose(): Promise<void>
 }
-
-export const isRoot = process.getuid?.() === 0
 
 /** No distribution gives ids in this range to users or containers. */
 const UNUSED_IDS = [1_900_000_000, 2_000_000_000] as const
@@ -73,26 +73,48 @@ function writeProfiles({ home, env }: Machine): void {
   writeFileSync(join(home, '.config/fish/config.fish'), `if status is-login\n${exports}end\n`)
 }
 
-export async function createAccount(shell: Shell, hasNode: boolean): Promise<Account> {
-  const base = await createMachine()
-  const uid = isRoot ? claimUid() : userInfo().uid
-  const own = (): void => {
-    // Its status is ignored: a running agent may remove a file as chown reaches it.
-    if (isRoot) spawnSync('chown', ['-hR', '--from=0', `${uid}:${uid}`, base.home])
+/** Replaces each PATH folder that holds a `node` with links to the folder's other programs. */
+function takeNodeOffPath({ root, env }: Machine): void {
+  const withoutNode = (folder: string): string => {
+    if (!existsSync(join(folder, 'node'))) return folder
+    const links = mkdtempSync(join(root, 'bin-'))
+    chmodSync(links, 0o755)
+    for (const name of readdirSync(folder)) {
+      if (name !== 'node') symlinkSync(join(folder, name), join(links, name))
+    }
+    return links
   }
+  env.PATH = (env.PATH ?? '').split(':').map(withoutNode).join(':')
+}
 
-  base.env.SHELL = `/bin/${shell}`
-  if (!hasNode) {
-    const folders = (base.env.PATH ?? '').split(':')
-    folders.splice(folders.indexOf(dirname(node22)), 1)
-    base.env.PATH = folders.join(':')
+async function createHome(shell: Shell, hasNode: boolean): Promise<Machine> {
+  const machine = await createMachine()
+  machine.env.SHELL = `/bin/${shell}`
+  if (!hasNode) takeNodeOffPath(machine)
+  writeProfiles(machine)
+  return machine
+}
+
+/** The user who runs the tests, with a scratch home. */
+export async function borrowAccount(shell: Shell, hasNode: boolean): Promise<Account> {
+  const machine = await createHome(shell, hasNode)
+  const { username: name, uid } = userInfo()
+  return { name, uid, machine, own: () => {}, dispose: machine.dispose }
+}
+
+/** Another user, who is not root and exists only in a private system. */
+export async function createAccount(shell: Shell, hasNode: boolean): Promise<Account> {
+  const base = await createHome(shell, hasNode)
+  const uid = claimUid()
+  const own = (): void => {
+    // The status is ignored: a running agent may remove a file as chown reaches it.
+    spawnSync('chown', ['-hR', '--from=0', `${uid}:${uid}`, base.home])
   }
-  writeProfiles(base)
-  if (isRoot) chmodSync(base.root, 0o755)
+  chmodSync(base.root, 0o755)
   own()
 
   return {
-    name: isRoot ? 'dev' : userInfo().username,
+    name: 'dev',
     uid,
     machine: {
       ...base,
@@ -105,7 +127,7 @@ export async function createAccount(shell: Shell, hasNode: boolean): Promise<Acc
     own,
     async dispose() {
       await base.dispose()
-      if (isRoot) removeTemporaryFiles(uid)
+      removeTemporaryFiles(uid)
     },
   }
 }

@@ -1,4 +1,4 @@
-// A server in a scratch folder: a real sshd, a user who is not root, and the real agents.
+// A server in a scratch folder: a real sshd on loopback, and the real agents.
 import { chmodSync, mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -6,8 +6,10 @@ import { sendSignal } from '../../../src/main/platform/processes'
 import type { Machine } from '../machine'
 import { processTable } from '../processes'
 import { type CliResult, runProgram } from '../run-program'
-import { type Account, createAccount, isRoot, quote, type Shell } from './account'
+import { type Account, borrowAccount, createAccount, quote, type Shell } from './account'
 import { Link } from './link'
+import { createPrivateSystem } from './private-system'
+import { createSharedSystem } from './shared-system'
 import {
   currentCode,
   makeKey,
@@ -21,16 +23,19 @@ import {
   writeClientConfig,
   writeServerConfig,
 } from './sshd'
-import { createPrivateSystem, currentSystem, type RemoteSystem } from './system'
+import type { RemoteSystem } from './system'
 
+/** `homeBytes`, `home`, `hostname` and a sign-in by password need a `@privileged` test. */
 export interface RemoteOptions {
+  /** The remote's name in the client's ssh config. */
+  alias?: string
   shell?: Shell
   /** What sshd shows before sign-in. */
   banner?: string
   signIn?: SignIn
   /** False makes ssh ask about the host's key. */
   knownHost?: boolean
-  /** False leaves no Node 22 or newer on the user's PATH. An older one may remain. */
+  /** False leaves no Node 22 or newer on the user's PATH, nor in a private system's folders. */
   node?: boolean
   /** Makes `~/.local` a file system of this size, seen only from the machine itself. */
   homeBytes?: number
@@ -70,17 +75,16 @@ export interface RemoteMachine {
 
 const accountsByHome = new Map<string, Account>()
 
-function checkPrivileges(options: RemoteOptions): void {
-  const needsRoot = {
-    shell: options.shell !== undefined,
+function refusePrivateOptions(options: RemoteOptions): void {
+  const needsPrivateSystem = {
     signIn: options.signIn === 'password-and-code',
     homeBytes: options.homeBytes !== undefined,
     home: options.home !== undefined,
     hostname: options.hostname !== undefined,
   }
-  const refused = Object.entries(needsRoot).flatMap(([name, needs]) => (needs ? name : []))
-  if (!isRoot && refused.length > 0) {
-    throw new Error(`Run this test as root on Linux: its remote sets ${refused.join(' and ')}.`)
+  const refused = Object.entries(needsPrivateSystem).flatMap(([name, needs]) => (needs ? name : []))
+  if (refused.length > 0) {
+    throw new Error(`Tag this test @privileged: its remote sets ${refused.join(' and ')}.`)
   }
 }
 
@@ -109,19 +113,23 @@ function runAs(
   return runProgram([...system.asUser, '/bin/sh', '-c', inHome], { env })
 }
 
-export async function createRemoteMachine(options: RemoteOptions = {}): Promise<RemoteMachine> {
-  checkPrivileges(options)
+/** @param isPrivate gives the remote a user, a hostname and mounts of its own */
+export async function createRemoteMachine(
+  options: RemoteOptions,
+  isPrivate: boolean,
+): Promise<RemoteMachine> {
+  if (!isPrivate) refusePrivateOptions(options)
   const { shell = 'bash', signIn = 'key', knownHost = true, node: hasNode = true } = options
   const shared = options.home === undefined ? undefined : accountsByHome.get(options.home)
   if (options.home && !shared) throw new Error(`${options.home} is no remote machine's home.`)
-  const account = shared ?? (await createAccount(shell, hasNode))
+  const account = shared ?? (await (isPrivate ? createAccount : borrowAccount)(shell, hasNode))
   accountsByHome.set(account.machine.home, account)
 
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'reprise-sshd-')))
   // sshd reads the authorized key as the user.
   chmodSync(folder, 0o755)
   const link = new Link()
-  let system = currentSystem(account)
+  let system = createSharedSystem(folder, account)
   let sshd: Sshd | null = null
 
   const powerOn = async (): Promise<void> => {
@@ -150,7 +158,7 @@ export async function createRemoteMachine(options: RemoteOptions = {}): Promise<
     makeKey(folder, 'host-key')
     makeKey(folder, 'identity', signIn === 'passphrase' ? PASSPHRASE : '')
     writeServerConfig(folder, account, signIn, options.banner)
-    if (isRoot) {
+    if (isPrivate) {
       system = await createPrivateSystem({
         folder,
         account,
@@ -169,7 +177,7 @@ export async function createRemoteMachine(options: RemoteOptions = {}): Promise<
   }
 
   const { port } = link
-  const alias = options.hostname ?? `devbox-${port}`
+  const alias = options.alias ?? options.hostname ?? `devbox-${port}`
   const clientConfig = writeClientConfig(folder, { alias, user: account.name, port, knownHost })
   let disposal: Promise<void> | undefined
   return {

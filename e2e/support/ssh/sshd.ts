@@ -3,7 +3,7 @@ import { execFileSync, spawn } from 'node:child_process'
 import { createHmac } from 'node:crypto'
 import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { type Account, isRoot } from './account'
+import type { Account } from './account'
 import { LOOPBACK, randomPort } from './link'
 import { SYSTEM_ENV } from './system'
 
@@ -69,7 +69,7 @@ export function writeServerConfig(
     `AllowUsers ${name}`,
     `AuthenticationMethods ${usesPam ? 'keyboard-interactive' : 'publickey'}`,
     `KbdInteractiveAuthentication ${usesPam ? 'yes' : 'no'}`,
-    ...(isRoot ? [`UsePAM ${usesPam ? 'yes' : 'no'}`] : []),
+    ...(usesPam ? ['UsePAM yes'] : []),
     'PasswordAuthentication no',
     'PidFile none',
     // The keys are under /tmp, which anyone can write to.

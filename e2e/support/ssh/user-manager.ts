@@ -4,7 +4,7 @@ import { execFileSync, spawn } from 'node:child_process'
 import { existsSync, mkdtempSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from '@playwright/test'
-import { isRoot, quote } from './account'
+import { quote } from './account'
 import type { RemoteMachine } from './remote-machine'
 import { SYSTEM_ENV } from './system'
 
@@ -24,7 +24,7 @@ function makeControlGroup(): string {
   const mount = ['/sys/fs/cgroup', '/sys/fs/cgroup/unified'].find((folder) =>
     existsSync(join(folder, 'cgroup.controllers')),
   )
-  if (!isRoot || !mount) throw new Error('Run this test as root, on Linux with cgroup v2 mounted.')
+  if (!mount) throw new Error('This test needs cgroup v2 to be mounted.')
   const own = /^0::(.*)$/m.exec(readFileSync('/proc/self/cgroup', 'utf8'))?.[1] ?? '/'
   return mkdtempSync(join(mount, own, 'reprise-test-'))
 }
