@@ -1,10 +1,12 @@
 // npm test [-- STAGE [ARGS…]]: every stage, or one with arguments for its tool.
 // With --require-privileged, a machine that cannot run the @privileged tests fails the run.
+import { spawnSync } from 'node:child_process'
 import { join } from 'node:path'
 import { installAndBuild } from './build/index.mjs'
 import { main, root, run, SetupError } from './setup/common.mjs'
 import { makeInstalls } from './setup/installs.mjs'
 import { loopbackOnly, missingPrivileges } from './setup/privileges.mjs'
+import { provideReleasedBuild } from './setup/released-build.mjs'
 import {
   APP_NEEDS,
   DISPLAY_NEEDS,
@@ -18,6 +20,7 @@ import { ensureTestTools } from './setup/test-tools.mjs'
 /** @type {(...parts: string[]) => string} */
 const tool = (...parts) => join(root, 'node_modules', ...parts)
 
+const PLAYWRIGHT = tool('@playwright', 'test', 'cli.js')
 const OWN_FLAGS = ['--latest', '--require-privileged']
 
 /**
@@ -29,6 +32,16 @@ function checkPrivileges(isRequired) {
   const missing = missingPrivileges()
   if (missing && isRequired) throw new SetupError(missing)
   process.env.REPRISE_MISSING_PRIVILEGES = missing ?? ''
+}
+
+/**
+ * @param {string} spec
+ * @param {string[]} args for Playwright
+ * @returns {boolean} whether the arguments pick any test in that file
+ */
+function picks(spec, args) {
+  const list = [PLAYWRIGHT, 'test', '--list', ...args]
+  return spawnSync(process.execPath, list, { cwd: root, encoding: 'utf8' }).stdout.includes(spec)
 }
 
 await main(async () => {
@@ -47,16 +60,16 @@ await main(async () => {
   const runtime = await installAndBuild()
   if (runsApp) ensureTestTools()
   if (chosen === 'install') process.env.REPRISE_INSTALLS ??= makeInstalls()
+  if (chosen === 'e2e') {
+    Object.assign(
+      process.env,
+      provideReleasedBuild(() => picks('released-build.spec.ts', extra)),
+    )
+  }
 
   const display = hasDisplay() ? [] : ['xvfb-run', '-a', '-s', '-screen 0 1920x1200x24']
   const node = process.execPath
-  const playwright = [
-    ...loopbackOnly(),
-    ...display,
-    node,
-    tool('@playwright', 'test', 'cli.js'),
-    'test',
-  ]
+  const playwright = [...loopbackOnly(), ...display, node, PLAYWRIGHT, 'test']
   /** @type {Record<string, { command: string[], env?: NodeJS.ProcessEnv }>} */
   const stages = {
     lint: {

@@ -3,10 +3,9 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { createInterface } from 'node:readline'
-import { ScrollbackFiles } from '../../src/main/machine/store/scrollback'
-import { savedText } from '../../src/main/machine/terminal/saved-screen'
 import { findProgram } from '../../src/main/platform/programs'
 import { test as base, expect, type Reprise } from './reprise'
+import { savedScreenOf } from './saved-screen'
 import { AppWindow } from './window-driver'
 
 export type { PaneOnScreen } from './window-driver'
@@ -31,12 +30,7 @@ class Desktop {
 
   /** Screens are saved a moment after they change, so a power cut may lose the very last lines. */
   async screenSaved(paneId: string, text: string): Promise<void> {
-    const files = new ScrollbackFiles(this.reprise.paths.scrollback)
-    const saved = (): string => {
-      const bytes = files.read(paneId)
-      return bytes ? Buffer.from(savedText(bytes)).toString() : ''
-    }
-    await expect.poll(saved).toContain(text)
+    await expect.poll(() => savedScreenOf(this.reprise, paneId)).toContain(text)
   }
 }
 

@@ -1,0 +1,397 @@
+// This build beside the last release, which `scripts/setup/released-build.mjs` builds from its commit.
+import { createHash } from 'node:crypto'
+import { readFileSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { focusedPaneId } from '../../src/shared/protocol/state'
+import { CORE_AGENTS, type CoreAgent } from '../support/agent-driver'
+import { filesHolding, writeFile } from '../support/files'
+import { READY_TEXT } from '../support/machine'
+import { transcriptOf } from '../support/past-sessions'
+import { isAlive, processTable } from '../support/processes'
+import { test as base, expect } from '../support/remote'
+import { RemoteDriver } from '../support/remote-driver'
+import { checkout, node22, Reprise } from '../support/reprise'
+import { savedScreenOf } from '../support/saved-screen'
+import { quote } from '../support/ssh/account'
+
+interface Build {
+  version: string
+  /** The words that run its `reprise` command. */
+  command: string[]
+  digest: string
+}
+
+const digestOf = (file: string) => createHash('sha256').update(readFileSync(file)).digest('hex')
+
+function buildIn(bundle: string): Build {
+  const program = join(bundle, 'reprise.cjs')
+  const { version } = JSON.parse(readFileSync(join(bundle, 'bundle.json'), 'utf8'))
+  return { version, command: [node22, program], digest: digestOf(program) }
+}
+
+const test = base.extend<{ builds: { released: Build; current: Build } }>({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+  builds: async ({}, use) => {
+    const { REPRISE_RELEASED_BUNDLE: bundle, REPRISE_RELEASED_PROBLEM: problem } = process.env
+    if (!bundle) throw new Error(problem ?? 'Run this test through "npm run test:long".')
+    const [released, current] = [buildIn(bundle), buildIn(join(checkout, 'out/host'))]
+    expect(released.version).not.toBe(current.version)
+    await use({ released, current })
+  },
+})
+test.slow()
+
+/** Judged by the bytes of the program that the host's process runs, as well as by its word. */
+async function expectServedBy(reprise: Reprise, build: Build, host = 'local') {
+  const { pid, version } = await reprise.json('host', 'status', '--host', host)
+  const program = (await processTable.get(pid))?.argv.find((word) => word.endsWith('reprise.cjs'))
+  expect({ version, digest: digestOf(String(program)) }).toEqual({
+    version: build.version,
+    digest: build.digest,
+  })
+}
+
+const WORDS: Record<CoreAgent, string> = { hermes: 'walnut', claude: 'pelican', codex: 'saffron' }
+const wordsIn = (conversation: string) =>
+  conversation.match(/(?<=remember )(walnut|pelican|saffron|heron|otter)/g)
+
+/** One turn through the command alone. @returns the pane afterwards */
+async function takeTurn(reprise: Reprise, pane: string, prompt: string, answer: string) {
+  const { agent } = await reprise.json('pane', 'wait', pane, '--status', 'idle')
+  await reprise.json('pane', 'wait', pane, '--text', READY_TEXT[agent])
+  await reprise.json('pane', 'send', pane, prompt, '--enter')
+  await reprise.json('pane', 'wait', pane, '--text', answer)
+  return reprise.json('pane', 'wait', pane, '--status', 'idle')
+}
+
+/** Opens a pane named after each agent, and gives each its word. @returns their sessions' ids */
+async function startAgents(reprise: Reprise, ...flags: string[]) {
+  const sessions = {} as Record<CoreAgent, string>
+  for (const agent of CORE_AGENTS) {
+    await reprise.json('pane', 'new', '--name', agent, '--agent', agent, ...flags)
+    const word = WORDS[agent]
+    sessions[agent] = (
+      await takeTurn(reprise, agent, `remember ${word}`, `noted ${word}`)
+    ).sessionId
+  }
+  // An agent's own write may trail its last hook.
+  for (const agent of CORE_AGENTS) {
+    const found = () => reprise.json('sessions', 'search', `noted ${WORDS[agent]}`)
+    await expect.poll(found).toMatchObject([{ id: sessions[agent], agent }])
+  }
+  await expect.poll(async () => (await reprise.cli('check')).status).toBe(0)
+  return sessions
+}
+
+/** Each pane of `startAgents` has its session, and sends the model its own word and `earlier` turns. */
+async function expectResumed(
+  reprise: Reprise,
+  { model, project }: Reprise['machine'],
+  sessions: Record<CoreAgent, string>,
+  round: string,
+  earlier: string[] = [],
+) {
+  for (const agent of CORE_AGENTS) {
+    const same = { agent, sessionId: sessions[agent], cwd: project }
+    expect(await reprise.json('pane', 'wait', agent, '--restore', 'confirmed')).toMatchObject(same)
+    const turn = `${round}-${agent}`
+    expect(await takeTurn(reprise, agent, `recall ${turn}`, `recalled ${turn}`)).toMatchObject(same)
+    const conversation = model.conversationFor(`recall ${turn}`)
+    expect(wordsIn(conversation)).toEqual([WORDS[agent]])
+    for (const before of earlier) expect(conversation).toContain(`recall ${before}-${agent}`)
+  }
+}
+
+/** All that a user would miss, apart from screens and conversations. */
+async function describeState(reprise: Reprise) {
+  const { layout, panes, closedPanes, appearance, preferences, agents } = await reprise.state()
+  const described = Object.values(panes).map(async ({ id, name, cwd, agent, sessionId }) => {
+    const sessions = await reprise.call('pane.history', { pane: id })
+    return [id, { name, cwd, agent, sessionId, sessions }]
+  })
+  const sessions = await reprise.json('sessions', 'list')
+  return {
+    layout,
+    panes: Object.fromEntries(await Promise.all(described)),
+    paneIds: Object.keys(panes).sort(),
+    closedPanes,
+    appearance,
+    preferences,
+    hermesHooks: agents.find(({ id }) => id === 'hermes')?.hooks,
+    sessionIds: sessions.map(({ id }) => id).sort(),
+    pinned: sessions.filter(({ pinned }) => pinned).map(({ id, title }) => ({ id, title })),
+  }
+}
+
+for (const ending of ['a planned stop', 'a power cut']) {
+  test(`the state that the last release left at ${ending} opens whole @long`, async ({
+    builds: { released, current },
+    machine,
+    reprise,
+  }) => {
+    const [docs, site] = [machine.folder('project/docs'), machine.folder('site')]
+    writeFile(
+      reprise.paths.settingsFile,
+      '{\n  // Easier to read\n  "fontSize": 15,\n  "theme": "dark",\n  "notifications": false,\n}\n',
+    )
+    reprise.command = released.command
+    await reprise.json('hooks', 'install', 'hermes')
+    await reprise.start()
+    await expectServedBy(reprise, released)
+    const sessions = await startAgents(reprise)
+    const make = async (name: string, ...words: string[]) =>
+      (await reprise.json('pane', 'new', '--name', name, ...words)).id
+
+    const shell = await make('shell', '--right', 'claude')
+    await make('below', '--below', 'shell')
+    await reprise.enter(shell, String.raw`cd docs && printf '\e[32mcafé\e[0m 日本語 %s\n' saved`)
+    await reprise.until(shell, { cwd: docs })
+    const workspace = await reprise.call('workspace.open', { cwd: site, empty: true })
+    await reprise.call('workspace.rename', { workspaceId: workspace.id, name: 'The site' })
+    const inSite = (name: string) =>
+      reprise.open(['claude'], { name, cwd: site, workspaceId: workspace.id })
+    const [asleep, closed] = [await inSite('asleep'), await inSite('closed')]
+    const asleepSession = await reprise.remember(asleep, 'heron')
+    const closedSession = await reprise.remember(closed, 'otter')
+    await reprise.json('pane', 'sleep', asleep)
+    await reprise.json('pane', 'close', closed)
+
+    const tabs = (await reprise.state()).layout.workspaces[0].tabs
+    const { id: tabId, root } = tabs.find((tab) => JSON.stringify(tab).includes(shell))
+    await reprise.call('tab.rename', { tabId, name: 'Split three ways' })
+    await reprise.call('split.resize', { splitId: root.id, ratio: 0.6 })
+    await reprise.call('pane.focus', { pane: shell })
+    await reprise.call('pane.zoom', { pane: shell, zoomed: true })
+    await reprise.json('sessions', 'rename', sessions.codex, 'Naïve 日本語 title')
+    await reprise.json('sessions', 'pin', sessions.codex)
+    await expect.poll(() => filesHolding(reprise.paths.kept, 'noted pelican')).not.toEqual([])
+    // A screen is saved a moment after it changes.
+    await expect.poll(() => savedScreenOf(reprise, shell)).toContain('日本語 saved')
+
+    const before = await describeState(reprise)
+    expect(before).toMatchObject({
+      layout: { workspaces: [{ tabs: [{}, { zoomed: true }, {}] }, { name: 'The site' }] },
+      closedPanes: [{ id: closed }],
+      appearance: { fontSize: 15, theme: 'dark' },
+      hermesHooks: 'installed',
+      pinned: [{ id: sessions.codex, title: 'Naïve 日本語 title' }],
+    })
+    const settings = readFileSync(reprise.paths.settingsFile, 'utf8')
+    if (ending === 'a planned stop') await reprise.json('host', 'stop')
+    await reprise.powerOff()
+    // As Claude Code's own clean-up would, so that only the release's kept copy has these turns.
+    rmSync(transcriptOf(machine.home, sessions.claude))
+
+    reprise.command = current.command
+    expect((await reprise.json('host', 'start')).notices).toEqual([])
+    await expectServedBy(reprise, current)
+    expect((await reprise.json('report')).cause).toBe(
+      ending === 'a power cut' ? 'reboot' : 'planned',
+    )
+    expect((await reprise.untilRestore('claude', 'confirmed')).restore.warnings).toEqual([
+      expect.stringContaining('is put back'),
+    ])
+    expect(await describeState(reprise)).toMatchObject(before)
+    await expectResumed(reprise, machine, sessions, 'first')
+
+    // The second start reads what the first has written.
+    expect((await reprise.json('host', 'restart')).notices).toEqual([])
+    expect(await describeState(reprise)).toMatchObject(before)
+    expect(readFileSync(reprise.paths.settingsFile, 'utf8')).toBe(settings)
+    await expectResumed(reprise, machine, sessions, 'second', ['first'])
+    expect(await reprise.read(shell)).toContain('café 日本語 saved')
+    await reprise.enter(shell, 'clear; echo "in $PWD"')
+    await reprise.untilText(shell, `in ${docs}`)
+
+    expect(await reprise.pane(asleep)).toMatchObject({
+      status: 'asleep',
+      restore: { state: 'pending' },
+    })
+    expect(await reprise.read(asleep)).toContain('noted heron')
+    await reprise.json('pane', 'retry', asleep)
+    await reprise.json('pane', 'reopen')
+    for (const [pane, sessionId, word] of [
+      [asleep, asleepSession, 'heron'],
+      [closed, closedSession, 'otter'],
+    ]) {
+      expect(await reprise.untilRestore(pane, 'confirmed')).toMatchObject({ sessionId, cwd: site })
+      expect(wordsIn(await reprise.recall(pane))).toEqual([word])
+    }
+  })
+}
+
+test("the last release's command drives this build's host @long", async ({
+  builds: { released, current },
+  machine,
+  reprise,
+}) => {
+  const startHost = async () => {
+    reprise.command = current.command
+    await reprise.start()
+    reprise.command = released.command
+    await expectServedBy(reprise, current)
+  }
+  const focused = async () => focusedPaneId(await reprise.state())
+  await startHost()
+  expect((await reprise.cli('--version')).stdout.trim()).toBe(released.version)
+  await reprise.json('hooks', 'install', 'hermes')
+  const sessions = await startAgents(reprise)
+
+  const shell = await reprise.json('pane', 'new', '--name', 'shell', '--right', 'codex')
+  expect(await focused()).toBe(shell.id)
+  await reprise.json('pane', 'send', 'shell', 'echo sum-$((6*7))', '--enter')
+  await reprise.json('pane', 'wait', 'shell', '--text', 'sum-42')
+  expect(await reprise.json('pane', 'read', 'shell')).toContain('sum-42')
+  const panes = await reprise.json('pane', 'list')
+  expect(panes).toMatchObject([
+    ...CORE_AGENTS.map((agent) => ({ agent, sessionId: sessions[agent], status: 'idle' })),
+    { id: shell.id, host: 'local', cwd: machine.project, agent: null, status: 'shell' },
+  ])
+  expect(await reprise.json('check')).toMatchObject({
+    ready: true,
+    panes: Array(4).fill({ ready: true }),
+  })
+  expect(await reprise.cli('pane', 'read', 'nobody')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('nobody'),
+  })
+
+  await test.step('resuming a session that is open focuses its pane', async () => {
+    const claude = panes.find(({ agent }) => agent === 'claude')
+    expect((await reprise.json('sessions', 'resume', sessions.claude)).id).toBe(claude.id)
+    expect(await focused()).toBe(claude.id)
+  })
+
+  await test.step('attach shows a pane and passes keys', async () => {
+    const attach = ['env', `REPRISE_HOME=${reprise.paths.home}`, ...released.command, 'attach']
+    await reprise.json('pane', 'new', '--name', 'viewer', '--', ...attach, 'shell')
+    await reprise.json('pane', 'wait', 'viewer', '--text', 'sum-42')
+    await reprise.json('pane', 'send', 'viewer', 'echo typed-$((6*7))', '--enter')
+    await reprise.json('pane', 'wait', 'shell', '--text', 'typed-42')
+    await reprise.json('pane', 'close', 'viewer')
+  })
+
+  await test.step('History, a closed pane and a sleeping one', async () => {
+    await reprise.json('sessions', 'rename', sessions.claude, 'Beaks')
+    expect(JSON.stringify(await reprise.json('sessions', 'show', 'Beaks'))).toContain(
+      'noted pelican',
+    )
+    expect(await reprise.json('pane', 'history', 'claude')).toMatchObject([
+      { sessionId: sessions.claude },
+    ])
+    await reprise.json('pane', 'close', 'claude')
+    expect(await reprise.json('ask', '--resume', 'Beaks', 'recall asked')).toMatchObject({
+      sessionId: sessions.claude,
+      text: 'recalled asked',
+    })
+    expect(wordsIn(machine.model.conversationFor('recall asked'))).toEqual(['pelican'])
+    await reprise.json('pane', 'reopen')
+    await reprise.json('pane', 'wait', 'claude', '--restore', 'confirmed')
+    expect(await reprise.json('pane', 'sleep', 'codex')).toMatchObject({ status: 'asleep' })
+    await reprise.json('pane', 'retry', 'codex')
+    await reprise.json('pane', 'wait', 'codex', '--restore', 'confirmed')
+  })
+
+  const { pid } = await reprise.json('host', 'status')
+  await reprise.json('host', 'stop')
+  await expect.poll(() => isAlive(pid)).toBe(false)
+  await startHost()
+  await expectResumed(reprise, machine, sessions, 'stopped')
+  expect(await reprise.json('report')).toMatchObject({ cause: 'planned' })
+
+  const task = await reprise.json('task', 'remember heron', '--agent', 'claude', '--branch', 'wade')
+  expect(task).toMatchObject({ agent: 'claude', cwd: expect.stringContaining('wade') })
+  await reprise.json('pane', 'wait', task.id, '--text', 'noted heron')
+})
+
+/** History and Git on the remote, asked for through the local host. */
+async function expectHistoryAndGit(
+  reprise: Reprise,
+  { remote }: RemoteDriver,
+  sessions: Record<CoreAgent, string>,
+) {
+  const { project, model } = remote.machine
+  await reprise.json('sessions', 'rename', sessions.claude, 'Far away')
+  await reprise.json('sessions', 'pin', 'Far away')
+  expect(await reprise.json('sessions', 'search', 'pelican', '--host', 'box')).toMatchObject([
+    { id: sessions.claude, host: 'box', title: 'Far away', pinned: true, cwd: project },
+  ])
+  expect(JSON.stringify(await reprise.json('sessions', 'show', sessions.codex))).toContain(
+    'noted saffron',
+  )
+  await reprise.json('pane', 'close', 'claude')
+  expect(
+    await reprise.json('ask', '--host', 'box', '--resume', 'Far away', 'recall asked'),
+  ).toMatchObject({ text: 'recalled asked' })
+  expect(wordsIn(model.conversationFor('recall asked'))).toEqual(['pelican'])
+  await reprise.json('pane', 'reopen')
+  await reprise.json('pane', 'wait', 'claude', '--restore', 'confirmed')
+
+  const there = { host: 'box', cwd: project }
+  await remote.run('echo A second line >> project/README.md')
+  expect(await reprise.call('git.changes', there)).toMatchObject({
+    branch: 'main',
+    files: [{ path: 'README.md', kind: 'modified', lines: { added: 1, removed: 0 } }],
+  })
+  expect(await reprise.call('git.diff', { ...there, path: 'README.md' })).toContain(
+    '+A second line',
+  )
+  const worktree = await reprise.call('git.addWorktree', { ...there, branch: 'side' })
+  expect(await reprise.call('git.loss', { host: 'box', cwd: worktree })).toMatchObject({
+    branch: 'side',
+    uncommitted: [],
+  })
+}
+
+/** Installs a build on the remote, leaves its host running there, and forgets the remote here. */
+async function installWith(build: Build, reprise: Reprise, box: RemoteDriver) {
+  const installer = new Reprise(reprise.machine)
+  installer.env.REPRISE_HOME = join(reprise.machine.root, 'installer')
+  installer.command = build.command
+  await installer.start()
+  await new RemoteDriver(installer, box.remote).add()
+  await installer.json('host', 'stop')
+}
+
+for (const [title, here, there] of [
+  ["the last release works as this build's remote", 'current', 'released'],
+  ["this build works as the last release's remote", 'released', 'current'],
+] as const) {
+  test(`${title} @long`, async ({ builds, remote, reprise }) => {
+    const box = new RemoteDriver(reprise, remote)
+    await installWith(builds[there], reprise, box)
+    reprise.command = builds[here].command
+    await reprise.start()
+    await box.add()
+    await expectServedBy(reprise, builds[here])
+    await expectServedBy(reprise, builds[there], 'box')
+    await reprise.json('hooks', 'install', 'hermes', '--host', 'box')
+    const sessions = await startAgents(reprise, '--host', 'box', '--cwd', 'project')
+    await expectHistoryAndGit(reprise, box, sessions)
+
+    const { settingsFile } = await box.there('host status')
+    const reboot = async (atBoot?: Build) => {
+      await remote.powerOff()
+      await box.until({ state: 'offline' })
+      if (atBoot) {
+        const state = `REPRISE_REMOTE=1 REPRISE_HOME=${quote(join(settingsFile, '..'))}`
+        const started = await remote.run(
+          `${state} ${atBoot.command.map(quote).join(' ')} host start`,
+        )
+        expect(started.status, started.stderr).toBe(0)
+      }
+      await remote.powerOn()
+      await box.until({ state: 'connected' })
+    }
+    // This build has been installed there by now, and the launcher starts the newest bundle.
+    await reboot(there === 'released' ? builds.released : undefined)
+    await expectServedBy(reprise, builds[there], 'box')
+    await expectResumed(reprise, remote.machine, sessions, 'first')
+    expect(await reprise.json('report')).toMatchObject({ host: 'box', cause: 'reboot' })
+
+    // Left to the launcher, a remote that ran the release comes back on this build.
+    await reboot()
+    await expectServedBy(reprise, builds.current, 'box')
+    await expectResumed(reprise, remote.machine, sessions, 'second', ['first'])
+  })
+}
