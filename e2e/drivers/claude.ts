@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs'
+import { randomUUID } from 'node:crypto'
+import { appendFileSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import type { AgentDriver } from '../support/agent-driver'
 import { writeFile } from '../support/files'
@@ -65,4 +66,21 @@ export const driver: AgentDriver = {
   },
   startOver: { command: '/clear' },
   quitCommand: '/exit',
+}
+
+/** Pads a transcript with side chains, which Claude Code loads but does not send to the model. */
+export function growTranscript(file: string, bytes: number, lastWords = ''): void {
+  const lines = readFileSync(file, 'utf8').trim().split('\n')
+  const prompt = lines.map((line) => JSON.parse(line)).find(({ type }) => type === 'user')
+  const append = (content: string) => {
+    const line = {
+      ...prompt,
+      uuid: randomUUID(),
+      isSidechain: true,
+      message: { role: 'user', content },
+    }
+    appendFileSync(file, `${JSON.stringify(line)}\n`)
+  }
+  while (statSync(file).size < bytes) append('padding '.repeat(32_000))
+  if (lastWords) append(lastWords)
 }

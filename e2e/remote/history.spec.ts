@@ -1,7 +1,8 @@
 // History and `ask` on another machine, through a real sshd.
 
+import { growTranscript } from '../drivers/claude'
 import { DRIVERS } from '../support/agent-driver'
-import { growTranscript, haveSession, reportedId, transcriptOf } from '../support/past-sessions'
+import { haveSession, reportedId, transcriptOf } from '../support/past-sessions'
 import { expect, test } from '../support/remote'
 import { RemoteDriver } from '../support/remote-driver'
 

@@ -1,6 +1,7 @@
 // The order and pace of a restore, and when it asks first.
 
-import { growTranscript, transcriptOf } from '../support/past-sessions'
+import { growTranscript } from '../drivers/claude'
+import { transcriptOf } from '../support/past-sessions'
 import { processesOf } from '../support/processes'
 import { expect, test } from '../support/reprise'
 import { useStandIn } from '../support/stand-in'

@@ -1,6 +1,4 @@
 // Conversations that the real agents have had with no Reprise around.
-import { randomUUID } from 'node:crypto'
-import { appendFileSync, readFileSync, statSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { expect } from '@playwright/test'
 import { type CoreAgent, DRIVERS } from './agent-driver'
@@ -32,21 +30,4 @@ export function transcriptOf(home: string, session: string): string {
     transcriptFolder ? filesUnder(join(home, transcriptFolder)) : [],
   )
   return files.find((file) => basename(file).endsWith(`${session}.jsonl`)) as string
-}
-
-/** Pads a Claude Code transcript with side chains, which it loads but does not send to the model. */
-export function growTranscript(file: string, bytes: number, lastWords = ''): void {
-  const lines = readFileSync(file, 'utf8').trim().split('\n')
-  const prompt = lines.map((line) => JSON.parse(line)).find(({ type }) => type === 'user')
-  const append = (content: string) => {
-    const line = {
-      ...prompt,
-      uuid: randomUUID(),
-      isSidechain: true,
-      message: { role: 'user', content },
-    }
-    appendFileSync(file, `${JSON.stringify(line)}\n`)
-  }
-  while (statSync(file).size < bytes) append('padding '.repeat(32_000))
-  if (lastWords) append(lastWords)
 }

@@ -1,7 +1,8 @@
 // The History sidebar and the reader, on stores that the real agents wrote.
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { growTranscript, haveSession, transcriptOf } from '../support/past-sessions'
+import { growTranscript } from '../drivers/claude'
+import { haveSession, transcriptOf } from '../support/past-sessions'
 import { startInTmux } from '../support/tmux'
 import { expect, test } from '../support/window'
 
