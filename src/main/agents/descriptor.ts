@@ -168,6 +168,8 @@ export interface AgentDescriptor {
    * Droid mark some of these only in the transcript, so their readers open that file.
    */
   readEvent(payload: unknown): AgentEvent | null
+  /** For side chats and subagents that only the store marks. Asked about a session not on screen. */
+  isAside?(text: Partial<Record<string, string>>): boolean
   /** The session on screen, from evidence other than hooks. */
   observeSession?(observation: Observation): Promise<SessionRef | null>
   /**

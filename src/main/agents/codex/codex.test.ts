@@ -87,7 +87,7 @@ describe('hooks', () => {
       transcript_path: transcriptIn(store, id),
     })
     expect(codex.readEvent(promptIn(ID))).toMatchObject({ claim: 'prompt', session: { store } })
-    expect(codex.readEvent(promptIn(SIDE_ID))).toBeNull()
+    expect([ID, SIDE_ID].map((id) => codex.isAside(promptIn(id)))).toEqual([false, true])
     expect(codex.readEvent({ ...promptIn(ID), agent_id: SIDE_ID })).toBeNull()
     expect(codex.readEvent({ ...promptIn(ID), transcript_path: null })).toBeNull()
     expect(codex.readEvent(promptIn('--last'))).toBeNull()

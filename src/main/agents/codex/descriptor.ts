@@ -1,7 +1,7 @@
 import type { AgentDescriptor } from '../descriptor'
 import { defineAgent } from '../kit/define-agent'
 import { bypassFlag, classify, fork, requestedSession, resume } from './arguments'
-import { hookEvents, judgeExit } from './events'
+import { hookEvents, isAside, judgeExit } from './events'
 import { attach, hooksSilenced } from './hooks'
 import { findHolders, inspect, observeSession } from './locks'
 import { oneShot } from './one-shot'
@@ -28,6 +28,7 @@ export const codex: AgentDescriptor = defineAgent({
   hooksSilenced,
   attach,
   readEvent: hookEvents.read,
+  isAside,
   observeSession,
   judgeExit,
   findHolders,

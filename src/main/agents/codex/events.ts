@@ -1,5 +1,6 @@
 import { join, sep } from 'node:path'
 import type { AgentExit } from '../descriptor'
+import type { TextFields } from '../kit/hook-reader'
 import { type HookReader, hookReader, IDLE, prompted, WAITING, WORKING } from '../kit/hook-reader'
 import { kindOfThread, storeHolding } from './store'
 
@@ -7,8 +8,6 @@ export const hookEvents: HookReader = hookReader({
   // The path is null for a thread that is never saved, and so could never be resumed.
   fields: { subagent: 'agent_id', required: ['transcript_path'] },
   bypassMode: 'bypassPermissions',
-  // A side chat's payloads look like a fork's, so this reads the transcript's first line.
-  isIgnored: ({ transcript_path = '' }) => kindOfThread(transcript_path) === 'aside',
   storeIn: ({ transcript_path = '' }) => storeHolding(transcript_path),
   folderIn({ transcript_path = '', cwd }, _, { claim }) {
     const store = storeHolding(transcript_path)
@@ -25,6 +24,11 @@ export const hookEvents: HookReader = hookReader({
     SessionEnd: ({ reason = 'other' }) => ({ endReason: reason }),
   },
 })
+
+/** A side chat's payloads look like a fork's, so this reads the transcript's first line. */
+export function isAside({ transcript_path = '' }: TextFields): boolean {
+  return kindOfThread(transcript_path) === 'aside'
+}
 
 const INTERRUPTED = 130
 

@@ -1,7 +1,7 @@
 import type { AgentDescriptor } from '../descriptor'
 import { defineAgent } from '../kit/define-agent'
 import { rules } from './arguments'
-import { hookEvents } from './events'
+import { hookEvents, isAside } from './events'
 import { attach, hooksSilenced } from './hooks'
 import { sessions, storeOf } from './store'
 
@@ -21,4 +21,5 @@ export const droid: AgentDescriptor = defineAgent({
   hooksSilenced,
   attach,
   readEvent: hookEvents.read,
+  isAside,
 })

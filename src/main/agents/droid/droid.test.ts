@@ -60,7 +60,8 @@ test('subagents and side chats are not heard', () => {
   const child = put(join(folder, `${CHILD}.jsonl`), childTranscript)
   expect(droid.readEvent({ ...PAYLOADS[0], calling_session_id: CHILD })).toBeNull()
   for (const file of [child, join(store, 'sessions', 'btw', `${CHILD}.jsonl`)])
-    expect(droid.readEvent({ ...PAYLOADS[1], session_id: CHILD, transcript_path: file })).toBeNull()
+    expect(droid.isAside({ ...PAYLOADS[1], session_id: CHILD, transcript_path: file })).toBe(true)
+  expect(droid.isAside({ transcript_path: join(folder, `${ID}.jsonl`) })).toBe(false)
 })
 
 test('resume is a conversation in both spellings, and exec is not', () => {

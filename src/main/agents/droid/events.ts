@@ -12,14 +12,13 @@ import { storeAbove } from '../kit/store-location'
 import { headerOf, isSideChat } from './transcript'
 
 /** Only a subagent's first event names its caller. For later events, its transcript is read. */
-function isChild({ calling_session_id: caller, transcript_path: file }: TextFields): boolean {
-  if (caller || !file) return Boolean(caller)
-  return isSideChat(file) || Boolean(headerOf(file)?.callingSessionId)
+export function isAside({ transcript_path: file }: TextFields): boolean {
+  return file !== undefined && (isSideChat(file) || Boolean(headerOf(file)?.callingSessionId))
 }
 
 /** SessionEnd is left out: it gives the same reason for a quit and for a signal. */
 export const hookEvents: HookReader = hookReader({
-  isIgnored: isChild,
+  fields: { subagent: 'calling_session_id' },
   storeIn: ({ transcript_path }) => storeAbove(transcript_path, 'sessions', 1),
   events: {
     SessionStart: startedAndReady,

@@ -34,7 +34,7 @@ export interface HookTable {
   sessionId?: RegExp
   /** The value of `permission_mode` under which the agent skips its permission prompts. */
   bypassMode?: string
-  /** Ignores payloads that no single field marks, such as a side chat's. */
+  /** Ignores payloads that no single field marks. It must not read the disk. */
   isIgnored?(text: TextFields): boolean
   /** The store that holds the session, if the payload shows it. */
   storeIn?(text: TextFields): string | null
@@ -48,7 +48,7 @@ export interface HookReader {
   read(payload: unknown): AgentEvent | null
 }
 
-function textFieldsOf(payload: Fields): TextFields {
+export function textFieldsOf(payload: Fields): TextFields {
   const isText = (field: [string, unknown]): field is [string, string] =>
     typeof field[1] === 'string'
   return Object.fromEntries(Object.entries(payload).filter(isText))

@@ -1,5 +1,6 @@
 // The host's one way into agents' own files. Every call runs in a helper process, and rejects with
 // a sentence that names the store if the store does not answer, unless its comment says otherwise.
+
 import { join } from 'node:path'
 import { keyOf, type SessionKey } from '../../../shared/protocol/history'
 import { messageOf } from '../../../shared/protocol/messages'
@@ -11,11 +12,15 @@ import type {
   Environment,
   Invocation,
   Observation,
+  ResumeRequest,
   SessionLookup,
   SessionRef,
+  StopMethod,
 } from '../../agents/descriptor'
 import type { Inspection, OutsideProcess } from '../../agents/history-contract'
 import { homeOf } from '../../agents/kit/environment'
+import { textFieldsOf } from '../../agents/kit/hook-reader'
+import { fieldsOf } from '../../agents/kit/loose-json'
 import { within } from '../../base/async'
 import type { StatePaths } from '../../platform/paths'
 import type { ProcessInfo } from '../../platform/processes'
@@ -32,10 +37,13 @@ import {
   referenceTo,
   type StorePool,
 } from './lanes'
-import type { FoundInCopy } from './store-jobs'
+import type { ForkRequest, FoundInCopy, TurnCommand, TurnRequest } from './store-jobs'
 
 /** How long a stop waits for cancelled turns to undo their changes to a store. */
 const UNDO_LIMIT_MS = 3000
+
+/** A stop cannot wait as long as a lookup may. */
+const STOP_METHOD_LIMIT_MS = 5000
 
 export class AgentStores {
   readonly consent: HookConsent
@@ -138,6 +146,52 @@ export class AgentStores {
     return this.laneOf(agent, session, env)
       .then((lane) => this.pool.run(lane, 'observeStatus', request))
       .catch(() => null)
+  }
+
+  /** Whether a hook's payload is a side chat's or a subagent's. False if the store does not answer. */
+  async isAside(agent: AgentDescriptor, session: SessionRef, payload: unknown): Promise<boolean> {
+    if (!agent.isAside) return false
+    const lane = lookupLane({ agent: agent.id, store: session.store ?? '' })
+    const request = { agent: referenceTo(agent), text: textFieldsOf(fieldsOf(payload)) }
+    return this.pool.run(lane, 'isAside', request).catch(() => false)
+  }
+
+  /** Some agents read their settings to tell whether the session's store has to be named. */
+  async resume(agent: AgentDescriptor, request: ResumeRequest): Promise<CommandParts> {
+    const store = request.session?.store
+    if (!store) return agent.resume(request)
+    const lane = lookupLane({ agent: agent.id, store })
+    return this.pool.run(lane, 'resume', { agent: referenceTo(agent), request })
+  }
+
+  /** Null for an agent that cannot be started on a fork. */
+  async fork(agent: AgentDescriptor, request: ForkRequest): Promise<CommandParts | null> {
+    const lane = await this.laneOf(agent, request.session, request.env, request.cwd)
+    return this.pool.run(lane, 'fork', { agent: referenceTo(agent), request })
+  }
+
+  /** Null for an agent that cannot run a single turn. */
+  async turnCommand(agent: AgentDescriptor, request: TurnRequest): Promise<TurnCommand | null> {
+    const lane = await this.laneOf(agent, request.session, request.env, request.cwd)
+    return this.pool.run(lane, 'turnCommand', { agent: referenceTo(agent), request })
+  }
+
+  /** Never rejects. Only a service's stop depends on its files, and if they do not answer it gets SIGTERM. */
+  async stopMethod(
+    agent: AgentDescriptor,
+    invocation: Invocation,
+    processes: ProcessInfo[],
+  ): Promise<StopMethod> {
+    if (agent.classify(invocation.args) !== 'service')
+      return agent.stopMethod(invocation, processes)
+    const terminate: StopMethod = { kind: 'signal', signal: 'SIGTERM' }
+    const request = { agent: referenceTo(agent), invocation, processes }
+    const asked = this.pool.run(environmentLane(agent, invocation.env), 'stopMethod', request)
+    return within(
+      STOP_METHOD_LIMIT_MS,
+      asked.catch(() => terminate),
+      terminate,
+    )
   }
 
   /** Never rejects: a store that fails or does not answer is a doubt. */

@@ -1,5 +1,6 @@
 // Everything that the host does to agents' own files. Any of these calls can block for ever, so
 // they run in a helper process, and the host imports only this file's types.
+
 import { accessSync, constants, existsSync, statSync } from 'node:fs'
 import { messageOf } from '../../../shared/protocol/messages'
 import type { CustomAgent } from '../../agents/custom/definition'
@@ -14,11 +15,19 @@ import type {
   ManagedHooksRequest,
   ManagedStore,
   Observation,
+  ResumeRequest,
   SessionLookup,
   SessionRef,
+  StopMethod,
 } from '../../agents/descriptor'
-import type { Inspection, LocatedSession, OutsideProcess } from '../../agents/history-contract'
+import type {
+  Inspection,
+  LocatedSession,
+  OneShot,
+  OutsideProcess,
+} from '../../agents/history-contract'
 import { unlessMissing } from '../../agents/kit/files'
+import type { TextFields } from '../../agents/kit/hook-reader'
 import { requireAgent } from '../../agents/lookup'
 import { canonical } from '../../platform/paths'
 import type { ProcessInfo } from '../../platform/processes'
@@ -41,6 +50,10 @@ export interface AgentReference {
 type ForAgent<Params> = Params & { agent: AgentReference }
 type InSession<Params = unknown> = ForAgent<Params & { session: SessionRef; env: Environment }>
 type Change<Params> = ForAgent<Params & { session: LocatedSession; invocation: Invocation }>
+
+export type ForkRequest = ResumeRequest & { session: SessionRef }
+export type TurnRequest = Parameters<OneShot['command']>[0]
+export type TurnCommand = ReturnType<OneShot['command']>
 
 export type HookVerb = 'install' | 'remove' | 'status'
 
@@ -112,6 +125,25 @@ export const storeJobs = {
     running,
   }: ForAgent<{ running: OutsideProcess }>): Promise<Inspection | null> =>
     (await descriptorOf(agent).inspect?.(running)) ?? null,
+
+  isAside: ({ agent, text }: ForAgent<{ text: TextFields }>): boolean =>
+    descriptorOf(agent).isAside?.(text) ?? false,
+
+  resume: ({ agent, request }: ForAgent<{ request: ResumeRequest }>): CommandParts =>
+    descriptorOf(agent).resume(request),
+
+  fork: ({ agent, request }: ForAgent<{ request: ForkRequest }>): CommandParts | null =>
+    descriptorOf(agent).fork?.(request) ?? null,
+
+  turnCommand: ({ agent, request }: ForAgent<{ request: TurnRequest }>): TurnCommand | null =>
+    descriptorOf(agent).oneShot?.command(request) ?? null,
+
+  stopMethod: ({
+    agent,
+    invocation,
+    processes,
+  }: ForAgent<{ invocation: Invocation; processes: ProcessInfo[] }>): StopMethod =>
+    descriptorOf(agent).stopMethod(invocation, processes),
 
   attach: ({ agent, request }: ForAgent<{ request: AttachRequest }>): Promise<CommandParts> =>
     descriptorOf(agent).attach(request),

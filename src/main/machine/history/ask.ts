@@ -62,7 +62,9 @@ async function runTurn(
   if (!oneShot || !session) throw new HostError('failed', `${name} cannot run a single turn.`)
   const { prompt, args: extraArgs = [] } = request
   // The plan has already dropped a bypass flag that may not stay.
-  const parts = oneShot.command({ ...invocation, session, keepBypass: true, prompt, extraArgs })
+  const asking = { ...invocation, session, keepBypass: true, prompt, extraArgs }
+  const parts = await history.context.stores.turnCommand(descriptor, asking)
+  if (!parts) throw new HostError('failed', `${name} cannot run a single turn.`)
   if (putBack) await history.putBack(putBack)
 
   const { cwd } = invocation

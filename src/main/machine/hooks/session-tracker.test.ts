@@ -26,7 +26,12 @@ test('on a full disk, a spooled event is applied once and never undoes a newer o
   const pane = new LivePane(newPaneRecord({ id: 'p', cwd: '/app' }), LIVE, world)
   const start = { role: 'agent', run: { ...run, invocation: { args: [] } } }
   await pane.run({ kind: 'first-start', start })
-  const tracker = new SessionTracker({ store, spoolFolder: spool, panes: new Map([['p', pane]]) })
+  const tracker = new SessionTracker({
+    store,
+    stores: { isAside: async () => false },
+    spoolFolder: spool,
+    panes: new Map([['p', pane]]),
+  })
 
   writeFileSync(join(spool, 'p.1.event'), `token - 1\n${JSON.stringify(started(OLDER))}`)
   await tracker.route(run.tokenHash)({ pid: null, eventId: '2', body: started(NEWER) })

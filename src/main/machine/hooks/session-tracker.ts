@@ -176,6 +176,10 @@ export class SessionTracker {
     pane.dispatch({ kind: 'hook-heard' })
     if (!run || !descriptor || !event || run.launch.kind === 'service') return true
 
+    const isKnown = [run.session?.id, run.expected].includes(event.session.id)
+    if (!isKnown && (await this.needs.stores.isAside(descriptor, event.session, request.body)))
+      return true
+
     const { agent } = pane
     let { reporter } = run
     if (request.pid !== null) {

@@ -13,6 +13,7 @@ import {
   sendSignal,
 } from '../../platform/processes'
 import { findProgram } from '../../platform/programs'
+import type { AgentStores } from '../agent-stores/agent-stores'
 
 /** An agent that is not mid-turn needs only the time to run its own exit handlers. */
 export const AGENT_GRACE_MS = 5000
@@ -73,10 +74,14 @@ function runStopCommand([word = '', ...args]: string[], { cwd, env }: Invocation
   return () => command.kill('SIGKILL')
 }
 
-async function endAgent({ agent, timeLeft }: Ending, doomed: ProcessInfo[]): Promise<void> {
+async function endAgent(
+  stores: AgentStores,
+  { agent, timeLeft }: Ending,
+  doomed: ProcessInfo[],
+): Promise<void> {
   const tree = agent ? processTree(doomed, agent.pid) : []
   if (!agent || tree.length === 0) return
-  const method = agent.descriptor.stopMethod(agent.invocation, tree)
+  const method = await stores.stopMethod(agent.descriptor, agent.invocation, tree)
   if (method.kind === 'kill') return signalAll(tree, 'SIGKILL')
 
   await signalAll(
@@ -91,9 +96,9 @@ async function endAgent({ agent, timeLeft }: Ending, doomed: ProcessInfo[]): Pro
   await signalAll(own, 'SIGKILL')
 }
 
-export async function endProcesses(ending: Ending): Promise<void> {
+export async function endProcesses(stores: AgentStores, ending: Ending): Promise<void> {
   const before = await listDoomed(ending)
-  await endAgent(ending, before)
+  await endAgent(stores, ending, before)
   // Again, for children started meanwhile.
   const alive = await Promise.all(before.map(isRunning))
   const roots = before.filter((_, index) => alive[index]).map(({ pid }) => pid)

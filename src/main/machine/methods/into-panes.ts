@@ -65,7 +65,14 @@ export async function adoptAgent(
   // The pane is stored before the agent is stopped for it.
   const pane = panes.add({ ...record, id: paneId }, {})
   await Promise.all([
-    pane.hold(() => endProcesses({ roots: [pid], session: null, agent, timeLeft: graceFromNow() })),
+    pane.hold(() =>
+      endProcesses(history.context.stores, {
+        roots: [pid],
+        session: null,
+        agent,
+        timeLeft: graceFromNow(),
+      }),
+    ),
     pane.run({ kind: 'retry' }),
   ])
   return pane

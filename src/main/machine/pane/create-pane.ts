@@ -50,12 +50,16 @@ export class PaneCreator {
     if (planned.kind === 'shell' || !planned.session || !record.launch)
       throw new HostError('invalid', 'That pane has no conversation to fork yet.')
     const { descriptor, invocation, session, putBack } = planned
-    if (!descriptor.fork)
-      throw new HostError('invalid', `${descriptor.name} cannot be started on a fork.`)
     if (putBack)
       throw new HostError('failed', 'Its session has gone from the store. Resume it first.')
     // The plan has already dropped a bypass flag that may not stay, and the copy must not regain it.
-    const { args } = descriptor.fork({ ...invocation, session, keepBypass: true })
+    const forked = await this.sources.stores.fork(descriptor, {
+      ...invocation,
+      session,
+      keepBypass: true,
+    })
+    if (!forked) throw new HostError('invalid', `${descriptor.name} cannot be started on a fork.`)
+    const { args } = forked
     const own = descriptor.bypassFlag(args)
       ? record.launch
       : withoutBypass(record.launch, this.sources.settings().wrappers)

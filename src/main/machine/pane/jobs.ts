@@ -72,7 +72,7 @@ async function emptyPane(
 ): Promise<void> {
   const { child, agent, reporterPid: reporter, timeLeft = graceFromNow() } = request
   const { pid } = child
-  await endProcesses({
+  await endProcesses(needs.sources.stores, {
     roots: [pid],
     session: pid,
     timeLeft,

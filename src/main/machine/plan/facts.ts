@@ -8,7 +8,7 @@ import { intentOf } from '../launch/intent'
 import { folderOf } from '../store/record-labels'
 import type { PaneRecord } from '../store/records'
 import { keyOfRecord } from '../store/session-keys'
-import type { Facts } from './plan'
+import { type Facts, resumeRequestOf } from './plan'
 import type { FactSources } from './sources'
 
 export interface FactOptions {
@@ -49,19 +49,22 @@ export async function gatherFacts(
   const kept = key && (await context.stores.findInCopy(descriptor, key, env, cwd))
   const found = kept?.lookup ?? lookup
   const { keepPermissionBypass } = settings
-  return {
-    folderProblem: problem,
-    agent: {
-      descriptor,
-      intent,
-      programFound: Boolean(program),
-      lookup: found,
-      session:
-        found?.kind === 'found' ? found.session : found?.kind === 'unchecked' ? session : null,
-      copy: kept?.copy,
-      holder: null,
-      keepPermissionBypass,
-    },
-    force,
+  const agent = {
+    descriptor,
+    intent,
+    programFound: Boolean(program),
+    lookup: found,
+    session: found?.kind === 'found' ? found.session : found?.kind === 'unchecked' ? session : null,
+    copy: kept?.copy,
+    holder: null,
+    keepPermissionBypass,
   }
+  const request = resumeRequestOf(record, agent)
+  // A store that cannot be read blocks the pane, whose command is then only for showing.
+  const shown = { ...request, session: request.session && { ...request.session, store: null } }
+  const command = await context.stores.resume(
+    descriptor,
+    found?.kind === 'unreadable' ? shown : request,
+  )
+  return { folderProblem: problem, agent: { ...agent, command }, force }
 }

@@ -5,7 +5,7 @@ import { applyDifference } from '../environment/variables'
 import { intentOf } from '../launch/intent'
 import { recordLaunch } from '../launch/launch-record'
 import { newPaneRecord } from '../store/records'
-import { argvOf, plan } from './plan'
+import { argvOf, plan, resumeRequestOf } from './plan'
 import { isAllowedToRunAgain } from './run-again'
 
 const ID = '3d6c4879-231d-4638-83f3-7f26de350acc'
@@ -40,6 +40,7 @@ function planFor(
     keepPermissionBypass: all.keepPermissionBypass,
     ...facts,
   }
+  agent.command = command.agent.resume(resumeRequestOf(stored, agent))
   const result = plan(stored, { folderProblem: null, force: false, agent })
   return { ...result, stored, line: result.invocation && argvOf(result.invocation).join(' ') }
 }

@@ -5,7 +5,9 @@ import type { SessionKey } from '../../../shared/protocol/history'
 import type { BlockedReason } from '../../../shared/protocol/pane'
 import type {
   AgentDescriptor,
+  CommandParts,
   Invocation,
+  ResumeRequest,
   SessionLookup,
   SessionRef,
 } from '../../agents/descriptor'
@@ -28,6 +30,8 @@ export interface AgentFacts {
   /** What has the session open now, worded to follow "open in". */
   holder: string | null
   keepPermissionBypass: boolean
+  /** The agent's own arguments and variables for `resumeRequestOf`. */
+  command: CommandParts
 }
 
 export interface Facts {
@@ -83,19 +87,40 @@ function dropMasked(args: string[]): { args: string[]; flags: string[] } {
   return { args: kept, flags }
 }
 
-function rewrite(
-  launch: Launch,
-  session: Session | null,
-  reported: Session | null,
-  { descriptor, intent, keepPermissionBypass }: AgentFacts,
-): { invocation: Invocation; warnings: string[]; maskedFlags: string[] } {
-  const { invocation } = intent
-  const isStricter = reported?.bypassesPermissions === false
+/** The conversation to resume: its tip in the store, or else as recorded. Null starts a new one. */
+function sessionToOpen(record: PaneRecord, lookup: SessionLookup | null): Session | null {
+  const tip = lookup?.kind === 'found' &&
+    record.session && {
+      ...record.session,
+      ...lookup.session,
+      hadTurn: true,
+      title: cleanTitle(lookup.title) ?? record.session.title,
+    }
+  return tip || (record.session?.hadTurn ? record.session : null)
+}
+
+/** What the agent is asked to turn into `AgentFacts.command`. */
+export function resumeRequestOf(
+  record: PaneRecord,
+  facts: Omit<AgentFacts, 'command'>,
+): ResumeRequest {
+  const { intent, lookup, keepPermissionBypass } = facts
+  const isStricter = record.session?.bypassesPermissions === false
   const keepBypass = keepPermissionBypass && !intent.bypassWithdrawn && !isStricter
-  const parts =
-    launch.kind === 'service'
-      ? { args: invocation.args, env: {} }
-      : descriptor.resume({ ...invocation, session, keepBypass })
+  return { ...intent.invocation, session: sessionToOpen(record, lookup), keepBypass }
+}
+
+function rewrite(
+  record: PaneRecord,
+  launch: Launch,
+  facts: AgentFacts,
+): { invocation: Invocation; warnings: string[]; maskedFlags: string[] } {
+  const { descriptor, intent, command } = facts
+  const { invocation } = intent
+  const { keepBypass } = resumeRequestOf(record, facts)
+  const isStricter = record.session?.bypassesPermissions === false
+  const parts: CommandParts =
+    launch.kind === 'service' ? { args: invocation.args, env: {} } : command
   const { args, flags } = dropMasked(parts.args)
   const unset = Object.fromEntries((parts.unset ?? []).map((name) => [name, null]))
   const env = applyDifference(invocation.env, { ...unset, ...parts.env })
@@ -137,15 +162,8 @@ function sessionRefusal(record: PaneRecord, launch: Launch, facts: AgentFacts): 
 function planAgent(record: PaneRecord, launch: Launch, facts: Facts, agent: AgentFacts): Plan {
   const { descriptor, intent, lookup } = agent
   const { name, id } = descriptor
-  const tip = lookup?.kind === 'found' &&
-    record.session && {
-      ...record.session,
-      ...lookup.session,
-      hadTurn: true,
-      title: cleanTitle(lookup.title) ?? record.session.title,
-    }
-  const session = tip || (record.session?.hadTurn ? record.session : null)
-  const { invocation, warnings, maskedFlags } = rewrite(launch, session, record.session, agent)
+  const session = sessionToOpen(record, lookup)
+  const { invocation, warnings, maskedFlags } = rewrite(record, launch, agent)
   const blocked = (reason: BlockedReason, message: string): BlockedPlan => ({
     kind: 'blocked',
     reason,

@@ -20,7 +20,7 @@ async function filterAsync<T>(items: T[], keep: (item: T) => Promise<boolean>): 
 
 /** @param processes listed in the same boot as the record's pids */
 export async function endSurvivors(
-  { settings, login }: FactSources,
+  { settings, login, stores }: FactSources,
   log: Log,
   record: PaneRecord,
   processes: ProcessInfo[],
@@ -55,5 +55,5 @@ export async function endSurvivors(
     first && descriptor && intent
       ? { pid: first.pid, reporter: null, descriptor, invocation: intent.invocation }
       : null
-  await endProcesses({ roots, session: null, agent, timeLeft: graceFromNow() })
+  await endProcesses(stores, { roots, session: null, agent, timeLeft: graceFromNow() })
 }

@@ -1,9 +1,10 @@
 // A model of all that surrounds one pane: processes, the disk, slow jobs and timers. It runs the
 // real `step` and `plan`, and checks after every event what must always hold.
+
 import { expect } from 'vitest'
 import { AGENTS } from '../../../../agents/registry'
 import { intentOf } from '../../../launch/intent'
-import { plan } from '../../../plan/plan'
+import { plan, resumeRequestOf } from '../../../plan/plan'
 import { newPaneRecord } from '../../../store/records'
 import { initialState, LIVE, QUEUED } from '../state'
 import { step } from '../step'
@@ -200,6 +201,7 @@ export class World {
       : { kind: 'found', session: tip, title: null }
     const intent = intentOf(launch, descriptor, SETTINGS, { HOME: '/home' })
     const agent = { descriptor, intent, lookup, session: tip, programFound: true, holder: null }
+    agent.command = descriptor.resume(resumeRequestOf(record, agent))
     return plan(record, { folderProblem, agent, force: false })
   }
 
