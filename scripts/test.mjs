@@ -47,7 +47,7 @@ function picks(spec, args) {
 await main(async () => {
   const [chosen, ...extra] = process.argv.slice(2).filter((word) => !OWN_FLAGS.includes(word))
   if (process.argv.includes('--latest')) process.env.REPRISE_LATEST_AGENTS = '1'
-  const runsApp = !['lint', 'unused', 'types', 'unit'].includes(chosen ?? '')
+  const runsApp = !['lint', 'imports', 'unused', 'types', 'unit'].includes(chosen ?? '')
   const forApp = [...TEST_NEEDS, ...(hasDisplay() ? [] : DISPLAY_NEEDS)]
   ensureSystemPackages([
     ...APP_NEEDS,
@@ -75,6 +75,7 @@ await main(async () => {
     lint: {
       command: [node, tool('@biomejs', 'biome', 'bin', 'biome'), 'ci', '--error-on-warnings'],
     },
+    imports: { command: [node, tool('dependency-cruiser', 'bin', 'dependency-cruise.mjs'), 'src'] },
     unused: { command: [node, tool('knip', 'bin', 'knip.js')] },
     types: { command: [node, tool('typescript', 'bin', 'tsc')] },
     // Under the app's own Node: SQLite needs 22 or newer, and PTYs differ between versions.
@@ -89,7 +90,7 @@ await main(async () => {
     bench: { command: [...playwright, '--config', join(root, 'bench')] },
   }
 
-  for (const name of chosen ? [chosen] : ['lint', 'unused', 'types', 'unit', 'e2e']) {
+  for (const name of chosen ? [chosen] : ['lint', 'imports', 'unused', 'types', 'unit', 'e2e']) {
     const stage = stages[name]
     if (!stage) throw new SetupError(`No stage "${name}". Use ${Object.keys(stages).join(', ')}.`)
     console.log(`\n── ${name}`)

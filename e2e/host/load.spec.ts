@@ -223,6 +223,8 @@ test('with no PTY left, a new pane is refused and a restore keeps every record @
     .poll(async () => (await both()).map(({ restore }) => restore.state).sort())
     .toEqual(['blocked', 'confirmed'])
   expect((await both()).map(({ restore }) => restore.message).join()).toContain('out of PTYs')
+  const [blocked] = (await both()).filter(({ restore }) => restore.state === 'blocked')
+  await expect(reprise.call('pane.startFresh', { pane: blocked.id })).rejects.toThrow('out of PTYs')
 
   reprise.command = plain
   await reprise.reboot()

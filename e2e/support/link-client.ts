@@ -2,7 +2,7 @@
 import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { type Link, LinkError, type LinkRequest } from '../../src/main/remote/link-contract'
-import { openLink } from '../../src/main/remote/ssh/link'
+import { openLink } from '../../src/main/remote/open-link'
 import { HostClient } from '../../src/shared/protocol/client'
 import type { Progress } from '../../src/shared/protocol/remote'
 import { test as base } from './remote'

@@ -75,7 +75,7 @@ export type Stage =
   | { kind: 'spawning'; start: ProcessStart; before: Pick<PaneState, 'record' | 'outcome'> }
 
 /** What a task makes of the pane, but only once its process starts. */
-export interface Change {
+interface Change {
   record?: Partial<PaneRecord>
   outcome?: Outcome
 }

@@ -32,7 +32,7 @@ function offeredProgram({ record, programRunning }: PaneState): string[] | null 
 }
 
 /** The pane has no process, and no task or restore is about to give it one. */
-export function isStranded(pane: PaneState): boolean {
+function isStranded(pane: PaneState): boolean {
   const { child, work, waiting, life, outcome } = pane
   return life === 'open' && !child && !work && waiting.length === 0 && outcome.state !== 'pending'
 }

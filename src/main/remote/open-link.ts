@@ -1,11 +1,11 @@
 // Signs in, installs what is missing and reaches the remote's host, all over one ssh connection.
-import { messageOf } from '../../../shared/protocol/messages'
-import { streamChannel } from '../../base/transport/stream-channel'
-import { SSH_SHARES_CONNECTIONS } from '../../platform/ssh'
-import { installAndAttach } from '../install/install'
-import { type Link, LinkError, type LinkRequest } from '../link-contract'
-import { cancelled, startConnection } from './connection'
-import { lastWords } from './failures'
+import { messageOf } from '../../shared/protocol/messages'
+import { streamChannel } from '../base/transport/stream-channel'
+import { SSH_SHARES_CONNECTIONS } from '../platform/ssh'
+import { installAndAttach } from './install/install'
+import { type Link, LinkError, type LinkRequest } from './link-contract'
+import { cancelled, startConnection } from './ssh/connection'
+import { lastWords } from './ssh/failures'
 
 /** What is not a LinkError is a fault on this machine, which trying again would not mend. */
 function asLinkError(error: unknown): LinkError {
