@@ -64,7 +64,9 @@ export function run(program, args, options = {}) {
 export function micromamba(args, options = {}) {
   const home = join(cacheDir, 'downloads', 'micromamba')
   mkdirSync(home, { recursive: true })
-  const settings = { CONDARC: join(homedir(), '.condarc'), MAMBARC: join(homedir(), '.mambarc') }
+  const files = { CONDARC: join(homedir(), '.condarc'), MAMBARC: join(homedir(), '.mambarc') }
+  // micromamba aborts when told of a file that is not there.
+  const settings = Object.fromEntries(Object.entries(files).filter(([, path]) => existsSync(path)))
   return run('micromamba', args, { env: { ...settings, ...process.env, HOME: home }, ...options })
 }
 
