@@ -9,6 +9,8 @@ export interface OtherBuild {
   without?: string
   /** The build appends each call that it receives to this file. */
   callLog?: string
+  /** Faults to build in: for each source file, what to find and what to put in its place. */
+  faults?: Record<string, [RegExp, string]>
 }
 
 function replaced(source: string, pattern: RegExp, replacement: string): string {
@@ -17,7 +19,8 @@ function replaced(source: string, pattern: RegExp, replacement: string): string 
 }
 
 /** Builds a real host bundle into `folder`, as an older or newer release would be. */
-export async function buildOtherHost(folder: string, { version, without, callLog }: OtherBuild) {
+export async function buildOtherHost(folder: string, wanted: OtherBuild) {
+  const { version, without, callLog, faults = {} } = wanted
   const edits: Record<string, (source: string) => string> = {}
   if (without) {
     edits['src/shared/protocol/agents.ts'] = (source) =>
@@ -30,6 +33,8 @@ export async function buildOtherHost(folder: string, { version, without, callLog
     edits['src/main/server/connection.ts'] = (source) =>
       replaced(source, /^export function invoke\(.*\{$/m, `$&\n${note}`)
   }
+  for (const [file, fault] of Object.entries(faults))
+    edits[file] = (source) => replaced(source, ...fault)
   cpSync(join(checkout, 'out/host'), folder, { recursive: true })
   writeFileSync(join(folder, 'bundle.json'), JSON.stringify({ version }))
   await build({

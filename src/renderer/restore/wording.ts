@@ -23,9 +23,10 @@ const OUTCOMES: Record<RestoreState, string> = {
   blocked: 'Not restored',
 }
 
-export function outcomeWords({ state, message }: PaneRestore): string {
-  const awaitsPrompt = state === 'launched' && /next message/i.test(message ?? '')
-  return awaitsPrompt ? 'Confirms on your next message' : OUTCOMES[state]
+export function outcomeWords({ state, confirmsOnPrompt }: PaneRestore): string {
+  return state === 'launched' && confirmsOnPrompt
+    ? 'Confirms on your next message'
+    : OUTCOMES[state]
 }
 
 export function isTrouble({ state }: PaneRestore): boolean {

@@ -1,4 +1,5 @@
 // Workspaces, tabs and splits. What is active, focused and zoomed is that of one viewer.
+// The database holds these shapes too, so a change needs a step in its migrations.
 import * as z from 'zod'
 import { direction, textOrNull } from './fields'
 import type { SplitTree } from './split-tree'

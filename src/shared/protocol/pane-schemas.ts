@@ -64,6 +64,8 @@ export const restoreSchema = z.object({
   /** The resume command as a user would type it. For copying; it is never run. */
   command: detailOrNull,
   actions: listOf(paneActionSchema).catch([]),
+  /** Set while it is `launched` and its agent names a session only once it is given a prompt. */
+  confirmsOnPrompt: z.boolean().optional().catch(undefined),
 })
 
 /** What a reboot now would do to a pane. */

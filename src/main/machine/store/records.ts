@@ -1,46 +1,9 @@
 // What is stored. A change to these shapes needs a step in migrations.ts.
 import * as z from 'zod'
-import type { SplitTree } from '../../../shared/protocol/split-tree'
-import type { Layout, Tab } from '../../../shared/protocol/state'
+import { tabSchema, workspaceSchema } from '../../../shared/protocol/layout-schemas'
 
 const words = z.array(z.string())
 const processIdentity = z.object({ pid: z.number(), started: z.string() })
-
-const splitTree: z.ZodType<SplitTree> = z.lazy(() =>
-  z.union([
-    z.object({ kind: z.literal('pane'), paneId: z.string() }),
-    z.object({
-      kind: z.literal('split'),
-      id: z.string(),
-      direction: z.enum(['row', 'column']),
-      ratio: z.number(),
-      first: splitTree,
-      second: splitTree,
-    }),
-  ]),
-)
-
-const tab: z.ZodType<Tab> = z.object({
-  id: z.string(),
-  name: z.string().nullable(),
-  root: splitTree,
-  focusedPaneId: z.string(),
-  zoomed: z.boolean(),
-})
-
-const workspaceHeading = z.object({
-  id: z.string(),
-  host: z.string(),
-  cwd: z.string(),
-  name: z.string(),
-})
-
-export const layoutSchema: z.ZodType<Layout> = z.object({
-  workspaces: z.array(
-    workspaceHeading.extend({ tabs: z.array(tab), activeTabId: z.string().nullable() }),
-  ),
-  activeWorkspaceId: z.string().nullable(),
-})
 
 const secretVariable = z.object({ name: z.string(), fingerprint: z.string().nullable() })
 
@@ -91,7 +54,11 @@ const run = z.object({
   session: session.nullable(),
 })
 
-export const placeSchema = z.object({ workspace: workspaceHeading, tab, tabIndex: z.number() })
+export const placeSchema = z.object({
+  workspace: workspaceSchema.omit({ tabs: true, activeTabId: true }),
+  tab: tabSchema,
+  tabIndex: z.number(),
+})
 
 export const paneRecordSchema = z.object({
   id: z.string(),

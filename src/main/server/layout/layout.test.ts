@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { layoutSchema } from '../../../shared/protocol/layout-schemas'
 import { paneIdsOf } from '../../../shared/protocol/split-tree'
-import { layoutSchema } from '../../machine/store/records'
 import { EMPTY_STATE } from '../../machine/store/stored-state'
 import * as layouts from './layout'
 import { focusPane, follow } from './view'

@@ -76,6 +76,11 @@ function remarkOf(pane: PaneState): string | null {
   return isStranded(pane) ? 'Nothing is running in this pane.' : null
 }
 
+function confirmsOnPrompt({ outcome, agent, record }: PaneState): boolean {
+  const hasHooks = !record.run?.launch.unhooked
+  return outcome.state === 'launched' && agent?.descriptor.confirmsBy === 'prompt' && hasHooks
+}
+
 export function viewOf(pane: PaneState): Pane {
   const { record, outcome, agent, readiness } = pane
   const running = pane.programRunning && !record.launch && !record.untracked && record.program
@@ -102,6 +107,7 @@ export function viewOf(pane: PaneState): Pane {
       cutOff: record.cutOff,
       command: readiness.argv && `cd ${joinWords([folderOf(record)])} && ${commandOf(pane)}`,
       actions: actionsOf(pane),
+      ...(confirmsOnPrompt(pane) && { confirmsOnPrompt: true }),
     },
     readiness,
     permissionBypass: agent?.descriptor.bypassFlag(agent.invocation.args) ?? null,
