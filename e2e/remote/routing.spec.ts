@@ -1,6 +1,7 @@
 // What crosses between this host and a remote's: ids, focus and answers.
 import { join } from 'node:path'
 import { focusedPaneId } from '../../src/shared/protocol/state'
+import { textOf } from '../support/files'
 import { buildOtherHost } from '../support/other-build'
 import { expect, test } from '../support/remote'
 import { RemoteDriver } from '../support/remote-driver'
@@ -63,8 +64,10 @@ test("a remote's malformed answer is refused by name, and the link stays up", as
   const pane = await box.open()
   const { settingsFile } = await box.there('host status')
   await reprise.json('host', 'stop', '--host', 'box')
+  const callLog = join(remote.machine.home, 'calls')
   const garbling = await buildOtherHost(join(remote.machine.home, 'garbling'), {
     version: '9.0.0',
+    callLog,
     faults: {
       'src/main/server/router.ts': [
         /const machine = this\.machine\(host\)/,
@@ -80,16 +83,19 @@ test("a remote's malformed answer is refused by name, and the link stays up", as
 
   const session = { agent: 'claude', store: '/', id: 'an-id' }
   const upload = { uploadId: 'u', name: 'a', size: 0, offset: 0, base64: '' }
-  const params = { host: 'box', pane, id: 'p_new', cwd: '/', paths: [], session, ...upload }
+  const params = { host: 'box', pane, id: 'p_new', cwd: '/', paths: [], session }
   for (const method of [
     ...['pane.read', 'pane.history', 'pane.sleep', 'pane.create', 'pane.fork', 'file.upload'],
     ...['file.locate', 'agents.list', 'hooks.status', 'hooks.install', 'hooks.remove'],
     ...['folder.list', 'host.setUp', 'git.changes', 'history.list', 'history.read', 'adopt.list'],
   ]) {
-    await expect(reprise.call(method, { ...params, agent: 'claude' })).rejects.toThrow(
+    const more = method === 'file.upload' ? upload : { agent: 'claude' }
+    await expect(reprise.call(method, { ...params, ...more })).rejects.toThrow(
       `box answered "${method}" in a form that this Reprise cannot read`,
     )
   }
+  // A window on the remote itself has not asked for the pane.
+  expect(textOf(callLog)).toMatch(/^\["pane.create",.*"focus":false/m)
   expect(await reprise.call('pane.seen', { pane })).toBeUndefined()
   expect(await box.info()).toMatchObject({ state: 'connected' })
 })

@@ -31,7 +31,7 @@ export async function buildOtherHost(folder: string, wanted: OtherBuild) {
   if (callLog) {
     const note = `require('node:fs').appendFileSync(${JSON.stringify(callLog)}, JSON.stringify([method, params]) + '\\n')`
     edits['src/main/server/connection.ts'] = (source) =>
-      replaced(source, /^export function invoke\(.*\{$/m, `$&\n${note}`)
+      replaced(source, /^function invoke\(.*\{$/m, `$&\n${note}`)
   }
   for (const [file, fault] of Object.entries(faults))
     edits[file] = (source) => replaced(source, ...fault)

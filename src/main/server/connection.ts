@@ -48,7 +48,7 @@ function requireRole(role: Role, needed: Role, what: string): void {
 }
 
 /** Checks a call as it came off the wire, and runs it. */
-export function invoke(connection: Connection, method: string, params: unknown): unknown {
+function invoke(connection: Connection, method: string, params: unknown): unknown {
   if (!isMethod(method))
     throw new HostError('unknown-method', `This host has no "${method}". Update or restart it.`)
   requireRole(connection.role, METHODS[method].role, method)
@@ -56,7 +56,7 @@ export function invoke(connection: Connection, method: string, params: unknown):
 }
 
 class Connection {
-  role: Role = 'everything'
+  role: Role = 'watch'
   private view: View
   /** By the id that their messages carry, which is the pane's unless the client chose another. */
   private readonly viewers = new Map<string, { paneId: PaneId; viewer: Viewer }>()

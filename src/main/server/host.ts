@@ -181,13 +181,19 @@ export async function startHost(options: HostOptions): Promise<Host> {
     // The next host tells a crash from a reboot by this folder, so a failed start leaves it as found.
     if (served || !runtimeSurvived) rmSync(paths.runtime, { recursive: true, force: true })
   })
-  /** Clients that wait, unread, until the panes are loaded and marked as pending. */
-  const early: ServerChannel[] = []
+  /** Those that come early wait, unread, until the panes are loaded and marked as pending. */
+  const clients = new Set<ServerChannel>()
+  const accept = (channel: ServerChannel): void => {
+    clients.add(channel)
+    channel.onClose(() => clients.delete(channel))
+    if (served) serveConnection(channel, served, 'everything')
+  }
+  const sendClientsAway = (): void => {
+    for (const channel of clients) channel.close()
+  }
   try {
     // First, so that a host that nobody could reach starts no agent.
-    const stopListening = await listenForClients(paths, (channel) =>
-      served ? serveConnection(channel, served, 'everything') : void early.push(channel),
-    )
+    const stopListening = await listenForClients(paths, accept)
     teardown.add('stop listening', stopListening)
     const {
       stop,
@@ -195,10 +201,10 @@ export async function startHost(options: HostOptions): Promise<Host> {
       served: ready,
     } = await startParts({ ...options, log, teardown, runtimeSurvived })
     served = ready
-    for (const channel of early.splice(0)) serveConnection(channel, ready, 'everything')
+    for (const channel of clients) serveConnection(channel, ready, 'everything')
     return {
       stop,
-      stopped,
+      stopped: stopped.then(sendClientsAway),
       connect(role = 'everything') {
         const [client, server] = channelPair<HostMessage, ClientMessage>()
         serveConnection(server, ready, role)
@@ -208,7 +214,7 @@ export async function startHost(options: HostOptions): Promise<Host> {
   } catch (error) {
     log(`The host could not start: ${messageOf(error)}`)
     await teardown.run()
-    for (const channel of early) channel.close()
+    sendClientsAway()
     throw error
   }
 }

@@ -27,7 +27,7 @@ interface PendingCall {
 const disconnected = (): HostError =>
   new HostError('disconnected', 'The connection to the Reprise host was lost.')
 
-/** The typed Host interface over any channel. Windows and the CLI both use it. */
+/** Calls the table of methods over any channel, with its types. Windows and the CLI both use it. */
 export class HostClient {
   readonly closed: Promise<void>
   private isClosed = false

@@ -53,7 +53,7 @@ export const paneActionSchema = z.enum([
   'dismiss',
 ])
 
-export const restoreSchema = z.object({
+const restoreSchema = z.object({
   state: z.enum(RESTORE_STATES).catch('pending'),
   reason: blockedReasonSchema.nullable().catch(null),
   /** What happened and the way out, in a sentence or two. Null when there is nothing to say. */
