@@ -2,13 +2,8 @@ import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
 import { AGENTS } from '../../src/main/agents/registry'
 import { filesHolding, filesUnder, textOf, writeFile } from '../support/files'
+import { BOUND_BY_PERMISSIONS } from '../support/privileges'
 import { expect, test } from '../support/reprise'
-
-/** Root may write anywhere, unless it gives that up. */
-const BOUND_BY_PERMISSIONS =
-  process.getuid?.() === 0
-    ? ['setpriv', '--bounding-set=-dac_override', '--inh-caps=-dac_override']
-    : []
 
 const managed = Object.values(AGENTS).filter(({ managedHooks }) => managedHooks)
 

@@ -2,9 +2,10 @@
 
 import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { renameSync, rmSync } from 'node:fs'
+import { linkSync, renameSync, rmSync } from 'node:fs'
+import { open } from 'node:fs/promises'
 import { join } from 'node:path'
-import { filesHolding, textOf } from '../support/files'
+import { filesHolding, textOf, writeFile } from '../support/files'
 import { transcriptOf } from '../support/past-sessions'
 import { isAlive, processesOf } from '../support/processes'
 import { expect, type Reprise, test } from '../support/reprise'
@@ -14,8 +15,10 @@ const UNTIL_TOLD = { timeout: 120_000 }
 
 /** Opening a FIFO blocks in the kernel, as a call on a dead mount does. @returns the undoing */
 function hang(file: string) {
-  renameSync(file, `${file}.aside`)
-  execFileSync('mkfifo', [file])
+  linkSync(file, `${file}.aside`)
+  // The name is never free, or a running agent could make the file anew.
+  execFileSync('mkfifo', [`${file}.fifo`])
+  renameSync(`${file}.fifo`, file)
   return () => renameSync(`${file}.aside`, file)
 }
 
@@ -89,6 +92,30 @@ test('a store that hangs blocks its own pane alone, until it is back', async ({
   expect(check.status).toBe(1)
   expect(check.stdout).toContain('does not answer.')
   await expect.poll(() => helpersOf(reprise)).toEqual([])
+})
+
+test("a store that hangs History's index holds up neither a kept copy nor the stop", async ({
+  machine,
+  reprise,
+}) => {
+  const host = await reprise.start()
+  const pane = await reprise.open(['claude'])
+  const session = await reprise.remember(pane, 'walrus')
+  await expect.poll(() => filesHolding(reprise.paths.kept, 'noted walrus')).not.toEqual([])
+  await reprise.call('pane.sleep', { pane })
+  rmSync(transcriptOf(machine.home, session))
+
+  // The index opens this FIFO, and then waits to read from a writer that sends nothing.
+  const titles = writeFile(join(machine.home, '.codex/session_index.jsonl'), '')
+  hang(titles)
+  reprise.call('history.list', {}).catch(() => {})
+  const writer = await open(titles, 'w')
+
+  await reprise.json('pane', 'retry', pane)
+  await reprise.untilRestore(pane, 'confirmed')
+  expect(await reprise.recall(pane)).toContain('remember walrus')
+  await expectCleanStop(reprise, host)
+  await writer.close()
 })
 
 test('a dead mount under a store and many folders holds up no other pane, nor the stop @privileged', async ({
