@@ -72,6 +72,8 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
   const { paths, bundleDir, store, feed, places, login, settings, log, runtimeSurvived } = needs
   const boot = { bootId: await processTable.bootId(), runtimeSurvived }
   const stores = new AgentStores(paths, bundleDir)
+  // The helper then loads while the login's environment is being read.
+  if (store.loaded.panes.some(({ launch, closed }) => launch && !closed)) stores.warmUp()
   const sources = { login, stores, settings }
   const integration = new Integration(paths.integration, bundleDir)
   const open = new Map<PaneId, LivePane>()

@@ -33,6 +33,7 @@ import {
   attachLane,
   changeLane,
   environmentLane,
+  LOOKUP_LIMIT_MS,
   lookupLane,
   referenceTo,
   type StorePool,
@@ -61,6 +62,12 @@ export class AgentStores {
     this.consent = new HookConsent(paths.consentFile, join(bundleDir, 'resources'), this.pool)
     this.kept = new SessionCopies(paths.kept, this.pool)
     this.trash = new SessionCopies(paths.trash, this.pool)
+  }
+
+  /** Starts a helper now, so that the first lookup need not wait for one. */
+  warmUp(): void {
+    const lane = { key: 'warm-up', subject: "Reprise's helper process", limitMs: LOOKUP_LIMIT_MS }
+    this.pool.run(lane, 'ping', {}).catch(() => {})
   }
 
   /** Never rejects: a store that fails or does not answer is `unreadable`. */

@@ -80,6 +80,8 @@ function unreachable(store: string): ManagedStore[] {
 let afterTurn: (() => void) | undefined
 
 export const storeJobs = {
+  ping: (_: object): void => {},
+
   storeOf: ({ agent, invocation }: ForAgent<{ invocation: Invocation }>): string =>
     descriptorOf(agent).storeOf(invocation),
 

@@ -4,8 +4,8 @@ import { dirname, join } from 'node:path'
 import { HostError, messageOf } from '../../../shared/protocol/messages'
 import type { FolderListing, Params } from '../../../shared/protocol/methods'
 import { MAX_UPLOAD_BYTES } from '../../../shared/protocol/uploads'
-import { requireFolder } from '../../base/folders'
-import { pathsAnswer } from '../../base/path-probe'
+import { requireFolder } from '../../platform/folders'
+import { pathsAnswer } from '../../platform/path-probe'
 
 const MOST_FOLDERS = 5000
 const UPLOADS_KEPT_MS = 7 * 24 * 60 * 60 * 1000

@@ -1,7 +1,7 @@
 // The calls about repositories on this machine.
 
 import type { Handlers, Method } from '../../../shared/protocol/methods'
-import { requireFolder } from '../../base/folders'
+import { requireFolder } from '../../platform/folders'
 import type { LoginEnvironment } from '../environment/login-environment'
 import { diffOf, listChanges } from './changes'
 import { type Checkout, checkoutOf, Git, requireCheckout } from './git'

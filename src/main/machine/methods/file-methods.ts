@@ -1,6 +1,6 @@
 // The calls about this machine's folders and files.
 import type { Handlers } from '../../../shared/protocol/methods'
-import { requireFolder } from '../../base/folders'
+import { requireFolder } from '../../platform/folders'
 import { listFolder, receivePiece } from '../files/browse-and-upload'
 import { locateFile, openInEditor } from '../files/editor'
 import type { PaneSet } from '../pane/pane-set'

@@ -1,16 +1,33 @@
 // Brings a conversation into a pane: from History, or from the terminal where it is running.
 
-import { keyOf, paneOfSession } from '../../../shared/protocol/history'
+import type { SessionSummary } from '../../../shared/protocol/history'
+import { idsOf, keyOf, paneOfSession } from '../../../shared/protocol/history'
 import { HostError } from '../../../shared/protocol/messages'
 import type { Params } from '../../../shared/protocol/methods'
-import { requireFolder } from '../../base/folders'
+import { requireFolder } from '../../platform/folders'
 import type { History } from '../history/history'
 import { findOutsideAgents } from '../history/outside-agents'
 import { recordOfSession } from '../history/session-record'
 import { endProcesses, graceFromNow } from '../launch/end-processes'
 import type { LivePane } from '../pane/live-pane'
 import type { PaneSet } from '../pane/pane-set'
-import { keyText } from '../store/session-keys'
+
+/** Each spelling of the session's store, among the panes that have a session of its id. */
+async function pathsToStore(
+  history: History,
+  panes: PaneSet,
+  session: SessionSummary,
+): Promise<Set<string>> {
+  const realPath = (store: string): Promise<string> =>
+    history.context.stores.realPath({ agent: session.agent, store })
+  const paths = new Set([session.store])
+  for (const { record } of panes.all()) {
+    const { id = '', store } = record.session ?? {}
+    if (!store || paths.has(store) || !idsOf(session).includes(id)) continue
+    if ((await realPath(store)) === (await realPath(session.store))) paths.add(store)
+  }
+  return paths
+}
 
 /** Goes to the pane that has the session, if there is one, and wakes it. */
 export async function resumeSession(
@@ -23,12 +40,15 @@ export async function resumeSession(
   const cwd = chosen ?? session.cwd
   const record = cwd ? await recordOfSession(history, session, cwd, request.paneId) : null
 
+  const sameStore = await pathsToStore(history, panes, session)
   // No waiting from here until the pane exists, or a double click would make two.
-  const inStore = panes.all().flatMap(({ record, view }) => {
-    const store = record.session?.store
-    return store && keyText({ ...keyOf(session), store }) === keyText(session) ? view : []
-  })
-  const holder = panes.get(paneOfSession(inStore, session)?.id ?? request.paneId)
+  const inStore = panes.all().filter(({ record }) => sameStore.has(record.session?.store ?? ''))
+  const holder = panes.get(
+    paneOfSession(
+      inStore.map(({ view }) => view),
+      session,
+    )?.id ?? request.paneId,
+  )
   if (holder) {
     await holder.run({ kind: 'retry', cwd: chosen })
     return holder

@@ -1,7 +1,7 @@
 // The calls about one of this machine's panes.
 import type { Handlers } from '../../../shared/protocol/methods'
 import type { Pane } from '../../../shared/protocol/pane'
-import { requireFolder } from '../../base/folders'
+import { requireFolder } from '../../platform/folders'
 import type { PaneCreator } from '../pane/create-pane'
 import type { LivePane } from '../pane/live-pane'
 import type { PaneSet } from '../pane/pane-set'

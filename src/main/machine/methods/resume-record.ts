@@ -1,7 +1,7 @@
 import { id as idSchema } from '../../../shared/protocol/fields'
 import { HostError } from '../../../shared/protocol/messages'
 import type { Params } from '../../../shared/protocol/methods'
-import { requireFolder } from '../../base/folders'
+import { requireFolder } from '../../platform/folders'
 import type { PaneSet } from '../pane/pane-set'
 import type { Restorer } from '../restore/restorer'
 import { paneRecordSchema } from '../store/records'

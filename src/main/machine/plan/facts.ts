@@ -2,7 +2,7 @@
 
 import type { Environment } from '../../agents/descriptor'
 import { findAgent } from '../../agents/lookup'
-import { folderProblem } from '../../base/folders'
+import { folderProblem } from '../../platform/folders'
 import { findProgram } from '../../platform/programs'
 import { intentOf } from '../launch/intent'
 import { folderOf } from '../store/record-labels'

@@ -2,9 +2,9 @@ import { constants } from 'node:fs'
 import { access, stat } from 'node:fs/promises'
 import { isAbsolute, resolve } from 'node:path'
 import { HostError, messageOf } from '../../shared/protocol/messages'
-import { within } from './async'
-import { errorCode } from './files'
-import { withHome } from './home'
+import { within } from '../base/async'
+import { errorCode } from '../base/files'
+import { withHome } from '../base/home'
 import { pathsAnswer } from './path-probe'
 
 /** For a folder that hangs though no probe could show it. */

@@ -1,9 +1,11 @@
 // Finds out whether paths answer before the host touches them. A call on a dead mount would take
 // one of libuv's four threads for good, and `process.exit` would wait for that thread.
+
 import { spawn } from 'node:child_process'
 import { lstatSync, readFileSync, readlinkSync } from 'node:fs'
 import { posix } from 'node:path'
-import { within } from './async'
+import { within } from '../base/async'
+import { withoutPtys } from './pty'
 
 const PROBE_LIMIT_MS = 10_000
 /** Linux's own limit. */
@@ -69,7 +71,7 @@ async function probe(paths: string[], onEnd: () => void): Promise<boolean> {
   const child = spawn('/bin/sh', ['-c', PROBE, 'probe', ...paths], {
     cwd: '/',
     env: {},
-    stdio: ['pipe', 'ignore', 'ignore'],
+    stdio: withoutPtys<'pipe' | 'ignore'>(['pipe', 'ignore', 'ignore']),
     detached: true,
   })
   const ended = new Promise<boolean>((resolve) => {
