@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { CORE_AGENTS, DRIVERS } from '../support/agent-driver'
+import { electronWithoutSandbox } from '../support/electron'
 import { textOf } from '../support/files'
 import { isAlive } from '../support/processes'
 import { expect } from '../support/reprise'
@@ -121,7 +122,11 @@ test('in the window, a key and both commands cut the power, also in mid-turn, an
 }) => {
   test.slow()
   const usersHome = snapshot(machine.home)
-  const demo = startDemo([], { DISPLAY: display, XAUTHORITY: process.env.XAUTHORITY })
+  const demo = startDemo([], {
+    DISPLAY: display,
+    XAUTHORITY: process.env.XAUTHORITY,
+    ELECTRON_OVERRIDE_DIST_PATH: electronWithoutSandbox(machine.root),
+  })
   await demo.untilPrinted(READY)
   const sessions = async () =>
     Promise.all(CORE_AGENTS.map(async (agent) => (await demo.pane(agent)).sessionId))
