@@ -167,6 +167,8 @@ for (const ending of ['a planned stop', 'a power cut']) {
     await expect.poll(() => filesHolding(reprise.paths.kept, 'noted pelican')).not.toEqual([])
     // A screen is saved a moment after it changes.
     await expect.poll(() => savedScreenOf(reprise, shell)).toContain('日本語 saved')
+    const partingWords = `claude --resume ${asleepSession}`
+    await expect.poll(() => savedScreenOf(reprise, asleep)).toContain(partingWords)
 
     const before = await describeState(reprise)
     expect(before).toMatchObject({
@@ -207,7 +209,7 @@ for (const ending of ['a planned stop', 'a power cut']) {
       status: 'asleep',
       restore: { state: 'pending' },
     })
-    expect(await reprise.read(asleep)).toContain('noted heron')
+    expect(await reprise.read(asleep)).toContain(partingWords)
     await reprise.json('pane', 'retry', asleep)
     await reprise.json('pane', 'reopen')
     for (const [pane, sessionId, word] of [
