@@ -92,10 +92,7 @@ export const CODEX: DemoAgent = {
   label: 'Codex',
   driver: codex,
   configure: (home) =>
-    appendFileSync(
-      join(home, '.codex', 'config.toml'),
-      '[analytics]\nenabled = false\n[feedback]\nenabled = false\n',
-    ),
+    appendFileSync(join(home, '.codex', 'config.toml'), '[feedback]\nenabled = false\n'),
   firstTurn: {
     title: 'Review the last commit',
     prompt: 'Review the last commit',

@@ -161,7 +161,8 @@ test('a forwarded ssh-agent and a forwarded port work again after the link retur
   const socket = join(machine.root, 'agent.sock')
   const key = join(machine.root, 'throwaway')
   reprise.env.SSH_AUTH_SOCK = socket
-  spawn('ssh-agent', ['-D', '-a', socket], { env: machine.env, stdio: 'ignore' })
+  // Only root can read ssh-agent's variables, so the clean-up finds it as the child of this shell.
+  spawn('sh', ['-c', 'ssh-agent -D -a "$0" & wait', socket], { env: machine.env, stdio: 'ignore' })
   await expect.poll(() => existsSync(socket)).toBe(true)
   execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-C', 'throwaway-key', '-f', key], {
     env: machine.env,
