@@ -72,8 +72,6 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
   const { paths, bundleDir, store, feed, places, login, settings, log, runtimeSurvived } = needs
   const boot = { bootId: await processTable.bootId(), runtimeSurvived }
   const stores = new AgentStores(paths, bundleDir)
-  // The helper then loads while the login's environment is being read.
-  if (store.loaded.panes.some(({ launch, closed }) => launch && !closed)) stores.warmUp()
   const sources = { login, stores, settings }
   const integration = new Integration(paths.integration, bundleDir)
   const open = new Map<PaneId, LivePane>()
@@ -88,6 +86,8 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
     putBack: (session) => history.putBack(session),
   })
   const { panes, creator, tracker, chores, terminals } = parts
+  // The helper then loads while the login's environment is being read.
+  if (store.loaded.panes.some(({ launch, closed }) => launch && !closed)) stores.warmUp()
   const asks = new Asks(history)
   const keeper = new Keeper({ panes: open, login, stores, feed, log }, history)
   const restorer = new Restorer({ panes, sources, store, feed, places, log }, boot)

@@ -1,6 +1,8 @@
 // A remote pane as clients see it: what its host last said, and what the link adds. Pure.
+
 import type { BlockedReason, Pane, PaneAction, PaneRestore } from '../../shared/protocol/pane'
 import type { LinkState } from '../../shared/protocol/remote'
+import { findAgent } from '../agents/lookup'
 
 export interface CopyCircumstances {
   host: string
@@ -30,7 +32,16 @@ function blocked(pane: Pane, reason: BlockedReason, message: string, actions: Pa
   }
 }
 
-export function viewOfCopy(last: Pane, now: CopyCircumstances): Pane {
+/** A 0.1.0 host does not send `confirmsOnPrompt`, but the agent's descriptor tells as much. */
+function withConfirmation(pane: Pane): Pane {
+  const { restore, agent, unprotected } = pane
+  const waitsForPrompt = findAgent(agent ?? '')?.confirmsBy === 'prompt' && !unprotected
+  if (restore.state !== 'launched' || !waitsForPrompt) return pane
+  return { ...pane, restore: { ...restore, confirmsOnPrompt: true } }
+}
+
+export function viewOfCopy(sent: Pane, now: CopyCircumstances): Pane {
+  const last = withConfirmation(sent)
   const { host, link, lost } = now
   const isUp = link === 'connected' || link === 'updating'
   const warnings = [...last.readiness.warnings, ...(last.agent ? now.setupWarnings : [])]

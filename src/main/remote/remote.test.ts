@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { paneSchema } from '../../shared/protocol/pane-schemas'
+import { viewOfCopy } from './copy-view'
 import { PaneCopies } from './pane-copies'
 import { backOffMs } from './reconnecting-link'
 import { RelayedViewer } from './relayed-viewer'
@@ -125,4 +126,14 @@ test('acknowledgements for an old link never reach the new one', () => {
   links[1].output(50)
   viewer.ack(120)
   expect(links.map(({ acked }) => acked)).toEqual([30, 50])
+})
+
+test("an older host's resume is still shown to wait for a prompt where its agent does", () => {
+  const now = { host: 'box', link: 'connected', lost: null, setupWarnings: [] }
+  const shown = (agent) =>
+    viewOfCopy(paneSchema.parse(pane('p', { agent, restore: { state: 'launched' } })), now).restore
+  expect([shown('codex').confirmsOnPrompt, shown('claude').confirmsOnPrompt]).toEqual([
+    true,
+    undefined,
+  ])
 })
