@@ -79,7 +79,12 @@ test('Claude Code: subagents, /btw and a nested run never take the pane', async 
     subagent_type: 'general-purpose',
   }
   model.callTool('DELEGATE', 'Agent', task)
+  // A report that is ready sooner is folded into the tool's result, and starts no turn of its own.
+  const subagent = model.hold('remember subword')
   await reprise.enter(pane, 'DELEGATE')
+  await subagent.requested
+  await expect.poll(() => model.requestFor('DELEGATE')?.toolResults.length).toBe(1)
+  subagent.release()
   const parentHeardBack = (): boolean =>
     model.requests.some(({ conversation }) => /DELEGATE.*noted subword/s.test(conversation))
   await expect.poll(parentHeardBack).toBe(true)

@@ -28,7 +28,10 @@ function refuseIfOpenElsewhere(
   throw new HostError('failed', `Session ${id} is open in ${where}. Quit it there first.`)
 }
 
-/** In a shell the text would be a command, and control keys could quit the agent to reach one. */
+/**
+ * In a shell the text would be a command, and control keys could quit the agent to reach one. An
+ * agent runs a line that starts with `!` in a shell, and takes one that starts with `/` as its own command.
+ */
 function refuseUnlessPrompt(
   { pane, text }: Params<'pane.send'>,
   state: HostState,
@@ -37,10 +40,10 @@ function refuseUnlessPrompt(
   if (role === 'everything') return
   const { status } = findPane(state, pane)
   const hasAgent = status !== 'shell' && status !== 'asleep'
-  if (hasAgent && !/[^\P{Cc}\n\t]/u.test(text)) return
+  if (hasAgent && !/[^\P{Cc}\n\t]|^\s*[!/]/mu.test(text)) return
   throw new HostError(
     'forbidden',
-    `The role "${role}" may send only plain text, and only to a running agent.`,
+    `The role "${role}" may send only plain text with no line that starts with "!" or "/", and only to a running agent.`,
   )
 }
 

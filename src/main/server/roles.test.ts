@@ -97,6 +97,10 @@ test.each([
   ['idle', 'two\nlines', true],
   ['working', 'next', true],
   ['idle', '\x03\x03ls\r', false],
+  ['idle', '!touch file', false],
+  ['idle', ' /exit', false],
+  ['idle', 'first\n!touch file', false],
+  ['idle', 'read /etc/hosts!', true],
   ['shell', 'ls', false],
   ['asleep', 'ls', false],
 ])('to a pane that is %s, the role reply may send %j: %s', async (status, text, isAllowed) => {

@@ -18,13 +18,18 @@ export interface HookRequest {
   body: unknown
 }
 
+interface LiveRequest extends HookRequest {
+  /** False once the sender has given up on the answer. */
+  isWaiting(): boolean
+}
+
 export interface HookResponse {
   status: number
   body?: object
 }
 
 /** Given a token's hash, gives the handler for that token, or nothing if it is wrong or stale. */
-export type Route = (tokenHash: string) => ((request: HookRequest) => Promise<HookResponse>) | null
+export type Route = (tokenHash: string) => ((request: LiveRequest) => Promise<HookResponse>) | null
 
 export interface HookListener {
   /** The address of the `hook` route; the others are beside it. */
@@ -76,7 +81,8 @@ async function respond(
     return refusal(400, 'The body is not JSON.')
   }
   const eventId = request.headers['x-reprise-event']?.toString() ?? null
-  return handle({ pid: parsePid(request.headers['x-reprise-pid']), eventId, body })
+  const isWaiting = (): boolean => request.socket.writable
+  return handle({ pid: parsePid(request.headers['x-reprise-pid']), eventId, body, isWaiting })
 }
 
 export async function startHookListener(

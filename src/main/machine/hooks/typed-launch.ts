@@ -1,6 +1,7 @@
 // Registers an agent that a shim is about to exec.
 
 import * as z from 'zod'
+import type { AgentCommand } from '../../agents/command-line'
 import { recogniseAgent } from '../../agents/command-line'
 import type { Environment } from '../../agents/descriptor'
 import type { ProcessIdentity } from '../../platform/processes'
@@ -13,7 +14,7 @@ import { recordLaunch } from '../launch/launch-record'
 import { commandOfProcess, isInteractiveShell, typedWrapper } from '../launch/shells'
 import type { LivePane, OpenPanes } from '../pane/live-pane'
 import type { Child } from '../pane/state/state'
-import { type HookRequest, type HookResponse, type Route, refusal } from './listener'
+import { type HookResponse, type Route, refusal } from './listener'
 import type { SessionTracker } from './session-tracker'
 
 const shimRequest = z.object({
@@ -21,6 +22,13 @@ const shimRequest = z.object({
   cwd: z.string(),
   env: z.record(z.string(), z.string()),
 })
+
+interface Typed {
+  request: z.infer<typeof shimRequest>
+  command: AgentCommand
+  pid: number
+  isWaiting(): boolean
+}
 
 const PASS_THROUGH: HookResponse = { status: 204 }
 
@@ -61,19 +69,24 @@ export class TypedLaunches {
   readonly route: Route = (tokenHash) => {
     const pane = this.needs.panes.values().find(({ child }) => child?.shellTokenHash === tokenHash)
     if (!pane) return null
-    return async (request) => {
-      if (pane.state.life === 'stopping') return PASS_THROUGH
-      return (await pane.hold(() => this.register(pane, request))) ?? PASS_THROUGH
+    return async ({ pid, body, isWaiting }) => {
+      const request = shimRequest.safeParse(body).data
+      if (!request || pid === null) return refusal(400, 'Expected argv, cwd, env and a pid.')
+      const command = recogniseAgent(request.argv, {})
+      const isLaunch = command && command.agent.classify(command.args) !== 'other'
+      if (!isLaunch || pane.state.life === 'stopping') return PASS_THROUGH
+      const register = (): Promise<HookResponse> =>
+        this.register(pane, { request, command, pid, isWaiting })
+      return (await pane.hold(register, { forTypedAgent: true })) ?? PASS_THROUGH
     }
   }
 
-  private async register(pane: LivePane, { pid, body }: HookRequest): Promise<HookResponse> {
-    const request = shimRequest.safeParse(body).data
-    if (!request || pid === null) return refusal(400, 'Expected argv, cwd, env and a pid.')
+  private async register(
+    pane: LivePane,
+    { request, command, pid, isWaiting }: Typed,
+  ): Promise<HookResponse> {
     const { child } = pane
-    const command = recogniseAgent(request.argv, {})
-    if (!child || !command || command.agent.classify(command.args) === 'other') return PASS_THROUGH
-
+    if (!child) return PASS_THROUGH
     const ancestry = await ancestryOf(pid)
     const depth = ancestry.findIndex((ancestor) => ancestor.pid === child.pid)
     if (depth < 0) {
@@ -99,6 +112,8 @@ export class TypedLaunches {
     })
     const invocation = { program: command.program, args: command.args, cwd, env }
     const run = await prepareRun(this.needs, { descriptor: command.agent, invocation, launch })
+    // A shim that has given up has started the agent without hooks, and the pane must say so.
+    if (!isWaiting()) return PASS_THROUGH
     pane.dispatch({ kind: 'agent-typed', childPid: child.pid, pid, run })
     // The pane refuses the agent if its shell has gone meanwhile, or the host is stopping.
     return pane.agent?.tokenHash === run.tokenHash

@@ -1,4 +1,4 @@
-// The slow work that a pane's tasks wait for. Each job looks or acts, and decides nothing.
+// The slow work that a pane's operations wait for. Each job looks or acts, and decides nothing.
 import type { SessionKey } from '../../../shared/protocol/history'
 import { HostError } from '../../../shared/protocol/messages'
 import { processTable, processTree } from '../../platform/processes'

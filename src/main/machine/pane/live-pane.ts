@@ -6,7 +6,7 @@ import type { PaneRecord } from '../store/records'
 import type { Store } from '../store/store'
 import type { PaneTerminal } from '../terminal/contract'
 import type { Effect, Job, StoreEffect } from './state/effects'
-import type { PaneEvent, Task } from './state/events'
+import type { Operation, PaneEvent } from './state/events'
 import {
   type ActiveAgent,
   type Child,
@@ -114,15 +114,18 @@ export class LivePane {
     return isStored
   }
 
-  /** Settles once the task has had its turn, and its process, if any, is in the record. */
-  async run(task: Exclude<Task, { kind: 'hold' }>): Promise<void> {
-    await this.ask(task)
+  /** Settles once the operation has had its turn, and its process, if any, is in the record. */
+  async run(operation: Exclude<Operation, { kind: 'hold' }>): Promise<void> {
+    await this.ask(operation)
     await this.#identified
   }
 
-  /** Runs `work` in its turn among the pane's tasks. In a closed pane it is not run. */
-  async hold<T>(work: () => T | Promise<T>): Promise<T | undefined> {
-    const job = await this.ask({ kind: 'hold' })
+  /** Runs `work` in its turn among the pane's operations. In a closed pane it is not run. */
+  async hold<T>(
+    work: () => T | Promise<T>,
+    { forTypedAgent = false } = {},
+  ): Promise<T | undefined> {
+    const job = await this.ask({ kind: 'hold', forTypedAgent })
     if (job === null) return undefined
     try {
       const result = await work()
@@ -133,11 +136,11 @@ export class LivePane {
     }
   }
 
-  private ask(task: Task): Promise<number | null> {
+  private ask(operation: Operation): Promise<number | null> {
     const ticket = ++this.#ticketsGiven
     const request = Promise.withResolvers<number | null>()
     this.#requests.set(ticket, request)
-    this.dispatch({ kind: 'asked', task, ticket })
+    this.dispatch({ kind: 'asked', operation, ticket })
     return request.promise.finally(() => this.#requests.delete(ticket))
   }
 

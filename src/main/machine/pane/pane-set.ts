@@ -13,8 +13,8 @@ import type { Store } from '../store/store'
 import type { PaneTerminal } from '../terminal/contract'
 import { LivePane, type PaneWorld } from './live-pane'
 import { OUTLIVE_MS } from './state/exits'
+import { stoppingError } from './state/operations'
 import { type Outcome, QUEUED } from './state/state'
-import { stoppingError } from './state/tasks'
 
 const CLOSED_PANES_KEPT = 50
 
@@ -99,7 +99,7 @@ export class PaneSet {
     this.publishClosed()
   }
 
-  /** Stores the pane and its place together. It has no process until it is given a task. */
+  /** Stores the pane and its place together. It has no process until it is given an operation. */
   add(record: PaneRecord, placement: Placement, outcome: Outcome = QUEUED): LivePane {
     this.refuseWhileStopping()
     this.needs.places.add(record.id, folderOf(record), placement)

@@ -31,7 +31,7 @@ export function startReport(
   feed.set('report', { cause, host: LOCAL_HOST, at: Date.now(), asking, dismissed: false, panes })
 }
 
-/** A remote has restored its panes. Unsettled panes of the present report stay in the new one. */
+/** A remote has restored its panes. Unsettled panes stay in the report, unless it was dismissed. */
 export function reportElsewhere(
   feed: StateFeed,
   host: string,
@@ -43,8 +43,9 @@ export function reportElsewhere(
   // This host's own restore was waiting for that remote, and already follows its panes.
   const isFollowed = paneIds.every((id) => unsettled.some((entry) => entry.id === id))
   if (isFollowed && (paneIds.length === 0 || !report?.dismissed)) return
+  const carried = report?.dismissed && !report.asking ? [] : unsettled
   const entries = [
-    ...unsettled.filter(({ id }) => !paneIds.includes(id)),
+    ...carried.filter(({ id }) => !paneIds.includes(id)),
     ...paneIds.flatMap((id) => panes[id] ?? []).map(reported),
   ]
   const asking = report?.asking ?? null

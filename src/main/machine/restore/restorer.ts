@@ -188,7 +188,7 @@ export class Restorer {
   /** Starts the pane, unless the user has dealt with it while it was queued. */
   private async restore(pane: LivePane, mayRunPrograms: boolean): Promise<void> {
     const runAgain = mayRunPrograms ? this.needs.sources.settings().runAgain : []
-    // The pane itself shows any failure, so the task is refused only when the host is stopping.
+    // The pane itself shows any failure, so the operation is refused only when the host is stopping.
     await pane.run({ kind: 'restore', runAgain }).catch(() => {})
   }
 

@@ -10,11 +10,11 @@ import type { PaneRecord, Run } from '../../store/records'
 import type { ProcessExit } from '../../terminal/contract'
 
 /** Something that may start or end the pane's process. */
-export type Task =
+export type Operation =
   /** A new pane's first process; a shell if `start` is null. */
   | { kind: 'first-start'; start: ProcessStart | null }
-  /** Keeps other tasks waiting until `job-done`. The reply says that the hold has begun. */
-  | { kind: 'hold' }
+  /** Keeps other operations waiting until `job-done`. The reply says that the hold has begun. */
+  | { kind: 'hold'; forTypedAgent?: boolean }
   /** A queued pane's turn has come. `runAgain` lists the programs that may start unasked. */
   | { kind: 'restore'; runAgain: string[][] }
   | { kind: 'retry'; cwd?: string; force?: boolean }
@@ -46,7 +46,7 @@ export interface AgentReport {
 }
 
 export type PaneEvent =
-  | { kind: 'asked'; task: Task; ticket: number }
+  | { kind: 'asked'; operation: Operation; ticket: number }
   | JobResult
   /** What the restore has decided for a pane that has not started yet. */
   | { kind: 'restore-decided'; decision: 'queue' | 'ask' | 'leave-asleep' | 'declined' }

@@ -2,7 +2,7 @@
 // only an exit that is surely the user's own forgets anything.
 
 import type { PaneRecord } from '../../store/records'
-import type { Task } from './events'
+import type { Operation } from './events'
 import { endRun } from './runs'
 import { asleep, isInService, KEPT, LIVE } from './state'
 import type { Transition } from './transition'
@@ -97,7 +97,7 @@ export function agentEnded(pane: Transition, status: number | null): void {
 /** Judges the exit of the process that the host started. @returns whether a shell should follow */
 export function judgeExit(
   pane: Transition,
-  { role, startedAt, exit }: Extract<Task, { kind: 'judge-exit' }>,
+  { role, startedAt, exit }: Extract<Operation, { kind: 'judge-exit' }>,
 ): boolean {
   const status = exit.code ?? 128 + (exit.signal ?? 0)
   agentEnded(pane, role === 'shell' ? null : status)

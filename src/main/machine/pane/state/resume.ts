@@ -1,11 +1,11 @@
-// Acts on the plan, for the three tasks that make one: a restore, Retry and Start fresh.
+// Acts on the plan, for the three operations that make one: a restore, Retry and Start fresh.
 import type { AgentStart } from '../../launch/agent-run'
 import { withoutBypass } from '../../launch/launch-record'
 import type { LaunchPlan, Plan } from '../../plan/plan'
 import { readinessOf } from '../../plan/readiness'
 import { isAllowedToRunAgain } from '../../plan/run-again'
 import type { Launch, PaneRecord } from '../../store/records'
-import type { Task } from './events'
+import type { Operation } from './events'
 import { FRESH, LIVE, type Outcome, type Work } from './state'
 import type { Transition } from './transition'
 import { finishWithShell, waitFor } from './work'
@@ -15,23 +15,26 @@ export function conversationOf({ launch, session, run }: PaneRecord): string {
   return JSON.stringify([launch?.id, session?.id, session?.hadTurn, run?.expected])
 }
 
-/** What the task wants to be different about the record. Nothing is stored until a process starts. */
-function wantedBy(task: Task, { launch, session }: PaneRecord): Partial<PaneRecord> | undefined {
-  if (task.kind === 'retry' && task.cwd) {
-    return launch ? { launch: { ...launch, cwd: task.cwd } } : { cwd: task.cwd }
+/** What the operation wants to be different about the record. Nothing is stored until a process starts. */
+function wantedBy(
+  operation: Operation,
+  { launch, session }: PaneRecord,
+): Partial<PaneRecord> | undefined {
+  if (operation.kind === 'retry' && operation.cwd) {
+    return launch ? { launch: { ...launch, cwd: operation.cwd } } : { cwd: operation.cwd }
   }
-  if (task.kind !== 'start-fresh') return undefined
+  if (operation.kind !== 'start-fresh') return undefined
   // The session remembers a stricter permission mode, and the session is about to go.
   const isStricter = launch && session?.bypassesPermissions === false
-  const kept = isStricter ? withoutBypass(launch, task.wrappers) : launch
+  const kept = isStricter ? withoutBypass(launch, operation.wrappers) : launch
   const anew = kept && { ...kept, unhooked: null }
   return { launch: anew, session: null, run: null, cutOff: false, asleep: false }
 }
 
 export function startPlanning(pane: Transition, work: Work): void {
   const { record, outcome } = pane.state
-  const { task } = work
-  const wanted = wantedBy(task, record)
+  const { operation } = work
+  const wanted = wantedBy(operation, record)
   const candidate = { ...record, ...wanted }
   const reason = outcome.state === 'blocked' && outcome.reason
   waitFor(
@@ -41,7 +44,7 @@ export function startPlanning(pane: Transition, work: Work): void {
     {
       kind: 'plan',
       record: candidate,
-      force: task.kind === 'retry' && Boolean(task.force),
+      force: operation.kind === 'retry' && Boolean(operation.force),
       rereadLogin: reason === 'secret-missing' || reason === 'agent-missing',
     },
   )
@@ -78,15 +81,17 @@ function agentStartOf(plan: LaunchPlan, launch: Launch, candidate: PaneRecord): 
 }
 
 export function followPlan(pane: Transition, work: Work, candidate: PaneRecord, plan: Plan): void {
-  const { task, change } = work
-  const isFresh = task.kind === 'start-fresh'
+  const { operation, change } = work
+  const isFresh = operation.kind === 'start-fresh'
   // Start fresh may yet fail, and the readiness must then still be that of the old record.
   if (!isFresh) pane.set({ readiness: readinessOf(candidate, plan, null) })
 
   if (plan.kind === 'blocked' && isFresh) {
     // What blocked the old conversation blocks a new one too, so the pane becomes a plain shell.
     const record = { ...change.record, launch: null, untracked: null }
-    finishWithShell(pane, { ...work, change: { record, outcome: LIVE } }, candidate)
+    const message = `No new conversation could be started, so this pane is now a shell. ${plan.message}`
+    const outcome: Outcome = candidate.launch ? { state: 'fresh', message, warnings: [] } : LIVE
+    finishWithShell(pane, { ...work, change: { record, outcome } }, candidate)
   } else if (plan.kind === 'blocked') {
     pane.set({ outcome: { state: 'blocked', reason: plan.reason, message: plan.message } })
     finishWithShell(pane, { ...work, change: {}, plannedFor: null })
@@ -96,9 +101,9 @@ export function followPlan(pane: Transition, work: Work, candidate: PaneRecord, 
     const { putBack } = plan
     waitFor(pane, launching, { kind: 'preparing' }, { kind: 'prepare-agent', start, putBack })
   } else if (
-    task.kind === 'restore' &&
+    operation.kind === 'restore' &&
     candidate.program &&
-    isAllowedToRunAgain(candidate.program.argv, task.runAgain)
+    isAllowedToRunAgain(candidate.program.argv, operation.runAgain)
   ) {
     prepareProgram(pane, work, candidate.program)
   } else {

@@ -10,7 +10,7 @@ import type { ProcessStart } from '../../launch/process-starts'
 import type { LaunchPlan } from '../../plan/plan'
 import { READY } from '../../plan/readiness'
 import type { PaneRecord } from '../../store/records'
-import type { Task } from './events'
+import type { Operation } from './events'
 import type { Typing } from './typing'
 
 /** The process that the host started in a pane. Times are on the `performance.now()` clock. */
@@ -59,12 +59,12 @@ export type Outcome =
   | { state: 'mismatch'; message: string }
   | { state: 'blocked'; reason: BlockedReason; message: string }
 
-/** The slow work that a task is waiting for. */
+/** The slow work that an operation is waiting for. */
 export type Stage =
-  /** Whoever asked for the `hold` task is at work. */
+  /** Whoever asked for the `hold` operation is at work. */
   | { kind: 'held' }
   /** Is anything of the user's running in the shell that would be replaced? */
-  | { kind: 'checking' }
+  | { kind: 'checking'; next: ProcessStart | null }
   /** Hooks that have already reached the host are being applied. */
   | { kind: 'catching-up' }
   | { kind: 'planning'; candidate: PaneRecord }
@@ -74,15 +74,15 @@ export type Stage =
   /** `before` comes back if the process cannot be started. */
   | { kind: 'spawning'; start: ProcessStart; before: Pick<PaneState, 'record' | 'outcome'> }
 
-/** What a task makes of the pane, but only once its process starts. */
+/** What an operation makes of the pane, but only once its process starts. */
 interface Change {
   record?: Partial<PaneRecord>
   outcome?: Outcome
 }
 
 export interface Request {
-  task: Task
-  /** Names the one reply that the request gets. Null for the pane's own tasks. */
+  operation: Operation
+  /** Names the one reply that the request gets. Null for the pane's own operations. */
   ticket: number | null
 }
 
@@ -91,22 +91,22 @@ export interface Work extends Request {
   /** Names the stage's effect. A result with any other number comes too late. */
   job: number
   change: Change
-  /** The conversation that the plan was made for. If the record moves on, the task starts over. */
+  /** The conversation that the plan was made for. If the record moves on, the operation starts over. */
   plannedFor: string | null
-  /** The launch under way. Until the task ends, no other pane may open its session. */
+  /** The launch under way. Until the operation ends, no other pane may open its session. */
   plan: LaunchPlan | null
-  /** Set once the task has failed, while the pane is being given a shell instead. */
+  /** Set once the operation has failed, while the pane is being given a shell instead. */
   failure: { error: unknown } | null
 }
 
 export interface PaneState {
   readonly record: PaneRecord
-  /** `new` lasts until the first task. Once `stopping` or `closed`, nothing starts. */
+  /** `new` lasts until the first operation. Once `stopping` or `closed`, nothing starts. */
   readonly life: 'new' | 'open' | 'stopping' | 'closed'
   readonly outcome: Outcome
   readonly child: Child | null
   readonly agent: ActiveAgent | null
-  /** Tasks start and end processes, so they run one at a time. Hooks do not wait for them. */
+  /** Operations start and end processes, so they run one at a time. Hooks do not wait for them. */
   readonly work: Work | null
   readonly waiting: readonly Request[]
   readonly jobsStarted: number

@@ -4,8 +4,8 @@ import { launchOf, sessionOf, World } from './test-support/world'
 const CONVERSATION = { launch: launchOf('codex', 'l0'), session: sessionOf('a') }
 const claim = (id) => ({ session: { id, store: '/store' }, claim: 'prompt', hadTurn: true })
 
-function done(world, task) {
-  const request = world.ask(task)
+function done(world, operation) {
+  const request = world.ask(operation)
   world.settle()
   return request
 }
@@ -120,4 +120,56 @@ test('an agent that outlasts every signal is not recorded as asleep', () => {
   world.answer(world.jobs[0], 'fails')
   expect([request.reply.message, world.disk.asleep]).toEqual(['It failed.', false])
   expect(world.state.child.isBeingEnded).toBe(false)
+})
+
+function sleepingPaneWithSlowRetry() {
+  const world = typedPane('codex')
+  done(world, { kind: 'sleep' })
+  const retry = world.ask({ kind: 'retry' })
+  while (world.jobs[0].kind !== 'plan') world.answer(world.jobs[0])
+  return { world, retry }
+}
+
+test('a retry that waits for the store says so', () => {
+  const { world } = sleepingPaneWithSlowRetry()
+  expect(world.view.restore.message).toBe('Looking up its conversation…')
+})
+
+test('an agent that is typed during a slow retry is followed at once, and the retry gives way', () => {
+  const { world, retry } = sleepingPaneWithSlowRetry()
+  expect(world.typeAgent('claude')).toBe(true)
+  world.settle()
+  expect([retry.reply.message, world.state.agent.descriptor.id, world.disk.session.id]).toEqual([
+    'An agent was started in that pane meanwhile.',
+    'claude',
+    'a',
+  ])
+})
+
+test('a program that is started during a slow retry is not ended by it', () => {
+  const { world, retry } = sleepingPaneWithSlowRetry()
+  const shell = world.child
+  world.type('sleep 777\r')
+  while (world.jobs.length > 0)
+    world.answer(world.jobs[0], world.jobs[0].kind === 'check-idle' && 'fails')
+  expect([retry.reply.message, world.child]).toEqual(['It failed.', shell])
+})
+
+test('a sleep that a stop overtakes has still put the pane to sleep, and says so', () => {
+  const world = typedPane('codex')
+  const sleep = world.ask({ kind: 'sleep' })
+  world.send({ kind: 'host-stopping' })
+  world.settle()
+  expect([sleep.reply, world.disk.asleep, world.child]).toEqual(['done', true, null])
+})
+
+test('Start fresh says why it has left only a shell', () => {
+  const world = new World(CONVERSATION)
+  world.ask({ kind: 'start-fresh', wrappers: {} })
+  while (world.jobs.length > 0) world.answer(world.jobs[0], 'no-folder')
+  expect(world.view.restore).toMatchObject({
+    message:
+      'No new conversation could be started, so this pane is now a shell. /app does not exist.',
+    actions: ['dismiss'],
+  })
 })

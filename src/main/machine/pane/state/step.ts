@@ -7,8 +7,9 @@ import type { TerminalSize } from '../../../../shared/protocol/messages'
 import type { Plan } from '../../plan/plan'
 import { readinessOf } from '../../plan/readiness'
 import type { ProcessExit } from '../../terminal/contract'
-import type { PaneEvent, Task } from './events'
+import type { Operation, PaneEvent } from './events'
 import { agentEnded, forgetProgram, programEnded, quitOutlived } from './exits'
+import { abandonStart, beginWaiting, giveWayToTypedAgent, jobEnded } from './operations'
 import {
   agentReported,
   checkQuietStart,
@@ -29,7 +30,6 @@ import {
   QUEUED,
   waitsFor,
 } from './state'
-import { abandonStart, beginWaiting, jobEnded } from './tasks'
 import { type Now, type StepResult, Transition } from './transition'
 import { afterKeys } from './typing'
 import { statusOf } from './view'
@@ -43,8 +43,8 @@ const DECISIONS: Record<EventOf<'restore-decided'>['decision'], Outcome> = {
   declined: asleep('Left asleep. Its conversation is kept.'),
 }
 
-function enqueue(pane: Transition, task: Task, ticket: number | null): void {
-  pane.set({ waiting: [...pane.state.waiting, { task, ticket }] })
+function enqueue(pane: Transition, operation: Operation, ticket: number | null): void {
+  pane.set({ waiting: [...pane.state.waiting, { operation, ticket }] })
 }
 
 function restoreDecided(pane: Transition, { decision }: EventOf<'restore-decided'>): void {
@@ -61,14 +61,14 @@ function childExited(pane: Transition, pid: number, exit: ProcessExit): void {
   if (child?.pid !== pid) return
   const { role, startedAt, isBeingEnded } = child
   pane.set({ child: null })
-  // First in line, so that no later task takes the agent for running.
-  const judge: Task = { kind: 'judge-exit', role, startedAt, exit }
-  if (!isBeingEnded) pane.set({ waiting: [{ task: judge, ticket: null }, ...waiting] })
+  // First in line, so that no later operation takes the agent for running.
+  const judge: Operation = { kind: 'judge-exit', role, startedAt, exit }
+  if (!isBeingEnded) pane.set({ waiting: [{ operation: judge, ticket: null }, ...waiting] })
 }
 
 function agentTyped(pane: Transition, { childPid, pid, run }: EventOf<'agent-typed'>): void {
   const { child, agent, work, quitInDoubt } = pane.state
-  const mayRun = work?.task.kind === 'hold' && child?.pid === childPid && !agent
+  const mayRun = work?.operation.kind === 'hold' && child?.pid === childPid && !agent
   if (!mayRun || !isInService(pane.state)) return
   storeRun(pane, run)
   if (pane.state.record.launch?.id === run.launch.id) pane.set({ outcome: LIVE })
@@ -151,7 +151,10 @@ function forecastMade(pane: Transition, plan: Plan): void {
 type Handlers = { [Kind in PaneEvent['kind']]: (pane: Transition, event: EventOf<Kind>) => void }
 
 const HANDLERS: Handlers = {
-  asked: (pane, { task, ticket }) => enqueue(pane, task, ticket),
+  asked(pane, { operation, ticket }) {
+    if (operation.kind === 'hold' && operation.forTypedAgent) giveWayToTypedAgent(pane)
+    enqueue(pane, operation, ticket)
+  },
   'job-done': jobEnded,
   'job-failed': jobEnded,
   planned: jobEnded,

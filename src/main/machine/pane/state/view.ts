@@ -31,7 +31,7 @@ function offeredProgram({ record, programRunning }: PaneState): string[] | null 
   return programRunning || record.launch ? null : (record.program?.argv ?? null)
 }
 
-/** The pane has no process, and no task or restore is about to give it one. */
+/** The pane has no process, and no operation or restore is about to give it one. */
 function isStranded(pane: PaneState): boolean {
   const { child, work, waiting, life, outcome } = pane
   return life === 'open' && !child && !work && waiting.length === 0 && outcome.state !== 'pending'
@@ -65,7 +65,11 @@ export function actionsOf(pane: PaneState): PaneAction[] {
 }
 
 function remarkOf(pane: PaneState): string | null {
-  const { outcome, record, agent } = pane
+  const { outcome, record, agent, work } = pane
+  // A slow store can keep a retry here for many seconds.
+  const isRetrying =
+    work?.operation.kind === 'retry' && (work.stage.kind === 'planning' || work.plan)
+  if (isRetrying && !work.failure && record.launch) return 'Looking up its conversation…'
   const isTrouble = ['blocked', 'mismatch', 'pending'].includes(outcome.state)
   if (record.cutOff && agent && !isTrouble) {
     return `${agent.descriptor.name} was cut off in the middle of a turn.`

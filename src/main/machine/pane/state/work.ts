@@ -1,4 +1,4 @@
-// The stages that tasks share: waiting for a job, emptying the pane, starting a process, and replying.
+// The stages that operations share: waiting for a job, emptying the pane, starting a process, and replying.
 import { messageOf } from '../../../../shared/protocol/messages'
 import type { TimeLeft } from '../../launch/end-processes'
 import type { ProcessStart } from '../../launch/process-starts'
@@ -8,7 +8,7 @@ import { activateRun, endRun, storeRun } from './runs'
 import { isInService, type Stage, type Work } from './state'
 import type { Transition } from './transition'
 
-/** Puts the task in `stage` until the job's result arrives. */
+/** Puts the operation in `stage` until the job's result arrives. */
 export function waitFor(pane: Transition, work: Work, stage: Stage, effect: Job): void {
   const job = pane.state.jobsStarted + 1
   pane.set({ work: { ...work, stage, job }, jobsStarted: job })
@@ -28,7 +28,7 @@ function applyChange(pane: Transition, { change }: Work): void {
   if (change.outcome) pane.set({ outcome: change.outcome })
 }
 
-/** Ends the task, after starting a shell if the pane has no process. */
+/** Ends the operation, after starting a shell if the pane has no process. */
 export function finishWithShell(
   pane: Transition,
   work: Work,
@@ -62,7 +62,7 @@ export function empty(
 
 /** Call only while the pane has no process. The record is stored first. */
 export function spawn(pane: Transition, work: Work, start: ProcessStart): void {
-  // The last agent may have exited during this task, and not have been judged yet.
+  // The last agent may have exited during this operation, and not have been judged yet.
   endRun(pane)
   const { record, outcome } = pane.state
   applyChange(pane, work)
@@ -84,20 +84,20 @@ export function spawned(pane: Transition, work: Work, start: ProcessStart, pid: 
   finish(pane, work)
 }
 
-/** Undoes what the failed stage had changed. The record is as it was before the task. */
-function rollBack(pane: Transition, { stage, task }: Work): void {
+/** Undoes what the failed stage had changed. The record is as it was before the operation. */
+function rollBack(pane: Transition, { stage, operation }: Work): void {
   const { child, record } = pane.state
   if (stage.kind === 'spawning') {
     if (record !== stage.before.record) pane.save(stage.before.record)
     pane.set({ outcome: stage.before.outcome })
   }
   if (stage.kind === 'emptying' && child) pane.set({ child: { ...child, isBeingEnded: false } })
-  if (stage.kind === 'emptying' && task.kind === 'sleep') pane.save({ asleep: false })
+  if (stage.kind === 'emptying' && operation.kind === 'sleep') pane.save({ asleep: false })
 }
 
 export function fail(pane: Transition, work: Work, error: unknown): void {
   rollBack(pane, work)
-  const { task, stage } = work
+  const { operation, stage } = work
   const failed: Work = { ...work, change: {}, plannedFor: null, failure: { error } }
   const cause = messageOf(error)
   const block = (message: string): void =>
@@ -106,9 +106,9 @@ export function fail(pane: Transition, work: Work, error: unknown): void {
   if (work.failure) {
     // The shell that was to follow the first failure has failed too.
     finish(pane, work)
-  } else if (stage.kind === 'checking') {
+  } else if (stage.kind === 'checking' && operation.kind !== 'restore') {
     finish(pane, failed)
-  } else if (task.kind === 'restore' || task.kind === 'retry') {
+  } else if (operation.kind === 'restore' || operation.kind === 'retry') {
     pane.emit({
       kind: 'log',
       message: `Pane ${pane.state.record.id} could not be started: ${cause}`,
@@ -117,11 +117,11 @@ export function fail(pane: Transition, work: Work, error: unknown): void {
     // The pane itself says what went wrong, so the request is answered without an error.
     if (work.ticket !== null) pane.emit({ kind: 'reply', ticket: work.ticket, failure: null })
     finishWithShell(pane, { ...failed, ticket: null })
-  } else if (task.kind === 'start-fresh' || task.kind === 'run-again') {
+  } else if (operation.kind === 'start-fresh' || operation.kind === 'run-again') {
     finishWithShell(pane, failed)
   } else {
-    if (task.kind === 'judge-exit') block(`No shell could be started: ${cause}`)
-    if (task.kind === 'give-shell')
+    if (operation.kind === 'judge-exit') block(`No shell could be started: ${cause}`)
+    if (operation.kind === 'give-shell')
       pane.emit({ kind: 'log', message: `No shell for ${pane.state.record.id}: ${cause}` })
     finish(pane, failed)
   }

@@ -69,16 +69,16 @@ export class World {
     const open = this.requests.filter(({ reply }) => !reply)
     this.dispatch(event)
     const startedFresh = open.some(
-      ({ task, reply }) => task.kind === 'start-fresh' && reply === 'done',
+      ({ operation, reply }) => operation.kind === 'start-fresh' && reply === 'done',
     )
     this.checkConversation(before, event, startedFresh)
     if (this.state.life !== 'closed') expect(this.disk).toBe(this.state.record)
     expect(this.runs.filter(({ isAlive }) => isAlive).length).toBeLessThan(2)
   }
 
-  ask(task) {
-    const request = { task, reply: null }
-    this.send({ kind: 'asked', task, ticket: this.requests.push(request) - 1 })
+  ask(operation) {
+    const request = { operation, reply: null }
+    this.send({ kind: 'asked', operation, ticket: this.requests.push(request) - 1 })
     return request
   }
 
@@ -120,7 +120,7 @@ export class World {
 
   /** The user types an agent into the shell. @returns whether the pane took it */
   typeAgent(agent, requested = null) {
-    const hold = this.ask({ kind: 'hold' })
+    const hold = this.ask({ kind: 'hold', forTypedAgent: true })
     if (!hold.job) return false
     const launch = launchOf(agent, `l${++this.serial}`, 'shell')
     const run = { ...this.prepared({ descriptor: AGENTS[agent], launch }), requested }

@@ -1,4 +1,4 @@
-// Runs a pane's tasks one at a time: how each begins, and what follows each of its stages.
+// Runs a pane's operations one at a time: how each begins, and what follows each of its stages.
 
 import { HostError } from '../../../../shared/protocol/messages'
 import type { ProcessStart } from '../../launch/process-starts'
@@ -33,7 +33,7 @@ function refuse(pane: Transition, { ticket }: Request, error: HostError): void {
   finish(pane, { ticket, failure: { error } })
 }
 
-/** Answers a task that a stop or a close has overtaken. A closed pane has nothing left to be done. */
+/** Answers an operation that a stop or a close has overtaken. A closed pane has nothing left to be done. */
 function abandon(pane: Transition, request: Request): void {
   if (pane.state.life === 'stopping') refuse(pane, request, stoppingError())
   else finish(pane, { ticket: request.ticket, failure: null })
@@ -52,20 +52,21 @@ function catchUp(pane: Transition, work: Work): void {
   waitFor(pane, work, { kind: 'catching-up' }, { kind: 'catch-up' })
 }
 
-function afterIdleCheck(pane: Transition, work: Work): void {
+function afterIdleCheck(pane: Transition, work: Work, next: ProcessStart | null): void {
   const { program } = pane.state.record
-  if (work.task.kind !== 'run-again') catchUp(pane, work)
+  if (next) startProcess(pane, work, next)
+  else if (work.operation.kind !== 'run-again') catchUp(pane, work)
   else if (program) prepareProgram(pane, work, program)
   else finish(pane, work)
 }
 
 /** Replacing the pane's shell must not take the user's work with it. */
-function checkIdle(pane: Transition, work: Work): void {
+function checkIdle(pane: Transition, work: Work, next: ProcessStart | null = null): void {
   const { child, agent, lastKeyAt } = pane.state
   // A shell that nobody has typed into runs only what its start-up files started.
   const isUntouched = child?.role === 'shell' && lastKeyAt < child.startedAt
-  if (!child || agent || isUntouched) afterIdleCheck(pane, work)
-  else waitFor(pane, work, { kind: 'checking' }, { kind: 'check-idle', child })
+  if (!child || agent || isUntouched) afterIdleCheck(pane, work, next)
+  else waitFor(pane, work, { kind: 'checking', next }, { kind: 'check-idle', child })
 }
 
 /** The user wants the conversation of an agent that they seemed to have quit. */
@@ -100,25 +101,25 @@ function beginSleep(pane: Transition, work: Work): void {
 
 function beginHold(pane: Transition, work: Work): void {
   const job = pane.state.jobsStarted + 1
-  // The ticket is used up here: whoever holds the pane ends the task.
+  // The ticket is used up here: whoever holds the pane ends the operation.
   pane.set({ work: { ...work, ticket: null, job }, jobsStarted: job })
   if (work.ticket !== null) pane.emit({ kind: 'hold-begun', ticket: work.ticket, job })
 }
 
-function begin(pane: Transition, { task, ticket }: Request): void {
+function begin(pane: Transition, { operation, ticket }: Request): void {
   const { state } = pane
   const blank = { change: {}, plannedFor: null, plan: null, failure: null }
-  const work: Work = { task, ticket, stage: { kind: 'held' }, job: 0, ...blank }
-  if (!isInService(state) && task.kind !== 'empty' && task.kind !== 'judge-exit') {
+  const work: Work = { operation, ticket, stage: { kind: 'held' }, job: 0, ...blank }
+  if (!isInService(state) && operation.kind !== 'empty' && operation.kind !== 'judge-exit') {
     abandon(pane, work)
     return
   }
-  switch (task.kind) {
+  switch (operation.kind) {
     case 'hold':
       beginHold(pane, work)
       break
     case 'first-start':
-      if (task.start && !state.child) spawn(pane, work, task.start)
+      if (operation.start && !state.child) spawn(pane, work, operation.start)
       else finishWithShell(pane, work)
       break
     case 'give-shell':
@@ -153,12 +154,12 @@ function begin(pane: Transition, { task, ticket }: Request): void {
       beginSleep(pane, work)
       break
     case 'judge-exit':
-      // The task that was under way at the exit may have started another process.
+      // The operation that was under way at the exit may have started another process.
       if (state.child) finish(pane, work)
       else catchUp(pane, work)
       break
     case 'empty':
-      if (state.child) empty(pane, work, null, task.timeLeft)
+      if (state.child) empty(pane, work, null, operation.timeLeft)
       else finish(pane, work)
       break
   }
@@ -180,21 +181,22 @@ function afterPreparing(pane: Transition, work: Work, start: ProcessStart): void
   // Only now is it known whether hooks could be attached.
   const launched = plan && start.role === 'agent' && outcomeOfLaunch(plan, start.run.launch)
   const outcome = change.outcome ?? (launched || undefined)
-  startProcess(pane, { ...work, change: { ...change, outcome } }, start)
+  // Again, since a slow plan gives the user time to start something in the shell.
+  checkIdle(pane, { ...work, change: { ...change, outcome } }, start)
 }
 
 function afterEmptying(pane: Transition, work: Work, next: ProcessStart | null): void {
   pane.set({ child: null })
   endRun(pane)
-  if (work.task.kind === 'empty') finish(pane, work)
-  else if (!isInService(pane.state)) abandon(pane, work)
-  else if (next) startProcess(pane, work, next)
-  else fallAsleep(pane, work)
+  if (work.operation.kind === 'empty') finish(pane, work)
+  else if (!next) fallAsleep(pane, work)
+  else if (isInService(pane.state)) startProcess(pane, work, next)
+  else abandon(pane, work)
 }
 
 function afterCatchingUp(pane: Transition, work: Work): void {
-  if (work.task.kind !== 'judge-exit') startPlanning(pane, work)
-  else if (judgeExit(pane, work.task)) finishWithShell(pane, work)
+  if (work.operation.kind !== 'judge-exit') startPlanning(pane, work)
+  else if (judgeExit(pane, work.operation)) finishWithShell(pane, work)
   else finish(pane, work)
 }
 
@@ -213,7 +215,7 @@ export function jobEnded(pane: Transition, result: JobResult): void {
   } else if (stage.kind === 'held') {
     finish(pane, work)
   } else if (stage.kind === 'checking') {
-    afterIdleCheck(pane, work)
+    afterIdleCheck(pane, work, stage.next)
   } else if (stage.kind === 'planning' && result.kind === 'planned') {
     if (isOutOfDate(pane, work)) begin(pane, work)
     else followPlan(pane, work, stage.candidate, result.plan)
@@ -228,11 +230,27 @@ export function jobEnded(pane: Transition, result: JobResult): void {
 export function abandonStart(pane: Transition): void {
   const { work } = pane.state
   if (!work || work.stage.kind === 'emptying') return
-  const isJudging = work.task.kind === 'judge-exit' && work.stage.kind === 'catching-up'
-  if (!isJudging) abandon(pane, work)
+  const isJudging = work.operation.kind === 'judge-exit' && work.stage.kind === 'catching-up'
+  // A pane that was being put to sleep is asleep by now, and lacks only its shell.
+  if (work.operation.kind === 'sleep') finish(pane, work)
+  else if (!isJudging) abandon(pane, work)
 }
 
-/** Begins waiting tasks until one has to wait for a job. */
+/** The user's own agent comes before a start that would replace its shell, and must not wait for that. */
+export function giveWayToTypedAgent(pane: Transition): void {
+  const { work, waiting, child } = pane.state
+  const error = new HostError('failed', 'An agent was started in that pane meanwhile.')
+  const replacesShell = ({ operation }: Request): boolean =>
+    ['retry', 'start-fresh', 'run-again'].includes(operation.kind)
+  if (!child || child.isBeingEnded) return
+  for (const { ticket } of waiting.filter(replacesShell)) {
+    if (ticket !== null) pane.emit({ kind: 'reply', ticket, failure: { error } })
+  }
+  pane.set({ waiting: waiting.filter((request) => !replacesShell(request)) })
+  if (work && replacesShell(work)) refuse(pane, work, error)
+}
+
+/** Begins waiting operations until one has to wait for a job. */
 export function beginWaiting(pane: Transition): void {
   while (!pane.state.work) {
     const [next, ...waiting] = pane.state.waiting
