@@ -1,4 +1,4 @@
-/** Those that the mirror answers, and reading the clipboard, which nobody may. */
+/** Queries that the mirror answers, and the request to read the clipboard, which nobody may. */
 const QUERIES = [
   /\x1b\[\??[\d;]*n/, // status, cursor position, colour scheme
   /\x1b\[>?\d*c|\x1b\[>\d*q/, // device attributes, name and version

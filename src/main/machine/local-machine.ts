@@ -13,8 +13,8 @@ import { consentMethods } from './agent-stores/consent-methods'
 import type { LoginEnvironment } from './environment/login-environment'
 import { gitMethods } from './git/git-methods'
 import { Asks } from './history/ask'
+import { CopySchedule } from './history/copy-schedule'
 import { History } from './history/history'
-import { Keeper } from './history/keeper'
 import { SessionNotes } from './history/notes'
 import type { Places } from './host/places'
 import type { StateFeed } from './host/state-feed'
@@ -89,7 +89,7 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
   // The helper then loads while the login's environment is being read.
   if (store.loaded.panes.some(({ launch, closed }) => launch && !closed)) stores.warmUp()
   const asks = new Asks(history)
-  const keeper = new Keeper({ panes: open, login, stores, feed, log }, history)
+  const copySchedule = new CopySchedule({ panes: open, login, stores, feed, log }, history)
   const restorer = new Restorer({ panes, sources, store, feed, places, log }, boot)
   const plannedStop = new PlannedStop({
     panes,
@@ -142,7 +142,7 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
       await panes.finishClosing()
       restorer.dispose()
       asks.cancelAll()
-      await keeper.stop()
+      await copySchedule.stop()
       await history.stop()
       await Promise.all([parts.dispose(), stores.dispose()])
     },

@@ -181,7 +181,7 @@ export async function startHost(options: HostOptions): Promise<Host> {
     // The next host tells a crash from a reboot by this folder, so a failed start leaves it as found.
     if (served || !runtimeSurvived) rmSync(paths.runtime, { recursive: true, force: true })
   })
-  /** Those that come early wait, unread, until the panes are loaded and marked as pending. */
+  /** Clients that come early wait, unread, until the panes are loaded and marked as pending. */
   const clients = new Set<ServerChannel>()
   const accept = (channel: ServerChannel): void => {
     clients.add(channel)

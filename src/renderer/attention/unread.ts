@@ -5,7 +5,7 @@ import { allPanes, focusedPaneId } from '../host/selectors'
 import { useHostStore } from '../host/store'
 import { isCovering, useCover } from '../ui/cover'
 
-/** Those that wait come before those that have finished, and the longest wait first. */
+/** Panes that wait come before panes that have finished, and the longest wait first. */
 export function byNeed(a: Pane, b: Pane): number {
   const rank = (pane: Pane): number =>
     needsYou(pane) ? (pane.status === 'waiting' ? 0 : 1) : pane.status === 'working' ? 2 : 3

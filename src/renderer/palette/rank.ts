@@ -1,6 +1,6 @@
 const plain = (text: string): string => text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase()
 
-/** Those that have every typed word, or its letters as initials. Earlier matches come first. */
+/** The items that have every typed word, or the word's letters as initials. Earlier matches come first. */
 export function ranked<Item>(items: Item[], typed: string, textOf: (item: Item) => string): Item[] {
   const words = plain(typed).split(/\s+/).filter(Boolean)
   const cost = (text: string): number => {

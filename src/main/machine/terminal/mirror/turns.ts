@@ -46,7 +46,7 @@ export class Turns {
     this.waiting.set(mirrorId, jobs)
   }
 
-  /** A restore queues hundreds of cold mirrors. Those that are awake or watched go first. */
+  /** A restore queues hundreds of cold mirrors. Mirrors that are awake or watched go first. */
   private next(): [number, Job[]] | undefined {
     const isUrgent = ([mirrorId, jobs]: [number, Job[]]): boolean =>
       !this.pool.isCold(mirrorId) || jobs.some(({ command }) => command.type === 'snapshot')

@@ -27,12 +27,12 @@ const MAX_REST_MS = 2 * 60 * 1000
 const STOP_LIMIT_MS = 3000
 const NOTICE = 'kept-copies'
 
-interface KeeperNeeds extends Pick<HistoryContext, 'panes' | 'login' | 'stores'> {
+interface CopyScheduleNeeds extends Pick<HistoryContext, 'panes' | 'login' | 'stores'> {
   feed: StateFeed
   log: Log
 }
 
-export class Keeper {
+export class CopySchedule {
   private readonly due = new Map<string, SessionKey>()
   /** For each pane, its session and whether it was in mid-turn, as last seen. */
   private readonly seen = new Map<PaneId, string>()
@@ -47,7 +47,7 @@ export class Keeper {
   private readonly restUntil = new Map<string, number>()
 
   constructor(
-    private readonly host: KeeperNeeds,
+    private readonly host: CopyScheduleNeeds,
     private readonly history: History,
   ) {
     this.unsubscribe = host.feed.subscribe((_seq, event) => {
