@@ -1,6 +1,7 @@
 // All that the host knows about an agent. Nothing outside this folder branches on an agent's name.
 // `defineAgent`, in the kit, supplies the defaults.
 
+import type { TurnOutcome } from '../../shared/protocol/pane'
 import type { ProcessInfo } from '../platform/processes'
 import type { Inspection, OneShot, OutsideProcess, SessionHistory } from './history-contract'
 import type {
@@ -11,6 +12,7 @@ import type {
   ResumeRequest,
   SessionRef,
 } from './invocation'
+import type { SessionKeeping } from './keeping-contract'
 
 export type { CommandParts, Container, Environment, Invocation, ResumeRequest, SessionRef }
 
@@ -37,8 +39,15 @@ export interface AgentEvent {
   status?: AgentStatus
   /** A title that the user or the agent gave the session. */
   title?: string
-  /** What the user typed. The first prompt stands in for a missing title. */
+  /** What the user typed, whole. The first prompt stands in for a missing title. */
   prompt?: string
+  /**
+   * The agent has taken a new prompt. Set once for each, on the event that has the `prompt`. A turn
+   * with no prompt, such as a timer's, begins when an idle agent says `working`.
+   */
+  startsTurn?: boolean
+  /** How the turn ended, where the hook says so. It comes with `idle`, or just before. */
+  outcome?: TurnOutcome
   /** Whether the agent is now skipping its permission prompts. */
   bypassesPermissions?: boolean
   /** The worktree that the agent made for this session. The record's folder moves there. */
@@ -47,6 +56,13 @@ export interface AgentEvent {
   hasBackgroundWork?: boolean
   /** The agent's reason for ending the session. The host passes it to `judgeExit`. */
   endReason?: string
+}
+
+/** When the host heard of a turn, in epoch milliseconds. The agent may have written a little sooner. */
+export interface TurnSpan {
+  startedAt: number
+  /** When the next turn began, if one has. */
+  nextStartedAt: number | null
 }
 
 export type SessionLookup =
@@ -149,6 +165,8 @@ export interface AgentDescriptor {
   managedHooks?: ManagedHooks
   /** Absent where the agent's store cannot be read. */
   history?: SessionHistory
+  /** Absent where the agent's store cannot be read. */
+  keeping?: SessionKeeping
   oneShot?: OneShot
 
   classify(args: string[]): CommandKind
@@ -177,6 +195,11 @@ export interface AgentDescriptor {
    * @param since when a hook last gave a status, in epoch milliseconds
    */
   observeStatus?(session: SessionRef, env: Environment, since: number): AgentStatus | null
+  /**
+   * Asked about a turn whose end no hook explained. Null when the store shows no failure and no
+   * interruption: the turn then counts as finished if the store has its answer.
+   */
+  observeOutcome?(session: SessionRef, env: Environment, turn: TurnSpan): TurnOutcome | null
   /** For an agent whose terminal title shows changes that no hook reports. */
   statusInTitle?(title: string): AgentStatus | null
   /** For an agent in another terminal, which is to be moved into a pane. */

@@ -39,6 +39,19 @@ export function syncFile(path: string): void {
   }
 }
 
+/** Has the disk hold a folder's entries, such as a new file's name. */
+export function syncFolder(path: string): void {
+  const descriptor = openSync(path, 'r')
+  try {
+    fsyncSync(descriptor)
+  } catch (error) {
+    // Windows and some network file systems have no such call for folders.
+    if (!['EPERM', 'EINVAL', 'ENOTSUP'].includes(errorCode(error))) throw error
+  } finally {
+    closeSync(descriptor)
+  }
+}
+
 /**
  * The atomic write: a reader sees the old file or the new one, never a part. Missing folders are
  * made owner-only. This uses Node's own calls because the `atomically` package ignores a short
@@ -51,6 +64,7 @@ export function replaceFile(path: string, writeDraft: (draft: string) => void): 
   try {
     writeDraft(draft)
     renameSync(draft, path)
+    syncFolder(dirname(path))
   } finally {
     rmSync(draft, { force: true })
   }

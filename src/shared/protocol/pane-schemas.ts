@@ -14,6 +14,8 @@ export const RESTORE_STATES = [
   'blocked',
 ] as const
 
+export const TURN_OUTCOMES = ['finished', 'failed', 'interrupted'] as const
+
 export const blockedReasonSchema = z.enum([
   'session-missing',
   'cwd-missing',

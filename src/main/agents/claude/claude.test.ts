@@ -75,6 +75,7 @@ describe('hooks', () => {
       'UserPromptSubmit',
       {
         claim: 'prompt',
+        startsTurn: true,
         hadTurn: true,
         status: 'working',
         prompt: 'CENV',

@@ -83,7 +83,16 @@ describe('arguments', () => {
 describe('events', () => {
   test.each([
     ['opened', { claim: 'open', status: 'idle' }],
-    ['prompt', { claim: 'prompt', hadTurn: true, status: 'working', prompt: 'remember a1' }],
+    [
+      'prompt',
+      {
+        claim: 'prompt',
+        startsTurn: true,
+        hadTurn: true,
+        status: 'working',
+        prompt: 'remember a1',
+      },
+    ],
     ['waiting', { status: 'waiting' }],
     ['idle', { status: 'idle' }],
   ])('%s', (name, reading) => {

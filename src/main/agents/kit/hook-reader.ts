@@ -98,7 +98,8 @@ export const IDLE: Meaning = { status: 'idle' }
 
 /** The user has sent a prompt, so this session is on screen and has a turn. */
 export function prompted(prompt?: string): Meaning {
-  return { claim: 'prompt', hadTurn: true, status: 'working', ...(prompt && { prompt }) }
+  const meaning = { claim: 'prompt', hadTurn: true, startsTurn: true, ...WORKING }
+  return { ...meaning, ...(prompt && { prompt }) }
 }
 
 /** For a `SessionStart` that comes once the agent takes keys, and again after compaction. */
