@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { installAndBuild } from './build/index.mjs'
 import { main, root, run, SetupError } from './setup/common.mjs'
 import { makeInstalls } from './setup/installs.mjs'
-import { loopbackOnly, missingPrivileges } from './setup/privileges.mjs'
+import { loopbackOnly, missingPrivileges, ownMounts } from './setup/privileges.mjs'
 import { provideReleasedBuild } from './setup/released-build.mjs'
 import {
   APP_NEEDS,
@@ -69,7 +69,7 @@ await main(async () => {
 
   const display = hasDisplay() ? [] : ['xvfb-run', '-a', '-s', '-screen 0 1920x1200x24']
   const node = process.execPath
-  const playwright = [...loopbackOnly(), ...display, node, PLAYWRIGHT, 'test']
+  const playwright = [...ownMounts(), ...loopbackOnly(), ...display, node, PLAYWRIGHT, 'test']
   /** @type {Record<string, { command: string[], env?: NodeJS.ProcessEnv }>} */
   const stages = {
     lint: {

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { DRIVERS, type StoreMakers } from './agent-driver'
 import { type MockModel, startMockModel } from './mock-model'
+import { createPowerDisk, type PowerDisk } from './power-disk'
 
 export const READY_TEXT: Record<string, string> = Object.fromEntries(
   Object.entries(DRIVERS).map(([agent, { readyText }]) => [agent, readyText]),
@@ -18,6 +19,8 @@ export interface Machine extends StoreMakers {
   /** Holds nothing of the real user's environment. */
   env: Record<string, string>
   model: MockModel
+  /** The disk that holds `root`, on a machine that can lose power. */
+  disk: PowerDisk | null
   /** Makes another trusted folder. Call it before starting the agents that will use it. */
   folder(name: string): string
   dispose(): Promise<void>
@@ -63,8 +66,10 @@ function writeProfile(home: string, env: Record<string, string>): void {
   writeFileSync(join(home, '.profile'), `export ${variables}\n[ ! -f ~/.bashrc ] || . ~/.bashrc\n`)
 }
 
-export async function createMachine(): Promise<Machine> {
+/** `canLosePower` needs a `@privileged` test. */
+export async function createMachine({ canLosePower = false } = {}): Promise<Machine> {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'reprise-')))
+  const disk = canLosePower ? await createPowerDisk(root, join(root, 'home')) : null
   const home = makeFolder(root, 'home')
   const model = await startMockModel()
   const env: Record<string, string> = {
@@ -100,6 +105,7 @@ export async function createMachine(): Promise<Machine> {
   writeProfile(home, env)
   const project = folder('project')
   makeRepository(project, env)
+  await disk?.flush()
 
   return {
     ...storeMakers,
@@ -108,9 +114,11 @@ export async function createMachine(): Promise<Machine> {
     project,
     env,
     model,
+    disk,
     folder,
     async dispose() {
       await model.stop()
+      await disk?.dispose()
       rmSync(root, { recursive: true, force: true, maxRetries: 5 })
     },
   }

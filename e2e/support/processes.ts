@@ -12,7 +12,22 @@ export async function processesOf(home: string): Promise<ProcessInfo[]> {
   return [...found]
 }
 
-/** A power cut: all are frozen before any dies, so none can react to another's death. */
+/** SIGSTOP for all of them, and for any that they start meanwhile. @returns when the first got it */
+export async function freezeEverything(home: string): Promise<number> {
+  const frozen = new Set<number>()
+  let running = await processesOf(home)
+  const frozenAt = Date.now()
+  while (running.length > 0) {
+    for (const { pid } of running) {
+      sendSignal(pid, 'SIGSTOP')
+      frozen.add(pid)
+    }
+    running = (await processesOf(home)).filter(({ pid }) => !frozen.has(pid))
+  }
+  return frozenAt
+}
+
+/** A crash: all are frozen before any dies, so none can react to another's death. */
 export async function killEverything(home: string): Promise<void> {
   for (;;) {
     const running = await processesOf(home)

@@ -76,6 +76,17 @@ export class Reprise {
     await this.connection?.closed
   }
 
+  /**
+   * As `powerOff`, and the disk loses every write that was not synced. Set-up that must outlast the
+   * cut needs `machine.disk.flush()`. @returns the time of the cut
+   */
+  async cutPower(): Promise<number> {
+    if (!this.machine.disk) throw new Error('This test needs `test.use({ canLosePower: true })`.')
+    const cutAt = await this.machine.disk.cut()
+    await this.powerOff()
+    return cutAt
+  }
+
   async reboot(): Promise<number> {
     await this.powerOff()
     return this.start()
@@ -211,7 +222,16 @@ export class Reprise {
   }
 }
 
-export const test = base.extend<{ privileges: undefined; machine: Machine; reprise: Reprise }>({
+interface Fixtures {
+  /** An option for `test.use`: the machine is on a disk of its own, for `reprise.cutPower()`. */
+  canLosePower: boolean
+  privileges: undefined
+  machine: Machine
+  reprise: Reprise
+}
+
+export const test = base.extend<Fixtures>({
+  canLosePower: [false, { option: true }],
   privileges: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
     async ({}, use, testInfo) => {
@@ -220,9 +240,11 @@ export const test = base.extend<{ privileges: undefined; machine: Machine; repri
     },
     { auto: true },
   ],
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
-  machine: async ({}, use) => {
-    const machine = await createMachine()
+  machine: async ({ canLosePower }, use, testInfo) => {
+    if (canLosePower && !isPrivileged(testInfo)) {
+      throw new Error('Tag this test @privileged: its machine can lose power.')
+    }
+    const machine = await createMachine({ canLosePower })
     await use(machine)
     await machine.dispose()
   },

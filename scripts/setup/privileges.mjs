@@ -1,6 +1,7 @@
 // What this machine lets the tests do. Each answer comes from trying, since root in a container may
 // lack any of these rights.
 import { spawnSync } from 'node:child_process'
+import { readlinkSync } from 'node:fs'
 import { isRoot } from './common.mjs'
 
 const MOUNTS = 'mount -t tmpfs probe /run && mount -t devpts -o newinstance probe /dev/pts'
@@ -11,6 +12,10 @@ const CONTROL_GROUP = `
   [ -n "$mount" ] || { echo 'cgroup v2 is not mounted' >&2; exit 1; }
   group=$(mktemp -d "$mount$(sed -n 's/^0:://p' /proc/self/cgroup)/reprise-probe-XXXXXX") &&
     rmdir "$group" && unshare --cgroup true`
+const DISK_IMAGE = `
+  folder=$(mktemp -d) && trap 'rm -r "$folder"' EXIT &&
+    mkfs.ext4 -q "$folder/image" 16M >/dev/null &&
+    unshare --mount mount -o loop "$folder/image" "$folder"`
 
 /** What the `@privileged` tests do, each with a script that tries it and leaves nothing behind. */
 const PROBES = {
@@ -19,6 +24,7 @@ const PROBES = {
   'act as another user': 'setpriv --reuid=1999999999 --regid=1999999999 --clear-groups true',
   'start a container': 'bwrap --dev-bind / / --proc /proc --unshare-net --unshare-pid true',
   'make a control group': CONTROL_GROUP,
+  'mount a disk image': DISK_IMAGE,
 }
 
 /**
@@ -41,6 +47,17 @@ export function missingPrivileges() {
   })
   if (failures.length > 0) return `${need} This run cannot:${failures.join('')}`
   return isRoot ? undefined : `${need} This run is not root's.`
+}
+
+/**
+ * A mount namespace for the tests, so that the disks that they mount are seen by nothing else. A
+ * test refuses to mount one unless its namespace differs from `REPRISE_OUTER_MOUNTS`.
+ * @returns {string[]} words to put before a command
+ */
+export function ownMounts() {
+  if (process.platform !== 'linux' || failureOf('unshare --mount true')) return []
+  const outer = `REPRISE_OUTER_MOUNTS=${readlinkSync('/proc/self/ns/mnt')}`
+  return ['unshare', '--mount', 'env', outer]
 }
 
 /**

@@ -69,6 +69,7 @@ export const TEST_NEEDS = [
   program('iproute2', 'ip'),
   program('procps', 'ps'),
   program('systemd', 'systemd-analyze'),
+  program('e2fsprogs', 'mkfs.ext4'),
   program('openssl'),
   program('openssh-client', 'ssh'),
   file('openssh-server', '/usr/sbin/sshd'),
