@@ -34,11 +34,16 @@ export interface SessionKeeping {
    * cost follows what was added. With `whole` a damaged copy is repaired too.
    */
   advance(session: LocatedSession, copyStore: string, care: Care): void
-  /** Gives a store that is `behind` what it has lost. The caller has set the damaged state aside. */
+  /**
+   * Gives a store that is `behind` what it has lost. The caller has set the damaged state aside.
+   * Call it before every other resume too, with or without a copy: it then only clears away a cut last
+   * line, to which the agent would glue its next turn.
+   */
   mend(session: LocatedSession, copyStore: string): void
   /**
    * Ends with the last record that a resume would give the model. Later bookkeeping is left out.
    * @param earlier a mark of this conversation. If it still holds, what it covers is not read again.
+   * Only its end is checked, so pass none that `reached` has refused.
    */
   mark(session: LocatedSession, earlier: Mark | null): Mark
   /** For each mark, whether all that it covers is there, undamaged. A mark that cannot be read is not reached. */

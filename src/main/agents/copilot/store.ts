@@ -65,6 +65,8 @@ export const sessions: JsonlStore = jsonlStore({
   // Locks are left out: a lock that was put back would pass for a live one.
   filesOf: ({ store, id }) => ({
     own: pathsIn(join(sessionsIn(store), id)).filter((path) => !path.endsWith('.lock')),
+    transcripts: [{ file: logOf(store, id) }],
+    needed: [workspaceFile(store, id)],
   }),
   // Writes what `/rename` writes.
   async rename({ store, id }, title) {

@@ -85,5 +85,6 @@ export const sessions: JsonlStore = jsonlStore({
   // Reprise deletes these files itself, since Droid has no command that deletes a session.
   filesOf: (session) => ({
     own: transcriptsOf(session).flatMap((transcript) => familyIn(dirname(transcript), session.id)),
+    transcripts: transcriptsOf(session).map((file) => ({ file })),
   }),
 })

@@ -11,7 +11,7 @@ import { type JsonlStore, jsonlStore, type SessionFiles } from '../kit/jsonl-sto
 import { UUID } from '../kit/session-ids'
 import { type Place, realFolder, type StoreVariables } from '../kit/store-location'
 import { appendLine } from '../kit/transcript-files'
-import { isLegacy, readChat, resumableId } from './transcript'
+import { isContext, isLegacy, readChat, resumableId } from './transcript'
 
 const CHAT_NAME = /^session-.*\.jsonl?$/
 /** Names the folder that a project's chats belong to. */
@@ -112,6 +112,10 @@ function filesOf(session: LocatedSession): SessionFiles {
   return {
     own: chats.flatMap((chat) => [chat, ...beside.map((path) => join(projectOf(chat), path))]),
     shared: chats.map((chat) => join(projectOf(chat), ROOT_MARKER)),
+    transcripts: chats
+      .filter((chat) => !isLegacy(chat))
+      .slice(-1)
+      .map((file) => ({ file })),
   }
 }
 
@@ -121,6 +125,7 @@ export const sessions: JsonlStore = jsonlStore({
     basename(folder) === '.gemini' &&
     namesIn(join(folder, 'tmp')).some((name) => existsSync(join(folder, 'tmp', name, 'chats'))),
   list,
+  isContext,
   read: ({ file }, from) => readChat(file, from),
   transcriptsOf({ store, id, cwd, scan }) {
     const isInReach = (project: string): boolean => !cwd || belongsTo(project, cwd)

@@ -59,6 +59,12 @@ export function resumableId(file: string): string | null {
   return id && [...messages.values()].some(isTurn) ? id : null
 }
 
+/** Whether a resume acts on this record: a message, a checkpoint, a patch or a rewind. */
+export function isContext(record: Fields): boolean {
+  const isMessage = Boolean(record.id) && (record.type === 'user' || record.type === 'gemini')
+  return isMessage || Boolean(record.$rewindTo ?? record.$patch ?? fieldsOf(record.$set).messages)
+}
+
 /** Each thing that a message says, with a key that is the same when it is said again. */
 function keyedEntries(message: Fields): [string, Entry | null][] {
   const { id, type } = message

@@ -100,7 +100,12 @@ export const sessions: JsonlStore = jsonlStore({
   searched: ({ store }) => join(store, 'sessions'),
   // Kimi's index is only a hint, so a folder that is put back is found. Reprise removes the folder
   // itself, since Kimi Code has no command that deletes a session.
-  filesOf: (session) => ({ own: [folderOf(session) ?? []].flat() }),
+  filesOf(session) {
+    const folder = folderOf(session)
+    if (!folder) return { own: [] }
+    const transcripts = [{ file: logOf(folder, MAIN_AGENT) }]
+    return { own: [folder], transcripts, needed: [join(folder, 'state.json')] }
+  },
   wasDeleted({ store, id }) {
     const lines = unlessMissing(() => lastEntries(join(store, 'session_index.jsonl'), IndexLine))
     return lines?.findLast(({ sessionId }) => sessionId === id)?.deleted === true

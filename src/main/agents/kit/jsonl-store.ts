@@ -1,26 +1,21 @@
 // The store of an agent that keeps each transcript in a JSON Lines file. The agent describes its
-// layout, and gets `findSession` and `history` from here.
-import { existsSync } from 'node:fs'
+// layout, and gets `findSession`, `history` and `keeping` from here.
 import { rm } from 'node:fs/promises'
-import { join, relative } from 'node:path'
 import type { SessionLookup } from '../descriptor'
-import type { LocatedSession, Reading, SessionHistory } from '../history-contract'
-import { copyWithin } from './copy-files'
+import type { Reading, SessionHistory } from '../history-contract'
+import type { SessionKeeping } from '../keeping-contract'
 import { homeOf } from './environment'
 import { FileScan } from './file-scan'
+import { jsonlKeeping } from './keeping/jsonl-keeping'
+import type { KeptLayout, SessionFiles } from './keeping/layout'
+import { copyWhole } from './keeping/session-copy'
 import type { Fields } from './loose-json'
 import { type Search, type SessionFinder, sessionFinder } from './session-finder'
 import { UUID } from './session-ids'
 import { atHome, type Place } from './store-location'
 import { fileFingerprint, readLines } from './transcript-files'
 
-/** All that a resume needs. Each path is a file or a whole folder in the store, and may be missing. */
-export interface SessionFiles {
-  /** The transcript, its subagents' and its side files. They are copied and removed together. */
-  own: string[]
-  /** Shared with other sessions, as a fork's ancestors are: copied where lacking, never removed. */
-  shared?: string[]
-}
+export type { SessionFiles }
 
 /** How a session is found for a resume. */
 interface Finding {
@@ -37,10 +32,14 @@ interface Finding {
 
 /** How a transcript is read: line by line, or by the agent's own code where lines depend on each other. */
 type Transcripts =
-  { interpret(line: Fields, transcript: string): Reading | null } | Pick<SessionHistory, 'read'>
+  | ({ interpret(line: Fields, transcript: string): Reading | null } & Partial<
+      Pick<KeptLayout, 'isContext'>
+    >)
+  | (Pick<SessionHistory, 'read'> & Pick<KeptLayout, 'isContext'>)
 
 interface Contents
-  extends Pick<SessionHistory, 'isStore' | 'rename' | 'wasDeleted'>,
+  extends Omit<KeptLayout, 'isContext'>,
+    Pick<SessionHistory, 'isStore' | 'rename' | 'wasDeleted'>,
     Partial<Pick<SessionHistory, 'stores' | 'remove'>> {
   /**
    * What a session's id looks like. The default is a UUID. Ids become parts of paths, so an id of
@@ -50,10 +49,6 @@ interface Contents
   storeOf(place: Place): string
   /** Adds every transcript in the store to `scan`. */
   list(store: string, scan: FileScan): void
-  /** The one list of a session's files. Copies and removals both follow it. */
-  filesOf(session: LocatedSession): SessionFiles
-  /** Whether `toStore` lacks a shared file. By default, whether `target` is missing. */
-  lacks?(copy: { file: string; target: string; toStore: string }): boolean
 }
 
 export type JsonlLayout = Contents & Finding & Transcripts
@@ -61,6 +56,7 @@ export type JsonlLayout = Contents & Finding & Transcripts
 export interface JsonlStore {
   findSession: SessionFinder
   history: SessionHistory
+  keeping: SessionKeeping
 }
 
 function isSessionId({ sessionId = UUID }: JsonlLayout, id: string): boolean {
@@ -82,18 +78,19 @@ function lookUp(layout: JsonlLayout, search: Search): SessionLookup {
   return { kind: 'missing', searched }
 }
 
-function copy(layout: JsonlLayout, session: LocatedSession, toStore: string): void {
-  const { own, shared = [] } = layout.filesOf(session)
-  // A shared file that is there already may have grown since, so it is never replaced.
-  const lacking = shared.filter((file) => {
-    const target = join(toStore, relative(session.store, file))
-    return layout.lacks?.({ file, target, toStore }) ?? !existsSync(target)
-  })
-  copyWithin([...lacking, ...own], session.store, toStore)
+function keptLayoutOf(layout: JsonlLayout): KeptLayout {
+  const hasEntries = (line: Fields, file: string): boolean =>
+    'interpret' in layout && Boolean(layout.interpret(line, file)?.entries?.length)
+  return {
+    isContext: hasEntries,
+    ...layout,
+    filesOf: (session) => (isSessionId(layout, session.id) ? layout.filesOf(session) : { own: [] }),
+  }
 }
 
 export function jsonlStore(layout: JsonlLayout): JsonlStore {
   const { storeOf, isStore, rename, remove, wasDeleted } = layout
+  const kept = keptLayoutOf(layout)
   const history: SessionHistory = {
     // The usual store, and the store that the environment's variables name.
     stores: (env) =>
@@ -110,9 +107,7 @@ export function jsonlStore(layout: JsonlLayout): JsonlStore {
         ? layout.read(session, from)
         : readLines(session.file, from, (line) => layout.interpret(line, session.file)),
     fingerprint: fileFingerprint,
-    copy(session, toStore) {
-      if (isSessionId(layout, session.id)) copy(layout, session, toStore)
-    },
+    copy: (session, toStore) => copyWhole(kept, session, toStore),
     wasDeleted,
     rename:
       rename &&
@@ -127,5 +122,9 @@ export function jsonlStore(layout: JsonlLayout): JsonlStore {
         await rm(path, { recursive: true, force: true })
     },
   }
-  return { findSession: sessionFinder(storeOf, (search) => lookUp(layout, search)), history }
+  return {
+    findSession: sessionFinder(storeOf, (search) => lookUp(layout, search)),
+    history,
+    keeping: jsonlKeeping(kept, history.read),
+  }
 }

@@ -68,7 +68,10 @@ function filesOf({ store, id }: LocatedSession): SessionFiles {
     const named = pathsIn(chats).filter((path) => basename(path).startsWith(`${id}.`))
     return [...named, join(project, 'subagents', id)]
   })
-  return { own: [...inProjects, join(store, 'file-history', id)] }
+  const transcripts = inProjects
+    .filter((path) => basename(path) === `${id}.jsonl`)
+    .map((file) => ({ file }))
+  return { own: [...inProjects, join(store, 'file-history', id)], transcripts }
 }
 
 /** Writes the record that `/rename` writes. A resume follows `parentUuid` back from the last record. */

@@ -1,0 +1,181 @@
+// Compares a session's files with their copy, and brings either side up to the other.
+import { existsSync, renameSync, rmSync, statSync } from 'node:fs'
+import { dirname, join, relative } from 'node:path'
+import { makePrivateFolder } from '../../../base/files'
+import type { LocatedSession } from '../../history-contract'
+import type { Care, Standing } from '../../keeping-contract'
+import { copyFile, isCopied } from '../copy-files'
+import { unlessMissing } from '../files'
+import { type Item, inventoryOf, type Pair, pairUp } from './inventory'
+import type { KeptLayout } from './layout'
+import { isLog, type Log, withLog } from './log-bytes'
+import { hasContextAfter, judgeLog, type Verdict } from './log-standing'
+import { endWithWholeLine, extendLog, replaceLog, restoreLog } from './log-writes'
+import { harmTo, keepSideFile } from './side-files'
+import { syncFoldersAbove } from './sync-files'
+
+const WORST_FIRST: Standing[] = ['diverged', 'behind', 'rewritten']
+
+function withLogs<T>(stored: string, kept: string, use: (store: Log, copy: Log) => T): T {
+  return withLog(stored, (store) => withLog(kept, (copy) => use(store, copy)))
+}
+
+/** True if all that differs lies beyond the part of the log that this session reads. */
+function isBeyond({ from }: Verdict, { end = Infinity }: Item): boolean {
+  return from !== null && from >= end
+}
+
+function lacks(layout: KeptLayout, item: Item, target: string, toStore: string): boolean {
+  const answer = item.isShared ? layout.lacks?.({ file: item.file, target, toStore }) : undefined
+  return answer ?? !existsSync(target)
+}
+
+function standingOf(layout: KeptLayout, { kept, stored }: Pair, care: Care): Standing {
+  if (kept.role === 'other' && !isLog(stored)) return 'current'
+  // Agents remove some files themselves, such as finished tasks and old subagents' logs.
+  if (!existsSync(stored)) return kept.role === 'other' ? 'current' : 'behind'
+  if (!isLog(stored)) return harmTo(stored, kept.file) === 'none' ? 'current' : 'behind'
+  if (care === 'quick' && kept.role === 'other' && isCopied(stored, kept.file)) return 'current'
+  const verdict = withLogs(stored, kept.file, (store, copy) => judgeLog(layout, store, copy, care))
+  const isUnmarked = verdict.standing === 'rewritten' && kept.role !== 'transcript'
+  return isUnmarked || isBeyond(verdict, kept) ? 'current' : verdict.standing
+}
+
+/** True if the store has lost the copy's last transcript, and has taken turns in another. */
+function wentOnElsewhere(layout: KeptLayout, inStore: Item[], pairs: Pair[]): boolean {
+  const [tip, keptTip] = [inStore.at(-1), pairs.at(-1)]
+  if (tip?.role !== 'transcript' || keptTip?.kept.role !== 'transcript') return false
+  if (tip.isShared || existsSync(keptTip.stored)) return false
+  const kept = pairs.find(({ stored }) => stored === tip.file)?.kept
+  const known = kept ? withLog(kept.file, (log) => log.wholeEnd()) : 0
+  return withLog(tip.file, (log) =>
+    hasContextAfter(log, known, (line) => layout.isContext(line, tip.file)),
+  )
+}
+
+function survey(layout: KeptLayout, session: LocatedSession, copyStore: string): [Item[], Pair[]] {
+  const inStore = inventoryOf(layout, session)
+  const inCopy = inventoryOf(layout, { id: session.id, store: copyStore })
+  return [inStore, pairUp(session, inStore, inCopy)]
+}
+
+export function compare(
+  layout: KeptLayout,
+  session: LocatedSession,
+  copyStore: string,
+  care: Care,
+): Standing {
+  const [inStore, pairs] = survey(layout, session, copyStore)
+  if (wentOnElsewhere(layout, inStore, pairs)) return 'diverged'
+  const standings = pairs.map((pair) => standingOf(layout, pair, care))
+  return WORST_FIRST.find((standing) => standings.includes(standing)) ?? 'current'
+}
+
+function keepLog(layout: KeptLayout, item: Item, target: string, care: Care): void {
+  if (!existsSync(target)) {
+    replaceLog(item.file, target)
+    return
+  }
+  if (care === 'quick' && item.role === 'other' && isCopied(item.file, target)) return
+  withLogs(item.file, target, (store, copy) => {
+    const verdict = judgeLog(layout, store, copy, care)
+    const { standing, from } = verdict
+    const isShort = standing === 'behind' || standing === 'diverged'
+    if (isShort && !isBeyond(verdict, item))
+      throw new Error(`${item.file} lacks turns that its copy has, so the copy was left as it is.`)
+    if (from === null) extendLog(store, copy)
+    else if (standing === 'rewritten' || (standing !== 'behind' && store.wholeEnd() > from))
+      replaceLog(item.file, target)
+  })
+}
+
+/** Has the copy follow a file that the agent has moved or removed. @returns the paths that changed */
+function follow({ kept, stored }: Pair, store: string, copyStore: string): string[] {
+  const target = join(copyStore, relative(store, stored))
+  if (target !== kept.file) {
+    makePrivateFolder(dirname(target))
+    renameSync(kept.file, target)
+    return [kept.file, target]
+  }
+  // A folder that went as a whole was cleaned up for its age, and a copy is there to outlast that.
+  if (kept.role !== 'other' || isLog(stored) || existsSync(stored) || !existsSync(dirname(stored)))
+    return []
+  rmSync(kept.file)
+  return [kept.file]
+}
+
+export function advance(
+  layout: KeptLayout,
+  session: LocatedSession,
+  copyStore: string,
+  care: Care,
+): void {
+  const [inStore, pairs] = survey(layout, session, copyStore)
+  const changed = pairs.flatMap((pair) => follow(pair, session.store, copyStore))
+  const targets = inStore.map((item) => {
+    const target = join(copyStore, item.path)
+    const keep = (): void =>
+      isLog(item.file) ? keepLog(layout, item, target, care) : keepSideFile(item.file, target, care)
+    // The agent is running, and may have removed a side file since it was listed.
+    if (item.role === 'other') unlessMissing(keep)
+    else keep()
+    return target
+  })
+  syncFoldersAbove([...changed, ...targets], copyStore)
+}
+
+function mendLog(layout: KeptLayout, stored: string, kept: string): void {
+  withLogs(stored, kept, (store, copy) => {
+    const { standing, from, linesUp } = judgeLog(layout, store, copy, 'whole')
+    if (standing === 'behind') restoreLog(store, copy, from ?? 0, linesUp)
+  })
+}
+
+function mendFile(layout: KeptLayout, { kept, stored }: Pair, store: string): void {
+  if (kept.role === 'other' && (kept.isShared || !existsSync(stored))) return
+  if (lacks(layout, kept, stored, store)) (isLog(stored) ? replaceLog : copyFile)(kept.file, stored)
+  if (!existsSync(stored)) return
+  if (isLog(stored)) {
+    mendLog(layout, stored, kept.file)
+    return
+  }
+  const harm = harmTo(stored, kept.file)
+  if (harm === 'broken' || (harm === 'shorter' && kept.role === 'needed'))
+    copyFile(kept.file, stored)
+}
+
+export function mend(layout: KeptLayout, session: LocatedSession, copyStore: string): void {
+  const [, pairs] = survey(layout, session, copyStore)
+  for (const pair of pairs) mendFile(layout, pair, session.store)
+  const tip = inventoryOf(layout, session).at(-1)
+  if (tip?.role === 'transcript' && !tip.isShared) endWithWholeLine(tip.file)
+  syncFoldersAbove(
+    pairs.map(({ stored }) => stored),
+    session.store,
+  )
+}
+
+/** A longer file that is there already has grown since, so it is only mended, never replaced. */
+function copyOwnFile(layout: KeptLayout, file: string, target: string): void {
+  const there = statSync(target, { throwIfNoEntry: false })
+  if (!there || there.size <= statSync(file).size) copyFile(file, target)
+  else if (isLog(file)) mendLog(layout, target, file)
+  else if (harmTo(target, file) === 'broken') copyFile(file, target)
+}
+
+/** Byte for byte, damaged files too. A shared file that `toStore` has is never replaced. */
+export function copyWhole(layout: KeptLayout, session: LocatedSession, toStore: string): void {
+  const items = inventoryOf(layout, session).map((item) => ({
+    item,
+    target: join(toStore, item.path),
+  }))
+  // `lacks` can refuse the whole copy, so it is asked before anything is written.
+  const wanted = items.filter(
+    ({ item, target }) => !item.isShared || lacks(layout, item, target, toStore),
+  )
+  for (const { item, target } of wanted) copyOwnFile(layout, item.file, target)
+  syncFoldersAbove(
+    wanted.map(({ target }) => target),
+    toStore,
+  )
+}
