@@ -59,7 +59,7 @@ rp_probe_bundle() {
   rp_latest=$({ rp_newest_version; echo "$1"; } | LC_ALL=C sort | tail -n 1)
   if [ "$rp_latest" != "$1" ]; then
     rp_say bundle superseded
-  elif [ -f "$rp_bundles/$2/reprise.cjs" ]; then
+  elif [ -s "$rp_bundles/$2/reprise.cjs" ]; then
     rp_say bundle found
   else
     rp_say bundle missing
@@ -104,9 +104,9 @@ rp_receive() {
 # Renames a staged folder into place. Arguments: its name, the parent, a file that it must have.
 rp_publish() {
   mkdir -p "$2" || return
-  if [ -d "$2/$1" ] && [ ! -f "$2/$1/$3" ]; then mv "$2/$1" "$rp_staging/damaged"; fi
+  if [ -d "$2/$1" ] && [ ! -s "$2/$1/$3" ]; then mv "$2/$1" "$rp_staging/damaged"; fi
   # This fails if another install was first, and then that one's copy is as good.
-  mv "$rp_staging/$1" "$2/" || [ -f "$2/$1/$3" ]
+  mv "$rp_staging/$1" "$2/" || [ -s "$2/$1/$3" ]
 }
 
 # Arguments: the size, the SHA-256, the folder in the archive.

@@ -39,7 +39,7 @@ rp_versions=$rp_root/versions/$rp_platform
 # Prints the file of the newest version whose bundle is there.
 rp_newest_version() (
   for rank in $(LC_ALL=C ls -r "$rp_versions" 2>/dev/null); do
-    if [ -f "$rp_bundles/$(cat "$rp_versions/$rank")/reprise.cjs" ]; then
+    if [ -s "$rp_bundles/$(cat "$rp_versions/$rank")/reprise.cjs" ]; then
       echo "$rank"
       exit
     fi

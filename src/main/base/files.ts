@@ -1,10 +1,13 @@
 import { randomUUID } from 'node:crypto'
 import {
   closeSync,
+  existsSync,
   fsyncSync,
+  lstatSync,
   mkdirSync,
   openSync,
   readFileSync,
+  readlinkSync,
   renameSync,
   rmSync,
   writeFileSync,
@@ -28,6 +31,13 @@ export function readIfPresent(path: string): Buffer | null {
     if (errorCode(error) === 'ENOENT') return null
     throw error
   }
+}
+
+/** The link on the way to a missing path that leads nowhere, as into a volume that is not mounted. */
+export function danglingLink(path: string): { path: string; target: string } | null {
+  if (existsSync(path) || dirname(path) === path) return null
+  const isLink = existsSync(dirname(path)) && lstatSync(path, { throwIfNoEntry: false })
+  return isLink ? { path, target: readlinkSync(path) } : danglingLink(dirname(path))
 }
 
 export function syncFile(path: string): void {
@@ -77,8 +87,9 @@ export function writePrivateFile(path: string, content: string | Buffer, mode = 
 }
 
 /**
- * The atomic write for content that is large or arrives in parts: owner-only, not blocking, and not
- * synced. Writes to one path must not overlap. They share a draft, so that crashes leave no pile.
+ * The atomic write for content that is large or arrives in parts: owner-only and not blocking. After
+ * a power cut the file is the old one or the new one. Writes to one path must not overlap. They share
+ * a draft, so that crashes leave no pile.
  */
 export async function streamPrivateFile(
   path: string,
@@ -86,7 +97,7 @@ export async function streamPrivateFile(
 ): Promise<void> {
   const draft = `${path}.part`
   try {
-    await writeFile(draft, content, { mode: 0o600 })
+    await writeFile(draft, content, { mode: 0o600, flush: true })
     await rename(draft, path)
   } catch (error) {
     await rm(draft, { force: true })

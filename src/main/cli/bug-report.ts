@@ -7,7 +7,7 @@ import type { RemoteInfo } from '../../shared/protocol/remote'
 import { readIfPresent } from '../base/files'
 import { maskSecretsIn } from '../base/secrets'
 import { VERSION } from '../machine/host/version'
-import { readSettings } from '../server/settings/settings'
+import { readSettings } from '../server/settings/read-settings'
 import type { Finding } from './findings'
 import { connectIfRunning, paths } from './support'
 

@@ -14,7 +14,7 @@ import { listAgents } from '../machine/methods/agent-list'
 import type { FactSources } from '../machine/plan/sources'
 import { loadState } from '../machine/store/load'
 import { findProgram } from '../platform/programs'
-import { readSettings } from '../server/settings/settings'
+import { loadSettings } from '../server/settings/live-settings'
 import { linkOutcome, remoteOf } from './remote-link'
 import { check } from './restore-verbs'
 import { type CommonOptions, connect, connectIfRunning, offlineContext, paths } from './support'
@@ -181,7 +181,7 @@ export async function examine(options: CommonOptions): Promise<Finding[]> {
   }
   const context = offlineContext()
   const env = await context.login.base()
-  const { problems } = readSettings(paths.settingsFile)
+  const { problems } = loadSettings(paths)
   const curl = findProgram('curl', env, '.')
   const ofAgents = listAgents(context, env).map((agent) => agentFindings(context, agent, env))
   const failed = (error: unknown): Finding[] => [

@@ -1,10 +1,8 @@
 // The calls about the host itself: its state, its settings and its stop.
 
-import { describeIssues } from '../../shared/protocol/fields'
 import type { HOST_METHODS } from '../../shared/protocol/host-methods'
 import { HostError } from '../../shared/protocol/messages'
 import type { MethodOn } from '../../shared/protocol/methods'
-import { customAgentsSchema } from '../agents/custom/definition'
 import { findPane } from '../machine/host/find-pane'
 import type { StateFeed } from '../machine/host/state-feed'
 import type { StatePaths } from '../platform/paths'
@@ -37,10 +35,9 @@ export function hostMethods(needs: Needs): HostHandlers<HostMethod> {
       needs.refreshSettings()
     },
     'agents.define': ({ agents }) => {
-      const parsed = customAgentsSchema.safeParse(agents)
-      if (!parsed.success) throw new HostError('invalid', describeIssues(parsed.error))
-      addClientAgents(paths.clientAgents, parsed.data)
+      const problems = addClientAgents(paths.clientAgents, agents)
       needs.agentsDefined()
+      if (problems.length > 0) throw new HostError('invalid', problems.join('; '))
     },
   }
 }

@@ -23,6 +23,7 @@ export const blockedReasonSchema = z.enum([
   'unknown-wrapper',
   'not-resumable',
   'secret-missing',
+  'settings-invalid',
   'in-use',
   'exited',
   'host-unreachable',

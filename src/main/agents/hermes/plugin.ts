@@ -6,7 +6,7 @@ import * as z from 'zod'
 import { messageOf } from '../../../shared/protocol/messages'
 import type { ManagedHooks, ManagedHooksRequest, ManagedStore } from '../descriptor'
 import { inConfig, writeConfig } from '../kit/config-file'
-import { namesIn, parseJson, textOrEmpty, writeIfChanged } from '../kit/files'
+import { hasContent, namesIn, parseJson, textOrEmpty, writeIfChanged } from '../kit/files'
 import { atHome } from '../kit/store-location'
 import { enablePlugin, PLUGIN_NAME, pluginState, withoutPlugin } from './config-edit'
 import { homeIn, namedProfilesOf, nativeRoot, rootOf } from './profiles'
@@ -56,7 +56,7 @@ function isEnabled(paths: Paths): boolean {
 }
 
 function isInstalled(paths: Paths): boolean {
-  return isEnabled(paths) && PLUGIN_FILES.every((name) => existsSync(join(paths.plugin, name)))
+  return isEnabled(paths) && PLUGIN_FILES.every((name) => hasContent(join(paths.plugin, name)))
 }
 
 function install(paths: Paths, resources: string): void {

@@ -35,6 +35,11 @@ export function textOrEmpty(file: string): string {
   }
 }
 
+/** False for a file that is missing, or that a power cut has left empty or zero-filled. */
+export function hasContent(file: string): boolean {
+  return /[^\0]/.test(textOrEmpty(file))
+}
+
 /** Null unless the text is JSON of that shape. */
 export function parseJson<T>(text: string, schema: z.ZodType<T>): T | null {
   try {

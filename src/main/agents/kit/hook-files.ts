@@ -4,7 +4,7 @@ import { existsSync, rmdirSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { messageOf } from '../../../shared/protocol/messages'
 import type { ManagedHooks, ManagedHooksRequest, ManagedStore } from '../descriptor'
-import { namesIn, writeIfChanged } from './files'
+import { hasContent, namesIn, writeIfChanged } from './files'
 import { atHome, type Place } from './store-location'
 
 /** `{"hooks": {"SessionStart": [{"hooks": [{"type": "command", …}]}]}}`, as text. */
@@ -64,6 +64,6 @@ export function ownFiles(files: Record<string, string>): Omit<StoreHooks, 'conse
         }
       }
     },
-    isInstalled: (store) => paths.every((path) => existsSync(join(store, path))),
+    isInstalled: (store) => paths.every((path) => hasContent(join(store, path))),
   }
 }

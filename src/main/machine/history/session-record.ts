@@ -11,6 +11,7 @@ import { applyDifference } from '../environment/variables'
 import { commandInSettings } from '../launch/intent'
 import { recordLaunch } from '../launch/launch-record'
 import type { FactSources } from '../plan/sources'
+import { requireUsable } from '../settings/unusable-entries'
 import { tryLock } from '../store/lock'
 import { type Launch, newPaneRecord, type PaneRecord } from '../store/records'
 import { literalKey } from '../store/session-keys'
@@ -21,8 +22,9 @@ export async function launchFromSettings(
   agentId: string,
   cwd: string,
 ): Promise<Launch> {
-  const agent = requireAgent(agentId)
   const settings = context.settings()
+  requireUsable(settings, agentId)
+  const agent = requireAgent(agentId)
   const fromSettings = commandInSettings(agent, settings)
   const { env, argv } = splitEnvironment(fromSettings)
   const login = await context.login.base()

@@ -1,6 +1,6 @@
 // The hook forwarder, shims and shell integration, copied to the state folder, and how a shell is
 // made to load them without any change to the user's own files.
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { delimiter, dirname, join, relative } from 'node:path'
 import { programNamesOf } from '../../agents/command-line'
 import type {
@@ -36,6 +36,8 @@ export class Integration {
   readonly resources: string
   private readonly shims: string
   private readonly shimmed = new Set<string>()
+  /** The files in `folder`, by path. */
+  private readonly written = new Map<string, { content: string | Buffer; mode?: number }>()
 
   constructor(
     private readonly folder: string,
@@ -49,10 +51,15 @@ export class Integration {
   install(): boolean {
     const isFirst = !existsSync(this.shims)
     makePrivateFolder(this.shims)
-    for (const part of ['hooks', 'shell']) this.copyResources(part, this.folder)
+    for (const part of ['hooks', 'shell']) {
+      for (const [path, content] of this.resourcesIn(part))
+        this.written.set(join(this.folder, path), { content })
+    }
     const [file, script] = commandScript(join(this.bundleDir, 'reprise.cjs'))
-    writePrivateFile(join(this.folder, 'bin', file), script, 0o700)
-    writePrivateFile(join(this.folder, 'shim.cjs'), readFileSync(join(this.bundleDir, 'shim.cjs')))
+    this.written.set(join(this.folder, 'bin', file), { content: script, mode: 0o700 })
+    const shim = readFileSync(join(this.bundleDir, 'shim.cjs'))
+    this.written.set(join(this.folder, 'shim.cjs'), { content: shim })
+    for (const [path, { content, mode }] of this.written) writePrivateFile(path, content, mode)
     return isFirst
   }
 
@@ -67,6 +74,7 @@ export class Integration {
       try {
         writePrivateFile(join(this.shims, program), script, 0o700)
         this.shimmed.add(program)
+        this.written.set(join(this.shims, program), { content: script, mode: 0o700 })
       } catch {
         // On a full disk the agent runs unprotected, and its pane says so.
       }
@@ -81,7 +89,8 @@ export class Integration {
     const { resources } = this
     if (container) {
       const hooks = makeSharedFolder(container, 'hooks')
-      this.copyResources('hooks', dirname(hooks))
+      for (const [path, content] of this.resourcesIn('hooks'))
+        writePrivateFile(join(dirname(hooks), path), content)
       const variables = {
         REPRISE_FORWARD: hooks,
         REPRISE_SPOOL: makeSharedFolder(container, 'spool'),
@@ -89,6 +98,7 @@ export class Integration {
       const folder = makeSharedFolder(container, 'agents', agent.id)
       return { folder, forwardCommand: STANDING_FORWARD_COMMAND, resources, variables }
     }
+    this.mend()
     const hooks = join(this.folder, 'hooks')
     const PATH = joinPath([...pathEntries(env.PATH), join(this.folder, 'bin')])
     const variables = { REPRISE_FORWARD: hooks, ...(agent.reportsByCommand && { PATH }) }
@@ -103,6 +113,7 @@ export class Integration {
   /** For a shell, or any other program that might start an agent by name. */
   withShims(env: Environment): Environment {
     if (!IS_POSIX) return env
+    this.mend()
     return {
       ...env,
       PATH: joinPath([this.shims, ...withoutShims(env.PATH)]),
@@ -137,14 +148,23 @@ export class Integration {
     return { args: ['--rcfile', join(folder, 'bashrc')], env: { ...prepared, ...login } }
   }
 
-  private copyResources(part: string, to: string): void {
-    for (const entry of readdirSync(join(this.resources, part), {
-      recursive: true,
-      withFileTypes: true,
-    })) {
-      const file = join(entry.parentPath, entry.name)
-      if (entry.isFile())
-        writePrivateFile(join(to, relative(this.resources, file)), readFileSync(file))
+  /** Writes again what has been emptied or removed since `install`, which compared every byte. */
+  private mend(): void {
+    for (const [path, { content, mode }] of this.written) {
+      try {
+        const size = statSync(path, { throwIfNoEntry: false })?.size
+        if (size !== Buffer.byteLength(content)) writePrivateFile(path, content, mode)
+      } catch {
+        // On a full disk the agent runs unprotected, and its pane says so.
+      }
     }
+  }
+
+  /** Each file's content, by its path in `resources`. */
+  private resourcesIn(part: string): [string, Buffer][] {
+    return readdirSync(join(this.resources, part), { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile())
+      .map((entry) => join(entry.parentPath, entry.name))
+      .map((file) => [relative(this.resources, file), readFileSync(file)])
   }
 }

@@ -7,6 +7,7 @@ import { maskArguments } from '../../base/secrets'
 import { applyRecorded } from '../environment/variables'
 import { launcherCommand } from '../settings/launchers'
 import type { MachineSettings } from '../settings/machine-settings'
+import { commandProblem } from '../settings/unusable-entries'
 import type { Launch } from '../store/records'
 
 export interface Intent {
@@ -19,6 +20,8 @@ export interface Intent {
   bypassWithdrawn: boolean
   /** The program's words in settings, to try when the recorded program has gone. */
   configuredProgram: string[] | null
+  /** The entry in settings that the launch came from has gone bad: what is wrong with it. */
+  settingsProblem: string | null
 }
 
 export function commandInSettings(
@@ -68,5 +71,9 @@ export function intentOf(
     configuredProgram: settings.agents[agent.id]?.command
       ? (configuredCommand?.program ?? null)
       : null,
+    settingsProblem:
+      launch.fromSettings && !isUnchanged
+        ? commandProblem(settings, agent.id, launch.launcher)
+        : null,
   }
 }

@@ -17,6 +17,7 @@ import { gatherFacts } from '../plan/facts'
 import { plan } from '../plan/plan'
 import type { FactSources } from '../plan/sources'
 import { containerOf } from '../settings/launchers'
+import { requireUsable } from '../settings/unusable-entries'
 import { folderOf } from '../store/record-labels'
 import { newPaneRecord } from '../store/records'
 import type { LivePane } from './live-pane'
@@ -105,6 +106,7 @@ export class PaneCreator {
   ): Promise<FirstProcess> {
     if (agent && given) throw new HostError('invalid', 'Give an agent or a command, not both.')
     const settings = this.sources.settings()
+    if (agent) requireUsable(settings, agent, launcher)
     const named = launcher === undefined ? undefined : settings.launchers[launcher]
     if (launcher !== undefined && (!named || named.agent !== agent))
       throw new HostError(

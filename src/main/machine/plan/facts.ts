@@ -5,6 +5,7 @@ import { findAgent } from '../../agents/lookup'
 import { folderProblem } from '../../platform/folders'
 import { findProgram } from '../../platform/programs'
 import { intentOf } from '../launch/intent'
+import { definitionProblem } from '../settings/unusable-entries'
 import { folderOf } from '../store/record-labels'
 import type { PaneRecord } from '../store/records'
 import { keyOfRecord } from '../store/session-keys'
@@ -29,13 +30,15 @@ export async function gatherFacts(
 ): Promise<Facts> {
   const { launch, session } = record
   const problem = await folderProblem(folderOf(record))
+  const settings = context.settings()
+  const badDefinition = launch && definitionProblem(settings, launch.agent)
+  if (badDefinition) return { folderProblem: problem, agent: null, force, badDefinition }
   const descriptor = launch && findAgent(launch.agent)
   if (!launch || !descriptor) return { folderProblem: problem, agent: null, force }
 
   const login = await (problem
     ? context.login.base()
     : context.login.inFolder(launch.cwd, forecast))
-  const settings = context.settings()
   const intent = intentOf(launch, descriptor, settings, { ...login, ...added })
   const { env } = intent.invocation
   const program = [intent.invocation.program, intent.configuredProgram].find(

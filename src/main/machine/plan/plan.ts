@@ -38,6 +38,8 @@ export interface Facts {
   folderProblem: string | null
   /** Null for a shell, and for an agent that this build does not know. */
   agent: AgentFacts | null
+  /** Set when `agent` is null because its entry in the settings is wrong. */
+  badDefinition?: string
   /** The user chose "Resume anyway". */
   force: boolean
 }
@@ -175,6 +177,7 @@ function planAgent(record: PaneRecord, launch: Launch, facts: Facts, agent: Agen
   if (descriptor.notResumable && launch.unhooked)
     return { ...blocked('not-resumable', descriptor.notResumable), argv: null }
   if (facts.folderProblem) return blocked('cwd-missing', `${launch.cwd} ${facts.folderProblem}.`)
+  if (intent.settingsProblem) return blocked('settings-invalid', intent.settingsProblem)
   if (intent.unknownWrapper) {
     const wrapper = basename(intent.unknownWrapper)
     const message =
@@ -232,6 +235,7 @@ export function plan(record: PaneRecord, facts: Facts): Plan {
     message,
     argv: null,
   })
+  if (facts.badDefinition) return blocked('settings-invalid', facts.badDefinition)
   if (launch) {
     return blocked(
       'not-resumable',

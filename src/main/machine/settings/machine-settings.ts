@@ -14,6 +14,8 @@ export interface MachineSettings {
   wrappers: DeclaredWrappers
   runAgain: string[][]
   historyFolders: string[]
+  /** What is wrong with each agent, launcher or custom agent that is left out, by its path. */
+  unusable?: Record<string, string>
 }
 
 /** Gives the settings as they are on disk now, and the same object until they change. */

@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readdirSync, renameSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import type Database from 'better-sqlite3'
-import { makePrivateFolder, syncFile } from '../../base/files'
+import { makePrivateFolder, syncFile, syncFolder } from '../../base/files'
 
 const KEPT = 5
 
@@ -28,6 +28,8 @@ export function copyDatabase(database: Database.Database, file: string): void {
   chmodSync(draft, 0o600)
   syncFile(draft)
   renameSync(draft, file)
+  // Before an older backup is removed, or a migration begins.
+  syncFolder(dirname(file))
 }
 
 export function rollBackups(database: Database.Database, folder: string, revision: number): void {

@@ -1,4 +1,4 @@
-import { chmodSync } from 'node:fs'
+import { chmodSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
 import Database from 'better-sqlite3'
 import { errorCode } from '../../base/files'
@@ -7,7 +7,7 @@ import type { StatePaths } from '../../platform/paths'
 export class HostLockedError extends Error {}
 
 /** The kernel drops the lock when its process dies, so a crash or reboot leaves nothing stale. */
-function lockFile(path: string): Database.Database {
+function lockDatabase(path: string): Database.Database {
   // A short wait, or two hosts that start together could each make the other give up.
   const database = new Database(path, { timeout: 200 })
   try {
@@ -19,6 +19,17 @@ function lockFile(path: string): Database.Database {
   } catch (error) {
     database.close()
     throw error
+  }
+}
+
+function lockFile(path: string): Database.Database {
+  try {
+    return lockDatabase(path)
+  } catch (error) {
+    if (!/^SQLITE_(NOTADB|CORRUPT)/.test(errorCode(error))) throw error
+    // The file holds nothing. It is emptied rather than replaced, since a lock belongs to the file.
+    truncateSync(path)
+    return lockDatabase(path)
   }
 }
 

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import type { PaneId } from '../../../shared/protocol/pane'
 import { streamPrivateFile } from '../../base/files'
 
-/** One owner-only file per pane. Unsynced: a lost screen is no lost conversation. */
+/** One owner-only file per pane. A power cut may bring back an earlier save, never half of one. */
 export class ScrollbackFiles {
   constructor(private readonly folder: string) {}
 

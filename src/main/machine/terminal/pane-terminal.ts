@@ -19,7 +19,7 @@ import { MirrorLink } from './mirror-link'
 import type { MirrorCommand, Outcome } from './mirror-protocol'
 import type { MirrorThread } from './mirror-thread'
 import { OutputBatcher } from './output-batcher'
-import { savedSize } from './saved-screen'
+import { mendScreen, savedSize } from './saved-screen'
 import { SizeOwner } from './size-owner'
 import { type StreamSource, ViewerStream } from './viewer-stream'
 
@@ -58,9 +58,8 @@ export class MirroredTerminal implements PaneTerminal {
     options: TerminalOptions,
     private readonly surroundings: Surroundings,
   ) {
-    const ownSize = options.saved && savedSize(options.saved)
-    const saved = ownSize && options.saved
-    this.currentSize = ownSize ?? options.size
+    const saved = options.saved && mendScreen(options.saved, options.size)
+    this.currentSize = (saved && savedSize(saved)) ?? options.size
     this.events = options.events
     this.mirror = new MirrorLink(
       surroundings.thread,

@@ -80,7 +80,7 @@ describe('a saved screen', () => {
     expect(await modesOf(pane)).toEqual(await modesOf(createPane({ size: pane.size }).pane))
   })
 
-  it('is ignored when damaged', async () => {
+  it('says so when damaged, and leaves the pane usable', async () => {
     const { createPane, logged } = startTerminals()
     const first = createPane({ size: { cols: 20, rows: 5 } })
     first.pane.print('some text')
@@ -89,9 +89,25 @@ describe('a saved screen', () => {
     for (const damaged of [...flipped, saved.slice(0, -1), new Uint8Array()]) {
       const { pane } = createPane({ saved: damaged })
       pane.print('usable')
-      expect([await pane.read(), pane.size.cols]).toEqual(['usable', 80])
+      expect(await pane.read()).toMatch(/the saved screen was damaged.*\nusable$/)
+      expect(pane.size.cols).toBe(80)
     }
     expect(logged).toEqual([])
+  })
+
+  it.each([
+    ['cut', (saved: Uint8Array) => saved.slice(0, saved.length / 2)],
+    ['zero-filled', (saved: Uint8Array) => saved.slice().fill(0, saved.length / 2)],
+    ['missing a block', (saved: Uint8Array) => saved.slice().fill(0, 2048, 2560)],
+  ])('shows the lines that can be read when it is %s', async (_name, damage) => {
+    const { createPane } = startTerminals()
+    const first = createPane({ scrollback: 3000 })
+    first.pane.print(numbered(2000).join('\r\n'))
+    const { pane } = createPane({ scrollback: 3000, saved: damage(await first.pane.save()) })
+    const lines = (await pane.read()).split('\n')
+    expect(lines.pop()).toContain('damaged. Above is what could be read.')
+    expect(lines.length).toBeGreaterThan(500)
+    expect(lines).toEqual(numbered(lines.length))
   })
 
   it('gathers no blank lines over many restarts', async () => {

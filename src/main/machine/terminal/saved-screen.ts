@@ -36,3 +36,41 @@ export function savedSize(saved: Uint8Array): TerminalSize | undefined {
 export function savedText(saved: Uint8Array): Uint8Array {
   return inflateRawSync(saved.subarray(HEADER_BYTES))
 }
+
+const DAMAGE_REMARK = 'Reprise: the saved screen was damaged'
+/** Deflated text has no run of zeros this long, while a block that a power cut lost is all zeros. */
+const LOST_BLOCK = Buffer.alloc(512)
+
+/** The text up to the first fault in deflated bytes. */
+function inflateStart(body: Buffer): string {
+  const inflated = (length: number): Buffer | null => {
+    try {
+      return inflateRawSync(body.subarray(0, length), { finishFlush: constants.Z_SYNC_FLUSH })
+    } catch {
+      return null
+    }
+  }
+  const lost = body.indexOf(LOST_BLOCK)
+  const end = lost >= 0 ? lost : body.findLastIndex((byte) => byte !== 0) + 1
+  let [good, bad] = [0, end + 1]
+  for (let length = end; bad - good > 1; length = (good + bad) >> 1) {
+    if (inflated(length)) good = length
+    else bad = length
+  }
+  return inflated(good)?.toString() ?? ''
+}
+
+/**
+ * Gives sound bytes as they are. Of damaged ones, it gives the whole lines that can be read, and a
+ * remark that says so.
+ * @param size for a damaged screen, whose own may be wrong
+ */
+export function mendScreen(saved: Uint8Array, size: TerminalSize): Uint8Array {
+  if (savedSize(saved)) return saved
+  const isKnown = saved[CHECKSUM_BYTES] === VERSION
+  const text = isKnown ? inflateStart(Buffer.from(saved.subarray(HEADER_BYTES))) : ''
+  const lines = text.slice(0, text.lastIndexOf('\n') + 1)
+  const extent = lines ? 'Above is what could be read.' : 'Nothing of it could be read.'
+  // CAN ends any sequence that the damage has left open.
+  return packScreen(size, `${lines}\x18\x1b[m${DAMAGE_REMARK}. ${extent}\r\n`)
+}

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { parseSettings } from './settings'
+import { parseSettings } from './parse-settings'
 
 const sound = { command: 'tool chat', resume: 'tool chat --id={id}', idField: 'a.b' }
 const read = (settings) => parseSettings(JSON.stringify(settings))

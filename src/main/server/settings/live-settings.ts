@@ -1,16 +1,11 @@
 import { statSync } from 'node:fs'
 import { setCustomAgents } from '../../agents/lookup'
-import { writePrivateFile } from '../../base/files'
 import type { StateFeed } from '../../machine/host/state-feed'
 import type { StatePaths } from '../../platform/paths'
 import { readClientAgents } from './client-agents'
-import {
-  DEFAULT_SETTINGS,
-  readSettings,
-  type Settings,
-  type SettingsReading,
-  shownSettings,
-} from './settings'
+import { lastGoodOf, type SettingsReading } from './parse-settings'
+import { keepLastGood, readLastGood, readSettings } from './read-settings'
+import { DEFAULT_SETTINGS, type Settings, shownSettings } from './settings'
 
 function stampOf(file: string): string {
   try {
@@ -21,35 +16,31 @@ function stampOf(file: string): string {
   }
 }
 
-/** For a start that finds the file broken. Commands and variables stay out, since they may hold secrets. */
-function keepLastGood(paths: StatePaths, settings: Settings): void {
-  const {
-    agents: _agents,
-    launchers: _launchers,
-    customAgents: _custom,
-    runAgain: _runAgain,
-    ...plain
-  } = settings
-  try {
-    writePrivateFile(paths.lastGoodSettings, JSON.stringify(plain))
-  } catch {
-    // The store reports a full disk.
-  }
-}
-
-/** Reads the settings, and makes their custom agents known. This machine's own come before a client's. */
-export function loadSettings(paths: StatePaths, previous?: Settings): SettingsReading {
-  const reading = readSettings(
-    paths.settingsFile,
-    previous ?? readSettings(paths.lastGoodSettings).settings,
-  )
-  setCustomAgents({ ...readClientAgents(paths.clientAgents), ...reading.settings.customAgents })
+/**
+ * Reads the settings, and makes their custom agents known. This machine's own come before a client's.
+ * @param described custom agents as they last read well. An agent whose entry has gone bad cannot
+ * be started, but the hooks of one that is running must still be understood.
+ */
+export function loadSettings(
+  paths: StatePaths,
+  last = readLastGood(paths),
+  described: Settings['customAgents'] = {},
+): SettingsReading {
+  const reading = readSettings(paths.settingsFile, last)
+  const { customAgents, unusable } = reading.settings
+  const running = Object.entries(described).filter(([id]) => unusable?.[`customAgents.${id}`])
+  setCustomAgents({
+    ...readClientAgents(paths.clientAgents),
+    ...Object.fromEntries(running),
+    ...customAgents,
+  })
   return reading
 }
 
 /** The settings as they are on disk now. A watcher would miss editors that replace the file. */
 export class LiveSettings {
   private settings: Settings | undefined
+  private described: Settings['customAgents'] = {}
   private stamp: string | null = null
   private readonly listeners = new Set<() => void>()
 
@@ -83,14 +74,16 @@ export class LiveSettings {
   }
 
   private reload(): void {
-    const { settings, problems } = loadSettings(this.paths, this.settings)
+    const last = this.settings && lastGoodOf(this.settings)
+    const { settings, problems } = loadSettings(this.paths, last, this.described)
     this.settings = settings
+    this.described = { ...this.described, ...settings.customAgents }
+    keepLastGood(this.paths, settings)
     const { appearance, preferences } = shownSettings(settings)
     this.feed.set('appearance', appearance)
     this.feed.set('preferences', preferences)
     if (problems.length === 0) {
       this.feed.withdraw('settings')
-      keepLastGood(this.paths, settings)
       return
     }
     const message = `Check ${this.paths.settingsFile}: ${problems.join('; ')}.`

@@ -2,7 +2,9 @@ import { lstatSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSyn
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { DEFAULT_SETTINGS, parseSettings, readSettings } from './settings'
+import { parseSettings } from './parse-settings'
+import { readSettings } from './read-settings'
+import { DEFAULT_SETTINGS } from './settings'
 import { changeSetting, editSettings, prepareSettingsFile } from './settings-file'
 
 function scratchFile() {
@@ -66,4 +68,16 @@ test('a file in a legacy encoding is not edited, since its letters would be lost
   writeFileSync(file, bytes)
   expect(() => changeSetting(file, ['fontSize'], 20)).toThrow('neither UTF-8 nor UTF-16')
   expect(readFileSync(file)).toEqual(bytes)
+})
+
+test('an edit leaves the entries beside it as they are, bad ones too', () => {
+  const bad = '"codex": { "command": "a | b" }, "nobody": 1'
+  const text = `{ "customAgents": { "x": {} }, "agents": { ${bad}, "claude": { "command": "a" } } }`
+  const edited = editSettings(text, ['agents', 'claude', 'command'], 'b')
+  const expected = JSON.parse(text.replace('"command": "a" }', '"command": "b" }'))
+  expect(JSON.parse(edited)).toEqual(expected)
+})
+
+test('a setting that is given twice is not edited, since the edit would not count', () => {
+  expect(() => editSettings('{"fontSize": 9, "fontSize": 8}', ['fontSize'], 20)).toThrow('twice')
 })

@@ -13,13 +13,8 @@ import * as z from 'zod'
 import { HostError, messageOf } from '../../../shared/protocol/messages'
 import { writeIfChanged } from '../../agents/kit/files'
 import { decodeText } from '../../base/text'
-import {
-  DEFAULT_SETTINGS,
-  parseSettings,
-  SETTINGS_VERSION,
-  settingsSchema,
-  syntaxProblem,
-} from './settings'
+import { givenTwice, parseSettings, syntaxProblem } from './parse-settings'
+import { DEFAULT_SETTINGS, SETTINGS_VERSION, settingsSchema } from './settings'
 
 const SCHEMA_FILE = 'settings.schema.json'
 const UP_TO_COMMA = /^((?:\s|\/\/.*\r?\n|\/\*(?:[^*]|\*(?!\/))*\*\/)*),/
@@ -82,6 +77,10 @@ export function editSettings(text: string, path: string[], value: unknown): stri
   const before = parseSettings(text).problems
   const problem = parseSettings(edited).problems.find((one) => !before.includes(one))
   if (problem) throw new HostError('invalid', `${problem}.`)
+  // The edit would go to the first of the two, which does not count.
+  const paths = path.map((_, depth) => path.slice(0, depth + 1).join('.'))
+  const twice = before.find((one) => paths.some((name) => one === givenTwice(name)))
+  if (twice) throw new Error(twice)
   return edited
 }
 
@@ -94,8 +93,8 @@ const ENCODERS: ((text: string) => Buffer)[] = [
 ]
 
 export function changeSetting(file: string, path: string[], value: unknown): void {
-  prepareSettingsFile(file)
   try {
+    prepareSettingsFile(file)
     accessSync(file, constants.W_OK)
     const bytes = readFileSync(file)
     const text = decodeText(bytes)

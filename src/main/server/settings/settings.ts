@@ -1,16 +1,13 @@
-import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser'
 import * as z from 'zod'
-import { AGENT_IDS, isAgentId } from '../../../shared/protocol/agents'
-import { messageOf } from '../../../shared/protocol/messages'
+import { AGENT_IDS } from '../../../shared/protocol/agents'
 import type { HostState } from '../../../shared/protocol/state'
 import { COMMAND_IDS } from '../../../shared/window/commands'
 import { parseKeys } from '../../../shared/window/shortcuts'
 import { customAgentsSchema } from '../../agents/custom/definition'
 import { commandSchema as command, joinWords } from '../../agents/words'
-import { readIfPresent } from '../../base/files'
 import { maskArguments } from '../../base/secrets'
-import { decodeText } from '../../base/text'
 import { launcherSchema } from '../../machine/settings/launchers'
+import type { MachineSettings } from '../../machine/settings/machine-settings'
 
 export const SETTINGS_VERSION = 1
 
@@ -109,7 +106,7 @@ export const settingsSchema = z.object({
     .describe('Where Node is downloaded for a remote that has none.'),
 })
 
-export type Settings = z.infer<typeof settingsSchema>
+export type Settings = z.infer<typeof settingsSchema> & Pick<MachineSettings, 'unusable'>
 
 export const DEFAULT_SETTINGS: Settings = settingsSchema.parse({})
 
@@ -143,63 +140,5 @@ export function shownSettings(settings: Settings): Pick<HostState, 'appearance' 
       editor: editor && joinWords(editor),
       agentCommands: Object.fromEntries(commands),
     },
-  }
-}
-
-export interface SettingsReading {
-  settings: Settings
-  problems: string[]
-}
-
-export function syntaxProblem(text: string, { error, offset }: ParseError): string {
-  const line = text.slice(0, offset).split(/\r\n?|\n/).length
-  const what = printParseErrorCode(error).replace(/\B[A-Z]/g, ' $&')
-  return `line ${line}: ${what.toLowerCase()}`
-}
-
-/** A mistake costs only the setting it is in, which keeps its `previous` value. */
-export function parseSettings(text: string, previous = DEFAULT_SETTINGS): SettingsReading {
-  const errors: ParseError[] = []
-  const raw: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true })
-  const problems = errors.slice(0, 1).map((error) => syntaxProblem(text, error))
-  if (raw !== undefined && (typeof raw !== 'object' || raw === null || Array.isArray(raw))) {
-    return { settings: previous, problems: ['it must hold one object: { … }'] }
-  }
-
-  // After a syntax error, a setting that seems absent may only be unreadable.
-  const settings = { ...(errors.length > 0 ? previous : DEFAULT_SETTINGS) }
-  for (const [name, value] of Object.entries(raw ?? {})) {
-    if (!Object.hasOwn(settingsSchema.shape, name)) {
-      if (name !== '$schema') problems.push(`"${name}" is not a setting`)
-      continue
-    }
-    const key = name as keyof Settings
-    const parsed = settingsSchema.shape[key].safeParse(value)
-    Object.assign(settings, { [key]: parsed.success ? parsed.data : previous[key] })
-    const [issue] = parsed.error?.issues ?? []
-    if (issue) problems.push(`"${[name, ...issue.path].join('.')}": ${issue.message}`)
-  }
-  for (const agent of Object.keys(settings.agents)) {
-    if (!AGENT_IDS.some((id) => id === agent)) {
-      problems.push(`"agents.${agent}" is not one of ${AGENT_IDS.join(', ')}`)
-    }
-  }
-  for (const [name, { agent }] of Object.entries(settings.launchers)) {
-    if (!isAgentId(agent) && !Object.hasOwn(settings.customAgents, agent))
-      problems.push(
-        `"launchers.${name}.agent": "${agent}" is not one of ${AGENT_IDS.join(', ')}, or in "customAgents"`,
-      )
-  }
-  if (settings.version > SETTINGS_VERSION) {
-    problems.push('it is from a newer Reprise, so some settings may not apply')
-  }
-  return { settings, problems }
-}
-
-export function readSettings(file: string, previous = DEFAULT_SETTINGS): SettingsReading {
-  try {
-    return parseSettings(decodeText(readIfPresent(file) ?? Buffer.alloc(0)), previous)
-  } catch (error) {
-    return { settings: previous, problems: [messageOf(error)] }
   }
 }

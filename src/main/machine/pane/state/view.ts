@@ -15,6 +15,7 @@ const BLOCKED_ACTIONS: Record<BlockedReason, PaneAction[]> = {
   'unknown-wrapper': ['retry', 'resume-anyway'],
   'not-resumable': [],
   'secret-missing': ['retry', 'resume-anyway'],
+  'settings-invalid': ['retry'],
   'in-use': ['retry'],
   exited: ['retry', 'choose-folder'],
   'host-unreachable': ['retry'],
