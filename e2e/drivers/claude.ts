@@ -3,6 +3,7 @@ import { appendFileSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import type { AgentDriver } from '../support/agent-driver'
 import { writeFile } from '../support/files'
+import { CTRL_U, ENTER, ESC, UP } from '../support/keys'
 
 declare module '../support/agent-driver' {
   interface StoreMakers {
@@ -65,6 +66,29 @@ export const driver: AgentDriver = {
     approval: { text: 'Do you want to proceed?', keys: '\r' },
   },
   startOver: { command: '/clear' },
+  // Before any answer has come, Esc puts the prompt back into the input.
+  interrupt: [
+    { keys: ESC },
+    { untilGone: 'esc to interrupt' },
+    { keys: CTRL_U },
+    { until: '? for shortcuts' },
+  ],
+  rewind: (prompt) => [
+    { command: '/rewind' },
+    { until: '❯ (current)' },
+    { keys: UP },
+    { untilGone: '❯ (current)' },
+    { keys: ENTER },
+    { until: `│ ${prompt}` },
+    { keys: ENTER },
+    { untilGone: 'Restore conversation' },
+    { until: new RegExp(`─\n❯\\s${prompt}`) },
+    { keys: CTRL_U },
+    { until: '? for shortcuts' },
+  ],
+  compact: [{ command: '/compact' }, { until: 'Compacted' }],
+  // Claude Code tries again, each time without some optional part of the request.
+  triesAfterRefusal: 4,
   quitCommand: '/exit',
 }
 

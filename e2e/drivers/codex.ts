@@ -2,6 +2,7 @@ import { appendFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { AgentDriver } from '../support/agent-driver'
 import { writeFile } from '../support/files'
+import { CTRL_U, ENTER, ESC } from '../support/keys'
 
 declare module '../support/agent-driver' {
   interface StoreMakers {
@@ -63,5 +64,17 @@ export const driver: AgentDriver = {
     approval: { text: 'May I run it?', keys: '\r' },
   },
   startOver: { command: '/new', question: { text: 'Use current Git worktree', keys: '\r' } },
+  interrupt: [{ keys: ESC }, { until: 'Conversation interrupted' }],
+  rewind: (prompt) => [
+    { keys: ESC },
+    { until: 'esc again to edit' },
+    { keys: ESC },
+    { until: '↵ rewind' },
+    { keys: ENTER },
+    { until: new RegExp(`reverted to this point.*› ${prompt}`, 's') },
+    { keys: CTRL_U },
+    { until: 'Ask Codex to do anything' },
+  ],
+  compact: [{ command: '/compact' }, { until: 'Context compacted' }],
   quitCommand: '/quit',
 }

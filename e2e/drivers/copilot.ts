@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { AgentDriver } from '../support/agent-driver'
 import { writeFile } from '../support/files'
+import { CTRL_C, CTRL_U, ENTER } from '../support/keys'
 
 /** Copilot's tools do not inherit its provider, so a nested run reads the mock's from here. */
 const VARIABLES = '.copilot/mock.sh'
@@ -36,5 +37,16 @@ export const driver: AgentDriver = {
     approval: { text: 'Do you want to', keys: '\r' },
   },
   startOver: { command: '/clear' },
+  interrupt: [{ keys: CTRL_C }, { until: 'Operation cancelled by user' }],
+  rewind: (prompt) => [
+    { command: '/rewind' },
+    { until: 'Rewind to a previous point' },
+    { keys: ENTER },
+    { until: '❯ Conversation only' },
+    { keys: ENTER },
+    { until: `┃ ${prompt}` },
+    { keys: CTRL_U },
+  ],
+  compact: [{ command: '/compact' }, { until: 'Compaction completed' }],
   quitCommand: '/exit',
 }

@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import type { AgentDriver } from '../support/agent-driver'
 import { writeFile } from '../support/files'
+import { CTRL_U, ENTER, ESC, UP } from '../support/keys'
 
 const SETTINGS = {
   general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
@@ -29,5 +30,19 @@ export const driver: AgentDriver = {
     approval: { text: 'Allow once', keys: '\r' },
   },
   startOver: { command: '/clear' },
+  interrupt: [{ until: 'esc to cancel' }, { keys: ESC }, { until: 'Request cancelled.' }],
+  rewind: (prompt) => [
+    { command: '/rewind' },
+    { until: '● Stay at current position' },
+    { keys: UP },
+    { until: `● ${prompt}` },
+    { keys: ENTER },
+    { until: '● 1. Rewind conversation' },
+    { keys: ENTER },
+    { untilGone: 'Confirm Rewind' },
+    { until: new RegExp(`to accept edits.*> ${prompt}`, 's') },
+    { keys: CTRL_U },
+  ],
+  compact: [{ command: '/compress' }, { until: 'Chat history compressed' }],
   quitCommand: '/quit',
 }

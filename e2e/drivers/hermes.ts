@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import { stringify } from 'yaml'
 import type { AgentDriver } from '../support/agent-driver'
 import { writeFile } from '../support/files'
+import { CTRL_C } from '../support/keys'
 
 declare module '../support/agent-driver' {
   interface StoreMakers {
@@ -56,6 +57,9 @@ export const driver: AgentDriver = {
     approval: { text: 'Allow once', keys: '\r' },
   },
   startOver: { command: '/new', question: { text: 'Start a new session?', keys: 'y' } },
+  interrupt: [{ keys: CTRL_C }, { until: 'interrupted' }],
+  rewind: () => [{ command: '/undo' }, { until: 'undid 2 messages' }],
+  compact: [{ command: '/compress' }, { until: 'Compressed:' }],
   quitCommand: '/quit',
   // Hermes reports the end of a turn just before its TUI takes commands again.
   busyText: 'interrupt',

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto'
 import { basename, join } from 'node:path'
 import type { AgentDriver } from '../support/agent-driver'
 import { writeFile } from '../support/files'
+import { CTRL_U, ENTER, ESC } from '../support/keys'
 
 const CONFIG = '.kimi-code/config.toml'
 
@@ -40,5 +41,15 @@ export const driver: AgentDriver = {
     approval: { text: 'Approve once', keys: '\r' },
   },
   startOver: { command: '/new' },
+  interrupt: [{ keys: ESC }, { until: 'Interrupted by user' }],
+  rewind: (prompt) => [
+    { command: '/undo' },
+    { until: `❯ ${prompt}` },
+    { keys: ENTER },
+    { until: `│ > ${prompt}` },
+    { keys: CTRL_U },
+    { untilGone: `│ > ${prompt}` },
+  ],
+  compact: [{ command: '/compact' }, { until: 'Compaction complete' }],
   quitCommand: '/exit',
 }

@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import type { AgentDriver } from '../support/agent-driver'
 import { writeFile } from '../support/files'
+import { CTRL_U, ESC } from '../support/keys'
 
 const CONFIG = '.config/opencode/opencode.json'
 
@@ -32,5 +33,19 @@ export const driver: AgentDriver = {
     approval: { text: 'Permission required', keys: '\r' },
   },
   startOver: { command: '/new' },
+  interrupt: [
+    { until: 'esc interrupt' },
+    { keys: ESC },
+    { until: 'again to interrupt' },
+    { keys: ESC },
+    { until: '· interrupted' },
+  ],
+  rewind: (prompt) => [
+    { command: '/undo' },
+    { until: new RegExp(`1 message reverted.*${prompt}`, 's') },
+    { keys: CTRL_U },
+    { untilGone: prompt },
+  ],
+  compact: [{ command: '/compact' }, { until: /Compaction · mock-model · \d/ }],
   quitCommand: '/exit',
 }

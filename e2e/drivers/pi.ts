@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import type { AgentDriver } from '../support/agent-driver'
 import { writeFile } from '../support/files'
+import { CTRL_U, ENTER, ESC, UP } from '../support/keys'
 
 export const driver: AgentDriver = {
   setUp({ home, modelUrl }) {
@@ -11,7 +12,12 @@ export const driver: AgentDriver = {
       models: [{ id: 'mock-model' }, { id: 'mock-other' }],
     }
     writeFile(join(home, '.pi/agent/models.json'), JSON.stringify({ providers: { mock } }))
-    const settings = { defaultProvider: 'mock', defaultModel: 'mock-model' }
+    const settings = {
+      defaultProvider: 'mock',
+      defaultModel: 'mock-model',
+      // By default, Pi finds nothing to compact in a short conversation.
+      compaction: { keepRecentTokens: 1 },
+    }
     writeFile(join(home, '.pi/agent/settings.json'), JSON.stringify(settings))
     return { PI_OFFLINE: '1' }
   },
@@ -22,5 +28,19 @@ export const driver: AgentDriver = {
   otherModel: { args: ['--model', 'mock/mock-other'], name: 'mock-other' },
   shell: { tool: 'bash', input: (command) => ({ command }), approval: null },
   startOver: { command: '/new' },
+  interrupt: [{ keys: ESC }, { until: 'Operation aborted' }],
+  rewind: (prompt) => [
+    { command: '/tree' },
+    { until: '› • assistant' },
+    { keys: UP },
+    { until: `› • user: ${prompt}` },
+    { keys: ENTER },
+    { until: 'No summary' },
+    { keys: ENTER },
+    { until: 'Navigated to selected point' },
+    { keys: CTRL_U },
+    { untilGone: prompt },
+  ],
+  compact: [{ command: '/compact' }, { until: /compacted from/i }],
   quitCommand: '/quit',
 }

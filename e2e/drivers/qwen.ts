@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import type { AgentDriver } from '../support/agent-driver'
 import { writeFile } from '../support/files'
+import { CTRL_U, ENTER, ESC } from '../support/keys'
 
 const SETTINGS = {
   // Without its version, Qwen Code rewrites the file.
@@ -34,5 +35,23 @@ export const driver: AgentDriver = {
     approval: { text: 'allow once', keys: '\r' },
   },
   startOver: { command: '/clear' },
+  // Before any answer has come, Esc puts the prompt back into the input.
+  interrupt: [
+    { until: 'esc to cancel' },
+    { keys: ESC },
+    { untilGone: 'Type your message' },
+    { keys: CTRL_U },
+  ],
+  rewind: (prompt) => [
+    { command: '/rewind' },
+    { until: 'Rewind Conversation' },
+    { keys: ENTER },
+    { until: `Rewind to: ${prompt}` },
+    { until: '› Restore conversation only' },
+    { keys: ENTER },
+    { until: 'Conversation rewound' },
+    { keys: CTRL_U },
+  ],
+  compact: [{ command: '/compress' }, { until: 'Chat history compressed' }],
   quitCommand: '/quit',
 }

@@ -18,6 +18,16 @@ interface StorePlace extends Place {
   forEachTrusted(trust: (folder: string) => void): void
 }
 
+/** One thing that a user does in an agent's interface, or waits for. `perform` takes a list of them. */
+export type Move =
+  /** Submitted once the agent is ready. */
+  | { command: string }
+  | { keys: string }
+  /** Waits until the screen has this. */
+  | { until: string | RegExp }
+  /** Waits until the screen no longer has this. */
+  | { untilGone: string | RegExp }
+
 export interface AgentDriver {
   /** Writes the config that takes the agent past its first run, on the mock. @returns its variables */
   setUp(place: Place): Record<string, string>
@@ -51,6 +61,14 @@ export interface AgentDriver {
   }
   /** The command for a new conversation, and the question that follows it, if any. */
   startOver: { command: string; question?: { text: string; keys: string } }
+  /** Ends a turn that is waiting for the model, and leaves the input empty. */
+  interrupt: Move[]
+  /** Takes back the last turn, whose prompt is given, and leaves the input empty. */
+  rewind(prompt: string): Move[]
+  /** Has the model summarise the conversation. Hermes needs five turns first. */
+  compact: Move[]
+  /** How many times the mock must refuse a request before the agent gives up. The default is once. */
+  triesAfterRefusal?: number
   quitCommand: string
   /** In the last two lines until the agent takes commands, where that is after the turn's end. */
   busyText?: string

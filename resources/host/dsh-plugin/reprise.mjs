@@ -1,7 +1,7 @@
 // Runs inside dsh, and reports the conversation that the user is in.
 import { homedir } from 'node:os'
 import { resolve } from 'node:path'
-import { post } from '../hooks/post.mjs'
+import { post, wholePrompt } from '../hooks/post.mjs'
 
 /**
  * @typedef {{ header: { id: string, origin?: string } }} Session
@@ -9,6 +9,9 @@ import { post } from '../hooks/post.mjs'
  */
 
 export const name = 'reprise'
+
+/** @type {Partial<Record<string, string>>} By the `kind` of a turn's `reason`. */
+const OUTCOMES = { completed: 'finished', error: 'failed', aborted: 'interrupted' }
 
 /** @param {{ on(event: string, listener: (...args: any[]) => void): void }} context */
 export function apply(context) {
@@ -21,6 +24,8 @@ export function apply(context) {
    * @type {Start | null}
    */
   let offered = null
+  /** @type {string | undefined} How the last turn ended. */
+  let outcome
 
   /** @type {(session: Session, event: string, details?: object) => void} */
   const report = (session, event, details) => {
@@ -44,13 +49,17 @@ export function apply(context) {
     if (offered) enter(offered.session, 'start', { source: offered.source })
     else current = null
   })
-  context.on('agent/status', ({ agent, status }) => report(agent.session, status))
+  context.on('agent/status', ({ agent, status }) =>
+    report(agent.session, status, status === 'idle' ? { outcome } : {}),
+  )
   context.on('session/event', (session, { type, data }) => {
     if (session.header.origin === 'subagent') return
     if (type === 'user/message' && data.source?.kind === 'user') {
       const parts = /** @type {{ text?: string }[]} */ (data.content)
-      enter(session, 'prompt', { prompt: parts.find((part) => part.text)?.text?.slice(0, 1000) })
+      enter(session, 'prompt', { prompt: wholePrompt(parts.find((part) => part.text)?.text) })
     }
+    if (session === current && type === 'turn/start') outcome = undefined
+    if (session === current && type === 'turn/end') outcome = OUTCOMES[data.reason?.kind]
     if (type === 'session/title') report(session, 'title', { title: data.title })
     if (type === 'approval/asked') report(session, 'waiting')
     if (type === 'approval/decided') report(session, 'running')

@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Callable, Optional
 
-from . import reporter, worktree
+from . import reporter, turn_watch, worktree
 
 # This file is <home>/plugins/reprise/__init__.py. Symlinks are left as the user named them.
 HOME = Path(__file__).absolute().parents[2]
@@ -20,8 +20,10 @@ HOME = Path(__file__).absolute().parents[2]
 SESSION_ID = re.compile(r"\d{8}_\d{6}_[0-9a-f]{6,32}")
 # Set by the process that speaks for the pane, so any Hermes that it starts keeps quiet.
 OWNER_VARIABLE = "REPRISE_HERMES_OWNER"
-# Enough for a title.
-PROMPT_LENGTH = 200
+# Even with every character escaped, this fits in the 8 MB that the listener takes.
+LONGEST_PROMPT = 500_000
+# After these errors Hermes compresses the conversation and tries again at once, or gives up.
+TOO_LARGE = ("context_overflow", "payload_too_large")
 
 
 class Pane:
@@ -32,6 +34,10 @@ class Pane:
         # The turn under way in that session, if there is one.
         self._turn_id: Optional[str] = None
         self._status = "idle"
+        # Whether `turn_watch` will tell of that turn's end.
+        self._is_watched = False
+        # Whether Hermes is pausing before it repeats a request that failed.
+        self._is_retrying = False
         self._worktree: Optional[Path] = None
 
     def on_session_reset(self, session_id=None, platform=None, **_) -> None:
@@ -45,11 +51,16 @@ class Pane:
     ) -> None:
         if _is_users_session(session_id, platform):
             self._turn_id, self._status = turn_id, "working"
-            prompt = user_message[:PROMPT_LENGTH] if isinstance(user_message, str) else None
-            self._claim("prompt", session_id, prompt=prompt)
+            self._is_retrying = False
+            self._is_watched = turn_watch.call_after_turn(
+                _harmless(lambda: self._end_without_hook(turn_id))
+            )
+            self._claim("prompt", session_id, prompt=_whole_prompt(user_message))
             self._file_under_worktree(platform)
 
     def pre_tool_call(self, tool_name=None, turn_id=None, **_) -> None:
+        if self._is_current(turn_id):
+            self._is_retrying = False
         self._set_status(turn_id, "waiting" if tool_name == "clarify" else "working")
 
     def post_tool_call(self, tool_name=None, turn_id=None, **_) -> None:
@@ -65,22 +76,38 @@ class Pane:
         self._set_status(turn_id, "working")
 
     def api_request_error(
-        self, turn_id=None, retryable=None, retry_count=None, max_retries=None, **_
+        self, turn_id=None, retryable=None, retry_count=None, max_retries=None, reason=None, **_
     ) -> None:
-        """A turn that fails has no on_session_end. If it goes on after all, a tool call shows it."""
+        """Even after the last try, a turn can go on with a fallback model."""
+        if not self._is_current(turn_id):
+            return
         was_last_try = max_retries is not None and (retry_count or 0) + 1 >= max_retries
-        if retryable is False or was_last_try:
-            self._set_status(turn_id, "idle")
+        is_final = retryable is False or was_last_try
+        self._is_retrying = not is_final and reason not in TOO_LARGE
+        if is_final and not self._is_watched:
+            self._report_end("failed")
 
-    def on_session_end(self, session_id=None, platform=None, turn_id=None, **_) -> None:
-        """Fires after each turn, and without a turn id when the session closes."""
+    def on_session_end(
+        self, session_id=None, platform=None, turn_id=None, completed=None, interrupted=None, **_
+    ) -> None:
+        """Fires after most turns, and without a turn id when the session closes."""
         if not self._is_current(turn_id):
             return
         if session_id != self._session_id and _is_users_session(session_id, platform):
             self._claim("compressed", session_id)
-        self._set_status(turn_id, "idle")
         self._turn_id = None
+        self._report_end("interrupted" if interrupted else "finished" if completed else "failed")
         self._file_under_worktree(platform)
+
+    def _end_without_hook(self, turn_id: Optional[str]) -> None:
+        if self._is_current(turn_id):
+            self._turn_id = None
+            # Only the user ends a turn during the pause before a retry.
+            self._report_end("interrupted" if self._is_retrying else "failed")
+
+    def _report_end(self, outcome: str) -> None:
+        self._status = "idle"
+        self._report("idle", outcome=outcome)
 
     def _file_under_worktree(self, platform: Optional[str]) -> None:
         if self._worktree and platform == "cli":
@@ -111,6 +138,14 @@ class Pane:
         reporter.report(
             {"event": event, "session_id": self._session_id, "home": str(HOME), **details}
         )
+
+
+def _whole_prompt(message: object) -> Optional[str]:
+    """A prompt that is too long is left out, not cut: the user may have Reprise send it again."""
+    if isinstance(message, list):
+        # A prompt with images comes in parts.
+        message = "\n".join(part["text"] for part in message if "text" in part)
+    return message if isinstance(message, str) and len(message) <= LONGEST_PROMPT else None
 
 
 def _is_users_session(session_id: object, platform: object) -> bool:

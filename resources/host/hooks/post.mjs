@@ -5,6 +5,8 @@ import { request } from 'node:http'
 import { join } from 'node:path'
 
 const TIMEOUT_MS = 2000
+/** Even with every character escaped, this fits in the 8 MB that the listener takes. */
+const LONGEST_PROMPT = 500_000
 const { REPRISE_LAUNCH, REPRISE_HOOK_URL, REPRISE_SPOOL, REPRISE_PANE } = process.env
 
 let previous = Promise.resolve()
@@ -57,4 +59,13 @@ export function post(payload) {
     .then((isDelivered) => (isDelivered ? undefined : spool(body, eventId)))
     .catch(() => {})
   return previous
+}
+
+/**
+ * A prompt that is too long is left out, not cut: the user may have Reprise send it again.
+ * @param {string | undefined} text
+ * @returns {string | undefined}
+ */
+export function wholePrompt(text) {
+  return text && text.length <= LONGEST_PROMPT ? text : undefined
 }

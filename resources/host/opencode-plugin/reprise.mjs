@@ -1,11 +1,20 @@
 // A plugin for OpenCode's terminal interface: tells Reprise which session is on screen.
-import { post } from '../hooks/post.mjs'
+import { post, wholePrompt } from '../hooks/post.mjs'
 
 /** No event says that the screen has gone to another session. */
 const LOOK_EVERY_MS = 200
-const PROMPT_LENGTH = 1000
+/** The first prompt goes with every report, to stand in for a title. */
+const TITLE_LENGTH = 1000
 /** With one of these, the home screen shows only for a moment, and is not ready for a prompt. */
 const LEAVES_HOME = /^(-[sc]|--(session|continue|prompt)(=|$))/
+
+/** Undefined until OpenCode has completed the reply, which can be just after it has gone idle. */
+function outcomeOf({ error, finish, time }) {
+  if (error) return error.name === 'MessageAbortedError' ? 'interrupted' : 'failed'
+  if (!time.completed) return undefined
+  // A turn stops at its tool calls only when the user has refused one.
+  return finish === 'tool-calls' ? 'interrupted' : 'finished'
+}
 
 async function tui({ route, state, event, lifecycle }) {
   const { HOME, USERPROFILE, XDG_DATA_HOME, OPENCODE_DB } = process.env
@@ -13,6 +22,14 @@ async function tui({ route, state, event, lifecycle }) {
   const startsAtHome = !process.argv.some((word) => LEAVES_HOME.test(word))
   /** Sessions that have put a question to the user. A subagent's shows on its parent's screen. */
   const askers = new Set()
+  /** The ids of the user's new messages that have not been reported as prompts. */
+  const unreported = new Set()
+  /** When the user's newest message was made. */
+  let newestAt = Date.now()
+  /** The id of the prompt whose outcome is still to be reported. */
+  let open
+  /** From a reported prompt until the session is next idle. */
+  let isBusy = false
   let shown
   let reported
 
@@ -26,11 +43,41 @@ async function tui({ route, state, event, lifecycle }) {
     if ([id, ...askers].some((one) => isAsking(one) && rootOf(one)?.id === id)) return 'waiting'
     return (state.session.status(id)?.type ?? 'idle') === 'idle' ? 'idle' : 'working'
   }
+  /** Undefined for the messages that OpenCode files as the user's, as for compaction. */
+  const typedIn = ({ id }) => state.part(id).find((part) => part.text && !part.synthetic)?.text
   const describe = ({ id, directory, title }) => {
     const first = state.session.messages(id).find(({ role }) => role === 'user')
-    const typed = first && state.part(first.id).find((part) => part.text && !part.synthetic)
-    const prompt = typed?.text.slice(0, PROMPT_LENGTH)
+    const prompt = first && typedIn(first)?.slice(0, TITLE_LENGTH)
     return { id, directory, title, prompt, hadTurn: Boolean(first), status: statusOf(id), env }
+  }
+  /** Unlike the state of the screen, a turn's start and its outcome are each sent once. */
+  const reportTurns = (report) => {
+    const messages = state.session.messages(report.id)
+    const outcomeBefore = (until) => {
+      const from = messages.findIndex(({ id }) => id === open)
+      const reply = messages.slice(from, until).findLast(({ role }) => role === 'assistant')
+      return from >= 0 && reply ? outcomeOf(reply) : undefined
+    }
+    for (const [index, message] of messages.entries()) {
+      if (!unreported.has(message.id) || !typedIn(message)) continue
+      // A prompt that was typed in mid-turn waits until a reply to it begins.
+      const hasReply = messages.slice(index).some(({ role }) => role === 'assistant')
+      if (!hasReply && (isBusy || report.status === 'idle')) break
+      const working = { ...report, status: 'working' }
+      if (outcomeBefore(index) === 'finished') post({ ...working, outcome: 'finished' })
+      post({ ...working, startsTurn: true, typed: wholePrompt(typedIn(message)) })
+      unreported.delete(message.id)
+      open = message.id
+      isBusy = true
+      reported = JSON.stringify(working)
+    }
+    if (report.status !== 'idle') return
+    isBusy = false
+    const outcome = outcomeBefore(messages.length)
+    if (!outcome) return
+    post({ ...report, outcome })
+    open = undefined
+    reported = JSON.stringify(report)
   }
   const look = () => {
     try {
@@ -41,6 +88,7 @@ async function tui({ route, state, event, lifecycle }) {
       const isUp = startsAtHome || (session && state.session.messages(session.id).length > 0)
       if (!reported && !(state.ready && isUp)) return
       shown = session?.id ?? shown
+      if (session) reportTurns(report)
       const text = JSON.stringify(report)
       if (text !== reported) post(report)
       reported = text
@@ -51,6 +99,13 @@ async function tui({ route, state, event, lifecycle }) {
 
   for (const name of ['permission.asked', 'question.asked'])
     event.on(name, ({ properties }) => askers.add(properties.sessionID))
+  event.on('message.updated', ({ properties: { info } }) => {
+    // A fork repeats its parent's messages under new ids, with their old times.
+    const isNew = info.role === 'user' && info.time.created > newestAt
+    if (!isNew) return
+    newestAt = info.time.created
+    unreported.add(info.id)
+  })
   // After OpenCode's own listeners have brought its state up to date.
   for (const name of ['session.status', 'message.updated']) event.on(name, () => setTimeout(look))
   const timer = setInterval(look, LOOK_EVERY_MS)

@@ -48,6 +48,8 @@ export interface AgentEvent {
   startsTurn?: boolean
   /** How the turn ended, where the hook says so. It comes with `idle`, or just before. */
   outcome?: TurnOutcome
+  /** The turn may be ending, and only the store can tell. The host asks `observeStatus` at once. */
+  mayHaveEnded?: boolean
   /** Whether the agent is now skipping its permission prompts. */
   bypassesPermissions?: boolean
   /** The worktree that the agent made for this session. The record's folder moves there. */

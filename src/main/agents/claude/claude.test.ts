@@ -84,7 +84,7 @@ describe('hooks', () => {
     ],
     ['PermissionRequest', { status: 'waiting', bypassesPermissions: false }],
     ['PostToolUse', { status: 'working', bypassesPermissions: false }],
-    ['StopFailure', { status: 'idle' }],
+    ['StopFailure', { status: 'idle', outcome: 'failed' }],
   ])('%s', (name, reading) => {
     expect(claude.readEvent(HOOKS[name])).toEqual({ session: SESSION, ...reading })
   })

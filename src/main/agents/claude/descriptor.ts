@@ -4,6 +4,7 @@ import { rules } from './arguments'
 import { hookEvents, judgeExit } from './events'
 import { attach, hooksSilenced } from './hooks'
 import { oneShot } from './one-shot'
+import { observeOutcome } from './outcome'
 import { findHolders, inspect } from './processes'
 import { sessions, storeOf } from './store'
 
@@ -31,6 +32,7 @@ export const claude: AgentDescriptor = defineAgent({
   hooksSilenced,
   attach,
   readEvent: hookEvents.read,
+  observeOutcome,
   judgeExit,
   findHolders,
   withPrompt: (args, prompt) => [...args, '--', prompt],

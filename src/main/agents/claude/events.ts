@@ -1,8 +1,9 @@
 import type { AgentExit } from '../descriptor'
 import {
+  FAILED,
+  FINISHED,
   type HookReader,
   hookReader,
-  IDLE,
   prompted,
   startedAndReady,
   WAITING,
@@ -25,10 +26,10 @@ export const hookEvents: HookReader = hookReader({
     PostToolUse: WORKING,
     PostToolUseFailure: WORKING,
     Stop: (_, { background_tasks, session_crons }) => ({
-      ...IDLE,
+      ...FINISHED,
       hasBackgroundWork: listOf(background_tasks).length + listOf(session_crons).length > 0,
     }),
-    StopFailure: IDLE,
+    StopFailure: FAILED,
     // After these two reasons the process lives on, with another session.
     SessionEnd: ({ reason = 'other' }) =>
       ['clear', 'resume'].includes(reason) ? null : { endReason: reason },

@@ -33,7 +33,7 @@ function projectsIn(store: string): string[] {
 }
 
 /** A transcript is filed under the folder that it started in, which may not be the pane's. */
-function transcriptsOf({ store, id }: LocatedSession): string[] {
+export function transcriptsOf({ store, id }: LocatedSession): string[] {
   return projectsIn(store).map((project) => join(project, `${id}.jsonl`))
 }
 

@@ -5,6 +5,7 @@ import { hookEvents, isAside, judgeExit } from './events'
 import { attach, hooksSilenced } from './hooks'
 import { findHolders, inspect, observeSession } from './locks'
 import { oneShot } from './one-shot'
+import { observeOutcome } from './outcome'
 import { sessions, storeOf } from './store'
 
 export const codex: AgentDescriptor = defineAgent({
@@ -28,6 +29,7 @@ export const codex: AgentDescriptor = defineAgent({
   hooksSilenced,
   attach,
   readEvent: hookEvents.read,
+  observeOutcome,
   isAside,
   observeSession,
   judgeExit,

@@ -1,7 +1,15 @@
 import { join, sep } from 'node:path'
 import type { AgentExit } from '../descriptor'
 import type { TextFields } from '../kit/hook-reader'
-import { type HookReader, hookReader, IDLE, prompted, WAITING, WORKING } from '../kit/hook-reader'
+import {
+  FINISHED,
+  type HookReader,
+  hookReader,
+  INTERRUPTED,
+  prompted,
+  WAITING,
+  WORKING,
+} from '../kit/hook-reader'
 import { kindOfThread, storeHolding } from './store'
 
 export const hookEvents: HookReader = hookReader({
@@ -19,8 +27,8 @@ export const hookEvents: HookReader = hookReader({
     UserPromptSubmit: ({ prompt }) => prompted(prompt),
     PermissionRequest: WAITING,
     PostToolUse: WORKING,
-    Stop: IDLE,
-    Interrupt: IDLE,
+    Stop: FINISHED,
+    Interrupt: INTERRUPTED,
     SessionEnd: ({ reason = 'other' }) => ({ endReason: reason }),
   },
 })
@@ -30,9 +38,9 @@ export function isAside({ transcript_path = '' }: TextFields): boolean {
   return kindOfThread(transcript_path) === 'aside'
 }
 
-const INTERRUPTED = 130
+const SIGINT_STATUS = 130
 
 /** A signal never gives status 0 or a SessionEnd. A second Ctrl+C while quitting gives 130. */
 export function judgeExit({ status, endReason }: AgentExit): 'quit' | 'died' {
-  return status === 0 || (status === INTERRUPTED && endReason !== null) ? 'quit' : 'died'
+  return status === 0 || (status === SIGINT_STATUS && endReason !== null) ? 'quit' : 'died'
 }

@@ -11,8 +11,8 @@ import {
   scratchFolder,
 } from '../test-support'
 import { copilot } from './descriptor'
-import { observeStatus } from './events'
 import { findHolders, observeSession } from './locks'
+import { observeStatus } from './outcome'
 
 const { history } = copilot
 const id = 'd55fe307-b85d-4e11-a94c-d31abd3f43f1'

@@ -1,9 +1,10 @@
 import type { AgentDescriptor } from '../descriptor'
 import { defineAgent } from '../kit/define-agent'
-import { hookEvents, observeStatus } from './events'
+import { hookEvents } from './events'
 import { attach, hooksSilenced } from './hooks'
 import { findHolders, inspect, observeSession } from './locks'
 import { oneShot } from './one-shot'
+import { observeOutcome, observeStatus } from './outcome'
 import { rules } from './rules'
 import { sessions, storeOf } from './store'
 
@@ -29,6 +30,7 @@ export const copilot: AgentDescriptor = defineAgent({
   ...rules,
   observeSession,
   observeStatus,
+  observeOutcome,
   inspect,
   findHolders,
   storeOf,

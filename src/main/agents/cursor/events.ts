@@ -1,8 +1,21 @@
 import * as z from 'zod'
-import { type HookReader, hookReader, IDLE, prompted } from '../kit/hook-reader'
+import {
+  FAILED,
+  FINISHED,
+  type HookReader,
+  hookReader,
+  IDLE,
+  INTERRUPTED,
+  prompted,
+} from '../kit/hook-reader'
 
 const WORKTREE = /[\\/]\.cursor[\\/]worktrees[\\/]/
 const Roots = z.array(z.string()).catch([])
+const ENDINGS = new Map([
+  ['completed', FINISHED],
+  ['error', FAILED],
+  ['aborted', INTERRUPTED],
+])
 
 export const hookEvents: HookReader = hookReader({
   fields: { session: ['conversation_id'], subagent: 'is_background_agent', prompt: 'prompt' },
@@ -15,6 +28,6 @@ export const hookEvents: HookReader = hookReader({
   events: {
     sessionStart: { claim: 'startup', ...IDLE },
     beforeSubmitPrompt: prompted(),
-    stop: IDLE,
+    stop: ({ status = '' }) => ENDINGS.get(status) ?? IDLE,
   },
 })

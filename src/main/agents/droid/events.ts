@@ -1,7 +1,8 @@
 import {
+  FINISHED,
   type HookReader,
   hookReader,
-  IDLE,
+  INTERRUPTED,
   notifications,
   prompted,
   startedAndReady,
@@ -16,6 +17,8 @@ export function isAside({ transcript_path: file }: TextFields): boolean {
   return file !== undefined && (isSideChat(file) || Boolean(headerOf(file)?.callingSessionId))
 }
 
+const questions = notifications({ permission_prompt: 'waiting', elicitation_dialog: 'waiting' })
+
 /** SessionEnd is left out: it gives the same reason for a quit and for a signal. */
 export const hookEvents: HookReader = hookReader({
   fields: { subagent: 'calling_session_id' },
@@ -23,13 +26,10 @@ export const hookEvents: HookReader = hookReader({
   events: {
     SessionStart: startedAndReady,
     UserPromptSubmit: ({ prompt }) => prompted(prompt),
-    Notification: notifications({
-      permission_prompt: 'waiting',
-      elicitation_dialog: 'waiting',
-      // Sent instead of Stop when the user interrupts.
-      idle_prompt: 'idle',
-    }),
+    // `idle_prompt` is sent instead of Stop when the user interrupts.
+    Notification: (text, payload) =>
+      text.notification_type === 'idle_prompt' ? INTERRUPTED : questions(text, payload),
     PostToolUse: WORKING,
-    Stop: IDLE,
+    Stop: FINISHED,
   },
 })

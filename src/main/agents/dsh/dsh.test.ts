@@ -10,7 +10,7 @@ import { fixture, invocation, put, scratchFolder } from '../test-support'
 import { dsh } from './descriptor'
 
 const { post } = vi.hoisted(() => ({ post: vi.fn() }))
-vi.mock('../../../../resources/host/hooks/post.mjs', () => ({ post }))
+vi.mock('../../../../resources/host/hooks/post.mjs', async (real) => ({ ...(await real()), post }))
 
 const ID = '1ca70f09-87eb-446a-9195-19fdc4b6aa53'
 

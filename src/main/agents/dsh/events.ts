@@ -1,5 +1,13 @@
 // The payloads are those of Reprise's own plugin, in resources/host/dsh-plugin.
-import { type HookReader, hookReader, IDLE, prompted, WAITING, WORKING } from '../kit/hook-reader'
+import {
+  ended,
+  type HookReader,
+  hookReader,
+  IDLE,
+  prompted,
+  WAITING,
+  WORKING,
+} from '../kit/hook-reader'
 import { SESSION_ID } from './store'
 
 export const hookEvents: HookReader = hookReader({
@@ -12,6 +20,6 @@ export const hookEvents: HookReader = hookReader({
     title: ({ title }) => ({ title }),
     running: WORKING,
     waiting: WAITING,
-    idle: IDLE,
+    idle: ended,
   },
 })

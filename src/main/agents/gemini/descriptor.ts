@@ -3,6 +3,7 @@ import { defineAgent } from '../kit/define-agent'
 import { fork, oneShot, rules } from './commands'
 import { hookEvents, statusInTitle } from './events'
 import { hooksSilenced, managedHooks } from './hooks'
+import { observeOutcome } from './outcome'
 import { sessions, storeOf } from './store'
 
 export const gemini: AgentDescriptor = defineAgent({
@@ -26,5 +27,6 @@ export const gemini: AgentDescriptor = defineAgent({
   hooksSilenced,
   withPrompt: (args, prompt) => [...args, `--prompt-interactive=${prompt}`],
   readEvent: hookEvents.read,
+  observeOutcome,
   statusInTitle,
 })

@@ -60,6 +60,11 @@ function chatsNamedAfter(id: string, projects: string[], scan: FileScan): string
     .sort((a, b) => changedAt(b) - changedAt(a))
 }
 
+/** Oldest first, and also those with no turn, such as a chat whose only turn failed. */
+export function everyChatNamedAfter({ id, store }: LocatedSession): string[] {
+  return chatsNamedAfter(id, projectsIn(store), new FileScan()).toReversed()
+}
+
 /** The files that hold a turn of this session, newest first. A resume also makes a file with none. */
 export function chatsOf({ id, store }: LocatedSession): string[] {
   const scan = new FileScan()

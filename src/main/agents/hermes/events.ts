@@ -2,11 +2,22 @@
 
 import { isAbsolute, resolve } from 'node:path'
 import type { AgentExit } from '../descriptor'
-import { type HookReader, hookReader, IDLE, prompted, WAITING, WORKING } from '../kit/hook-reader'
+import {
+  ended,
+  type HookReader,
+  hookReader,
+  IDLE,
+  prompted,
+  WAITING,
+  WORKING,
+} from '../kit/hook-reader'
 import { SESSION_ID } from './store'
 
+/** Hermes sends these as the user: news of delegates and processes, a goal's next step, a skill's text. */
+const NOT_TYPED = /^\[(ASYNC DELEGATION |IMPORTANT: |Continuing toward )/
+
 export const hookEvents: HookReader = hookReader({
-  fields: { event: 'event', prompt: 'prompt' },
+  fields: { event: 'event' },
   sessionId: SESSION_ID,
   isIgnored: ({ home = '' }) => !isAbsolute(home),
   storeIn: ({ home = '' }) => resolve(home),
@@ -14,11 +25,11 @@ export const hookEvents: HookReader = hookReader({
   events: {
     // Hermes does not say whether a start, /new, /resume or /branch opened the session.
     opened: { claim: 'open', ...IDLE },
-    prompt: prompted(),
+    prompt: ({ prompt = '' }) => prompted(NOT_TYPED.test(prompt) ? undefined : prompt),
     compressed: { claim: 'compression', hadTurn: true },
     waiting: WAITING,
     working: WORKING,
-    idle: IDLE,
+    idle: ended,
   },
 })
 

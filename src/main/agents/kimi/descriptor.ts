@@ -4,6 +4,7 @@ import { rules } from './arguments'
 import { judgeExit, readEvent } from './events'
 import { hooksSilenced, managedHooks } from './hooks'
 import { oneShot } from './one-shot'
+import { observeOutcome, observeStatus } from './outcome'
 import { sessions, storeOf } from './store'
 
 export const kimi: AgentDescriptor = defineAgent({
@@ -23,5 +24,7 @@ export const kimi: AgentDescriptor = defineAgent({
   storeOf,
   hooksSilenced,
   readEvent,
+  observeStatus,
+  observeOutcome,
   judgeExit,
 })

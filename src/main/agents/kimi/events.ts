@@ -1,10 +1,19 @@
 import * as z from 'zod'
 import type { AgentEvent, AgentExit } from '../descriptor'
-import { type HookReader, hookReader, IDLE, prompted, WAITING, WORKING } from '../kit/hook-reader'
+import {
+  type HookReader,
+  hookReader,
+  type Meaning,
+  prompted,
+  WAITING,
+  WORKING,
+} from '../kit/hook-reader'
 import { textOf } from '../kit/loose-json'
 import { SESSION_ID } from './store'
 
 const QUESTION_TOOL = 'AskUserQuestion'
+/** The payload does not say whether the turn was a subagent's. */
+const SOME_TURN_ENDED: Meaning = { mayHaveEnded: true }
 
 /**
  * Kimi runs these hooks only where the pattern matches the turn's origin or the tool's name. It does
@@ -12,7 +21,7 @@ const QUESTION_TOOL = 'AskUserQuestion'
  */
 export const MATCHERS: Partial<Record<string, string>> = {
   TurnStarted: '^(?!user$)',
-  PostToolUse: `^(Agent|${QUESTION_TOOL})`,
+  PostToolUse: `^${QUESTION_TOOL}`,
 }
 
 export const hookEvents: HookReader = hookReader({
@@ -27,11 +36,10 @@ export const hookEvents: HookReader = hookReader({
     PreToolUse: ({ tool_name }) => (tool_name === QUESTION_TOOL ? WAITING : WORKING),
     PermissionRequest: WAITING,
     PermissionResult: ({ decision }) => (decision === 'cancelled' ? null : WORKING),
-    // A subagent's Stop looks like its parent's. The end of the Agent tool corrects the status.
     PostToolUse: WORKING,
-    Stop: IDLE,
-    StopFailure: IDLE,
-    Interrupt: IDLE,
+    Stop: SOME_TURN_ENDED,
+    StopFailure: SOME_TURN_ENDED,
+    Interrupt: SOME_TURN_ENDED,
     SessionEnd: ({ reason = 'other' }) => ({ endReason: reason }),
   },
 })

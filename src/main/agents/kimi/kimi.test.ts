@@ -31,14 +31,12 @@ function linesOf(store, wanted) {
     .map(({ role, tool, text }) => `${role}: ${tool ?? text}`)
 }
 
-test('Esc and an error end the turn, and a subagent does not', () => {
-  const statusOf = (name) =>
-    kimi.readEvent(payloads.findLast((one) => one.hook_event_name === name))?.status
-  expect(['Interrupt', 'StopFailure', 'PostToolUse'].map(statusOf)).toEqual([
-    'idle',
-    'idle',
-    'working',
-  ])
+test("a hook for a turn's end, which may be a subagent's, leaves the status to the log", () => {
+  for (const name of ['Stop', 'StopFailure', 'Interrupt']) {
+    const event = kimi.readEvent(payloads.findLast((one) => one.hook_event_name === name))
+    expect(event).toMatchObject({ mayHaveEnded: true })
+    expect(event).not.toHaveProperty('status')
+  }
   expect(kimi.readEvent({ ...payloads[0], session_id: '--yolo' })).toBeNull()
 })
 

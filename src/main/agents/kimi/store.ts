@@ -41,6 +41,14 @@ function logOf(folder: string, agent: string): string {
   return join(folder, 'agents', agent, 'wire.jsonl')
 }
 
+/** The logs of the session's own agent and of its subagents. Null for a session that is not there. */
+export function logsOf(session: LocatedSession): { main: string; all: string[] } | null {
+  const folder = folderOf(session)
+  if (!folder) return null
+  const all = namesIn(join(folder, 'agents')).map((agent) => logOf(folder, agent))
+  return { main: logOf(folder, MAIN_AGENT), all }
+}
+
 /** Null when the session has no `state.json`. Throws when the file cannot be read. */
 function readState(folder: string): State | null {
   const file = join(folder, 'state.json')

@@ -1,4 +1,4 @@
-import { type HookReader, hookReader, IDLE, prompted } from '../kit/hook-reader'
+import { FINISHED, type HookReader, hookReader, prompted } from '../kit/hook-reader'
 import { SESSION_ID } from './store'
 
 export const hookEvents: HookReader = hookReader({
@@ -8,6 +8,6 @@ export const hookEvents: HookReader = hookReader({
     // This hook can come with the first prompt, so it says nothing of the status.
     SessionStart: { claim: 'startup' },
     UserPromptSubmit: prompted(),
-    Stop: IDLE,
+    Stop: FINISHED,
   },
 })

@@ -48,7 +48,11 @@ test('documented payloads', () => {
     claim: 'prompt',
     hadTurn: true,
   })
-  expect(read('Stop')).toEqual({ session: { id: V3, store: null }, status: 'idle' })
+  expect(read('Stop')).toEqual({
+    session: { id: V3, store: null },
+    status: 'idle',
+    outcome: 'finished',
+  })
   expect(read('Stop', '--help')).toBeNull()
 })
 

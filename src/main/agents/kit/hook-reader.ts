@@ -95,6 +95,14 @@ export function hookReader(table: HookTable): HookReader {
 export const WORKING: Meaning = { status: 'working' }
 export const WAITING: Meaning = { status: 'waiting' }
 export const IDLE: Meaning = { status: 'idle' }
+export const FINISHED: Meaning = { ...IDLE, outcome: 'finished' }
+export const FAILED: Meaning = { ...IDLE, outcome: 'failed' }
+export const INTERRUPTED: Meaning = { ...IDLE, outcome: 'interrupted' }
+
+/** For Reprise's own plugins, which name the outcome. Those of 0.1.0 do not. */
+export function ended({ outcome }: TextFields): Meaning {
+  return [FINISHED, FAILED, INTERRUPTED].find((end) => end.outcome === outcome) ?? IDLE
+}
 
 /** The user has sent a prompt, so this session is on screen and has a turn. */
 export function prompted(prompt?: string): Meaning {

@@ -1,4 +1,5 @@
-// The plugin sends the whole state of the screen whenever a part of it changes.
+// The plugin sends the whole state of the screen whenever a part of it changes. A turn's start
+// and its outcome each come once, in fields beside that state.
 
 import * as z from 'zod'
 import type { AgentEvent } from '../descriptor'
@@ -13,7 +14,12 @@ const Shown = z.object({
   hadTurn: z.boolean(),
   env: z.record(z.string(), z.string()),
   title: optionalText,
+  /** The start of the session's first prompt. */
   prompt: optionalText,
+  startsTurn: z.boolean().catch(false),
+  /** The prompt that starts the turn. */
+  typed: optionalText,
+  outcome: z.enum(['finished', 'failed', 'interrupted']).optional().catch(undefined),
 })
 
 export function readEvent(input: unknown): AgentEvent | null {
@@ -21,7 +27,8 @@ export function readEvent(input: unknown): AgentEvent | null {
   if (Home.safeParse(input).success) return { session: { id: '', store: null }, status: 'idle' }
   const shown = Shown.safeParse(input).data
   if (!shown) return null
-  const { id, directory: cwd, status, env, prompt } = shown
+  const { id, directory: cwd, status, env, startsTurn, outcome } = shown
+  const prompt = startsTurn ? shown.typed : shown.prompt
   const title = realTitle(shown.title)
   return {
     session: { id, store: storeOf({ cwd, env }) },
@@ -31,5 +38,7 @@ export function readEvent(input: unknown): AgentEvent | null {
     cwd,
     ...(title && { title }),
     ...(prompt && { prompt }),
+    ...(startsTurn && { startsTurn }),
+    ...(outcome && { outcome }),
   }
 }

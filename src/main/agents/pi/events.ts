@@ -1,8 +1,10 @@
 import {
+  ended,
   type HookReader,
   hookReader,
   IDLE,
   type Meaning,
+  prompted,
   WAITING,
   WORKING,
 } from '../kit/hook-reader'
@@ -28,9 +30,10 @@ export const hookEvents: HookReader = hookReader({
       cwd,
       ...statusIn(payload),
     }),
-    before_agent_start: ({ prompt }) => ({ claim: 'prompt', prompt }),
+    before_agent_start: ({ prompt }) => prompted(prompt),
+    queued_prompt: ({ prompt }) => prompted(prompt),
     agent_start: { hadTurn: true, ...WORKING },
-    agent_settled: IDLE,
+    agent_settled: ended,
     ui_prompt_start: WAITING,
     ui_prompt_end: (_, payload) => statusIn(payload),
     // Carries only the title.

@@ -18,12 +18,12 @@ export const hookEvents: HookReader = hookReader({
       ...(['resume', 'branch', 'compact'].includes(source) && { hadTurn: true }),
     }),
     // This hook also fires, with an empty prompt, when tool results go back to the model.
-    UserPromptSubmit: ({ prompt, submitted_prompt: typed }) => ({
-      ...(prompt ? prompted() : WORKING),
-      ...(typed && { prompt: typed }),
-    }),
+    UserPromptSubmit: ({ prompt, submitted_prompt: typed }) => (prompt ? prompted(typed) : WORKING),
     // This hook comes once the user has allowed the tool.
     PreToolUse: WORKING,
+    // Neither means idle: Qwen Code takes keys only once it sends `idle_prompt`.
+    Stop: { outcome: 'finished' },
+    StopFailure: { outcome: 'failed' },
     // Unlike Stop, `idle_prompt` also follows Esc, a refusal and an error.
     Notification: notifications({ permission_prompt: 'waiting', idle_prompt: 'idle' }),
   },

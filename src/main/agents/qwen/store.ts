@@ -60,6 +60,11 @@ function projectsIn(store: string): string[] {
   return pathsIn(join(store, 'projects'))
 }
 
+/** Where the session's transcript may be. The files need not exist. */
+export function transcriptsIn({ store, id }: LocatedSession): string[] {
+  return projectsIn(store).map((project) => join(project, 'chats', `${id}.jsonl`))
+}
+
 /** The transcript, the files named after it, its subagents and its backups of edited files. */
 function filesOf({ store, id }: LocatedSession): SessionFiles {
   const inProjects = projectsIn(store).flatMap((project) => {

@@ -20,6 +20,8 @@ import { panesInSpool, readSpool } from './spool'
 
 /** Longer than a request that timed out can still be waiting in the listener's queue. */
 const SPOOLED_MEMORY_MS = 10_000
+/** An agent logs the end of its turn once the hook has been answered. */
+const LOGGED_AFTER_HOOK_MS = 100
 
 export interface TrackerNeeds {
   panes: OpenPanes
@@ -135,6 +137,11 @@ export class SessionTracker {
     }
   }
 
+  private observeStatusSoon(pane: LivePane): void {
+    // The pane's chores ask again each second, and log a failure.
+    setTimeout(() => this.observeStatus(pane).catch(() => {}), LOGGED_AFTER_HOOK_MS).unref()
+  }
+
   private inOrder<T>(pane: LivePane, job: () => Promise<T>): Promise<T> {
     const queue = this.queues.get(pane) ?? new SerialQueue()
     this.queues.set(pane, queue)
@@ -191,6 +198,7 @@ export class SessionTracker {
       )
       if (!reporter) return true
     }
+    if (event.mayHaveEnded) this.observeStatusSoon(pane)
     // Listed before the hook is answered, so before the first turn can start anything.
     const isFirstTurn = agent && event.status === 'working' && !agent.ownProcesses
     const ownProcesses = isFirstTurn ? await processesOfRun(agent) : null

@@ -1,0 +1,45 @@
+// No hook tells of an answered question, or of a turn that the user or an error ended. The log does.
+import type { TurnOutcome } from '../../../shared/protocol/pane'
+import type { AgentStatus, Environment, SessionRef, TurnSpan } from '../descriptor'
+import type { Fields } from '../kit/loose-json'
+import { lastLines, loggedOutcome, timeOf } from '../kit/turn-log'
+import { logOf, storeHolding } from './store'
+
+function locate(session: SessionRef, env: Environment): string {
+  return logOf(storeHolding(session, env), session.id)
+}
+
+/** A line with an `agentId` is a subagent's. */
+function outcomeOf({ type, agentId }: Fields): TurnOutcome | null | undefined {
+  if (agentId) return undefined
+  if (type === 'abort') return 'interrupted'
+  if (type === 'session.error') return 'failed'
+  return type === 'assistant.message' ? null : undefined
+}
+
+function statusAfter(line: Fields): AgentStatus | [] {
+  if (line.type === 'permission.requested') return 'waiting'
+  if (line.type === 'permission.completed') return 'working'
+  if (line.type === 'user.message' && !line.agentId) return 'working'
+  return outcomeOf(line) ? 'idle' : []
+}
+
+export function observeStatus(
+  session: SessionRef,
+  env: Environment,
+  since: number,
+): AgentStatus | null {
+  const recent = lastLines(locate(session, env)).filter((line) => timeOf(line) >= since)
+  // Esc Esc takes a prompt back: Copilot cuts the turn from the log, the end of the last hook
+  // included, and then logs its usage.
+  const wasTakenBack = recent[0]?.type === 'session.usage_checkpoint'
+  return recent.flatMap(statusAfter).at(-1) ?? (wasTakenBack ? 'idle' : null)
+}
+
+export function observeOutcome(
+  session: SessionRef,
+  env: Environment,
+  turn: TurnSpan,
+): TurnOutcome | null {
+  return loggedOutcome([locate(session, env)], turn, outcomeOf)
+}

@@ -1,0 +1,36 @@
+// Finds how a turn ended in an agent's JSON Lines log, for the endings that no hook reports.
+import * as z from 'zod'
+import type { TurnOutcome } from '../../../shared/protocol/pane'
+import type { TurnSpan } from '../descriptor'
+import { unlessMissing } from './files'
+import { lastEntries } from './json-lines'
+import type { Fields } from './loose-json'
+
+const AnyLine = z.record(z.string(), z.unknown())
+
+/** The lines near the end of a log, oldest first. A log that is not there has none. */
+export function lastLines(log: string): Fields[] {
+  return unlessMissing(() => lastEntries(log, AnyLine)) ?? []
+}
+
+/** In epoch milliseconds. NaN for a line with no time, so every comparison with it is false. */
+export function timeOf({ timestamp, time }: Fields): number {
+  if (typeof time === 'number') return time
+  return typeof timestamp === 'string' ? Date.parse(timestamp) : Number.NaN
+}
+
+/**
+ * The outcome that the turn's last telling line gives.
+ * @param outcomeOf undefined for a line that tells nothing; null for one that shows the turn going
+ *   on, which cancels an earlier error
+ */
+export function loggedOutcome(
+  logs: string[],
+  { startedAt, nextStartedAt }: TurnSpan,
+  outcomeOf: (line: Fields) => TurnOutcome | null | undefined,
+): TurnOutcome | null {
+  const isInTurn = (line: Fields): boolean =>
+    timeOf(line) >= startedAt && timeOf(line) < (nextStartedAt ?? Number.POSITIVE_INFINITY)
+  const lines = logs.flatMap(lastLines).filter(isInTurn)
+  return lines.map(outcomeOf).findLast((outcome) => outcome !== undefined) ?? null
+}
