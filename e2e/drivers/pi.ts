@@ -23,7 +23,7 @@ export const driver: AgentDriver = {
   },
   // Pi itself writes to its settings.json.
   configFiles: ['.pi/agent/models.json'],
-  readyText: '%/',
+  readyText: '/128k',
   oneTurn: ['pi', '--print'],
   otherModel: { args: ['--model', 'mock/mock-other'], name: 'mock-other' },
   shell: { tool: 'bash', input: (command) => ({ command }), approval: null },
