@@ -1,23 +1,19 @@
-// Transcripts are `sessions/<year>/<month>/<day>/rollout-<time>-<id>.jsonl`.
+// Codex's store: where it is, and how a thread is found in it.
 import { existsSync } from 'node:fs'
-import { join, resolve } from 'node:path'
-import * as z from 'zod'
+import { basename, join, resolve } from 'node:path'
 import { homeOf } from '../kit/environment'
 import { namesIn } from '../kit/files'
-import { headerIn, lastEntries } from '../kit/json-lines'
 import { type JsonlStore, jsonlStore } from '../kit/jsonl-store'
 import { type Place, type StoreVariables, storeAbove, storeNamedBy } from '../kit/store-location'
-import { remove, rename, wasDeleted } from './changes'
-import { filesOf, listThreads, threadIn, transcriptsIn } from './threads'
-import { interpret } from './transcript'
-
-const Header = z.object({
-  type: z.literal('session_meta'),
-  payload: z.object({ id: z.string(), thread_source: z.string().nullish() }),
-})
-const IndexEntry = z.object({ id: z.string(), thread_name: z.string() })
-
-const DATE_LEVELS = 3
+import { remove, rename } from './changes'
+import { lastPathOf } from './databases'
+import { threadCopier, threadKeeping, wasDeleted } from './keeping'
+import { headerOf, isCut, lineageOf, tipOf } from './lineage'
+import { fingerprintThread, readThread } from './reading'
+import { DATE_LEVELS, parseName, type Rollout, RolloutFinder } from './rollouts'
+import { filesOf, listThreads } from './threads'
+import { titleLineOf, titlesFile } from './titles'
+import { interpret, isContext } from './transcript'
 
 export function storeOf(place: Place): string {
   return storeNamedBy('CODEX_HOME', '.codex', place)
@@ -32,50 +28,70 @@ export function storeVariables(store: string | null, place: Place): StoreVariabl
   return { env: store === null || isImplied ? {} : { CODEX_HOME: store } }
 }
 
-function searchNewestFirst(folder: string, ending: string, levels: number): string | null {
-  for (const name of namesIn(folder).sort().reverse()) {
-    const path = join(folder, name)
-    if (name.endsWith(ending)) return path
-    const found = levels > 0 && /^\d+$/.test(name) && searchNewestFirst(path, ending, levels - 1)
-    if (found) return found
-  }
-  return null
+function resumableTip(finder: RolloutFinder, id: string): Rollout | undefined {
+  return tipOf(finder.ofThread(id).filter(({ isArchived }) => !isArchived))
 }
 
+/** The rollout in which the thread goes on. */
 export function findTranscript(store: string, id: string): string | null {
-  return searchNewestFirst(join(store, 'sessions'), `-${id}.jsonl`, DATE_LEVELS)
+  return resumableTip(new RolloutFinder(store), id)?.file ?? null
 }
 
 /** Only its transcript tells a side chat or a subagent (`aside`) from a fork. */
 export function kindOfThread(transcript: string): 'main' | 'aside' | 'unknown' {
   try {
-    const header = headerIn(transcript, Header)
+    const header = headerOf(transcript)
     if (!header) return 'unknown'
-    return (header.payload.thread_source ?? 'user') === 'user' ? 'main' : 'aside'
+    return (header.thread_source ?? 'user') === 'user' ? 'main' : 'aside'
   } catch {
     return 'unknown'
   }
 }
 
-export const sessions: JsonlStore = jsonlStore({
+/** Names the rollout with earlier turns for want of which Codex would refuse to resume the thread. */
+function lackingAncestor(store: string, id: string): string | null {
+  const finder = new RolloutFinder(store)
+  const tip = resumableTip(finder, id)
+  if (!tip) return null
+  const { links, lost } = lineageOf(finder, tip)
+  if (lost) return `${lastPathOf(store, lost) ?? `rollout-*${lost}.jsonl`}, which has gone`
+  const cut = links.find(isCut)
+  return cut ? `${cut.file}, which has been cut` : null
+}
+
+const rollouts = jsonlStore({
   storeOf,
   isStore: (folder) =>
-    existsSync(join(folder, 'session_index.jsonl')) ||
+    existsSync(titlesFile(folder)) ||
     namesIn(join(folder, 'sessions')).some((name) => /^\d{4}$/.test(name)),
   list: listThreads,
   interpret,
+  isContext,
   transcriptsOf: ({ store, id }) => [findTranscript(store, id) ?? []].flat(),
-  // The header is all that Codex needs: a fork's turns are in its parent's transcript.
-  isResumable: (transcript, { id }) => headerIn(transcript, Header)?.payload.id === id,
-  titleOf(_, { store, id }) {
-    const entries = lastEntries(join(store, 'session_index.jsonl'), IndexEntry)
-    return entries.findLast((entry) => entry.id === id)?.thread_name
+  // A fork or a rewind needs no turn of its own.
+  isResumable: (transcript, { id }) => headerOf(transcript)?.id === id,
+  outOfReach(_, { store, id }) {
+    const lacking = lackingAncestor(store, id)
+    return lacking && `${join(store, 'sessions')} in full: its earlier turns are in ${lacking}`
   },
+  titleOf: (_, { store, id }) => titleLineOf(store, id)?.thread_name,
   searched: ({ store }) => join(store, 'sessions'),
   filesOf,
-  // By id, since archiving moves a transcript to another folder.
-  lacks: ({ file, toStore }) => !transcriptsIn(toStore).has(threadIn(file)),
+  // By id, since archiving moves a rollout to another folder.
+  lacks: ({ file, toStore }) =>
+    !new RolloutFinder(toStore).byId(parseName(basename(file))?.id ?? ''),
   wasDeleted,
   rename,
   remove,
 })
+
+export const sessions: JsonlStore = {
+  findSession: rollouts.findSession,
+  history: {
+    ...rollouts.history,
+    read: readThread,
+    fingerprint: fingerprintThread,
+    copy: threadCopier(rollouts),
+  },
+  keeping: threadKeeping(rollouts.keeping),
+}

@@ -1,81 +1,89 @@
-import { basename, join } from 'node:path'
+// Which rollouts make up a thread: its own, its subagents', and those that it was forked from.
+import { statSync } from 'node:fs'
 import type { LocatedSession } from '../history-contract'
-import { FileScan } from '../kit/file-scan'
-import { namesIn } from '../kit/files'
+import type { FileScan } from '../kit/file-scan'
 import type { SessionFiles } from '../kit/jsonl-store'
-import { readJsonLines } from '../kit/line-reader'
-import { fieldsOf, stringOf } from '../kit/loose-json'
-import { baseOf, parentOf } from './transcript'
-
-const TRANSCRIPT = /^rollout-.*-([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.jsonl(\.zst)?$/
-
-function namesOfThreads(store: string, scan: FileScan): Map<string, string | undefined> {
-  const lines = scan.attempt(() => [...readJsonLines(join(store, 'session_index.jsonl'), 0)])
-  const entries = (lines ?? []).flatMap(({ values }) => values)
-  return new Map(entries.map(({ id, thread_name }) => [stringOf(id) ?? '', stringOf(thread_name)]))
-}
+import { baseIn, headerOf, lineageOf, tipOf } from './lineage'
+import { inOrder, type Rollout, RolloutFinder, rolloutsByDay } from './rollouts'
+import { titlesIn } from './titles'
+import { parentOf } from './transcript'
 
 export function listThreads(store: string, scan: FileScan): void {
-  const names = namesOfThreads(store, scan)
-  const walk = (folder: string, entries: string[], isArchived: boolean): void => {
-    for (const name of entries) {
-      const path = join(folder, name)
-      const [, id, compressed] = TRANSCRIPT.exec(name) ?? []
-      if (/^\d+$/.test(name)) walk(path, scan.namesIn(path), isArchived)
-      if (compressed) scan.problems.push(`${path} is compressed. Open it once in Codex.`)
-      if (!id || compressed) continue
-      const unresumable = isArchived ? `It is archived. Run "codex unarchive ${id}".` : undefined
-      scan.add(path, id, { facts: { name: names.get(id), unresumable } })
-    }
+  const titles = scan.attempt(() => titlesIn(store))
+  const all = (['sessions', 'archived_sessions'] as const).flatMap((area) =>
+    [...rolloutsByDay(store, area, (folder) => scan.namesIn(folder))].flat(),
+  )
+  for (const { file } of all.filter(({ isCompressed }) => isCompressed))
+    scan.problems.push(`${file} is compressed. Open it once in Codex.`)
+  const plain = all.filter(({ isCompressed }) => !isCompressed)
+  for (const [id, found] of Map.groupBy(plain, ({ thread }) => thread)) {
+    const [newest, ...earlier] = inOrder(found).reverse()
+    if (!newest) continue
+    const unresumable = newest.isArchived
+      ? `It is archived. Run "codex unarchive ${id}".`
+      : undefined
+    scan.add(newest.file, id, { facts: { name: titles?.get(id), unresumable } })
+    const added = scan.sessions.at(-1)
+    if (added?.file !== newest.file) continue
+    const changes = earlier.map(({ file }) => scan.attempt(() => statSync(file).ctimeMs))
+    added.stamp = `${added.stamp} [${changes}]`
   }
-  for (const name of ['sessions', 'archived_sessions'])
-    walk(join(store, name), namesIn(join(store, name)), name !== 'sessions')
 }
 
-/** Headers never change, and reading them all again for each copy would be slow. */
-const headers = new Map<string, { parent?: string; base?: string }>()
-
-export function linksOf(file: string): { parent?: string; base?: string } {
-  const known = headers.get(basename(file))
-  if (known) return known
-  for (const { values } of readJsonLines(file, 0)) {
-    if (values.length === 0) continue
-    const header = fieldsOf(values[0]?.payload)
-    const links = { parent: parentOf(header), base: baseOf(header) }
-    headers.set(basename(file), links)
-    return links
-  }
-  return {}
+interface Ties {
+  parent: string | undefined
+  base: string | undefined
 }
 
-/** The ids of a thread and of the threads that it started, parents first. */
-export function familyOf(files: Map<string, string>, id: string): string[] {
-  const family = new Set([id])
+/** By a rollout's id. Headers never change, and reading them all again for each turn would be slow. */
+const knownTies = new Map<string, Ties>()
+
+function tiesOf({ id, file }: Rollout): Ties | undefined {
+  const header = knownTies.has(id) ? null : headerOf(file)
+  if (header) knownTies.set(id, { parent: parentOf(header), base: baseIn(header)?.id })
+  return knownTies.get(id)
+}
+
+/** The rollouts of a thread and of the threads that it started, parents first. */
+export function familyOf(finder: RolloutFinder, id: string): Rollout[] {
   // Ids begin with the time, so a thread sorts after the one that started it.
-  for (const [other, file] of [...files].filter(([other]) => other > id).sort())
-    if (family.has(linksOf(file).parent ?? '')) family.add(other)
-  return [...family].filter((member) => files.has(member))
-}
-
-/** Each thread's transcript, by the thread's id. */
-export function transcriptsIn(store: string): Map<string, string> {
-  const scan = new FileScan()
-  listThreads(store, scan)
-  return new Map(scan.sessions.map(({ ids, file }) => [ids[0], file]))
-}
-
-export function threadIn(transcript: string): string {
-  return TRANSCRIPT.exec(basename(transcript))?.[1] ?? ''
-}
-
-/** A fork holds only its own turns, so it shares the transcripts that it grew from. */
-export function filesOf({ store, id }: LocatedSession): SessionFiles {
-  const files = transcriptsIn(store)
-  const own = familyOf(files, id).flatMap((member) => files.get(member) ?? [])
-  const needed = new Set(own)
-  for (const file of needed) {
-    const base = files.get(linksOf(file).base ?? '')
-    if (base) needed.add(base)
+  const later = finder.since(id).filter(({ thread }) => thread >= id)
+  const threads = Map.groupBy(later, ({ thread }) => thread)
+  const family = new Set([id])
+  for (const thread of [...threads.keys()].sort()) {
+    const isChild = (rollout: Rollout): boolean => family.has(tiesOf(rollout)?.parent ?? '')
+    if (threads.get(thread)?.some(isChild)) family.add(thread)
   }
-  return { own, shared: [...needed].slice(own.length) }
+  return [...family].flatMap((thread) => inOrder(threads.get(thread) ?? []))
+}
+
+/** A thread outside the family that builds on one of its rollouts. */
+export function forkOf(finder: RolloutFinder, id: string): string | undefined {
+  const family = new Set(familyOf(finder, id).map((rollout) => rollout.id))
+  return finder
+    .since(id)
+    .filter((rollout) => rollout.thread > id && !family.has(rollout.id))
+    .find((rollout) => family.has(tiesOf(rollout)?.base ?? ''))?.thread
+}
+
+export function filesOf({ store, id }: LocatedSession): SessionFiles {
+  const finder = new RolloutFinder(store)
+  const family = familyOf(finder, id)
+  const tip = tipOf(family.filter(({ thread }) => thread === id))
+  const links = tip ? lineageOf(finder, tip).links : []
+  const needed = new Map([...family, ...links].map((rollout) => [rollout.id, rollout]))
+  // The loop also visits what it adds, and so reaches the ancestors' own ancestors.
+  for (const rollout of needed.values()) {
+    const baseId = tiesOf(rollout)?.base
+    const base = baseId && !needed.has(baseId) && finder.byId(baseId)
+    if (base) needed.set(base.id, base)
+  }
+  const files = [...needed.values()].map(({ file }) => file)
+  return {
+    own: files.slice(0, family.length),
+    shared: files.slice(family.length),
+    transcripts: links.flatMap(({ file, end, isCompressed }) =>
+      isCompressed ? [] : { file, end },
+    ),
+  }
 }

@@ -11,21 +11,6 @@ export function parentOf(header: Fields): string | undefined {
   return isAside ? (parent ?? stringOf(header.forked_from_id) ?? 'unknown') : undefined
 }
 
-/** The thread whose transcript holds a fork's earlier turns. */
-export function baseOf(header: Fields): string | undefined {
-  return stringOf(fieldsOf(header.history_base).thread_id)
-}
-
-function readHeader(header: Fields): Reading {
-  const parentId = parentOf(header)
-  const base = !parentId && baseOf(header)
-  const text = `This is a fork. Its earlier turns are in session ${base}.`
-  return {
-    entries: base ? [{ role: 'note', text }] : [],
-    facts: { cwd: stringOf(header.cwd), parentId },
-  }
-}
-
 /** Older versions wrote `user_message` and `agent_message` in place of items. */
 function messageIn(event: Fields): Entry | null {
   const item = event.type === 'item_completed' ? fieldsOf(event.item) : event
@@ -45,10 +30,18 @@ function toolUseIn(item: Fields): Entry | null {
 }
 
 export function interpret({ type, payload, timestamp: time }: Fields): Reading | null {
-  if (type === 'session_meta') return { ...readHeader(fieldsOf(payload)), time }
+  if (type === 'session_meta') {
+    const header = fieldsOf(payload)
+    return { facts: { cwd: stringOf(header.cwd), parentId: parentOf(header) }, time }
+  }
   if (type === 'compacted')
     return { entries: [{ role: 'note', text: 'The conversation was compacted here.' }] }
   const read = type === 'event_msg' ? messageIn : type === 'response_item' ? toolUseIn : null
   const entry = read?.(fieldsOf(payload))
   return entry ? { entries: [entry], time } : null
+}
+
+/** A resume gives the model the response items. The events that repeat them count too, for History. */
+export function isContext(line: Fields): boolean {
+  return line.type === 'response_item' || Boolean(interpret(line)?.entries?.length)
 }
