@@ -5,6 +5,7 @@ import type { Database } from 'better-sqlite3'
 import type { StoredSession } from '../history-contract'
 import { stringOf } from '../kit/loose-json'
 import { columnsOf } from '../kit/sqlite'
+import { IS_DELEGATE } from './family'
 import { lineageOf, SESSION_ID } from './store'
 
 interface Row {
@@ -30,8 +31,7 @@ function readRows(database: Database): Row[] {
   const query = `
     SELECT id, parent_session_id AS parent, title, ${orNull('cwd')} AS cwd,
       json_array(message_count, ${orNull('rewind_count')}) AS edits,
-      source IN ('tool', 'subagent') OR CASE WHEN json_valid(model_config)
-        THEN model_config ->> '_delegate_from' IS NOT NULL ELSE 0 END AS isChild
+      ${IS_DELEGATE} AS isChild
     FROM sessions ORDER BY started_at, id`
   return database.prepare<[], Row>(query).all()
 }
@@ -83,19 +83,4 @@ export function listConversations(database: Database, file: string): StoredSessi
       },
     }
   })
-}
-
-/** Every row that belongs to the conversation with this id, its children's too, parents first. */
-export function familyOf(database: Database, id: string): string[] {
-  const rows = readRows(database)
-  const chains = chainsOf(database, rows)
-  const family = new Set(
-    chains.find((chain) => chain.some((row) => row.id === id))?.map((row) => row.id),
-  )
-  for (const chain of chains) {
-    const [first] = chain
-    if (first?.isChild && family.has(first.parent ?? ''))
-      for (const row of chain) family.add(row.id)
-  }
-  return [...family]
 }

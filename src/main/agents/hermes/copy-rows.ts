@@ -1,60 +1,113 @@
 // Copies a conversation from one `state.db` to another: to keep it, or to put it back.
 
-import type Database from 'better-sqlite3'
-import { columnsOf, readDatabase, sharedColumns, withOrigin } from '../kit/sqlite'
-import { familyOf } from './conversations'
+import type { Database } from 'better-sqlite3'
+import type { Pair, Transfer } from '../kit/sqlite-keeping'
+import { deleteRow, prepared, putRow } from '../kit/sqlite-rows'
+import { copyRelatedRows, IN_SESSIONS, type Layout } from '../kit/sqlite-schema'
+import { appendedRows, changeOf, removedMembers } from './changes'
+import { familyOf, withAncestors } from './family'
+import { highestIdGiven, messageRow, messagesOf, sessionRow, summariesOf } from './rows'
 
-const TABLES = ['schema_version', 'sessions', 'messages']
+export const layout: Layout = {
+  conditions: {
+    sessions: `id ${IN_SESSIONS}`,
+    // Keys such as `goal:ID`.
+    state_meta: `substr(key, instr(key, ':') + 1) ${IN_SESSIONS}`,
+  },
+  leftOut: ['sessions', 'messages', 'compression_locks'],
+  references: [],
+  blanked: [],
+  versionTables: ['schema_version'],
+}
 
-/** Hermes adds its indexes and other tables when it next opens the database. */
-function createMissingTables(database: Database.Database): void {
-  const definitionOf = database
-    .prepare<[string], string>(
-      "SELECT sql FROM origin.sqlite_schema WHERE type = 'table' AND name = ?",
-    )
-    .pluck()
-  for (const table of TABLES) {
-    const definition = columnsOf(database, table).length === 0 && definitionOf.get(table)
-    if (!definition) continue
-    database.prepare(definition).run()
-    if (table === 'schema_version')
-      database.exec('INSERT INTO main.schema_version SELECT * FROM origin.schema_version')
+function copySessionRow({ from, to }: Transfer, id: string): void {
+  const row = sessionRow(from, id)
+  if (!row) return
+  // Titles are unique, and another session may have taken this title.
+  const isTitleTaken = prepared(to, 'SELECT 1 FROM sessions WHERE title = ? AND id != ?')
+  const parent = row.parent_session_id
+  putRow(to, 'sessions', {
+    ...row,
+    title: isTitleTaken.get(row.title, id) ? null : row.title,
+    parent_session_id: parent !== null && sessionRow(to, parent) ? parent : null,
+  })
+}
+
+/**
+ * Leaves alone the messages that both databases begin with, since each row that is written makes
+ * Hermes's triggers index it for search. The others keep their ids, unless any of those is taken.
+ * @param newIds is given each message's id in the target
+ */
+function copyMessages({ from, to }: Transfer, id: string, newIds: Map<unknown, unknown>): void {
+  const [wanted, present] = [summariesOf(from, id), summariesOf(to, id)]
+  const firstOther = present.findIndex(({ digest }, place) => digest !== wanted[place]?.digest)
+  const common = firstOther < 0 ? present : present.slice(0, firstOther)
+  for (const message of present.slice(common.length)) deleteRow(to, 'messages', message.id)
+  const lastCommonId = common.at(-1)?.id ?? 0
+  const areIdsFree = wanted
+    .slice(common.length)
+    .every((message) => message.id > lastCommonId && !messageRow(to, message.id))
+  let [place, highest] = [0, highestIdGiven(to)]
+  for (const row of messagesOf(from, id)) {
+    const newId = common[place++]?.id ?? (areIdsFree ? row.id : ++highest)
+    newIds.set(row.id, newId)
+    putRow(to, 'messages', { ...row, id: newId })
   }
 }
 
-function copySession(database: Database.Database, id: string): void {
-  const columns = sharedColumns(database, 'sessions')
-  const values = columns.map((name) => {
-    // Titles are unique, and another session may have taken this title.
-    if (name === 'title')
-      return 'iif(title IN (SELECT title FROM main.sessions WHERE id != @id), NULL, title)'
-    const hasParent = 'parent_session_id IN (SELECT id FROM main.sessions)'
-    return name === 'parent_session_id' ? `iif(${hasParent}, ${name}, NULL)` : `"${name}"`
-  })
-  const quoted = (names: string[]): string => names.map((name) => `"${name}"`).join()
-  const updates = columns
-    .filter((name) => name !== 'id')
-    .map((name) => `"${name}" = excluded."${name}"`)
-  // Messages get new ids, in the same order, since a store that was reset has reused the old ones.
-  const fields = quoted(sharedColumns(database, 'messages').filter((name) => name !== 'id'))
-  const statements = [
-    `INSERT INTO main.sessions (${quoted(columns)}) SELECT ${values.join()} FROM origin.sessions
-       WHERE id = @id ON CONFLICT (id) DO UPDATE SET ${updates.join()}`,
-    'DELETE FROM main.messages WHERE session_id = @id',
-    `INSERT INTO main.messages (${fields}) SELECT ${fields} FROM origin.messages
-       WHERE session_id = @id ORDER BY id`,
-  ]
-  for (const statement of statements) database.prepare(statement).run({ id })
+/** Deleting a session detaches its branches, which still name it in their settings. */
+function attachBranches(database: Database, ids: string[]): void {
+  const origin = "iif(json_valid(model_config), model_config ->> '_branched_from', NULL)"
+  prepared(
+    database,
+    `UPDATE sessions SET parent_session_id = ${origin}
+      WHERE parent_session_id IS NULL AND ${origin} ${IN_SESSIONS}`,
+  ).run({ ids: JSON.stringify(ids) })
 }
 
-export function copyRows(id: string, fromFile: string, toFile: string): void {
-  const family = readDatabase(fromFile, (database) => familyOf(database, id)) ?? []
-  if (family.length === 0) return
-  withOrigin(fromFile, toFile, (database) => {
-    // Deferred, so that the origin is only read: a running Hermes must never wait for a copy.
-    database.transaction(() => {
-      createMissingTables(database)
-      for (const member of family) copySession(database, member)
-    })()
-  })
+function copySessions(transfer: Transfer, members: string[]): void {
+  const ids = new Map<unknown, unknown>()
+  const returning = members.filter((member) => !sessionRow(transfer.to, member))
+  for (const member of members) {
+    copySessionRow(transfer, member)
+    copyMessages(transfer, member, ids)
+  }
+  copyRelatedRows(transfer, layout, members, { table: 'messages', ids })
+  if (returning.length > 0) attachBranches(transfer.to, returning)
+}
+
+/**
+ * A branch has its own copy of the earlier messages. So in a database that is in use, the sessions
+ * that it branched from are left as they are, or as deleted.
+ */
+export function copy(transfer: Transfer, id: string, target: 'empty' | 'in use'): void {
+  const { from, to } = transfer
+  const hasGoneOn = (member: string): boolean =>
+    member !== id && changeOf({ store: to, copy: from }, member).gained === true
+  const members =
+    target === 'empty'
+      ? withAncestors(from, id)
+      : familyOf(from, id).filter((member) => !hasGoneOn(member))
+  copySessions(transfer, members)
+}
+
+export function mend(pair: Pair, id: string): void {
+  const removed = removedMembers(pair, id)
+  const members = familyOf(pair.copy, id).filter((member) => !removed.includes(member))
+  copySessions({ from: pair.copy, to: pair.store }, members)
+}
+
+export function append(pair: Pair, id: string): boolean {
+  const transfer = { from: pair.store, to: pair.copy }
+  const members = withAncestors(pair.store, id)
+  const kept = prepared<{ id: string }>(pair.copy, 'SELECT id FROM sessions').all()
+  const appended = kept.map((row) => (members.includes(row.id) ? appendedRows(pair, row.id) : null))
+  if (appended.includes(null)) return false
+  for (const row of appended.flatMap((rows) => rows ?? [])) putRow(pair.copy, 'messages', row)
+  for (const member of members) {
+    if (!sessionRow(pair.copy, member)) copyMessages(transfer, member, new Map())
+    copySessionRow(transfer, member)
+  }
+  copyRelatedRows(transfer, layout, members)
+  return true
 }

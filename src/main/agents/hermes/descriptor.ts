@@ -5,6 +5,7 @@ import { isSwitchedOn } from '../kit/environment'
 import { bypassFlag, classify, parser, requestedSession, resume, storeOf } from './arguments'
 import { hookEvents, judgeExit } from './events'
 import { history } from './history'
+import { keeping } from './keeping'
 import { oneShot } from './one-shot'
 import { managedHooks } from './plugin'
 import { findHolders, inspect, stopMethod } from './processes'
@@ -46,6 +47,7 @@ export const hermes: AgentDescriptor = defineAgent({
   },
   managedHooks,
   history,
+  keeping,
   oneShot,
   inspect,
   // Alt+Enter. It takes Ctrl+J for a new line only in terminals that it knows by name.

@@ -12,11 +12,13 @@ import { FileScan } from '../kit/file-scan'
 import { readText, textOrEmpty } from '../kit/files'
 import { lastWords, type ProgramOutput, runProgram } from '../kit/run-program'
 import { listSessions, readDatabase } from '../kit/sqlite'
+import { copyRows, readBoth } from '../kit/sqlite-keeping'
 import { atHome } from '../kit/store-location'
 import { fileFingerprint, readLines } from '../kit/transcript-files'
+import { wasRemoved } from './changes'
 import { listConversations } from './conversations'
-import { copyRows } from './copy-rows'
 import { databaseOf } from './database'
+import { rowStore } from './keeping'
 import { interpret, messagesFingerprint, readMessages } from './messages'
 import { homeIn, namedProfilesOf, nativeRoot, pinStore, rootOf } from './profiles'
 
@@ -74,18 +76,16 @@ function stores(env: Environment): string[] {
   return [home, ...roots.flatMap((root) => [root, ...namedProfilesOf(root)])]
 }
 
-/** Hermes removes sessions by itself only with `auto_prune`. Other causes are a reset and the user. */
-function wasDeleted({ store }: LocatedSession, copy: { store: string; madeAt: number }): boolean {
+/** Hermes removes sessions by itself only with `auto_prune`. Other causes are the user, a reset and a lost log. */
+function wasDeleted(
+  { store, id }: LocatedSession,
+  copy: { store: string; madeAt: number },
+): boolean {
   const config = parseDocument(textOrEmpty(join(store, 'config.yaml')))
   if (config.getIn(['sessions', 'auto_prune']) === true) return false
-  const count = (file: string, query: string): number =>
-    readDatabase(file, (database) => Number(database.prepare(query).pluck().get() ?? 0)) ?? 0
-  const everWritten = count(
-    databaseOf(store),
-    "SELECT seq FROM sqlite_sequence WHERE name = 'messages'",
-  )
-  const kept = count(databaseOf(copy.store), 'SELECT count(*) FROM messages')
-  return kept > 0 && everWritten >= kept && statSync(databaseOf(store)).birthtimeMs <= copy.madeAt
+  const file = databaseOf(store)
+  const hasTrace = readBoth(file, databaseOf(copy.store), (pair) => wasRemoved(pair, id))
+  return hasTrace === true && statSync(file).birthtimeMs <= copy.madeAt
 }
 
 /** `hermes sessions` exits with 0 even when it refuses, so callers read the store back. */
@@ -117,7 +117,7 @@ export const history: SessionHistory = {
   read,
   fingerprint,
   copy({ store, id }, toStore) {
-    copyRows(id, databaseOf(store), databaseOf(toStore))
+    copyRows(rowStore, { store, id }, toStore)
     copyWithin([legacyFile(store, id)], store, toStore)
   },
   wasDeleted,

@@ -5,6 +5,7 @@ import type { Entry, Reading, Step, StoredSession } from '../history-contract'
 import { fieldsOf, jsonText, listOf, stringOf, textOf } from '../kit/loose-json'
 import { openForReading, readDatabase } from '../kit/sqlite'
 import { isShown } from './database'
+import type { MessageRow } from './rows'
 
 const IN_SESSIONS = 'session_id IN (SELECT value FROM json_each(@ids))'
 const SUMMARY = /^\[(CONTEXT COMPACTION|CONTEXT SUMMARY|PRIOR CONTEXT)/
@@ -92,6 +93,17 @@ export function* readMessages(session: StoredSession, from: number): Generator<S
   } finally {
     database.close()
   }
+}
+
+/** @param rows whole rows of these sessions, in order */
+export function stepsOf(database: Database, ids: string[], rows: MessageRow[]): Step[] {
+  const hasSummary = rows.some(({ content }) => SUMMARY.test(String(content)))
+  const repeats = hasSummary ? repeatsIn(database, JSON.stringify(ids)) : new Set()
+  return rows.map((row) => ({
+    position: row.id,
+    end: row.id + 1,
+    ...(repeats.has(row.id) ? null : interpret(row)),
+  }))
 }
 
 export function messagesFingerprint({ file, ids }: StoredSession, position: number): string {

@@ -2,6 +2,7 @@ import type { Database } from 'better-sqlite3'
 import { messageOf } from '../../../shared/protocol/messages'
 import type { Environment, SessionLookup, SessionRef } from '../descriptor'
 import { readDatabase } from '../kit/sqlite'
+import { prepared } from '../kit/sqlite-rows'
 import { databaseOf } from './database'
 import { folderOf } from './profiles'
 
@@ -34,7 +35,7 @@ const LIVELIEST_FIRST = `
 /** The session and its successors, chosen as `hermes --resume` does, so that both reach one tip. */
 export function lineageOf(database: Database, id: string): Row[] {
   const first = (sql: string, key: string): Row | undefined =>
-    database.prepare<[string], Row>(`${sql} LIMIT 1`).get(key)
+    prepared<Row>(database, `${sql} LIMIT 1`).get(key)
   const lineage: Row[] = []
   let row = first(`${SELECT_ROWS} WHERE id = ?`, id)
   while (row && SESSION_ID.test(row.id) && !lineage.some((known) => known.id === row?.id)) {

@@ -1,17 +1,30 @@
 // For agents that keep their sessions in a SQLite database.
-import { closeSync, openSync, statSync } from 'node:fs'
+import { closeSync, fsyncSync, openSync, statSync } from 'node:fs'
 import { dirname } from 'node:path'
 import Database from 'better-sqlite3'
-import { makePrivateFolder } from '../../base/files'
+import { syncFile, syncFolder } from '../../base/files'
 import type { StoredSession } from '../history-contract'
 import { unlessMissing } from './files'
 
 const BUSY_TIMEOUT_MS = 2000
 
+let connections: Database.Database[] = []
+const descriptorsToClose: number[] = []
+
+/** Closing any descriptor of a file drops all of this process's POSIX locks on it, SQLite's too. */
+function closeDescriptorsIfSafe(): void {
+  connections = connections.filter(({ open }) => open)
+  if (connections.length > 0) return
+  for (const descriptor of descriptorsToClose.splice(0)) closeSync(descriptor)
+}
+
 /** Throws when the file is missing. */
 export function openDatabase(file: string, mode: 'read' | 'write'): Database.Database {
+  closeDescriptorsIfSafe()
   const readonly = mode === 'read'
-  return new Database(file, { readonly, fileMustExist: true, timeout: BUSY_TIMEOUT_MS })
+  const database = new Database(file, { readonly, fileMustExist: true, timeout: BUSY_TIMEOUT_MS })
+  connections.push(database)
+  return database
 }
 
 /** Null when the file is missing, or is empty because the agent has yet to set it up. */
@@ -29,37 +42,31 @@ export function readDatabase<T>(file: string, read: (database: Database.Database
   }
 }
 
-/** Opens the target of a copy, which is made owner-only if new, with the source attached as `origin`. */
-export function withOrigin(
-  fromFile: string,
-  toFile: string,
-  copy: (database: Database.Database) => void,
-): void {
-  makePrivateFolder(dirname(toFile))
-  closeSync(openSync(toFile, 'a', 0o600))
-  const database = openDatabase(toFile, 'write')
+/**
+ * Has the disk hold the database, its write-ahead log and their names. It takes no lock, and moves
+ * nothing out of the log, so the agent never waits for it.
+ */
+export function syncDatabase(file: string): void {
+  // The log comes first, since a checkpoint may move its pages into the database meanwhile.
+  unlessMissing(() => syncFile(`${file}-wal`))
+  const descriptor = unlessMissing(() => openSync(file, 'r+'))
+  if (descriptor === null) return
+  descriptorsToClose.push(descriptor)
   try {
-    database.prepare('ATTACH ? AS origin').run(fromFile)
-    copy(database)
+    fsyncSync(descriptor)
   } finally {
-    database.close()
+    closeDescriptorsIfSafe()
   }
+  syncFolder(dirname(file))
+  syncFolder(dirname(dirname(file)))
 }
 
 /** Empty when there is no such table. */
-export function columnsOf(database: Database.Database, table: string, schema = 'main'): string[] {
+export function columnsOf(database: Database.Database, table: string): string[] {
   return database
-    .prepare<[string, string], string>('SELECT name FROM pragma_table_info(?, ?)')
+    .prepare<[string], string>('SELECT name FROM pragma_table_info(?)')
     .pluck()
-    .all(table, schema)
-}
-
-/** The columns that a table has in both `main` and `origin`, and whose names are safe in SQL. */
-export function sharedColumns(database: Database.Database, table: string): string[] {
-  const here = columnsOf(database, table)
-  return columnsOf(database, table, 'origin').filter(
-    (name) => here.includes(name) && /^\w+$/.test(name),
-  )
+    .all(table)
 }
 
 const listings = new Map<string, { stamp: string; sessions: StoredSession[] }>()

@@ -1,65 +1,73 @@
 // Copies a session and its subagents from one database to another: to keep them, or to put them back.
 
-import type { Database } from 'better-sqlite3'
-import { columnsOf, readDatabase, sharedColumns, withOrigin } from '../kit/sqlite'
+import type { Pair, Transfer } from '../kit/sqlite-keeping'
+import { deleteRow, prepared, putRow } from '../kit/sqlite-rows'
+import { copyRelatedRows, IN_SESSIONS, type Layout } from '../kit/sqlite-schema'
+import { allMessages, changeOf, recentMessages, removedMembers } from './changes'
+import { copyLog } from './event-log'
+import { familyOf, messageRow, partsOf, sessionRow } from './rows'
 
-const FAMILY = `WITH RECURSIVE family (id) AS (SELECT id FROM session WHERE id = ?
-  UNION SELECT session.id FROM session JOIN family ON session.parent_id = family.id)
-  SELECT id FROM family`
-const IN_FAMILY = 'IN (SELECT value FROM json_each(@ids))'
-/** Accounts, credentials and the secrets of shared sessions are never copied. */
-const BY_SESSION_ID = [
-  'message',
-  'part',
-  'todo',
-  'session_message',
-  'session_input',
-  'session_context_epoch',
-]
-const MIGRATION_TABLES = ['migration', 'data_migration', '__drizzle_migrations']
-
-/** All of the schema, with the record of its migrations, so that OpenCode can open the new file. */
-function createSchema(database: Database): void {
-  const definitions = database
-    .prepare<[], string>(`SELECT sql FROM origin.sqlite_schema
-      WHERE type IN ('table', 'index') AND name NOT GLOB 'sqlite_*' ORDER BY type = 'index'`)
-    .pluck()
-  for (const definition of definitions.all()) database.prepare(definition).run()
-  for (const table of MIGRATION_TABLES) {
-    if (columnsOf(database, table, 'origin').length > 0)
-      database.exec(`INSERT INTO main.${table} SELECT * FROM origin.${table}`)
-  }
+export const layout: Layout = {
+  conditions: { session: `id ${IN_SESSIONS}` },
+  leftOut: ['session', 'message', 'part'],
+  references: [
+    { table: 'session', columns: ['workspace_id'], parent: 'workspace', parentColumns: ['id'] },
+  ],
+  // A plugin's own settings for a workspace.
+  blanked: ['workspace.extra'],
+  versionTables: ['migration', 'data_migration', '__drizzle_migrations'],
 }
 
-function copyFamily(database: Database, ids: string): void {
-  const copy = (table: string, where: string, existing: 'replace' | 'keep'): void => {
-    const columns = sharedColumns(database, table)
-      .map((name) => `"${name}"`)
-      .join()
-    if (!columns) return
-    if (existing === 'replace')
-      database.prepare(`DELETE FROM main.${table} WHERE ${where}`).run({ ids })
-    database
-      .prepare(`INSERT INTO main.${table} (${columns}) SELECT ${columns} FROM origin.${table}
-        WHERE ${where} ${existing === 'keep' ? 'ON CONFLICT DO NOTHING' : ''}`)
-      .run({ ids })
-  }
-  copy('project', `id IN (SELECT project_id FROM origin.session WHERE id ${IN_FAMILY})`, 'keep')
-  copy('event_sequence', `aggregate_id ${IN_FAMILY}`, 'keep')
-  copy('session', `id ${IN_FAMILY}`, 'replace')
-  for (const table of BY_SESSION_ID) copy(table, `session_id ${IN_FAMILY}`, 'replace')
+function copyMessage({ from, to }: Transfer, id: string): void {
+  const message = messageRow(from, id)
+  const parts = message ? partsOf(from, id) : []
+  const wanted = new Set(parts.map((part) => part.id))
+  for (const part of partsOf(to, id)) if (!wanted.has(part.id)) deleteRow(to, 'part', part.id)
+  if (message) putRow(to, 'message', message)
+  else deleteRow(to, 'message', id)
+  for (const part of parts) putRow(to, 'part', part)
 }
 
-export function copyRows(id: string, fromFile: string, toFile: string): void {
-  const family = readDatabase(fromFile, (database) => database.prepare(FAMILY).pluck().all(id))
-  if (!family?.length) return
-  withOrigin(fromFile, toFile, (database) => {
-    // Replacing a session's row would otherwise delete rows that are not copied.
-    database.pragma('foreign_keys = OFF')
-    // Deferred, so that the origin is only read: a running OpenCode must never wait for a copy.
-    database.transaction(() => {
-      if (columnsOf(database, 'session').length === 0) createSchema(database)
-      copyFamily(database, JSON.stringify(family))
-    })()
-  })
+/** @param recent by session, the only messages that can differ, where that is known */
+function copySessions(
+  transfer: Transfer,
+  members: string[],
+  recent?: Map<string, string[] | null>,
+): void {
+  const { from, to } = transfer
+  for (const member of members) {
+    const row = sessionRow(from, member)
+    if (row) putRow(to, 'session', row)
+    for (const message of recent?.get(member) ?? allMessages([from, to], member))
+      copyMessage(transfer, message)
+    copyLog(transfer, member)
+  }
+  copyRelatedRows(transfer, layout, members)
+}
+
+export function copy(transfer: Transfer, id: string): void {
+  const { from, to } = transfer
+  const hasGoneOn = (member: string): boolean =>
+    member !== id &&
+    changeOf({ store: to, copy: from }, member, allMessages([to], member)).gained === true
+  copySessions(
+    transfer,
+    familyOf(from, id).filter((member) => !hasGoneOn(member)),
+  )
+}
+
+export function mend(pair: Pair, id: string): void {
+  const removed = removedMembers(pair, id)
+  const members = familyOf(pair.copy, id).filter((member) => !removed.includes(member))
+  copySessions({ from: pair.copy, to: pair.store }, members)
+}
+
+export function append(pair: Pair, id: string): boolean {
+  const members = familyOf(pair.store, id)
+  const recent = new Map<string, string[] | null>()
+  for (const kept of prepared<{ id: string }>(pair.copy, 'SELECT id FROM session').all())
+    recent.set(kept.id, members.includes(kept.id) ? recentMessages(pair, kept.id) : null)
+  if ([...recent.values()].includes(null)) return false
+  copySessions({ from: pair.store, to: pair.copy }, members, recent)
+  return true
 }

@@ -4,6 +4,7 @@ import { bypassFlag, classify, fork, requestedSession, resume } from './argument
 import { readEvent } from './events'
 import { history } from './history'
 import { attach, hooksSilenced } from './hooks'
+import { keeping } from './keeping'
 import { oneShot } from './one-shot'
 import { findSession, storeOf } from './store'
 
@@ -19,6 +20,7 @@ export const opencode: AgentDescriptor = defineAgent({
     transient: /^OPENCODE(_PID)?$/,
   },
   history,
+  keeping,
   oneShot,
   classify,
   storeOf,

@@ -1,12 +1,14 @@
-import { existsSync, statSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { LocatedSession, SessionHistory, StoredSession } from '../history-contract'
 import { homeOf } from '../kit/environment'
 import { lastWords, runProgram } from '../kit/run-program'
 import { listSessions, openDatabase, readDatabase } from '../kit/sqlite'
+import { copyRows } from '../kit/sqlite-keeping'
 import { atHome } from '../kit/store-location'
-import { copyRows } from './copy-rows'
 import { DATABASE_NAME, databaseOf } from './database'
+import { wasDeleted } from './deletion'
+import { rowStore } from './keeping'
 import { partsFingerprint, readParts } from './messages'
 import { realTitle, SESSION_ID, storeOf, storeVariables } from './store'
 
@@ -47,14 +49,8 @@ export const history: SessionHistory = {
   scan: (store) => ({ sessions: sessionsIn(databaseOf(store)), problems: [] }),
   read: readParts,
   fingerprint: partsFingerprint,
-  copy: ({ store, id }, toStore) => copyRows(id, databaseOf(store), databaseOf(toStore)),
-  // OpenCode never prunes sessions, so a session that has left the same database was deleted.
-  wasDeleted({ store }, { madeAt }) {
-    const stats = statSync(databaseOf(store), { throwIfNoEntry: false })
-    return (
-      stats !== undefined && stats.size > 0 && stats.birthtimeMs > 0 && stats.birthtimeMs <= madeAt
-    )
-  },
+  copy: (session, toStore) => copyRows(rowStore, session, toStore),
+  wasDeleted,
   // OpenCode has no command for this.
   async rename({ store, id }, title) {
     const database = openDatabase(databaseOf(store), 'write')

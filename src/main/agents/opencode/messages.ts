@@ -14,7 +14,7 @@ interface Row {
   time: number
 }
 
-function entriesOf(row: Row): Entry[] {
+export function entriesOf(row: Pick<Row, 'part' | 'message'>): Entry[] {
   const [[part], [message]] = [parseLine(row.part).values, parseLine(row.message).values]
   if (!part || !message) return [{ role: 'note', text: 'A damaged message is left out here.' }]
   if (part.type === 'tool') {
