@@ -11,7 +11,8 @@ interface Surroundings {
 }
 
 export function describeNeed({ agent, attention, status, host }: Pane): string {
-  const what = status === 'waiting' || attention?.kind === 'waiting' ? 'needs you' : 'has finished'
+  const ended = attention?.kind === 'failed' ? 'has failed' : 'has finished'
+  const what = status === 'waiting' || attention?.kind === 'waiting' ? 'needs you' : ended
   return `${agentName(agent ?? 'An agent')} ${what}${host === LOCAL_HOST ? '' : ` on ${host}`}`
 }
 

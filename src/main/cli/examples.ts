@@ -25,6 +25,8 @@ export const EXAMPLES = [
   'pane start-fresh api',
   'pane keep-session api',
   'pane continue api',
+  'pane resend api 4',
+  'pane turns api',
   'pane run-again server',
   'pane dismiss api',
   'pane sleep api',

@@ -6,6 +6,7 @@ import { type Pane, randomId } from '../../shared/protocol/pane'
 import { PANE_STATUSES, RESTORE_STATES } from '../../shared/protocol/pane-schemas'
 import type { SplitDirection } from '../../shared/protocol/split-tree'
 import { LOCAL_HOST } from '../../shared/protocol/state'
+import { cleanTitle } from '../base/titles'
 import { type FocusOptions, focusParam, noFocusOption } from './focus-option'
 import { type WaitCondition, waitForPane } from './pane-wait'
 import { connectFor, onChosenHost } from './remote-link'
@@ -55,6 +56,7 @@ function printPane(options: CommonOptions, pane: Pane): void {
 /** A pane that stays blocked has failed, though the call itself went through. */
 export function printResumed(options: CommonOptions, pane: Pane): void {
   printPane(options, pane)
+  if (pane.restore.missing.length > 0) warn(pane.restore.message ?? 'Some turns are missing.')
   if (pane.restore.state !== 'blocked') return
   warn(pane.restore.message ?? 'The pane is blocked.')
   process.exitCode = 1
@@ -198,6 +200,28 @@ function addRestoreVerbs(group: Command): void {
       },
     )
   }
+
+  verb(group, 'resend <id>', 'send the prompt of a turn that a resume lacks again')
+    .argument('[turn]', 'its number (default: the first that is missing)', count)
+    .action(async (pane: string, turn: number | undefined, options: CommonOptions) => {
+      const client = await connect()
+      await client.call('pane.resend', { pane, turn })
+      printPane(options, await client.call('pane.get', { pane }))
+    })
+
+  verb(group, 'turns <id>', "list a pane's turns, and how each ended").action(
+    async (pane: string, options: CommonOptions) => {
+      const turns = await (await connectFor(options)).call('pane.turns', { pane })
+      const rows = turns.map(({ turn, at, outcome, prompt }) => [
+        String(turn),
+        new Date(at).toLocaleString(),
+        outcome,
+        cleanTitle(prompt) ?? '-',
+      ])
+      const listed = table([['TURN', 'ENDED', 'OUTCOME', 'PROMPT'], ...rows])
+      print(options, turns, rows.length > 0 ? listed : 'No turn has ended in this pane.')
+    },
+  )
 
   verb(group, 'history <id>', 'list every session that a pane has had').action(
     async (pane: string, options: CommonOptions) => {

@@ -27,7 +27,7 @@ function entry(heading: string, details: (string | null | false)[]): string {
 }
 
 async function checkWithoutHost(): Promise<CheckResult['panes']> {
-  const { panes, remotes } = loadState(paths).state
+  const { panes, ledgers, remotes } = loadState(paths).state
   const records = panes.filter(({ closed }) => !closed || closed.provisional)
   const lastSeen = remotes.flatMap(({ name: host, panes: copies }) =>
     copies.flatMap(({ view: { id, title, agent, readiness }, closed }) => {
@@ -38,7 +38,7 @@ async function checkWithoutHost(): Promise<CheckResult['panes']> {
       return closed ? [] : { id, host, title, agent, ...readiness, warnings }
     }),
   )
-  return [...(await checkRecords(offlineContext(), records)).panes, ...lastSeen]
+  return [...(await checkRecords(offlineContext(), records, ledgers)).panes, ...lastSeen]
 }
 
 export async function check(options: CommonOptions): Promise<CheckResult> {

@@ -16,6 +16,7 @@ import { Asks } from './history/ask'
 import { CopySchedule } from './history/copy-schedule'
 import { History } from './history/history'
 import { SessionNotes } from './history/notes'
+import { TurnKeeper } from './history/turn-keeper'
 import type { Places } from './host/places'
 import type { StateFeed } from './host/state-feed'
 import { Integration } from './launch/integration'
@@ -84,12 +85,17 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
   const parts = await openPaneParts({
     ...{ paths, bundleDir, store, feed, places, log, sources, integration, open },
     putBack: (session) => history.putBack(session),
+    keep: (pane, request) => keeper.keep(pane, request),
   })
+  const copies = new CopySchedule({ panes: open, login, stores, feed, log }, history)
+  const keeper = new TurnKeeper({ stores, login, copies, log })
+  /** Settles once the turns that have ended are on the disk, in stores and in the ledger. */
+  const settleTurns = (pane?: LivePane): Promise<void> =>
+    keeper.settle(pane).then(() => store.synced())
   const { panes, creator, tracker, chores, terminals } = parts
   // The helper then loads while the login's environment is being read.
   if (store.loaded.panes.some(({ launch, closed }) => launch && !closed)) stores.warmUp()
   const asks = new Asks(history)
-  const copySchedule = new CopySchedule({ panes: open, login, stores, feed, log }, history)
   const restorer = new Restorer({ panes, sources, store, feed, places, log }, boot)
   const plannedStop = new PlannedStop({
     panes,
@@ -103,7 +109,7 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
 
   return {
     call: callTo<MachineMethod>({
-      ...paneMethods(panes, creator, store, settings),
+      ...paneMethods(panes, creator, store, settings, settleTurns),
       ...fileMethods(panes, join(paths.home, 'uploads'), { login, settings, log }),
       ...consentMethods(stores, login, () => refreshAgents(agentList)),
       ...gitMethods(paths.approvals, login),
@@ -113,9 +119,11 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
       'restore.dismiss': () => changeReport(feed, { dismissed: true }),
       'restore.check': async () => {
         login.forget()
+        await settleTurns()
         const records = panes.all().map(({ record }) => record)
+        const ledgers = new Map(panes.all().map(({ id, state }) => [id, state.turns]))
         const [check] = await Promise.all([
-          checkRecords(sources, records, ({ id }) => Boolean(panes.get(id)?.agent)),
+          checkRecords(sources, records, ledgers, ({ id }) => Boolean(panes.get(id)?.agent)),
           chores.forecastAll(),
         ])
         return check
@@ -142,7 +150,8 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
       await panes.finishClosing()
       restorer.dispose()
       asks.cancelAll()
-      await copySchedule.stop()
+      copies.stop()
+      await keeper.stop()
       await history.stop()
       await Promise.all([parts.dispose(), stores.dispose()])
     },

@@ -19,7 +19,7 @@ import { Foreground } from './watch/foreground'
 import { PaneChores } from './watch/pane-chores'
 import { terminalEvents } from './watch/terminal-events'
 
-interface Needs extends Pick<PaneSetNeeds, 'open' | 'store' | 'feed' | 'places' | 'log'> {
+interface Needs extends Pick<PaneSetNeeds, 'open' | 'store' | 'feed' | 'places' | 'log' | 'keep'> {
   paths: StatePaths
   bundleDir: string
   sources: FactSources
@@ -87,6 +87,7 @@ export async function openPaneParts(needs: Needs): Promise<PaneParts> {
   }
   const panes = new PaneSet({
     ...{ open, store, feed, places, log },
+    keep: needs.keep,
     screens: new ScrollbackFiles(paths.scrollback),
     runJob: (pane, job) => runJob(jobs, pane, job),
     createTerminal: (pane, saved) =>

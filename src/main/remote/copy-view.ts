@@ -21,7 +21,7 @@ export interface CopyCircumstances {
 function withRestore(pane: Pane, restore: Partial<PaneRestore>): Pane {
   return {
     ...pane,
-    restore: { ...pane.restore, reason: null, warnings: [], actions: [], ...restore },
+    restore: { ...pane.restore, reason: null, warnings: [], missing: [], actions: [], ...restore },
   }
 }
 

@@ -65,15 +65,25 @@ export function paneLabel(state: HostState, paneId: PaneId): string {
 }
 
 /** A pane's status, unless a lost link, a failed restore or an unread answer matters more. */
-export type ShownStatus = PaneStatus | 'finished' | 'trouble' | 'offline'
+export type ShownStatus = PaneStatus | 'finished' | 'failed' | 'partial' | 'trouble' | 'offline'
 
 export function shownStatus({ offline, restore, status, attention }: Pane): ShownStatus {
   if (offline) return 'offline'
-  if (status === 'idle' && attention && restore.state !== 'mismatch') return 'finished'
+  if (status === 'idle' && attention && restore.state !== 'mismatch')
+    return attention.kind === 'failed' ? 'failed' : 'finished'
+  if (status === 'idle' && restore.state === 'partial') return 'partial'
   return restore.state === 'blocked' || restore.state === 'mismatch' ? 'trouble' : status
 }
 
-const BY_URGENCY: ShownStatus[] = ['waiting', 'trouble', 'offline', 'finished', 'working']
+const BY_URGENCY: ShownStatus[] = [
+  'waiting',
+  'trouble',
+  'partial',
+  'failed',
+  'offline',
+  'finished',
+  'working',
+]
 
 /** What a tab or a folded workspace says for its panes. Null when none has anything to say. */
 export function urgentStatus(state: HostState, tabs: Tab[]): ShownStatus | null {

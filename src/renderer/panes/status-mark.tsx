@@ -1,6 +1,7 @@
 import {
   Circle,
   CircleCheckBig,
+  CircleX,
   LoaderCircle,
   type LucideIcon,
   MessageCircleMore,
@@ -16,6 +17,8 @@ const MARKS: Record<ShownStatus, { icon: LucideIcon; words: string }> = {
   working: { icon: LoaderCircle, words: 'Working' },
   waiting: { icon: MessageCircleMore, words: 'Needs you' },
   finished: { icon: CircleCheckBig, words: 'Finished' },
+  failed: { icon: CircleX, words: 'Failed' },
+  partial: { icon: TriangleAlert, words: 'Turns missing' },
   idle: { icon: Circle, words: 'Idle' },
   shell: { icon: Terminal, words: 'Shell' },
   asleep: { icon: Moon, words: 'Asleep' },

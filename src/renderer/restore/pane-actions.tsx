@@ -10,6 +10,7 @@ import { focusTerminalIfFree } from '../terminal/focus'
 import { Button } from '../ui/button'
 import { copyAndSay } from '../ui/clipboard'
 import { openDialog } from '../ui/view-store'
+import { listsMissingTurns } from './missing-turns'
 
 /** A retry that ends as before changes nothing on screen, so it has to say so. */
 async function retry(
@@ -56,6 +57,7 @@ export const PANE_ACTIONS: Record<PaneAction, Action> = {
     run: (pane) => callHost('pane.keepSession', { pane }),
   },
   continue: { label: 'Continue', run: (pane) => callHost('pane.continue', { pane }) },
+  resend: { label: 'Send again', run: (pane) => callHost('pane.resend', { pane }) },
   'run-again': { label: 'Run again', run: (pane) => callHost('pane.runAgain', { pane }) },
   'update-host': {
     label: 'Update host',
@@ -73,7 +75,9 @@ export function PaneActions({
 }): ReactNode {
   const [isBusy, setBusy] = useState(false)
   // A newer host may offer actions that this window does not know.
-  const actions = restore.actions.filter((action) => action in PANE_ACTIONS)
+  const known = restore.actions.filter((action) => action in PANE_ACTIONS)
+  // Where several turns are missing, each has a button of its own.
+  const actions = known.filter((action) => action !== 'resend' || !listsMissingTurns(restore))
   if (actions.length === 0) return null
 
   const run = async (action: PaneAction): Promise<void> => {

@@ -8,6 +8,7 @@ import { Button } from '../ui/button'
 import { Modal } from '../ui/modal'
 import { Remarks } from '../ui/remarks'
 import { closeDialog } from '../ui/view-store'
+import { MissingTurns } from './missing-turns'
 import { PANE_ACTIONS, PaneActions } from './pane-actions'
 import { PaneLink } from './pane-link'
 import { awaitingConsent, isTrouble, outcomeWords, summaryOf } from './wording'
@@ -28,6 +29,7 @@ function OutcomeRow({ reported }: { reported: ReportedPane }): ReactNode {
         </span>
       </div>
       <Remarks message={restore.message} warnings={restore.warnings} />
+      {now && <MissingTurns paneId={reported.id} restore={now} />}
       {now && <PaneActions paneId={reported.id} restore={now} />}
     </li>
   )

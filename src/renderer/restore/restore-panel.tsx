@@ -5,6 +5,7 @@ import { commandLine } from '../base/text'
 import { useHost } from '../host/store'
 import { UpdateProgress } from '../remote/update-progress'
 import { Remarks } from '../ui/remarks'
+import { MissingTurns } from './missing-turns'
 import { PaneActions } from './pane-actions'
 import { isTrouble } from './wording'
 
@@ -30,6 +31,7 @@ export function RestorePanel({ paneId }: { paneId: PaneId }): ReactNode {
     >
       <div className="stack" role="status">
         <Remarks message={restore.message} warnings={restore.warnings} />
+        <MissingTurns paneId={paneId} restore={restore} />
         {restore.reason === 'host-too-old' && <UpdateProgress host={host} />}
         {runAgain && isTrouble(restore) && <code>{commandLine(runAgain)}</code>}
       </div>

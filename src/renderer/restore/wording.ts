@@ -18,6 +18,7 @@ const OUTCOMES: Record<RestoreState, string> = {
   pending: 'Not resumed yet',
   launched: 'Resuming',
   confirmed: 'Restored',
+  partial: 'Turns missing',
   mismatch: 'Different session',
   fresh: 'Nothing to resume',
   blocked: 'Not restored',
@@ -30,7 +31,7 @@ export function outcomeWords({ state, confirmsOnPrompt }: PaneRestore): string {
 }
 
 export function isTrouble({ state }: PaneRestore): boolean {
-  return state === 'blocked' || state === 'mismatch'
+  return state === 'blocked' || state === 'mismatch' || state === 'partial'
 }
 
 /** The panes that had a conversation to bring back. */
@@ -58,10 +59,12 @@ export function summaryOf(report: RestoreReport): string {
   if (sessions.length === 0) return `Restored ${countOf(report.panes.length, 'pane')} ${cause}.`
   const back = sessions.filter(({ restore }) => !isTrouble(restore) && restore.state !== 'pending')
   const cutOff = sessions.filter(({ restore }) => restore.cutOff).length
+  const partial = sessions.filter(({ restore }) => restore.state === 'partial').length
   const unconfirmed = back.filter(({ restore }) => restore.state === 'launched').length
   const asleep = sessions.filter(({ restore }) => restore.actions.includes('resume')).length
   return [
     `Restored ${back.length} of ${countOf(sessions.length, 'session')} ${cause}.`,
+    ...(partial > 0 ? [`${partial} came back with turns missing.`] : []),
     ...(cutOff > 0 ? [`${cutOff} cut off mid-turn.`] : []),
     ...(asleep > 0 ? [`${asleep} asleep.`] : []),
     ...(unconfirmed > 0 ? [`${unconfirmed} not confirmed yet.`] : []),

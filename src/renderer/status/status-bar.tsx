@@ -18,7 +18,11 @@ function focusNextWith(status: ShownStatus): void {
   if (pane) void showPane(pane)
 }
 
-function StatusCount({ status }: { status: 'working' | 'waiting' | 'finished' }): ReactNode {
+function StatusCount({
+  status,
+}: {
+  status: 'working' | 'waiting' | 'failed' | 'finished'
+}): ReactNode {
   const count = useHost(
     (state) => allPanes(state).filter((pane) => shownStatus(pane) === status).length,
   )
@@ -83,6 +87,7 @@ export function StatusBar(): ReactNode {
     <footer className="status-bar" data-area>
       <StatusCount status="working" />
       <StatusCount status="waiting" />
+      <StatusCount status="failed" />
       <StatusCount status="finished" />
       {isAfterPrefix && <span className="chip accent">Prefix</span>}
       <Folder />

@@ -4,6 +4,7 @@
 const REMOTE_FEATURES = {
   'agents.custom.v1': 'take custom agents',
   'git.v1': 'work with Git',
+  'turns.v1': 'keep a ledger of turns',
   'history.read.v1': 'read sessions',
   'history.search.v1': 'search sessions',
   'history.resume.v1': 'resume sessions',

@@ -16,7 +16,7 @@ import {
   word,
 } from './fields'
 import type { MethodRows } from './method-row'
-import { paneSchema, readinessSchema, sessionChangeSchema } from './pane-schemas'
+import { paneSchema, readinessSchema, sessionChangeSchema, turnSchema } from './pane-schemas'
 
 const retryOptions = { cwd: path.optional(), force: z.boolean().optional() }
 const checkedPane = paneSchema
@@ -101,6 +101,14 @@ export const PANE_METHODS = {
     params: ofPane,
     result: listOf(sessionChangeSchema),
   },
+  'pane.turns': {
+    about: 'Lists the turns that have ended in a pane, oldest first, once they are on the disk.',
+    on: 'pane-machine',
+    role: 'watch',
+    needs: 'turns.v1',
+    params: ofPane,
+    result: listOf(turnSchema),
+  },
   'pane.seen': {
     about: 'Notes that the user has looked at a pane.',
     on: 'pane-machine',
@@ -120,6 +128,14 @@ export const PANE_METHODS = {
     on: 'pane-machine',
     role: 'reply',
     params: ofPane,
+    result: nothing,
+  },
+  'pane.resend': {
+    about: "Sends a missing turn's prompt again, by default the first.",
+    on: 'pane-machine',
+    role: 'reply',
+    needs: 'turns.v1',
+    params: ofPane.extend({ turn: z.int().min(1).optional() }),
     result: nothing,
   },
 

@@ -9,6 +9,7 @@ export const RESTORE_STATES = [
   'pending',
   'launched',
   'confirmed',
+  'partial',
   'mismatch',
   'fresh',
   'blocked',
@@ -48,6 +49,8 @@ export const paneActionSchema = z.enum([
   'keep-session',
   /** `pane.continue`: asks an agent that was cut off mid-turn to go on. */
   'continue',
+  /** `pane.resend`: sends the prompt of the first missing turn again. */
+  'resend',
   /** `pane.runAgain`: starts `Pane.runAgain`. */
   'run-again',
   /** `remote.update` for the pane's host. */
@@ -55,6 +58,18 @@ export const paneActionSchema = z.enum([
   /** `pane.dismiss`: clears an offer or a remark, never a record. */
   'dismiss',
 ])
+
+/** A turn that has ended. */
+export const turnSchema = z.object({
+  /** Counts the pane's turns from 1, across all of its sessions. */
+  turn: z.number(),
+  /** With secrets masked. Null when the agent began the turn itself, or does not report prompts. */
+  prompt: textOrNull,
+  outcome: z.enum(TURN_OUTCOMES).catch('finished'),
+  /** When it ended, by its host's clock. */
+  at: z.number(),
+  sessionId: z.string(),
+})
 
 const restoreSchema = z.object({
   state: z.enum(RESTORE_STATES).catch('pending'),
@@ -64,6 +79,8 @@ const restoreSchema = z.object({
   warnings: strings.catch([]),
   /** The agent was in the middle of a turn when it was lost. */
   cutOff: z.boolean().catch(false),
+  /** Turns that the resumed conversation lacks, oldest first. Long prompts are cut. */
+  missing: listOf(turnSchema.extend({ canResend: z.boolean().catch(false) })).catch([]),
   /** The resume command as a user would type it. For copying; it is never run. */
   command: detailOrNull,
   actions: listOf(paneActionSchema).catch([]),
@@ -75,7 +92,7 @@ const restoreSchema = z.object({
 export const readinessSchema = z.object({
   ready: z.boolean(),
   reason: z
-    .enum([...blockedReasonSchema.options, 'unprotected'])
+    .enum([...blockedReasonSchema.options, 'unprotected', 'partial'])
     .nullable()
     .catch(null),
   /** The cause and its fix. */
@@ -103,7 +120,7 @@ export const paneSchema = z.object({
   since: z.number().catch(0),
   /** Set from when its agent ends a turn or asks something, until the user has looked. */
   attention: z
-    .object({ kind: z.enum(['finished', 'waiting']), at: z.number() })
+    .object({ kind: z.enum(['finished', 'failed', 'waiting']), at: z.number() })
     .nullable()
     .catch(null),
   restore: restoreSchema,

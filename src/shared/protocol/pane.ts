@@ -11,6 +11,7 @@ export type RestoreState = PaneRestore['state']
 export type BlockedReason = z.infer<typeof schemas.blockedReasonSchema>
 export type PaneAction = z.infer<typeof schemas.paneActionSchema>
 export type TurnOutcome = (typeof schemas.TURN_OUTCOMES)[number]
+export type Turn = z.infer<typeof schemas.turnSchema>
 export type SessionChange = z.infer<typeof schemas.sessionChangeSchema>
 
 export function needsYou({ status, attention, offline }: Pane): boolean {

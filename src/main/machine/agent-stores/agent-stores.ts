@@ -4,6 +4,7 @@
 import { join } from 'node:path'
 import { keyOf, type SessionKey } from '../../../shared/protocol/history'
 import { messageOf } from '../../../shared/protocol/messages'
+import type { TurnOutcome } from '../../../shared/protocol/pane'
 import type {
   AgentDescriptor,
   AgentStatus,
@@ -16,6 +17,7 @@ import type {
   SessionLookup,
   SessionRef,
   StopMethod,
+  TurnSpan,
 } from '../../agents/descriptor'
 import type { Inspection, OutsideProcess } from '../../agents/history-contract'
 import { homeOf } from '../../agents/kit/environment'
@@ -153,6 +155,18 @@ export class AgentStores {
     return this.laneOf(agent, session, env)
       .then((lane) => this.pool.run(lane, 'observeStatus', request))
       .catch(() => null)
+  }
+
+  /** Null when the store shows no failure or interruption, or does not answer. */
+  async observeOutcome(
+    agent: AgentDescriptor,
+    session: SessionKey,
+    env: Environment,
+    turn: TurnSpan,
+  ): Promise<TurnOutcome | null> {
+    if (!agent.observeOutcome) return null
+    const request = { agent: referenceTo(agent), session, env, turn }
+    return this.pool.run(lookupLane(session), 'observeOutcome', request).catch(() => null)
   }
 
   /** Whether a hook's payload is a side chat's or a subagent's. False if the store does not answer. */

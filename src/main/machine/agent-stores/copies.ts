@@ -3,10 +3,22 @@
 import { rm } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { keyOf, type SessionKey } from '../../../shared/protocol/history'
+import type { Mark } from '../../agents/keeping-contract'
+import { literalKey } from '../store/session-keys'
 import { type CopyAddress, listCopies, type SessionCopy } from './copy-files'
+import type { Kept, Review, Stretch } from './kept-copy'
 import { changeLane, lookupLane, type StorePool } from './lanes'
 
+/** A session that needs its kept copy before it is resumed. */
+export interface Repair extends SessionKey {
+  /** The store lacks the session altogether. */
+  isGone: boolean
+}
+
 export class SessionCopies {
+  /** Sessions whose copies this host has compared with their stores from end to end. */
+  private readonly checkedWhole = new Set<string>()
+
   constructor(
     readonly shelf: string,
     private readonly pool: StorePool,
@@ -23,6 +35,36 @@ export class SessionCopies {
   /** @param from a folder to copy from in place of the session's store */
   make(key: SessionKey, title: string | null, from?: string): Promise<void> {
     return this.pool.run(changeLane(key), 'makeCopy', { ...this.addressOf(key), title, from })
+  }
+
+  /** Has the disk hold the session as its own store has it. */
+  sync(key: SessionKey): Promise<void> {
+    return this.pool.run(lookupLane(key), 'syncSession', { key: keyOf(key) })
+  }
+
+  async keep(key: SessionKey, title: string | null, stretch: Stretch | null): Promise<Kept> {
+    const name = literalKey(key)
+    // A keep that fails may leave anything behind, so the next one checks it all again.
+    const care = this.checkedWhole.delete(name) ? 'quick' : 'whole'
+    const request = { ...this.addressOf(key), title, stretch }
+    const kept = await this.pool.run(changeLane(key), 'keepSession', { ...request, care })
+    if (kept.standing !== 'behind') this.checkedWhole.add(name)
+    return kept
+  }
+
+  review(
+    key: SessionKey,
+    asked: { isGone: boolean; marks: Mark[]; unmarkedSince: number | null },
+  ): Promise<Review> {
+    return this.pool.run(lookupLane(key), 'reviewSession', { ...this.addressOf(key), ...asked })
+  }
+
+  repair({ isGone, ...key }: Repair): Promise<void> {
+    return this.pool.run(changeLane(key), 'repairSession', { ...this.addressOf(key), isGone })
+  }
+
+  isSpare(key: SessionKey): Promise<boolean> {
+    return this.pool.run(changeLane(key), 'isSpare', this.addressOf(key))
   }
 
   putBack(key: SessionKey): Promise<void> {

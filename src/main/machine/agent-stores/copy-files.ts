@@ -19,6 +19,10 @@ const label = z.object({
   id: z.string(),
   title: z.string().nullable(),
   madeAt: z.number(),
+  /** How far a kept copy has got. Copies made by 0.1.0 have no mark. */
+  mark: z.string().optional(),
+  /** When the agent was last seen to have rewritten the session, as for a rewind. */
+  rewrittenAt: z.number().nullish(),
 })
 
 export interface SessionCopy extends z.infer<typeof label> {
@@ -32,14 +36,14 @@ export interface CopyAddress {
   key: SessionKey
 }
 
-function historyOf(agent: string): SessionHistory {
+export function historyOf(agent: string): SessionHistory {
   const history = findAgent(agent)?.history
   if (!history) throw new Error(`This version of Reprise cannot copy sessions of "${agent}".`)
   return history
 }
 
 /** The same for every path to the session's store. */
-function placeOf({ shelf, key }: CopyAddress): string {
+export function placeOf({ shelf, key }: CopyAddress): string {
   return join(shelf, createHash('sha256').update(keyText(key)).digest('hex').slice(0, 24))
 }
 
@@ -56,6 +60,14 @@ export function findCopy(address: CopyAddress): SessionCopy | null {
   return copyAt(placeOf(address))
 }
 
+export function writeLabel(
+  address: CopyAddress,
+  fields: Pick<SessionCopy, 'title' | 'mark' | 'rewrittenAt'>,
+): void {
+  const written = { version: 1, ...keyOf(address.key), madeAt: Date.now(), ...fields }
+  writePrivateFile(join(placeOf(address), 'copy.json'), JSON.stringify(written))
+}
+
 export function makeCopy(
   request: CopyAddress & {
     title: string | null
@@ -65,23 +77,18 @@ export function makeCopy(
 ): void {
   const { key, title, from = key.store } = request
   const place = placeOf(request)
-  const madeAt = Date.now()
   makePrivateFolder(join(place, 'store'))
   historyOf(key.agent).copy({ id: key.id, store: from }, join(place, 'store'))
   // The label comes last, so that a first copy that was cut short does not count as a copy.
-  writePrivateFile(
-    join(place, 'copy.json'),
-    JSON.stringify({ version: 1, ...keyOf(key), title, madeAt }),
-  )
+  writeLabel(request, { title })
 }
 
 export function removeCopy(address: CopyAddress): void {
   rmSync(placeOf(address), { recursive: true, force: true })
 }
 
-export function putCopyBack(address: CopyAddress): void {
+export function putCopyBack(address: CopyAddress, copy = findCopy(address)): void {
   const { key } = address
-  const copy = findCopy(address)
   if (!copy) throw new Error(`There is no copy of session ${key.id}.`)
   // The store may be on a drive that is not mounted, and a new store would lack the agent's config.
   if (!existsSync(key.store)) throw new Error(`${key.store} does not exist.`)

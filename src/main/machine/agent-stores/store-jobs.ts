@@ -3,6 +3,7 @@
 
 import { accessSync, constants, existsSync, statSync } from 'node:fs'
 import { messageOf } from '../../../shared/protocol/messages'
+import type { TurnOutcome } from '../../../shared/protocol/pane'
 import type { CustomAgent } from '../../agents/custom/definition'
 import { customDescriptor } from '../../agents/custom/descriptor'
 import type {
@@ -19,6 +20,7 @@ import type {
   SessionLookup,
   SessionRef,
   StopMethod,
+  TurnSpan,
 } from '../../agents/descriptor'
 import type {
   Inspection,
@@ -40,6 +42,14 @@ import {
   type SessionCopy,
   wasDeleted,
 } from './copy-files'
+import {
+  findKeptCopy,
+  isSpare,
+  keepSession,
+  repairSession,
+  reviewSession,
+  syncSession,
+} from './kept-copy'
 
 /** A descriptor cannot be sent to another process. A helper makes its own from this. */
 export interface AgentReference {
@@ -122,6 +132,14 @@ export const storeJobs = {
   }: InSession<{ since: number }>): AgentStatus | null =>
     descriptorOf(agent).observeStatus?.(session, env, since) ?? null,
 
+  observeOutcome: ({
+    agent,
+    session,
+    env,
+    turn,
+  }: InSession<{ turn: TurnSpan }>): TurnOutcome | null =>
+    descriptorOf(agent).observeOutcome?.(session, env, turn) ?? null,
+
   inspect: async ({
     agent,
     running,
@@ -189,7 +207,7 @@ export const storeJobs = {
     request: ForAgent<CopyAddress & { env: Environment; cwd?: string }>,
   ): Promise<FoundInCopy | null> {
     const { agent, key, env, cwd } = request
-    const copy = existsSync(key.store) && findCopy(request)
+    const copy = existsSync(key.store) && findKeptCopy(request)
     if (!copy || wasDeleted(copy)) return null
     const lookup = await descriptorOf(agent).findSession(
       { id: copy.id, store: copy.folder },
@@ -203,9 +221,14 @@ export const storeJobs = {
 
   findCopy,
   makeCopy,
-  putCopyBack,
+  putCopyBack: (address: CopyAddress): void => putCopyBack(address),
   removeCopy,
   wasDeleted,
+  syncSession,
+  keepSession,
+  reviewSession,
+  repairSession,
+  isSpare,
 }
 
 export type StoreJobs = typeof storeJobs

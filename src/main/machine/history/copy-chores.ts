@@ -2,17 +2,19 @@
 import { keyOf, type SessionKey, TRASH_DAYS } from '../../../shared/protocol/history'
 import { findAgent } from '../../agents/lookup'
 import type { SessionCopies } from '../agent-stores/copies'
+import type { Kept, Stretch } from '../agent-stores/kept-copy'
 import type { FactSources } from '../plan/sources'
 
-/** A transcript that has been emptied is not found, and so never replaces a good copy. */
+/** Null when the store lacks the session. @param stretch where to count turns that have no mark yet */
 export async function keepCopy(
   { stores, login }: Pick<FactSources, 'stores' | 'login'>,
   key: SessionKey,
-): Promise<void> {
+  stretch: Stretch | null = null,
+): Promise<Kept | null> {
   const agent = findAgent(key.agent)
-  if (!agent?.history) return
+  if (!agent?.keeping) return null
   const lookup = await stores.findSessionOrThrow(agent, keyOf(key), await login.base())
-  if (lookup.kind === 'found') await stores.kept.make(key, lookup.title)
+  return lookup.kind === 'found' ? stores.kept.keep(key, lookup.title, stretch) : null
 }
 
 export async function emptyOldTrash(trash: SessionCopies): Promise<void> {

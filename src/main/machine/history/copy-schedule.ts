@@ -1,31 +1,21 @@
-// Some agents delete old transcripts. This keeps a copy of each session that is in a pane or pinned.
+// Keeps a copy of each session that is in a pane or pinned, and tells the user when it cannot.
 
 import { keyOf, type SessionKey } from '../../../shared/protocol/history'
 import { messageOf } from '../../../shared/protocol/messages'
-import type { Pane, PaneId } from '../../../shared/protocol/pane'
-import { findAgent } from '../../agents/lookup'
-import { within } from '../../base/async'
+import type { PaneId } from '../../../shared/protocol/pane'
+import { agentName, findAgent } from '../../agents/lookup'
 import type { Log } from '../../base/log'
 import type { SessionCopy } from '../agent-stores/copy-files'
+import type { Kept, Stretch } from '../agent-stores/kept-copy'
 import type { StateFeed } from '../host/state-feed'
-import type { PaneRecord } from '../store/records'
 import { keyOfRecord, literalKey } from '../store/session-keys'
 import { emptyOldTrash, keepCopy } from './copy-chores'
 import type { History, HistoryContext } from './history'
 
-/** Twice after a turn, since an agent's last write can trail its last hook. */
-const AFTER_TURN_MS = [500, 10_000]
 /** The first round waits until the restore is out of the way. */
 const AFTER_START_MS = 20_000
 const ROUND_MS = 60 * 60 * 1000
-/** After a copy, the next copies wait this many times as long as the copy took. */
-const REST_FACTOR = 20
-/** Allowed for starting a helper, which says nothing of what a copy costs. */
-const START_ALLOWANCE_MS = 1000
-/** Time spent waiting for a store that hung must not put its copies off for long. */
-const MAX_REST_MS = 2 * 60 * 1000
-const STOP_LIMIT_MS = 3000
-const NOTICE = 'kept-copies'
+const FAILURE_NOTICE = 'kept-copies'
 
 interface CopyScheduleNeeds extends Pick<HistoryContext, 'panes' | 'login' | 'stores'> {
   feed: StateFeed
@@ -33,71 +23,84 @@ interface CopyScheduleNeeds extends Pick<HistoryContext, 'panes' | 'login' | 'st
 }
 
 export class CopySchedule {
-  private readonly due = new Map<string, SessionKey>()
-  /** For each pane, its session and whether it was in mid-turn, as last seen. */
-  private readonly seen = new Map<PaneId, string>()
   /** Sessions whose last copy failed. The notice stays up until there are none. */
   private readonly failed = new Set<string>()
-  /** Sessions whose copy is waiting for its turn. A second request adds nothing to the first. */
-  private readonly queued = new Set<string>()
-  private readonly copying = new Set<Promise<void>>()
-  private readonly timers = new Set<NodeJS.Timeout>()
+  /** Sessions that the user has been told are behind their copies. */
+  private readonly behind = new Set<string>()
   private readonly unsubscribe: () => void
-  /** By store: the time before which no copy from it is started. */
-  private readonly restUntil = new Map<string, number>()
+  private timer: NodeJS.Timeout
 
   constructor(
     private readonly host: CopyScheduleNeeds,
     private readonly history: History,
   ) {
     this.unsubscribe = host.feed.subscribe((_seq, event) => {
-      if (event.kind === 'pane') this.paneChanged(event.pane)
-      if (event.kind === 'paneRemoved') this.seen.delete(event.paneId)
+      if (event.kind === 'pane') this.rememberLaunch(event.pane.id)
     })
-    this.after(AFTER_START_MS, () => this.round())
+    this.timer = this.roundAfter(AFTER_START_MS)
   }
 
-  async stop(): Promise<void> {
+  stop(): void {
     this.unsubscribe()
-    for (const timer of this.timers) clearTimeout(timer)
-    await within(STOP_LIMIT_MS, Promise.all([...this.copying, this.copyDue()]), null)
+    clearTimeout(this.timer)
   }
 
-  private paneChanged({ id, status }: Pane): void {
-    const record = this.host.panes.get(id)?.record
-    const key = record && keyOfRecord(record)
-    if (!key) return
-    this.rememberLaunch(key, record)
-    const now = `${record.midTurn} ${literalKey(key)}`
-    const before = this.seen.get(id)
-    this.seen.set(id, now)
-    // A pane that is only being restored has nothing new.
-    if (before === now || record.midTurn || (before === undefined && status === 'asleep')) return
-    this.due.set(literalKey(key), key)
-    const restMs = (this.restUntil.get(key.store) ?? 0) - performance.now()
-    for (const ms of AFTER_TURN_MS) {
-      this.after(Math.max(ms, restMs), () => {
-        if (ms !== AFTER_TURN_MS[0]) this.due.set(literalKey(key), key)
-        return this.copyDue()
-      })
+  /** Never rejects: a failure is shown as a notice. Null when nothing could be copied. */
+  async copy(key: SessionKey, stretch: Stretch | null = null): Promise<Kept | null> {
+    const { feed } = this.host
+    try {
+      const kept = await this.history.inTurn(key, () => keepCopy(this.host, key, stretch))
+      this.failed.delete(literalKey(key))
+      if (this.failed.size === 0) feed.withdraw(FAILURE_NOTICE)
+      if (kept) this.tellOfDamage(key, kept)
+      return kept
+    } catch (error) {
+      this.failed.add(literalKey(key))
+      const message = `Reprise could not keep its copy of session ${key.id}: ${messageOf(error)}`
+      feed.notify({ id: FAILURE_NOTICE, level: 'warning', message, dismissable: true })
+      return null
+    }
+  }
+
+  private tellOfDamage(key: SessionKey, { standing, asideFolder }: Kept): void {
+    const { feed } = this.host
+    const id = `damaged-session-${key.id}`
+    const store = `${agentName(key.agent)}'s store`
+    const tell = (message: string): void =>
+      feed.notify({ id, level: 'warning', message, dismissable: true })
+    if (standing !== 'behind' && this.behind.delete(id)) feed.withdraw(id)
+    if (standing === 'diverged') {
+      tell(
+        `Session ${key.id} has diverged: ${store} and Reprise's copy each have turns that the ` +
+          `other lacks. Both are kept, the copy in ${asideFolder}`,
+      )
+    } else if (standing === 'behind' && !this.behind.has(id)) {
+      this.behind.add(id)
+      tell(
+        `${store} has lost part of session ${key.id}. Reprise's copy still has it, and the next ` +
+          'resume mends it. If it is running, put its pane to sleep and resume it before you go on.',
+      )
     }
   }
 
   /** So that the session can be started the same way once its pane has moved on. */
-  private rememberLaunch(key: SessionKey, { launch, session }: PaneRecord): void {
-    if (!launch || !session) return
-    const ran = { launch, bypassesPermissions: session.bypassesPermissions }
+  private rememberLaunch(paneId: PaneId): void {
+    const record = this.host.panes.get(paneId)?.record
+    const key = record && keyOfRecord(record)
+    if (!key || !record.launch || !record.session) return
+    const ran = { launch: record.launch, bypassesPermissions: record.session.bypassesPermissions }
     this.history
       .note(key, { ran }, 'written')
       .catch((error: unknown) => this.host.log(`A launch was not noted: ${messageOf(error)}`))
   }
 
-  private after(ms: number, job: () => Promise<void>): void {
-    const timer = setTimeout(() => {
-      this.timers.delete(timer)
-      job().catch((error: unknown) => this.host.log(`Keeping copies failed: ${messageOf(error)}`))
+  private roundAfter(ms: number): NodeJS.Timeout {
+    return setTimeout(() => {
+      this.timer = this.roundAfter(ROUND_MS)
+      this.round().catch((error: unknown) =>
+        this.host.log(`Keeping copies failed: ${messageOf(error)}`),
+      )
     }, ms).unref()
-    this.timers.add(timer)
   }
 
   private wanted(): SessionKey[] {
@@ -106,65 +109,30 @@ export class CopySchedule {
     return [...inPanes, ...pinned].map(keyOf)
   }
 
-  /** The copies do not wait for each other here, so a store that hangs holds up no other store. */
-  private async copyDue(): Promise<void> {
-    const started = [...this.due.values()].map((key) => this.copy(key))
-    this.due.clear()
-    for (const copying of started) {
-      this.copying.add(copying)
-      void copying.then(() => this.copying.delete(copying))
-    }
-    await Promise.all(started)
-  }
-
-  /** Never rejects. A copy that fails is shown as a notice, and is due again. */
-  private async copy(key: SessionKey): Promise<void> {
-    const { feed } = this.host
-    const name = literalKey(key)
-    if (this.queued.has(name)) return
-    this.queued.add(name)
-    try {
-      await this.history.inTurn(key, async () => {
-        this.queued.delete(name)
-        const startedAt = performance.now()
-        await keepCopy(this.host, key)
-        const tookMs = Math.max(0, performance.now() - startedAt - START_ALLOWANCE_MS)
-        this.restUntil.set(
-          key.store,
-          performance.now() + Math.min(REST_FACTOR * tookMs, MAX_REST_MS),
-        )
-      })
-      this.failed.delete(name)
-      if (this.failed.size === 0) feed.withdraw(NOTICE)
-    } catch (error) {
-      this.queued.delete(name)
-      this.failed.add(name)
-      this.due.set(name, key)
-      const message = `Reprise could not keep its copy of session ${key.id}: ${messageOf(error)}`
-      feed.notify({ id: NOTICE, level: 'warning', message, dismissable: true })
-    }
-  }
-
   /** Brings every copy up to date, and drops the copies that are no longer needed. */
   private async round(): Promise<void> {
-    this.after(ROUND_MS, () => this.round())
     const { kept, trash } = this.host.stores
-    for (const key of this.wanted()) this.due.set(literalKey(key), key)
-    await this.copyDue()
+    // One at a time in each store, so that a turn's own copy never queues behind the whole round.
+    const byStore = Map.groupBy(this.wanted(), ({ store }) => store).values()
+    await Promise.all(
+      byStore.map(async (keys) => {
+        for (const key of keys) await this.copy(key)
+      }),
+    )
     await emptyOldTrash(trash)
     await Promise.all(
       kept.list().map((copy) => this.history.inTurn(copy, () => this.dropIfSpare(copy))),
     )
   }
 
-  /** A copy whose original has been lost always stays. */
+  /** A copy that has anything which the store has lost always stays. */
   private async dropIfSpare(copy: SessionCopy): Promise<void> {
     const { stores, login } = this.host
     const agent = findAgent(copy.agent)
     const lookup = agent && (await stores.findSession(agent, keyOf(copy), await login.base()))
     // Stores are not compared, since a pane may reach the same store by another path.
     const isWanted = this.wanted().some((key) => key.agent === copy.agent && key.id === copy.id)
-    const isSpare = lookup?.kind === 'found' && !isWanted
+    const isSpare = lookup?.kind === 'found' && !isWanted && (await stores.kept.isSpare(copy))
     if (isSpare || (lookup?.kind === 'missing' && (await stores.kept.wasDeleted(copy))))
       await stores.kept.discard(copy)
   }

@@ -13,6 +13,7 @@ import type { Params } from '../../../shared/protocol/methods'
 import type { PaneId } from '../../../shared/protocol/pane'
 import { SerialQueue } from '../../base/async'
 import type { StatePaths } from '../../platform/paths'
+import type { Repair } from '../agent-stores/copies'
 import { NoAnswerError } from '../agent-stores/helpers/helper-pool'
 import { nameOfStore } from '../agent-stores/lanes'
 import type { LivePane } from '../pane/live-pane'
@@ -80,8 +81,9 @@ export class History {
     return queue.run(change)
   }
 
-  putBack(key: SessionKey): Promise<void> {
-    return this.inTurn(key, () => this.context.stores.kept.putBack(key))
+  /** Has the kept copy give the agent's store what that has lost. */
+  putBack(repair: Repair): Promise<void> {
+    return this.inTurn(repair, () => this.context.stores.kept.repair(repair))
   }
 
   /** The notes for each id that the conversation has had, oldest first. */

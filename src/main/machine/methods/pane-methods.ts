@@ -5,8 +5,9 @@ import { requireFolder } from '../../platform/folders'
 import type { PaneCreator } from '../pane/create-pane'
 import type { LivePane } from '../pane/live-pane'
 import type { PaneSet } from '../pane/pane-set'
-import { continueTurn, sendText } from '../pane/send'
+import { continueTurn, resendTurn, sendText } from '../pane/send'
 import type { PaneEvent } from '../pane/state/events'
+import { turnView } from '../pane/state/view'
 import type { ReadSettings } from '../settings/machine-settings'
 import type { Store } from '../store/store'
 
@@ -20,6 +21,8 @@ type PaneMethod = `pane.${
   | 'send'
   | 'read'
   | 'history'
+  | 'turns'
+  | 'resend'
   | 'retry'
   | 'sleep'
   | 'startFresh'
@@ -33,6 +36,7 @@ export function paneMethods(
   creator: PaneCreator,
   store: Pick<Store, 'sessionHistory'>,
   settings: ReadSettings,
+  settleTurns: (pane: LivePane) => Promise<void>,
 ): Handlers<PaneMethod> {
   const tell = (pane: string, event: PaneEvent): void => void panes.find(pane).dispatch(event)
   const viewAfter = async (pane: LivePane, task: Parameters<LivePane['run']>[0]): Promise<Pane> => {
@@ -44,6 +48,16 @@ export function paneMethods(
     'pane.fork': async (request) => (await creator.fork(request)).view,
     'pane.read': ({ pane, lines }) => panes.find(pane).terminal.read(lines),
     'pane.history': ({ pane }) => store.sessionHistory(panes.find(pane).id),
+    'pane.turns': async ({ pane: name }) => {
+      const pane = panes.find(name)
+      // What ends during the wait may not be on the disk yet.
+      const last = pane.state.turns.findLast(({ endedAt }) => endedAt !== null)?.number ?? 0
+      await settleTurns(pane)
+      return pane.state.turns
+        .filter(({ number, endedAt }) => number <= last && endedAt !== null)
+        .map(turnView)
+    },
+    'pane.resend': ({ pane, turn }) => resendTurn(panes.find(pane), turn),
     'pane.send': ({ pane, text, enter = false }) => sendText(panes.find(pane), text, enter),
     'pane.continue': ({ pane }) => continueTurn(panes.find(pane)),
     'pane.close': ({ pane }) => panes.close(panes.find(pane)),

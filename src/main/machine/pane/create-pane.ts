@@ -52,7 +52,10 @@ export class PaneCreator {
       throw new HostError('invalid', 'That pane has no conversation to fork yet.')
     const { descriptor, invocation, session, putBack } = planned
     if (putBack)
-      throw new HostError('failed', 'Its session has gone from the store. Resume it first.')
+      throw new HostError(
+        'failed',
+        'Its store has lost some or all of the session. Resume it first.',
+      )
     // The plan has already dropped a bypass flag that may not stay, and the copy must not regain it.
     const forked = await this.sources.stores.fork(descriptor, {
       ...invocation,

@@ -1,8 +1,8 @@
 // The slow work that a pane's operations wait for. Each job looks or acts, and decides nothing.
-import type { SessionKey } from '../../../shared/protocol/history'
 import { HostError } from '../../../shared/protocol/messages'
 import { processTable, processTree } from '../../platform/processes'
 import { programName } from '../../platform/programs'
+import type { Repair } from '../agent-stores/copies'
 import { endProcesses, graceFromNow, requireExit } from '../launch/end-processes'
 import type { ProcessStart, ProcessStarts } from '../launch/process-starts'
 import { commandOfProcess } from '../launch/shells'
@@ -21,8 +21,8 @@ export interface JobNeeds {
   starts: ProcessStarts
   /** Settles once every hook that has reached the host is in the pane's record. */
   catchUp(pane: LivePane): Promise<void>
-  /** Puts Reprise's copy of a session back into the agent's store. */
-  putBack(session: SessionKey): Promise<void>
+  /** Gives the agent's store what it has lost of a session, from Reprise's copy. */
+  putBack(session: Repair): Promise<void>
 }
 
 async function requireIdle(child: Child): Promise<void> {
@@ -42,9 +42,9 @@ async function makePlan(
   pane: LivePane,
   request: JobOf<'plan'>,
 ): Promise<void> {
-  const { record, force, job } = request
+  const { record, ledger, force, job } = request
   if (request.rereadLogin) sources.login.forget()
-  const facts = await gatherFacts(sources, record, { force })
+  const facts = await gatherFacts(sources, record, { force, ledger })
   if (facts.agent) {
     const outside = await holderOutside(sources.stores, panes, facts.agent, pane)
     // No waiting from here until the pane has reserved the session, or two panes could both find it free.

@@ -4,8 +4,9 @@ import { processTable } from '../../platform/processes'
 import type { ProcessStart } from '../launch/process-starts'
 import type { PaneRecord } from '../store/records'
 import type { Store } from '../store/store'
+import type { Ledger } from '../store/turns'
 import type { PaneTerminal } from '../terminal/contract'
-import type { Effect, Job, StoreEffect } from './state/effects'
+import type { Effect, Job, KeepEffect, StoreEffect } from './state/effects'
 import type { Operation, PaneEvent } from './state/events'
 import {
   type ActiveAgent,
@@ -21,10 +22,11 @@ export type SlowJob = Exclude<Job, { kind: 'spawn' }> & { job: number }
 
 /** What a pane's effects act on, besides its own terminal. */
 export interface PaneWorld {
-  store: Pick<Store, 'stagePane' | 'stageSessionChange' | 'commit'>
+  store: Pick<Store, 'stagePane' | 'stageSessionChange' | 'stageTurn' | 'commit'>
   createTerminal(pane: LivePane): PaneTerminal
   /** Dispatches the job's result, unless it rejects. */
   runJob(pane: LivePane, job: SlowJob): Promise<void>
+  keep(pane: LivePane, request: KeepEffect): void
   show(view: Pane): void
   hide(pane: LivePane): void
   log(message: string): void
@@ -46,8 +48,9 @@ export class LivePane {
     record: PaneRecord,
     outcome: Outcome,
     private readonly world: PaneWorld,
+    turns: Ledger = [],
   ) {
-    this.#state = initialState(record, outcome, Date.now())
+    this.#state = initialState(record, outcome, Date.now(), turns)
     this.terminal = world.createTerminal(this)
   }
 
@@ -144,9 +147,10 @@ export class LivePane {
     return request.promise.finally(() => this.#requests.delete(ticket))
   }
 
-  private store({ record, sessionChanges, durability }: StoreEffect): boolean {
+  private store({ record, sessionChanges, turns, durability }: StoreEffect): boolean {
     const { store } = this.world
     for (const change of sessionChanges) store.stageSessionChange(change)
+    for (const turn of turns) store.stageTurn(this.id, turn)
     if (record) store.stagePane(record)
     return store.commit(durability)
   }
@@ -166,6 +170,9 @@ export class LivePane {
         break
       case 'identify':
         this.#identified = this.identify(effect.pid).catch(logFailure)
+        break
+      case 'keep':
+        this.world.keep(this, effect)
         break
       case 'later':
         setTimeout(() => this.dispatch(effect.event), effect.ms).unref()

@@ -10,6 +10,7 @@ import { folderOf, titleOf } from '../store/record-labels'
 import type { PaneRecord } from '../store/records'
 import type { ScrollbackFiles } from '../store/scrollback'
 import type { Store } from '../store/store'
+import type { Ledger } from '../store/turns'
 import type { PaneTerminal } from '../terminal/contract'
 import { LivePane, type PaneWorld } from './live-pane'
 import { OUTLIVE_MS } from './state/exits'
@@ -28,6 +29,7 @@ export interface PaneSetNeeds {
   log: Log
   createTerminal(pane: LivePane, savedScreen: Uint8Array | undefined): PaneTerminal
   runJob: PaneWorld['runJob']
+  keep: PaneWorld['keep']
 }
 
 function storedPane(record: PaneRecord): StoredPane {
@@ -40,15 +42,19 @@ export class PaneSet {
   private closedElsewhere: ClosedPane[] = []
   private readonly closing = new Map<PaneId, Promise<void>>()
   private readonly saving = new Map<PaneId, Promise<void>>()
+  /** The turns of panes that are not open. */
+  private readonly ledgers: Map<PaneId, Ledger>
   private readonly world: PaneWorld
   private stopping = false
 
   constructor(private readonly needs: PaneSetNeeds) {
-    const { store, feed, screens, log, runJob } = needs
+    const { store, feed, screens, log, runJob, keep } = needs
+    this.ledgers = new Map(store.loaded.ledgers)
     this.world = {
       store,
       log,
       runJob,
+      keep,
       createTerminal: (pane) => needs.createTerminal(pane, screens.read(pane.id)),
       show: (view) => feed.setPane(view),
       hide: (pane) => {
@@ -132,6 +138,7 @@ export class PaneSet {
     pane.dispatch({ kind: 'closed', closed: { at, provisional, place: places.take(pane.id) } })
     const { record } = pane
     open.delete(pane.id)
+    this.ledgers.set(pane.id, pane.state.turns)
     this.remember(record)
     places.commit()
     // In this order, or a client that keeps a copy would take the pane for lost.
@@ -189,7 +196,8 @@ export class PaneSet {
 
   private open(record: PaneRecord, outcome: Outcome): LivePane {
     const { open, store, feed } = this.needs
-    const pane = new LivePane(record, outcome, this.world)
+    const pane = new LivePane(record, outcome, this.world, this.ledgers.get(record.id))
+    this.ledgers.delete(pane.id)
     open.set(pane.id, pane)
     store.stagePane(record)
     feed.setPane(pane.view)
@@ -203,6 +211,7 @@ export class PaneSet {
     while (this.closed.length > CLOSED_PANES_KEPT && !this.closed[0]?.closed?.provisional) {
       const { id } = this.closed.shift() ?? record
       store.stagePaneRemoval(id)
+      this.ledgers.delete(id)
       void Promise.resolve(this.closing.get(id))
         .finally(() => screens.remove(id))
         .catch(() => {})

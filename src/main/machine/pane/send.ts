@@ -4,13 +4,18 @@ import { HostError } from '../../../shared/protocol/messages'
 import { pollUntil } from '../../base/async'
 import { undoSuspend } from './job-control'
 import type { LivePane } from './live-pane'
+import { missingOf } from './state/ledger'
 
 /** Agents' editors take an Enter that arrives together with text as part of a paste. */
 const ENTER_GAP_MS = 400
 const ECHO_LIMIT_MS = 3000
 const START_LIMIT_MS = 60_000
+const DELIVERY_LIMIT_MS = 20_000
 
 const CONTINUE_PROMPT = 'You were interrupted. Continue from where you left off.'
+
+/** Panes that are being sent a prompt again. A second click must not send it twice. */
+const resending = new WeakSet<LivePane>()
 
 export async function sendText(pane: LivePane, text: string, enter: boolean): Promise<void> {
   // A pane between two processes is about to have one.
@@ -34,13 +39,55 @@ export async function sendText(pane: LivePane, text: string, enter: boolean): Pr
   pane.terminal.type('\r')
 }
 
+function requireIdleAgent(pane: LivePane): void {
+  if (pane.agent?.status !== 'idle' || pane.state.outcome.state === 'mismatch') {
+    throw new HostError('failed', 'The agent is not waiting for a prompt. Look at its pane first.')
+  }
+}
+
 /** Asks an agent that was cut off in mid-turn to go on. */
 export async function continueTurn(pane: LivePane): Promise<void> {
   await pollUntil(() => pane.agent?.status !== 'starting', START_LIMIT_MS)
   if (!pane.record.cutOff) return
-  if (pane.agent?.status !== 'idle' || pane.state.outcome.state === 'mismatch') {
-    throw new HostError('failed', 'The agent is not waiting for a prompt. Look at its pane first.')
-  }
+  requireIdleAgent(pane)
   pane.dispatch({ kind: 'turn-continued' })
   await sendText(pane, CONTINUE_PROMPT, true)
+}
+
+/** Sends the prompt of a missing turn again, by default that of the first which can be sent. */
+export async function resendTurn(pane: LivePane, number: number | undefined): Promise<void> {
+  await pollUntil(() => pane.agent?.status !== 'starting', START_LIMIT_MS)
+  const missing = missingOf(pane.state)
+  const turn =
+    number === undefined
+      ? (missing.find(({ isPromptWhole }) => isPromptWhole) ?? missing[0])
+      : missing.find((one) => one.number === number)
+  if (!turn) {
+    const which = number === undefined ? 'No turn of that pane is' : `Turn ${number} is not`
+    throw new HostError('not-found', `${which} missing.`)
+  }
+  if (!turn.prompt || !turn.isPromptWhole) {
+    const why = turn.prompt ? 'seemed to hold a secret, or was very long' : 'was never reported'
+    const message = `The prompt of turn ${turn.number} ${why}, so Reprise does not have all of it.`
+    throw new HostError('failed', `${message} Type it again.`)
+  }
+  requireIdleAgent(pane)
+  if (pane.agent?.typing.line) {
+    throw new HostError('failed', 'Something is typed in that pane. Send or clear it first.')
+  }
+  if (resending.has(pane)) throw new HostError('failed', 'A prompt is already being sent again.')
+
+  const latest = (): number | undefined => pane.state.turns.at(-1)?.number
+  const before = latest()
+  resending.add(pane)
+  try {
+    // Typed, a tab or an escape would be a key. Text of several lines is pasted, tabs and all.
+    const keys = turn.prompt.includes('\n') ? /[^\P{Cc}\n\t]/gu : /\p{Cc}/gu
+    await sendText(pane, turn.prompt.replaceAll(keys, ' '), true)
+    if (!(await pollUntil(() => latest() !== before, DELIVERY_LIMIT_MS)))
+      throw new HostError('failed', 'The agent has not taken the prompt. Look at its pane.')
+  } finally {
+    resending.delete(pane)
+  }
+  pane.dispatch({ kind: 'turn-resent', turn: turn.number })
 }

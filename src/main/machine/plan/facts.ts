@@ -1,5 +1,6 @@
 // Looks at the machine on behalf of the plan. It reads, and changes nothing.
 
+import { messageOf } from '../../../shared/protocol/messages'
 import type { Environment } from '../../agents/descriptor'
 import { findAgent } from '../../agents/lookup'
 import { folderProblem } from '../../platform/folders'
@@ -9,8 +10,11 @@ import { definitionProblem } from '../settings/unusable-entries'
 import { folderOf } from '../store/record-labels'
 import type { PaneRecord } from '../store/records'
 import { keyOfRecord } from '../store/session-keys'
-import { type Facts, resumeRequestOf } from './plan'
+import type { Ledger } from '../store/turns'
+import { isUnsaved } from './owed-turns'
+import { type AgentFacts, type Facts, resumeRequestOf } from './plan'
 import type { FactSources } from './sources'
+import { gatherTurnFacts } from './turn-facts'
 
 export interface FactOptions {
   force?: boolean
@@ -20,13 +24,15 @@ export interface FactOptions {
   anyFolder?: boolean
   /** Variables to add to the login's. */
   env?: Environment
+  /** The pane's turns. A forecast without them does not read the transcript through. */
+  ledger?: Ledger
 }
 
 /** Leaves `holder` empty: after a reboot nothing has the session, so only a launch asks. */
 export async function gatherFacts(
   context: FactSources,
   record: PaneRecord,
-  { force = false, forecast = false, anyFolder = false, env: added }: FactOptions,
+  { force = false, forecast = false, anyFolder = false, env: added, ledger }: FactOptions,
 ): Promise<Facts> {
   const { launch, session } = record
   const problem = await folderProblem(folderOf(record))
@@ -50,7 +56,17 @@ export async function gatherFacts(
   const lookup = session && (await context.stores.findSession(descriptor, session, env, cwd))
   const key = lookup?.kind === 'missing' ? keyOfRecord(record) : null
   const kept = key && (await context.stores.findInCopy(descriptor, key, env, cwd))
-  const found = kept?.lookup ?? lookup
+  let found = kept?.lookup ?? lookup
+  let turns: AgentFacts['turns']
+  const store = found?.kind === 'found' && (session?.store ?? found.session.store)
+  if (store && session && descriptor.keeping && (kept || ledger || !forecast)) {
+    const owed = { agent: descriptor.id, store, id: session.id }
+    try {
+      turns = await gatherTurnFacts(context.stores.kept, owed, ledger ?? [], Boolean(kept))
+    } catch (error) {
+      found = { kind: 'unreadable', cause: messageOf(error) }
+    }
+  }
   const { keepPermissionBypass } = settings
   const agent = {
     descriptor,
@@ -58,7 +74,8 @@ export async function gatherFacts(
     programFound: Boolean(program),
     lookup: found,
     session: found?.kind === 'found' ? found.session : found?.kind === 'unchecked' ? session : null,
-    copy: kept?.copy,
+    turns,
+    isUnsaved: isUnsaved(record, ledger ?? []),
     holder: null,
     keepPermissionBypass,
   }

@@ -1,7 +1,6 @@
 // What to do with a record, given the facts. Pure: restore, retry and check all decide here.
 
 import { basename } from 'node:path'
-import type { SessionKey } from '../../../shared/protocol/history'
 import type { BlockedReason } from '../../../shared/protocol/pane'
 import type {
   AgentDescriptor,
@@ -13,9 +12,12 @@ import type {
 } from '../../agents/descriptor'
 import { fingerprint, SECRET_MASK } from '../../base/secrets'
 import { cleanTitle } from '../../base/titles'
+import type { Repair } from '../agent-stores/copies'
 import { applyDifference } from '../environment/variables'
 import type { Intent } from '../launch/intent'
 import type { Launch, PaneRecord, Session } from '../store/records'
+import type { StoredTurn } from '../store/turns'
+import { needsRepair, type TurnFacts, turnWarnings } from './turn-facts'
 
 export interface AgentFacts {
   descriptor: AgentDescriptor
@@ -25,8 +27,10 @@ export interface AgentFacts {
   lookup: SessionLookup | null
   /** The session that a launch would open, unless it is known to be missing. */
   session: SessionRef | null
-  /** Set when `lookup` found the session only in Reprise's copy. */
-  copy?: SessionKey & { madeAt: number }
+  /** How the store stands to Reprise's copy and the pane's ledger. Absent when that was not asked. */
+  turns?: TurnFacts
+  /** The store was never seen to hold any of the session's turns. */
+  isUnsaved?: boolean
   /** What has the session open now, worded to follow "open in". */
   holder: string | null
   keepPermissionBypass: boolean
@@ -50,8 +54,10 @@ export interface LaunchPlan {
   invocation: Invocation
   /** The conversation's tip; null when the agent starts anew. */
   session: Session | null
-  /** A copy to put back into the agent's store first. */
-  putBack?: SessionKey
+  /** Set when the store first needs something from Reprise's copy. */
+  putBack?: Repair
+  /** The ledger's turns that the resumed conversation will lack. */
+  missing: StoredTurn[]
   warnings: string[]
 }
 
@@ -156,7 +162,10 @@ function sessionRefusal(record: PaneRecord, launch: Launch, facts: AgentFacts): 
     return ['session-missing', `${which} could not be looked up: ${lookup.cause}`]
   }
   if (lookup?.kind === 'missing' && record.session?.hadTurn) {
-    return ['session-missing', `${which} is not in ${lookup.searched}. Put it back and retry.`]
+    const fix = facts.isUnsaved
+      ? 'It had only just begun, and may never have been saved. Start fresh, and send its prompt again.'
+      : 'Put it back and retry.'
+    return ['session-missing', `${which} is not in ${lookup.searched}. ${fix}`]
   }
   return holder ? ['in-use', `${which} is open in ${holder}. Quit it there and retry.`] : null
 }
@@ -216,14 +225,11 @@ function planAgent(record: PaneRecord, launch: Launch, facts: Facts, agent: Agen
     warnings.push(
       `${name} last ran without hooks, so a later conversation may have been missed. Look in History.`,
     )
-  const { copy } = agent
-  if (copy) {
-    const made = new Date(copy.madeAt).toLocaleString()
-    warnings.push(
-      `The session had gone from ${name}'s store, so Reprise's copy from ${made} is put back.`,
-    )
-  }
-  return { kind: 'launch', descriptor, invocation, session, putBack: copy, warnings }
+  const { turns } = agent
+  if (turns) warnings.push(...turnWarnings(name, turns))
+  const putBack = turns && needsRepair(turns) ? { ...turns.key, isGone: turns.isGone } : undefined
+  const missing = turns?.missing ?? []
+  return { kind: 'launch', descriptor, invocation, session, putBack, missing, warnings }
 }
 
 export function plan(record: PaneRecord, facts: Facts): Plan {

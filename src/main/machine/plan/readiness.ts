@@ -7,9 +7,11 @@ import { maskArguments } from '../../base/secrets'
 import { gatewayOf } from '../launch/gateways'
 import { titleOf } from '../store/record-labels'
 import type { PaneRecord, Run } from '../store/records'
+import type { Ledger, Ledgers } from '../store/turns'
 import { gatherFacts } from './facts'
 import { argvOf, type Plan, plan } from './plan'
 import type { FactSources } from './sources'
+import { hadEnded, nameTurns } from './turn-facts'
 
 export const READY: PaneReadiness = {
   ready: true,
@@ -42,11 +44,21 @@ export function readinessOf(record: PaneRecord, planned: Plan, run: Run | null):
     const message = 'The conversation on screen is not the recorded one. Keep it, or retry.'
     return { ...shown, ready: false, reason: 'unprotected', message }
   }
-  return { ...shown, warnings }
+  const missing = planned.kind === 'launch' ? planned.missing.filter(hadEnded) : []
+  const message = `The conversation would come back without ${nameTurns(missing)}.`
+  // Turns that an earlier resume already lacked are no worse off after another.
+  if (missing.some(({ debt }) => debt === 'owed'))
+    return { ...shown, ready: false, reason: 'partial', message, warnings }
+  return { ...shown, warnings: missing.length > 0 ? [...warnings, message] : warnings }
 }
 
-export async function forecast(context: FactSources, record: PaneRecord): Promise<Plan> {
-  const planned = plan(record, await gatherFacts(context, record, { forecast: true }))
+/** @param ledger the pane's turns, for a forecast that reads the transcript through */
+export async function forecast(
+  context: FactSources,
+  record: PaneRecord,
+  ledger?: Ledger,
+): Promise<Plan> {
+  const planned = plan(record, await gatherFacts(context, record, { forecast: true, ledger }))
   if (planned.kind !== 'launch') return planned
   // Only a warning: a desktop session or a service may well hand Reprise the same key next time.
   const { env } = planned.invocation
@@ -65,6 +77,7 @@ export async function forecast(context: FactSources, record: PaneRecord): Promis
 export async function checkRecords(
   context: FactSources,
   records: PaneRecord[],
+  ledgers: Ledgers,
   isRunning: (record: PaneRecord) => boolean = () => false,
 ): Promise<CheckResult> {
   const panes = await Promise.all(
@@ -75,7 +88,7 @@ export async function checkRecords(
       agent: record.launch?.agent ?? null,
       ...readinessOf(
         record,
-        await forecast(context, record),
+        await forecast(context, record, ledgers.get(record.id) ?? []),
         isRunning(record) ? record.run : null,
       ),
     })),

@@ -12,6 +12,7 @@ import { MIGRATIONS, migrate, versionOf } from './migrations'
 import { hostMarkSchema, paneRecordSchema, sessionNoteSchema } from './records'
 import { storedRemoteSchema } from './stored-remote'
 import { EMPTY_STATE, type StoredState } from './stored-state'
+import { addTurnsTable, readLedgers } from './turns'
 
 class NewerDatabaseError extends Error {}
 
@@ -34,6 +35,7 @@ function readState(database: Database.Database): StoredState {
     mark: hostMarkSchema.nullable().parse(meta('mark')),
     layout: layoutSchema.parse(meta('layout') ?? EMPTY_STATE.layout),
     panes: records.all().map((record) => paneRecordSchema.parse(JSON.parse(record))),
+    ledgers: readLedgers(database),
   }
 }
 
@@ -62,6 +64,7 @@ function readCopy(file: string, paths: StatePaths): StoredState | string {
     }
     if (database.pragma('integrity_check(1)', { simple: true }) !== 'ok') return 'it is corrupt'
     migrate(database, () => {})
+    addTurnsTable(database)
     return readState(database)
   } catch (error) {
     if (!isDamage(error)) throw error

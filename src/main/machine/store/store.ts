@@ -8,6 +8,7 @@ import { makePrivateFolder } from '../../base/files'
 import type { StatePaths } from '../../platform/paths'
 import { copyDatabase, rollBackups } from './backups'
 import { type LoadedState, loadState } from './load'
+import { LogSync } from './log-sync'
 import { migrate } from './migrations'
 import type { HostMark, PaneRecord, SessionNote } from './records'
 import {
@@ -18,8 +19,9 @@ import {
 } from './session-changes'
 import type { StoredRemote } from './stored-remote'
 import type { StoredState } from './stored-state'
+import { addTurnsTable, pruneTurns, putTurn, type StoredTurn } from './turns'
 
-/** `synced` survives a power cut; `written` survives a crash of the host and costs no wait. */
+/** `synced` survives a power cut at once. `written` costs no wait, and is synced a moment later. */
 export type Durability = 'synced' | 'written'
 
 export interface StoreEvents {
@@ -45,6 +47,8 @@ export class Store {
   private readonly meta = new Map<string, unknown>()
   private sessionChanges: SessionChange[] = []
   private notes: SessionNote[] = []
+  private turns: [PaneId, StoredTurn][] = []
+  private readonly logSync: LogSync
   private retryTimer?: NodeJS.Timeout
   private backupTimer?: NodeJS.Timeout
   private closed = false
@@ -57,6 +61,10 @@ export class Store {
     this.loaded = state
     this.damage = damage
     this.revision = state.revision
+    this.logSync = new LogSync(`${paths.database}-wal`, (error) => {
+      // With no connection there is no log: SQLite has moved it into the database, synced.
+      if (this.database) this.tryAgainLater(error)
+    })
   }
 
   stagePane(record: PaneRecord): void {
@@ -87,6 +95,15 @@ export class Store {
     this.notes.push(note)
   }
 
+  stageTurn(paneId: PaneId, turn: StoredTurn): void {
+    this.turns.push([paneId, turn])
+  }
+
+  /** Settles once every commit so far would survive a power cut, or the user has been told. */
+  synced(): Promise<void> {
+    return this.logSync.flush()
+  }
+
   /** False when the disk refused; the user has then been told. */
   commit(durability: Durability): boolean {
     const staged =
@@ -94,8 +111,9 @@ export class Store {
       this.remotes.size +
       this.meta.size +
       this.sessionChanges.length +
-      this.notes.length
-    if (staged === 0) return true
+      this.notes.length +
+      this.turns.length
+    if (staged === 0 && !this.retryTimer) return true
     if (this.closed) return false
     const wasFailing = this.retryTimer !== undefined
     clearTimeout(this.retryTimer)
@@ -103,15 +121,14 @@ export class Store {
     try {
       this.write(wasFailing ? 'synced' : durability)
     } catch (error) {
-      this.events.writeProblem(messageOf(error))
-      // A connection made while the disk was read-only would stay so.
-      this.disconnect()
-      this.retryTimer = setTimeout(() => this.commit('synced'), RETRY_MS)
+      this.tryAgainLater(error)
       return false
     }
     if (wasFailing) this.events.writeProblem(null)
     if (durability === 'synced') {
       this.backupTimer ??= setTimeout(() => this.backUp(), BACKUP_DELAY_MS)
+    } else {
+      this.logSync.soon()
     }
     return true
   }
@@ -128,6 +145,13 @@ export class Store {
     this.closed = true
     clearTimeout(this.retryTimer)
     this.disconnect()
+  }
+
+  private tryAgainLater(error: unknown): void {
+    this.events.writeProblem(messageOf(error))
+    // A connection made while the disk was read-only would stay so.
+    this.disconnect()
+    this.retryTimer ??= setTimeout(() => this.commit('synced'), RETRY_MS)
   }
 
   private write(durability: Durability): void {
@@ -156,7 +180,11 @@ export class Store {
         else removePane.run(id)
       }
       const removesPane = this.panes.values().some((record) => record === null)
-      if (isFirstWrite || removesPane) pruneSessionChanges(database)
+      for (const [paneId, turn] of this.turns) putTurn(database, paneId, turn)
+      if (isFirstWrite || removesPane) {
+        pruneSessionChanges(database)
+        pruneTurns(database)
+      }
       for (const [name, remote] of this.remotes) {
         if (remote) putRemote.run(name, JSON.stringify(remote))
         else removeRemote.run(name)
@@ -168,6 +196,7 @@ export class Store {
     this.meta.clear()
     this.sessionChanges = []
     this.notes = []
+    this.turns = []
   }
 
   private connect(): Database.Database {
@@ -184,6 +213,7 @@ export class Store {
       migrate(database, (version) =>
         copyDatabase(database, join(this.paths.backups, `before-migration-${version}.db`)),
       )
+      addTurnsTable(database)
     } catch (error) {
       database.close()
       throw error
@@ -193,6 +223,7 @@ export class Store {
   }
 
   private disconnect(): void {
+    this.logSync.cancel()
     this.database?.close()
     this.database = null
   }

@@ -1,6 +1,7 @@
 import type { Layout } from '../../../shared/protocol/state'
 import type { HostMark, PaneRecord, SessionNote } from './records'
 import type { StoredRemote } from './stored-remote'
+import type { Ledgers } from './turns'
 
 export interface StoredState {
   /** Counts commits, so that a database can be compared with its backups. */
@@ -8,6 +9,7 @@ export interface StoredState {
   mark: HostMark | null
   layout: Layout
   panes: PaneRecord[]
+  ledgers: Ledgers
   remotes: StoredRemote[]
   notes: SessionNote[]
 }
@@ -17,6 +19,7 @@ export const EMPTY_STATE: StoredState = {
   mark: null,
   layout: { workspaces: [], activeWorkspaceId: null },
   panes: [],
+  ledgers: new Map(),
   remotes: [],
   notes: [],
 }

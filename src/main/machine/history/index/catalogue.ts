@@ -3,12 +3,12 @@
 import { isDeepStrictEqual } from 'node:util'
 import { messageOf } from '../../../../shared/protocol/messages'
 import type { SessionFacts, Step, StoredSession } from '../../../agents/history-contract'
+import { timeOf } from '../../../agents/kit/times'
 import { findAgent } from '../../../agents/lookup'
 import { cleanTitle } from '../../../base/titles'
 import { Chunker } from './chunker'
 import type { IndexFile } from './index-file'
 import type { FoundSession, Survey } from './survey'
-import { timeOf } from './times'
 import type { Visits } from './visits'
 
 /** What has been learned from a transcript, up to `cursor`. */

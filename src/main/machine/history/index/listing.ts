@@ -2,11 +2,11 @@
 
 import { idsOf, type SessionKey, type SessionSummary } from '../../../../shared/protocol/history'
 import { LOCAL_HOST } from '../../../../shared/protocol/state'
+import { timeOf } from '../../../agents/kit/times'
 import { findAgent } from '../../../agents/lookup'
 import { cleanTitle } from '../../../base/titles'
 import type { SessionNote } from '../../store/records'
 import type { Transcript } from './catalogue'
-import { timeOf } from './times'
 
 /** The part of a note that the list needs. */
 export type ShownNote = Omit<SessionNote, 'ran'> & { cwd: string | null }

@@ -2,10 +2,10 @@
 import type { TranscriptEntry, TranscriptPage } from '../../../../shared/protocol/history'
 import { HostError, messageOf } from '../../../../shared/protocol/messages'
 import type { Step } from '../../../agents/history-contract'
+import { timeOf } from '../../../agents/kit/times'
 import { findAgent } from '../../../agents/lookup'
 import type { Transcript } from './catalogue'
 import type { IndexFile } from './index-file'
-import { timeOf } from './times'
 import type { Visits } from './visits'
 
 export interface PageRequest {

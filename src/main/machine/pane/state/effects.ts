@@ -1,11 +1,13 @@
 // All that a pane can ask of the world. Each effect with a job number is answered by one `JobResult`.
 import type { SessionChange } from '../../../../shared/protocol/pane'
+import type { SessionRef } from '../../../agents/descriptor'
 import type { AgentStart } from '../../launch/agent-run'
 import type { TimeLeft } from '../../launch/end-processes'
 import type { ProcessStart } from '../../launch/process-starts'
 import type { LaunchPlan } from '../../plan/plan'
 import type { PaneRecord } from '../../store/records'
 import type { Durability } from '../../store/store'
+import type { Ledger, StoredTurn } from '../../store/turns'
 import type { PaneEvent } from './events'
 import type { ActiveAgent, Child } from './state'
 
@@ -14,7 +16,7 @@ export type Job =
   | { kind: 'check-idle'; child: Child }
   | { kind: 'catch-up' }
   /** @param rereadLogin the user may just have mended their profile */
-  | { kind: 'plan'; record: PaneRecord; force: boolean; rereadLogin: boolean }
+  | { kind: 'plan'; record: PaneRecord; ledger: Ledger; force: boolean; rereadLogin: boolean }
   | { kind: 'prepare-shell'; record: PaneRecord }
   | { kind: 'prepare-program'; program: NonNullable<PaneRecord['program']> }
   | { kind: 'prepare-agent'; start: AgentStart; putBack: LaunchPlan['putBack'] }
@@ -35,12 +37,24 @@ export interface StoreEffect {
   /** Null when only what an earlier, failed commit left staged is to be written. */
   record: PaneRecord | null
   sessionChanges: SessionChange[]
+  /** The turns that are new or have changed. */
+  turns: StoredTurn[]
   durability: Durability
+}
+
+/** Has a session synced and copied in the background. `turns-kept` events follow. */
+export interface KeepEffect {
+  kind: 'keep'
+  agent: string
+  session: SessionRef
+  /** `claim`: the agent has named the session, as at a resume or a prompt. */
+  after: 'turn' | 'claim' | 'exit'
 }
 
 /** A step's `store` comes before its other effects. */
 export type Effect =
   | StoreEffect
+  | KeepEffect
   | (Job & { job: number })
   /** The request has been carried out, unless there is a `failure`. */
   | { kind: 'reply'; ticket: number; failure: { error: unknown } | null }

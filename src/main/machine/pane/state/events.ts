@@ -1,12 +1,15 @@
 // All that can happen to a pane.
 import type { TerminalSize } from '../../../../shared/protocol/messages'
+import type { TurnOutcome } from '../../../../shared/protocol/pane'
 import type { DeclaredWrappers } from '../../../agents/command-line'
 import type { AgentEvent, AgentStatus } from '../../../agents/descriptor'
+import type { Kept } from '../../agent-stores/kept-copy'
 import type { PreparedRun } from '../../launch/agent-run'
 import type { TimeLeft } from '../../launch/end-processes'
 import type { ProcessStart } from '../../launch/process-starts'
 import type { Plan } from '../../plan/plan'
 import type { PaneRecord, Run } from '../../store/records'
+import type { Ledger } from '../../store/turns'
 import type { ProcessExit } from '../../terminal/contract'
 
 /** Something that may start or end the pane's process. */
@@ -45,6 +48,16 @@ export interface AgentReport {
   hook?: { reporter: Run['reporter']; ownProcesses: string[] | null }
 }
 
+export interface TurnsKept {
+  kind: 'turns-kept'
+  sessionId: string
+  /** The ledger, and the time, just before the store was read. */
+  ledger: Ledger
+  asOf: number
+  /** Null when nothing could be copied. */
+  kept: Kept | null
+}
+
 export type PaneEvent =
   | { kind: 'asked'; operation: Operation; ticket: number }
   | JobResult
@@ -70,6 +83,8 @@ export type PaneEvent =
   | AgentReport
   | { kind: 'status-seen'; status: AgentStatus }
   | { kind: 'title-set'; title: string }
+  | TurnsKept
+  | { kind: 'outcome-seen'; turn: number; outcome: TurnOutcome }
 
   // The shell
   | { kind: 'prompt-shown'; status: number; cwd: string }
@@ -85,6 +100,7 @@ export type PaneEvent =
   | { kind: 'dismissed' }
   | { kind: 'session-kept' }
   | { kind: 'turn-continued' }
+  | { kind: 'turn-resent'; turn: number }
 
   // Time passing
   | { kind: 'beat'; size: TerminalSize; lastOutputAt: number }

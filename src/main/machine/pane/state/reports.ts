@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { AgentStatus } from '../../../agents/descriptor'
 import type { AgentReport } from './events'
 import { applyAgentEvent, type IdentityChange } from './identity'
+import { attentionAfter, keepOnScreen, sessionNamed, turnReported, turnStatusSeen } from './ledger'
 import { KEPT, LIVE } from './state'
 import type { Transition } from './transition'
 
@@ -13,10 +14,13 @@ const SILENCE_MS = 15_000
 const QUIET_START_MS = 5000
 
 export function setStatus(pane: Transition, status: AgentStatus): void {
-  const { agent, record } = pane.state
+  const wasOpen = pane.state.turns.at(-1)?.endedAt === null
+  turnStatusSeen(pane, status)
+  const { agent, record, turns } = pane.state
   if (agent && agent.status !== status) {
     const hasFinished = status === 'idle' && record.midTurn && agent.status !== 'starting'
-    const kind = status === 'waiting' ? 'waiting' : hasFinished ? 'finished' : null
+    const ended = hasFinished ? attentionAfter(wasOpen ? turns.at(-1) : undefined) : null
+    const kind = status === 'waiting' ? 'waiting' : ended
     pane.setAgent({ status })
     pane.set({ attention: kind && { kind, at: pane.now.date } })
   }
@@ -84,10 +88,13 @@ export function agentReported(pane: Transition, report: AgentReport): void {
   const { agent, record } = pane.state
   if (record.run?.tokenHash !== tokenHash) return
   if (hook && agent?.isSilent) setUnhooked(pane, null)
+  sessionNamed(pane, event)
   applySession(pane, report)
+  const isOnScreen = event.session.id === pane.state.record.run?.session?.id
+  if (event.claim) keepOnScreen(pane, 'claim')
   if (!hook) return
+  if (isOnScreen) turnReported(pane, event)
   if (agent) {
-    const isOnScreen = event.session.id === pane.state.record.run?.session?.id
     pane.setAgent({
       typing: { ...agent.typing, promptedAt: null },
       ownProcesses: agent.ownProcesses ?? hook.ownProcesses,

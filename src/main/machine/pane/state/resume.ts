@@ -1,12 +1,13 @@
 // Acts on the plan, for the three operations that make one: a restore, Retry and Start fresh.
 import type { AgentStart } from '../../launch/agent-run'
 import { withoutBypass } from '../../launch/launch-record'
+import { isUnsaved, turnsOfSession } from '../../plan/owed-turns'
 import type { LaunchPlan, Plan } from '../../plan/plan'
 import { readinessOf } from '../../plan/readiness'
 import { isAllowedToRunAgain } from '../../plan/run-again'
 import type { Launch, PaneRecord } from '../../store/records'
 import type { Operation } from './events'
-import { FRESH, LIVE, type Outcome, type Work } from './state'
+import { FRESH, LIVE, type Outcome, type PaneState, type Work } from './state'
 import type { Transition } from './transition'
 import { finishWithShell, waitFor } from './work'
 
@@ -44,6 +45,7 @@ export function startPlanning(pane: Transition, work: Work): void {
     {
       kind: 'plan',
       record: candidate,
+      ledger: pane.state.turns,
       force: operation.kind === 'retry' && Boolean(operation.force),
       rereadLogin: reason === 'secret-missing' || reason === 'agent-missing',
     },
@@ -80,6 +82,15 @@ function agentStartOf(plan: LaunchPlan, launch: Launch, candidate: PaneRecord): 
   return { descriptor, invocation, launch, restoring }
 }
 
+/** After Start fresh, the prompts of a session that was never saved are on offer to send again. */
+function owedBy(plan: LaunchPlan, { record, turns, outcome }: PaneState): Work['owed'] {
+  const sessionId = record.session?.id
+  const isGone = outcome.state === 'blocked' && outcome.reason === 'session-missing'
+  if (!sessionId || (!plan.session && !(isGone && isUnsaved(record, turns)))) return undefined
+  const missing = plan.session ? plan.missing : turnsOfSession(turns, sessionId)
+  return { sessionId, missing: missing.map(({ number }) => number) }
+}
+
 export function followPlan(pane: Transition, work: Work, candidate: PaneRecord, plan: Plan): void {
   const { operation, change } = work
   const isFresh = operation.kind === 'start-fresh'
@@ -97,7 +108,8 @@ export function followPlan(pane: Transition, work: Work, candidate: PaneRecord, 
     finishWithShell(pane, { ...work, change: {}, plannedFor: null })
   } else if (plan.kind === 'launch' && candidate.launch) {
     const start = agentStartOf(plan, candidate.launch, candidate)
-    const launching = { ...work, plan, change: isFresh ? { ...change, outcome: LIVE } : {} }
+    const owed = owedBy(plan, pane.state)
+    const launching = { ...work, plan, owed, change: isFresh ? { ...change, outcome: LIVE } : {} }
     const { putBack } = plan
     waitFor(pane, launching, { kind: 'preparing' }, { kind: 'prepare-agent', start, putBack })
   } else if (

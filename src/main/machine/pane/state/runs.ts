@@ -1,6 +1,7 @@
 // The start and end of an agent's run, the same whether the host spawns it or a shim execs it.
 import type { PreparedRun } from '../../launch/agent-run'
 import type { Run } from '../../store/records'
+import { cutOffTurn, keepOnScreen } from './ledger'
 import type { Transition } from './transition'
 import { NOTHING_TYPED } from './typing'
 
@@ -40,6 +41,7 @@ export function activateRun(pane: Transition, prepared: PreparedRun, pid: number
       tokenHash,
       pid,
       startedAt: pane.now.clock,
+      firstTurn: (pane.state.turns.at(-1)?.number ?? 0) + 1,
       status: willReport ? 'starting' : 'idle',
       reportedAt: null,
       endReason: null,
@@ -56,6 +58,8 @@ export function activateRun(pane: Transition, prepared: PreparedRun, pid: number
 export function endRun(pane: Transition): void {
   const { midTurn, cutOff, launch, run } = pane.state.record
   const wasRecordsTurn = launch?.id === run?.launch.id && !run?.expected
+  cutOffTurn(pane)
+  if (pane.state.agent) keepOnScreen(pane, 'exit')
   pane.set({ agent: null })
   if (midTurn) pane.save({ midTurn: false, cutOff: cutOff || wasRecordsTurn }, 'written')
 }

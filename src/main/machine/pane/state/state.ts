@@ -10,6 +10,7 @@ import type { ProcessStart } from '../../launch/process-starts'
 import type { LaunchPlan } from '../../plan/plan'
 import { READY } from '../../plan/readiness'
 import type { PaneRecord } from '../../store/records'
+import type { Ledger } from '../../store/turns'
 import type { Operation } from './events'
 import type { Typing } from './typing'
 
@@ -34,6 +35,8 @@ export interface ActiveAgent {
   readonly tokenHash: string
   readonly pid: number
   readonly startedAt: number
+  /** The number that the first turn of this run has, or will have. */
+  readonly firstTurn: number
   readonly status: AgentStatus | 'starting'
   /** When a hook last gave a status, in epoch milliseconds. */
   readonly reportedAt: number | null
@@ -50,7 +53,7 @@ export interface ActiveAgent {
   readonly ownProcesses: readonly string[] | null
 }
 
-/** How the pane's conversation stands. Clients see this as `restore`. */
+/** How the pane's conversation stands. Clients see this as `restore`, which is `partial` for a confirmed session that lacks turns. */
 export type Outcome =
   | { state: 'live' }
   /** `turn`: the restore starts it unasked. `answer`: the restore is asking. `user`: it sleeps. */
@@ -95,12 +98,15 @@ export interface Work extends Request {
   plannedFor: string | null
   /** The launch under way. Until the operation ends, no other pane may open its session. */
   plan: LaunchPlan | null
+  /** The session whose turns the launch was to bring back, and the numbers of those that it lacks. */
+  owed?: { sessionId: string; missing: number[] }
   /** Set once the operation has failed, while the pane is being given a shell instead. */
   failure: { error: unknown } | null
 }
 
 export interface PaneState {
   readonly record: PaneRecord
+  readonly turns: Ledger
   /** `new` lasts until the first operation. Once `stopping` or `closed`, nothing starts. */
   readonly life: 'new' | 'open' | 'stopping' | 'closed'
   readonly outcome: Outcome
@@ -148,9 +154,15 @@ export function isInService({ life }: PaneState): boolean {
   return life === 'new' || life === 'open'
 }
 
-export function initialState(record: PaneRecord, outcome: Outcome, date: number): PaneState {
+export function initialState(
+  record: PaneRecord,
+  outcome: Outcome,
+  date: number,
+  turns: Ledger = [],
+): PaneState {
   return {
     record,
+    turns,
     life: 'new',
     outcome,
     child: null,

@@ -6,9 +6,12 @@ import { isDeepStrictEqual } from 'node:util'
 import type { TerminalSize } from '../../../../shared/protocol/messages'
 import type { Plan } from '../../plan/plan'
 import { readinessOf } from '../../plan/readiness'
+import { hadEnded } from '../../plan/turn-facts'
+import type { StoredTurn } from '../../store/turns'
 import type { ProcessExit } from '../../terminal/contract'
 import type { Operation, PaneEvent } from './events'
 import { agentEnded, forgetProgram, programEnded, quitOutlived } from './exits'
+import { cutOffTurn, missingOf, setOutcome, turnsKept, waive } from './ledger'
 import { abandonStart, beginWaiting, giveWayToTypedAgent, jobEnded } from './operations'
 import {
   agentReported,
@@ -52,6 +55,7 @@ function restoreDecided(pane: Transition, { decision }: EventOf<'restore-decided
   if (waiting !== 'turn' && waiting !== 'answer') return
   // The turn went down with the last host.
   if (pane.state.record.midTurn) pane.save({ midTurn: false, cutOff: true }, 'written')
+  cutOffTurn(pane)
   pane.set({ outcome: DECISIONS[decision] })
   if (waitsFor(pane.state) === 'user') enqueue(pane, { kind: 'give-shell' }, null)
 }
@@ -107,8 +111,17 @@ function keysTyped(pane: Transition, text: string): void {
   pane.setAgent({ typing: { ...typing, promptedAt } })
 }
 
+/** The conversation has not come back whole, so it is not called confirmed after this either. */
+function letGo(pane: Transition, turns: StoredTurn[]): void {
+  waive(pane, turns)
+  const isLast = turns.some(hadEnded) && !missingOf(pane.state).some(hadEnded)
+  if (isLast && ['launched', 'confirmed'].includes(pane.state.outcome.state))
+    pane.set({ outcome: LIVE })
+}
+
 /** Clears an offer or a remark, never a conversation. */
 function dismiss(pane: Transition): void {
+  if (pane.state.agent) letGo(pane, missingOf(pane.state))
   const { record, agent, outcome, fallbackCwd, programRunning, untrackedRunning } = pane.state
   if (!record.launch && waitsFor(pane.state) !== 'turn') pane.set({ outcome: FRESH })
   else if (agent && 'warnings' in outcome)
@@ -186,6 +199,8 @@ const HANDLERS: Handlers = {
   'status-seen'(pane, { status }) {
     if (pane.state.agent) setStatus(pane, status)
   },
+  'turns-kept': turnsKept,
+  'outcome-seen': (pane, { turn, outcome }) => setOutcome(pane, turn, outcome),
   'title-set': (pane, { title }) => titleSet(pane, title),
 
   'prompt-shown'(pane, { status, cwd }) {
@@ -207,6 +222,11 @@ const HANDLERS: Handlers = {
   dismissed: dismiss,
   'session-kept': keepSession,
   'turn-continued': (pane) => pane.save({ cutOff: false }),
+  'turn-resent': (pane, { turn }) =>
+    letGo(
+      pane,
+      missingOf(pane.state).filter(({ number }) => number === turn),
+    ),
 
   beat: (pane, { size, lastOutputAt }) => beat(pane, size, lastOutputAt),
   forecast(pane, { record, plan }) {

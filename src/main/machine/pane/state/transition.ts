@@ -2,6 +2,7 @@
 import type { SessionChange } from '../../../../shared/protocol/pane'
 import type { PaneRecord, Session } from '../../store/records'
 import type { Durability } from '../../store/store'
+import { type StoredTurn, TURNS_PER_PANE } from '../../store/turns'
 import type { Effect } from './effects'
 import type { ActiveAgent, PaneState } from './state'
 
@@ -22,6 +23,8 @@ export class Transition {
   private next: PaneState
   private readonly effects: Effect[] = []
   private readonly sessionChanges: SessionChange[] = []
+  /** By number. */
+  private readonly changedTurns = new Map<number, StoredTurn>()
   private durability: Durability | null = null
   private mustFlush = false
 
@@ -36,7 +39,7 @@ export class Transition {
     return this.next
   }
 
-  set(patch: Partial<Omit<PaneState, 'record'>>): void {
+  set(patch: Partial<Omit<PaneState, 'record' | 'turns'>>): void {
     this.next = { ...this.next, ...patch }
   }
 
@@ -49,6 +52,15 @@ export class Transition {
   save(patch: Partial<PaneRecord>, durability: Durability = 'synced'): void {
     this.next = { ...this.next, record: { ...this.next.record, ...patch } }
     if (this.durability !== 'synced') this.durability = durability
+  }
+
+  /** The only way to add a turn or change one. No hook waits for the disk on a turn's account. */
+  saveTurn(turn: StoredTurn): void {
+    const { turns } = this.next
+    const at = turns.findLastIndex(({ number }) => number === turn.number)
+    const saved = at < 0 ? [...turns, turn].slice(-TURNS_PER_PANE) : turns.with(at, turn)
+    this.next = { ...this.next, turns: saved }
+    this.changedTurns.set(turn.number, turn)
   }
 
   /** Commits even if the record is unchanged, since an earlier commit may have failed. */
@@ -68,14 +80,17 @@ export class Transition {
 
   result(): StepResult {
     const { next: state, effects, sessionChanges, durability } = this
+    const turns = [...this.changedTurns.values()]
+    const hasChanged = durability !== null || turns.length > 0
     // The pane set stores a closed pane's record, once.
-    if (state.life === 'closed' || (!durability && !this.mustFlush)) return { state, effects }
+    if (state.life === 'closed' || (!hasChanged && !this.mustFlush)) return { state, effects }
     const record = durability && state.record
     const store: Effect = {
       kind: 'store',
       record,
       sessionChanges,
-      durability: durability ?? 'synced',
+      turns,
+      durability: durability ?? (hasChanged ? 'written' : 'synced'),
     }
     return { state, effects: [store, ...effects] }
   }

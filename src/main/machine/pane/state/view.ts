@@ -1,12 +1,25 @@
 // A pane as clients see it, derived from its record and what runs in it.
 
 import { basename } from 'node:path'
-import type { BlockedReason, Pane, PaneAction, PaneStatus } from '../../../../shared/protocol/pane'
+import type {
+  BlockedReason,
+  Pane,
+  PaneAction,
+  PaneRestore,
+  PaneStatus,
+  Turn,
+} from '../../../../shared/protocol/pane'
 import { LOCAL_HOST } from '../../../../shared/protocol/state'
 import { joinWords } from '../../../agents/words'
 import { SECRET_MASK } from '../../../base/secrets'
+import { hadEnded, nameTurns } from '../../plan/turn-facts'
 import { folderOf, titleOf } from '../../store/record-labels'
+import type { StoredTurn } from '../../store/turns'
+import { missingOf } from './ledger'
 import { type PaneState, waitsFor } from './state'
+
+/** Every change to a pane goes to every client, so its missing turns are sent in short. */
+const MISSING_SHOWN = { turns: 50, characters: 500 }
 
 const BLOCKED_ACTIONS: Record<BlockedReason, PaneAction[]> = {
   'session-missing': ['retry'],
@@ -38,6 +51,42 @@ function isStranded(pane: PaneState): boolean {
   return life === 'open' && !child && !work && waiting.length === 0 && outcome.state !== 'pending'
 }
 
+/** Missing turns are on offer only while there is an agent to take them. */
+function offeredTurns(pane: PaneState): StoredTurn[] {
+  return pane.agent && pane.outcome.state !== 'mismatch' ? missingOf(pane) : []
+}
+
+export function turnView(turn: StoredTurn): Turn {
+  const { number, prompt, outcome, startedAt, endedAt, sessionId } = turn
+  return {
+    turn: number,
+    prompt,
+    outcome: outcome ?? 'interrupted',
+    at: endedAt ?? startedAt,
+    sessionId,
+  }
+}
+
+function missingView(pane: PaneState): PaneRestore['missing'] {
+  return offeredTurns(pane)
+    .slice(0, MISSING_SHOWN.turns)
+    .map((turn) => ({
+      ...turnView(turn),
+      prompt: turn.prompt?.slice(0, MISSING_SHOWN.characters) ?? null,
+      canResend: turn.isPromptWhole,
+    }))
+}
+
+function missingRemark({ agent, record }: PaneState, missing: StoredTurn[]): string {
+  const name = agent?.descriptor.name
+  const named = nameTurns(missing)
+  if (missing.every(({ sessionId }) => sessionId !== record.session?.id))
+    return `This is a new conversation. The last one was lost with ${named}.`
+  if (!missing.some(hadEnded))
+    return `${name} was cut off in the middle of a turn, and had not saved its prompt: ${named}.`
+  return `${name}'s store has lost ${named}, and Reprise has no copy that can mend it.`
+}
+
 function usualActions(pane: PaneState): PaneAction[] {
   const { outcome, record, agent, readiness } = pane
   const copy: PaneAction[] = readiness.argv ? ['copy-command'] : []
@@ -53,6 +102,9 @@ function usualActions(pane: PaneState): PaneAction[] {
     const retry = record.untracked ? [] : BLOCKED_ACTIONS[outcome.reason]
     return [...retry, ...runAgain, 'dismiss']
   }
+  const missing = offeredTurns(pane)
+  if (missing.some(({ isPromptWhole }) => isPromptWhole)) return ['resend', 'dismiss']
+  if (missing.length > 0) return ['dismiss']
   if (record.cutOff && agent) return ['continue', 'dismiss']
   const hasRemark =
     outcome.state !== 'live' &&
@@ -72,6 +124,8 @@ function remarkOf(pane: PaneState): string | null {
     work?.operation.kind === 'retry' && (work.stage.kind === 'planning' || work.plan)
   if (isRetrying && !work.failure && record.launch) return 'Looking up its conversation…'
   const isTrouble = ['blocked', 'mismatch', 'pending'].includes(outcome.state)
+  const missing = offeredTurns(pane)
+  if (missing.length > 0 && !isTrouble) return missingRemark(pane, missing)
   if (record.cutOff && agent && !isTrouble) {
     return `${agent.descriptor.name} was cut off in the middle of a turn.`
   }
@@ -84,6 +138,12 @@ function remarkOf(pane: PaneState): string | null {
 function confirmsOnPrompt({ outcome, agent, record }: PaneState): boolean {
   const hasHooks = !record.run?.launch.unhooked
   return outcome.state === 'launched' && agent?.descriptor.confirmsBy === 'prompt' && hasHooks
+}
+
+function restoreStateOf(pane: PaneState): PaneRestore['state'] {
+  const isOwn = ({ sessionId }: StoredTurn): boolean => sessionId === pane.record.session?.id
+  const lacksTurns = missingOf(pane).filter(isOwn).some(hadEnded)
+  return pane.outcome.state === 'confirmed' && lacksTurns ? 'partial' : pane.outcome.state
 }
 
 export function viewOf(pane: PaneState): Pane {
@@ -105,11 +165,12 @@ export function viewOf(pane: PaneState): Pane {
     since: pane.statusSince,
     attention: pane.attention,
     restore: {
-      state: outcome.state,
+      state: restoreStateOf(pane),
       reason: outcome.state === 'blocked' ? outcome.reason : null,
       message: remarkOf(pane),
       warnings: 'warnings' in outcome ? outcome.warnings : [],
       cutOff: record.cutOff,
+      missing: missingView(pane),
       command: readiness.argv && `cd ${joinWords([folderOf(record)])} && ${commandOf(pane)}`,
       actions: actionsOf(pane),
       ...(confirmsOnPrompt(pane) && { confirmsOnPrompt: true }),

@@ -4,6 +4,7 @@ import type { TimeLeft } from '../../launch/end-processes'
 import type { ProcessStart } from '../../launch/process-starts'
 import type { PaneRecord } from '../../store/records'
 import type { Job } from './effects'
+import { cutOffTurn, resumedWithout } from './ledger'
 import { activateRun, endRun, storeRun } from './runs'
 import { isInService, type Stage, type Work } from './state'
 import type { Transition } from './transition'
@@ -54,6 +55,7 @@ export function empty(
   pane.set({ child: { ...child, isBeingEnded: true } })
   // Before the agent is asked: one that is told to stop may report that as the end of its turn.
   if (agent && record.midTurn) pane.save({ cutOff: true })
+  cutOffTurn(pane)
   const reporterPid = record.run?.reporter?.pid ?? null
   const thenSettle = isInService(pane.state)
   const job: Job = { kind: 'end-processes', child, agent, reporterPid, timeLeft, thenSettle }
@@ -78,6 +80,7 @@ export function spawned(pane: Transition, work: Work, start: ProcessStart, pid: 
   const child = { pid, role, given, shellTokenHash, startedAt: pane.now.clock, isBeingEnded: false }
   pane.set({ child, promptStatus: null })
   if (start.role === 'agent') activateRun(pane, start.run, pid)
+  if (start.role === 'agent' && work.owed) resumedWithout(pane, work.owed)
   if (start.role === 'program') pane.set({ programRunning: true, isAtPrompt: false })
   if (start.role === 'shell') pane.set({ fallbackCwd: start.isFallbackFolder ? start.cwd : null })
   pane.emit({ kind: 'identify', pid })

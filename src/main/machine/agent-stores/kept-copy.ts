@@ -1,0 +1,193 @@
+// A session's kept copy, which never moves backwards, and what it can give back to the agent's
+// store. All of this touches the store, and so runs only in a helper process.
+import { existsSync, readdirSync, renameSync, statSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { keyOf } from '../../../shared/protocol/history'
+import type { LocatedSession } from '../../agents/history-contract'
+import type { Care, Mark, SessionKeeping, Standing } from '../../agents/keeping-contract'
+import { timeOf } from '../../agents/kit/times'
+import { findAgent } from '../../agents/lookup'
+import { makePrivateFolder, syncFolder } from '../../base/files'
+import {
+  type CopyAddress,
+  findCopy,
+  historyOf,
+  placeOf,
+  putCopyBack,
+  type SessionCopy,
+  writeLabel,
+} from './copy-files'
+
+/** An agent can date a prompt this long before the host hears of it. */
+const HOOK_DELAY_MS = 2000
+
+/** Where in a transcript to look for turns that have no mark yet. */
+export interface Stretch {
+  /** The mark of the turn before them, if there is one. */
+  after: Mark | null
+  /** When the first of them began. Used where there is no mark to go by. */
+  since: number
+}
+
+/** How many turns a stretch of transcript begins, and how many of those end in an answer. */
+export interface TurnCount {
+  begun: number
+  answered: number
+}
+
+export interface Kept {
+  /** How the store stood to the copy beforehand. */
+  standing: Standing
+  /** Null when the store is behind, so that the copy was left alone. */
+  mark: Mark | null
+  /** The mark that `mark` goes on from, unless the store was rewritten or had diverged. */
+  earlierMark: Mark | null
+  count: TurnCount
+  /** Marks made before this time no longer hold, since the agent rewrote the session. */
+  rewrittenAt: number | null
+  asideFolder: string
+}
+
+/** What a resume would find, once the store has been given what the copy can give. */
+export interface Review extends Pick<Kept, 'standing' | 'count' | 'rewrittenAt' | 'asideFolder'> {
+  reached: boolean[]
+  copiedAt: number | null
+  /** Another line of the conversation has been set aside. */
+  hasOtherLine: boolean
+}
+
+function keepingOf(agent: string): SessionKeeping {
+  const keeping = findAgent(agent)?.keeping
+  if (!keeping) throw new Error(`This version of Reprise cannot keep sessions of "${agent}".`)
+  return keeping
+}
+
+/** A copy whose label is damaged still has its turns. */
+export function findKeptCopy(address: CopyAddress): SessionCopy | null {
+  const folder = join(placeOf(address), 'store')
+  const stats = statSync(folder, { throwIfNoEntry: false })
+  if (!stats) return null
+  const unlabelled = { ...keyOf(address.key), title: null, madeAt: stats.mtimeMs, folder }
+  return findCopy(address) ?? { version: 1, ...unlabelled }
+}
+
+function asideFolderOf(address: CopyAddress): string {
+  return join(placeOf(address), 'aside')
+}
+
+function newPlaceAside(address: CopyAddress, what: 'damaged' | 'other-line'): string {
+  return join(asideFolderOf(address), `${what}-${new Date().toISOString().replace(/\W/g, '')}`)
+}
+
+function setCopyAside(address: CopyAddress, copy: SessionCopy): void {
+  const aside = newPlaceAside(address, 'other-line')
+  makePrivateFolder(dirname(aside))
+  renameSync(copy.folder, aside)
+  syncFolder(dirname(aside))
+}
+
+function countTurns(keeping: SessionKeeping, session: LocatedSession, stretch: Stretch): TurnCount {
+  const earliest = stretch.after === null ? stretch.since - HOOK_DELAY_MS : 0
+  const roles = keeping
+    .readAfter(session, stretch.after)
+    .filter(({ time }) => (timeOf(time) ?? earliest) >= earliest)
+    .flatMap(({ entries = [] }) => entries.map(({ role }) => role))
+    .filter((role) => role !== 'note')
+  // The earlier mark can cover the first prompt, and an agent can begin a turn without one.
+  const begun = roles.filter((role, at) => at === 0 || role === 'user')
+  const answers = roles.filter(
+    (role, at) => role === 'assistant' && (roles[at + 1] ?? 'user') === 'user',
+  )
+  return { begun: begun.length, answered: answers.length }
+}
+
+export function syncSession({ key }: Pick<CopyAddress, 'key'>): void {
+  keepingOf(key.agent).sync(key)
+}
+
+/** Brings the copy up to the store, unless that would lose something. */
+export function keepSession(
+  request: CopyAddress & { title: string | null; care: Care; stretch: Stretch | null },
+): Kept {
+  const { key, title, care, stretch } = request
+  const keeping = keepingOf(key.agent)
+  const copy = findKeptCopy(request)
+  const standing = copy ? keeping.compare(key, copy.folder, care) : 'current'
+  const rewrittenAt = standing === 'rewritten' ? Date.now() : (copy?.rewrittenAt ?? null)
+  const earlierMark = standing === 'current' ? (copy?.mark ?? null) : null
+  const known = { standing, earlierMark, rewrittenAt, asideFolder: asideFolderOf(request) }
+  const nothing = { begun: 0, answered: 0 }
+  if (standing === 'behind') return { ...known, mark: null, count: nothing }
+
+  if (copy && standing === 'diverged') setCopyAside(request, copy)
+  // First, since the copy is about to lose the only other sign of the rewrite.
+  if (standing === 'rewritten') writeLabel(request, { title, rewrittenAt })
+  const inCopy = { id: key.id, store: join(placeOf(request), 'store') }
+  makePrivateFolder(inCopy.store)
+  keeping.advance(key, inCopy.store, care)
+  const mark = keeping.mark(inCopy, care === 'quick' ? earlierMark : null)
+  if (mark !== earlierMark || title !== copy?.title || care === 'whole')
+    writeLabel(request, { title, mark, rewrittenAt })
+  if (!copy) syncFolder(request.shelf)
+  if (!stretch) return { ...known, mark, count: nothing }
+  const after = standing === 'current' ? stretch.after : null
+  return { ...known, mark, count: countTurns(keeping, inCopy, { ...stretch, after }) }
+}
+
+/** @param request.isGone the store lacks the session, so a resume would open the copy put back */
+export function reviewSession(
+  request: CopyAddress & { isGone: boolean; marks: Mark[]; unmarkedSince: number | null },
+): Review {
+  const { key, isGone, marks, unmarkedSince } = request
+  const keeping = keepingOf(key.agent)
+  const copy = findKeptCopy(request)
+  const inCopy = copy && { id: key.id, store: copy.folder }
+  const compare = (): Standing => (copy ? keeping.compare(key, copy.folder, 'whole') : 'current')
+  const standing = isGone ? 'behind' : compare()
+
+  const inStore = isGone ? marks.map(() => false) : keeping.reached(key, marks)
+  // What the copy has is either given back to the store, or was taken back on purpose.
+  const copyCounts = inCopy && (standing === 'behind' || standing === 'rewritten')
+  const kept = copyCounts ? keeping.reached(inCopy, marks) : []
+  const source = inCopy && standing === 'behind' ? inCopy : key
+  const after = marks.findLast((_, at) => (source === key ? inStore : kept)[at]) ?? null
+  const asideFolder = asideFolderOf(request)
+  const aside = existsSync(asideFolder) ? readdirSync(asideFolder) : []
+  return {
+    standing,
+    reached: inStore.map((isReached, at) => isReached || Boolean(kept[at])),
+    count:
+      unmarkedSince === null
+        ? { begun: 0, answered: 0 }
+        : countTurns(keeping, source, { after, since: unmarkedSince }),
+    rewrittenAt: copy?.rewrittenAt ?? null,
+    copiedAt: copy?.madeAt ?? null,
+    asideFolder,
+    hasOtherLine: aside.some((name) => name.startsWith('other-line')),
+  }
+}
+
+/** Before a resume: gives the store what it has lost, or sets aside a copy that has diverged. */
+export function repairSession(request: CopyAddress & { isGone: boolean }): void {
+  const { key, isGone } = request
+  const keeping = keepingOf(key.agent)
+  const copy = findKeptCopy(request)
+  if (!copy) throw new Error(`There is no copy of session ${key.id}.`)
+  const standing = (): Standing => keeping.compare(key, copy.folder, 'whole')
+  const before = isGone ? 'behind' : standing()
+  if (before === 'diverged') setCopyAside(request, copy)
+  if (before !== 'behind') return
+
+  historyOf(key.agent).copy(key, newPlaceAside(request, 'damaged'))
+  if (isGone) putCopyBack(request, copy)
+  if (!isGone || standing() === 'behind') keeping.mend(key, copy.folder)
+  if (standing() === 'behind') throw new Error(`Session ${key.id} could not be mended.`)
+}
+
+/** Whether the store has all that the copy has, and nothing has been set aside with the copy. */
+export function isSpare(address: CopyAddress): boolean {
+  const copy = findKeptCopy(address)
+  if (!copy || existsSync(asideFolderOf(address))) return false
+  const standing = keepingOf(copy.agent).compare(address.key, copy.folder, 'whole')
+  return standing === 'current' || standing === 'rewritten'
+}

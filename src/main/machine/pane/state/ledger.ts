@@ -1,0 +1,177 @@
+// The pane's ledger: when turns begin and end, how they end, and how far the store has got with them.
+import type { TurnOutcome } from '../../../../shared/protocol/pane'
+import type { AgentEvent, AgentStatus } from '../../../agents/descriptor'
+import type { Mark } from '../../../agents/keeping-contract'
+import { maskSecretsIn } from '../../../base/secrets'
+import { isTakenBack, shownTurns, turnsOfSession, unmarkedTurns } from '../../plan/owed-turns'
+import type { StoredTurn } from '../../store/turns'
+import type { KeepEffect } from './effects'
+import type { TurnsKept } from './events'
+import type { PaneState, Work } from './state'
+import type { Transition } from './transition'
+
+/** A longer prompt is stored cut. */
+const PROMPT_LENGTH = 100_000
+/** Hooks that are not waited for can arrive out of order, by up to this long. */
+const LATE_HOOK_MS = 5000
+/** A running agent has written all of a turn this long after its end. */
+export const WRITTEN_WITHIN_MS = 3000
+
+export function openTurn({ turns }: PaneState): StoredTurn | null {
+  const last = turns.at(-1)
+  return last?.endedAt === null ? last : null
+}
+
+export function missingOf({ turns }: PaneState): StoredTurn[] {
+  return turns.filter(({ debt }) => debt === 'missing')
+}
+
+/** Has the session on screen synced and copied. */
+export function keepOnScreen(pane: Transition, after: KeepEffect['after']): void {
+  const { run } = pane.state.record
+  if (!run?.session?.hadTurn) return
+  const { id, store } = run.session
+  pane.emit({ kind: 'keep', agent: run.launch.agent, session: { id, store }, after })
+}
+
+function beginTurn(pane: Transition, sessionId: string, typed: string | undefined): void {
+  const { turns, agent } = pane.state
+  const prompt = typed ? maskSecretsIn(typed.slice(0, PROMPT_LENGTH)) : null
+  pane.saveTurn({
+    number: (turns.at(-1)?.number ?? 0) + 1,
+    sessionId,
+    prompt,
+    isPromptWhole: prompt === typed,
+    startedAt: pane.now.date,
+    endedAt: null,
+    outcome: null,
+    wasCutOff: false,
+    mark: null,
+    // With no agent, the hook comes from the spool.
+    debt: agent && !agent.descriptor.keeping ? 'waived' : 'owed',
+  })
+}
+
+/** Call while the turn's session is still the one on screen. */
+function endTurn(pane: Transition): void {
+  const turn = openTurn(pane.state)
+  if (!turn) return
+  // Where no store can say more, an agent that calls itself idle is believed.
+  const outcome = turn.outcome ?? (turn.debt === 'waived' ? 'finished' : null)
+  pane.saveTurn({ ...turn, endedAt: pane.now.date, outcome, mark: null })
+  keepOnScreen(pane, 'turn')
+}
+
+/** The agent has been lost, or is being stopped. */
+export function cutOffTurn(pane: Transition): void {
+  const turn = openTurn(pane.state)
+  if (turn?.outcome) endTurn(pane)
+  else if (turn)
+    pane.saveTurn({ ...turn, endedAt: pane.now.date, outcome: 'interrupted', wasCutOff: true })
+}
+
+/** What a turn's end asks of the user. Whoever interrupted a turn knows that already. */
+export function attentionAfter(turn: StoredTurn | undefined): 'finished' | 'failed' | null {
+  return turn?.outcome === 'interrupted' ? null : (turn?.outcome ?? 'finished')
+}
+
+export function setOutcome(pane: Transition, number: number, outcome: TurnOutcome): void {
+  const { turns, attention } = pane.state
+  const turn = turns.findLast((one) => one.number === number)
+  if (!turn || turn.wasCutOff || turn.outcome === outcome) return
+  const judged = { ...turn, outcome }
+  pane.saveTurn(judged)
+  const isUnread = attention && attention.kind !== 'waiting' && turn === turns.at(-1)
+  const kind = attentionAfter(judged)
+  if (isUnread && kind !== attention.kind)
+    pane.set({ attention: kind && { kind, at: pane.now.date } })
+}
+
+/** Call before the event's session is applied: a turn ends in the session that it ran in. */
+export function sessionNamed(pane: Transition, { claim, session }: AgentEvent): void {
+  const turn = openTurn(pane.state)
+  if (!turn || !claim || turn.sessionId === session.id) return
+  if (claim === 'compression') pane.saveTurn({ ...turn, sessionId: session.id, mark: null })
+  else endTurn(pane)
+}
+
+/** Call for a hook about the session on screen, before its status is applied. */
+export function turnReported(pane: Transition, event: AgentEvent): void {
+  if (event.startsTurn) {
+    endTurn(pane)
+    beginTurn(pane, event.session.id, event.prompt)
+  }
+  if (!event.outcome) return
+  const { record, agent, turns } = pane.state
+  const last = turns.at(-1)
+  const isOpen = last?.endedAt === null
+  // The agent has worked unprompted, as for a timer.
+  if (!isOpen && record.midTurn && !record.cutOff) beginTurn(pane, event.session.id, undefined)
+  else if (!last || last.sessionId !== event.session.id) return
+  else if (!isOpen && !(agent && pane.now.date - (last.endedAt ?? 0) < LATE_HOOK_MS)) return
+  setOutcome(pane, pane.state.turns.at(-1)?.number ?? 0, event.outcome)
+}
+
+export function turnStatusSeen(pane: Transition, status: AgentStatus): void {
+  const { turns, agent, record } = pane.state
+  const last = turns.at(-1)
+  if (status === 'idle') {
+    if (openTurn(pane.state)) endTurn(pane)
+    else if (record.midTurn) keepOnScreen(pane, 'turn')
+  } else if (last?.endedAt && !last.outcome && last.number >= (agent?.firstTurn ?? Infinity)) {
+    // Nothing had explained the turn's end, and now the agent goes on: it was only a pause.
+    pane.saveTurn({ ...last, endedAt: null, mark: null })
+  }
+}
+
+export function turnsKept(pane: Transition, { ledger, sessionId, asOf, kept }: TurnsKept): void {
+  const { agent } = pane.state
+  const isOfThisRun = ({ number }: StoredTurn): boolean => number >= (agent?.firstTurn ?? Infinity)
+  const isWritten = (turn: StoredTurn): boolean =>
+    isOfThisRun(turn) && asOf - (turn.endedAt ?? asOf) >= WRITTEN_WITHIN_MS
+  const mark = (turn: StoredTurn, mark: Mark): void =>
+    pane.saveTurn({ ...turn, mark, markedAt: pane.now.date })
+  // A turn that has changed since the store was read waits for the next look.
+  const unchanged = new Set(
+    pane.state.turns.filter((turn, at) => turn === ledger[at] || ledger.includes(turn)),
+  )
+  const unmarked = unmarkedTurns(ledger, sessionId)
+  const shown = kept?.mark ? shownTurns(unmarked, kept.count) : []
+
+  for (const turn of unmarked.filter((one) => unchanged.has(one))) {
+    const isShown = shown.includes(turn)
+    if (kept?.mark && (isShown || isWritten(turn))) mark(turn, kept.mark)
+    if (turn.endedAt !== null && !turn.outcome && (isShown || isWritten(turn)))
+      setOutcome(pane, turn.number, isShown ? 'finished' : 'interrupted')
+  }
+  if (!kept?.mark) return
+
+  // An agent's last write can trail its last hook, so the latest turn's mark follows the store.
+  const last = pane.state.turns.at(-1)
+  const follows = last && unchanged.has(last) && last.mark && last.mark === kept.earlierMark
+  if (follows && isOfThisRun(last) && last.mark !== kept.mark) mark(last, kept.mark)
+
+  const marked = turnsOfSession(pane.state.turns, sessionId)
+  waive(
+    pane,
+    marked.filter((turn) => isTakenBack(turn, kept.rewrittenAt)),
+  )
+}
+
+/** The agent has started, so the turns that it lacks are now known to be missing. */
+export function resumedWithout(
+  pane: Transition,
+  { sessionId, missing }: NonNullable<Work['owed']>,
+): void {
+  for (const turn of pane.state.turns) {
+    if (turn.sessionId !== sessionId || turn.debt === 'waived') continue
+    const debt = missing.includes(turn.number) ? 'missing' : 'owed'
+    const outcome = turn.outcome ?? (debt === 'owed' ? 'finished' : 'interrupted')
+    if (debt !== turn.debt || outcome !== turn.outcome) pane.saveTurn({ ...turn, debt, outcome })
+  }
+}
+
+/** The user has sent these turns again, or can do without them. */
+export function waive(pane: Transition, turns: StoredTurn[]): void {
+  for (const turn of turns) pane.saveTurn({ ...turn, mark: null, debt: 'waived' })
+}

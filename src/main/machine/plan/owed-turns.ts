@@ -1,0 +1,71 @@
+// Which of a ledger's turns a store holds. Pure: keeping a turn and planning a resume both ask here.
+import type { Review, Stretch, TurnCount } from '../agent-stores/kept-copy'
+import type { PaneRecord } from '../store/records'
+import type { Ledger, StoredTurn } from '../store/turns'
+
+/** The turns of a session that a resume is, or was, expected to bring back. */
+export function turnsOfSession(ledger: Ledger, sessionId: string): StoredTurn[] {
+  return ledger.filter((turn) => turn.sessionId === sessionId && turn.debt !== 'waived')
+}
+
+/** The owed turns after the last one that has a mark. Only the transcript's text can show these. */
+export function unmarkedTurns(ledger: Ledger, sessionId: string): StoredTurn[] {
+  const owed = turnsOfSession(ledger, sessionId).filter(({ debt }) => debt === 'owed')
+  return owed.slice(owed.findLastIndex(({ mark }) => mark !== null) + 1)
+}
+
+/** Null when every turn has its mark. */
+export function unmarkedStretch(ledger: Ledger, sessionId: string): Stretch | null {
+  const [first] = unmarkedTurns(ledger, sessionId)
+  const before = turnsOfSession(ledger, sessionId).findLast(
+    ({ mark, debt }) => mark !== null && debt === 'owed',
+  )
+  return first ? { after: before?.mark ?? null, since: first.startedAt } : null
+}
+
+/**
+ * Of consecutive turns, those that a stretch of transcript shows: a finished turn by its answer, and
+ * a turn that never ended by its prompt. A turn that failed or that the user interrupted may leave
+ * no trace, so it is taken as shown.
+ */
+export function shownTurns(turns: StoredTurn[], { begun, answered }: TurnCount): StoredTurn[] {
+  let answersOwed = 0
+  return turns.filter(({ endedAt, outcome, wasCutOff, prompt }) => {
+    if (endedAt === null || wasCutOff) return prompt === null || begun > answersOwed
+    if (outcome === 'failed' || outcome === 'interrupted') return true
+    return answered > answersOwed++
+  })
+}
+
+/** A mark says nothing of a store that the agent has rewritten since. */
+export function isTakenBack(
+  { mark, markedAt = 0, debt }: StoredTurn,
+  rewrittenAt: number | null,
+): boolean {
+  return debt === 'owed' && mark !== null && rewrittenAt !== null && markedAt < rewrittenAt
+}
+
+/** @param review made for the marks of `turnsOfSession`, in their order */
+export function missingTurns(ledger: Ledger, sessionId: string, review: Review): StoredTurn[] {
+  const turns = turnsOfSession(ledger, sessionId)
+  const marked = turns.filter(({ mark }) => mark !== null)
+  const unmarked = unmarkedTurns(ledger, sessionId)
+  const held = new Set([
+    ...marked.filter((_, at) => review.reached[at]),
+    ...shownTurns(unmarked, review.count),
+  ])
+  // An owed turn with no mark of its own is covered by the mark of a later turn.
+  const isCovered = (turn: StoredTurn): boolean =>
+    turn.mark === null &&
+    turn.debt === 'owed' &&
+    marked.some((later) => later.number > turn.number && held.has(later))
+  return turns.filter(
+    (turn) => !held.has(turn) && !isTakenBack(turn, review.rewrittenAt) && !isCovered(turn),
+  )
+}
+
+/** The record's session has had turns in this pane, and its store was never seen to hold one. */
+export function isUnsaved({ session }: PaneRecord, ledger: Ledger): boolean {
+  const turns = ledger.filter(({ sessionId }) => sessionId === session?.id)
+  return turns.length > 0 && turns.every(({ mark, debt }) => mark === null && debt !== 'waived')
+}
