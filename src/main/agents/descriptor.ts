@@ -48,6 +48,8 @@ export interface AgentEvent {
   startsTurn?: boolean
   /** How the turn ended, where the hook says so. It comes with `idle`, or just before. */
   outcome?: TurnOutcome
+  /** The turn finished with no last message, so the store will show no answer to it. */
+  isAnswerless?: boolean
   /** The turn may be ending, and only the store can tell. The host asks `observeStatus` at once. */
   mayHaveEnded?: boolean
   /** Whether the agent is now skipping its permission prompts. */

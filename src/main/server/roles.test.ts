@@ -7,10 +7,10 @@ const WATCH = [
   ...['host.info', 'host.ping', 'state.get', 'state.subscribe', 'restore.report'],
   ...['terminal.attach', 'terminal.detach', 'connection.ownView', 'connection.lowerRole'],
   ...['workspace.activate', 'tab.activate', 'pane.focus', 'pane.zoom'],
-  ...['pane.get', 'pane.read', 'pane.history', 'history.list', 'history.read'],
+  ...['pane.get', 'pane.read', 'pane.history', 'pane.turns', 'history.list', 'history.read'],
   ...['git.changes', 'git.diff'],
 ]
-const REPLY = [...WATCH, 'pane.send', 'pane.continue', 'pane.seen']
+const REPLY = [...WATCH, 'pane.send', 'pane.continue', 'pane.resend', 'pane.seen']
 
 async function withPane(fields = {}) {
   const server = testServer()

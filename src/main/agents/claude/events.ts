@@ -25,8 +25,9 @@ export const hookEvents: HookReader = hookReader({
     PermissionRequest: WAITING,
     PostToolUse: WORKING,
     PostToolUseFailure: WORKING,
-    Stop: (_, { background_tasks, session_crons }) => ({
+    Stop: ({ last_assistant_message }, { background_tasks, session_crons }) => ({
       ...FINISHED,
+      ...(!last_assistant_message && { isAnswerless: true }),
       hasBackgroundWork: listOf(background_tasks).length + listOf(session_crons).length > 0,
     }),
     StopFailure: FAILED,

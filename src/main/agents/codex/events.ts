@@ -27,7 +27,10 @@ export const hookEvents: HookReader = hookReader({
     UserPromptSubmit: ({ prompt }) => prompted(prompt),
     PermissionRequest: WAITING,
     PostToolUse: WORKING,
-    Stop: FINISHED,
+    Stop: ({ last_assistant_message }) => ({
+      ...FINISHED,
+      ...(!last_assistant_message && { isAnswerless: true }),
+    }),
     Interrupt: INTERRUPTED,
     SessionEnd: ({ reason = 'other' }) => ({ endReason: reason }),
   },

@@ -25,15 +25,16 @@ export function unmarkedStretch(ledger: Ledger, sessionId: string): Stretch | nu
 
 /**
  * Of consecutive turns, those that a stretch of transcript shows: a finished turn by its answer, and
- * a turn that never ended by its prompt. A turn that failed or that the user interrupted may leave
+ * a turn with no answer by its prompt. A turn that failed or that the user interrupted may leave
  * no trace, so it is taken as shown.
  */
 export function shownTurns(turns: StoredTurn[], { begun, answered }: TurnCount): StoredTurn[] {
-  let answersOwed = 0
-  return turns.filter(({ endedAt, outcome, wasCutOff, prompt }) => {
-    if (endedAt === null || wasCutOff) return prompt === null || begun > answersOwed
-    if (outcome === 'failed' || outcome === 'interrupted') return true
-    return answered > answersOwed++
+  let [promptsOwed, answersOwed] = [0, 0]
+  return turns.filter(({ endedAt, outcome, wasCutOff, isAnswerless, prompt }) => {
+    const hasEnded = endedAt !== null && !wasCutOff
+    if (hasEnded && (outcome === 'failed' || outcome === 'interrupted')) return true
+    const hasPrompt = prompt === null || begun > promptsOwed++
+    return hasEnded && !isAnswerless ? answered > answersOwed++ : hasPrompt
   })
 }
 

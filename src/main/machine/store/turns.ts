@@ -19,6 +19,8 @@ const turnSchema = z.object({
   endedAt: z.number().nullable(),
   /** Null until a hook or the agent's store has shown it. */
   outcome: z.enum(TURN_OUTCOMES).nullable(),
+  /** The turn finished with no last message. */
+  isAnswerless: z.boolean().optional(),
   /** The agent was lost or stopped in the middle of this turn. */
   wasCutOff: z.boolean(),
   /** How far the agent's store had got once it held this turn. Null until that has been seen. */

@@ -109,7 +109,10 @@ export function turnReported(pane: Transition, event: AgentEvent): void {
   if (!isOpen && record.midTurn && !record.cutOff) beginTurn(pane, event.session.id, undefined)
   else if (!last || last.sessionId !== event.session.id) return
   else if (!isOpen && !(agent && pane.now.date - (last.endedAt ?? 0) < LATE_HOOK_MS)) return
-  setOutcome(pane, pane.state.turns.at(-1)?.number ?? 0, event.outcome)
+  const turn = pane.state.turns.at(-1)
+  if (!turn) return
+  if (event.isAnswerless) pane.saveTurn({ ...turn, isAnswerless: true })
+  setOutcome(pane, turn.number, event.outcome)
 }
 
 export function turnStatusSeen(pane: Transition, status: AgentStatus): void {
