@@ -3,7 +3,13 @@
 
 import type { TurnOutcome } from '../../shared/protocol/pane'
 import type { ProcessInfo } from '../platform/processes'
-import type { Inspection, OneShot, OutsideProcess, SessionHistory } from './history-contract'
+import type {
+  Inspection,
+  LocatedSession,
+  OneShot,
+  OutsideProcess,
+  SessionHistory,
+} from './history-contract'
 import type {
   CommandParts,
   Container,
@@ -222,6 +228,11 @@ export interface AgentDescriptor {
    * that Qwen Code, Pi and OpenCode look at the disk to choose the variable that names the store.
    */
   resume(request: ResumeRequest): CommandParts
+  /**
+   * Runs just before a resume, for an agent that would go back to the folder that its store has on
+   * record. Has the session work in `cwd` if the user chose that folder, or the recorded one has gone.
+   */
+  moveSession?(session: LocatedSession, cwd: string, isChosen: boolean): void
   /** The arguments for a new conversation that starts on this prompt and stays open. */
   withPrompt?(args: string[], prompt: string): string[]
   /**

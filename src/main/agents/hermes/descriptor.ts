@@ -4,6 +4,7 @@ import { defineAgent } from '../kit/define-agent'
 import { isSwitchedOn } from '../kit/environment'
 import { bypassFlag, classify, parser, requestedSession, resume, storeOf } from './arguments'
 import { hookEvents, judgeExit } from './events'
+import { moveSession } from './folder'
 import { history } from './history'
 import { keeping } from './keeping'
 import { oneShot } from './one-shot'
@@ -64,6 +65,7 @@ export const hermes: AgentDescriptor = defineAgent({
   findSession,
   findHolders,
   resume,
+  moveSession,
   withPrompt(args, prompt) {
     const { subcommand } = parser.parse(args)
     return [

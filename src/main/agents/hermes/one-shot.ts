@@ -1,28 +1,12 @@
 import { HostError } from '../../../shared/protocol/messages'
 import type { OneShot } from '../history-contract'
 import { checkExtraArguments } from '../kit/one-shot'
-import { openDatabase } from '../kit/sqlite'
 import { parser, resume } from './arguments'
-import { databaseOf } from './database'
+import { columnsFor, otherFolderOf, swapColumns } from './folder'
 import { folderOf } from './profiles'
 
 /** Hermes takes the prompt only as an argument, and Linux allows 128 KiB for each argument. */
 const MAX_PROMPT_BYTES = 120 * 1024
-
-/** @returns the system prompt that was stored before */
-function swapSystemPrompt(file: string, id: string, prompt: unknown): unknown {
-  const database = openDatabase(file, 'write')
-  try {
-    const before = database
-      .prepare('SELECT system_prompt FROM sessions WHERE id = ?')
-      .pluck()
-      .get(id)
-    database.prepare('UPDATE sessions SET system_prompt = ? WHERE id = ?').run(prompt, id)
-    return before ?? null
-  } finally {
-    database.close()
-  }
-}
 
 export const oneShot: OneShot = {
   command(request) {
@@ -50,13 +34,16 @@ export const oneShot: OneShot = {
     ]
     return { ...parts, args, env: { ...parts.env, TERMINAL_CWD: cwd } }
   },
-  // Hermes sends a resumed session's stored system prompt, rules and all, whatever its flags say.
-  prepare(session, { args, env }) {
-    if (!args.includes('--ignore-rules') && !args.includes('--safe-mode')) return undefined
-    const file = databaseOf(folderOf(session, env))
-    const stored = swapSystemPrompt(file, session.id, null)
-    // Hermes stores the system prompt that it builds, and later turns would then lack the rules too.
-    return () => void swapSystemPrompt(file, session.id, stored)
+  prepare(session, { args, cwd, env }) {
+    const located = { id: session.id, store: folderOf(session, env) }
+    // Hermes sends a resumed session's stored system prompt, rules and all, whatever its flags say.
+    const dropsRules = args.includes('--ignore-rules') || args.includes('--safe-mode')
+    // Despite `--no-restore-cwd`, the classic interface enters the folder that is on record.
+    const isElsewhere = otherFolderOf(located, cwd) !== null
+    if (!dropsRules && !isElsewhere) return undefined
+    const before = swapColumns(located, isElsewhere ? columnsFor(cwd) : { system_prompt: null })
+    // Hermes stores the system prompt that it builds, which is for this turn only.
+    return () => void swapColumns(located, before)
   },
   read({ stdout, stderr, status }) {
     const [, sessionId = null] = [...stderr.matchAll(/^session_id: (\S+)/gm)].at(-1) ?? []

@@ -275,6 +275,17 @@ export class AgentStores {
     }
   }
 
+  async moveSession(
+    agent: AgentDescriptor,
+    { id, store }: SessionRef,
+    cwd: string,
+    isChosen: boolean,
+  ): Promise<void> {
+    if (!agent.moveSession || !store) return
+    const request = { agent: referenceTo(agent), session: { id, store }, cwd, isChosen }
+    await this.pool.run(lookupLane({ agent: agent.id, store }), 'moveSession', request)
+  }
+
   renameSession(key: SessionKey, title: string, invocation: Invocation): Promise<void> {
     const request = { agent: { id: key.agent }, session: keyOf(key), title, invocation }
     return this.pool.run(changeLane(key), 'renameSession', request)

@@ -181,6 +181,14 @@ export const storeJobs = {
     return [...results, ...skipped.flatMap(unreachable)]
   },
 
+  moveSession: ({
+    agent,
+    session,
+    cwd,
+    isChosen,
+  }: ForAgent<{ session: LocatedSession; cwd: string; isChosen: boolean }>): void =>
+    descriptorOf(agent).moveSession?.(session, cwd, isChosen),
+
   prepareTurn({ agent, session, turn }: ForAgent<{ session: SessionRef; turn: Invocation }>): void {
     afterTurn = descriptorOf(agent).oneShot?.prepare?.(session, turn)
   },

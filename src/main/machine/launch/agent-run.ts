@@ -14,6 +14,8 @@ export interface AgentStart {
   launch: Launch
   /** Set for a restore: the session that the record must hold, or null for a new conversation. */
   restoring?: { session: Session | null; expected: string | null }
+  /** The user has just chosen this folder for the session. */
+  isFolderChosen?: boolean
 }
 
 export interface PreparedRun extends AgentStart {
@@ -66,6 +68,10 @@ async function requestedSession(
 
 /** Does all the waiting, and changes nothing about the pane. */
 export async function prepareRun(needs: RunNeeds, start: AgentStart): Promise<PreparedRun> {
+  const { descriptor, invocation, launch, restoring, isFolderChosen = false } = start
+  // A container's paths are not this machine's.
+  if (restoring?.session && !launch.container)
+    await needs.stores.moveSession(descriptor, restoring.session, invocation.cwd, isFolderChosen)
   const { parts, unhooked } = await attachHooks(needs, start)
   const { token, hash } = newToken()
   return {

@@ -55,7 +55,7 @@ export async function resumeSession(
   }
   if (record) {
     const pane = panes.add(record, {})
-    await pane.run({ kind: 'retry' })
+    await pane.run({ kind: 'retry', cwd: chosen })
     return pane
   }
   throw new HostError(

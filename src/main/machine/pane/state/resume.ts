@@ -107,7 +107,8 @@ export function followPlan(pane: Transition, work: Work, candidate: PaneRecord, 
     pane.set({ outcome: { state: 'blocked', reason: plan.reason, message: plan.message } })
     finishWithShell(pane, { ...work, change: {}, plannedFor: null })
   } else if (plan.kind === 'launch' && candidate.launch) {
-    const start = agentStartOf(plan, candidate.launch, candidate)
+    const isFolderChosen = operation.kind === 'retry' && Boolean(operation.cwd)
+    const start = { ...agentStartOf(plan, candidate.launch, candidate), isFolderChosen }
     const owed = owedBy(plan, pane.state)
     const launching = { ...work, plan, owed, change: isFresh ? { ...change, outcome: LIVE } : {} }
     const { putBack } = plan
