@@ -1,10 +1,13 @@
 // Damage to an agent's transcript, as a power cut or a failing disk leaves it.
-import { globSync, readFileSync, truncateSync } from 'node:fs'
+import { readFileSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
+import { filesUnder } from './files'
 import { expect, type Reprise } from './reprise'
 
 export function claudeTranscript({ machine }: Reprise, sessionId: string): string {
-  const files = globSync(join(machine.home, `.claude/projects/*/${sessionId}.jsonl`))
+  const files = filesUnder(join(machine.home, '.claude/projects')).filter((file) =>
+    file.endsWith(`/${sessionId}.jsonl`),
+  )
   expect(files).toHaveLength(1)
   return files[0]
 }

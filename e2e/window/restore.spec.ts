@@ -1,6 +1,7 @@
-import { renameSync } from 'node:fs'
+import { renameSync, rmSync } from 'node:fs'
 import { CORE_AGENTS, type CoreAgent } from '../support/agent-driver'
 import { READY_TEXT } from '../support/machine'
+import { claudeTranscript, loseTurnsFrom } from '../support/transcripts'
 import { type AppWindow, expect, test } from '../support/window'
 
 const WORDS: Record<CoreAgent, string> = { hermes: 'walnut', claude: 'pelican', codex: 'saffron' }
@@ -175,4 +176,41 @@ test('blocked and cut-off panes say why, and the report deals with them all at o
     )
     .toBe(true)
   await expect(window.button('Continue all')).toBeHidden()
+})
+
+test('a mended pane says so, and a missing turn is sent again with one click', async ({
+  desktop,
+  machine,
+  reprise,
+}) => {
+  let window = await desktop.launch(machine.project)
+  const shell = await window.focusedPane()
+  const { id } = await window.splitWith(shell, 'right', 'claude')
+  for (const word of ['walnut', 'pelican', 'saffron']) await window.pane(id).tell(word)
+  const file = claudeTranscript(reprise, (await reprise.pane(id)).sessionId)
+  const rebootWithout = async (text: string, loseCopy: boolean) => {
+    await reprise.call('pane.turns', { pane: id })
+    await desktop.powerOff()
+    loseTurnsFrom(file, text)
+    if (loseCopy) rmSync(reprise.paths.kept, { recursive: true })
+    window = await desktop.launch()
+    return window.pane(id)
+  }
+
+  let pane = await rebootWithout('remember pelican', false)
+  await expect(pane.header).toContainText('Session restored')
+  await expect(pane.panel).toContainText("so it is mended from Reprise's copy")
+  await window.page.screenshot({ path: '/tmp/mended.png' })
+
+  pane = await rebootWithout('remember pelican', true)
+  await expect(window.banner).toContainText('1 came back with turns missing')
+  await expect(pane.header).toContainText('Turns missing')
+  await expect(pane.panel.getByRole('listitem')).toHaveText([/remember pelican/, /remember saffron/])
+  await window.page.screenshot({ path: '/tmp/partial.png' })
+  await window.button('Send turn 2 again').click()
+  await expect(pane.panel.getByRole('listitem')).toHaveCount(0)
+  await expect(pane.header).toContainText('Turns missing')
+  await pane.panel.getByRole('button', { name: 'Send again' }).click()
+  await expect(pane.panel).toBeHidden()
+  expect(await reprise.recall(id)).toMatch(/noted walnut.*noted pelican.*noted saffron/s)
 })

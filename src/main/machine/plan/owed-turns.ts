@@ -51,10 +51,11 @@ export function missingTurns(ledger: Ledger, sessionId: string, review: Review):
   const turns = turnsOfSession(ledger, sessionId)
   const marked = turns.filter(({ mark }) => mark !== null)
   const unmarked = unmarkedTurns(ledger, sessionId)
-  const held = new Set([
-    ...marked.filter((_, at) => review.reached[at]),
-    ...shownTurns(unmarked, review.count),
-  ])
+  const held = new Set(marked.filter((_, at) => review.reached[at]))
+  // What was counted belongs to the unmarked turns only if the store has the turn before them.
+  const before = marked.findLast(({ debt }) => debt === 'owed')
+  if (!before || held.has(before))
+    for (const turn of shownTurns(unmarked, review.count)) held.add(turn)
   // An owed turn with no mark of its own is covered by the mark of a later turn.
   const isCovered = (turn: StoredTurn): boolean =>
     turn.mark === null &&

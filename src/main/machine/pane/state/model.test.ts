@@ -23,8 +23,17 @@ const answerJob = (world, choice, trouble) =>
 
 function hook(world, choice, run) {
   const session = { id: pick(['a', 'a', 'a+', 'b', 'c'], choice), store: '/store' }
-  const prompt = { claim: 'prompt', hadTurn: true, status: 'working' }
-  const rest = pick([{ claim: 'startup' }, prompt, prompt, { status: 'idle' }], choice >> 3)
+  const prompt = { claim: 'prompt', hadTurn: true, startsTurn: true, status: 'working' }
+  const rest = pick(
+    [
+      { claim: 'startup' },
+      prompt,
+      prompt,
+      { status: 'idle' },
+      { status: 'idle', outcome: 'finished' },
+    ],
+    choice >> 3,
+  )
   if (run) world.report({ session, ...rest }, run)
 }
 

@@ -73,6 +73,10 @@ export class World {
     )
     this.checkConversation(before, event, startedFresh)
     if (this.state.life !== 'closed') expect(this.disk).toBe(this.state.record)
+    if (this.state.turns !== before.turns) {
+      const [earlier, last] = this.state.turns.slice(-2)
+      if (last) expect([earlier.number + 1, earlier.endedAt === null]).toEqual([last.number, false])
+    }
     expect(this.runs.filter(({ isAlive }) => isAlive).length).toBeLessThan(2)
   }
 

@@ -1,0 +1,171 @@
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { missingTurns, turnsOfSession, unmarkedStretch } from '../../plan/owed-turns'
+import { TURNS_PER_PANE } from '../../store/turns'
+import { launchOf, sessionOf, World } from './test-support/world'
+
+const SESSION = { id: 'a', store: '/store' }
+const PROMPTED = { claim: 'prompt', hadTurn: true, startsTurn: true, status: 'working' }
+
+/** A resumed agent. Its store is a list of roles, and a mark is a length of that list. */
+class Conversation extends World {
+  store = []
+  copiedMark = null
+
+  constructor() {
+    super({ launch: launchOf('claude', 'l0'), session: sessionOf('a') })
+    this.ask({ kind: 'retry' })
+    this.settle()
+    this.say({ claim: 'resume', status: 'idle' })
+  }
+
+  get turns() {
+    return this.state.turns
+  }
+
+  say(event, session = SESSION) {
+    this.wait(10)
+    this.report({ session, ...event })
+  }
+
+  count(store, after) {
+    const roles = store.slice(Number(after))
+    const answered = roles.filter((role) => role === 'assistant').length
+    return { answered, begun: roles.filter((role, at) => at === 0 || role === 'user').length }
+  }
+
+  keep(fields = {}) {
+    const ledger = this.turns
+    const count = this.count(this.store, unmarkedStretch(ledger, 'a')?.after ?? 0)
+    const mark = String(this.store.length)
+    const kept = { mark, earlierMark: this.copiedMark, count, rewrittenAt: null, ...fields }
+    this.copiedMark = mark
+    this.send({ kind: 'turns-kept', sessionId: 'a', ledger, asOf: this.clock, kept })
+  }
+
+  /** The numbers of the turns that a resume would lack, if the store had only this length. */
+  missingAt(length) {
+    const marks = turnsOfSession(this.turns, 'a').flatMap(({ mark }) => mark ?? [])
+    const reached = marks.map((mark) => Number(mark) <= length)
+    const after = marks.findLast((_, at) => reached[at]) ?? 0
+    const review = {
+      reached,
+      count: this.count(this.store.slice(0, length), after),
+      rewrittenAt: null,
+    }
+    return missingTurns(this.turns, 'a', review).map(({ number }) => number)
+  }
+}
+
+test('whenever the store is looked at and wherever it is cut, every lost answer is named, and a whole store lacks none', () => {
+  const look = fc.boolean()
+  const turn = fc.record({ early: look, beforeAnswer: look, after: look, trails: look })
+  const property = fc.property(fc.array(turn, { maxLength: 8 }), (script) => {
+    const pane = new Conversation()
+    const answerEnds = script.map(({ early, beforeAnswer, after, trails }, index) => {
+      pane.say({ ...PROMPTED, prompt: `prompt ${index}` })
+      pane.store.push('user')
+      if (early) pane.keep()
+      if (!trails) pane.store.push('assistant')
+      pane.say({ status: 'idle', outcome: 'finished' })
+      if (beforeAnswer) pane.keep()
+      if (trails) pane.store.push('assistant')
+      if (after) pane.keep()
+      return pane.store.length
+    })
+    expect(pane.turns.map(({ number, prompt }) => [number, prompt])).toEqual(
+      script.map((_, index) => [index + 1, `prompt ${index}`]),
+    )
+    expect(pane.missingAt(pane.store.length)).toEqual([])
+    for (let length = 0; length < pane.store.length; length++) {
+      const lost = answerEnds.flatMap((end, index) => (end > length ? index + 1 : []))
+      expect(pane.missingAt(length)).toEqual(expect.arrayContaining(lost))
+      if (script.every(({ after }) => after)) expect(pane.missingAt(length)).toEqual(lost)
+    }
+  })
+  fc.assert(property, { seed: 13, numRuns: 300 })
+})
+
+test.each([
+  ['finished', 'finished'],
+  ['failed', 'failed'],
+  ['interrupted', undefined],
+])(
+  'a turn that is %s asks for the attention %s, from a hook or from the store',
+  (outcome, kind) => {
+    const pane = new Conversation()
+    pane.say(PROMPTED)
+    pane.say({ status: 'idle', outcome })
+    expect(pane.view.attention?.kind).toBe(kind)
+    pane.say(PROMPTED)
+    pane.say({ status: 'idle' })
+    pane.send({ kind: 'outcome-seen', turn: 2, outcome })
+    expect(pane.view.attention?.kind).toBe(kind)
+    expect(pane.turns.map((turn) => turn.outcome)).toEqual([outcome, outcome])
+  },
+)
+
+test('a turn that nothing explains is finished once its answer is there, and otherwise interrupted', () => {
+  const pane = new Conversation()
+  for (const written of [['user', 'assistant'], ['user']]) {
+    pane.say(PROMPTED)
+    pane.say({ status: 'idle' })
+    pane.keep()
+    expect(pane.turns.at(-1)).toMatchObject({ outcome: null, mark: null })
+    pane.store.push(...written)
+    pane.wait(3000)
+    pane.keep()
+  }
+  expect(pane.turns).toMatchObject([
+    { outcome: 'finished', mark: '2' },
+    { outcome: 'interrupted', mark: '3' },
+  ])
+})
+
+test('an idle moment that no hook explains does not split a turn', () => {
+  const pane = new Conversation()
+  pane.say(PROMPTED)
+  pane.send({ kind: 'status-seen', status: 'idle' })
+  pane.say({ status: 'working' })
+  pane.say({ status: 'idle', outcome: 'finished' })
+  expect(pane.turns).toMatchObject([{ number: 1, outcome: 'finished' }])
+})
+
+test('an agent that is put to sleep in mid-turn cannot call that turn finished', () => {
+  const pane = new Conversation()
+  pane.say(PROMPTED)
+  pane.ask({ kind: 'sleep' })
+  pane.say({ status: 'idle', outcome: 'finished' })
+  pane.settle()
+  expect(pane.turns).toMatchObject([{ outcome: 'interrupted', wasCutOff: true }])
+})
+
+test('a turn follows a compression to the new id, and ends where it ran when the session is cleared', () => {
+  const pane = new Conversation()
+  pane.say(PROMPTED)
+  pane.say({ claim: 'compression', hadTurn: true }, { id: 'b', store: '/store' })
+  pane.say({ claim: 'clear', status: 'idle' }, { id: 'c', store: '/store' })
+  expect(pane.turns).toMatchObject([{ sessionId: 'b', endedAt: expect.any(Number) }])
+})
+
+test('a rewrite by the agent frees the earlier turns, and the turn that follows it is owed', () => {
+  const pane = new Conversation()
+  for (const rewrites of [false, true]) {
+    pane.say(PROMPTED)
+    pane.store = ['user', 'assistant']
+    pane.say({ status: 'idle', outcome: 'finished' })
+    const count = { begun: 1, answered: 1 }
+    pane.keep(rewrites ? { count, earlierMark: null, rewrittenAt: pane.clock } : {})
+  }
+  expect(pane.turns.map(({ debt }) => debt)).toEqual(['waived', 'owed'])
+  expect(pane.missingAt(0)).toEqual([2])
+})
+
+test('the ledger keeps its latest turns under their own numbers, and cuts a very long prompt', () => {
+  const pane = new Conversation()
+  for (let turn = 0; turn < TURNS_PER_PANE; turn++) pane.say(PROMPTED)
+  pane.say({ ...PROMPTED, prompt: 'word '.repeat(30_000) })
+  expect(pane.turns).toHaveLength(TURNS_PER_PANE)
+  expect(pane.turns.at(-1)).toMatchObject({ number: TURNS_PER_PANE + 1, isPromptWhole: false })
+  expect(pane.turns.at(-1).prompt).toHaveLength(100_000)
+})
