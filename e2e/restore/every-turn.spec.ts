@@ -2,7 +2,6 @@
 // The conformance suite has the power cut, the cut tail and the rewind for every agent.
 import { readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import Database from 'better-sqlite3'
 import { filesHolding } from '../support/files'
 import { expect, type Reprise, test } from '../support/reprise'
 import { useStandIn } from '../support/stand-in'
@@ -150,15 +149,15 @@ test.describe('with a stand-in', () => {
   test('a conversation that was never saved can be begun anew with its prompt', async ({
     reprise,
   }) => {
-    const { id, file } = await standInWith(reprise, 'remember walrus')
-    await reprise.powerOff()
-    // As after a power cut just as the turn ended.
-    for (const path of [file, reprise.paths.kept]) rmSync(path, { recursive: true })
-    const database = new Database(reprise.paths.database)
-    database.exec("UPDATE turns SET turn = json_set(turn, '$.mark', NULL)")
-    database.close()
-
+    useStandIn(reprise)
+    // With no folder for it, the transcript is never written.
+    rmSync(join(reprise.machine.home, '.claude/projects/stand-in'), { recursive: true })
     await reprise.start()
+    const id = await reprise.open(['claude'])
+    await reprise.prompt(id, 'remember walrus')
+    await reprise.untilText(id, 'noted walrus')
+
+    await reprise.reboot()
     const blocked = await reprise.untilRestore(id, 'blocked', 'session-missing')
     expect(blocked.restore.message).toContain('may never have been saved')
     const { restore } = await reprise.json('pane', 'start-fresh', id)

@@ -200,13 +200,14 @@ test('a mended pane says so, and a missing turn is sent again with one click', a
   let pane = await rebootWithout('remember pelican', false)
   await expect(pane.header).toContainText('Session restored')
   await expect(pane.panel).toContainText("so it is mended from Reprise's copy")
-  await window.page.screenshot({ path: '/tmp/mended.png' })
 
   pane = await rebootWithout('remember pelican', true)
   await expect(window.banner).toContainText('1 came back with turns missing')
   await expect(pane.header).toContainText('Turns missing')
-  await expect(pane.panel.getByRole('listitem')).toHaveText([/remember pelican/, /remember saffron/])
-  await window.page.screenshot({ path: '/tmp/partial.png' })
+  await expect(pane.panel.getByRole('listitem')).toHaveText([
+    /remember pelican/,
+    /remember saffron/,
+  ])
   await window.button('Send turn 2 again').click()
   await expect(pane.panel.getByRole('listitem')).toHaveCount(0)
   await expect(pane.header).toContainText('Turns missing')
