@@ -56,7 +56,7 @@ function printPane(options: CommonOptions, pane: Pane): void {
 /** A pane that stays blocked has failed, though the call itself went through. */
 export function printResumed(options: CommonOptions, pane: Pane): void {
   printPane(options, pane)
-  if (pane.restore.missing.length > 0) warn(pane.restore.message ?? 'Some turns are missing.')
+  if (pane.restore.missing?.length) warn(pane.restore.message ?? 'Some turns are missing.')
   if (pane.restore.state !== 'blocked') return
   warn(pane.restore.message ?? 'The pane is blocked.')
   process.exitCode = 1

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest'
-import { downgradeRefusal } from './compatibility'
+import { downgradeRefusal, readinessCaveats } from './compatibility'
 
 vi.mock('../machine/host/version', () => ({ VERSION: '0.9.0', CAPABILITIES: [] }))
 
@@ -14,4 +14,11 @@ test('versions are ordered by number, and a pre-release comes before its release
 
 test('a host with a version that cannot be ordered is not replaced', () => {
   expect(refusalOf('nightly')).toContain('gives its version as "nightly"')
+})
+
+test('a host with no ledger of turns is not taken to have checked them', () => {
+  expect(readinessCaveats('devbox', { version: '0.1.0', capabilities: [] })).toEqual([
+    expect.stringContaining('on devbox does not check that every turn comes back'),
+  ])
+  expect(readinessCaveats('devbox', { version: '0.2.0', capabilities: ['turns.v1'] })).toEqual([])
 })

@@ -36,3 +36,11 @@ export function downgradeRefusal(host: string, info: HostInfo): string | null {
   if (compareVersions(info.version, VERSION) <= 0) return null
   return `${host} runs Reprise ${info.version}, which is newer than this one (${VERSION}).`
 }
+
+/** What to add to the readiness of that host's agent panes, since it checks less than this one. */
+export function readinessCaveats(host: string, info: HostInfo | undefined): string[] {
+  if (!info || info.capabilities.includes('turns.v1')) return []
+  return [
+    `Reprise ${info.version} on ${host} does not check that every turn comes back. Update that host.`,
+  ]
+}

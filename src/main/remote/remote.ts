@@ -15,7 +15,13 @@ import type { HostInfo } from '../../shared/protocol/state'
 import { pollUntil } from '../base/async'
 import type { StoredRemote } from '../machine/store/stored-remote'
 import type { Viewer } from '../machine/terminal/contract'
-import { agentRefusal, callRefusal, downgradeRefusal, missingCapabilities } from './compatibility'
+import {
+  agentRefusal,
+  callRefusal,
+  downgradeRefusal,
+  missingCapabilities,
+  readinessCaveats,
+} from './compatibility'
 import { type CopyCircumstances, viewOfCopy } from './copy-view'
 import { checkedResult, type RemoteState, remoteStateSchema } from './incoming'
 import type { LastSessionList } from './last-session-list'
@@ -145,7 +151,10 @@ export class Remote implements RelaySource {
       tooOld: this.refusalFor(copy.view.agent),
       lost: this.lost.get(paneId) ?? null,
       survived: copy.view.pid !== null && this.survivors?.get(paneId) === copy.view.pid,
-      setupWarnings: this.setup?.warnings ?? [],
+      setupWarnings: [
+        ...(this.setup?.warnings ?? []),
+        ...readinessCaveats(this.name, this.state?.info),
+      ],
     })
   }
 

@@ -6,7 +6,7 @@ import { Button } from '../ui/button'
 import { copyAndSay } from '../ui/clipboard'
 
 /** The pane's message is enough for a single turn that one click sends again. */
-export function listsMissingTurns({ missing }: PaneRestore): boolean {
+export function listsMissingTurns({ missing = [] }: PaneRestore): boolean {
   return missing.length > 1 || missing.some(({ canResend }) => !canResend)
 }
 
@@ -34,7 +34,7 @@ export function MissingTurns({
   }
   return (
     <ol className="missing-turns" aria-label="Missing turns">
-      {restore.missing.map(({ turn, prompt, canResend }) => (
+      {restore.missing?.map(({ turn, prompt, canResend }) => (
         <li key={turn} className="line">
           <span className="turn-number">{turn}</span>
           <span className="grow clip" title={prompt ?? undefined}>

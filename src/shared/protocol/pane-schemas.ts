@@ -79,8 +79,10 @@ const restoreSchema = z.object({
   warnings: strings.catch([]),
   /** The agent was in the middle of a turn when it was lost. */
   cutOff: z.boolean().catch(false),
-  /** Turns that the resumed conversation lacks, oldest first. Long prompts are cut. */
-  missing: listOf(turnSchema.extend({ canResend: z.boolean().catch(false) })).catch([]),
+  /** Turns that the resumed conversation lacks, oldest first. Long prompts are cut. A 0.1.0 host sends none. */
+  missing: listOf(turnSchema.extend({ canResend: z.boolean().catch(false) }))
+    .optional()
+    .catch([]),
   /** The resume command as a user would type it. For copying; it is never run. */
   command: detailOrNull,
   actions: listOf(paneActionSchema).catch([]),
