@@ -6,11 +6,12 @@ import type { LocatedSession } from '../history-contract'
 import { homeOf } from '../kit/environment'
 import { namesIn, pathsIn } from '../kit/files'
 import { hasEntry, lastEntries } from '../kit/json-lines'
-import { type JsonlStore, jsonlStore } from '../kit/jsonl-store'
+import { type JsonlStore, jsonlStore, type SessionFiles } from '../kit/jsonl-store'
 import { UUID } from '../kit/session-ids'
 import { type Place, type StoreVariables, storeNamedBy } from '../kit/store-location'
 import { appendLine } from '../kit/transcript-files'
-import { interpret } from './transcript'
+import { tookBack } from './rewrites'
+import { interpret, isContext } from './transcript'
 
 const Message = z.object({ type: z.enum(['user', 'assistant']), message: z.object({}) })
 const Title = z.union([
@@ -35,6 +36,23 @@ function projectsIn(store: string): string[] {
 /** A transcript is filed under the folder that it started in, which may not be the pane's. */
 export function transcriptsOf({ store, id }: LocatedSession): string[] {
   return projectsIn(store).map((project) => join(project, `${id}.jsonl`))
+}
+
+/** The transcript, its folder of subagents and tool output, backups of edited files, and tasks. */
+function filesOf(session: LocatedSession): SessionFiles {
+  const { store, id } = session
+  const transcripts = transcriptsOf(session).filter(existsSync)
+  const folders = projectsIn(store).map((project) => join(project, id))
+  return {
+    own: [
+      ...transcripts,
+      ...folders.filter(existsSync),
+      join(store, 'file-history', id),
+      join(store, 'tasks', id),
+    ],
+    shared: transcripts.map((transcript) => join(dirname(transcript), 'memory')),
+    transcripts: transcripts.map((file) => ({ file })),
+  }
 }
 
 export const sessions: JsonlStore = jsonlStore({
@@ -62,11 +80,9 @@ export const sessions: JsonlStore = jsonlStore({
   },
   searched: ({ store }) => join(store, 'projects'),
   // Reprise deletes these files itself, since Claude Code has no command that deletes one session.
-  filesOf: (session) => ({
-    own: transcriptsOf(session)
-      .flatMap((transcript) => [transcript, join(dirname(transcript), session.id)])
-      .filter(existsSync),
-  }),
+  filesOf,
+  isContext,
+  tookBack,
   // Writes the line that `/rename` writes.
   async rename(session, customTitle) {
     for (const transcript of transcriptsOf(session).filter(existsSync))

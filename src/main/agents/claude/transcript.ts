@@ -16,3 +16,9 @@ export function interpret(line: Fields): Reading | null {
     : entriesOfBlocks(type, content, NOT_TYPED)
   return { entries, time: line.timestamp, facts: { cwd: stringOf(line.cwd) } }
 }
+
+/** A prompt that is typed in mid-turn is filed as an attachment. */
+export function isContext(line: Fields): boolean {
+  const isQueued = fieldsOf(line.attachment).type === 'queued_command'
+  return isQueued || Boolean(interpret(line)?.entries?.length)
+}

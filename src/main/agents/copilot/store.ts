@@ -11,7 +11,7 @@ import { optionalText } from '../kit/loose-json'
 import { UUID } from '../kit/session-ids'
 import { atHome, type Place, storeNamedBy } from '../kit/store-location'
 import { parser } from './arguments'
-import { interpret } from './transcript'
+import { interpret, wasRewound } from './transcript'
 
 const Workspace = z.object({ cwd: optionalText, name: optionalText, user_named: optionalText })
 const Turn = z.object({ type: z.literal('user.message') })
@@ -64,10 +64,12 @@ export const sessions: JsonlStore = jsonlStore({
   searched: ({ store }) => sessionsIn(store),
   // Locks are left out: a lock that was put back would pass for a live one.
   filesOf: ({ store, id }) => ({
-    own: pathsIn(join(sessionsIn(store), id)).filter((path) => !path.endsWith('.lock')),
+    own: pathsIn(join(sessionsIn(store), id)).filter((path) => !/\.(lock|hold)$/.test(path)),
     transcripts: [{ file: logOf(store, id) }],
+    // Copilot refuses a session whose workspace file is empty or zero-filled.
     needed: [workspaceFile(store, id)],
   }),
+  tookBack: wasRewound,
   // Writes what `/rename` writes.
   async rename({ store, id }, title) {
     const file = workspaceFile(store, id)

@@ -1,4 +1,6 @@
 import type { Entry, Reading } from '../history-contract'
+import { pickFrom } from '../kit/keeping/evidence'
+import type { Shortfall } from '../kit/keeping/layout'
 import { type Fields, fieldsOf, jsonText, stringOf, textOf } from '../kit/loose-json'
 
 function entryOf(type: unknown, data: Fields): Entry | null {
@@ -35,4 +37,15 @@ export function interpret({ type, data, timestamp: time, agentId }: Fields): Rea
     return { time, facts: { cwd: stringOf(fieldsOf(fieldsOf(data).context).cwd) } }
   const entry = entryOf(type, fieldsOf(data))
   return entry && { time, entries: [entry] }
+}
+
+function rewindIn(line: Fields | null): unknown[] {
+  const isRewind = line?.type === 'session.info' && fieldsOf(line.data).infoType === 'rewind'
+  return isRewind ? [line.id] : []
+}
+
+/** `/rewind` writes the log anew without the later turns, and then appends a notice. */
+export function wasRewound({ file, copy, from }: Shortfall): boolean {
+  const known = pickFrom(copy, from, rewindIn)
+  return pickFrom(file, from, rewindIn).some((id) => !known.includes(id))
 }

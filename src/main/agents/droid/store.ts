@@ -11,6 +11,8 @@ import { UUID } from '../kit/session-ids'
 import type { Place, StoreVariables } from '../kit/store-location'
 import { headerOf, interpret } from './transcript'
 
+const SESSION_FILE = /\.(jsonl|settings\.json(\.bak)?)$/
+
 /** Hooks leave messages too, with no content. After `/compact` there is only a summary. */
 const Turn = z.union([
   z.object({
@@ -40,7 +42,8 @@ function idOf(name: string): string | null {
 
 /** Droid looks in every project's folder, and in `sessions` itself, where early versions wrote. */
 function foldersIn(store: string): string[] {
-  return [join(store, 'sessions'), ...pathsIn(join(store, 'sessions'))]
+  const sessions = join(store, 'sessions')
+  return [sessions, ...pathsIn(sessions).filter((path) => !SESSION_FILE.test(path))]
 }
 
 function transcriptsOf({ store, id }: LocatedSession): string[] {
@@ -49,19 +52,28 @@ function transcriptsOf({ store, id }: LocatedSession): string[] {
     .filter(existsSync)
 }
 
+/** A transcript's caller never changes, so each header is read once. */
+const knownCallers = new Map<string, string | undefined>()
+
+function callerOf(transcript: string): string | undefined {
+  const header = knownCallers.has(transcript) ? null : headerOf(transcript)
+  if (header) knownCallers.set(transcript, header.callingSessionId)
+  return knownCallers.get(transcript)
+}
+
 /** A session's transcript and settings, and those of its subagents, which lie in the same folder. */
 function familyIn(folder: string, id: string): string[] {
   const names = namesIn(folder)
   const callers = names.flatMap((name) => {
     const child = idOf(name)
-    return child ? [{ child, caller: headerOf(join(folder, name))?.callingSessionId }] : []
+    return child ? [{ child, caller: callerOf(join(folder, name)) }] : []
   })
   const family = new Set([id])
   for (const member of family) {
     for (const { child, caller } of callers) if (caller === member) family.add(child)
   }
   return names
-    .filter((name) => /\.(jsonl|settings\.json(\.bak)?)$/.test(name))
+    .filter((name) => SESSION_FILE.test(name))
     .filter((name) => family.has(name.slice(0, name.indexOf('.'))))
     .map((name) => join(folder, name))
 }
@@ -83,8 +95,11 @@ export const sessions: JsonlStore = jsonlStore({
   titleOf: (transcript) => headerOf(transcript)?.title,
   searched: ({ store }) => join(store, 'sessions'),
   // Reprise deletes these files itself, since Droid has no command that deletes a session.
-  filesOf: (session) => ({
-    own: transcriptsOf(session).flatMap((transcript) => familyIn(dirname(transcript), session.id)),
-    transcripts: transcriptsOf(session).map((file) => ({ file })),
-  }),
+  filesOf(session) {
+    const files = transcriptsOf(session)
+    return {
+      own: files.flatMap((file) => familyIn(dirname(file), session.id)),
+      transcripts: files.map((file) => ({ file })),
+    }
+  },
 })

@@ -6,17 +6,19 @@ import type { LocatedSession } from '../history-contract'
 import { homeOf } from '../kit/environment'
 import { FileScan } from '../kit/file-scan'
 import { namesIn, pathsIn, textOrEmpty } from '../kit/files'
-import { lastEntries } from '../kit/json-lines'
+import { untilChanged } from '../kit/until-changed'
+import { headerIn, lastEntries } from '../kit/json-lines'
 import { type JsonlStore, jsonlStore, type SessionFiles } from '../kit/jsonl-store'
 import { UUID } from '../kit/session-ids'
 import { type Place, realFolder, type StoreVariables } from '../kit/store-location'
 import { appendLine } from '../kit/transcript-files'
-import { isContext, isLegacy, readChat, resumableId } from './transcript'
+import { isContext, isLegacy, readChat, resumableId, wasRewoundToStart } from './transcript'
 
 const CHAT_NAME = /^session-.*\.jsonl?$/
 /** Names the folder that a project's chats belong to. */
 const ROOT_MARKER = '.project_root'
 
+const Header = z.object({ sessionId: z.string() })
 const Summary = z.object({ $set: z.object({ summary: z.string() }) })
 
 export function storeOf({ cwd, env }: Place): string {
@@ -39,7 +41,7 @@ function projectOf(chat: string): string {
 }
 
 function rootOf(project: string): string | undefined {
-  return textOrEmpty(join(project, ROOT_MARKER)).trim() || undefined
+  return textOrEmpty(join(project, ROOT_MARKER)).replaceAll('\0', '').trim() || undefined
 }
 
 function belongsTo(project: string, cwd: string): boolean {
@@ -48,15 +50,21 @@ function belongsTo(project: string, cwd: string): boolean {
   return root === (process.platform === 'win32' ? folder.toLowerCase() : folder)
 }
 
+/** A name holds only the start of the id, and each scan would otherwise open every chat. */
+const idOf = untilChanged(resumableId)
+const namesOfChats = untilChanged(namesIn)
+
 /** The chats whose names hold the start of this id, newest first. */
 function chatsNamedAfter(id: string, projects: string[], scan: FileScan): string[] {
   const changedAt = (file: string): number => scan.attempt(() => statSync(file).mtimeMs) ?? 0
+  const start = id.slice(0, 8)
   return projects
     .flatMap((project) => {
       const folder = join(project, 'chats')
-      return scan.namesIn(folder).map((name) => join(folder, name))
+      return (scan.attempt(() => namesOfChats(folder)) ?? [])
+        .filter((name) => name.includes(start) && CHAT_NAME.test(name))
+        .map((name) => join(folder, name))
     })
-    .filter((file) => CHAT_NAME.test(basename(file)) && basename(file).includes(id.slice(0, 8)))
     .sort((a, b) => changedAt(b) - changedAt(a))
 }
 
@@ -73,18 +81,6 @@ export function chatsOf({ id, store }: LocatedSession): string[] {
   )
   if (chats.length === 0 && scan.problems.length > 0) throw new Error(scan.problems[0])
   return chats
-}
-
-/** A name holds only the start of the id, and each scan would otherwise open every chat. */
-const knownIds = new Map<string, { stamp: string; id: string | null }>()
-
-function idOf(file: string): string | null {
-  const { size, ctimeMs } = statSync(file)
-  const stamp = `${size} ${ctimeMs}`
-  const known = knownIds.get(file)
-  const id = known?.stamp === stamp ? known.id : resumableId(file)
-  knownIds.set(file, { stamp, id })
-  return id
 }
 
 function list(store: string, scan: FileScan): void {
@@ -108,19 +104,28 @@ function list(store: string, scan: FileScan): void {
   scan.sessions = [...newest.values()]
 }
 
+/** The session's chats that hold no turn: all was taken back, or the file is damaged. Oldest first. */
+function turnlessChatsOf(session: LocatedSession): string[] {
+  return everyChatNamedAfter(session).filter(
+    (chat) => (headerIn(chat, Header)?.sessionId ?? session.id) === session.id,
+  )
+}
+
 /** The chats, their subagents' chats, their plans and the tool output that they refer to. */
 function filesOf(session: LocatedSession): SessionFiles {
   const { id } = session
   const beside = [`chats/${id}`, id, `tool-outputs/session-${id}`, `logs/session-${id}.jsonl`]
   // Oldest first, so that the copies' dates keep the order.
-  const chats = chatsOf(session).toReversed()
+  const resumable = chatsOf(session).toReversed()
+  const chats = resumable.length > 0 ? resumable : turnlessChatsOf(session)
+  const markers = chats.map((chat) => join(projectOf(chat), ROOT_MARKER))
+  // A chat of the older form is one document, which a resume writes out as a log.
+  const logs = chats.filter((chat) => !isLegacy(chat))
   return {
     own: chats.flatMap((chat) => [chat, ...beside.map((path) => join(projectOf(chat), path))]),
-    shared: chats.map((chat) => join(projectOf(chat), ROOT_MARKER)),
-    transcripts: chats
-      .filter((chat) => !isLegacy(chat))
-      .slice(-1)
-      .map((file) => ({ file })),
+    shared: markers,
+    transcripts: (resumable.length > 0 ? logs.slice(-1) : logs).map((file) => ({ file })),
+    needed: logs.length > 0 ? markers : [...markers, ...chats],
   }
 }
 
@@ -149,6 +154,11 @@ export const sessions: JsonlStore = jsonlStore({
       throw new Error(`${dirname(target)} now holds the chats of ${owner}.`)
     return !owner
   },
+  // Putting the copy back would undo the rewind. On quitting, Gemini CLI may remove such a chat.
+  wasDeleted: (session, copy) =>
+    [session, { id: session.id, store: copy.store }].some(
+      (place) => chatsOf(place).length === 0 && turnlessChatsOf(place).some(wasRewoundToStart),
+    ),
   // Gemini CLI's list shows the summary, and generates a summary only for a chat that has none.
   async rename(session, summary) {
     const [chat] = chatsOf(session)

@@ -59,6 +59,14 @@ export function resumableId(file: string): string | null {
   return id && [...messages.values()].some(isTurn) ? id : null
 }
 
+/** For a chat with no turn: whether its last turn was taken back, and not lost. */
+export function wasRewoundToStart(file: string): boolean {
+  if (isLegacy(file)) return false
+  const lines = [...readJsonLines(file, 0)]
+  const last = lines.flatMap(({ values }) => values).findLast((record) => record.$rewindTo || isTurn(record))
+  return Boolean(last?.$rewindTo) && !lines.some(({ isDamaged }) => isDamaged)
+}
+
 /** Whether a resume acts on this record: a message, a checkpoint, a patch or a rewind. */
 export function isContext(record: Fields): boolean {
   const isMessage = Boolean(record.id) && (record.type === 'user' || record.type === 'gemini')

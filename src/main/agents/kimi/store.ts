@@ -7,9 +7,10 @@ import type { FileScan } from '../kit/file-scan'
 import { namesIn, parseJson, pathsIn, readText, unlessMissing, writeIfChanged } from '../kit/files'
 import { hasEntry, lastEntries } from '../kit/json-lines'
 import { type JsonlStore, jsonlStore } from '../kit/jsonl-store'
+import { hasOtherVersion } from '../kit/keeping/evidence'
 import { optionalText } from '../kit/loose-json'
 import { type Place, realFolder, storeNamedBy } from '../kit/store-location'
-import { interpret } from './transcript'
+import { interpret, isContext } from './transcript'
 
 /** Sessions that were migrated from kimi-cli have the short prefix. */
 export const SESSION_ID = /^(session|ses)_[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i
@@ -114,6 +115,9 @@ export const sessions: JsonlStore = jsonlStore({
     const transcripts = [{ file: logOf(folder, MAIN_AGENT) }]
     return { own: [folder], transcripts, needed: [join(folder, 'state.json')] }
   },
+  isContext,
+  // Kimi rewrites a log of an older format, atomically, when it opens it. `/undo` only appends.
+  tookBack: (shortfall) => hasOtherVersion(shortfall, 'protocol_version'),
   wasDeleted({ store, id }) {
     const lines = unlessMissing(() => lastEntries(join(store, 'session_index.jsonl'), IndexLine))
     return lines?.findLast(({ sessionId }) => sessionId === id)?.deleted === true

@@ -29,3 +29,11 @@ export function interpret({ type, time, message, event, summary }: Fields): Read
   if (type !== 'context.apply_compaction') return null
   return { time, entries: [{ role: 'note', text: textOf(summary) }] }
 }
+
+const CONTEXT_TYPES =
+  /^(context\.(append_message|append_loop_event|apply_compaction|undo|clear)|agent\.(message\.appended|switched))$/
+
+/** Whether a resume acts on this line. A log has each message, and each `/undo`, in two forms. */
+export function isContext({ type }: Fields): boolean {
+  return CONTEXT_TYPES.test(stringOf(type) ?? '')
+}

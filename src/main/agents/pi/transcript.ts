@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { Entry, Reading } from '../history-contract'
+import { hasOtherVersion, pickFrom } from '../kit/keeping/evidence'
+import type { Shortfall } from '../kit/keeping/layout'
 import { readJsonLines } from '../kit/line-reader'
 import { type Fields, fieldsOf, jsonText, listOf, stringOf, textOf } from '../kit/loose-json'
 import { appendLine } from '../kit/transcript-files'
@@ -27,6 +29,16 @@ export function interpret(line: Fields): Reading | null {
   if (type === 'compaction' || type === 'branch_summary')
     return { time, entries: [{ role: 'note', text: textOf(line.summary) }] }
   return type === 'message' ? { time, entries: entriesOf(fieldsOf(line.message)) } : null
+}
+
+export function isContext({ type }: Fields): boolean {
+  return ['message', 'custom_message', 'compaction', 'branch_summary'].includes(stringOf(type) ?? '')
+}
+
+/** Pi rewrites a transcript of an older format in place, line for line, so a crash can cut that short. */
+export function wasMigrated(shortfall: Shortfall): boolean {
+  const count = (file: string): number => pickFrom(file, 0, (line) => (line ? [1] : [])).length
+  return hasOtherVersion(shortfall, 'version') && count(shortfall.file) >= count(shortfall.copy)
 }
 
 /** Writes the line that `/name` writes. Pi resumes from the last line, so its parent must be the tip. */

@@ -6,7 +6,8 @@ import { basename, join } from 'node:path'
 import * as z from 'zod'
 import type { LocatedSession } from '../history-contract'
 import { homeOf } from '../kit/environment'
-import { pathsIn } from '../kit/files'
+import { untilChanged } from '../kit/until-changed'
+import { namesIn, pathsIn } from '../kit/files'
 import { hasEntry, lastEntries } from '../kit/json-lines'
 import { type JsonlStore, jsonlStore, type SessionFiles } from '../kit/jsonl-store'
 import { stringOf } from '../kit/loose-json'
@@ -20,7 +21,7 @@ import {
   type StoreVariables,
 } from '../kit/store-location'
 import { appendLine } from '../kit/transcript-files'
-import { interpret } from './transcript'
+import { interpret, isContext } from './transcript'
 
 const Message = z.object({ type: z.enum(['user', 'assistant']), message: z.object({}) })
 const Title = z.object({
@@ -65,18 +66,21 @@ export function transcriptsIn({ store, id }: LocatedSession): string[] {
   return projectsIn(store).map((project) => join(project, 'chats', `${id}.jsonl`))
 }
 
-/** The transcript, the files named after it, its subagents and its backups of edited files. */
+const namesOfChats = untilChanged(namesIn)
+
+/** The transcript, the files named after it, its subagents, backups of edited files, to-dos and plan. */
 function filesOf({ store, id }: LocatedSession): SessionFiles {
   const inProjects = projectsIn(store).flatMap((project) => {
     const chats = join(project, 'chats')
     if (!existsSync(join(chats, `${id}.jsonl`))) return []
-    const named = pathsIn(chats).filter((path) => basename(path).startsWith(`${id}.`))
+    const named = namesOfChats(chats).filter((name) => name.startsWith(`${id}.`)).map((name) => join(chats, name))
     return [...named, join(project, 'subagents', id)]
   })
   const transcripts = inProjects
     .filter((path) => basename(path) === `${id}.jsonl`)
     .map((file) => ({ file }))
-  return { own: [...inProjects, join(store, 'file-history', id)], transcripts }
+  const beside = [`file-history/${id}`, `todos/${id}.json`, `plans/${id}.md`]
+  return { own: [...inProjects, ...beside.map((path) => join(store, path))], transcripts }
 }
 
 /** Writes the record that `/rename` writes. A resume follows `parentUuid` back from the last record. */
@@ -124,5 +128,6 @@ export const sessions: JsonlStore = jsonlStore({
     join(store, 'projects') + (cwd ? `, among the sessions of ${cwd}` : ''),
   // Reprise deletes these files itself, since Qwen Code deletes a session only from inside its interface.
   filesOf,
+  isContext,
   rename,
 })

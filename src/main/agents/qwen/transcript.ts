@@ -18,3 +18,9 @@ export function interpret(line: Fields): Reading | null {
     .filter((entry) => entry.role !== 'user' || !NOT_TYPED.test(entry.text))
   return { entries, time: line.timestamp, facts: { cwd: stringOf(line.cwd) } }
 }
+
+/** Whether a resume acts on this line: a message, a rewind or a summary. */
+export function isContext({ type, subtype }: Fields): boolean {
+  if (type === 'system') return subtype === 'rewind' || subtype === 'chat_compression'
+  return type === 'user' || type === 'assistant' || type === 'tool_result'
+}

@@ -14,9 +14,11 @@ export interface Verdict {
   from: number | null
   /** True if the two differ only in length, and where one has zeros. */
   linesUp: boolean
+  /** True if the copy can give the store something, if only bookkeeping, at no cost in turns. */
+  canRestore: boolean
 }
 
-const EXTENDS: Verdict = { standing: 'current', from: null, linesUp: true }
+const EXTENDS: Verdict = { standing: 'current', from: null, linesUp: true, canRestore: false }
 
 function endsMatch(store: Log, copy: Log, end: number): boolean {
   const length = Math.min(QUICK_BYTES, end)
@@ -58,13 +60,22 @@ export function hasContextAfter(log: Log, position: number, isContext: IsContext
   return false
 }
 
-function judgeLinedUp(store: Log, copy: Log, lost: number | null, isContext: IsContext): Standing {
-  if (lost === null) return 'current'
+type Judgement = Pick<Verdict, 'standing' | 'canRestore'>
+
+function plainly(standing: Standing): Judgement {
+  return { standing, canRestore: standing === 'behind' }
+}
+
+function judgeLinedUp(store: Log, copy: Log, lost: number | null, isContext: IsContext): Judgement {
+  if (lost === null) return plainly('current')
   const end = copy.wholeEnd()
-  if (contextEnd(copy, isContext, lost, end) === lost) return 'current'
-  // Zeros up to the copy's end were the store's tail. Later turns were taken without the lost ones.
+  const hasLostTurns = contextEnd(copy, isContext, lost, end) > lost
+  if (!hasContextAfter(store, end, isContext))
+    return { standing: hasLostTurns ? 'behind' : 'current', canRestore: true }
+  // Zeros up to the copy's end were the store's tail, so the later turns were taken without it.
   const wasTail = store.read(end - 1, end)[0] === 0
-  return wasTail && hasContextAfter(store, end, isContext) ? 'diverged' : 'behind'
+  if (wasTail) return plainly(hasLostTurns ? 'diverged' : 'current')
+  return plainly('behind')
 }
 
 interface Contents {
@@ -126,10 +137,11 @@ export function judgeLog(layout: KeptLayout, store: Log, copy: Log, care: Care):
   if (first === null) return EXTENDS
   const from = copy.lineStart(first)
   const isContext: IsContext = (line) => layout.isContext(line, store.file)
-  const standing = linesUp
+  const judgement = linesUp
     ? judgeLinedUp(store, copy, firstLost, isContext)
-    : judgeByLines(store, copy, from, isContext)
+    : plainly(judgeByLines(store, copy, from, isContext))
+  const { standing } = judgement
   const isShort = standing === 'behind' || standing === 'diverged'
   const isOwnDoing = isShort && layout.tookBack?.({ file: store.file, copy: copy.file, from })
-  return { standing: isOwnDoing ? 'rewritten' : standing, from, linesUp }
+  return { ...(isOwnDoing ? plainly('rewritten') : judgement), from, linesUp }
 }

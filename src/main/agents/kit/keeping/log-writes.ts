@@ -65,7 +65,10 @@ export function restoreLog(store: Log, copy: Log, from: number, linesUp: boolean
   })
 }
 
-/** Has a log end with a whole line, since an agent would glue its next line to a cut one. */
+/**
+ * Has a log end with a whole line, since an agent would glue its next line to a cut one. The cut line
+ * is removed rather than ended, since some agents stop reading at a damaged line.
+ */
 export function endWithWholeLine(file: string): void {
   if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return
   withLog(file, (log) => {

@@ -31,7 +31,7 @@ function lacks(layout: KeptLayout, item: Item, target: string, toStore: string):
 }
 
 function standingOf(layout: KeptLayout, { kept, stored }: Pair, care: Care): Standing {
-  if (kept.role === 'other' && !isLog(stored)) return 'current'
+  if (kept.role === 'other' && (kept.isShared || !isLog(stored))) return 'current'
   // Agents remove some files themselves, such as finished tasks and old subagents' logs.
   if (!existsSync(stored)) return kept.role === 'other' ? 'current' : 'behind'
   if (!isLog(stored)) return harmTo(stored, kept.file) === 'none' ? 'current' : 'behind'
@@ -79,13 +79,12 @@ function keepLog(layout: KeptLayout, item: Item, target: string, care: Care): vo
   if (care === 'quick' && item.role === 'other' && isCopied(item.file, target)) return
   withLogs(item.file, target, (store, copy) => {
     const verdict = judgeLog(layout, store, copy, care)
-    const { standing, from } = verdict
+    const { standing, from, canRestore } = verdict
     const isShort = standing === 'behind' || standing === 'diverged'
     if (isShort && !isBeyond(verdict, item))
       throw new Error(`${item.file} lacks turns that its copy has, so the copy was left as it is.`)
     if (from === null) extendLog(store, copy)
-    else if (standing === 'rewritten' || (standing !== 'behind' && store.wholeEnd() > from))
-      replaceLog(item.file, target)
+    else if (!canRestore) replaceLog(item.file, target)
   })
 }
 
@@ -124,10 +123,11 @@ export function advance(
   syncFoldersAbove([...changed, ...targets], copyStore)
 }
 
-function mendLog(layout: KeptLayout, stored: string, kept: string): void {
-  withLogs(stored, kept, (store, copy) => {
-    const { standing, from, linesUp } = judgeLog(layout, store, copy, 'whole')
-    if (standing === 'behind') restoreLog(store, copy, from ?? 0, linesUp)
+/** A transcript also gets its bookkeeping back, since a hole there can hide the turns from the agent. */
+function mendLog(layout: KeptLayout, stored: string, kept: Item): void {
+  withLogs(stored, kept.file, (store, copy) => {
+    const { standing, from, linesUp, canRestore } = judgeLog(layout, store, copy, 'whole')
+    if (standing === 'behind' || (canRestore && kept.role === 'transcript')) restoreLog(store, copy, from ?? 0, linesUp)
   })
 }
 
@@ -136,7 +136,7 @@ function mendFile(layout: KeptLayout, { kept, stored }: Pair, store: string): vo
   if (lacks(layout, kept, stored, store)) (isLog(stored) ? replaceLog : copyFile)(kept.file, stored)
   if (!existsSync(stored)) return
   if (isLog(stored)) {
-    mendLog(layout, stored, kept.file)
+    mendLog(layout, stored, kept)
     return
   }
   const harm = harmTo(stored, kept.file)
@@ -156,10 +156,11 @@ export function mend(layout: KeptLayout, session: LocatedSession, copyStore: str
 }
 
 /** A longer file that is there already has grown since, so it is only mended, never replaced. */
-function copyOwnFile(layout: KeptLayout, file: string, target: string): void {
+function copyOrMend(layout: KeptLayout, item: Item, target: string): void {
+  const { file } = item
   const there = statSync(target, { throwIfNoEntry: false })
   if (!there || there.size <= statSync(file).size) copyFile(file, target)
-  else if (isLog(file)) mendLog(layout, target, file)
+  else if (isLog(file)) mendLog(layout, target, item)
   else if (harmTo(target, file) === 'broken') copyFile(file, target)
 }
 
@@ -173,7 +174,7 @@ export function copyWhole(layout: KeptLayout, session: LocatedSession, toStore: 
   const wanted = items.filter(
     ({ item, target }) => !item.isShared || lacks(layout, item, target, toStore),
   )
-  for (const { item, target } of wanted) copyOwnFile(layout, item.file, target)
+  for (const { item, target } of wanted) copyOrMend(layout, item, target)
   syncFoldersAbove(
     wanted.map(({ target }) => target),
     toStore,
