@@ -34,10 +34,11 @@ export interface SessionKeeping {
    * cost follows what was added. With `whole` a damaged copy is repaired too.
    */
   advance(session: LocatedSession, copyStore: string, care: Care): void
+  /** Whether the transcript ends in damage, such as a cut line to which the agent would glue its next turn. */
+  endsLoosely?(session: LocatedSession): boolean
   /**
-   * Gives a store that is `behind` what it has lost. The caller has set the damaged state aside.
-   * Call it before every other resume too, with or without a copy: it then only clears away a cut last
-   * line, to which the agent would glue its next turn.
+   * Gives a store that is `behind` what it has lost, and trims a loose end, for which `copyStore`
+   * need not exist. The caller has set the damaged state aside.
    */
   mend(session: LocatedSession, copyStore: string): void
   /**

@@ -6,12 +6,12 @@ import type { LocatedSession } from '../history-contract'
 import { homeOf } from '../kit/environment'
 import { FileScan } from '../kit/file-scan'
 import { namesIn, pathsIn, textOrEmpty } from '../kit/files'
-import { untilChanged } from '../kit/until-changed'
 import { headerIn, lastEntries } from '../kit/json-lines'
 import { type JsonlStore, jsonlStore, type SessionFiles } from '../kit/jsonl-store'
 import { UUID } from '../kit/session-ids'
 import { type Place, realFolder, type StoreVariables } from '../kit/store-location'
 import { appendLine } from '../kit/transcript-files'
+import { untilChanged } from '../kit/until-changed'
 import { isContext, isLegacy, readChat, resumableId, wasRewoundToStart } from './transcript'
 
 const CHAT_NAME = /^session-.*\.jsonl?$/

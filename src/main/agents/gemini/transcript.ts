@@ -63,7 +63,9 @@ export function resumableId(file: string): string | null {
 export function wasRewoundToStart(file: string): boolean {
   if (isLegacy(file)) return false
   const lines = [...readJsonLines(file, 0)]
-  const last = lines.flatMap(({ values }) => values).findLast((record) => record.$rewindTo || isTurn(record))
+  const last = lines
+    .flatMap(({ values }) => values)
+    .findLast((record) => record.$rewindTo || isTurn(record))
   return Boolean(last?.$rewindTo) && !lines.some(({ isDamaged }) => isDamaged)
 }
 

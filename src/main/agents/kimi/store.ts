@@ -64,6 +64,12 @@ function stateBeside(log: string): State | null {
   return readState(resolve(log, '..', '..', '..'))
 }
 
+/** As a power cut leaves it. Such a session counts as missing, so that a copy can take its place. */
+function hasDamagedState(log: string): boolean {
+  const text = unlessMissing(() => readText(resolve(log, '..', '..', '..', 'state.json')))
+  return text !== null && parseJson(text, State) === null
+}
+
 function factsOf(state: State): SessionFacts {
   return {
     cwd: state.cwd ?? state.workDir,
@@ -96,8 +102,9 @@ export const sessions: JsonlStore = jsonlStore({
     const folder = folderOf(session)
     return folder ? [logOf(folder, MAIN_AGENT)] : []
   },
-  isResumable: (log) => stateBeside(log) !== null && hasEntry(log, Turn),
+  isResumable: (log) => (hasDamagedState(log) || stateBeside(log) !== null) && hasEntry(log, Turn),
   outOfReach(log, { store, cwd }) {
+    if (hasDamagedState(log)) return `${join(store, 'sessions')} (its state.json is damaged)`
     const state = stateBeside(log)
     const [searched, ownFolder] = [join(store, 'sessions'), state?.cwd ?? state?.workDir]
     if (state?.archived) return `${searched} (it is archived)`

@@ -51,7 +51,11 @@ function list(store: string, scan: FileScan): void {
   }
   for (const { byId, others } of listingsIn(store, scan)) {
     for (const [id, files] of byId) for (const file of files) add(file, id)
-    for (const file of others) add(file, scan.attempt(() => idInHeader(file)))
+    for (const file of others)
+      add(
+        file,
+        scan.attempt(() => idInHeader(file)),
+      )
   }
 }
 

@@ -32,7 +32,9 @@ export function interpret(line: Fields): Reading | null {
 }
 
 export function isContext({ type }: Fields): boolean {
-  return ['message', 'custom_message', 'compaction', 'branch_summary'].includes(stringOf(type) ?? '')
+  return ['message', 'custom_message', 'compaction', 'branch_summary'].includes(
+    stringOf(type) ?? '',
+  )
 }
 
 /** Pi rewrites a transcript of an older format in place, line for line, so a crash can cut that short. */

@@ -6,7 +6,6 @@ import { basename, join } from 'node:path'
 import * as z from 'zod'
 import type { LocatedSession } from '../history-contract'
 import { homeOf } from '../kit/environment'
-import { untilChanged } from '../kit/until-changed'
 import { namesIn, pathsIn } from '../kit/files'
 import { hasEntry, lastEntries } from '../kit/json-lines'
 import { type JsonlStore, jsonlStore, type SessionFiles } from '../kit/jsonl-store'
@@ -21,6 +20,7 @@ import {
   type StoreVariables,
 } from '../kit/store-location'
 import { appendLine } from '../kit/transcript-files'
+import { untilChanged } from '../kit/until-changed'
 import { interpret, isContext } from './transcript'
 
 const Message = z.object({ type: z.enum(['user', 'assistant']), message: z.object({}) })
@@ -73,7 +73,9 @@ function filesOf({ store, id }: LocatedSession): SessionFiles {
   const inProjects = projectsIn(store).flatMap((project) => {
     const chats = join(project, 'chats')
     if (!existsSync(join(chats, `${id}.jsonl`))) return []
-    const named = namesOfChats(chats).filter((name) => name.startsWith(`${id}.`)).map((name) => join(chats, name))
+    const named = namesOfChats(chats)
+      .filter((name) => name.startsWith(`${id}.`))
+      .map((name) => join(chats, name))
     return [...named, join(project, 'subagents', id)]
   })
   const transcripts = inProjects

@@ -54,6 +54,8 @@ export interface Review extends Pick<Kept, 'standing' | 'count' | 'rewrittenAt' 
   copiedAt: number | null
   /** Another line of the conversation has been set aside. */
   hasOtherLine: boolean
+  /** The transcript ends in damage, which is trimmed before a resume. */
+  endsLoosely: boolean
 }
 
 function keepingOf(agent: string): SessionKeeping {
@@ -164,23 +166,24 @@ export function reviewSession(
     copiedAt: copy?.madeAt ?? null,
     asideFolder,
     hasOtherLine: aside.some((name) => name.startsWith('other-line')),
+    endsLoosely: keeping.endsLoosely?.(key) ?? false,
   }
 }
 
-/** Before a resume: gives the store what it has lost, or sets aside a copy that has diverged. */
+/** Before a resume: gives the store what it has lost, sets aside a copy that has diverged, and trims a loose end. */
 export function repairSession(request: CopyAddress & { isGone: boolean }): void {
   const { key, isGone } = request
   const keeping = keepingOf(key.agent)
   const copy = findKeptCopy(request)
-  if (!copy) throw new Error(`There is no copy of session ${key.id}.`)
-  const standing = (): Standing => keeping.compare(key, copy.folder, 'whole')
+  const folder = join(placeOf(request), 'store')
+  const standing = (): Standing => (copy ? keeping.compare(key, folder, 'whole') : 'current')
   const before = isGone ? 'behind' : standing()
-  if (before === 'diverged') setCopyAside(request, copy)
-  if (before !== 'behind') return
+  if (copy && before === 'diverged') setCopyAside(request, copy)
+  if (before !== 'behind' && !keeping.endsLoosely?.(key)) return
 
   historyOf(key.agent).copy(key, newPlaceAside(request, 'damaged'))
   if (isGone) putCopyBack(request, copy)
-  if (!isGone || standing() === 'behind') keeping.mend(key, copy.folder)
+  if (!isGone || standing() === 'behind' || keeping.endsLoosely?.(key)) keeping.mend(key, folder)
   if (standing() === 'behind') throw new Error(`Session ${key.id} could not be mended.`)
 }
 

@@ -42,8 +42,8 @@ export function nameTurns(turns: StoredTurn[]): string {
   return new Intl.ListFormat('en-GB').format(others > 0 ? [...named, `${others} more`] : named)
 }
 
-export function needsRepair({ standing }: TurnFacts): boolean {
-  return standing === 'behind' || standing === 'diverged'
+export function needsRepair({ standing, endsLoosely }: TurnFacts): boolean {
+  return standing === 'behind' || standing === 'diverged' || endsLoosely
 }
 
 /** Worded to hold both for a forecast and for a resume that has happened. */

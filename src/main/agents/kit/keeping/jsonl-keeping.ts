@@ -5,7 +5,7 @@ import { inventoryOf, transcriptsAmong } from './inventory'
 import type { KeptLayout, Transcript } from './layout'
 import { isLog } from './log-bytes'
 import { markOf, marksReached, type Stretch, stretchesAfter } from './marks'
-import { advance, compare, mend } from './session-copy'
+import { advance, compare, endsLoosely, mend } from './session-copy'
 import { syncFiles } from './sync-files'
 
 /** `readAfter` reads about this much at most: after a mark, and with no mark. */
@@ -30,6 +30,7 @@ export function jsonlKeeping(layout: KeptLayout, read: SessionHistory['read']): 
     sync: (session) => syncFiles(filesOf(session), session.store),
     compare: (session, copyStore, care) => compare(layout, session, copyStore, care),
     advance: (session, copyStore, care) => advance(layout, session, copyStore, care),
+    endsLoosely: (session) => endsLoosely(layout, session),
     mend: (session, copyStore) => mend(layout, session, copyStore),
     mark: (session, earlier) => markOf(layout, transcriptsOf(session), earlier),
     // A mark can name a transcript that a resume no longer reads, as after a rewind.

@@ -12,7 +12,7 @@ export interface Verdict {
   standing: Standing
   /** The start of the first line that differs. Null if the store begins with all the copy's lines. */
   from: number | null
-  /** True if the two differ only in length, and where one has zeros. */
+  /** True if the two differ only in length, and where one of them, always the same, has zeros. */
   linesUp: boolean
   /** True if the copy can give the store something, if only bookkeeping, at no cost in turns. */
   canRestore: boolean
@@ -37,6 +37,7 @@ interface Differences {
 function differences(store: Log, copy: Log, end: number): Differences {
   let first: number | null = null
   let firstLost: number | null = null
+  let isCopyHurt = false
   for (const [position, kept] of copy.blocks(0, end)) {
     const stored = store.read(position, position + kept.length)
     if (stored.equals(kept)) continue
@@ -44,10 +45,12 @@ function differences(store: Log, copy: Log, end: number): Differences {
       const byte = stored[index]
       if (byte === kept[index]) continue
       first ??= position + index
-      if (byte === undefined)
-        return { first, firstLost: firstLost ?? position + index, linesUp: true }
-      if (byte === 0) firstLost ??= position + index
-      else if (kept[index] !== 0) return { first, firstLost, linesUp: false }
+      if (!byte) firstLost ??= position + index
+      else if (kept[index] === 0) isCopyHurt = true
+      else return { first, firstLost, linesUp: false }
+      // Zeros match anything, so two files that each lack something may be unrelated.
+      if (isCopyHurt && firstLost !== null) return { first, firstLost, linesUp: false }
+      if (byte === undefined) return { first, firstLost, linesUp: true }
     }
   }
   return { first, firstLost, linesUp: true }

@@ -6,11 +6,11 @@ import {
   fsyncSync,
   ftruncateSync,
   openSync,
-  statSync,
   writeSync,
 } from 'node:fs'
 import { replaceFile } from '../../../base/files'
-import { type Log, NEWLINE, withLog } from './log-bytes'
+import { parseLine } from '../line-reader'
+import { type IsContext, type Log, NEWLINE, withLog } from './log-bytes'
 
 function edit(file: string, change: (descriptor: number) => void): void {
   const descriptor = openSync(file, 'r+')
@@ -50,33 +50,46 @@ export function extendLog(store: Log, copy: Log): void {
 /**
  * Gives the store the copy's lines. The file is changed in place, so that it keeps its owner, and an
  * agent that has it open, such as that of a fork's parent, goes on writing to it.
- * @param linesUp see `Verdict`. If so, the store keeps what it has where the copy has zeros or ends.
+ * @param linesUp see `Verdict`. If so, the store keeps the lines that it has beyond the copy's end.
  */
 export function restoreLog(store: Log, copy: Log, from: number, linesUp: boolean): void {
   const end = copy.wholeEnd()
   const keepsTail = linesUp && store.read(end - 1, end).equals(copy.read(end - 1, end))
   edit(store.file, (descriptor) => {
     if (!keepsTail) ftruncateSync(descriptor, linesUp ? Math.min(end, store.size) : from)
-    for (const [position, kept] of copy.blocks(from, end)) {
-      const stored = linesUp && kept.includes(0) ? store.read(position, position + kept.length) : []
-      for (const [index, byte] of stored.entries()) kept[index] ||= byte
-      writeAt(descriptor, kept, position)
-    }
+    for (const [position, bytes] of copy.blocks(from, end)) writeAt(descriptor, bytes, position)
   })
 }
 
 /**
- * Has a log end with a whole line, since an agent would glue its next line to a cut one. The cut line
- * is removed rather than ended, since some agents stop reading at a damaged line.
+ * Where a log should end for an agent to go on from it safely: before a cut last line, and before
+ * zeros that no turn follows. Bookkeeping after such zeros can refer to the lines that were lost.
  */
-export function endWithWholeLine(file: string): void {
-  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return
-  withLog(file, (log) => {
-    if (log.lineStart(log.size) === log.size) return
-    const end = log.wholeEnd()
-    edit(file, (descriptor) => {
-      if (end < log.size) ftruncateSync(descriptor, end)
-      else writeAt(descriptor, Buffer.of(NEWLINE), end)
-    })
+function soundEnd(log: Log, isContext: IsContext): number {
+  let end = log.wholeEnd()
+  for (const { start, bytes } of log.linesBackwards(end)) {
+    if (parseLine(bytes.toString()).values.some(isContext)) break
+    if (bytes.includes(0)) end = start
+  }
+  return end
+}
+
+export function hasLooseEnd(file: string, isContext: IsContext): boolean {
+  return withLog(
+    file,
+    (log) => log.lineStart(log.size) < log.size || soundEnd(log, isContext) < log.size,
+  )
+}
+
+/** Damage is removed rather than ended with a newline, since some agents stop reading at a damaged line. */
+export function trimLooseEnd(file: string, isContext: IsContext): void {
+  if (!hasLooseEnd(file, isContext)) return
+  const [end, lineStart] = withLog(file, (log): [number, number] => {
+    const sound = soundEnd(log, isContext)
+    return [sound, log.lineStart(sound)]
+  })
+  edit(file, (descriptor) => {
+    ftruncateSync(descriptor, end)
+    if (lineStart < end) writeAt(descriptor, Buffer.of(NEWLINE), end)
   })
 }

@@ -10,7 +10,7 @@ import { type Item, inventoryOf, type Pair, pairUp } from './inventory'
 import type { KeptLayout } from './layout'
 import { isLog, type Log, withLog } from './log-bytes'
 import { hasContextAfter, judgeLog, type Verdict } from './log-standing'
-import { endWithWholeLine, extendLog, replaceLog, restoreLog } from './log-writes'
+import { extendLog, hasLooseEnd, replaceLog, restoreLog, trimLooseEnd } from './log-writes'
 import { harmTo, keepSideFile } from './side-files'
 import { syncFoldersAbove } from './sync-files'
 
@@ -127,7 +127,8 @@ export function advance(
 function mendLog(layout: KeptLayout, stored: string, kept: Item): void {
   withLogs(stored, kept.file, (store, copy) => {
     const { standing, from, linesUp, canRestore } = judgeLog(layout, store, copy, 'whole')
-    if (standing === 'behind' || (canRestore && kept.role === 'transcript')) restoreLog(store, copy, from ?? 0, linesUp)
+    if (standing === 'behind' || (canRestore && kept.role === 'transcript'))
+      restoreLog(store, copy, from ?? 0, linesUp)
   })
 }
 
@@ -144,11 +145,22 @@ function mendFile(layout: KeptLayout, { kept, stored }: Pair, store: string): vo
     copyFile(kept.file, stored)
 }
 
+/** The transcript to which the agent would append. */
+function tipOf(layout: KeptLayout, session: LocatedSession): string | null {
+  const last = inventoryOf(layout, session).at(-1)
+  return last?.role === 'transcript' && !last.isShared ? last.file : null
+}
+
+export function endsLoosely(layout: KeptLayout, session: LocatedSession): boolean {
+  const tip = tipOf(layout, session)
+  return tip !== null && hasLooseEnd(tip, (line) => layout.isContext(line, tip))
+}
+
 export function mend(layout: KeptLayout, session: LocatedSession, copyStore: string): void {
   const [, pairs] = survey(layout, session, copyStore)
   for (const pair of pairs) mendFile(layout, pair, session.store)
-  const tip = inventoryOf(layout, session).at(-1)
-  if (tip?.role === 'transcript' && !tip.isShared) endWithWholeLine(tip.file)
+  const tip = tipOf(layout, session)
+  if (tip) trimLooseEnd(tip, (line) => layout.isContext(line, tip))
   syncFoldersAbove(
     pairs.map(({ stored }) => stored),
     session.store,
