@@ -4,56 +4,19 @@ import { join } from 'node:path'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { AGENTS } from './registry'
-import { fixture, invocation, put, scratchFolder } from './test-support'
+import { invocation, put, scratchFolder } from './test-support'
+import { CODEX_ID, RECORDED_AGENTS, recordedStore, rolloutOf } from './test-support/recorded-stores'
 
 const RUNS = { seed: 20_261_229, numRuns: 150 }
-const CODEX_ID = '01a2abc0-4eea-7133-bf8f-b47e49cd6642'
-const KIMI_ID = fixture('kimi', 'session-id.txt').trim()
-const rolloutOf = (id) => `sessions/2026/12/25/rollout-2026-12-25T05-50-36-${id}.jsonl`
 
-/** For each agent: a session's id, then its transcript and side files, as paths and fixtures. */
-const STORES = {
-  claude: ['1ca70f09-87eb-446a-9195-19fdc4b6aa53', ['projects/-work/ID.jsonl', 'transcript.jsonl']],
-  codex: [CODEX_ID, [rolloutOf('ID'), 'transcript.jsonl']],
-  copilot: [
-    'd55fe307-b85d-4e11-a94c-d31abd3f43f1',
-    ['session-state/ID/events.jsonl', 'events.jsonl'],
-    ['session-state/ID/workspace.yaml', 'workspace.yaml'],
-  ],
-  droid: [
-    JSON.parse(fixture('droid', 'hooks.json'))[0].session_id,
-    ['sessions/-work/ID.jsonl', 'transcript.jsonl'],
-  ],
-  gemini: [
-    '7cbbce1c-73a8-48ed-ad1b-f58521ab466a',
-    ['tmp/work/chats/session-2026-12-25T08-54-7cbbce1c.jsonl', 'chat.jsonl'],
-  ],
-  kimi: [
-    KIMI_ID,
-    ['sessions/wd_work/ID/agents/main/wire.jsonl', 'main.jsonl'],
-    ['sessions/wd_work/ID/state.json', 'state.jsonl'],
-  ],
-  pi: [
-    '01a2ac67-e111-73f4-ad54-5ccadb47f011',
-    ['sessions/--work--/2026-12-25T08-53-38-707Z_ID.jsonl', 'session.jsonl'],
-  ],
-  qwen: [
-    '6665eebf-40c6-4342-9383-91d9259f0945',
-    ['projects/-work/chats/ID.jsonl', 'transcript.jsonl'],
-  ],
-}
-
-describe.each(Object.entries(STORES))('%s', (name, [id, ...files]) => {
+describe.each(RECORDED_AGENTS)('%s', (name) => {
   const { history, findSession } = AGENTS[name]
   const entriesOf = (steps) => steps.flatMap(({ entries = [] }) => entries)
 
   function setUp() {
-    const store = scratchFolder()
-    const [file] = files.map(([path, recording]) =>
-      put(join(store, path.replace('ID', id)), fixture(name, recording)),
-    )
+    const { session, file } = recordedStore(name)
     const read = (from) => [...history.read({ file }, from)]
-    return { session: { id, store }, file, read, bytes: readFileSync(file) }
+    return { session, file, read, bytes: readFileSync(file) }
   }
 
   test('a transcript cut at any byte reads as a prefix, and reading on gives the rest', () => {
@@ -75,14 +38,16 @@ describe.each(Object.entries(STORES))('%s', (name, [id, ...files]) => {
 
   test('a copy is a store in which the session is found and listed', async () => {
     const { session } = setUp()
+    const { id } = session
     const store = scratchFolder()
     history.copy(session, store)
     expect(await findSession({ id, store }, {})).toMatchObject({ kind: 'found' })
     expect(history.scan(store)).toMatchObject({ sessions: [{ ids: [id] }], problems: [] })
   })
 
-  test.each(['..', '.', '', `../${id}`])('the id "%s" reaches no file', async (badId) => {
+  test.each(['..', '.', '', '../ID'])('the id "%s" reaches no file', async (pattern) => {
     const { session, file, bytes } = setUp()
+    const badId = pattern.replace('ID', session.id)
     const [bad, target] = [{ ...session, id: badId }, join(scratchFolder(), 'copy')]
     expect(await findSession(bad, {})).toMatchObject({ kind: 'missing' })
     history.copy(bad, target)

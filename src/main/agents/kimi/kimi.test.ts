@@ -80,7 +80,9 @@ describe('the store', () => {
     })
     expect(await find(storeWith('{"type":"metadata"}\n'))).toMatchObject({ kind: 'missing' })
     expect(await find(storeWith(undefined, '{"archived":true}'))).toMatchObject({ kind: 'missing' })
-    expect(await find(storeWith(undefined, '{'))).toMatchObject({ searched: expect.stringContaining('state.json is damaged') })
+    expect(await find(storeWith(undefined, '{'))).toMatchObject({
+      searched: expect.stringContaining('state.json is damaged'),
+    })
   })
 })
 

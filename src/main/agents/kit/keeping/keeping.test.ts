@@ -10,7 +10,7 @@ import { jsonlStore } from '../jsonl-store'
 import { pickFrom } from './evidence'
 
 const id = '11111111-2222-4333-8444-555555555555'
-const RUNS = { seed: 20_261_229, numRuns: Number(process.env.N ?? 40) }
+const RUNS = { seed: 20_261_229, numRuns: 40 }
 
 const { keeping, history } = jsonlStore({
   storeOf: () => '',
