@@ -38,6 +38,26 @@ export function shownTurns(turns: StoredTurn[], { begun, answered }: TurnCount):
   })
 }
 
+/**
+ * Whether a stretch of transcript goes on past the last of these turns that has ended, into the
+ * answer of a later turn of the ledger. A quick agent gets that far while its store is being read.
+ */
+export function holdsLaterAnswer(
+  ledger: Ledger,
+  turns: StoredTurn[],
+  { answered }: TurnCount,
+): boolean {
+  const ended = turns.filter(({ endedAt }) => endedAt !== null)
+  const last = ended.at(-1)
+  const withAnswer = ended.filter(
+    ({ outcome, isAnswerless }) => (outcome ?? 'finished') === 'finished' && !isAnswerless,
+  )
+  const hasLater = ledger.some(
+    ({ number, sessionId }) => sessionId === last?.sessionId && number > last.number,
+  )
+  return hasLater && answered > withAnswer.length
+}
+
 /** A mark says nothing of a store that the agent has rewritten since. */
 export function isTakenBack(
   { mark, markedAt = 0, debt }: StoredTurn,

@@ -34,8 +34,8 @@ class Conversation extends World {
     return { answered, begun: roles.filter((role, at) => at === 0 || role === 'user').length }
   }
 
-  keep(fields = {}) {
-    const ledger = this.turns
+  /** @param ledger as it stood when the look began */
+  keep(fields = {}, ledger = this.turns) {
     const count = this.count(this.store, unmarkedStretch(ledger, 'a')?.after ?? 0)
     const mark = String(this.store.length)
     const kept = { mark, earlierMark: this.copiedMark, count, rewrittenAt: null, ...fields }
@@ -85,6 +85,24 @@ test('whenever the store is looked at and wherever it is cut, every lost answer 
   })
   fc.assert(property, { seed: 13, numRuns: 300 })
 })
+
+test.each(['before', 'during'])(
+  'a turn that began %s a slow look, and was answered during it, gets its mark',
+  (when) => {
+    const pane = new Conversation()
+    pane.say({ ...PROMPTED, prompt: 'one' })
+    pane.say({ status: 'idle', outcome: 'finished' })
+    const beforeSecond = pane.turns
+    pane.say({ ...PROMPTED, prompt: 'two' })
+    const ledger = when === 'before' ? pane.turns : beforeSecond
+    pane.store.push('user', 'assistant', 'user', 'assistant')
+    pane.say({ status: 'idle', outcome: 'finished' })
+    pane.keep({}, ledger)
+    expect(pane.missingAt(4)).toEqual([])
+    pane.keep()
+    expect(pane.turns.map(({ mark }) => mark)).toEqual(['4', '4'])
+  },
+)
 
 test.each([
   ['finished', 'finished'],

@@ -3,7 +3,13 @@ import type { TurnOutcome } from '../../../../shared/protocol/pane'
 import type { AgentEvent, AgentStatus } from '../../../agents/descriptor'
 import type { Mark } from '../../../agents/keeping-contract'
 import { maskSecretsIn } from '../../../base/secrets'
-import { isTakenBack, shownTurns, turnsOfSession, unmarkedTurns } from '../../plan/owed-turns'
+import {
+  holdsLaterAnswer,
+  isTakenBack,
+  shownTurns,
+  turnsOfSession,
+  unmarkedTurns,
+} from '../../plan/owed-turns'
 import type { StoredTurn } from '../../store/turns'
 import type { KeepEffect } from './effects'
 import type { TurnsKept } from './events'
@@ -140,10 +146,13 @@ export function turnsKept(pane: Transition, { ledger, sessionId, asOf, kept }: T
   )
   const unmarked = unmarkedTurns(ledger, sessionId)
   const shown = kept?.mark ? shownTurns(unmarked, kept.count) : []
+  const waiting = unmarked.filter((turn) => unchanged.has(turn))
+  // The next turn is looked for after this mark, so the mark must not cover that turn's answer.
+  const isAhead = kept !== null && holdsLaterAnswer(pane.state.turns, waiting, kept.count)
 
-  for (const turn of unmarked.filter((one) => unchanged.has(one))) {
+  for (const turn of waiting) {
     const isShown = shown.includes(turn)
-    if (kept?.mark && (isShown || isWritten(turn))) mark(turn, kept.mark)
+    if (kept?.mark && !isAhead && (isShown || isWritten(turn))) mark(turn, kept.mark)
     if (turn.endedAt !== null && !turn.outcome && (isShown || isWritten(turn)))
       setOutcome(pane, turn.number, isShown ? 'finished' : 'interrupted')
   }
