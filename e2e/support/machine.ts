@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { DRIVERS, type StoreMakers } from './agent-driver'
-import { type MockModel, startMockModel } from './mock-model'
+import { type MockModel, type Script, startMockModel } from './mock-model'
 import { createPowerDisk, type PowerDisk } from './power-disk'
 
 export const READY_TEXT: Record<string, string> = Object.fromEntries(
@@ -66,12 +66,21 @@ function writeProfile(home: string, env: Record<string, string>): void {
   writeFileSync(join(home, '.profile'), `export ${variables}\n[ ! -f ~/.bashrc ] || . ~/.bashrc\n`)
 }
 
-/** `canLosePower` needs a `@privileged` test. */
-export async function createMachine({ canLosePower = false } = {}): Promise<Machine> {
+interface MachineOptions {
+  /** Needs a `@privileged` test. */
+  canLosePower?: boolean
+  /** Takes the place of the mock model's usual answers. */
+  ownAnswer?: Script
+}
+
+export async function createMachine({
+  canLosePower,
+  ownAnswer,
+}: MachineOptions = {}): Promise<Machine> {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'reprise-')))
   const disk = canLosePower ? await createPowerDisk(root, join(root, 'home')) : null
   const home = makeFolder(root, 'home')
-  const model = await startMockModel()
+  const model = await startMockModel(ownAnswer)
   const env: Record<string, string> = {
     HOME: home,
     PATH: `${agentPath()}:${SYSTEM_PATH}`,

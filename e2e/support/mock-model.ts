@@ -47,7 +47,7 @@ export interface MockModel {
 }
 
 /** Undefined leaves the request to older scripts, and then to the usual answer. */
-type Script = (request: ModelRequest) => Promise<FixtureResponse | undefined>
+export type Script = (request: ModelRequest) => Promise<FixtureResponse | undefined>
 
 function textOf({ content }: ChatMessage): string {
   if (typeof content === 'string') return content
