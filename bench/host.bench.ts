@@ -1,24 +1,18 @@
-// The headless host beside tmux, node-pty, curl and ssh.
-import { once } from 'node:events'
+// The headless host beside tmux, node-pty and ssh.
 import { cpSync, statSync } from 'node:fs'
-import { createServer } from 'node:http'
-import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { spawn } from 'node-pty'
 import { writeFile } from '../e2e/support/files'
 import { FLOOD_END, FLOOD_SIZE, writeFlood } from '../e2e/support/flood'
-import { credentialsOf } from '../e2e/support/hook-caller'
 import { expect, test } from '../e2e/support/remote'
 import { RemoteDriver } from '../e2e/support/remote-driver'
 import { checkout, node22, runProgram } from '../e2e/support/reprise'
-import { useStandIn } from '../e2e/support/stand-in'
 import { memoryOf, peakMemoryOf, processorMsOf } from '../e2e/support/usage'
 import { type EchoTimer, echoThroughHost, echoTimer } from './support/echo'
 import { interleaved, quantile, report, reportRatio, short, spread, timed } from './support/figures'
 
 const FLOOD_MIB = 32
-const HOOKS = 50
 /** By then every idle mirror has been parked. */
 const SETTLE_MS = 40_000
 
@@ -80,32 +74,6 @@ test('flood with no window', async ({ machine, reprise }) => {
   reportRatio('flood, against node-pty alone', ours, alone, 'MiB/s')
   reportRatio('ten times the flood, against one', tenfold, ours, 'MiB/s')
   report('peak memory after one flood, and ten', `${short(peaks[1])}, ${short(peaks[10])} MiB`)
-})
-
-test("a hook's cost", async ({ machine, reprise }) => {
-  useStandIn(reprise)
-  await reprise.start()
-  const pane = await reprise.open(['claude'])
-  const session = await reprise.remember(pane, 'walrus')
-  const { pid, url, token } = await credentialsOf(reprise, pane)
-  const idle = createServer((request, response) =>
-    request.resume().on('end', () => response.writeHead(204).end()),
-  )
-  await once(idle.listen(0, '127.0.0.1'), 'listening')
-  const env = { ...machine.env, REPRISE_LAUNCH: token, REPRISE_HOOK_URL: url }
-  const each = (command: string) => async () => {
-    const post = (event: string) =>
-      `${command} <<<'${JSON.stringify({ hook_event_name: event, session_id: session })}'`
-    const script = `for n in {1..${HOOKS / 2}}; do ${post('Stop')}; ${post('UserPromptSubmit')}; done`
-    return (await timed(() => runProgram(['bash', '-c', script], { env }))) / HOOKS
-  }
-  const [ours, curl] = await interleaved(
-    each(`sh ${join(checkout, 'resources/host/hooks/forward.sh')} ${pid}`),
-    each(`curl -s --data-binary @- 127.0.0.1:${(idle.address() as AddressInfo).port}`),
-  )
-  idle.close()
-  expect((await reprise.pane(pane)).status).toBe('working')
-  reportRatio("a hook's cost, against curl", ours, curl, 'ms')
 })
 
 test('echo over SSH', async ({ machine, remote, reprise }) => {

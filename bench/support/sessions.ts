@@ -36,11 +36,11 @@ function makePool(random: () => number): string {
   return parts.join(' ')
 }
 
-type Turn = { prompt: string; result: string; answer: string; at: number }
+export type Turn = { prompt: string; result: string; answer: string; at: number }
 
 const lines = (values: object[]) => values.map((value) => `${JSON.stringify(value)}\n`).join('')
 
-function claudeLines(turns: Turn[], cwd: string, sessionId: string): string {
+export function claudeLines(turns: Turn[], cwd: string, sessionId: string): string {
   return lines(
     turns.flatMap(({ prompt, result, answer, at }) =>
       [
@@ -59,14 +59,13 @@ function claudeLines(turns: Turn[], cwd: string, sessionId: string): string {
   )
 }
 
-function codexLines(turns: Turn[], cwd: string, id: string): string {
+export function codexLines(turns: Turn[]): string {
   const said = (type: string, text: string) => ({
     type: 'event_msg',
     payload: { type: 'item_completed', item: { type, content: [{ type: 'text', text }] } },
   })
-  return lines([
-    { type: 'session_meta', payload: { id, cwd } },
-    ...turns.flatMap(({ prompt, result, answer, at }) =>
+  return lines(
+    turns.flatMap(({ prompt, result, answer, at }) =>
       [
         said('UserMessage', prompt),
         {
@@ -77,10 +76,10 @@ function codexLines(turns: Turn[], cwd: string, id: string): string {
         said('AgentMessage', answer),
       ].map((line) => ({ timestamp: new Date(at), ...line })),
     ),
-  ])
+  )
 }
 
-function hermesRows(turns: Turn[], cwd: string, id: string): string {
+export function hermesMessages(turns: Turn[], id: string): string {
   const rows = turns.flatMap(({ prompt, result, answer, at }) =>
     [
       ['user', prompt],
@@ -88,8 +87,22 @@ function hermesRows(turns: Turn[], cwd: string, id: string): string {
       ['assistant', answer],
     ].map(([role, text]) => `('${id}', '${role}', '${text}', ${at / 1000})`),
   )
+  return `INSERT INTO messages (session_id, role, content, timestamp) VALUES ${rows};`
+}
+
+function hermesRows(turns: Turn[], cwd: string, id: string): string {
   return `INSERT INTO sessions (id, source, started_at, cwd) VALUES ('${id}', 'cli', ${turns[0].at / 1000}, '${cwd}');
-    INSERT INTO messages (session_id, role, content, timestamp) VALUES ${rows};`
+    ${hermesMessages(turns, id)}`
+}
+
+export async function runInHermesStore(home: string, sql: string): Promise<void> {
+  // The runner's own Node may be too old for SQLite.
+  const script = 'new (require("better-sqlite3"))(process.argv[1]).exec(fs.readFileSync(0, "utf8"))'
+  const { status, stderr } = await runProgram(
+    [node22, '-e', script, join(home, '.hermes/state.db')],
+    { cwd: checkout, input: sql },
+  )
+  if (status !== 0) throw new Error(stderr)
 }
 
 /** About 200 KB a session, a fifth of it prompts and answers. Six in ten are Claude Code's, three Codex's. */
@@ -124,16 +137,10 @@ export async function generateSessions(home: string, count: number): Promise<voi
     else if (number % 10 < 9)
       writeFile(
         join(home, `.codex/sessions/2026/01/${10 + (number % 19)}/rollout-2026-${id}.jsonl`),
-        codexLines(turns, cwd, id),
+        lines([{ type: 'session_meta', payload: { id, cwd } }]) + codexLines(turns),
       )
     else
       statements.push(hermesRows(turns, cwd, `20260101_000000_${String(number).padStart(6, '0')}`))
   }
-  // The runner's own Node may be too old for SQLite.
-  const script = 'new (require("better-sqlite3"))(process.argv[1]).exec(fs.readFileSync(0, "utf8"))'
-  const { status, stderr } = await runProgram(
-    [node22, '-e', script, join(home, '.hermes/state.db')],
-    { cwd: checkout, input: `${statements.join('\n')} COMMIT;` },
-  )
-  if (status !== 0) throw new Error(stderr)
+  await runInHermesStore(home, `${statements.join('\n')} COMMIT;`)
 }
