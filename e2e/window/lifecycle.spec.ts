@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs'
+import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import type { Machine } from '../support/machine'
 import { type AppWindow, expect, test } from '../support/window'
 
@@ -39,6 +39,24 @@ test('closing the window leaves a program running, and quits once only shells ar
   await window.pane(id).run('again')
   await expect(window.pane(id).screen).toContainText(/got-again.*[$#]/)
   await window.closeWindow()
+  expect(await window.exited).toBe(0)
+})
+
+test('while changes cannot be saved, a reboot is not called safe and Quit asks first', async ({
+  desktop,
+  machine,
+  reprise,
+}) => {
+  const window = await desktop.launch(machine.project)
+  await window.focusedPane()
+  const safety = window.page.getByRole('button', { name: 'Safe to reboot' })
+  await expect(safety).toContainText('1 of 1')
+  rmSync(reprise.paths.database)
+  await expect(safety).toContainText('0 of 1')
+  await window.shortcut('app.quit')
+  const dialog = window.page.getByRole('dialog', { name: 'Quit with changes that are not saved?' })
+  await expect(dialog).toContainText(reprise.paths.home)
+  await dialog.getByRole('button', { name: 'Quit anyway' }).click({ noWaitAfter: true })
   expect(await window.exited).toBe(0)
 })
 

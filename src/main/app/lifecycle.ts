@@ -1,6 +1,7 @@
 // When the app ends. Closing the window is not quitting; quitting is a planned stop.
 import { setTimeout as delay } from 'node:timers/promises'
 import { app, BaseWindow, type Event, powerMonitor } from 'electron'
+import { savingProblem } from '../../shared/protocol/saving'
 import type { QuitChoice } from '../../shared/window/bridge'
 import { createLog, type Log } from '../base/log'
 import { desktop } from '../platform/desktop'
@@ -74,7 +75,8 @@ export class Lifecycle {
 
   private async requestQuit(): Promise<void> {
     const state = await this.link.ownState().catch(() => null)
-    if (!state || !hasWorkingAgent(state)) await this.stop((host) => host.stop())
+    const mustAsk = state && (hasWorkingAgent(state) || savingProblem(state.notices))
+    if (!mustAsk) await this.stop((host) => host.stop())
     else this.window.show(state.stopping ? undefined : { kind: 'confirm-quit' })
   }
 
@@ -83,7 +85,10 @@ export class Lifecycle {
     // In doubt, stay: stopping would end the user's programs.
     const mustStay = await this.link
       .ownState()
-      .then((state) => state !== null && hasRunningWork(state))
+      .then(
+        (state) =>
+          state !== null && (savingProblem(state.notices) !== null || hasRunningWork(state)),
+      )
       .catch(() => true)
     if (this.window.isOpen || this.mayExit) return
     if (!mustStay) await this.stop((host) => host.stop())

@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path'
 import { app, dialog } from 'electron'
 import * as z from 'zod'
 import { messageOf } from '../../shared/protocol/messages'
+import { requireStateVolume } from '../machine/store/state-volume'
 import { type StatePaths, statePaths } from '../platform/paths'
 import { Lifecycle } from './lifecycle'
 import { installMenuBar } from './menu-bar'
@@ -54,6 +55,7 @@ async function run(paths: StatePaths, request: StartRequest): Promise<void> {
 async function main(): Promise<void> {
   const paths = statePaths(process.env)
   const request = ownStartRequest()
+  requireStateVolume(paths)
   keepElectronDataIn(paths.electronData)
   if (app.requestSingleInstanceLock(request)) await run(paths, request)
   else app.quit()

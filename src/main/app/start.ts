@@ -2,10 +2,13 @@
 import { enableCompileCache } from 'node:module'
 import { join } from 'node:path'
 import { makePrivateFolder } from '../base/files'
+import { requireStateVolume } from '../machine/store/state-volume'
 import { statePaths } from '../platform/paths'
 
 try {
-  const folder = join(statePaths(process.env).electronData, 'compiled')
+  const paths = statePaths(process.env)
+  requireStateVolume(paths)
+  const folder = join(paths.electronData, 'compiled')
   makePrivateFolder(folder)
   enableCompileCache(folder)
 } catch {

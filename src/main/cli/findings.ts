@@ -165,7 +165,9 @@ async function hostFindings(): Promise<Finding[]> {
 }
 
 async function paneFindings(options: CommonOptions): Promise<Finding[]> {
-  const { panes } = await check(options)
+  const { panes, problems = [] } = await check(options)
+  if (problems.length > 0)
+    return problems.map((problem) => finding('problem', 'Panes', 'not saved', problem))
   const unready = panes.filter(({ ready }) => !ready)
   if (unready.length === 0) return [finding('ok', 'Panes', `${panes.length} ready for a reboot`)]
   return unready.map(({ id, reason, message }) =>
@@ -199,6 +201,8 @@ export async function examine(options: CommonOptions): Promise<Finding[]> {
       problems.join('; ') || null,
     ),
     ...(await hostFindings().catch(failed)),
-    ...(await paneFindings(options).catch(() => [])),
+    ...(await paneFindings(options).catch((error: unknown) => [
+      finding('problem', 'Panes', 'not checked', messageOf(error)),
+    ])),
   ]
 }

@@ -55,15 +55,10 @@ function saveWithoutHost(note: SessionNote): void {
   makePrivateFolder(paths.home)
   const unlock = acquireHostLock(paths)
   try {
-    let problem: string | null = null
-    const writeProblem = (cause: string | null): void => {
-      problem = cause
-    }
-    const store = new Store(paths, { recovered: warn, writeProblem })
+    const store = new Store(paths, { recovered: warn, writeProblem: () => {} }, 'command')
     store.stageNote(note)
-    store.close()
-    if (problem)
-      throw new HostError('failed', `Reprise cannot write to ${paths.home} (${problem}).`)
+    const problem = store.close()
+    if (problem) throw new HostError('failed', problem)
   } finally {
     // The next host tells a crash from a reboot by whether this file is there.
     if (!hadRuntime) rmSync(join(paths.runtime, 'host.lock'), { force: true })

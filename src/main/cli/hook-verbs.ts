@@ -76,7 +76,9 @@ export function addHookVerbs(program: Command): void {
           print(options, results, results.map(describe).join('\n'))
         for (const cause of causes) warn(cause)
         // A 0.1.0 remote reports a failed removal only as a store's problem.
-        const hasProblem = results.some(({ stores }) => stores.some(({ problem }) => problem))
+        const hasProblem = results.some(({ stores }) =>
+          stores.some(({ problem, installed }) => problem || (name === 'install' && !installed)),
+        )
         if (causes.length > 0 || (hasProblem && name !== 'status')) process.exitCode = 1
       })
   }

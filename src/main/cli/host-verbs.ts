@@ -20,8 +20,10 @@ import {
   bundleDir,
   type CommonOptions,
   connectIfRunning,
+  failWith,
   paths,
   print,
+  printStopped,
   seconds,
   verb,
   warn,
@@ -113,9 +115,10 @@ async function start(): Promise<void> {
   }
 }
 
-async function stop(timeoutSeconds: number): Promise<boolean> {
+/** @returns what was not saved or did not end, or null if no host was running */
+async function stop(timeoutSeconds: number): Promise<string[] | null> {
   const client = await connectIfRunning()
-  if (!client) return false
+  if (!client) return null
   const { pid } = await client.call('host.info', {})
   let shown = 0
   await client.subscribe(({ stopping }) => {
@@ -127,9 +130,9 @@ async function stop(timeoutSeconds: number): Promise<boolean> {
       waiting === 1 ? '1 agent to finish its turn' : `${waiting} agents to finish their turns`
     if (waiting > 0) warn(`Waiting up to ${left} s for ${agents}…`)
   })
-  await client.call('host.stop', { timeoutSeconds })
+  const { problems = [] } = (await client.call('host.stop', { timeoutSeconds })) ?? {}
   await pollUntil(async () => !(await processTable.get(pid)), 5000)
-  return true
+  return problems
 }
 
 const LOCAL_HOST_VERBS = {
@@ -138,11 +141,12 @@ const LOCAL_HOST_VERBS = {
     await printStatus(options)
   },
   async stop(options: StopOptions): Promise<void> {
-    const stopped = await stop(options.timeout)
-    print(options, { running: false, stopped }, stopped ? 'Stopped.' : 'Not running.')
+    const problems = await stop(options.timeout)
+    if (problems) printStopped(options, problems)
+    else print(options, { running: false, stopped: false }, 'Not running.')
   },
   async restart(options: StopOptions): Promise<void> {
-    await stop(options.timeout)
+    failWith((await stop(options.timeout)) ?? [])
     await LOCAL_HOST_VERBS.start(options)
   },
   async status(options: CommonOptions): Promise<void> {

@@ -2,7 +2,17 @@ import { type Command, InvalidArgumentError } from 'commander'
 import type { HostClient } from '../../shared/protocol/client'
 import type { RemoteInfo } from '../../shared/protocol/remote'
 import { findRemote, linkOutcome, requireConnected } from './remote-link'
-import { type CommonOptions, connect, print, seconds, table, verb, warn } from './support'
+import {
+  type CommonOptions,
+  connect,
+  failWith,
+  print,
+  printStopped,
+  seconds,
+  table,
+  verb,
+  warn,
+} from './support'
 
 type TimedOptions = CommonOptions & { timeout?: number }
 
@@ -68,6 +78,12 @@ async function connectAgain(client: HostClient, name: string): Promise<void> {
   requireConnected(await linkOutcome(client, name))
 }
 
+/** @returns what was not saved or did not end there */
+async function stopRemote(host: string, { timeout }: TimedOptions): Promise<string[]> {
+  const request = { host, stop: true, timeoutSeconds: timeout }
+  return (await (await connect()).call('remote.disconnect', request))?.problems ?? []
+}
+
 /** What the `host` verbs do when `--host` names a remote. */
 export const REMOTE_HOST_VERBS = {
   async status(name: string, options: CommonOptions): Promise<void> {
@@ -82,19 +98,10 @@ export const REMOTE_HOST_VERBS = {
     await REMOTE_HOST_VERBS.status(name, options)
   },
   async stop(name: string, options: TimedOptions): Promise<void> {
-    await (await connect()).call('remote.disconnect', {
-      host: name,
-      stop: true,
-      timeoutSeconds: options.timeout,
-    })
-    print(options, { running: false, stopped: true }, 'Stopped.')
+    printStopped(options, await stopRemote(name, options))
   },
   async restart(name: string, options: TimedOptions): Promise<void> {
-    await (await connect()).call('remote.disconnect', {
-      host: name,
-      stop: true,
-      timeoutSeconds: options.timeout,
-    })
+    failWith(await stopRemote(name, options))
     await REMOTE_HOST_VERBS.start(name, options)
   },
 }

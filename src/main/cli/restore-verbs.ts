@@ -2,8 +2,9 @@ import type { Command } from 'commander'
 import type { CheckResult } from '../../shared/protocol/methods'
 import { LOCAL_HOST, type RestoreCause, type RestoreReport } from '../../shared/protocol/state'
 import { joinWords } from '../agents/words'
-import { checkRecords } from '../machine/plan/readiness'
+import { checkStored } from '../machine/check/disk-check'
 import { loadState } from '../machine/store/load'
+import { loadSettings } from '../server/settings/live-settings'
 import { restoreLabel } from './pane-verbs'
 import { connectFor, onChosenHost, remoteOf } from './remote-link'
 import {
@@ -14,6 +15,7 @@ import {
   paths,
   print,
   verb,
+  warn,
 } from './support'
 
 const CAUSES: Record<RestoreCause, string> = {
@@ -26,29 +28,17 @@ function entry(heading: string, details: (string | null | false)[]): string {
   return [heading, ...details.filter(Boolean).map((line) => `    ${line}`)].join('\n')
 }
 
-async function checkWithoutHost(): Promise<CheckResult['panes']> {
-  const { panes, ledgers, remotes } = loadState(paths).state
-  const records = panes.filter(({ closed }) => !closed || closed.provisional)
-  const lastSeen = remotes.flatMap(({ name: host, panes: copies }) =>
-    copies.flatMap(({ view: { id, title, agent, readiness }, closed }) => {
-      const warnings = [
-        ...readiness.warnings,
-        `As last seen: with no host running, ${host} was not asked.`,
-      ]
-      return closed ? [] : { id, host, title, agent, ...readiness, warnings }
-    }),
-  )
-  return [...(await checkRecords(offlineContext(), records, ledgers)).panes, ...lastSeen]
-}
-
 export async function check(options: CommonOptions): Promise<CheckResult> {
   const client = await (remoteOf(options) ? connectFor(options) : connectIfRunning())
-  const all = client ? (await client.call('restore.check', {})).panes : await checkWithoutHost()
-  const panes = onChosenHost(options, all)
-  return { ready: panes.every(({ ready }) => ready), panes }
+  const all = await (client?.call('restore.check', {}) ??
+    checkStored(paths, offlineContext(), loadState(paths)))
+  const panes = onChosenHost(options, all.panes)
+  const isConcerned = !options.host || panes.some(({ reason }) => reason === 'unsaved')
+  const problems = isConcerned ? (all.problems ?? []) : []
+  return { ready: problems.length === 0 && panes.every(({ ready }) => ready), panes, problems }
 }
 
-function describeCheck({ panes }: CheckResult): string {
+function describeCheck({ panes, problems = [] }: CheckResult): string {
   const entries = panes.map(({ id, title, ready, reason, argv, message, warnings }) =>
     entry(`${ready ? 'ready' : reason}  ${id}  ${title}`, [
       argv && joinWords(argv),
@@ -57,7 +47,11 @@ function describeCheck({ panes }: CheckResult): string {
     ]),
   )
   const ready = panes.filter((pane) => pane.ready).length
-  return [...entries, `Safe to reboot: ${ready} of ${panes.length} panes.`].join('\n')
+  const verdict =
+    problems.length > 0
+      ? ['Not safe to reboot.', ...problems].join(' ')
+      : `Safe to reboot: ${ready} of ${panes.length} panes.`
+  return [...entries, verdict].join('\n')
 }
 
 function describeReport(report: RestoreReport | null): string {
@@ -71,6 +65,7 @@ function describeReport(report: RestoreReport | null): string {
   const asking = report.asking ? [`${why}Run "reprise restore" to resume the agents.`] : []
   return [
     `${report.host === LOCAL_HOST ? 'Started' : `${report.host} started`} after ${CAUSES[report.cause]}, ${new Date(report.at).toLocaleString()}.`,
+    ...(report.lost ? [report.lost] : []),
     ...entries,
     ...asking,
   ].join('\n')
@@ -81,6 +76,8 @@ export function addRestoreVerbs(program: Command): void {
     async (options: CommonOptions) => {
       const result = await check(options)
       print(options, result, describeCheck(result))
+      const mistakes = remoteOf(options) ? [] : loadSettings(paths).problems
+      if (mistakes.length > 0) warn(`Check ${paths.settingsFile}: ${mistakes.join('; ')}.`)
       if (!result.ready) process.exitCode = 1
     },
   )

@@ -46,6 +46,18 @@ export function warn(message: string): void {
   process.stderr.write(`reprise: ${printable(message)}\n`)
 }
 
+/** Ends `host stop`, which fails if anything was not saved or did not end. */
+export function printStopped(options: CommonOptions, problems: string[]): void {
+  const text = problems.length > 0 ? 'Stopped, but not cleanly.' : 'Stopped.'
+  print(options, { running: false, stopped: true, problems }, text)
+  failWith(problems)
+}
+
+export function failWith(problems: string[]): void {
+  for (const problem of problems) warn(problem)
+  if (problems.length > 0) process.exitCode = 1
+}
+
 /** Lines columns up by the cells that a terminal gives each character. */
 export function table(rows: string[][]): string {
   // Loaded on first use: its Unicode tables would slow the start of every command, and of the host.
@@ -71,13 +83,22 @@ export function count(text: string): number {
   throw new InvalidArgumentError('Give a whole number above zero.')
 }
 
-export async function connectIfRunning(): Promise<HostClient | null> {
+export async function connectIfRunning(
+  onUnsaved?: (problem: string) => void,
+): Promise<HostClient | null> {
   const channel = await connectToHost(paths)
-  return channel && new HostClient(channel)
+  return channel && new HostClient(channel, onUnsaved)
+}
+
+const warnedOf = new Set<string>()
+
+function warnOnce(problem: string): void {
+  if (!warnedOf.has(problem)) warn(problem)
+  warnedOf.add(problem)
 }
 
 export async function connect(): Promise<HostClient> {
-  const client = await connectIfRunning()
+  const client = await connectIfRunning(warnOnce)
   if (client) return client
   const fix = 'Open the window with "reprise", or run "reprise host start".'
   throw new HostError('disconnected', `No host is running. ${fix}`)

@@ -10,6 +10,7 @@ import { processTable } from '../platform/processes'
 import { changeHostSetup } from '../platform/service/host-setup'
 import { AgentStores } from './agent-stores/agent-stores'
 import { consentMethods } from './agent-stores/consent-methods'
+import { checkLive } from './check/disk-check'
 import type { LoginEnvironment } from './environment/login-environment'
 import { gitMethods } from './git/git-methods'
 import { Asks } from './history/ask'
@@ -28,7 +29,6 @@ import { paneMethods } from './methods/pane-methods'
 import { resumeRecord } from './methods/resume-record'
 import type { LivePane } from './pane/live-pane'
 import { openPaneParts } from './pane-parts'
-import { checkRecords } from './plan/readiness'
 import { PlannedStop } from './restore/planned-stop'
 import { changeReport, reportElsewhere } from './restore/report'
 import { Restorer } from './restore/restorer'
@@ -63,8 +63,11 @@ export interface LocalMachine extends Machine {
   load(): void
   /** Begins the restore, which goes on in the background. */
   restore(): Promise<void>
-  /** The planned stop of every pane. Calling again can only bring the deadline forward. */
-  stopPanes(timeoutSeconds?: number): Promise<void>
+  /**
+   * The planned stop of every pane. Calling again can only bring the deadline forward.
+   * @returns why some panes did not stop
+   */
+  stopPanes(timeoutSeconds?: number): Promise<string[]>
   /** Frees timers, threads and the hook listener. After `restore`, call `stopPanes` first. */
   dispose(): Promise<void>
 }
@@ -100,7 +103,6 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
   const plannedStop = new PlannedStop({
     panes,
     feed,
-    log,
     markPlanned: () => restorer.markStopping(),
   })
   const agentList = { ...sources, feed, integration }
@@ -120,10 +122,8 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
       'restore.check': async () => {
         login.forget()
         await settleTurns()
-        const records = panes.all().map(({ record }) => record)
-        const ledgers = new Map(panes.all().map(({ id, state }) => [id, state.turns]))
         const [check] = await Promise.all([
-          checkRecords(sources, records, ledgers, ({ id }) => Boolean(panes.get(id)?.agent)),
+          checkLive({ paths, sources, panes, store, feed }),
           chores.forecastAll(),
         ])
         return check

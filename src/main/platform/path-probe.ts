@@ -5,6 +5,7 @@ import { spawn } from 'node:child_process'
 import { lstatSync, readFileSync, readlinkSync } from 'node:fs'
 import { posix } from 'node:path'
 import { within } from '../base/async'
+import { mountsIn } from './mounts'
 import { withoutPtys } from './pty'
 
 const PROBE_LIMIT_MS = 10_000
@@ -24,13 +25,8 @@ const probes = new Map<string, Promise<boolean>>()
 
 /** The mount points that could hang, from the text of Linux's `mountinfo`. */
 export function mountsThatCanHang(mountInfo: string): Set<string> {
-  const mounts = mountInfo.matchAll(/^(?:\S+ ){4}(\S+) .*? - (\S+) /gm)
-  const unescaped = (point: string): string =>
-    point.replace(/\\([0-7]{3})/g, (_all, octal) => String.fromCharCode(Number.parseInt(octal, 8)))
   return new Set(
-    mounts.flatMap(([, point = '', type = '']) =>
-      LOCAL_TYPES.test(type) ? [] : [unescaped(point)],
-    ),
+    mountsIn(mountInfo).flatMap(({ point, type }) => (LOCAL_TYPES.test(type) ? [] : [point])),
   )
 }
 

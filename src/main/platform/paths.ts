@@ -9,6 +9,11 @@ export interface StatePaths {
   database: string
   lock: string
   backups: string
+  /** What the database could not take, for the next start. */
+  unsavedNote: string
+  /** These two are about the state folder, so they are in the usual folder for settings. */
+  unsavedNoteOutside: string
+  volumeNote: string
   scrollback: string
   /** Hook events that could not be delivered. */
   spool: string
@@ -60,10 +65,16 @@ export function canonical(path: string): string {
   }
 }
 
+function shortHash(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 16)
+}
+
 export function statePaths(env: NodeJS.ProcessEnv): StatePaths {
   const chosen = env.REPRISE_HOME && resolve(env.REPRISE_HOME)
   const { state: home, config } = chosen ? { state: chosen, config: chosen } : defaultFolders(env)
-  const key = createHash('sha256').update(canonical(home)).digest('hex').slice(0, 16)
+  const key = shortHash(canonical(home))
+  // By the path as given, since where that leads changes when a volume goes.
+  const outside = join(defaultFolders(env).config, 'state-folders', shortHash(home))
   const isWindows = process.platform === 'win32'
   // Not TMPDIR or XDG_RUNTIME_DIR: those differ between logins, and the latter goes at logout.
   const runtime = isWindows
@@ -75,6 +86,9 @@ export function statePaths(env: NodeJS.ProcessEnv): StatePaths {
     database: join(home, 'reprise.db'),
     lock: join(home, 'host.lock'),
     backups: join(home, 'backups'),
+    unsavedNote: join(home, 'unsaved'),
+    unsavedNoteOutside: `${outside}.unsaved`,
+    volumeNote: `${outside}.volume`,
     scrollback: join(home, 'scrollback'),
     spool: join(home, 'spool'),
     historyIndex: join(home, 'history-index.db'),

@@ -1,7 +1,13 @@
 // A remote as a Machine. Most calls are passed on as they are; this file has those that need more.
 import type { SessionSummary } from '../../shared/protocol/history'
 import { messageOf } from '../../shared/protocol/messages'
-import { type Answer, type Params, type Result, rowOf } from '../../shared/protocol/methods'
+import {
+  type Answer,
+  type CheckResult,
+  type Params,
+  type Result,
+  rowOf,
+} from '../../shared/protocol/methods'
 import type { Pane, PaneId } from '../../shared/protocol/pane'
 import { recogniseAgent, splitEnvironment } from '../agents/command-line'
 import { within } from '../base/async'
@@ -9,7 +15,7 @@ import type { Placement } from '../machine/host/places'
 import type { Machine, MachineMethod } from '../machine/machine'
 import type { Remote } from './remote'
 
-/** A slow remote is reported as last seen, rather than holding up the others. */
+/** A slow remote is reported as not checked, rather than holding up the others. */
 const CHECK_LIMIT_MS = 20_000
 
 type Special<M extends MachineMethod> = (remote: Remote, params: Params<M>) => Answer<M>
@@ -50,6 +56,18 @@ function labelled(host: string, session: SessionSummary): SessionSummary {
   return { ...session, host, children: session.children.map((child) => labelled(host, child)) }
 }
 
+/** The remote's own verdict on a pane, which comes from its disk, unless the link tells of worse. */
+function checked(pane: Pane, answer: CheckResult | null): CheckResult['panes'][number] {
+  const { id, host, title, agent, readiness } = pane
+  const seen = { id, host, title, agent, ...readiness }
+  const fresh = answer?.panes.find((one) => one.id === id)
+  if (fresh && !fresh.ready && (readiness.ready || fresh.reason === 'unsaved'))
+    return { ...seen, ready: false, reason: fresh.reason, message: fresh.message }
+  if (answer || !readiness.ready) return seen
+  const message = `${host} did not answer, so this pane was not checked.`
+  return { ...seen, ready: false, reason: 'host-unreachable', message }
+}
+
 const PANES = {
   'pane.create': (remote, { split, workspaceId, ...request }) => {
     const command = request.argv && recogniseAgent(splitEnvironment(request.argv).argv, {})
@@ -85,14 +103,16 @@ const PANES = {
     return remote.view(pane)
   },
   'restore.check': async (remote) => {
-    // The answer is not needed: the check refreshes each pane's readiness, which arrives as events.
-    const refreshed = Promise.allSettled([remote.call('restore.check', {}), remote.refreshSetup()])
-    await within(CHECK_LIMIT_MS, refreshed, null)
-    const panes = remote.panes.open().map(({ view }) => {
-      const { id, host, title, agent, readiness } = remote.view(view.id)
-      return { id, host, title, agent, ...readiness }
-    })
-    return { ready: panes.every(({ ready }) => ready), panes }
+    const asked = remote.call('restore.check', {}).catch(() => null)
+    const [answer] = await Promise.all([
+      within(CHECK_LIMIT_MS, asked, null),
+      within(CHECK_LIMIT_MS, Promise.allSettled([remote.refreshSetup()]), null),
+    ])
+    const panes = remote.panes.open().map(({ view }) => checked(remote.view(view.id), answer))
+    const unsaved = remote.savingProblem()
+    const own = answer?.problems ?? (answer && unsaved ? [unsaved] : [])
+    const problems = own.map((problem) => `${remote.name}: ${problem}`)
+    return { ready: problems.length === 0 && panes.every(({ ready }) => ready), panes, problems }
   },
 } satisfies Specials
 

@@ -1,5 +1,6 @@
 // The calls about remotes themselves.
 
+import { stopResultSchema } from '../../shared/protocol/host-schemas'
 import { HostError } from '../../shared/protocol/messages'
 import type { Handlers, Method } from '../../shared/protocol/methods'
 import type { Remote } from './remote'
@@ -8,15 +9,20 @@ import type { Remotes } from './remotes'
 /** An update is never urgent, so it gives a turn far longer than a quit does. */
 const UPDATE_DRAIN_SECONDS = 600
 
-/** The link ends with the host, and may take the answer with it. */
-async function stopHost(remote: Remote, timeoutSeconds: number | undefined): Promise<void> {
+/** @returns what was not saved or did not end there */
+async function stopHost(remote: Remote, timeoutSeconds: number | undefined): Promise<string[]> {
   const { client } = remote.requireLink()
-  await Promise.race([client.closed, client.call('host.stop', { timeoutSeconds }).catch(() => {})])
+  // The link ends with the host, and may take the answer with it.
+  const answer = await client.call('host.stop', { timeoutSeconds }).catch(() => undefined)
+  const problems = stopResultSchema.parse(answer)?.problems ?? remote.lastSeenStopProblems()
+  return problems.map((problem) => `${remote.name}: ${problem}`)
 }
 
 async function update(remote: Remote, timeoutSeconds = UPDATE_DRAIN_SECONDS): Promise<void> {
   const { updateRefusal, info } = remote.describe()
   if (updateRefusal) throw new HostError('failed', updateRefusal)
+  const unsaved = remote.savingProblem()
+  if (unsaved) throw new HostError('failed', `${remote.name} was not updated. ${unsaved}`)
   remote.isUpdating = true
   remote.commit()
   try {
@@ -40,8 +46,9 @@ export function remoteMethods(remotes: Remotes): Handlers<Extract<Method, `remot
     'remote.reconnect': ({ host }) => remotes.named(host).link.connect(),
     'remote.disconnect': async ({ host, stop, timeoutSeconds }) => {
       const remote = remotes.named(host)
-      if (stop) await stopHost(remote, timeoutSeconds)
+      const problems = stop ? await stopHost(remote, timeoutSeconds) : []
       remote.link.stop(stop ? 'You stopped its host.' : 'You disconnected from it.')
+      return { problems }
     },
     'remote.update': ({ host, timeoutSeconds }) => update(remotes.named(host), timeoutSeconds),
     'remote.wake': () => remotes.wake(),

@@ -11,6 +11,7 @@ import type { Method, Params, Result } from '../../shared/protocol/methods'
 import type { Pane, PaneId } from '../../shared/protocol/pane'
 import { paneSchema } from '../../shared/protocol/pane-schemas'
 import type { HostSetup, LinkState, RemoteInfo } from '../../shared/protocol/remote'
+import { savingProblem } from '../../shared/protocol/saving'
 import type { HostInfo } from '../../shared/protocol/state'
 import { pollUntil } from '../base/async'
 import type { StoredRemote } from '../machine/store/stored-remote'
@@ -105,6 +106,17 @@ export class Remote implements RelaySource {
       setup: this.setup,
       forwards: this.forwards.list(),
     }
+  }
+
+  /** Why its changes are not reaching its disk, as last seen. */
+  savingProblem(): string | null {
+    return savingProblem(this.state?.notices ?? [])
+  }
+
+  /** For a stop that it did not answer, or answered as 0.1.0 does, with nothing. */
+  lastSeenStopProblems(): string[] {
+    const unheard = this.state?.stopping ? null : 'The link was lost before its host began to stop.'
+    return [this.savingProblem(), unheard].filter((problem) => problem !== null)
   }
 
   requireLink(): LiveLink {

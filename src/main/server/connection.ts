@@ -14,6 +14,7 @@ import {
 } from '../../shared/protocol/methods'
 import type { Pane, PaneId } from '../../shared/protocol/pane'
 import { allows, type Role } from '../../shared/protocol/roles'
+import { savingProblem } from '../../shared/protocol/saving'
 import type { StateEvent } from '../../shared/protocol/state'
 import type { Log } from '../base/log'
 import type { StateFeed } from '../machine/host/state-feed'
@@ -38,6 +39,7 @@ const clientMessage = z.discriminatedUnion('type', [
 ])
 
 const deadline = z.object({ notAfter: z.number().optional() })
+const target = z.object({ pane: z.string().optional(), host: z.string().optional() })
 
 function requireRole(role: Role, needed: Role, what: string): void {
   if (allows(role, needed)) return
@@ -154,7 +156,8 @@ class Connection {
       const result = invoke(this, method, params)
       // A ready result is sent at once, so that no event can overtake the snapshot it follows.
       const value = result instanceof Promise ? await result : result
-      this.channel.send({ type: 'result', id, value })
+      const unsaved = this.unsavedAfter(method, params)
+      this.channel.send({ type: 'result', id, value, ...(unsaved && { unsaved }) })
     } catch (error) {
       const isExpected = error instanceof HostError
       if (!isExpected)
@@ -162,6 +165,14 @@ class Connection {
       const code = isExpected ? error.code : 'failed'
       this.channel.send({ type: 'error', id, code, message: messageOf(error) })
     }
+  }
+
+  /** Why a change is only in memory: here, or on the machine that the call named. */
+  private unsavedAfter(method: string, params: unknown): string | null {
+    const { notices, panes } = this.host.feed.state
+    if (notices.length === 0 || !isMethod(method) || METHODS[method].role === 'watch') return null
+    const { pane = '', host = panes[pane]?.host } = target.safeParse(params).data ?? {}
+    return savingProblem(notices, host) ?? savingProblem(notices)
   }
 
   private stateChanged(event: StateEvent): void {

@@ -16,7 +16,7 @@ interface Needs {
   /** Reads the settings again if their file has changed. */
   refreshSettings(): void
   agentsDefined(): void
-  stop(timeoutSeconds?: number): Promise<void>
+  stop(timeoutSeconds?: number): Promise<string[]>
 }
 
 type HostMethod = Extract<keyof typeof HOST_METHODS, MethodOn<'host'>> | 'pane.get'
@@ -26,7 +26,7 @@ export function hostMethods(needs: Needs): HostHandlers<HostMethod> {
   return {
     'host.info': () => feed.state.info,
     'host.ping': () => ({ clock: performance.now() }),
-    'host.stop': ({ timeoutSeconds }) => needs.stop(timeoutSeconds),
+    'host.stop': async ({ timeoutSeconds }) => ({ problems: await needs.stop(timeoutSeconds) }),
     'state.get': (_params, { view }) => ({ ...feed.state, layout: view.shown }),
     'pane.get': ({ pane }) => findPane(feed.state, pane),
     'restore.report': () => feed.state.report,

@@ -12,6 +12,7 @@ import {
 } from '../../shared/protocol/messages'
 import type { PaneId } from '../../shared/protocol/pane'
 import type { Role } from '../../shared/protocol/roles'
+import { DISK_NOTICE, savingProblem } from '../../shared/protocol/saving'
 import { type HostInfo, type HostState, LOCAL_HOST } from '../../shared/protocol/state'
 import { makePrivateFolder } from '../base/files'
 import { createLog, type Log } from '../base/log'
@@ -21,6 +22,7 @@ import { StateFeed } from '../machine/host/state-feed'
 import { CAPABILITIES, VERSION } from '../machine/host/version'
 import { openLocalMachine } from '../machine/local-machine'
 import { acquireHostLock } from '../machine/store/lock'
+import { noteStateVolume, requireStateVolume } from '../machine/store/state-volume'
 import { Store } from '../machine/store/store'
 import { EMPTY_STATE } from '../machine/store/stored-state'
 import { makeRuntimeFolder, type StatePaths } from '../platform/paths'
@@ -90,14 +92,7 @@ function warner(feed: StateFeed, log: Log): Warn {
 function openStore(paths: StatePaths, warn: Warn): Store {
   return new Store(paths, {
     recovered: (message) => warn('recovered', message),
-    writeProblem: (cause) =>
-      warn(
-        'disk',
-        cause &&
-          `Reprise cannot write to ${paths.home} (${cause}). Terminals keep working, but a reboot ` +
-            'now would lose recent changes. Free some space or make it writable; saving resumes by itself.',
-        true,
-      ),
+    writeProblem: (problem) => warn(DISK_NOTICE, problem, true),
   })
 }
 
@@ -113,7 +108,13 @@ async function startParts(start: Start): Promise<{ served: ServedHost } & Omit<H
   const feed = new StateFeed(initialState(start))
   const warn = warner(feed, log)
   const store = openStore(paths, warn)
-  teardown.add('close the database', () => store.close())
+  /** What the stop could not save, or could not end. */
+  const stopProblems: string[] = []
+  teardown.add('close the database', () => {
+    const problem = store.close() ?? savingProblem(feed.state.notices)
+    if (problem) stopProblems.push(problem)
+  })
+  warn('lost', store.lost)
 
   const liveSettings = new LiveSettings(paths, feed)
   const settings = (): Settings => liveSettings.current()
@@ -135,8 +136,10 @@ async function startParts(start: Start): Promise<{ served: ServedHost } & Omit<H
   teardown.add('stop following the settings', stopFollowingSettings)
 
   /** Set by a planned stop. After a failed start, the panes are stopped without waiting. */
-  let drained: Promise<void> | undefined
-  teardown.add('stop the panes', () => drained ?? local.stopPanes(0))
+  let drained: Promise<string[]> | undefined
+  teardown.add('stop the panes', async () =>
+    stopProblems.push(...(await (drained ?? local.stopPanes(0)))),
+  )
   await local.restore()
 
   const { promise: stopped, resolve: markStopped } = Promise.withResolvers<void>()
@@ -144,15 +147,17 @@ async function startParts(start: Start): Promise<{ served: ServedHost } & Omit<H
   const stop = (timeoutSeconds?: number): Promise<void> => {
     drained = (async () => local.stopPanes(timeoutSeconds))()
     shutDown ??= teardown.run().then(() => {
-      log('Stopped.')
+      log(['Stopped.', ...stopProblems].join(' '))
       // Whoever asked gets their answer before the process may exit.
       setImmediate(markStopped)
     })
     return shutDown
   }
+  const stopAndTell = (timeoutSeconds?: number): Promise<string[]> =>
+    stop(timeoutSeconds).then(() => stopProblems)
   const agentsDefined = (): void => local.agentsDefined()
   const handlers = {
-    ...hostMethods({ paths, feed, stop, agentsDefined, refreshSettings: settings }),
+    ...hostMethods({ paths, feed, stop: stopAndTell, agentsDefined, refreshSettings: settings }),
     ...layoutMethods(feed, layout),
     ...taskMethods(feed),
     ...remoteMethods(remotes),
@@ -169,12 +174,18 @@ async function startParts(start: Start): Promise<{ served: ServedHost } & Omit<H
  */
 export async function startHost(options: HostOptions): Promise<Host> {
   const { paths } = options
+  requireStateVolume(paths)
   const runtimeSurvived = existsSync(join(paths.runtime, 'host.lock'))
   makeRuntimeFolder(paths)
   makePrivateFolder(paths.home)
   const log = createLog(paths.logFile)
   const teardown = new Teardown(log)
   teardown.add('release the lock', acquireHostLock(paths))
+  try {
+    noteStateVolume(paths)
+  } catch (error) {
+    log(`The state folder's volume could not be noted: ${messageOf(error)}`)
+  }
 
   let served: ServedHost | undefined
   teardown.add('remove the runtime folder', () => {

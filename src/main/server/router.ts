@@ -10,7 +10,8 @@ import {
   runsOn,
 } from '../../shared/protocol/methods'
 import type { Pane, PaneId } from '../../shared/protocol/pane'
-import { type Layout, LOCAL_HOST } from '../../shared/protocol/state'
+import { savingProblem } from '../../shared/protocol/saving'
+import { type HostState, type Layout, LOCAL_HOST } from '../../shared/protocol/state'
 import { findPane } from '../machine/host/find-pane'
 import type { StateFeed } from '../machine/host/state-feed'
 import type { Machine, MachineMethod } from '../machine/machine'
@@ -39,11 +40,19 @@ interface Destination {
 }
 
 /** How the answers of all machines become one. */
-const MERGE: { [M in BroadcastMethod]: (answers: Result<M>[]) => Result<M> } = {
-  'restore.check': (answers) => ({
-    ready: answers.every(({ ready }) => ready),
-    panes: answers.flatMap(({ panes }) => panes),
-  }),
+const MERGE: { [M in BroadcastMethod]: (answers: Result<M>[], state: HostState) => Result<M> } = {
+  'restore.check': (answers, { notices }) => {
+    // A remote's pane has its place in the layout here.
+    const message = savingProblem(notices)
+    const unsaved = message && { ready: false, reason: 'unsaved' as const, message }
+    return {
+      ready: answers.every(({ ready }) => ready),
+      panes: answers
+        .flatMap(({ panes }) => panes)
+        .map((pane) => (pane.ready && unsaved ? { ...pane, ...unsaved } : pane)),
+      problems: answers.flatMap(({ problems = [] }) => problems),
+    }
+  },
   'notice.dismiss': () => undefined,
   'terminal.setColours': () => undefined,
 }
@@ -91,7 +100,7 @@ export class Router {
   ): Promise<Result<M>> {
     const { local, remotes } = this.needs
     const answers = [local.call(method, params), ...remotes.callEach(method, params)]
-    return MERGE[method](await Promise.all(answers))
+    return MERGE[method](await Promise.all(answers), this.needs.feed.state)
   }
 
   private onOneMachine(method: OneMachineMethod, given: Routable, caller: Caller): unknown {

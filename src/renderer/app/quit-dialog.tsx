@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import type { Pane } from '../../shared/protocol/pane'
+import { savingProblem } from '../../shared/protocol/saving'
 import { type HostState, LOCAL_HOST } from '../../shared/protocol/state'
 import type { QuitChoice } from '../../shared/window/bridge'
 import { countOf } from '../base/text'
@@ -27,7 +28,31 @@ function remoteNote(state: HostState): string {
   return ` Panes on ${new Intl.ListFormat('en').format(hosts)} keep running either way.`
 }
 
+function UnsavedQuitDialog({ problem }: { problem: string }): ReactNode {
+  return (
+    <Modal
+      title="Quit with changes that are not saved?"
+      description={problem}
+      buttons={
+        <>
+          <Button variant="danger" onClick={() => choose('stop-when-idle')}>
+            Quit anyway
+          </Button>
+          <Button variant="primary" data-autofocus onClick={closeDialog}>
+            Cancel
+          </Button>
+        </>
+      }
+    />
+  )
+}
+
 export function QuitDialog(): ReactNode {
+  const [problem] = useState(() => savingProblem(hostState().notices))
+  return problem ? <UnsavedQuitDialog problem={problem} /> : <WorkingQuitDialog />
+}
+
+function WorkingQuitDialog(): ReactNode {
   const [paneIds] = useState(() =>
     localPanes(hostState()).flatMap(({ id, status }) => (status === 'working' ? id : [])),
   )

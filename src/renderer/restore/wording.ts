@@ -56,7 +56,12 @@ export function summaryOf(report: RestoreReport): string {
     return isLooping ? `Reprise stopped twice while restoring. ${offer}` : offer
   }
   const sessions = sessionsOf(report)
-  if (sessions.length === 0) return `Restored ${countOf(report.panes.length, 'pane')} ${cause}.`
+  const lost = report.lost ? ['Changes were lost.'] : []
+  const stuck = report.panes.filter((pane) => !sessions.includes(pane) && isTrouble(pane.restore))
+  if (sessions.length === 0) {
+    const part = stuck.length > 0 ? `${report.panes.length - stuck.length} of ` : ''
+    return [`Restored ${part}${countOf(report.panes.length, 'pane')} ${cause}.`, ...lost].join(' ')
+  }
   const back = sessions.filter(({ restore }) => !isTrouble(restore) && restore.state !== 'pending')
   const cutOff = sessions.filter(({ restore }) => restore.cutOff).length
   const partial = sessions.filter(({ restore }) => restore.state === 'partial').length
@@ -64,6 +69,8 @@ export function summaryOf(report: RestoreReport): string {
   const asleep = sessions.filter(({ restore }) => restore.actions.includes('resume')).length
   return [
     `Restored ${back.length} of ${countOf(sessions.length, 'session')} ${cause}.`,
+    ...lost,
+    ...(stuck.length > 0 ? [`${countOf(stuck.length, 'other pane')} not restored.`] : []),
     ...(partial > 0 ? [`${partial} came back with turns missing.`] : []),
     ...(cutOff > 0 ? [`${cutOff} cut off mid-turn.`] : []),
     ...(asleep > 0 ? [`${asleep} asleep.`] : []),

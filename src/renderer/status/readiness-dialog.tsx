@@ -74,6 +74,7 @@ function PaneRows({ panes }: CheckResult): ReactNode {
 function verdictOf(result: CheckResult | 'checking' | null): string {
   if (result === 'checking') return 'Checking each pane…'
   if (!result) return 'The check failed.'
+  if (result.problems?.length) return result.problems.join(' ')
   const atRisk = result.panes.filter(({ ready }) => !ready).length
   return atRisk === 0
     ? 'Every pane would come back.'

@@ -36,7 +36,11 @@ export class HostClient {
   private readonly terminals = new Map<PaneId, (message: TerminalMessage) => void>()
   private subscription?: { state: HostState; listener: (state: HostState) => void }
 
-  constructor(private readonly channel: ClientChannel) {
+  /** @param onUnsaved hears why a call that succeeded has not reached the disk */
+  constructor(
+    private readonly channel: ClientChannel,
+    private readonly onUnsaved?: (problem: string) => void,
+  ) {
     channel.onMessage((message) => this.receive(message))
     this.closed = new Promise((resolve) => {
       channel.onClose(() => {
@@ -110,6 +114,7 @@ export class HostClient {
       case 'error': {
         const call = this.pending.get(message.id)
         this.pending.delete(message.id)
+        if (message.type === 'result' && message.unsaved) this.onUnsaved?.(message.unsaved)
         if (message.type === 'result') call?.resolve(message.value)
         else call?.reject(new HostError(message.code, message.message))
         break

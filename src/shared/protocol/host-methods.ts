@@ -1,7 +1,7 @@
 // The methods about the host itself, and about the caller's connection to it.
 import * as z from 'zod'
 import { id, noParams, nothing, strings, timeoutSeconds } from './fields'
-import { hostInfoSchema } from './host-schemas'
+import { hostInfoSchema, stopResultSchema } from './host-schemas'
 import type { MethodRows } from './method-row'
 import { ROLES } from './roles'
 import { hostStateSchema, reportSchema } from './state-schemas'
@@ -22,11 +22,12 @@ export const HOST_METHODS = {
     result: z.object({ clock: z.number() }),
   },
   'host.stop': {
-    about: 'Answers once every pane has stopped. Another call can only bring the deadline forward.',
+    about:
+      'Answers once the host has stopped, with what was not saved or did not end. Another call can only bring the deadline forward.',
     on: 'host',
     role: 'everything',
     params: z.object({ timeoutSeconds }),
-    result: nothing,
+    result: stopResultSchema,
   },
   'settings.set': {
     about: 'Changes one value in the settings file. With no value, it goes back to its default.',

@@ -47,3 +47,6 @@ export const agentInfoSchema = z.object({
   /** The names of the launchers for it in the settings. */
   launchers: strings.catch([]),
 })
+
+/** What a stop could not save, or could not end. A 0.1.0 host answers with nothing. */
+export const stopResultSchema = z.object({ problems: strings }).optional().catch(undefined)

@@ -32,7 +32,8 @@ export type TerminalMessage =
   | ({ type: 'size' } & TerminalSize)
 
 export type HostMessage =
-  | { type: 'result'; id: number; value: unknown }
+  /** `unsaved` says why a change that the call made is not on the disk. */
+  | { type: 'result'; id: number; value: unknown; unsaved?: string }
   | { type: 'error'; id: number; code: ErrorCode; message: string }
   | { type: 'event'; seq: number; event: StateEvent }
   | (TerminalMessage & { paneId: PaneId })

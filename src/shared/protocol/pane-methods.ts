@@ -12,6 +12,7 @@ import {
   nothing,
   ofPane,
   path,
+  strings,
   terminalSize,
   word,
 } from './fields'
@@ -187,7 +188,12 @@ export const PANE_METHODS = {
     on: 'every-machine',
     role: 'everything',
     params: noParams,
-    result: z.object({ ready: z.boolean(), panes: listOf(checkedPane) }),
+    result: z.object({
+      ready: z.boolean(),
+      panes: listOf(checkedPane),
+      /** What is wrong with a state folder as a whole. A 0.1.0 host leaves it out. */
+      problems: strings.optional(),
+    }),
   },
   'restore.run': {
     about: 'Resumes the panes that wait under `report.asking`: those named, or all.',

@@ -94,7 +94,7 @@ const restoreSchema = z.object({
 export const readinessSchema = z.object({
   ready: z.boolean(),
   reason: z
-    .enum([...blockedReasonSchema.options, 'unprotected', 'partial'])
+    .enum([...blockedReasonSchema.options, 'unprotected', 'unsaved', 'partial'])
     .nullable()
     .catch(null),
   /** The cause and its fix. */

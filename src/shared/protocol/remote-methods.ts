@@ -1,6 +1,7 @@
 // The methods about remotes themselves, and their ssh links.
 import * as z from 'zod'
 import { hostName, noParams, nothing, timeoutSeconds, word } from './fields'
+import { stopResultSchema } from './host-schemas'
 import type { MethodRows } from './method-row'
 import { portForwardSchema, sshCandidateSchema } from './remote-schemas'
 
@@ -46,7 +47,7 @@ export const REMOTE_METHODS = {
     on: 'host',
     role: 'everything',
     params: ofRemote.extend({ stop: z.boolean().optional(), timeoutSeconds }),
-    result: nothing,
+    result: stopResultSchema,
   },
   'remote.update': {
     about: 'Makes a planned stop there, starts this build, and answers once it is connected.',

@@ -15,6 +15,8 @@ export const reportSchema = z.object({
   /** Why agents wait for `restore.run`: the `restore` setting, or starts that died restoring. */
   asking: z.enum(['setting', 'crash-loop']).nullable(),
   dismissed: z.boolean(),
+  /** Set when the host that went down had changes that it could not save. */
+  lost: z.string().optional(),
   panes: z.array(
     paneSchema.pick({
       id: true,

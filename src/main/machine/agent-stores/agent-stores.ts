@@ -26,6 +26,7 @@ import { fieldsOf } from '../../agents/kit/loose-json'
 import { within } from '../../base/async'
 import type { StatePaths } from '../../platform/paths'
 import type { ProcessInfo } from '../../platform/processes'
+import type { StoredPanes } from '../store/load'
 import { HookConsent } from './consent'
 import { SessionCopies } from './copies'
 import { HelperPool, type Lane } from './helpers/helper-pool'
@@ -70,6 +71,12 @@ export class AgentStores {
   warmUp(): void {
     const lane = { key: 'warm-up', subject: "Reprise's helper process", limitMs: LOOKUP_LIMIT_MS }
     this.pool.run(lane, 'ping', {}).catch(() => {})
+  }
+
+  /** Reprise's own database, as the next start would read it. */
+  loadPanes(paths: StatePaths): Promise<StoredPanes> {
+    const lane = { key: 'own-state', subject: paths.home, limitMs: LOOKUP_LIMIT_MS }
+    return this.pool.run(lane, 'loadPanes', paths)
   }
 
   /** Never rejects: a store that fails or does not answer is `unreadable`. */

@@ -76,11 +76,17 @@ export class HookConsent {
    */
   async prepare(agent: AgentDescriptor, env: Environment, store: string): Promise<string | null> {
     if (!agent.managedHooks) return null
-    if (this.stateOf(agent) === 'installed' && !this.withdrawing.has(agent.id)) {
+    if (this.mayInstall(agent)) {
       const results = await this.run('install', agent, env, [store])
       if (this.stateOf(agent) === 'installed') this.remember(agent, results)
       return results.find((one) => one.store === store)?.problem ?? null
     }
+    return this.foresee(agent, env, store)
+  }
+
+  /** Like `prepare`, but it changes nothing, and takes an install that has consent to succeed. */
+  async foresee(agent: AgentDescriptor, env: Environment, store: string): Promise<string | null> {
+    if (this.mayInstall(agent)) return null
     // The consent may have gone with a wiped state folder while the plugin stayed.
     const results = await this.run('status', agent, env, [store])
     if (results.some((one) => one.store === store && one.installed)) return null
@@ -88,6 +94,10 @@ export class HookConsent {
       `${agent.name} needs Reprise's plugin to report its session. Allow it with ` +
       `"reprise hooks install ${agent.id}", then start ${agent.name} again.`
     )
+  }
+
+  private mayInstall(agent: AgentDescriptor): boolean {
+    return this.stateOf(agent) === 'installed' && !this.withdrawing.has(agent.id)
   }
 
   private run(

@@ -33,6 +33,7 @@ import type { TextFields } from '../../agents/kit/hook-reader'
 import { requireAgent } from '../../agents/lookup'
 import { canonical } from '../../platform/paths'
 import type { ProcessInfo } from '../../platform/processes'
+import { loadPanes } from '../store/load'
 import {
   type CopyAddress,
   findCopy,
@@ -91,6 +92,8 @@ let afterTurn: (() => void) | undefined
 
 export const storeJobs = {
   ping: (_: object): void => {},
+
+  loadPanes,
 
   storeOf: ({ agent, invocation }: ForAgent<{ invocation: Invocation }>): string =>
     descriptorOf(agent).storeOf(invocation),

@@ -37,6 +37,13 @@ test('on a full disk, a spooled event is applied once and never undoes a newer o
   await tracker.route(run.tokenHash)({ pid: null, eventId: '2', body: started(NEWER) })
   await tracker.drainSpool()
   expect([pane.record.session.id, readdirSync(spool)]).toEqual([NEWER, ['p.1.event']])
+  // A forwarder spools what was refused, and may do so after a later event has arrived.
+  const send = tracker.route(run.tokenHash)
+  expect(await send({ pid: null, eventId: '3', body: started(OLDER) })).toMatchObject({
+    status: 503,
+  })
+  await send({ pid: null, eventId: '4', body: started(NEWER) })
+  writeFileSync(join(spool, 'p.3.event'), `token - 3\n${JSON.stringify(started(OLDER))}`)
   hasRoom = true
   await tracker.drainSpool()
   expect([pane.record.session.id, readdirSync(spool)]).toEqual([NEWER, []])

@@ -46,6 +46,8 @@ export class SessionTracker {
   private readonly queues = new WeakMap<LivePane, SerialQueue>()
   /** When each spooled event was applied, by token and event id, in case its request also arrives. */
   private readonly appliedFromSpool = new Map<string, number>()
+  /** Likewise for each request, whose forwarder spools it too if the answer is late or a 503. */
+  private readonly appliedFromRequest = new Map<string, number>()
   /** Spool files stay while the disk refuses commits; applied again, they would undo newer events. */
   private readonly lastSpooled = new WeakMap<LivePane, Set<string>>()
 
@@ -62,6 +64,8 @@ export class SessionTracker {
         if (pane.agent?.tokenHash !== tokenHash) return refusal(401, 'The launch has ended.')
         // After a 503 the forwarder spools the event, in case the host dies before the disk recovers.
         const isStored = await this.applyHook(pane, request, false)
+        if (request.eventId)
+          this.appliedFromRequest.set(`${tokenHash} ${request.eventId}`, performance.now())
         return isStored ? { status: 204 } : refusal(503, 'The change could not be stored.')
       })
   }
@@ -155,14 +159,16 @@ export class SessionTracker {
   }
 
   private async applySpooled(pane: LivePane): Promise<void> {
-    for (const [key, at] of this.appliedFromSpool) {
-      if (performance.now() - at > SPOOLED_MEMORY_MS) this.appliedFromSpool.delete(key)
+    for (const applied of [this.appliedFromSpool, this.appliedFromRequest]) {
+      for (const [key, at] of applied)
+        if (performance.now() - at > SPOOLED_MEMORY_MS) applied.delete(key)
     }
     const events = readSpool(this.spoolOf(pane), pane.id)
     const seen = this.lastSpooled.get(pane)
     this.lastSpooled.set(pane, new Set(events.map(({ key }) => key)))
     for (const { key, request } of events) {
       if (seen?.has(key) || !request || request.tokenHash !== pane.record.run?.tokenHash) continue
+      if (this.appliedFromRequest.has(`${request.tokenHash} ${request.eventId}`)) continue
       this.appliedFromSpool.set(`${request.tokenHash} ${request.eventId}`, performance.now())
       await this.applyHook(pane, request, true)
     }

@@ -13,12 +13,27 @@ export interface SpooledEvent {
   remove(): void
 }
 
-function eventFiles(folder: string): string[] {
+/** A forwarder renames its draft at once. One that is older was left by a full disk or a crash. */
+const DRAFT_ABANDONED_MS = 5000
+
+function changedAt(file: string): number {
+  return lstatSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0
+}
+
+/** @param draftsBefore drafts that were last changed before this time count too */
+function eventFiles(folder: string, draftsBefore = Date.now() - DRAFT_ABANDONED_MS): string[] {
+  const counts = (name: string): boolean =>
+    name.endsWith('.event') ||
+    (name.endsWith('.part') && changedAt(join(folder, name)) < draftsBefore)
   try {
-    return readdirSync(folder).filter((name) => name.endsWith('.event'))
+    return readdirSync(folder).filter(counts)
   } catch {
     return []
   }
+}
+
+function paneOf(name: string): string {
+  return name.slice(0, name.indexOf('.'))
 }
 
 function parseEvent(file: string): SpooledEvent['request'] {
@@ -45,7 +60,13 @@ function removeEvent(file: string): void {
 }
 
 export function panesInSpool(folder: string): Set<string> {
-  return new Set(eventFiles(folder).map((name) => name.slice(0, name.indexOf('.'))))
+  return new Set(eventFiles(folder).map(paneOf))
+}
+
+/** For a start: the panes whose agent reported something that can no longer be read. */
+export function panesWithCutEvents(folder: string): Set<string> {
+  const isCut = (name: string): boolean => parseEvent(join(folder, name)) === null
+  return new Set(eventFiles(folder, Number.POSITIVE_INFINITY).filter(isCut).map(paneOf))
 }
 
 /** Oldest first. */
@@ -53,7 +74,7 @@ export function readSpool(folder: string, paneId: string): SpooledEvent[] {
   return eventFiles(folder)
     .filter((name) => name.startsWith(`${paneId}.`))
     .map((name) => join(folder, name))
-    .map((file) => ({ file, at: lstatSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
+    .map((file) => ({ file, at: changedAt(file) }))
     .sort((a, b) => a.at - b.at || a.file.localeCompare(b.file, 'en', { numeric: true }))
     .map(({ file, at }) => ({
       key: `${file} ${at}`,

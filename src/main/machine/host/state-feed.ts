@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Pane, PaneId } from '../../../shared/protocol/pane'
+import { withSaving } from '../../../shared/protocol/saving'
 import {
   applyEvent,
   type HostState,
@@ -13,6 +14,8 @@ type Section = Exclude<keyof HostState, 'panes'>
 /** The state that clients see, and the numbered events that keep their copies equal to it. */
 export class StateFeed {
   seq = 0
+  /** As their machines gave them. Clients see them with the effect of any notice about saving. */
+  private readonly given = new Map<PaneId, Pane>()
   private readonly listeners = new Set<Listener>()
 
   constructor(public state: HostState) {}
@@ -25,13 +28,17 @@ export class StateFeed {
   set<S extends Section>(section: S, value: HostState[S]): void {
     if (isDeepStrictEqual(this.state[section], value)) return
     this.emit({ kind: 'patch', patch: { [section]: value } })
+    if (section === 'notices') for (const pane of this.given.values()) this.setPane(pane)
   }
 
-  setPane(pane: Pane): void {
+  setPane(given: Pane): void {
+    this.given.set(given.id, given)
+    const pane = withSaving(given, this.state.notices)
     if (!isDeepStrictEqual(this.state.panes[pane.id], pane)) this.emit({ kind: 'pane', pane })
   }
 
   removePane(paneId: PaneId): void {
+    this.given.delete(paneId)
     this.emit({ kind: 'paneRemoved', paneId })
   }
 

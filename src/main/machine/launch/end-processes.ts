@@ -96,7 +96,8 @@ async function endAgent(
   await signalAll(own, 'SIGKILL')
 }
 
-export async function endProcesses(stores: AgentStores, ending: Ending): Promise<void> {
+/** @returns the pids of the processes that outlasted even SIGKILL */
+export async function endProcesses(stores: AgentStores, ending: Ending): Promise<number[]> {
   const before = await listDoomed(ending)
   await endAgent(stores, ending, before)
   // Again, for children started meanwhile.
@@ -104,9 +105,15 @@ export async function endProcesses(stores: AgentStores, ending: Ending): Promise
   const roots = before.filter((_, index) => alive[index]).map(({ pid }) => pid)
   const doomed = roots.length > 0 ? await listDoomed({ ...ending, roots, agent: null }) : []
   await signalAll(doomed, 'SIGHUP')
-  if (await pollUntil(() => allGone(doomed), HANGUP_GRACE_MS)) return
+  if (await pollUntil(() => allGone(doomed), HANGUP_GRACE_MS)) return []
   await signalAll(doomed, 'SIGKILL')
-  await pollUntil(() => allGone(doomed), HANGUP_GRACE_MS)
+  await pollUntil(() => allGone(doomed), EXIT_LIMIT_MS)
+  const left = await Promise.all(doomed.map(isRunning))
+  return doomed.filter((_, index) => left[index]).map(({ pid }) => pid)
+}
+
+export function notEnded(pids: number[]): HostError {
+  return new HostError('failed', `Process ${pids.join(', ')} could not be ended. End it yourself.`)
 }
 
 export function graceFromNow(ms = AGENT_GRACE_MS): () => number {
@@ -124,5 +131,5 @@ export async function requireExit(pid: number, exited: Promise<unknown>): Promis
     )
   if (await exitsWithin(EXIT_LIMIT_MS)) return
   if (!(await processTable.get(pid)) && (await exitsWithin(LAST_OUTPUT_LIMIT_MS))) return
-  throw new HostError('failed', `Process ${pid} could not be ended. End it yourself.`)
+  throw notEnded([pid])
 }

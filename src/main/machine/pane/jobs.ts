@@ -3,7 +3,7 @@ import { HostError } from '../../../shared/protocol/messages'
 import { processTable, processTree } from '../../platform/processes'
 import { programName } from '../../platform/programs'
 import type { Repair } from '../agent-stores/copies'
-import { endProcesses, graceFromNow, requireExit } from '../launch/end-processes'
+import { endProcesses, graceFromNow, notEnded, requireExit } from '../launch/end-processes'
 import type { ProcessStart, ProcessStarts } from '../launch/process-starts'
 import { commandOfProcess } from '../launch/shells'
 import { gatherFacts } from '../plan/facts'
@@ -72,16 +72,19 @@ async function emptyPane(
 ): Promise<void> {
   const { child, agent, reporterPid: reporter, timeLeft = graceFromNow() } = request
   const { pid } = child
-  await endProcesses(needs.sources.stores, {
+  const left = await endProcesses(needs.sources.stores, {
     roots: [pid],
     session: pid,
     timeLeft,
     agent: agent && { ...agent, reporter },
   })
+  if (left.includes(pid)) throw notEnded(left)
   await requireExit(pid, pane.childExited)
   // The agent's last hooks may still be on their way into the record.
   await needs.catchUp(pane)
   if (request.thenSettle) await pane.terminal.settle()
+  const leftover = left.length > 0 ? notEnded(left) : undefined
+  pane.dispatch({ kind: 'job-done', job: request.job, leftover })
 }
 
 export async function runJob(needs: JobNeeds, pane: LivePane, request: SlowJob): Promise<void> {
@@ -96,8 +99,7 @@ export async function runJob(needs: JobNeeds, pane: LivePane, request: SlowJob):
       await needs.catchUp(pane)
       break
     case 'end-processes':
-      await emptyPane(needs, pane, request)
-      break
+      return emptyPane(needs, pane, request)
     default:
       pane.dispatch({ kind: 'prepared', job, start: await prepare(needs, pane, request) })
       return

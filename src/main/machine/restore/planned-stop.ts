@@ -1,8 +1,8 @@
 // The one way down, for Quit, `host stop`, signals and the system's shutdown notice.
 
+import { messageOf } from '../../../shared/protocol/messages'
 import { STOP_TIMEOUT_SECONDS } from '../../../shared/protocol/state'
 import { pollUntil } from '../../base/async'
-import type { Log } from '../../base/log'
 import type { StateFeed } from '../host/state-feed'
 import type { TimeLeft } from '../launch/end-processes'
 import { AGENT_GRACE_MS, graceFromNow } from '../launch/end-processes'
@@ -15,7 +15,6 @@ const LEAST_GRACE_MS = 1500
 export interface StopNeeds {
   panes: PaneSet
   feed: StateFeed
-  log: Log
   /** Stores that this stop was planned, so that the next start does not call it a crash. */
   markPlanned(): void
 }
@@ -24,13 +23,16 @@ export class PlannedStop {
   private deadline = Number.POSITIVE_INFINITY
   /** When agents that are still working are asked to stop, a little before they are forced. */
   private askAt = Number.POSITIVE_INFINITY
-  private done?: Promise<void>
+  private done?: Promise<string[]>
   private readonly draining = new Set<LivePane>()
 
   constructor(private readonly needs: StopNeeds) {}
 
-  /** A second request can only bring the deadline forward. */
-  request(timeoutSeconds = STOP_TIMEOUT_SECONDS): Promise<void> {
+  /**
+   * A second request can only bring the deadline forward.
+   * @returns why some panes did not stop
+   */
+  request(timeoutSeconds = STOP_TIMEOUT_SECONDS): Promise<string[]> {
     const timeout = timeoutSeconds * 1000
     const deadline = performance.now() + timeout
     if (deadline < this.deadline) {
@@ -42,17 +44,16 @@ export class PlannedStop {
     return this.done
   }
 
-  private async run(): Promise<void> {
+  private async run(): Promise<string[]> {
     this.needs.panes.beginStopping()
     this.needs.markPlanned()
-    const stops = this.needs.panes
-      .all()
-      .map((pane) =>
-        this.stopPane(pane).catch((error: unknown) =>
-          this.needs.log(`Stopping ${pane.id} failed: ${error}`),
-        ),
-      )
-    await Promise.all(stops)
+    const stops = this.needs.panes.all().map((pane) =>
+      this.stopPane(pane).then(
+        () => [],
+        (error: unknown) => [`Pane ${pane.id} did not stop. ${messageOf(error)}`],
+      ),
+    )
+    return (await Promise.all(stops)).flat()
   }
 
   private async stopPane(pane: LivePane): Promise<void> {

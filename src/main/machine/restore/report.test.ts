@@ -8,7 +8,11 @@ test.each([
   [false, ['here', 'there']],
   [true, ['there']],
 ])("with the last report dismissed: %s, a remote's report lists %j", (dismissed, ids) => {
-  const feed = new StateFeed({ panes: { here: pane('here', 'pending') }, report: null })
+  const feed = new StateFeed({
+    notices: [],
+    panes: { here: pane('here', 'pending') },
+    report: null,
+  })
   startReport(feed, 'reboot', null)
   changeReport(feed, { dismissed })
   feed.setPane(pane('there', 'confirmed'))

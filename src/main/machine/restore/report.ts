@@ -25,10 +25,12 @@ export function startReport(
   feed: StateFeed,
   cause: RestoreCause,
   asking: RestoreReport['asking'],
+  lost: string | null = null,
 ): void {
   const panes = Object.values(feed.state.panes).map(reported)
-  if (panes.length === 0) return
-  feed.set('report', { cause, host: LOCAL_HOST, at: Date.now(), asking, dismissed: false, panes })
+  if (panes.length === 0 && !lost) return
+  const report = { cause, host: LOCAL_HOST, at: Date.now(), asking, dismissed: false, panes }
+  feed.set('report', lost ? { ...report, lost } : report)
 }
 
 /** A remote has restored its panes. Unsettled panes stay in the report, unless it was dismissed. */
@@ -49,7 +51,16 @@ export function reportElsewhere(
     ...paneIds.flatMap((id) => panes[id] ?? []).map(reported),
   ]
   const asking = report?.asking ?? null
-  feed.set('report', { cause, host, at: Date.now(), asking, dismissed: false, panes: entries })
+  const lost = report?.lost && !report.dismissed ? { lost: report.lost } : {}
+  feed.set('report', {
+    cause,
+    host,
+    at: Date.now(),
+    asking,
+    dismissed: false,
+    panes: entries,
+    ...lost,
+  })
 }
 
 /** The report's entries as their panes are now. A settled entry stays as it was. */

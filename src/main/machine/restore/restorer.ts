@@ -98,7 +98,7 @@ export class Restorer {
         this.enqueue(pane)
       }
     }
-    startReport(feed, causeOf(last, this.boot), asking)
+    startReport(feed, causeOf(last, this.boot), asking, store.lost)
     this.work()
   }
 

@@ -8,19 +8,23 @@ import { messageOf } from '../../../shared/protocol/messages'
 import { errorCode } from '../../base/files'
 import { makeRuntimeFolder, type StatePaths } from '../../platform/paths'
 import { listBackups } from './backups'
+import { findLosses, type Losses } from './losses'
 import { MIGRATIONS, migrate, versionOf } from './migrations'
 import { hostMarkSchema, paneRecordSchema, sessionNoteSchema } from './records'
+import { requireStateVolume } from './state-volume'
 import { storedRemoteSchema } from './stored-remote'
 import { EMPTY_STATE, type StoredState } from './stored-state'
 import { addTurnsTable, readLedgers } from './turns'
 
 class NewerDatabaseError extends Error {}
 
-export interface LoadedState {
+interface LastGoodState {
   state: StoredState
   /** Set when the database cannot be used: why, and the backup that `state` came from. */
   damage: { cause: string; backup: string | null } | null
 }
+
+export type LoadedState = LastGoodState & Omit<Losses, 'panes'>
 
 function readState(database: Database.Database): StoredState {
   const select = database.prepare<[string], string>('SELECT value FROM meta WHERE key = ?').pluck()
@@ -75,7 +79,7 @@ function readCopy(file: string, paths: StatePaths): StoredState | string {
   }
 }
 
-export function loadState(paths: StatePaths): LoadedState {
+function lastGoodState(paths: StatePaths): LastGoodState {
   const main = readCopy(paths.database, paths)
   // An emptied file, or one whose log was cut, is valid SQLite: only a backup shows the loss.
   const revision = typeof main === 'string' ? -1 : main.revision
@@ -90,4 +94,20 @@ export function loadState(paths: StatePaths): LoadedState {
   if (typeof main !== 'string') return { state: main, damage: null }
   const isFirstRun = !existsSync(paths.database) && listBackups(paths.backups).length === 0
   return { state: EMPTY_STATE, damage: isFirstRun ? null : { cause: main, backup: null } }
+}
+
+export function loadState(paths: StatePaths): LoadedState {
+  requireStateVolume(paths)
+  const { state, damage } = lastGoodState(paths)
+  const { panes, ...losses } = findLosses(paths, state, damage !== null)
+  return { state: { ...state, panes }, damage, ...losses }
+}
+
+/** The part of a `LoadedState` that a running host compares with its own. It travels as JSON. */
+export type StoredPanes = Pick<LoadedState, 'damage'> & Pick<StoredState, 'revision' | 'panes'>
+
+export function loadPanes(paths: StatePaths): StoredPanes {
+  requireStateVolume(paths)
+  const { state, damage } = lastGoodState(paths)
+  return { damage, revision: state.revision, panes: state.panes }
 }

@@ -78,6 +78,8 @@ export const paneRecordSchema = z.object({
   midTurn: z.boolean(),
   /** The agent was lost in mid-turn and has had no turn since. */
   cutOff: z.boolean(),
+  /** Why this record may be stale. It is said for as long as the pane has that session and no new turn. */
+  doubt: z.object({ message: z.string(), sessionId: z.string().nullable() }).optional(),
   /** Another program in the foreground, to offer again. */
   program: z.object({ argv: words, cwd: z.string(), path: z.string().nullable() }).nullable(),
   /** An agent that runs here without hooks. */

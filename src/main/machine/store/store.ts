@@ -1,5 +1,6 @@
 import { closeSync, copyFileSync, existsSync, openSync, renameSync, statSync } from 'node:fs'
 import { join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import Database from 'better-sqlite3'
 import { messageOf } from '../../../shared/protocol/messages'
 import type { PaneId, SessionChange } from '../../../shared/protocol/pane'
@@ -7,6 +8,7 @@ import type { Layout } from '../../../shared/protocol/state'
 import { makePrivateFolder } from '../../base/files'
 import type { StatePaths } from '../../platform/paths'
 import { copyDatabase, rollBackups } from './backups'
+import { DisplacedError, type FileIds, fileIdsOf, requireOwn, rescue } from './displacement'
 import { type LoadedState, loadState } from './load'
 import { LogSync } from './log-sync'
 import { migrate } from './migrations'
@@ -20,18 +22,32 @@ import {
 import type { StoredRemote } from './stored-remote'
 import type { StoredState } from './stored-state'
 import { addTurnsTable, pruneTurns, putTurn, type StoredTurn } from './turns'
+import { UnsavedNote } from './unsaved-note'
 
 /** `synced` survives a power cut at once. `written` costs no wait, and is synced a moment later. */
 export type Durability = 'synced' | 'written'
 
 export interface StoreEvents {
-  /** The cause while writes fail, and null once they work again. */
-  writeProblem(cause: string | null): void
+  /** What is wrong while writes fail, and null once they work again. */
+  writeProblem(message: string | null): void
   recovered(message: string): void
 }
 
 const RETRY_MS = 2000
 const BACKUP_DELAY_MS = 2000
+/** How often the database is looked for, so that its loss shows before the next change. */
+const WATCH_MS = 2000
+
+function describeFailure(error: unknown, { home }: StatePaths): string {
+  const fix =
+    error instanceof DisplacedError
+      ? 'Put it back, or restart Reprise, which saves what it still has as it stops.'
+      : 'Free some space on that disk or make it writable; saving resumes by itself.'
+  return (
+    `Reprise cannot write to ${home} (${messageOf(error)}). Terminals keep working, but a reboot ` +
+    `now would lose recent changes. ${fix}`
+  )
+}
 
 /**
  * Changes are staged, then committed together. What a failed commit leaves staged is tried again,
@@ -39,9 +55,16 @@ const BACKUP_DELAY_MS = 2000
  */
 export class Store {
   readonly loaded: StoredState
+  /** Says that the last host had changes that it could not save. */
+  readonly lost: string | null
   private damage: LoadedState['damage']
   private database: Database.Database | null = null
+  /** The files that `database` has open. Null until the first connection. */
+  private opened: FileIds | null = null
   private revision: number
+  private failure: unknown = null
+  private readonly unsavedNote: UnsavedNote | null
+  private readonly watch: NodeJS.Timeout
   private readonly panes = new Map<PaneId, PaneRecord | null>()
   private readonly remotes = new Map<string, StoredRemote | null>()
   private readonly meta = new Map<string, unknown>()
@@ -53,18 +76,29 @@ export class Store {
   private backupTimer?: NodeJS.Timeout
   private closed = false
 
+  /** @param user a `command` reports its own failure, and leaves the last host's note for the next */
   constructor(
     private readonly paths: StatePaths,
     private readonly events: StoreEvents,
+    user: 'host' | 'command' = 'host',
   ) {
-    const { state, damage } = loadState(paths)
+    const { state, damage, unsaved, lost } = loadState(paths)
+    this.lost = lost
+    this.unsavedNote = user === 'host' ? new UnsavedNote(paths, unsaved) : null
+    for (const record of state.panes) if (record.doubt) this.stagePane(record)
     this.loaded = state
     this.damage = damage
     this.revision = state.revision
+    this.watch = setInterval(() => this.lookForDatabase(), WATCH_MS).unref()
     this.logSync = new LogSync(`${paths.database}-wal`, (error) => {
       // With no connection there is no log: SQLite has moved it into the database, synced.
       if (this.database) this.tryAgainLater(error)
     })
+  }
+
+  /** The revision of the last commit. */
+  get commits(): number {
+    return this.revision
   }
 
   stagePane(record: PaneRecord): void {
@@ -119,11 +153,13 @@ export class Store {
     clearTimeout(this.retryTimer)
     this.retryTimer = undefined
     try {
-      this.write(wasFailing ? 'synced' : durability)
+      this.write(this.connect(), wasFailing ? 'synced' : durability)
     } catch (error) {
       this.tryAgainLater(error)
       return false
     }
+    this.failure = null
+    this.unsavedNote?.clear()
     if (wasFailing) this.events.writeProblem(null)
     if (durability === 'synced') {
       this.backupTimer ??= setTimeout(() => this.backUp(), BACKUP_DELAY_MS)
@@ -136,26 +172,61 @@ export class Store {
   /** The pane's latest changes of session, oldest first. */
   sessionHistory(paneId: PaneId): SessionChange[] {
     const staged = this.sessionChanges.filter((change) => change.paneId === paneId)
-    return [...sessionChangesOf(this.connect(), paneId), ...staged].slice(-CHANGES_PER_PANE)
+    return [...sessionChangesOf(this.database ?? this.connect(), paneId), ...staged].slice(
+      -CHANGES_PER_PANE,
+    )
   }
 
-  close(): void {
-    this.commit('synced')
+  /** Tells the user at once if the database has been deleted or replaced. */
+  lookForDatabase(): void {
+    if (!this.retryTimer && this.isDisplaced()) this.tryAgainLater(new DisplacedError(this.paths))
+  }
+
+  /** @returns what the user must know if the last changes are not where the next start looks */
+  close(): string | null {
+    this.lookForDatabase()
+    const problem = this.commit('synced') ? null : this.saveAtLast()
     this.backUp()
     this.closed = true
     clearTimeout(this.retryTimer)
+    clearInterval(this.watch)
     this.disconnect()
+    return problem
+  }
+
+  private saveAtLast(): string | null {
+    try {
+      if (!this.database) throw this.failure
+      // The connection has outlasted a failure, so its files have been displaced.
+      this.write(this.database, 'synced')
+      const hasOnlyLostLog = fileIdsOf(this.paths).database === this.opened?.database
+      if (hasOnlyLostLog) this.database.pragma('wal_checkpoint(TRUNCATE)')
+      const isReplaced = !hasOnlyLostLog && existsSync(this.paths.database)
+      const outcome = hasOnlyLostLog ? null : rescue(this.database, this.paths)
+      if (!isReplaced) this.unsavedNote?.clear()
+      this.events.writeProblem(null)
+      return outcome
+    } catch (error) {
+      return `Changes were lost: Reprise cannot write to ${this.paths.home} (${messageOf(error)}).`
+    }
+  }
+
+  private isDisplaced(): boolean {
+    return this.database !== null && !isDeepStrictEqual(fileIdsOf(this.paths), this.opened)
   }
 
   private tryAgainLater(error: unknown): void {
-    this.events.writeProblem(messageOf(error))
-    // A connection made while the disk was read-only would stay so.
-    this.disconnect()
+    this.failure = error
+    const records = [...this.panes.values()].filter((record) => record !== null)
+    this.unsavedNote?.write(messageOf(error), records, new Set(this.turns.map(([id]) => id)))
+    // A connection made while the disk was read-only would stay so. One to displaced files is all
+    // that is left of them.
+    if (!this.isDisplaced()) this.disconnect()
     this.retryTimer ??= setTimeout(() => this.commit('synced'), RETRY_MS)
+    this.events.writeProblem(describeFailure(error, this.paths))
   }
 
-  private write(durability: Durability): void {
-    const database = this.connect()
+  private write(database: Database.Database, durability: Durability): void {
     database.pragma(`synchronous = ${durability === 'synced' ? 'FULL' : 'NORMAL'}`)
     const putMeta = database.prepare('INSERT OR REPLACE INTO meta VALUES (?, ?)')
     const putPane = database.prepare(
@@ -200,13 +271,16 @@ export class Store {
   }
 
   private connect(): Database.Database {
+    if (this.isDisplaced()) throw new DisplacedError(this.paths)
     if (this.database) return this.database
+    if (this.opened && !existsSync(this.paths.database)) throw new DisplacedError(this.paths)
     makePrivateFolder(this.paths.home)
     if (this.damage) this.replaceDamaged(this.damage)
     // SQLite gives its log the mode of the main file.
     closeSync(openSync(this.paths.database, 'a', 0o600))
     const database = new Database(this.paths.database, { timeout: 1000 })
     try {
+      if (this.opened) requireOwn(database, this.revision, this.paths)
       database.pragma('journal_mode = WAL')
       // On macOS a plain fsync stops at the drive's cache.
       database.pragma('fullfsync = ON')
@@ -219,6 +293,7 @@ export class Store {
       throw error
     }
     this.database = database
+    this.opened = fileIdsOf(this.paths)
     return database
   }
 
@@ -247,7 +322,8 @@ export class Store {
     clearTimeout(this.backupTimer)
     this.backupTimer = undefined
     try {
-      if (this.database) rollBackups(this.database, this.paths.backups, this.revision)
+      if (this.database && !this.isDisplaced())
+        rollBackups(this.database, this.paths.backups, this.revision)
     } catch {
       // The older backups stand, and the next commit reports a disk that is full.
     }

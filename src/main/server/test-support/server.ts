@@ -10,7 +10,12 @@ import { layoutMethods } from '../layout-methods'
 import { Router } from '../router'
 
 export function testServer() {
-  const feed = new StateFeed({ layout: EMPTY_STATE.layout, panes: {}, closedPanes: [] })
+  const feed = new StateFeed({
+    notices: [],
+    layout: EMPTY_STATE.layout,
+    panes: {},
+    closedPanes: [],
+  })
   const disk = { layout: EMPTY_STATE.layout }
   let staged = disk.layout
   const store = {

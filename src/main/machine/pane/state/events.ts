@@ -32,7 +32,8 @@ export type Operation =
 
 /** The result of an effect that has a job number. */
 export type JobResult =
-  | { kind: 'job-done'; job: number }
+  /** `leftover`: the pane is empty, but a process that was in it could not be ended. */
+  | { kind: 'job-done'; job: number; leftover?: unknown }
   | { kind: 'job-failed'; job: number; error: unknown }
   | { kind: 'planned'; job: number; plan: Plan }
   | { kind: 'prepared'; job: number; start: ProcessStart }

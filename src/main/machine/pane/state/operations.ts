@@ -206,7 +206,9 @@ export function jobEnded(pane: Transition, result: JobResult): void {
   const { stage } = work
   // A process that outlasted every signal may have gone just before that was reported.
   if (stage.kind === 'emptying' && (result.kind === 'job-done' || !child)) {
-    afterEmptying(pane, work, stage.next)
+    // A close, a stop or a sleep still goes through, and then answers with the failure.
+    const error = result.kind === 'job-done' && !stage.next && result.leftover
+    afterEmptying(pane, error ? { ...work, failure: { error } } : work, stage.next)
   } else if (stage.kind === 'catching-up') {
     // Hooks that could not be read stay in the spool, and must not hold up the pane.
     afterCatchingUp(pane, work)

@@ -17,6 +17,8 @@ export function setStatus(pane: Transition, status: AgentStatus): void {
   const wasOpen = pane.state.turns.at(-1)?.endedAt === null
   turnStatusSeen(pane, status)
   const { agent, record, turns } = pane.state
+  // The user has gone on with this conversation.
+  if (agent && status === 'working' && record.doubt) pane.save({ doubt: undefined }, 'written')
   if (agent && agent.status !== status) {
     const hasFinished = status === 'idle' && record.midTurn && agent.status !== 'starting'
     const ended = hasFinished ? attentionAfter(wasOpen ? turns.at(-1) : undefined) : null

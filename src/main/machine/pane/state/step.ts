@@ -128,6 +128,7 @@ function dismiss(pane: Transition): void {
     pane.set({ outcome: { state: outcome.state, message: null, warnings: [] } })
   pane.save({
     cutOff: false,
+    ...(record.doubt && { doubt: undefined }),
     cwd: (!record.launch && fallbackCwd) || record.cwd,
     program: programRunning ? record.program : null,
     untracked: untrackedRunning ? record.untracked : null,

@@ -87,6 +87,10 @@ function missingRemark({ agent, record }: PaneState, missing: StoredTurn[]): str
   return `${name}'s store has lost ${named}, and Reprise has no copy that can mend it.`
 }
 
+function doubtsOf({ record: { doubt, session } }: PaneState): string[] {
+  return doubt?.sessionId === (session?.id ?? null) ? [doubt.message] : []
+}
+
 function usualActions(pane: PaneState): PaneAction[] {
   const { outcome, record, agent, readiness } = pane
   const copy: PaneAction[] = readiness.argv ? ['copy-command'] : []
@@ -109,7 +113,7 @@ function usualActions(pane: PaneState): PaneAction[] {
   const hasRemark =
     outcome.state !== 'live' &&
     (outcome.warnings.length > 0 || (outcome.state === 'fresh' && outcome.message))
-  return program || hasRemark ? [...runAgain, 'dismiss'] : []
+  return program || hasRemark || doubtsOf(pane).length > 0 ? [...runAgain, 'dismiss'] : []
 }
 
 export function actionsOf(pane: PaneState): PaneAction[] {
@@ -168,7 +172,7 @@ export function viewOf(pane: PaneState): Pane {
       state: restoreStateOf(pane),
       reason: outcome.state === 'blocked' ? outcome.reason : null,
       message: remarkOf(pane),
-      warnings: 'warnings' in outcome ? outcome.warnings : [],
+      warnings: [...doubtsOf(pane), ...('warnings' in outcome ? outcome.warnings : [])],
       cutOff: record.cutOff,
       missing: missingView(pane),
       command: readiness.argv && `cd ${joinWords([folderOf(record)])} && ${commandOf(pane)}`,
