@@ -21,6 +21,12 @@ const CASES = [
   'ask',
   'unhook',
   'lines',
+  'ledger',
+  'power',
+  'mend',
+  'partial',
+  'rewind',
+  'compact',
 ]
 
 const HEADINGS = ['agent', 'version', 'run against the real program', 'from documentation alone']
@@ -57,7 +63,7 @@ export default class SupportTable implements Reporter {
   private readonly runs = new Map<string, Run>()
 
   onTestEnd(test: TestCase, { steps, annotations, status }: TestResult): void {
-    const agent = test.parent.title
+    const agent = test.titlePath().find((title) => title in AGENTS) ?? ''
     const run = this.runs.get(agent) ?? { passed: new Set(), hasFailed: false }
     run.version ??= annotations.find(({ type }) => type === 'version')?.description
     run.hasFailed ||= status !== 'passed'

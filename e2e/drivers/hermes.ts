@@ -43,6 +43,7 @@ export const driver: AgentDriver = {
     hermesHome: (name, extraConfig) => configure(join(home, name), modelUrl, extraConfig),
   }),
   menuLabel: 'Hermes',
+  database: '.hermes/state.db',
   configFiles: ['.hermes/config.yaml'],
   // Not the "ready" label, which after a very quick answer can stay at "running…".
   readyText: '│ mock model',
@@ -54,12 +55,13 @@ export const driver: AgentDriver = {
     setUp: ({ hermesProfile }) => void hermesProfile('default', { approvals: { mode: 'manual' } }),
     // Hermes asks only about commands that look dangerous.
     input: (command) => ({ command: `rm -rf ./no-such-folder; ${command}` }),
-    approval: { text: 'Allow once', keys: '\r' },
+    approval: { text: 'Allow once', keys: '\r', goesOnIfRefused: true },
   },
   startOver: { command: '/new', question: { text: 'Start a new session?', keys: 'y' } },
   interrupt: [{ keys: CTRL_C }, { until: 'interrupted' }],
   rewind: () => [{ command: '/undo' }, { until: 'undid 2 messages' }],
   compact: [{ command: '/compress' }, { until: 'Compressed:' }],
+  turnsToCompact: 5,
   quitCommand: '/quit',
   // Hermes reports the end of a turn just before its TUI takes commands again.
   busyText: 'interrupt',

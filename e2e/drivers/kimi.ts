@@ -38,7 +38,7 @@ export const driver: AgentDriver = {
   shell: {
     tool: 'Bash',
     input: (command) => ({ command }),
-    approval: { text: 'Approve once', keys: '\r' },
+    approval: { text: 'Approve once', keys: '\r', goesOnIfRefused: true },
   },
   startOver: { command: '/new' },
   interrupt: [{ keys: ESC }, { until: 'Interrupted by user' }],

@@ -23,6 +23,7 @@ export const driver: AgentDriver = {
     writeFile(join(home, CONFIG), JSON.stringify(config))
     return { OPENCODE_DISABLE_MODELS_FETCH: '1', OPENCODE_DISABLE_AUTOUPDATE: '1' }
   },
+  database: '.local/share/opencode/opencode.db',
   configFiles: [CONFIG, '.config/opencode/tui.json'],
   readyText: 'ctrl+p',
   oneTurn: ['opencode', 'run'],

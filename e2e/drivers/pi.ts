@@ -31,9 +31,9 @@ export const driver: AgentDriver = {
   interrupt: [{ keys: ESC }, { until: 'Operation aborted' }],
   rewind: (prompt) => [
     { command: '/tree' },
-    { until: '› • assistant' },
+    { until: /› .*assistant/ },
     { keys: UP },
-    { until: `› • user: ${prompt}` },
+    { until: new RegExp(`› .*user: ${prompt}`) },
     { keys: ENTER },
     { until: 'No summary' },
     { keys: ENTER },

@@ -42,8 +42,11 @@ export const driver: AgentDriver = {
     { untilGone: 'Type your message' },
     { keys: CTRL_U },
   ],
+  // In this version, /rewind opens nothing.
   rewind: (prompt) => [
-    { command: '/rewind' },
+    { keys: ESC },
+    { until: 'Esc again' },
+    { keys: ESC },
     { until: 'Rewind Conversation' },
     { keys: ENTER },
     { until: `Rewind to: ${prompt}` },

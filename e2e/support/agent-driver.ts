@@ -38,6 +38,8 @@ export interface AgentDriver {
   storeMakers?(place: StorePlace): Partial<StoreMakers>
   /** Under the home, for an agent with one JSONL file for each session. */
   transcriptFolder?: string
+  /** Under the home, for an agent that keeps its sessions in SQLite. */
+  database?: string
   /** Files of the user's, under the home, that hooks must leave as they were. */
   configFiles: string[]
   /** What the agent itself adds to `configFiles`. */
@@ -56,8 +58,8 @@ export interface AgentDriver {
     input(command: string): object
     setUp?(stores: StoreMakers): void
     args?: string[]
-    /** Null for an agent that never asks. */
-    approval: { text: string; keys: string } | null
+    /** Null for an agent that never asks. A refusal ends the turn, unless `goesOnIfRefused`. */
+    approval: { text: string; keys: string; goesOnIfRefused?: boolean } | null
   }
   /** The command for a new conversation, and the question that follows it, if any. */
   startOver: { command: string; question?: { text: string; keys: string } }
@@ -65,8 +67,12 @@ export interface AgentDriver {
   interrupt: Move[]
   /** Takes back the last turn, whose prompt is given, and leaves the input empty. */
   rewind(prompt: string): Move[]
-  /** Has the model summarise the conversation. Hermes needs five turns first. */
+  /** The agent holds a rewind in memory until the next turn, so a reboot before then undoes it. */
+  savesRewindWithNextTurn?: boolean
+  /** Has the model summarise the conversation. */
   compact: Move[]
+  /** How many long turns the agent needs before it finds something to compact. The default is two. */
+  turnsToCompact?: number
   /** How many times the mock must refuse a request before the agent gives up. The default is once. */
   triesAfterRefusal?: number
   quitCommand: string

@@ -41,6 +41,8 @@ export interface MockModel {
    */
   callTool(text: string, tool: string, input: object): void
   hold(text: string): HeldAnswer
+  /** Gives every request this answer until it is stopped, as for a summary. */
+  answerAll(answer: string): { stop(): void }
   /** Fails the next such request. The default status is one that no agent retries. */
   fail(text: string, status?: number): void
   stop(): Promise<void>
@@ -106,12 +108,14 @@ const toolNamespaces: Mountable = {
 export async function startMockModel(ownAnswer?: Script): Promise<MockModel> {
   const requests: ModelRequest[] = []
   const scripts: { text: string; run: Script }[] = []
+  let answerForAll: string | null = null
   const releases: (() => void)[] = []
 
   // Requests are kept here because the mock's own journal drops bodies over 64 KB.
   const answer = async (body: ChatCompletionRequest): Promise<FixtureResponse> => {
     const request = summarise(body)
     requests.push(request)
+    if (answerForAll) return { content: answerForAll }
     for (const { text, run } of scripts.toReversed()) {
       const response = isMainRequestFor(text, request) ? await run(request) : undefined
       if (response) return response
@@ -137,6 +141,14 @@ export async function startMockModel(ownAnswer?: Script): Promise<MockModel> {
         text,
         run: async ({ toolResults }) => (toolResults.length ? undefined : call),
       })
+    },
+    answerAll(content) {
+      answerForAll = content
+      return {
+        stop() {
+          answerForAll = null
+        },
+      }
     },
     hold(text) {
       let release = (): void => {}

@@ -25,7 +25,7 @@ def call_after_turn(callback: Callable[[], None]) -> bool:
             time.sleep(LOOK_EVERY_SECONDS)
         callback()
 
-    threading.Thread(target=watch, daemon=True).start()
+    threading.Thread(target=watch, name="reprise-turn-watch", daemon=True).start()
     return True
 
 

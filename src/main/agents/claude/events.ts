@@ -13,15 +13,21 @@ import {
 import { listOf } from '../kit/loose-json'
 import { storeAbove } from '../kit/store-location'
 
+/** Claude Code puts tags, and line ends, around a long paste. */
+const PASTE = /\n{0,2}<pasted_content id="(\w+)">\n(.*?)\n<\/pasted_content id="\1">\n?/gs
+
+/** A background task reports back as if it were the user. */
+function asTyped(prompt = ''): string | undefined {
+  return prompt.startsWith('<task-notification>') ? undefined : prompt.replace(PASTE, '$2')
+}
+
 export const hookEvents: HookReader = hookReader({
   fields: { subagent: 'agent_id', title: 'session_title' },
   bypassMode: 'bypassPermissions',
   storeIn: ({ transcript_path }) => storeAbove(transcript_path, 'projects', 1),
   events: {
     SessionStart: startedAndReady,
-    // A background task reports back as if it were the user.
-    UserPromptSubmit: ({ prompt }) =>
-      prompted(prompt?.startsWith('<task-notification>') ? undefined : prompt),
+    UserPromptSubmit: ({ prompt }) => prompted(asTyped(prompt)),
     PermissionRequest: WAITING,
     PostToolUse: WORKING,
     PostToolUseFailure: WORKING,

@@ -20,10 +20,17 @@ const CALL_HOOKS = `
 import collections, json, sys, threading, types, reprise
 hooks = collections.defaultdict(lambda: dict)
 reprise.register(types.SimpleNamespace(register_hook=hooks.__setitem__))
+def run_conversation(calls):
+    for hook, details, _ in calls:
+        hooks[hook](**details)
+hooks["whole turn"] = run_conversation
 for hook, details, thread_name in json.loads(sys.argv[1]):
     thread = threading.Thread(target=hooks[hook], kwargs=details, name=thread_name)
     thread.start()
     thread.join()
+for thread in threading.enumerate():
+    if thread.name == "reprise-turn-watch":
+        thread.join()
 `
 
 type Call = [hook: string, details: object, thread: string]
@@ -78,6 +85,38 @@ test('a prompt is posted with the token and the home, and without the history', 
   })
   expect(JSON.stringify(received)).not.toContain('private')
   expect(spooled).toEqual([])
+})
+
+test("a long prompt is whole, and a delegate's report is no prompt", async () => {
+  const messages = [
+    'é'.repeat(5000),
+    [{ text: 'look' }, { image_url: {} }],
+    '[ASYNC DELEGATION COMPLETE — 1]',
+  ]
+  const { events } = await run(
+    messages.map((user_message) => call('pre_llm_call', { user_message })),
+    204,
+  )
+  expect(events.map((event) => event?.prompt)).toEqual([messages[0], 'look', undefined])
+})
+
+const REFUSED = call('api_request_error', { retryable: false })
+const WILL_RETRY = call('api_request_error', { retryable: true, retry_count: 0, max_retries: 3 })
+
+test.each<[string, Call[], string]>([
+  ['an error', [REFUSED], 'failed'],
+  ['a fallback model', [REFUSED, call('on_session_end', { completed: true })], 'finished'],
+  ['Ctrl+C', [call('on_session_end', { completed: false, interrupted: true })], 'interrupted'],
+  ['Ctrl+C before a retry', [WILL_RETRY], 'interrupted'],
+])('a turn ends once after %s', async (_, later, outcome) => {
+  const calls = [call('pre_llm_call'), ...later]
+  const { events } = await run([['whole turn', { calls }, 'turn']], 204)
+  expect(events).toMatchObject([{ startsTurn: true }, { status: 'idle', outcome }])
+})
+
+test('where hooks run on threads of their own, the last error ends the turn', async () => {
+  const { events } = await run([call('pre_llm_call'), WILL_RETRY, REFUSED], 204)
+  expect(events).toMatchObject([{ startsTurn: true }, { status: 'idle', outcome: 'failed' }])
 })
 
 test('a compression in mid-turn claims the successor; other runs claim nothing', async () => {

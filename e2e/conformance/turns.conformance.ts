@@ -1,0 +1,216 @@
+// Every turn comes back, or is named as missing. Each step is a column of the support table.
+import { existsSync, rmSync } from 'node:fs'
+import { setTimeout as delay } from 'node:timers/promises'
+import { AGENTS } from '../../src/main/agents/registry'
+import { DRIVERS } from '../support/agent-driver'
+import { ESC } from '../support/keys'
+import { perform } from '../support/perform'
+import { expect, type Reprise, test } from '../support/reprise'
+import { prepareLoss } from './damage'
+
+/** A turn is on the disk this long after its end. */
+const PROMISED_MS = 2000
+const SERVICE_UNAVAILABLE = 503
+/** Longer than any title, and long enough that a summary is worth having. */
+const PADDING = 'Then say “déjà vu” & more.\n'.repeat(120)
+
+/** Starts the agent so that it asks before it runs a command. @returns its pane */
+async function openAgent(reprise: Reprise, agent: string): Promise<string> {
+  const { shell } = DRIVERS[agent]
+  shell.setUp?.(reprise.machine)
+  const command = [...AGENTS[agent].defaultCommand, ...(shell.args ?? [])]
+  reprise.writeSettings({ agents: { [agent]: { command } } })
+  await reprise.start()
+  await reprise.json('hooks', 'install', agent)
+  await reprise.machine.disk?.flush()
+  return reprise.open(undefined, { agent })
+}
+
+/** Asking for the ledger also waits until its turns are kept. */
+async function ledgerOf(reprise: Reprise, pane: string): Promise<[string | null, string][]> {
+  const turns = await reprise.call('pane.turns', { pane })
+  return turns.map(({ prompt, outcome }) => [prompt, outcome])
+}
+
+async function takeLongTurn(reprise: Reprise, pane: string, word: string): Promise<string> {
+  const prompt = `${PADDING}remember ${word}`
+  await reprise.prompt(pane, prompt)
+  await reprise.untilText(pane, `noted ${word}`)
+  await reprise.untilStatus(pane, 'idle')
+  return prompt
+}
+
+/** Reboots, and expects a restore with nothing to say. @returns what then reaches the model */
+async function recallAfterReboot(reprise: Reprise, pane: string): Promise<string> {
+  await ledgerOf(reprise, pane)
+  await reprise.reboot()
+  const conversation = await reprise.recall(pane)
+  expect((await reprise.pane(pane)).restore).toMatchObject({ state: 'confirmed', warnings: [] })
+  return conversation
+}
+
+for (const [agent, driver] of Object.entries(DRIVERS)) {
+  test.describe(agent, () => {
+    test.slow()
+
+    test('ends turns in each way', async ({ machine: { model }, reprise }) => {
+      const pane = await openAgent(reprise, agent)
+      const expected: [string, string][] = []
+      const untilLedgerGains = async (prompt: string, outcome: string) => {
+        expected.push([prompt, outcome])
+        await expect.poll(() => ledgerOf(reprise, pane)).toEqual(expected)
+      }
+
+      await test.step('ledger', async () => {
+        await untilLedgerGains(await takeLongTurn(reprise, pane, 'walrus'), 'finished')
+
+        model.fail('remember otter', SERVICE_UNAVAILABLE)
+        await reprise.remember(pane, 'otter')
+        await untilLedgerGains('remember otter', 'finished')
+
+        for (let tries = driver.triesAfterRefusal ?? 1; tries > 0; tries--) model.fail('FAIL')
+        await reprise.prompt(pane, 'FAIL')
+        await untilLedgerGains('FAIL', 'failed')
+
+        const held = model.hold('HOLD')
+        await reprise.prompt(pane, 'HOLD')
+        await held.requested
+        await perform(reprise, pane, driver.interrupt)
+        held.release()
+        await untilLedgerGains('HOLD', 'interrupted')
+
+        const { tool, input, approval } = driver.shell
+        if (approval) {
+          model.callTool('TOOL', tool, input('touch refused.txt'))
+          await reprise.prompt(pane, 'TOOL')
+          await reprise.untilStatus(pane, 'waiting')
+          await reprise.untilText(pane, approval.text)
+          // A dialog ignores keys for its first moments.
+          const refuse = async () => {
+            const { status } = await reprise.pane(pane)
+            if (status === 'waiting') await reprise.type(pane, ESC)
+            return status
+          }
+          await expect.poll(refuse, { intervals: [3000] }).toBe('idle')
+          await untilLedgerGains('TOOL', approval.goesOnIfRefused ? 'finished' : 'interrupted')
+        }
+
+        expect(await recallAfterReboot(reprise, pane)).toMatch(/remember walrus.*noted otter/s)
+        expected.push(['recall turn1x', 'finished'])
+        expect(await reprise.json('pane', 'turns', pane)).toMatchObject(
+          expected.map(([prompt, outcome]) => ({ prompt, outcome })),
+        )
+      })
+    })
+
+    test('loses the tail of its store', async ({ machine, reprise }) => {
+      const pane = await openAgent(reprise, agent)
+      await reprise.remember(pane, 'walrus')
+      const takeTurnAndLoseIt = async (word: string) => {
+        await ledgerOf(reprise, pane)
+        const lose = prepareLoss(driver, machine.home, `remember ${word}`)
+        await reprise.remember(pane, word)
+        await ledgerOf(reprise, pane)
+        await reprise.powerOff()
+        lose()
+      }
+
+      await test.step('mend', async () => {
+        await takeTurnAndLoseIt('otter')
+        await reprise.start()
+        expect(await reprise.recall(pane)).toMatch(/noted walrus.*remember otter.*noted otter/s)
+        expect((await reprise.pane(pane)).restore).toMatchObject({
+          state: 'confirmed',
+          warnings: [expect.stringContaining('mended')],
+        })
+      })
+
+      await test.step('partial', async () => {
+        await takeTurnAndLoseIt('gecko')
+        expect(existsSync(reprise.paths.kept)).toBe(true)
+        rmSync(reprise.paths.kept, { recursive: true })
+        const partial = { state: 'partial', missing: [{ prompt: 'remember gecko' }] }
+        await reprise.start()
+        await reprise.until(pane, { restore: partial })
+
+        await reprise.untilReady(pane)
+        const before = machine.model.requestFor('remember gecko')
+        await reprise.json('pane', 'resend', pane)
+        await expect.poll(() => machine.model.requestFor('remember gecko')).not.toBe(before)
+        expect(machine.model.conversationFor('remember gecko')).not.toContain('noted gecko')
+        await expect
+          .poll(async () => (await ledgerOf(reprise, pane)).slice(-2))
+          .toEqual(Array(2).fill(['remember gecko', 'finished']))
+        expect(await recallAfterReboot(reprise, pane)).toMatch(/noted otter.*noted gecko/s)
+      })
+    })
+
+    test('takes a turn back', async ({ reprise }) => {
+      const pane = await openAgent(reprise, agent)
+      const takeTurnAndRewind = async (word: string) => {
+        await reprise.remember(pane, word)
+        await ledgerOf(reprise, pane)
+        await perform(reprise, pane, driver.rewind(`remember ${word}`))
+      }
+
+      await test.step('rewind', async () => {
+        await reprise.remember(pane, 'walrus')
+        await takeTurnAndRewind('otter')
+        await reprise.remember(pane, 'gecko')
+        const afterTurn = await recallAfterReboot(reprise, pane)
+        expect(afterTurn).toMatch(/noted walrus.*noted gecko/s)
+        expect(afterTurn).not.toContain('otter')
+
+        await takeTurnAndRewind('marmot')
+        const atOnce = await recallAfterReboot(reprise, pane)
+        expect(atOnce).toMatch(/noted walrus.*noted gecko/s)
+        expect(atOnce.includes('marmot')).toBe(driver.savesRewindWithNextTurn ?? false)
+      })
+    })
+
+    test('compacts', async ({ machine, reprise }) => {
+      const pane = await openAgent(reprise, agent)
+      const prompts: string[] = []
+      const takeTurnsAndCompact = async (round: string) => {
+        for (let turn = 1; turn <= (driver.turnsToCompact ?? 2); turn++)
+          prompts.push(await takeLongTurn(reprise, pane, `${round}${turn}x`))
+        await ledgerOf(reprise, pane)
+        const summary = machine.model.answerAll(`summary-of-${round}`)
+        await perform(reprise, pane, driver.compact)
+        summary.stop()
+      }
+
+      await test.step('compact', async () => {
+        await takeTurnsAndCompact('walrus')
+        expect(await recallAfterReboot(reprise, pane)).toContain('summary-of-walrus')
+        prompts.push('recall turn1x')
+
+        await takeTurnsAndCompact('otter')
+        await reprise.remember(pane, 'gecko')
+        expect(await recallAfterReboot(reprise, pane)).toMatch(/summary-of-otter.*noted gecko/s)
+        prompts.push('remember gecko', 'recall turn2x')
+        expect(await ledgerOf(reprise, pane)).toEqual(prompts.map((prompt) => [prompt, 'finished']))
+      })
+    })
+
+    test.describe(() => {
+      test.use({ canLosePower: true })
+
+      test('loses power @privileged', async ({ reprise }) => {
+        const pane = await openAgent(reprise, agent)
+        await test.step('power', async () => {
+          await reprise.remember(pane, 'walrus')
+          await reprise.prompt(pane, 'remember otter')
+          await reprise.untilText(pane, 'noted otter')
+          await reprise.untilStatus(pane, 'idle')
+          // The time is what is being tested. Asking the host anything could hasten its sync.
+          await delay(PROMISED_MS)
+          await reprise.cutPower()
+          await reprise.start()
+          expect(await reprise.recall(pane)).toMatch(/noted walrus.*remember otter.*noted otter/s)
+          expect((await reprise.pane(pane)).restore).toMatchObject({ state: 'confirmed' })
+        })
+      })
+    })
+  })
+}
