@@ -30,7 +30,7 @@ export function transcriptsAmong({ own, transcripts }: SessionFiles): Transcript
   return named.filter(({ file }) => existsSync(file))
 }
 
-/** The files that exist. Transcripts come last, in order, so that they never refer to a file not yet copied. */
+/** The files that exist. Transcripts come last and in order, so a session that is half put back is not found. */
 export function inventoryOf(layout: KeptLayout, session: LocatedSession): Item[] {
   const files = layout.filesOf(session)
   const shared = new Set(filesUnder(files.shared ?? []))

@@ -27,7 +27,8 @@ export function jsonlKeeping(layout: KeptLayout, read: SessionHistory['read']): 
   }
 
   return {
-    sync: (session) => syncFiles(filesOf(session), session.store),
+    // Transcripts first, so that a side file which fails or is slow holds up no turn.
+    sync: (session) => syncFiles(filesOf(session).toReversed(), session.store),
     compare: (session, copyStore, care) => compare(layout, session, copyStore, care),
     advance: (session, copyStore, care) => advance(layout, session, copyStore, care),
     endsLoosely: (session) => endsLoosely(layout, session),

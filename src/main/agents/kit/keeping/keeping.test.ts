@@ -218,6 +218,14 @@ test('a removed side file is no damage, and shared files are merged but never ov
   expect([edited, lost, file].map(textOf)).toEqual(['', 'z', WHOLE])
 })
 
+test('a side file that cannot be copied is reported, and the turns are kept all the same', () => {
+  const { store, copyStore, kept, advance } = setUp(WHOLE)
+  put(join(store, 'a', id, 'plan.md'), 'First do this.')
+  put(join(copyStore, 'a', id, 'plan.md', 'in-the-way'), '')
+  expect(advance).toThrow('EISDIR')
+  expect(textOf(kept)).toBe(WHOLE)
+})
+
 test('a mark leaves out later bookkeeping and the conversation, and a bad one is not reached', () => {
   const { session, file } = setUp(WHOLE)
   const mark = keeping.mark(session, 'nonsense')

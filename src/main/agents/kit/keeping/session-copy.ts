@@ -111,16 +111,26 @@ export function advance(
 ): void {
   const [inStore, pairs] = survey(layout, session, copyStore)
   const changed = pairs.flatMap((pair) => follow(pair, session.store, copyStore))
-  const targets = inStore.map((item) => {
-    const target = join(copyStore, item.path)
+  const targetOf = ({ path }: Item): string => join(copyStore, path)
+  const failures: unknown[] = []
+  // The first copy of thousands of side files is slow, and the turns must not wait for it.
+  const isOther = ({ role }: Item): number => Number(role === 'other')
+  for (const item of inStore.toSorted((a, b) => isOther(a) - isOther(b))) {
     const keep = (): void =>
-      isLog(item.file) ? keepLog(layout, item, target, care) : keepSideFile(item.file, target, care)
-    // The agent is running, and may have removed a side file since it was listed.
-    if (item.role === 'other') unlessMissing(keep)
-    else keep()
-    return target
-  })
-  syncFoldersAbove([...changed, ...targets], copyStore)
+      isLog(item.file)
+        ? keepLog(layout, item, targetOf(item), care)
+        : keepSideFile(item.file, targetOf(item), care)
+    try {
+      // The agent is running, and may have removed a side file since it was listed.
+      if (item.role === 'other') unlessMissing(keep)
+      else keep()
+    } catch (error) {
+      // One file that cannot be copied must not cost the copy its turns.
+      failures.push(error)
+    }
+  }
+  syncFoldersAbove([...changed, ...inStore.map(targetOf)], copyStore)
+  if (failures.length > 0) throw failures[0]
 }
 
 /** A transcript also gets its bookkeeping back, since a hole there can hide the turns from the agent. */

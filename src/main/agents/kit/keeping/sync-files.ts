@@ -1,7 +1,7 @@
 // Has the disk hold an agent's files, which the agent itself does not sync.
 import { closeSync, fsyncSync, openSync, statSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { syncFolder } from '../../../base/files'
+import { errorCode, syncFolder } from '../../../base/files'
 import { unlessMissing } from '../files'
 
 /** Past this many, the process forgets what it has synced, and syncs each file once more. */
@@ -18,6 +18,15 @@ function syncAgentFile(file: string): void {
     fsyncSync(descriptor)
   } finally {
     closeSync(descriptor)
+  }
+}
+
+/** The folder above a store can be one that the user may only pass through. */
+function syncIfListable(folder: string): void {
+  try {
+    syncFolder(folder)
+  } catch (error) {
+    if (errorCode(error) !== 'EACCES') throw error
   }
 }
 
@@ -42,7 +51,8 @@ export function syncFoldersAbove(files: string[], top: string): void {
   }
   for (const folder of folders) {
     // A store that is new has changed, and so has the folder that it is in.
-    if (syncIfChanged(folder, syncFolder) && folder === top) syncIfChanged(dirname(top), syncFolder)
+    if (syncIfChanged(folder, syncFolder) && folder === top)
+      syncIfChanged(dirname(top), syncIfListable)
   }
 }
 
