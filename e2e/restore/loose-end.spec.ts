@@ -1,6 +1,7 @@
 // Qwen Code glues its next line to a cut one, and the resume after that loses every earlier turn.
-import { appendFileSync, globSync } from 'node:fs'
+import { appendFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { filesHolding } from '../support/files'
 import { expect, test } from '../support/reprise'
 
 test('a line that a power cut left half written costs no turn @long', async ({
@@ -10,10 +11,10 @@ test('a line that a power cut left half written costs no turn @long', async ({
   test.slow()
   await reprise.start()
   const id = await reprise.open(['qwen'])
-  const session = await reprise.remember(id, 'walrus')
+  await reprise.remember(id, 'walrus')
   await reprise.call('pane.turns', { pane: id })
   await reprise.powerOff()
-  const [file] = globSync(join(machine.home, `.qwen/projects/*/chats/${session}.jsonl`))
+  const [file] = filesHolding(join(machine.home, '.qwen', 'projects'), 'noted walrus')
   appendFileSync(file, '{"uuid":"0afe')
 
   await reprise.start()
