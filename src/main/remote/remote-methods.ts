@@ -14,7 +14,8 @@ async function stopHost(remote: Remote, timeoutSeconds: number | undefined): Pro
   const { client } = remote.requireLink()
   // The link ends with the host, and may take the answer with it.
   const answer = await client.call('host.stop', { timeoutSeconds }).catch(() => undefined)
-  const problems = stopResultSchema.parse(answer)?.problems ?? remote.lastSeenStopProblems()
+  const problems =
+    stopResultSchema.safeParse(answer).data?.problems ?? remote.lastSeenStopProblems()
   return problems.map((problem) => `${remote.name}: ${problem}`)
 }
 

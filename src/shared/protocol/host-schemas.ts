@@ -49,4 +49,4 @@ export const agentInfoSchema = z.object({
 })
 
 /** What a stop could not save, or could not end. A 0.1.0 host answers with nothing. */
-export const stopResultSchema = z.object({ problems: strings }).optional().catch(undefined)
+export const stopResultSchema = z.object({ problems: strings }).optional()
