@@ -1,8 +1,8 @@
 // With the real Codex: a rewind goes on in a new file, and a fork needs its parent's files.
+import { execFileSync } from 'node:child_process'
 import { existsSync, readdirSync, readFileSync, rmSync, truncateSync } from 'node:fs'
 import { basename, join } from 'node:path'
-import { DatabaseSync } from 'node:sqlite'
-import { expect, type Reprise, test } from '../support/reprise'
+import { expect, node22, type Reprise, test } from '../support/reprise'
 
 const ESCAPE = '\x1b'
 const CLEAR_LINE = '\x15'
@@ -21,6 +21,14 @@ function storeOf({ machine }: Reprise): string {
 
 function contentsOf(reprise: Reprise): string[][] {
   return rolloutsIn(storeOf(reprise)).map((file) => [file, readFileSync(file, 'utf8')])
+}
+
+/** The tests' own Node may be too old for SQLite. */
+function pointDatabaseAt(reprise: Reprise, rollout: string): void {
+  const script = `new (require('node:sqlite').DatabaseSync)(process.argv[1])
+    .prepare('UPDATE threads SET rollout_path = ?').run(process.argv[2])`
+  const database = join(storeOf(reprise), 'state_5.sqlite')
+  execFileSync(node22, ['--no-warnings', '-e', script, database, rollout])
 }
 
 function wordsIn(conversation: string): string[] {
@@ -78,9 +86,7 @@ test('a rewound Codex thread is searched, exported, mended, deleted and brought 
   // The power cut takes the last rewind from the database, and its turn from the rollout.
   await reprise.powerOff()
   const [, second = '', third = ''] = rolloutsIn(storeOf(reprise))
-  const state = new DatabaseSync(join(storeOf(reprise), 'state_5.sqlite'))
-  state.prepare('UPDATE threads SET rollout_path = ?').run(second)
-  state.close()
+  pointDatabaseAt(reprise, second)
   truncateSync(third, 0)
   expect(await resumedWords(reprise, pane)).toEqual(['badger', 'dingo'])
 
