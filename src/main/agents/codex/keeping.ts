@@ -126,9 +126,11 @@ export function threadKeeping(files: SessionKeeping): SessionKeeping {
     },
     reached(session, marks) {
       const rollouts = rolloutsOf(session)
-      const tip = tipOf(rollouts)
-      // A mark names its rollouts. Those after the tip are on the disk, but no resume reads them.
-      const forgotten = tip ? after(tip, rollouts) : []
+      const row = rowOf(session.store, session.id)
+      const named = row && row !== 'none' && rollouts.find((one) => !leadsElsewhere(row, one))
+      const opened = named || tipOf(rollouts)
+      // A mark names its rollouts. No resume reads those that come after the one that Codex opens.
+      const forgotten = opened ? after(opened, rollouts) : []
       return files
         .reached(session, marks)
         .map((isThere, at) => isThere && !forgotten.some(({ id }) => marks[at]?.includes(id)))

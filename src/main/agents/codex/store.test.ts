@@ -155,6 +155,7 @@ describe('after a power cut', () => {
     const { codex, thread, first, copy } = rewound()
     thread.pointAt(join('/in/container', relative(codex.store, first)))
     expect(keeping.compare(thread.session, copy, 'whole')).toBe('behind')
+    expect(keeping.reached(thread.session, [keeping.mark(thread.session, null)])).toEqual([false])
     keeping.mend(thread.session, copy)
     expect(pointerOf(codex, thread)).toBe(join('/in/container', relative(codex.store, thread.file)))
     expect(keeping.compare(thread.session, copy, 'whole')).toBe('current')
