@@ -21,7 +21,7 @@ export function keyOf({ agent, store, id }: SessionKey): SessionKey {
   return { agent, store, id }
 }
 
-export function idsOf(session: SessionSummary): string[] {
+export function idsOf(session: Pick<SessionSummary, 'id' | 'earlierIds'>): string[] {
   return [...session.earlierIds, session.id]
 }
 

@@ -42,6 +42,7 @@ import {
   type StorePool,
 } from './lanes'
 import type { ForkRequest, FoundInCopy, TurnCommand, TurnRequest } from './store-jobs'
+import { Trash } from './trash'
 
 /** How long a stop waits for cancelled turns to undo their changes to a store. */
 const UNDO_LIMIT_MS = 3000
@@ -52,7 +53,7 @@ const STOP_METHOD_LIMIT_MS = 5000
 export class AgentStores {
   readonly consent: HookConsent
   readonly kept: SessionCopies
-  readonly trash: SessionCopies
+  readonly trash: Trash
   private readonly program: HelperProgram
   private readonly pool: StorePool
   /** Single turns that have changed their store, each with a promise for its end. */
@@ -64,7 +65,7 @@ export class AgentStores {
     this.pool = new HelperPool(this.program)
     this.consent = new HookConsent(paths.consentFile, join(bundleDir, 'resources'), this.pool)
     this.kept = new SessionCopies(paths.kept, this.pool)
-    this.trash = new SessionCopies(paths.trash, this.pool)
+    this.trash = new Trash(paths, this.pool)
   }
 
   /** Starts a helper now, so that the first lookup need not wait for one. */

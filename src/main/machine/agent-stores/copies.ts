@@ -1,4 +1,4 @@
-// The host's side of one folder of session copies: the kept copies, or the trash.
+// The host's side of the kept copies.
 
 import { rm } from 'node:fs/promises'
 import { dirname } from 'node:path'
@@ -32,9 +32,9 @@ export class SessionCopies {
     return this.pool.run(lookupLane(key), 'findCopy', this.addressOf(key))
   }
 
-  /** @param from a folder to copy from in place of the session's store */
-  make(key: SessionKey, title: string | null, from?: string): Promise<void> {
-    return this.pool.run(changeLane(key), 'makeCopy', { ...this.addressOf(key), title, from })
+  /** For a session that cannot be resumed, and so has no turns to keep one by one. */
+  make(key: SessionKey, title: string | null): Promise<void> {
+    return this.pool.run(changeLane(key), 'makeCopy', { ...this.addressOf(key), title })
   }
 
   /** Has the disk hold the session as its own store has it. */
@@ -67,18 +67,9 @@ export class SessionCopies {
     return this.pool.run(changeLane(key), 'isSpare', this.addressOf(key))
   }
 
-  putBack(key: SessionKey): Promise<void> {
-    return this.pool.run(changeLane(key), 'putCopyBack', this.addressOf(key))
-  }
-
   /** For a session that has gone from its store: whether the user removed it in the agent. */
   wasDeleted(copy: SessionCopy): Promise<boolean> {
     return this.pool.run(lookupLane(copy), 'wasDeleted', copy)
-  }
-
-  /** Removes whatever there is for this session, even a copy that was cut short. */
-  clear(key: SessionKey): Promise<void> {
-    return this.pool.run(changeLane(key), 'removeCopy', this.addressOf(key))
   }
 
   /** Needs no answer from the agent's store. */

@@ -2,7 +2,7 @@
 // All but `listCopies` touch the agent's store, and so run only in a helper process.
 
 import { createHash } from 'node:crypto'
-import { existsSync, rmSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import * as z from 'zod'
 import { keyOf, type SessionKey } from '../../../shared/protocol/history'
@@ -68,23 +68,13 @@ export function writeLabel(
   writePrivateFile(join(placeOf(address), 'copy.json'), JSON.stringify(written))
 }
 
-export function makeCopy(
-  request: CopyAddress & {
-    title: string | null
-    /** A folder to copy from in place of the session's store. */
-    from?: string
-  },
-): void {
-  const { key, title, from = key.store } = request
+export function makeCopy(request: CopyAddress & { title: string | null }): void {
+  const { key, title } = request
   const place = placeOf(request)
   makePrivateFolder(join(place, 'store'))
-  historyOf(key.agent).copy({ id: key.id, store: from }, join(place, 'store'))
+  historyOf(key.agent).copy(key, join(place, 'store'))
   // The label comes last, so that a first copy that was cut short does not count as a copy.
   writeLabel(request, { title })
-}
-
-export function removeCopy(address: CopyAddress): void {
-  rmSync(placeOf(address), { recursive: true, force: true })
 }
 
 export function putCopyBack(address: CopyAddress, copy = findCopy(address)): void {

@@ -58,7 +58,7 @@ export interface Review extends Pick<Kept, 'standing' | 'count' | 'rewrittenAt' 
   endsLoosely: boolean
 }
 
-function keepingOf(agent: string): SessionKeeping {
+export function keepingOf(agent: string): SessionKeeping {
   const keeping = findAgent(agent)?.keeping
   if (!keeping) throw new Error(`This version of Reprise cannot keep sessions of "${agent}".`)
   return keeping
@@ -73,16 +73,16 @@ export function findKeptCopy(address: CopyAddress): SessionCopy | null {
   return findCopy(address) ?? { version: 1, ...unlabelled }
 }
 
-function asideFolderOf(address: CopyAddress): string {
-  return join(placeOf(address), 'aside')
+export function asideFolderOf(place: string): string {
+  return join(place, 'aside')
 }
 
-function newPlaceAside(address: CopyAddress, what: 'damaged' | 'other-line'): string {
-  return join(asideFolderOf(address), `${what}-${new Date().toISOString().replace(/\W/g, '')}`)
+export function newPlaceAside(place: string, what: 'damaged' | 'other-line'): string {
+  return join(asideFolderOf(place), `${what}-${new Date().toISOString().replace(/\W/g, '')}`)
 }
 
 function setCopyAside(address: CopyAddress, copy: SessionCopy): void {
-  const aside = newPlaceAside(address, 'other-line')
+  const aside = newPlaceAside(placeOf(address), 'other-line')
   makePrivateFolder(dirname(aside))
   renameSync(copy.folder, aside)
   syncFolder(dirname(aside))
@@ -117,7 +117,7 @@ export function keepSession(
   const standing = copy ? keeping.compare(key, copy.folder, care) : 'current'
   const rewrittenAt = standing === 'rewritten' ? Date.now() : (copy?.rewrittenAt ?? null)
   const earlierMark = standing === 'current' ? (copy?.mark ?? null) : null
-  const known = { standing, earlierMark, rewrittenAt, asideFolder: asideFolderOf(request) }
+  const known = { standing, earlierMark, rewrittenAt, asideFolder: asideFolderOf(placeOf(request)) }
   const nothing = { begun: 0, answered: 0 }
   if (standing === 'behind') return { ...known, mark: null, count: nothing }
 
@@ -153,7 +153,7 @@ export function reviewSession(
   const kept = copyCounts ? keeping.reached(inCopy, marks) : []
   const source = inCopy && standing === 'behind' ? inCopy : key
   const after = marks.findLast((_, at) => (source === key ? inStore : kept)[at]) ?? null
-  const asideFolder = asideFolderOf(request)
+  const asideFolder = asideFolderOf(placeOf(request))
   const aside = existsSync(asideFolder) ? readdirSync(asideFolder) : []
   return {
     standing,
@@ -181,7 +181,7 @@ export function repairSession(request: CopyAddress & { isGone: boolean }): void 
   if (copy && before === 'diverged') setCopyAside(request, copy)
   if (before !== 'behind' && !keeping.endsLoosely?.(key)) return
 
-  historyOf(key.agent).copy(key, newPlaceAside(request, 'damaged'))
+  historyOf(key.agent).copy(key, newPlaceAside(placeOf(request), 'damaged'))
   if (isGone) putCopyBack(request, copy)
   if (!isGone || standing() === 'behind' || keeping.endsLoosely?.(key)) keeping.mend(key, folder)
   if (standing() === 'behind') throw new Error(`Session ${key.id} could not be mended.`)
@@ -190,7 +190,7 @@ export function repairSession(request: CopyAddress & { isGone: boolean }): void 
 /** Whether the store has all that the copy has, and nothing has been set aside with the copy. */
 export function isSpare(address: CopyAddress): boolean {
   const copy = findKeptCopy(address)
-  if (!copy || existsSync(asideFolderOf(address))) return false
+  if (!copy || existsSync(asideFolderOf(placeOf(address)))) return false
   const standing = keepingOf(copy.agent).compare(address.key, copy.folder, 'whole')
   return standing === 'current' || standing === 'rewritten'
 }

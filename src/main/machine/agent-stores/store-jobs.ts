@@ -34,15 +34,7 @@ import { requireAgent } from '../../agents/lookup'
 import { canonical } from '../../platform/paths'
 import type { ProcessInfo } from '../../platform/processes'
 import { loadPanes } from '../store/load'
-import {
-  type CopyAddress,
-  findCopy,
-  makeCopy,
-  putCopyBack,
-  removeCopy,
-  type SessionCopy,
-  wasDeleted,
-} from './copy-files'
+import { type CopyAddress, findCopy, makeCopy, type SessionCopy, wasDeleted } from './copy-files'
 import {
   findKeptCopy,
   isSpare,
@@ -51,6 +43,7 @@ import {
   reviewSession,
   syncSession,
 } from './kept-copy'
+import { emptyIntoStore, fillTrash } from './trash-files'
 
 /** A descriptor cannot be sent to another process. A helper makes its own from this. */
 export interface AgentReference {
@@ -232,8 +225,8 @@ export const storeJobs = {
 
   findCopy,
   makeCopy,
-  putCopyBack: (address: CopyAddress): void => putCopyBack(address),
-  removeCopy,
+  fillTrash,
+  emptyIntoStore,
   wasDeleted,
   syncSession,
   keepSession,

@@ -9,26 +9,58 @@ import {
 } from '../../../shared/protocol/history'
 import { HostError, messageOf } from '../../../shared/protocol/messages'
 import type { Params, Result } from '../../../shared/protocol/methods'
-import { agentName, findAgent } from '../../agents/lookup'
-import type { SessionCopies } from '../agent-stores/copies'
+import { agentName } from '../../agents/lookup'
+import { cleanTitle } from '../../base/titles'
 import type { SessionCopy } from '../agent-stores/copy-files'
+import type { Trash } from '../agent-stores/trash'
+import type { Presence } from '../agent-stores/trash-files'
 import { gatherFacts } from '../plan/facts'
 import { holderInside, holderOutside } from '../plan/holders'
 import type { AgentFacts } from '../plan/plan'
 import { emptyOldTrash, keepCopy } from './copy-chores'
 import type { History } from './history'
-import { recordOfSession, withSessionLock } from './session-record'
+import { type NamedSession, recordOfSession, withSessionLock } from './session-record'
 
 /** The agent's commands do not need the session's folder, which may be gone. */
-async function factsOf(history: History, session: SessionSummary): Promise<AgentFacts> {
+async function factsOf(history: History, session: NamedSession): Promise<AgentFacts> {
   const record = await recordOfSession(history, session, homedir())
-  const { agent } = await gatherFacts(history.context, record, { anyFolder: true })
+  const options = { anyFolder: true, forecast: true }
+  const { agent, badDefinition } = await gatherFacts(history.context, record, options)
   if (agent) return agent
-  throw new HostError('failed', `This version of Reprise does not know "${session.agent}".`)
+  const unknown = `This version of Reprise does not know "${record.launch?.agent}".`
+  throw new HostError('failed', badDefinition ?? unknown)
+}
+
+/** Also asks about a session that could not be resumed, since an agent may still have that open. */
+async function holderOf(
+  history: History,
+  key: SessionKey,
+  facts: AgentFacts,
+): Promise<string | null> {
+  const { panes, stores } = history.context
+  const asked = { ...facts, session: facts.session ?? key }
+  return holderInside(panes, asked) ?? holderOutside(stores, panes, asked)
 }
 
 function keysOf(session: SessionSummary): SessionKey[] {
   return idsOf(session).map((id) => ({ ...keyOf(session), id }))
+}
+
+/** Throws unless the disk then holds the title, in the agent's store and in any kept copy. */
+async function renameInAgent(
+  history: History,
+  session: SessionSummary,
+  title: string,
+  { descriptor, intent: { invocation } }: AgentFacts,
+): Promise<void> {
+  const { stores } = history.context
+  const key = keyOf(session)
+  await stores.renameSession(session, title, invocation)
+  await stores.kept.sync(key)
+  const lookup = await stores.findSessionOrThrow(descriptor, key, invocation.env)
+  if (lookup.kind === 'found' && cleanTitle(lookup.title) !== cleanTitle(title))
+    throw new Error('its store does not show the new title.')
+  if (await stores.kept.find(key)) await keepCopy(history.context, key)
 }
 
 export async function renameSession(
@@ -36,14 +68,15 @@ export async function renameSession(
   { session: key, title }: Params<'history.rename'>,
 ): Promise<Result<'history.rename'>> {
   const session = await history.require(key, 'rename')
+  const facts = await factsOf(history, session)
   const earlier = (await history.notesAbout(session)).findLast(({ renamed }) => renamed)?.renamed
   const over = [...(earlier?.over ?? []), session.title]
   await history.note(session, { renamed: { to: title, over } })
   const warnings: string[] = []
-  const { descriptor, intent } = await factsOf(history, session)
+  const { descriptor } = facts
   if (descriptor.history?.rename && !session.onlyKept) {
     try {
-      await history.context.stores.renameSession(session, title, intent.invocation)
+      await history.inTurn(session, () => renameInAgent(history, session, title, facts))
       await history.note(session, { renamed: { to: title, over: [] } })
     } catch (error) {
       warnings.push(`It is renamed in Reprise, but not in ${descriptor.name}: ${messageOf(error)}`)
@@ -52,13 +85,20 @@ export async function renameSession(
   return { session: await history.require(key), warnings }
 }
 
+/** A session that its agent would not resume is copied as it is, but never over an earlier copy. */
+async function keepForPin({ context }: History, session: SessionSummary): Promise<void> {
+  const { kept } = context.stores
+  if (session.onlyKept || (await keepCopy(context, session)) || (await kept.find(session))) return
+  await kept.make(session, session.title)
+}
+
 export async function pinSession(
   history: History,
   { session: key, pinned }: Params<'history.pin'>,
 ): Promise<SessionSummary> {
   const session = await history.require(key, 'pin')
   try {
-    if (pinned) await history.inTurn(session, () => keepCopy(history.context, session))
+    if (pinned) await history.inTurn(session, () => keepForPin(history, session))
   } catch (error) {
     throw new HostError(
       'failed',
@@ -76,24 +116,21 @@ async function removeEverywhere(
   facts: AgentFacts,
 ): Promise<void> {
   const { stores } = history.context
-  const { kept, trash } = stores
   const key = keyOf(session)
-  const found = await Promise.all(keysOf(session).map((one) => kept.find(one)))
-  const copies = found.filter((copy) => copy !== null)
-  await trash.clear(key)
-  await trash.make(key, session.title, session.onlyKept ? copies.at(-1)?.folder : undefined)
-  // Kept copies go first, so that a crash from here on cannot lead to the session being put back.
-  for (const copy of copies) await kept.discard(copy)
-  if (session.onlyKept) return
+  const { title, onlyKept, children } = session
+  const childIds = children.map(({ id }) => id)
+  await stores.trash.fill(key, { title, onlyKept, ids: idsOf(session), childIds })
+  if (onlyKept) return
   try {
     await stores.removeSession(key, idsOf(session), facts.intent.invocation)
     for (const one of keysOf(session))
       if (await history.isInStore(one)) throw new Error(`it is still in ${session.store}.`)
   } catch (error) {
-    // Some of the session's parts may have gone already.
-    await trash.putBack(key)
-    await trash.clear(key)
-    if (copies.length > 0) await keepCopy(history.context, key)
+    // Some of the session's parts may have gone already, so all are put back.
+    await stores.trash.putBack(key, { isInStore: false, holder: null }).catch((cause: unknown) => {
+      const parts = `Parts of it may have gone, and "reprise sessions undelete" is needed`
+      throw new Error(`${messageOf(error)} ${parts}: ${messageOf(cause)}`)
+    })
     throw error
   }
 }
@@ -106,9 +143,7 @@ export async function deleteSession(
   const which = `${agentName(session.agent)} session ${session.id}`
   const remove = async (): Promise<void> => {
     const facts = await factsOf(history, session)
-    const { panes } = history.context
-    const holder =
-      holderInside(panes, facts) ?? (await holderOutside(history.context.stores, panes, facts))
+    const holder = await holderOf(history, keyOf(session), facts)
     if (holder) throw new HostError('failed', `${which} is open in ${holder}. Quit it there first.`)
     try {
       await removeEverywhere(history, session, facts)
@@ -124,7 +159,7 @@ export async function deleteSession(
 }
 
 /** @param named an id, the start of an id, or a title */
-function findDeleted(trash: SessionCopies, named: string): SessionCopy {
+function findDeleted(trash: Trash, named: string): SessionCopy {
   const deleted = trash.list().sort((a, b) => b.madeAt - a.madeAt)
   const matches = deleted.filter((one) => one.id.startsWith(named) || one.title === named)
   const copy = matches.find((one) => one.id === named) ?? (matches.length === 1 && matches[0])
@@ -140,25 +175,30 @@ function findDeleted(trash: SessionCopies, named: string): SessionCopy {
   )
 }
 
+/** A session that is in its store again, as from a backup, may be open, and is no longer listed. */
+async function presenceOf(history: History, copy: SessionCopy): Promise<Presence> {
+  const key = keyOf(copy)
+  if (!(await history.isInStore(key))) return { isInStore: false, holder: null }
+  const facts = await factsOf(history, { ...key, title: copy.title ?? '', earlierIds: [] })
+  return { isInStore: true, holder: await holderOf(history, key, facts) }
+}
+
 export async function undeleteSession(
   history: History,
   { id }: Params<'history.undelete'>,
 ): Promise<SessionSummary> {
-  const { stores, login } = history.context
-  const copy = findDeleted(stores.trash, id)
+  const { trash } = history.context.stores
+  const copy = findDeleted(trash, id)
   const key = keyOf(copy)
   return history.inTurn(key, async () => {
     try {
-      // A session that is in its store again, as from a backup, may have gone further than the copy.
-      const agent = findAgent(key.agent)
-      const lookup = agent && (await stores.findSessionOrThrow(agent, key, await login.base()))
-      if (lookup?.kind !== 'found') await stores.trash.putBack(key)
+      const presence = await presenceOf(history, copy)
+      // First, so that no failure can leave a session that is back in its store, and hidden.
+      await history.note(key, { deletedAt: null })
+      await trash.putBack(key, presence)
     } catch (error) {
       throw new HostError('failed', `Session ${key.id} could not be put back: ${messageOf(error)}`)
     }
-    await history.note(key, { deletedAt: null })
-    const session = await history.require(key)
-    await stores.trash.discard(copy)
-    return session
+    return history.require(key)
   })
 }

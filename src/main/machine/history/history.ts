@@ -87,7 +87,9 @@ export class History {
   }
 
   /** The notes for each id that the conversation has had, oldest first. */
-  async notesAbout(session: SessionSummary): Promise<SessionNote[]> {
+  async notesAbout(
+    session: SessionKey & Pick<SessionSummary, 'earlierIds'>,
+  ): Promise<SessionNote[]> {
     const keys = idsOf(session).map((id) => this.keyOfNote({ ...keyOf(session), id }))
     return (await Promise.all(keys)).flatMap((key) => this.notes.get(key) ?? [])
   }

@@ -17,6 +17,8 @@ import { type Launch, newPaneRecord, type PaneRecord } from '../store/records'
 import { literalKey } from '../store/session-keys'
 import type { History, HistoryContext } from './history'
 
+export type NamedSession = SessionKey & Pick<SessionSummary, 'title' | 'earlierIds'>
+
 export async function launchFromSettings(
   context: Pick<FactSources, 'login' | 'settings'>,
   agentId: string,
@@ -38,7 +40,7 @@ export async function launchFromSettings(
 /** The record has the launch that the session last had in a pane, or else the settings' launch. */
 export async function recordOfSession(
   history: Pick<History, 'context' | 'notesAbout'>,
-  session: SessionSummary,
+  session: NamedSession,
   cwd: string,
   paneId = 'p_none',
 ): Promise<PaneRecord> {
