@@ -8,7 +8,7 @@ import { CORE_AGENTS, longUnlessClaude } from '../support/agent-driver'
 import { filesUnder, writeFile, writeScript } from '../support/files'
 import { haveSession } from '../support/past-sessions'
 import { processesOf, processTable } from '../support/processes'
-import { expect, test } from '../support/reprise'
+import { expect, runProgram, test } from '../support/reprise'
 
 for (const agent of CORE_AGENTS) {
   test(`two asks add two turns and no session to ${agent}${longUnlessClaude(agent)}`, async ({
@@ -40,7 +40,12 @@ for (const agent of CORE_AGENTS) {
       '--continue',
       '--json',
     )
-    expect(JSON.parse(second.stdout)).toEqual({ sessionId: id, cwd, text: 'recalled two' })
+    expect(JSON.parse(second.stdout)).toEqual({
+      sessionId: id,
+      cwd,
+      text: 'recalled two',
+      fallback: true,
+    })
     expect(second.stderr).toMatch(new RegExp(`${id}.*the latest anywhere`))
     expect(model.conversationFor('recall two')).toMatch(
       /remember walrus.*recalled one.*--help \$\(id\) recall two/s,
@@ -159,4 +164,34 @@ test("Hermes is asked in its own profile, with the pane's folder and flags, and 
   expect(model.conversationFor('recall two')).not.toContain('zeppelins')
   await reprise.json('ask', '--resume', first, 'recall three')
   expect(model.conversationFor('recall three')).toContain('zeppelins')
+})
+
+test('--continue asks git for the workspace, and says when it went elsewhere', async ({
+  machine,
+  reprise,
+}) => {
+  const [notes, empty] = [machine.folder('loose/notes'), machine.folder('loose/empty')]
+  const inner = machine.folder('project/inner')
+  machine.folder('loose/.git')
+  await runProgram(['git', 'init'], { ...machine, cwd: inner })
+  const inProject = await haveSession(machine, 'claude', 'remember marmot')
+  await haveSession(machine, 'claude', 'remember otter', { cwd: inner })
+  const latest = await haveSession(machine, 'claude', 'remember walrus', { cwd: notes })
+
+  const requests = machine.model.requests.length
+  expect(
+    await reprise.cliWith({ cwd: empty }, 'ask', '--continue', '--no-fallback', 'hello'),
+  ).toMatchObject({ status: 1, stderr: expect.stringContaining(`to continue in ${empty}.`) })
+  expect(await reprise.cli('ask', '--continue', '--cwd', 'nowhere', 'hello')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('nowhere does not exist'),
+  })
+  expect(machine.model.requests.length).toBe(requests)
+
+  const { stdout } = await reprise.cliWith({ cwd: empty }, 'ask', '--continue', '--json', 'hello')
+  expect(JSON.parse(stdout)).toMatchObject({ sessionId: latest, cwd: notes, fallback: true })
+  const below = machine.folder('project/src')
+  expect(
+    await reprise.json('ask', '--continue', '--no-fallback', '--cwd', 'src', 'hello'),
+  ).toMatchObject({ sessionId: inProject, cwd: below, fallback: false })
 })

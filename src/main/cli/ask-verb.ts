@@ -1,9 +1,6 @@
 import { randomUUID } from 'node:crypto'
-import { existsSync } from 'node:fs'
-import { dirname, join } from 'node:path'
 import { type Command, Option } from 'commander'
 import {
-  isInFolder,
   keyOf,
   MAX_LISTED,
   MAX_PROMPT_BYTES,
@@ -13,7 +10,6 @@ import { HostError } from '../../shared/protocol/messages'
 import { LOCAL_HOST } from '../../shared/protocol/state'
 import { agentName, requireAgent } from '../agents/lookup'
 import { decodeText } from '../base/text'
-import { canonical } from '../platform/paths'
 import { plainEnvironment } from '../platform/programs'
 import {
   findSession,
@@ -22,12 +18,16 @@ import {
   type SessionOptions,
   wholeList,
 } from './history-client'
+import { folderOn } from './pane-verbs'
 import { print, verb, warn } from './support'
+import { type Workspace, workspaceOf } from './workspace'
 
 interface AskOptions extends SessionOptions {
   resume?: string
   continue?: boolean
+  cwd?: string
   restoreCwd: boolean
+  fallback: boolean
 }
 
 async function readPrompt(): Promise<string> {
@@ -41,39 +41,41 @@ async function readPrompt(): Promise<string> {
   return decodeText(Buffer.concat(pieces)).replace(/\r\n/g, '\n').trimEnd()
 }
 
-function gitRootOf(folder: string): string | null {
-  if (existsSync(join(folder, '.git'))) return folder
-  return dirname(folder) === folder ? null : gitRootOf(dirname(folder))
+interface Choice {
+  session: SessionSummary
+  /** With `--continue`: whether the workspace had no session, so that one from elsewhere was taken. */
+  fallback?: boolean
 }
 
-/** A repository's sessions include those of its subfolders, but not of another one inside it. */
-function belongsHere(): { place: string; has(cwd: string | null): boolean } {
-  const root = gitRootOf(process.cwd())
-  const place = root ?? process.cwd()
-  const has = (cwd: string | null): boolean => {
-    const real = cwd && canonical(cwd)
-    return (
-      real !== null && (root ? isInFolder(real, root) && gitRootOf(real) === root : real === place)
-    )
-  }
-  return { place, has }
+async function latestIn(
+  workspace: Workspace,
+  sessions: SessionSummary[],
+): Promise<SessionSummary | undefined> {
+  for (const session of sessions)
+    if (session.cwd && (await workspace.has(session.cwd))) return session
+  return undefined
 }
 
+/** @param folder whose workspace to look in first */
 async function latestSession(
   client: HistoryClient,
   host: string,
-  { agent }: AskOptions,
-): Promise<SessionSummary> {
+  folder: string | undefined,
+  { agent, store, fallback: mayFallBack }: AskOptions,
+): Promise<Choice> {
+  const here = folder === undefined ? null : await workspaceOf(client, host, folder)
   const { sessions, problems } = await wholeList(client, { host, agent, limit: MAX_LISTED })
   const usable = sessions
-    .filter(({ refusals }) => !refusals.ask)
+    .filter((one) => !one.refusals.ask && (!store || one.store === store))
     .sort((a, b) => b.updatedAt.localeCompare(a.updatedAt))
-  const here = host === LOCAL_HOST ? belongsHere() : null
-  const own = here && usable.find(({ cwd }) => here.has(cwd))
-  const session = own ?? usable[0]
+  const own = here && (await latestIn(here, usable))
+  const session = own ?? (mayFallBack ? usable[0] : undefined)
   if (!session) {
-    const where = problems.length > 0 ? ' in what could be read' : ''
-    throw new HostError('not-found', `There is no session to continue${where}.`)
+    const where = here && !mayFallBack ? ` in ${here.place}` : ''
+    const doubt = problems.length > 0 ? ' in what could be read' : ''
+    const unplaced = usable.find(({ cwd }) => !cwd)
+    const hint = unplaced ? ` Session ${unplaced.id} has no recorded folder: use --resume.` : ''
+    throw new HostError('not-found', `There is no session to continue${where}${doubt}.${hint}`)
   }
   const which = `${agentName(session.agent)} session ${session.id} ("${session.title}")`
   const why = own
@@ -82,7 +84,7 @@ async function latestSession(
       ? `the latest anywhere, since ${here.place} has none`
       : `the latest on ${host}`
   warn(`Continuing ${which}: ${why}.`)
-  return session
+  return { session, fallback: here ? !own : undefined }
 }
 
 async function ask(words: string[], options: AskOptions, command: Command): Promise<void> {
@@ -92,6 +94,11 @@ async function ask(words: string[], options: AskOptions, command: Command): Prom
   const [given, surplus] = words.slice(0, words.length - args.length)
   if (!options.continue && options.resume === undefined)
     command.error('error: give --resume ID or --continue')
+  const { host = LOCAL_HOST } = options
+  const isLocal = host === LOCAL_HOST
+  if (options.cwd === '') command.error('error: --cwd needs a folder')
+  if (!options.fallback && !isLocal && !options.cwd)
+    command.error('error: on a remote, --no-fallback needs --cwd')
   if (surplus !== undefined)
     command.error('error: put the prompt in quotes, and "--" before the agent\'s arguments')
   if (given === undefined && process.stdin.isTTY)
@@ -100,13 +107,13 @@ async function ask(words: string[], options: AskOptions, command: Command): Prom
   if (!prompt.trim()) command.error('error: the prompt is empty')
   if (options.agent) requireAgent(options.agent)
 
-  const { host = LOCAL_HOST } = options
-  const isLocal = host === LOCAL_HOST
+  const cwd = options.cwd && folderOn(host, options.cwd)
+  const current = isLocal ? process.cwd() : undefined
   const client = await openHistory({ host })
-  const session =
+  const { session, fallback }: Choice =
     options.resume === undefined
-      ? await latestSession(client, host, options)
-      : await findSession(client, options.resume, options)
+      ? await latestSession(client, host, cwd ?? current, options)
+      : { session: await findSession(client, options.resume, options) }
   const askId = randomUUID()
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
     process.once(signal, () =>
@@ -114,11 +121,11 @@ async function ask(words: string[], options: AskOptions, command: Command): Prom
     )
   const { warnings, ...answer } = await client.call('history.ask', {
     ...{ host, askId, prompt, args, session: keyOf(session) },
-    cwd: options.restoreCwd ? undefined : isLocal ? process.cwd() : '~',
+    cwd: cwd ?? (options.restoreCwd ? undefined : (current ?? '~')),
     env: isLocal ? plainEnvironment(process.env) : undefined,
   })
   for (const warning of warnings) warn(warning)
-  print(options, answer, answer.text)
+  print(options, { ...answer, fallback }, answer.text)
 }
 
 export function addAskVerb(program: Command): void {
@@ -133,6 +140,13 @@ export function addAskVerb(program: Command): void {
       '--continue',
       'the latest session of this Git workspace or folder, or else the latest anywhere',
     )
+    .addOption(
+      new Option(
+        '--no-fallback',
+        'with --continue: fail if this workspace has no session',
+      ).conflicts('resume'),
+    )
+    .option('--cwd <dir>', 'run in this folder, and with --continue look in its workspace')
     .option('--agent <agent>', "only this agent's sessions")
     .option('--store <dir>', 'the store that has the session')
     .option('--no-restore-cwd', 'run in the current folder, not the recorded one')

@@ -16,7 +16,7 @@ import { recordOfSession, withSessionLock } from './session-record'
 
 type Request = Params<'history.ask'>
 
-const ELSEWHERE = 'Add --no-restore-cwd to run it in the current folder.'
+const ELSEWHERE = 'Add --no-restore-cwd to run it in the current folder, or --cwd for another.'
 
 /** What the caller's shell has beyond a login, such as a key that was exported by hand. */
 function callersOwn(caller: Environment | undefined, login: Environment): Environment {
