@@ -6,7 +6,7 @@ import { focusedPaneId } from '../../src/shared/protocol/state'
 import { CORE_AGENTS, type CoreAgent } from '../support/agent-driver'
 import { filesHolding, writeFile } from '../support/files'
 import { READY_TEXT } from '../support/machine'
-import { transcriptOf } from '../support/past-sessions'
+import { haveSession, transcriptOf } from '../support/past-sessions'
 import { isAlive, processTable } from '../support/processes'
 import { test as base, expect } from '../support/remote'
 import { RemoteDriver } from '../support/remote-driver'
@@ -397,3 +397,42 @@ for (const [title, here, there] of [
     await expectResumed(reprise, remote.machine, sessions, 'second', ['first'])
   })
 }
+
+test("ask --cwd is followed by the last release's remote @long", async ({
+  builds,
+  remote,
+  reprise,
+}) => {
+  const box = new RemoteDriver(reprise, remote)
+  const { machine } = remote
+  const [below, notes] = [machine.folder('project/below'), machine.folder('notes')]
+  const sessionId = await haveSession(machine, 'claude', 'remember pelican')
+  await haveSession(machine, 'claude', 'remember heron', { cwd: notes })
+  await installWith(builds.released, reprise, box)
+  await reprise.start()
+  await box.add()
+  await expectServedBy(reprise, builds.released, 'box')
+  const words = ['--host', 'box', '--continue', '--no-fallback', '--cwd', 'project/below', 'hello']
+  expect(await reprise.json('ask', ...words)).toMatchObject({ sessionId, cwd: below })
+})
+
+test("the last release's command shows a pane whose settings file has gone, and resumes it anyway @long", async ({
+  builds,
+  machine,
+  reprise,
+}) => {
+  const file = join(machine.project, 'limits.json')
+  writeFile(file, '{}')
+  await reprise.start()
+  const pane = await reprise.open(['claude', '--settings', file])
+  await reprise.remember(pane, 'pelican')
+  rmSync(file)
+  await reprise.reboot()
+  await reprise.untilRestore(pane, 'blocked', 'path-missing')
+  reprise.command = builds.released.command
+  expect((await reprise.cli('report')).stdout).toMatch(
+    /path-missing.*does not exist.*resume-anyway/s,
+  )
+  await reprise.json('pane', 'retry', pane, '--force')
+  await reprise.untilRestore(pane, 'confirmed')
+})

@@ -84,6 +84,17 @@ export type SessionLookup =
   /** There is no store to look in. Only the agent's own word can then confirm a resume. */
   | { kind: 'unchecked' }
 
+/** A file or folder that a flag has the agent read as it starts. */
+export interface NamedPath {
+  flag: string
+  /** As it was typed. */
+  path: string
+  /** Another folder to which `path` may be relative. */
+  within?: string
+  /** Without it the agent exits, or runs with looser rules. */
+  isNeeded: boolean
+}
+
 export interface AttachRequest extends Invocation {
   /** An owner-only folder for this agent's hook files, at a path that outlasts updates. */
   folder: string
@@ -186,6 +197,9 @@ export interface AgentDescriptor {
   requestedSession(args: string[]): string | null
   /** The flag that skips permission prompts, if the arguments have one. */
   bypassFlag(args: string[]): string | null
+  pathsIn?(args: string[]): NamedPath[]
+  /** The flags among the arguments, less these paths. The result is for `resume`. */
+  withoutPaths?(args: string[], gone: NamedPath[]): string[]
   /** What keeps hooks from firing for this invocation, with the fix. */
   hooksSilenced(invocation: Invocation): string | null
 

@@ -183,7 +183,7 @@ function addRestoreVerbs(group: Command): void {
 
   verb(group, 'retry <id>', 'resume a pane that is blocked or asleep')
     .option('--cwd <dir>', 'resume in another folder')
-    .option('--force', 'resume without a missing secret or an unknown wrapper')
+    .option('--force', 'resume without a missing secret or file, or an unknown wrapper')
     .action(async (pane: string, options: CommonOptions & { cwd?: string; force?: boolean }) => {
       const client = await connect()
       const { host } = await client.call('pane.get', { pane })

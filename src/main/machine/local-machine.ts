@@ -29,6 +29,7 @@ import { paneMethods } from './methods/pane-methods'
 import { resumeRecord } from './methods/resume-record'
 import type { LivePane } from './pane/live-pane'
 import { openPaneParts } from './pane-parts'
+import { withFailedResumes } from './plan/failed-resume'
 import { PlannedStop } from './restore/planned-stop'
 import { changeReport, reportElsewhere } from './restore/report'
 import { Restorer } from './restore/restorer'
@@ -126,7 +127,7 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
           checkLive({ paths, sources, panes, store, feed }),
           chores.forecastAll(),
         ])
-        return check
+        return withFailedResumes(check, (id) => panes.get(id)?.state)
       },
       'agents.list': () => refreshAgents(agentList),
       'host.setUp': async ({ command, service }) =>

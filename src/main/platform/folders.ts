@@ -28,6 +28,19 @@ export async function folderProblem(path: string): Promise<string | null> {
   return within(FOLDER_LIMIT_MS, inspect(path), NO_ANSWER)
 }
 
+/** What keeps a file or folder from being read, worded to follow the path. */
+export async function pathProblem(path: string): Promise<string | null> {
+  if (!(await pathsAnswer([path]))) return NO_ANSWER
+  const problem = access(path, constants.R_OK).then(
+    () => null,
+    (error: unknown) =>
+      ['ENOENT', 'ENOTDIR'].includes(errorCode(error))
+        ? 'does not exist'
+        : `cannot be read (${errorCode(error)})`,
+  )
+  return within(FOLDER_LIMIT_MS, problem, NO_ANSWER)
+}
+
 /** A folder that a client asked for, normalised. It may start with `~`. */
 export async function requireFolder(wanted: string): Promise<string> {
   const path = withHome(wanted)

@@ -25,6 +25,7 @@ export const blockedReasonSchema = z.enum([
   'not-resumable',
   'secret-missing',
   'settings-invalid',
+  'path-missing',
   'in-use',
   'exited',
   'host-unreachable',

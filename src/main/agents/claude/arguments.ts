@@ -10,6 +10,16 @@ export const grammar: Grammar = {
     `accept-program agents attach auth auto-mode daemon doctor gateway import install kill
     logs mcp plugin plugins purge rc remote-control respawn rm setup-token stop ultrareview update
     upgrade`.split(/\s+/),
+  paths: {
+    needed: [
+      '--agents',
+      '--append-system-prompt-file',
+      '--mcp-config',
+      '--settings',
+      '--system-prompt-file',
+    ],
+    optional: ['--add-dir', '--plugin-dir'],
+  },
   flags: {
     keep: {
       none: [

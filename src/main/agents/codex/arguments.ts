@@ -8,6 +8,7 @@ import {
   type ParsedArguments,
   settingsOf,
 } from '../kit/arguments'
+import { type PathRules, pathRules } from '../kit/path-flags'
 import { UUID } from '../kit/session-ids'
 import { overrideIn } from './config'
 import { storeVariables } from './store'
@@ -22,6 +23,7 @@ export const grammar: Grammar = {
     migrate-rollouts plugin queue remote-control resume review sandbox unarchive update`.split(
     /\s+/,
   ),
+  paths: { needed: ['--cd'], optional: ['--add-dir'], changesFolder: '--cd' },
   flags: {
     keep: {
       none: [
@@ -60,6 +62,8 @@ export const grammar: Grammar = {
 }
 
 export const parser: ArgumentParser = new ArgumentParser(grammar)
+
+export const paths: PathRules = pathRules(parser)
 
 function isBypass(flag: Flag): boolean {
   if (flag.name === '--ask-for-approval') return flag.values[0] === 'never'

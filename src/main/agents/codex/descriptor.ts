@@ -1,6 +1,6 @@
 import type { AgentDescriptor } from '../descriptor'
 import { defineAgent } from '../kit/define-agent'
-import { bypassFlag, classify, fork, requestedSession, resume } from './arguments'
+import { bypassFlag, classify, fork, paths, requestedSession, resume } from './arguments'
 import { hookEvents, isAside, judgeExit } from './events'
 import { attach, hooksSilenced } from './hooks'
 import { findHolders, inspect, observeSession } from './locks'
@@ -20,6 +20,7 @@ export const codex: AgentDescriptor = defineAgent({
   },
   confirmsBy: 'prompt',
   ...sessions,
+  ...paths,
   oneShot,
   inspect,
   classify,

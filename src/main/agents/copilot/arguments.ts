@@ -7,6 +7,12 @@ export const grammar: Grammar = {
   abbreviations: false,
   subcommands: list(`app completion config help init instruction login lsp mcp memories plugin
     sandbox sessions skill update version workflow`),
+  paths: {
+    needed: ['--add-dir', '--additional-mcp-config', '-C'],
+    optional: ['--extension-sdk-path', '--plugin-dir'],
+    afterAt: ['--additional-mcp-config'],
+    changesFolder: '-C',
+  },
   flags: {
     keep: {
       none: list(`--allow-all --allow-all-mcp-server-instructions --allow-all-paths

@@ -15,6 +15,7 @@ export const grammar: Grammar = {
     models persist plugin rule status team uninstall-shell-integration update upgrade whoami
     worker`.split(/\s+/),
   ],
+  paths: { optional: ['--add-dir', '--plugin-dir'] },
   flags: {
     keep: {
       none: ['--approve-mcps', '--auto-review', '--force -f', '--plan', '--trust', '--yolo'],

@@ -8,6 +8,7 @@ export const grammar: Grammar = {
   takesPrompt: true,
   abbreviations: false,
   subcommands: 'computer daemon doctor exec find help mcp plugin resume search update'.split(' '),
+  paths: { needed: ['--append-system-prompt-file', '--cwd', '--settings'], changesFolder: '--cwd' },
   flags: {
     keep: {
       none: ['--disable-builtin-skills', '--use-spec'],

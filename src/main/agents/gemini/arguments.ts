@@ -5,6 +5,11 @@ export const grammar: Grammar = {
   takesPrompt: true,
   abbreviations: false,
   subcommands: 'extension extensions gemma hook hooks mcp models skill skills'.split(' '),
+  paths: {
+    // Gemini CLI starts without a policy that has gone, and so without its rules.
+    needed: ['--admin-policy', '--include-directories', '--policy'],
+    commaLists: ['--admin-policy', '--include-directories', '--policy'],
+  },
   flags: {
     keep: {
       none: [

@@ -8,6 +8,7 @@ export const grammar: Grammar = {
   abbreviations: false,
   subcommands: `__plugin_run_node __update_download acp doctor export fork install-desktop login
     migrate provider rc remote server session update upgrade vis web`.split(/\s+/),
+  paths: { needed: ['--add-dir'], optional: ['--skills-dir'] },
   flags: {
     keep: {
       none: ['--auto', '--yolo -y --yes --auto-approve', '--plan'],

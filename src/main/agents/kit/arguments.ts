@@ -1,4 +1,5 @@
 // Reads an agent's arguments the way its own parser would, from a table of its flags.
+import type { PathFlags } from './path-flags'
 
 export type Arity =
   | 'none'
@@ -28,6 +29,7 @@ export interface Grammar {
   takesPrompt: boolean
   /** Whether `--mod` stands for `--model`, as in Python's argparse. */
   abbreviations: boolean
+  paths?: PathFlags
 }
 
 export interface Flag {
@@ -75,7 +77,7 @@ function isFlag(word: string): boolean {
 export class ArgumentParser {
   private readonly specs: Map<string, FlagSpec>
 
-  constructor(private readonly grammar: Grammar) {
+  constructor(readonly grammar: Grammar) {
     this.specs = indexFlags(grammar.flags)
   }
 

@@ -2,6 +2,7 @@
 
 import type { AgentDescriptor, CommandParts, ResumeRequest } from '../descriptor'
 import { type ArgumentParser, type Flag, findFlag, hasOtherFlag, settingsOf } from './arguments'
+import { pathRules } from './path-flags'
 import type { Place, StoreVariables } from './store-location'
 
 export interface CommandShape {
@@ -25,7 +26,7 @@ export interface CommandShape {
 
 export type CommandRules = Pick<
   AgentDescriptor,
-  'classify' | 'requestedSession' | 'bypassFlag' | 'resume' | 'fork'
+  'classify' | 'requestedSession' | 'bypassFlag' | 'resume' | 'fork' | 'pathsIn' | 'withoutPaths'
 >
 
 export function commandRules(shape: CommandShape): CommandRules {
@@ -48,6 +49,7 @@ export function commandRules(shape: CommandShape): CommandRules {
     }
   }
   return {
+    ...pathRules(parser),
     classify(args) {
       const parsed = parser.parse(args)
       const isChat = parsed.subcommand === null || parsed.subcommand === chatCommand

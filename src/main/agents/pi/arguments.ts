@@ -7,6 +7,7 @@ export const grammar: Grammar = {
   takesPrompt: true,
   abbreviations: false,
   subcommands: ['auth', 'config', 'install', 'list', 'mcp', 'remove', 'uninstall', 'update'],
+  paths: { needed: ['--extension'], optional: ['--prompt-template', '--skill', '--theme'] },
   flags: {
     keep: {
       none: [

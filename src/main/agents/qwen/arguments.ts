@@ -7,6 +7,11 @@ export const grammar: Grammar = {
   subcommands: 'auth board channel extensions hooks mcp review sandbox serve sessions update'.split(
     ' ',
   ),
+  paths: {
+    needed: ['--mcp-config'],
+    optional: ['--include-directories'],
+    commaLists: ['--include-directories'],
+  },
   flags: {
     keep: {
       none: [

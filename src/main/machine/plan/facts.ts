@@ -11,6 +11,7 @@ import { folderOf } from '../store/record-labels'
 import type { PaneRecord } from '../store/records'
 import { keyOfRecord } from '../store/session-keys'
 import type { Ledger } from '../store/turns'
+import { commandAndLostPaths } from './named-paths'
 import { isUnsaved } from './owed-turns'
 import { type AgentFacts, type Facts, resumeRequestOf } from './plan'
 import type { FactSources } from './sources'
@@ -82,9 +83,7 @@ export async function gatherFacts(
   const request = resumeRequestOf(record, agent)
   // A store that cannot be read blocks the pane, whose command is then only for showing.
   const shown = { ...request, session: request.session && { ...request.session, store: null } }
-  const command = await context.stores.resume(
-    descriptor,
-    found?.kind === 'unreadable' ? shown : request,
-  )
-  return { folderProblem: problem, agent: { ...agent, command }, force }
+  const asked = found?.kind === 'unreadable' ? shown : request
+  const command = await commandAndLostPaths(context.stores, agent, asked, force)
+  return { folderProblem: problem, agent: { ...agent, ...command }, force }
 }

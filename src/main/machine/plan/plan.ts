@@ -17,6 +17,7 @@ import { applyDifference } from '../environment/variables'
 import type { Intent } from '../launch/intent'
 import type { Launch, PaneRecord, Session } from '../store/records'
 import type { StoredTurn } from '../store/turns'
+import { type LostPath, pathRefusal, pathWarnings } from './named-paths'
 import { needsRepair, type TurnFacts, turnWarnings } from './turn-facts'
 
 export interface AgentFacts {
@@ -36,6 +37,7 @@ export interface AgentFacts {
   keepPermissionBypass: boolean
   /** The agent's own arguments and variables for `resumeRequestOf`. */
   command: CommandParts
+  lostPaths?: LostPath[]
 }
 
 export interface Facts {
@@ -213,6 +215,10 @@ function planAgent(record: PaneRecord, launch: Launch, facts: Facts, agent: Agen
       "start under another account. Set it in your shell's profile or the folder's .envrc."
     return blocked('secret-missing', message)
   }
+  const { lostPaths = [] } = agent
+  const lacksPath = !facts.force && pathRefusal(name, lostPaths)
+  if (lacksPath) return blocked('path-missing', lacksPath)
+  warnings.push(...pathWarnings(name, lostPaths))
   for (const secret of [...variables, ...maskedFlags]) {
     warnings.push(`${secret} looked secret, so it was not stored, and a new login lacks it.`)
   }

@@ -12,6 +12,7 @@ import type {
 import { LOCAL_HOST } from '../../../../shared/protocol/state'
 import { joinWords } from '../../../agents/words'
 import { SECRET_MASK } from '../../../base/secrets'
+import { afterFailedResume } from '../../plan/failed-resume'
 import { hadEnded, nameTurns } from '../../plan/turn-facts'
 import { folderOf, titleOf } from '../../store/record-labels'
 import type { StoredTurn } from '../../store/turns'
@@ -29,6 +30,7 @@ const BLOCKED_ACTIONS: Record<BlockedReason, PaneAction[]> = {
   'not-resumable': [],
   'secret-missing': ['retry', 'resume-anyway'],
   'settings-invalid': ['retry'],
+  'path-missing': ['retry', 'resume-anyway'],
   'in-use': ['retry'],
   exited: ['retry', 'choose-folder'],
   'host-unreachable': ['retry'],
@@ -179,7 +181,7 @@ export function viewOf(pane: PaneState): Pane {
       actions: actionsOf(pane),
       ...(confirmsOnPrompt(pane) && { confirmsOnPrompt: true }),
     },
-    readiness,
+    readiness: afterFailedResume(readiness, pane),
     permissionBypass: agent?.descriptor.bypassFlag(agent.invocation.args) ?? null,
     unprotected: (agent && record.run?.launch.unhooked) || (untracked ?? null),
     runAgain: offeredProgram(pane),
