@@ -181,6 +181,18 @@ test('a kept copy is listed once the original has gone, and a deleted session on
   expect(stores.list({}, withNote).sessions).toHaveLength(1)
 })
 
+test("a lost branch is listed from its copy, without the branch's parent", () => {
+  const stores = scratchStores()
+  const { database, add } = stores.hermes()
+  const [parent, id] = ['20261225_060000_000001', '20261225_060000_000002']
+  add({ id: parent }, ['trunk'])
+  add({ id, parent_session_id: parent, model_config: `{"_branched_from":"${parent}"}` }, ['twig'])
+  const key = { agent: 'hermes', store: join(stores.home, '.hermes'), id }
+  makeCopy({ shelf: stores.kept, key, title: null })
+  database.exec('DELETE FROM messages; DELETE FROM sessions; DELETE FROM sqlite_sequence')
+  expect(stores.list().sessions).toMatchObject([{ id, onlyKept: true }])
+})
+
 test('after any run of changes, with two processes indexing, the index agrees with the files', () => {
   const change = fc.record({
     kind: fc.constantFrom('append', 'rewrite', 'cut', 'remove', 'look', 'look elsewhere'),

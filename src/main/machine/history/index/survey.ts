@@ -108,7 +108,12 @@ export function surveyStores(places: StorePlaces, keptFolder: string, visits: Vi
         const inCopy = attempt('A kept copy', store, () =>
           wasDeleted(copy) ? [] : history.scan(copy.folder).sessions,
         )
-        for (const stored of inCopy?.filter((one) => !ids.has(one.ids[0])) ?? [])
+        const own = inCopy?.find((one) => one.ids.includes(copy.id))
+        // A branch's database also holds the conversation it came from, which may have been deleted.
+        const isAncestor = (one: StoredSession): boolean =>
+          one !== own && one.file === own?.file && !one.facts?.parentId
+        for (const stored of inCopy?.filter((one) => !ids.has(one.ids[0]) && !isAncestor(one)) ??
+          [])
           sessions.push({ agent, store, stored, onlyKept: true })
       }
     }
