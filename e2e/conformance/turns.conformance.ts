@@ -81,7 +81,7 @@ for (const [agent, driver] of Object.entries(DRIVERS)) {
 
         const { tool, input, approval } = driver.shell
         if (approval) {
-          model.callTool('TOOL', tool, input('touch refused.txt'))
+          const call = model.callTool('TOOL', tool, input('touch refused.txt'))
           await reprise.prompt(pane, 'TOOL')
           await reprise.untilStatus(pane, 'waiting')
           await reprise.untilText(pane, approval.text)
@@ -92,6 +92,8 @@ for (const [agent, driver] of Object.entries(DRIVERS)) {
             return status
           }
           await expect.poll(refuse, { intervals: [3000] }).toBe('idle')
+          // Some agents send the refused prompt again, in front of the next one.
+          call.stop()
           await untilLedgerGains('TOOL', approval.goesOnIfRefused ? 'finished' : 'interrupted')
         }
 

@@ -39,7 +39,7 @@ export interface MockModel {
    * Answers with a tool call, and the tool's result with the usual text. A tool that is in a
    * namespace is named `namespace::tool`.
    */
-  callTool(text: string, tool: string, input: object): void
+  callTool(text: string, tool: string, input: object): { stop(): void }
   hold(text: string): HeldAnswer
   /** Gives every request this answer until it is stopped, as for a summary. */
   answerAll(answer: string): { stop(): void }
@@ -137,10 +137,10 @@ export async function startMockModel(ownAnswer?: Script): Promise<MockModel> {
     conversationFor: (text) => requestFor(text)?.conversation ?? '',
     callTool(text, tool, input) {
       const call = { toolCalls: [{ name: tool, arguments: JSON.stringify(input) }] }
-      scripts.push({
-        text,
-        run: async ({ toolResults }) => (toolResults.length ? undefined : call),
-      })
+      const run: Script = async ({ toolResults }) => (toolResults.length ? undefined : call)
+      const script = { text, run }
+      scripts.push(script)
+      return { stop: () => void scripts.splice(scripts.indexOf(script), 1) }
     },
     answerAll(content) {
       answerForAll = content

@@ -64,7 +64,9 @@ async function tui({ route, state, event, lifecycle }) {
       const hasReply = messages.slice(index).some(({ role }) => role === 'assistant')
       if (!hasReply && (isBusy || report.status === 'idle')) break
       const working = { ...report, status: 'working' }
-      if (outcomeBefore(index) === 'finished') post({ ...working, outcome: 'finished' })
+      // Nothing stopped a turn that this prompt joins, so it counts as finished.
+      if (isBusy)
+        post({ ...working, outcome: 'finished', isAnswerless: outcomeBefore(index) !== 'finished' })
       post({ ...working, startsTurn: true, typed: wholePrompt(typedIn(message)) })
       unreported.delete(message.id)
       open = message.id

@@ -44,8 +44,12 @@ export default function reprise(pi) {
   // A prompt that was typed in mid-run joins that run, with no `before_agent_start`.
   pi.on('message_start', async ({ message }, context) => {
     if (message.role !== 'user') return
-    if (!isReported)
+    if (!isReported) {
+      const outcome = OUTCOMES[stopReason] ?? 'finished'
+      if (stopReason) await report('turn_joined', context, { outcome, stopReason })
       await report('queued_prompt', context, { prompt: wholePrompt(textOf(message)) })
+      stopReason = undefined
+    }
     isReported = false
   })
   pi.on('message_end', ({ message }) => {

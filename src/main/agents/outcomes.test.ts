@@ -96,6 +96,13 @@ test("Kimi is idle once its own turn has ended, and not when a subagent's has", 
   expect(statusWith(`${prompt}\n${end}\n`, at('56:58.872'))).toBeNull()
 })
 
+test('a turn that Codex did not end before the next prompt was joined by that prompt', () => {
+  const turn = { startedAt: at('55:51.000'), nextStartedAt: at('55:52.000') }
+  const outcomeOf = (span) => AGENTS.codex.observeOutcome(sessionWith('codex'), {}, span)
+  expect(outcomeOf(turn)).toBe('finished')
+  expect(outcomeOf({ startedAt: at('56:05.000'), nextStartedAt: null })).toBe('interrupted')
+})
+
 test('Copilot is idle once a prompt has been taken back', () => {
   expect(AGENTS.copilot.observeStatus(sessionWith('copilot'), {}, at('58:40.374'))).toBe('idle')
 })
@@ -107,6 +114,12 @@ test('a paste reaches the ledger without the tags that Claude Code puts around i
     startsTurn: true,
     prompt: 'one\n$& two',
   })
+})
+
+test("Gemini CLI's prompt is without the files that it names", () => {
+  const prompt = 'read @.env\n--- Content from referenced files ---\nContent from @.env:\nA=1'
+  const event = AGENTS.gemini.readEvent({ hook_event_name: 'BeforeAgent', session_id: ID, prompt })
+  expect(event.prompt).toBe('read @.env')
 })
 
 test.each([

@@ -2,10 +2,10 @@ import type { TurnOutcome } from '../../../shared/protocol/pane'
 import type { Environment, SessionRef, TurnSpan } from '../descriptor'
 import { type Fields, fieldsOf } from '../kit/loose-json'
 import { atHome } from '../kit/store-location'
-import { loggedOutcome } from '../kit/turn-log'
+import { loggedEnding } from '../kit/turn-log'
 import { findTranscript, storeOf } from './store'
 
-function outcomeOf({ type, payload }: Fields): TurnOutcome | null | undefined {
+function outcomeOf({ type, payload }: Fields): TurnOutcome | undefined {
   const event = type === 'event_msg' ? fieldsOf(payload) : {}
   if (event.type === 'turn_aborted') return 'interrupted'
   if (event.type !== 'task_complete') return undefined
@@ -20,5 +20,5 @@ export function observeOutcome(
 ): TurnOutcome | null {
   const store = session.store ?? storeOf(atHome(env))
   const transcript = findTranscript(store, session.id)
-  return transcript ? loggedOutcome([transcript], turn, outcomeOf) : null
+  return transcript ? loggedEnding(transcript, turn, outcomeOf) : null
 }

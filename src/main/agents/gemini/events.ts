@@ -10,6 +10,8 @@ import {
 import { storeAbove } from '../kit/store-location'
 
 const WORKTREE = /[\\/]\.gemini[\\/]worktrees[\\/]/
+/** After this, Gemini CLI adds the contents of the files that a prompt names with `@`. */
+const REFERENCED_FILES = '\n--- Content from referenced files ---'
 
 /** SessionEnd is left out: it is the same for a quit and a signal. */
 export const hookEvents: HookReader = hookReader({
@@ -21,7 +23,7 @@ export const hookEvents: HookReader = hookReader({
       claim: source,
       ...(source === 'resume' && { hadTurn: true }),
     }),
-    BeforeAgent: ({ prompt }) => prompted(prompt),
+    BeforeAgent: ({ prompt }) => prompted(prompt?.split(REFERENCED_FILES)[0]),
     Notification: notifications({ ToolPermission: 'waiting' }),
     AfterTool: WORKING,
     AfterAgent: IDLE,

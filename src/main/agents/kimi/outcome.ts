@@ -3,7 +3,7 @@ import type { TurnOutcome } from '../../../shared/protocol/pane'
 import type { AgentStatus, Environment, SessionRef, TurnSpan } from '../descriptor'
 import type { Fields } from '../kit/loose-json'
 import { atHome } from '../kit/store-location'
-import { lastLines, loggedOutcome, timeOf } from '../kit/turn-log'
+import { lastLines, loggedEnding, timeOf } from '../kit/turn-log'
 import { logsOf, storeOf } from './store'
 
 /** Kimi does not wait for most hooks, so one that says `working` can come this long after the end. */
@@ -47,5 +47,5 @@ export function observeOutcome(
   turn: TurnSpan,
 ): TurnOutcome | null {
   const logs = locate(session, env)
-  return logs && loggedOutcome([logs.main], turn, outcomeOf)
+  return logs && loggedEnding(logs.main, turn, outcomeOf)
 }

@@ -19,6 +19,12 @@ export function timeOf({ timestamp, time }: Fields): number {
   return typeof timestamp === 'string' ? Date.parse(timestamp) : Number.NaN
 }
 
+function linesOf(logs: string[], { startedAt, nextStartedAt }: TurnSpan): Fields[] {
+  const isInTurn = (line: Fields): boolean =>
+    timeOf(line) >= startedAt && timeOf(line) < (nextStartedAt ?? Number.POSITIVE_INFINITY)
+  return logs.flatMap(lastLines).filter(isInTurn)
+}
+
 /**
  * The outcome that the turn's last telling line gives.
  * @param outcomeOf undefined for a line that tells nothing; null for one that shows the turn going
@@ -26,11 +32,23 @@ export function timeOf({ timestamp, time }: Fields): number {
  */
 export function loggedOutcome(
   logs: string[],
-  { startedAt, nextStartedAt }: TurnSpan,
+  turn: TurnSpan,
   outcomeOf: (line: Fields) => TurnOutcome | null | undefined,
 ): TurnOutcome | null {
-  const isInTurn = (line: Fields): boolean =>
-    timeOf(line) >= startedAt && timeOf(line) < (nextStartedAt ?? Number.POSITIVE_INFINITY)
-  const lines = logs.flatMap(lastLines).filter(isInTurn)
-  return lines.map(outcomeOf).findLast((outcome) => outcome !== undefined) ?? null
+  const outcomes = linesOf(logs, turn).map(outcomeOf)
+  return outcomes.findLast((outcome) => outcome !== undefined) ?? null
+}
+
+/**
+ * For an agent that logs the end of every turn. A turn with no end before the next prompt was joined
+ * by that prompt. Nothing stopped it, so it counts as finished.
+ */
+export function loggedEnding(
+  log: string,
+  turn: TurnSpan,
+  endingOf: (line: Fields) => TurnOutcome | undefined,
+): TurnOutcome | null {
+  const endings = linesOf([log], turn).map(endingOf)
+  const wasJoined = turn.nextStartedAt !== null && endings.length > 0
+  return endings.findLast(Boolean) ?? (wasJoined ? 'finished' : null)
 }

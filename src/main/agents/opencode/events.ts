@@ -17,6 +17,7 @@ const Shown = z.object({
   /** The start of the session's first prompt. */
   prompt: optionalText,
   startsTurn: z.boolean().catch(false),
+  isAnswerless: z.boolean().catch(false),
   /** The prompt that starts the turn. */
   typed: optionalText,
   outcome: z.enum(['finished', 'failed', 'interrupted']).optional().catch(undefined),
@@ -27,7 +28,7 @@ export function readEvent(input: unknown): AgentEvent | null {
   if (Home.safeParse(input).success) return { session: { id: '', store: null }, status: 'idle' }
   const shown = Shown.safeParse(input).data
   if (!shown) return null
-  const { id, directory: cwd, status, env, startsTurn, outcome } = shown
+  const { id, directory: cwd, status, env, startsTurn, outcome, isAnswerless } = shown
   const prompt = startsTurn ? shown.typed : shown.prompt
   const title = realTitle(shown.title)
   return {
@@ -40,5 +41,6 @@ export function readEvent(input: unknown): AgentEvent | null {
     ...(prompt && { prompt }),
     ...(startsTurn && { startsTurn }),
     ...(outcome && { outcome }),
+    ...(isAnswerless && { isAnswerless }),
   }
 }

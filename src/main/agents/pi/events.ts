@@ -31,6 +31,11 @@ export const hookEvents: HookReader = hookReader({
       ...statusIn(payload),
     }),
     before_agent_start: ({ prompt }) => prompted(prompt),
+    // A prompt that was typed in mid-run ends one turn and starts the next, and Pi works on.
+    turn_joined: (text) => ({
+      outcome: ended(text).outcome,
+      isAnswerless: text.stopReason === 'toolUse',
+    }),
     queued_prompt: ({ prompt }) => prompted(prompt),
     agent_start: { hadTurn: true, ...WORKING },
     agent_settled: ended,
