@@ -313,7 +313,7 @@ test('a process that cannot be ended fails the close and the stop @privileged @l
   })
   expect(await reprise.cli('pane', 'close', first.pane)).toMatchObject(failure(first.pid))
   expect(await reprise.cli('host', 'stop')).toMatchObject(failure(second.pid))
-  expect([isAlive(first.pid), isAlive(second.pid)]).toEqual([true, true])
+  expect([await isAlive(first.pid), await isAlive(second.pid)]).toEqual([true, true])
 })
 
 test('a remote that cannot save fails the check and its stop, and says so when it is back @long', async ({
