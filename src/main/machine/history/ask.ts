@@ -1,6 +1,6 @@
 // One turn in an existing session, with no pane. It goes through the same plan as a restore.
 import type { AskResult, SessionSummary } from '../../../shared/protocol/history'
-import { HostError } from '../../../shared/protocol/messages'
+import { HostError, messageOf } from '../../../shared/protocol/messages'
 import type { Params } from '../../../shared/protocol/methods'
 import type { Environment } from '../../agents/descriptor'
 import { lastWords, runProgram } from '../../agents/kit/run-program'
@@ -90,8 +90,13 @@ async function runTurn(
       : 'did not say which session it used'
     throw new HostError('failed', `${name} was asked for session ${session.id}, but ${used}.`)
   }
-  if (await stores.kept.find(asked))
-    await history.inTurn(asked, () => keepCopy(history.context, asked))
+  try {
+    await stores.kept.sync(asked)
+    if (await stores.kept.find(asked))
+      await history.inTurn(asked, () => keepCopy(history.context, asked))
+  } catch (cause) {
+    warnings.push(`The turn was taken, but may not outlast a power cut: ${messageOf(cause)}`)
+  }
   return { sessionId: tip, cwd, text, warnings }
 }
 
