@@ -90,6 +90,12 @@ test('a rewound Codex thread is searched, exported, mended, deleted and brought 
   truncateSync(third, 0)
   expect(await resumedWords(reprise, pane)).toEqual(['badger', 'dingo'])
 
+  // The database alone needs no copy.
+  await reprise.powerOff()
+  pointDatabaseAt(reprise, second)
+  rmSync(reprise.paths.kept, { recursive: true })
+  expect(await resumedWords(reprise, pane)).toEqual(['badger', 'dingo'])
+
   await reprise.json('pane', 'close', pane)
   await expect
     .poll(async () => (await reprise.cli('sessions', 'rename', id, 'Zoo')).stderr)

@@ -34,7 +34,10 @@ export interface SessionKeeping {
    * cost follows what was added. With `whole` a damaged copy is repaired too.
    */
   advance(session: LocatedSession, copyStore: string, care: Care): void
-  /** Whether the transcript ends in damage, such as a cut line to which the agent would glue its next turn. */
+  /**
+   * Whether the transcript ends in damage, such as a cut line to which the agent would glue its next turn.
+   * An agent's own index that disagrees with the transcript counts too.
+   */
   endsLoosely?(session: LocatedSession): boolean
   /**
    * Gives a store that is `behind` what it has lost, and trims a loose end, for which `copyStore`

@@ -101,14 +101,20 @@ export function restoreRow(store: string, id: string, row: ThreadRow): void {
 }
 
 /** With an index that runs past its rollout's end, Codex shows lost turns and cannot rewind new ones. */
-export function dropIndexIfAhead(store: string, { id, file: rollout }: Rollout): void {
-  const file = databaseIn(store, 'thread_history')
+export function isIndexAhead(store: string, { id, file }: Rollout): boolean {
   const query =
     'SELECT next_rollout_byte_offset FROM thread_history_projection_state WHERE thread_id = ?'
-  const indexed = ask(file, (database) => database.prepare<[string], number>(query).pluck().get(id))
-  if (!file || (indexed ?? 0) <= statSync(rollout).size) return
+  const indexed = ask(databaseIn(store, 'thread_history'), (database) =>
+    database.prepare<[string], number>(query).pluck().get(id),
+  )
+  return (indexed ?? 0) > statSync(file).size
+}
+
+export function dropIndexIfAhead(store: string, rollout: Rollout): void {
+  const file = databaseIn(store, 'thread_history')
+  if (!file || !isIndexAhead(store, rollout)) return
   change(file, (database) => {
     for (const table of INDEX_TABLES)
-      database.prepare(`DELETE FROM ${table} WHERE thread_id = ?`).run(id)
+      database.prepare(`DELETE FROM ${table} WHERE thread_id = ?`).run(rollout.id)
   })
 }

@@ -11,6 +11,7 @@ import { syncFiles } from '../kit/keeping/sync-files'
 import {
   databaseIn,
   dropIndexIfAhead,
+  isIndexAhead,
   leadsElsewhere,
   pointRowAt,
   restoreRow,
@@ -67,11 +68,23 @@ function settle(session: LocatedSession, copyStore: string): void {
 }
 
 /** A power cut can leave a rewind's rollout empty. Codex would take it for the newest, and fail. */
-function hideEmptyRewinds(session: LocatedSession): void {
+function emptyRewindsOf(session: LocatedSession): Rollout[] {
   const rollouts = rolloutsOf(session).filter(({ isCompressed }) => !isCompressed)
   const lastReadable = rollouts.findLastIndex(({ file }) => headerOf(file))
-  if (lastReadable < 0) return
-  for (const { file } of rollouts.slice(lastReadable + 1)) renameSync(file, `${file}.damaged`)
+  return lastReadable < 0 ? [] : rollouts.slice(lastReadable + 1)
+}
+
+function isRowStale(store: string, tip: Rollout): boolean {
+  const row = rowOf(store, tip.thread)
+  return row !== null && row !== 'none' && leadsElsewhere(row, tip)
+}
+
+/** Faults that `mend` sets right even with no copy. */
+function isUnsettled(session: LocatedSession): boolean {
+  const { store } = session
+  const tip = tipOf(rolloutsOf(session))
+  if (!tip || !headerOf(tip.file)) return false
+  return isRowStale(store, tip) || isIndexAhead(store, tip) || emptyRewindsOf(session).length > 0
 }
 
 function cutAncestorOf({ store, id }: LocatedSession): Rollout | undefined {
@@ -110,8 +123,7 @@ export function threadKeeping(files: SessionKeeping): SessionKeeping {
       const keptTip = tipOf(rolloutsOf({ id: session.id, store: copyStore })) ?? tip
       // The thread has gone on in a rollout that the copy knows to have been rewound.
       if (after(tip, rollouts).some(({ id }) => id === keptTip.id)) return 'diverged'
-      const row = rowOf(session.store, session.id)
-      if (row && row !== 'none' && leadsElsewhere(row, tip)) return 'behind'
+      if (isRowStale(session.store, tip)) return 'behind'
       return keptTip.id === tip.id ? standing : 'rewritten'
     },
     advance(session, copyStore, care) {
@@ -119,18 +131,17 @@ export function threadKeeping(files: SessionKeeping): SessionKeeping {
       copyTitle(session.id, session.store, copyStore)
       saveRow(session, copyStore)
     },
+    endsLoosely: (session) => files.endsLoosely?.(session) || isUnsettled(session),
     mend(session, copyStore) {
       files.mend(session, copyStore)
-      hideEmptyRewinds(session)
+      for (const { file } of emptyRewindsOf(session)) renameSync(file, `${file}.damaged`)
       settle(session, copyStore)
     },
     reached(session, marks) {
       const rollouts = rolloutsOf(session)
-      const row = rowOf(session.store, session.id)
-      const named = row && row !== 'none' && rollouts.find((one) => !leadsElsewhere(row, one))
-      const opened = named || tipOf(rollouts)
-      // A mark names its rollouts. No resume reads those that come after the one that Codex opens.
-      const forgotten = opened ? after(opened, rollouts) : []
+      const tip = tipOf(rollouts)
+      // A mark names its rollouts. Those after the tip are on the disk, but no resume reads them.
+      const forgotten = tip ? after(tip, rollouts) : []
       return files
         .reached(session, marks)
         .map((isThere, at) => isThere && !forgotten.some(({ id }) => marks[at]?.includes(id)))

@@ -155,7 +155,7 @@ describe('after a power cut', () => {
     const { codex, thread, first, copy } = rewound()
     thread.pointAt(join('/in/container', relative(codex.store, first)))
     expect(keeping.compare(thread.session, copy, 'whole')).toBe('behind')
-    expect(keeping.reached(thread.session, [keeping.mark(thread.session, null)])).toEqual([false])
+    expect(keeping.endsLoosely?.(thread.session)).toBe(true)
     keeping.mend(thread.session, copy)
     expect(pointerOf(codex, thread)).toBe(join('/in/container', relative(codex.store, thread.file)))
     expect(keeping.compare(thread.session, copy, 'whole')).toBe('current')
@@ -172,7 +172,9 @@ describe('after a power cut', () => {
     expect(pointerOf(codex, thread)).toBe(thread.file)
 
     lose()
+    expect(keeping.endsLoosely?.(thread.session)).toBe(true)
     keeping.mend(thread.session, join(scratchFolder(), 'no copy'))
+    expect(keeping.endsLoosely?.(thread.session)).toBe(false)
     expect(keeping.reached(thread.session, [mark])).toEqual([false])
     expect([pointerOf(codex, thread), fs.existsSync(thread.file)]).toEqual([first, false])
   })
