@@ -1,6 +1,4 @@
 // Reads an agent's arguments the way its own parser would, from a table of its flags.
-import type { PathFlags } from './path-flags'
-
 export type Arity =
   | 'none'
   | 'one'
@@ -21,6 +19,20 @@ export type Role =
 
 /** Each entry lists one flag's spellings, main one first: `"--model -m"`. */
 export type FlagTable = Record<Role, Partial<Record<Arity, string[]>>>
+
+/** Flags that name a path, by main spelling. What the agent creates, such as a log, is left out. */
+export interface PathFlags {
+  /** Without the path the agent exits, or runs with looser rules. */
+  needed?: string[]
+  /** The agent starts without the path, and does without what was in it. */
+  optional?: string[]
+  /** Of those above, the flags that take several paths with commas between. */
+  commaLists?: string[]
+  /** Of those above, the flags whose value is a path only after an `@`. */
+  afterAt?: string[]
+  /** Of those above, the flag that changes the working folder. */
+  changesFolder?: string
+}
 
 export interface Grammar {
   flags: FlagTable

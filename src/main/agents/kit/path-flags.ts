@@ -1,20 +1,6 @@
 // Flags whose values name files or folders that the agent reads as it starts.
 import type { NamedPath } from '../descriptor'
-import type { ArgumentParser, Flag } from './arguments'
-
-/** By main spelling. Flags that name what the agent creates, such as a log, are not listed. */
-export interface PathFlags {
-  /** Without the path the agent exits, or runs with looser rules. */
-  needed?: string[]
-  /** The agent starts without the path, and does without what was in it. */
-  optional?: string[]
-  /** Of those above, the flags that take several paths with commas between. */
-  commaLists?: string[]
-  /** Of those above, the flags whose value is a path only after an `@`. */
-  afterAt?: string[]
-  /** Of those above, the flag that changes the working folder. */
-  changesFolder?: string
-}
+import type { ArgumentParser, Flag, PathFlags } from './arguments'
 
 /** Inline JSON, or a source such as `https://…` or `npm:…`. A drive has one letter. */
 const NO_PATH = /^\s*($|[{[]|[a-z][a-z+]+:|git@)/i

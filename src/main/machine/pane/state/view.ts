@@ -12,10 +12,10 @@ import type {
 import { LOCAL_HOST } from '../../../../shared/protocol/state'
 import { joinWords } from '../../../agents/words'
 import { SECRET_MASK } from '../../../base/secrets'
-import { afterFailedResume } from '../../plan/failed-resume'
 import { hadEnded, nameTurns } from '../../plan/turn-facts'
 import { folderOf, titleOf } from '../../store/record-labels'
 import type { StoredTurn } from '../../store/turns'
+import { afterFailedResume } from './failed-resume'
 import { missingOf } from './ledger'
 import { type PaneState, waitsFor } from './state'
 

@@ -1,7 +1,7 @@
 // The plan cannot foresee every failure, but a resume that has just failed is evidence of one.
-import type { CheckResult } from '../../../shared/protocol/methods'
-import type { PaneId, PaneReadiness } from '../../../shared/protocol/pane'
-import type { PaneState } from '../pane/state/state'
+import type { CheckResult } from '../../../../shared/protocol/methods'
+import type { PaneId, PaneReadiness } from '../../../../shared/protocol/pane'
+import type { PaneState } from './state'
 
 export function afterFailedResume<Readiness extends PaneReadiness>(
   forecast: Readiness,
