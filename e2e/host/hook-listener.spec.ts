@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { readdirSync, statSync } from 'node:fs'
-import { MAX_BODY_BYTES } from '../../src/main/machine/hooks/listener'
+import { MAX_BODY_BYTES } from '../../src/main/machine/store/spool-files'
 import { filesHolding, filesUnder } from '../support/files'
 import { clearTo, credentialsOf } from '../support/hook-caller'
 import { processesOf } from '../support/processes'

@@ -6,9 +6,7 @@ import type { AddressInfo } from 'node:net'
 import type { Log } from '../../base/log'
 import { decodeText } from '../../base/text'
 import { hashToken } from '../launch/tokens'
-
-/** Tool events carry the tool's whole input and output. */
-export const MAX_BODY_BYTES = 8 * 1024 * 1024
+import { MAX_BODY_BYTES } from '../store/spool-files'
 
 export interface HookRequest {
   /** The process that sent it, where the forwarder can tell. */

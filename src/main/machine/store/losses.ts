@@ -1,8 +1,8 @@
 // Finds what the last host knew and the database lacks, and marks the panes that it concerns.
 import type { StatePaths } from '../../platform/paths'
-import { panesWithCutEvents } from '../hooks/spool'
 import { digestOf } from './record-digest'
 import type { PaneRecord } from './records'
+import { panesWithCutEvents } from './spool-files'
 import type { StoredState } from './stored-state'
 import { readUnsaved, type Unsaved, type UnsavedPane } from './unsaved-note'
 
