@@ -6,7 +6,7 @@ import { findHolders, inspect, observeSession } from './locks'
 import { oneShot } from './one-shot'
 import { observeOutcome, observeStatus } from './outcome'
 import { rules } from './rules'
-import { sessions, storeOf } from './store'
+import { moveSession, sessions, storeOf } from './store'
 
 export const copilot: AgentDescriptor = defineAgent({
   id: 'copilot',
@@ -26,6 +26,7 @@ export const copilot: AgentDescriptor = defineAgent({
   },
   confirmsBy: 'prompt',
   ...sessions,
+  moveSession,
   oneShot,
   ...rules,
   observeSession,

@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path'
 import { parse, parseDocument } from 'yaml'
 import * as z from 'zod'
 import type { Environment, SessionRef } from '../descriptor'
+import type { LocatedSession } from '../history-contract'
 import { findFlag } from '../kit/arguments'
 import { namesIn, pathsIn, readText, textOrEmpty, writeIfChanged } from '../kit/files'
 import { hasEntry } from '../kit/json-lines'
@@ -47,6 +48,18 @@ export function workspaceOf(store: string, id: string): z.infer<typeof Workspace
   }
 }
 
+function changeWorkspace({ store, id }: LocatedSession, fields: Record<string, unknown>): void {
+  const file = workspaceFile(store, id)
+  const workspace = parseDocument(readText(file))
+  for (const [name, value] of Object.entries(fields)) workspace.set(name, value)
+  writeIfChanged(file, workspace.toString({ lineWidth: 0 }))
+}
+
+/** Copilot goes back to the folder on record for as long as that exists. */
+export function moveSession(session: LocatedSession, cwd: string, isChosen: boolean): void {
+  if (isChosen) changeWorkspace(session, { cwd })
+}
+
 export const sessions: JsonlStore = jsonlStore({
   storeOf,
   isStore: (folder) => namesIn(sessionsIn(folder)).some((name) => UUID.test(name)),
@@ -71,13 +84,7 @@ export const sessions: JsonlStore = jsonlStore({
   }),
   tookBack: wasRewound,
   // Writes what `/rename` writes.
-  async rename({ store, id }, title) {
-    const file = workspaceFile(store, id)
-    const workspace = parseDocument(readText(file))
-    workspace.set('name', title)
-    workspace.set('user_named', true)
-    writeIfChanged(file, workspace.toString({ lineWidth: 0 }))
-  },
+  rename: async (session, name) => changeWorkspace(session, { name, user_named: true }),
   // Takes the locks too. Copilot deletes sessions only from inside a conversation.
   remove: ({ store, id }) => rm(join(sessionsIn(store), id), { recursive: true, force: true }),
 })

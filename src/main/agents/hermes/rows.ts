@@ -19,7 +19,7 @@ export interface MessageRow extends Row {
 }
 
 /** Undone and compressed messages stay in the table, and a resume leaves them out. */
-export type MessageState = 'live' | 'undone' | 'compressed'
+type MessageState = 'live' | 'undone' | 'compressed'
 
 export interface MessageSummary {
   id: number

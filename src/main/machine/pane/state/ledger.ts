@@ -23,7 +23,7 @@ const LATE_HOOK_MS = 5000
 /** A running agent has written all of a turn this long after its end. */
 export const WRITTEN_WITHIN_MS = 3000
 
-export function openTurn({ turns }: PaneState): StoredTurn | null {
+function openTurn({ turns }: PaneState): StoredTurn | null {
   const last = turns.at(-1)
   return last?.endedAt === null ? last : null
 }
