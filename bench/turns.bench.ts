@@ -16,6 +16,7 @@ import {
   report,
   reportRatio,
   short,
+  timed,
 } from './support/figures'
 import { type LongSession, openLongSession } from './support/long-session'
 import {
@@ -89,7 +90,8 @@ for (const agent of CORE_AGENTS) {
     try {
       const long = await openLongSession(other, agent, 100)
       const brief = await openLongSession(reprise, agent, 1)
-      report('the turn that first copies the 100 MB', `${short(await long.keepTurn())} ms`)
+      const firstMs = await timed(() => long.keepTurn().then(long.untilCopied))
+      report('the turn that first copies the 100 MB', `${short(firstMs)} ms`)
       await brief.keepTurn()
       const keepTurns = (session: LongSession) => async () => {
         await delay(LAST_LOOK_MS)
@@ -98,7 +100,7 @@ for (const agent of CORE_AGENTS) {
         return median(times)
       }
       const [large, small] = await interleaved(keepTurns(long), keepTurns(brief))
-      for (const session of [long, brief]) session.checkCopy()
+      for (const session of [long, brief]) await session.untilCopied()
       reportRatio('one more turn of 100 MB, against 1 MB', large, small, 'ms')
     } finally {
       await other.powerOff()

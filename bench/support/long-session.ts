@@ -7,11 +7,18 @@ import type { CoreAgent } from '../../e2e/support/agent-driver'
 import { filesHolding } from '../../e2e/support/files'
 import { credentialsOf } from '../../e2e/support/hook-caller'
 import { transcriptOf } from '../../e2e/support/past-sessions'
+import { processesOf } from '../../e2e/support/processes'
 import type { Reprise } from '../../e2e/support/reprise'
 import { timed } from './figures'
 import { claudeLines, codexLines, hermesMessages, runInHermesStore, type Turn } from './sessions'
 
 const TURN_BYTES = 10_000
+/** The host takes a pane's hooks from one of its processes only. */
+const CALLS_HOOKS: Record<CoreAgent, RegExp> = {
+  hermes: /-m tui_gateway\.entry/,
+  claude: /^\S*claude\S*( |$)/,
+  codex: /^\S*\/codex( |$)/,
+}
 
 interface Store {
   append(turns: Turn[]): unknown
@@ -44,8 +51,8 @@ function storeOf(agent: CoreAgent, { machine: { home, project } }: Reprise, id: 
 export interface LongSession {
   /** @returns the milliseconds from the turn's last hook until it is synced, copied and marked */
   keepTurn(): Promise<number>
-  /** Shows that the last turn was really kept. */
-  checkCopy(): void
+  /** Waits until the copy has the last turn, since `pane turns` waits for five seconds at most. */
+  untilCopied(): Promise<void>
 }
 
 export async function openLongSession(
@@ -58,6 +65,9 @@ export async function openLongSession(
   const pane = await reprise.open(undefined, { agent })
   const store = storeOf(agent, reprise, await reprise.remember(pane, 'walrus'))
   const { post } = await credentialsOf(reprise, pane)
+  const processes = await processesOf(reprise.machine.home)
+  const caller = processes.findLast(({ argv }) => CALLS_HOOKS[agent].test(argv.join(' ')))
+  const headers = { 'x-reprise-pid': String(caller.pid) }
   let taken = 0
   const nextTurn = (): Turn => ({
     prompt: `Take step ${++taken}.`,
@@ -71,16 +81,19 @@ export async function openLongSession(
     async keepTurn() {
       const turn = nextTurn()
       const [start, end] = store.hooks(turn.prompt).map((payload) => JSON.stringify(payload))
-      await post(start)
+      await post(start, headers)
       await store.append([turn])
       return timed(async () => {
-        await post(end)
+        await post(end, headers)
         const ledger = await reprise.call('pane.turns', { pane })
         expect(ledger.at(-1)).toMatchObject({ prompt: turn.prompt, outcome: 'finished' })
       })
     },
-    checkCopy() {
-      expect(filesHolding(reprise.paths.kept, `Step ${taken} is done.`)).not.toEqual([])
+    async untilCopied() {
+      const isWhole = (file: string): boolean => !file.includes('.part')
+      const holders = (): string[] =>
+        filesHolding(reprise.paths.kept, `Step ${taken} is done.`).filter(isWhole)
+      await expect.poll(holders, { intervals: [1000] }).not.toEqual([])
     },
   }
 }

@@ -87,7 +87,8 @@ export function hermesMessages(turns: Turn[], id: string): string {
       ['assistant', answer],
     ].map(([role, text]) => `('${id}', '${role}', '${text}', ${at / 1000})`),
   )
-  return `INSERT INTO messages (session_id, role, content, timestamp) VALUES ${rows};`
+  return `INSERT INTO messages (session_id, role, content, timestamp) VALUES ${rows};
+    UPDATE sessions SET message_count = message_count + ${rows.length} WHERE id = '${id}';`
 }
 
 function hermesRows(turns: Turn[], cwd: string, id: string): string {

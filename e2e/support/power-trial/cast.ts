@@ -10,7 +10,6 @@ export interface Role {
   name: string
   agent: string
   driver: AgentDriver
-  turnsBeforeCompaction: number
   /** Codex drops an Esc that comes just after its Stop hook, and its screen does not show when. */
   deafAfterTurnMs: number
   submit(reprise: Reprise, pane: string, line: string): Promise<void>
@@ -32,7 +31,6 @@ const standIn: Role = {
     rewind: () => [{ command: '/rewind' }],
     compact: [{ command: '/compact' }],
   },
-  turnsBeforeCompaction: 1,
   deafAfterTurnMs: 0,
   // It needs no pause before Enter.
   submit: (reprise, pane, line) => reprise.type(pane, `${line}\r`),
@@ -53,7 +51,6 @@ export const REAL_AGENTS: Cast = {
     name: agent,
     agent,
     driver: DRIVERS[agent],
-    turnsBeforeCompaction: agent === 'hermes' ? 5 : 1,
     deafAfterTurnMs: agent === 'codex' ? 1500 : 0,
     submit: (reprise, pane, line) => reprise.enter(pane, line),
   })),

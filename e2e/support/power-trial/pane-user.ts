@@ -164,7 +164,7 @@ export class PaneUser {
     const { oracle, role, witness } = this
     const unsummarised = (): number =>
       oracle.words.filter((word) => !witness.summarised.has(word)).length
-    while (unsummarised() < role.turnsBeforeCompaction) await this.takeTurn()
+    while (unsummarised() < (role.driver.turnsToCompact ?? 1)) await this.takeTurn()
     const before = unsummarised()
     return this.prepare(role.driver.compact, () =>
       until(`${role.name} to ask for a summary`, () => unsummarised() < before, 10),
@@ -172,8 +172,6 @@ export class PaneUser {
   }
 
   async prepareRewind(): Promise<Command> {
-    // A turn to take back, with another before it since the restore.
-    await this.takeTurn()
     await delay(this.role.deafAfterTurnMs)
     const moves = this.role.driver.rewind(`remember ${this.oracle.words.at(-1)}`)
     return this.prepare(moves, () => this.oracle.takeBack('rewind'))

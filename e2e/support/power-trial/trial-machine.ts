@@ -177,6 +177,9 @@ export class TrialMachine {
       return delay(position * SPAN_MS.tool)
     }
 
+    // A rewind needs a turn to take back. And on a busy machine Hermes can leave the first prompt
+    // after a resume in its input, where it would turn a command into a prompt.
+    await this.each((user) => user.takeTurn())
     const commands = await this.each(COMMANDS[moment])
     await Promise.all(commands.map(({ give }) => give()))
     if (!goesOn) return delay(position * SPAN_MS.command)
