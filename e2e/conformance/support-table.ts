@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import type { Reporter, TestCase, TestResult } from '@playwright/test/reporter'
 import type { AgentDescriptor } from '../../src/main/agents/descriptor'
 import { AGENTS } from '../../src/main/agents/registry'
+import { DRIVERS } from '../support/agent-driver'
 import { NOT_RUN_HERE } from './not-run-here'
 
 const PAGE = new URL('../../docs/agents.md', import.meta.url)
@@ -31,6 +32,10 @@ const CASES = [
 
 const HEADINGS = ['agent', 'version', 'run against the real program', 'from documentation alone']
 const NOT_PASSED = '**not passed:** '
+const REWIND_NOTES = {
+  'with-next-turn': 'it saves a rewind only with the next turn',
+  never: 'it does not save a rewind',
+}
 
 interface Run {
   version?: string
@@ -49,14 +54,16 @@ function rowOf(
   const before = page.split('\n').find((line) => line.startsWith(`| ${link}`))
   const [, , version = 'unknown', result = ''] = before?.split('|').map((cell) => cell.trim()) ?? []
   const failedBefore = result.startsWith(NOT_PASSED)
-    ? result.slice(NOT_PASSED.length).split(', ')
+    ? result.slice(NOT_PASSED.length).split(';')[0].split(', ')
     : []
   const stands = (one: string) => before && !run?.hasFailed && !failedBefore.includes(one)
   const optional = [...(fork ? ['fork'] : []), ...(withPrompt ? ['prompt'] : [])]
   const failed = [...CASES, ...optional].filter((one) => !run?.passed.has(one) && !stands(one))
   const ran =
     failed.length > 0 ? NOT_PASSED + failed.join(', ') : ['every case', ...optional].join(', ')
-  return [link, run?.version ?? version, ran, 'nothing']
+  const { savesRewind } = DRIVERS[id]
+  const note = savesRewind ? `; ${REWIND_NOTES[savesRewind]}` : ''
+  return [link, run?.version ?? version, ran + note, 'nothing']
 }
 
 export default class SupportTable implements Reporter {

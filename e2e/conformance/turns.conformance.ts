@@ -161,12 +161,12 @@ for (const [agent, driver] of Object.entries(DRIVERS)) {
         await reprise.remember(pane, 'gecko')
         const afterTurn = await recallAfterReboot(reprise, pane)
         expect(afterTurn).toMatch(/noted walrus.*noted gecko/s)
-        expect(afterTurn).not.toContain('otter')
+        expect(afterTurn.includes('otter')).toBe(driver.savesRewind === 'never')
 
         await takeTurnAndRewind('marmot')
         const atOnce = await recallAfterReboot(reprise, pane)
         expect(atOnce).toMatch(/noted walrus.*noted gecko/s)
-        expect(atOnce.includes('marmot')).toBe(driver.savesRewindWithNextTurn ?? false)
+        expect(atOnce.includes('marmot')).toBe(driver.savesRewind !== undefined)
       })
     })
 

@@ -86,7 +86,7 @@ export const driver: AgentDriver = {
     { keys: CTRL_U },
     { until: '? for shortcuts' },
   ],
-  savesRewindWithNextTurn: true,
+  savesRewind: 'with-next-turn',
   compact: [{ command: '/compact' }, { until: 'Compacted' }],
   // Claude Code tries again, each time without some optional part of the request.
   triesAfterRefusal: 4,

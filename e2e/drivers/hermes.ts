@@ -60,6 +60,8 @@ export const driver: AgentDriver = {
   startOver: { command: '/new', question: { text: 'Start a new session?', keys: 'y' } },
   interrupt: [{ keys: CTRL_C }, { until: 'interrupted' }],
   rewind: () => [{ command: '/undo' }, { until: 'undid 2 messages' }],
+  // Only the classic interface saves it.
+  savesRewind: 'never',
   compact: [{ command: '/compress' }, { until: 'Compressed:' }],
   turnsToCompact: 5,
   quitCommand: '/quit',

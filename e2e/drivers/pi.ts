@@ -41,6 +41,7 @@ export const driver: AgentDriver = {
     { keys: CTRL_U },
     { untilGone: prompt },
   ],
+  savesRewind: 'with-next-turn',
   compact: [{ command: '/compact' }, { until: /compacted from/i }],
   quitCommand: '/quit',
 }

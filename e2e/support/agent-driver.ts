@@ -67,8 +67,8 @@ export interface AgentDriver {
   interrupt: Move[]
   /** Takes back the last turn, whose prompt is given, and leaves the input empty. */
   rewind(prompt: string): Move[]
-  /** The agent holds a rewind in memory until the next turn, so a reboot before then undoes it. */
-  savesRewindWithNextTurn?: boolean
+  /** When the agent writes a rewind to its store, if not at once. Until then, a resume undoes it. */
+  savesRewind?: 'with-next-turn' | 'never'
   /** Has the model summarise the conversation. */
   compact: Move[]
   /** How many long turns the agent needs before it finds something to compact. The default is two. */

@@ -122,6 +122,12 @@ test("Gemini CLI's prompt is without the files that it names", () => {
   expect(event.prompt).toBe('read @.env')
 })
 
+test("Qwen Code's prompt has a paste's text, not its placeholder", () => {
+  const texts = { prompt: 'one\ntwo', submitted_prompt: '[Pasted Content 3255 chars]' }
+  const payload = { hook_event_name: 'UserPromptSubmit', session_id: ID, ...texts }
+  expect(AGENTS.qwen.readEvent(payload).prompt).toBe(texts.prompt)
+})
+
 test.each([
   ['hermes', { event: 'idle', session_id: '20261225_055828_a9ec38', home: '/home/user/.hermes' }],
   ['pi', { event: 'agent_settled', id: ID, file: '/home/user/a.jsonl' }],

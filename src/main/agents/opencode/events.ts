@@ -29,7 +29,8 @@ export function readEvent(input: unknown): AgentEvent | null {
   const shown = Shown.safeParse(input).data
   if (!shown) return null
   const { id, directory: cwd, status, env, startsTurn, outcome, isAnswerless } = shown
-  const prompt = startsTurn ? shown.typed : shown.prompt
+  // OpenCode puts a space after a paste.
+  const prompt = startsTurn ? shown.typed?.trimEnd() : shown.prompt
   const title = realTitle(shown.title)
   return {
     session: { id, store: storeOf({ cwd, env }) },

@@ -3,6 +3,9 @@ import { type HookReader, hookReader, notifications, prompted, WORKING } from '.
 import { storeAbove } from '../kit/store-location'
 import { projectName } from './store'
 
+/** Stands for a long paste in `submitted_prompt`. Only `prompt` then has the text. */
+const PASTE = /\[Pasted Content \d+ chars\]/
+
 /** SessionEnd is left out: it is the same for a quit and a signal. */
 export const hookEvents: HookReader = hookReader({
   fields: { subagent: 'agent_id' },
@@ -18,7 +21,8 @@ export const hookEvents: HookReader = hookReader({
       ...(['resume', 'branch', 'compact'].includes(source) && { hadTurn: true }),
     }),
     // This hook also fires, with an empty prompt, when tool results go back to the model.
-    UserPromptSubmit: ({ prompt, submitted_prompt: typed }) => (prompt ? prompted(typed) : WORKING),
+    UserPromptSubmit: ({ prompt, submitted_prompt: typed }) =>
+      prompt ? prompted(typed && PASTE.test(typed) ? prompt : typed) : WORKING,
     // This hook comes once the user has allowed the tool.
     PreToolUse: WORKING,
     // Neither means idle: Qwen Code takes keys only once it sends `idle_prompt`.
