@@ -38,7 +38,7 @@ export function MissingTurns({
         <li key={turn} className="line">
           <span className="turn-number">{turn}</span>
           <span className="grow clip" title={prompt ?? undefined}>
-            {prompt ?? 'The agent began this turn itself.'}
+            {prompt ?? 'The agent reported no prompt.'}
           </span>
           {canResend && (
             <Button
