@@ -166,6 +166,43 @@ test.describe('with a stand-in', () => {
     await expect.poll(() => turnsOf(reprise, id)).toContainEqual([2, 'remember walrus', 'finished'])
   })
 
+  test('a resume from History is checked against the closed pane, and stays honest through sleep and /clear', async ({
+    reprise,
+  }) => {
+    const first = await standInWith(reprise, 'remember walrus', 'remember heron')
+    const { sessionId } = await reprise.pane(first.id)
+    await reprise.json('pane', 'close', first.id)
+    await reprise.powerOff()
+    loseTurnsFrom(first.file, 'remember heron')
+    rmSync(reprise.paths.kept, { recursive: true })
+    await reprise.start()
+    const { id } = await reprise.json(
+      'sessions',
+      'resume',
+      sessionId,
+      '--cwd',
+      reprise.machine.project,
+    )
+    await reprise.untilRestore(id, 'partial')
+    expect(await reprise.json('pane', 'turns', id)).toMatchObject([
+      { turn: 1, prompt: 'remember heron', missing: true },
+    ])
+
+    expect((await reprise.json('pane', 'sleep', id)).restore.message).toContain(
+      'still lacks turn 1',
+    )
+    expect((await reprise.cli('pane', 'resend', id)).stderr).toContain('Resume it first')
+    await reprise.reboot()
+    await reprise.json('pane', 'retry', id)
+    await reprise.untilRestore(id, 'partial')
+    await reprise.prompt(id, '/clear')
+    expect((await reprise.untilRestore(id, 'live')).restore).toMatchObject({
+      missing: [],
+      message: null,
+    })
+    expect((await reprise.json('report')).panes).toMatchObject([{ restore: { state: 'partial' } }])
+  })
+
   test('a closed pane keeps its ledger, and is mended when it is reopened', async ({ reprise }) => {
     const { id, file } = await standInWith(reprise, 'remember walrus', 'remember heron')
     await reprise.json('pane', 'close', id)

@@ -212,10 +212,10 @@ function addRestoreVerbs(group: Command): void {
   verb(group, 'turns <id>', "list a pane's turns, and how each ended").action(
     async (pane: string, options: CommonOptions) => {
       const turns = await (await connectFor(options)).call('pane.turns', { pane })
-      const rows = turns.map(({ turn, at, outcome, prompt }) => [
+      const rows = turns.map(({ turn, at, outcome, prompt, missing }) => [
         String(turn),
         new Date(at).toLocaleString(),
-        outcome,
+        missing ? `${outcome}, missing` : outcome,
         cleanTitle(prompt) ?? '-',
       ])
       const listed = table([['TURN', 'ENDED', 'OUTCOME', 'PROMPT'], ...rows])

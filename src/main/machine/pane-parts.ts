@@ -83,9 +83,10 @@ export async function openPaneParts(needs: Needs): Promise<PaneParts> {
     panes: open,
     starts,
     putBack,
+    ledgers: () => panes.allLedgers(),
     catchUp: (pane) => tracker.catchUp(pane),
   }
-  const panes = new PaneSet({
+  const panes: PaneSet = new PaneSet({
     ...{ open, store, feed, places, log },
     keep: needs.keep,
     screens: new ScrollbackFiles(paths.scrollback),

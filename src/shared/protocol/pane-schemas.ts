@@ -70,6 +70,8 @@ export const turnSchema = z.object({
   /** When it ended, by its host's clock. */
   at: z.number(),
   sessionId: z.string(),
+  /** A resume lacked it, and it has been neither sent again nor dismissed. */
+  missing: z.boolean().optional().catch(undefined),
 })
 
 const restoreSchema = z.object({

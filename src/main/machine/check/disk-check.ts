@@ -158,7 +158,7 @@ export async function checkLive(needs: CheckNeeds): Promise<CheckResult> {
   // With no problem, the disk has had every commit, so these are the stored records and ledgers.
   const open = panes.all()
   const current = open.map(({ record }) => record)
-  const ledgers = new Map(open.map(({ id, state }) => [id, state.turns]))
+  const ledgers = panes.allLedgers()
   const isRunning = ({ id }: PaneRecord): boolean => Boolean(panes.get(id)?.agent)
   const checked = await checkPanes(sources, current, ledgers, isRunning)
   const withDisk = (pane: CheckedPane): CheckedPane => {

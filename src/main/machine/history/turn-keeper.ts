@@ -32,6 +32,7 @@ const LOOKS: Record<KeepEffect['after'], Look[]> = {
     { afterMs: 10_000 },
   ],
   claim: [{ afterMs: 500 }],
+  enter: [{ afterMs: 1500 }],
   exit: [{ afterMs: 0 }],
 }
 

@@ -8,8 +8,10 @@ import type { ProcessStart, ProcessStarts } from '../launch/process-starts'
 import { commandOfProcess } from '../launch/shells'
 import { gatherFacts } from '../plan/facts'
 import { holderInside, holderOutside } from '../plan/holders'
+import { ledgerFor } from '../plan/owed-turns'
 import { plan } from '../plan/plan'
 import type { FactSources } from '../plan/sources'
+import type { Ledgers } from '../store/turns'
 import type { LivePane, OpenPanes, SlowJob } from './live-pane'
 import type { Child } from './state/state'
 
@@ -19,6 +21,8 @@ export interface JobNeeds {
   sources: FactSources
   panes: OpenPanes
   starts: ProcessStarts
+  /** Those of all panes, closed ones too. */
+  ledgers(): Ledgers
   /** Settles once every hook that has reached the host is in the pane's record. */
   catchUp(pane: LivePane): Promise<void>
   /** Gives the agent's store what it has lost of a session, from Reprise's copy. */
@@ -38,11 +42,12 @@ async function requireIdle(child: Child): Promise<void> {
 }
 
 async function makePlan(
-  { sources, panes }: JobNeeds,
+  { sources, panes, ledgers }: JobNeeds,
   pane: LivePane,
   request: JobOf<'plan'>,
 ): Promise<void> {
-  const { record, ledger, force, job } = request
+  const { record, force, job } = request
+  const ledger = ledgerFor(record, pane.state.turns, ledgers().values())
   if (request.rereadLogin) sources.login.forget()
   const facts = await gatherFacts(sources, record, { force, ledger })
   if (facts.agent) {

@@ -10,7 +10,7 @@ import { folderOf, titleOf } from '../store/record-labels'
 import type { PaneRecord } from '../store/records'
 import type { ScrollbackFiles } from '../store/scrollback'
 import type { Store } from '../store/store'
-import type { Ledger } from '../store/turns'
+import type { Ledger, Ledgers } from '../store/turns'
 import type { PaneTerminal } from '../terminal/contract'
 import { LivePane, type PaneWorld } from './live-pane'
 import { OUTLIVE_MS } from './state/exits'
@@ -74,6 +74,12 @@ export class PaneSet {
 
   get(paneId: PaneId): LivePane | undefined {
     return this.needs.open.get(paneId)
+  }
+
+  /** Those of closed panes too. */
+  allLedgers(): Ledgers {
+    const open = this.all().map(({ id, state }): [PaneId, Ledger] => [id, state.turns])
+    return new Map([...this.ledgers, ...open])
   }
 
   /** One of this machine's own panes. */

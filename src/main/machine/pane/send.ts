@@ -10,6 +10,7 @@ import { missingOf } from './state/ledger'
 const ENTER_GAP_MS = 400
 const ECHO_LIMIT_MS = 3000
 const START_LIMIT_MS = 60_000
+const SECOND_ENTER_MS = 5000
 const DELIVERY_LIMIT_MS = 20_000
 
 const CONTINUE_PROMPT = 'You were interrupted. Continue from where you left off.'
@@ -40,6 +41,8 @@ export async function sendText(pane: LivePane, text: string, enter: boolean): Pr
 }
 
 function requireIdleAgent(pane: LivePane): void {
+  if (!pane.agent)
+    throw new HostError('failed', 'No agent is running in that pane. Resume it first.')
   if (pane.agent?.status !== 'idle' || pane.state.outcome.state === 'mismatch') {
     throw new HostError('failed', 'The agent is not waiting for a prompt. Look at its pane first.')
   }
@@ -84,7 +87,13 @@ export async function resendTurn(pane: LivePane, number: number | undefined): Pr
     // Typed, a tab or an escape would be a key. Text of several lines is pasted, tabs and all.
     const keys = turn.prompt.includes('\n') ? /[^\P{Cc}\n\t]/gu : /\p{Cc}/gu
     await sendText(pane, turn.prompt.replaceAll(keys, ' '), true)
-    if (!(await pollUntil(() => latest() !== before, DELIVERY_LIMIT_MS)))
+    const isTaken = (): boolean => latest() !== before
+    // A busy agent can take Enter for a part of the text, and leave the prompt in its input.
+    const typedAt = pane.state.lastKeyAt
+    await pollUntil(isTaken, SECOND_ENTER_MS)
+    if (!isTaken() && pane.agent?.status === 'idle' && pane.state.lastKeyAt === typedAt)
+      pane.terminal.type('\r')
+    if (!(await pollUntil(isTaken, DELIVERY_LIMIT_MS)))
       throw new HostError('failed', 'The agent has not taken the prompt. Look at its pane.')
   } finally {
     resending.delete(pane)

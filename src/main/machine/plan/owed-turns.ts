@@ -76,6 +76,8 @@ export function missingTurns(ledger: Ledger, sessionId: string, review: Review):
   const before = marked.findLast(({ debt }) => debt === 'owed')
   if (!before || held.has(before))
     for (const turn of shownTurns(unmarked, review.count)) held.add(turn)
+  // Nothing had shown that such a turn finished, so it counts as interrupted, and may have left no trace.
+  for (const turn of unmarked) if (turn.endedAt !== null && !turn.outcome) held.add(turn)
   // An owed turn with no mark of its own is covered by the mark of a later turn.
   const isCovered = (turn: StoredTurn): boolean =>
     turn.mark === null &&
@@ -90,4 +92,15 @@ export function missingTurns(ledger: Ledger, sessionId: string, review: Review):
 export function isUnsaved({ session }: PaneRecord, ledger: Ledger): boolean {
   const turns = ledger.filter(({ sessionId }) => sessionId === session?.id)
   return turns.length > 0 && turns.every(({ mark, debt }) => mark === null && debt !== 'waived')
+}
+
+/**
+ * The ledger against which a session is checked: the pane's own, or if that has no turn of the
+ * session, as after a resume from History, the ledger of the pane that had its latest turn.
+ */
+export function ledgerFor({ session }: PaneRecord, own: Ledger, others: Iterable<Ledger>): Ledger {
+  const latestAt = (ledger: Ledger): number =>
+    ledger.findLast(({ sessionId }) => sessionId === session?.id)?.startedAt ?? -1
+  if (!session || latestAt(own) >= 0) return own
+  return [...others].reduce((best, other) => (latestAt(other) > latestAt(best) ? other : best), own)
 }

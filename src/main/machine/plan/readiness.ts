@@ -9,6 +9,7 @@ import { titleOf } from '../store/record-labels'
 import type { PaneRecord, Run } from '../store/records'
 import type { Ledger, Ledgers } from '../store/turns'
 import { gatherFacts } from './facts'
+import { ledgerFor } from './owed-turns'
 import { argvOf, type Plan, plan } from './plan'
 import type { FactSources } from './sources'
 import { hadEnded, nameTurns } from './turn-facts'
@@ -88,7 +89,11 @@ export async function checkRecords(
       agent: record.launch?.agent ?? null,
       ...readinessOf(
         record,
-        await forecast(context, record, ledgers.get(record.id) ?? []),
+        await forecast(
+          context,
+          record,
+          ledgerFor(record, ledgers.get(record.id) ?? [], ledgers.values()),
+        ),
         isRunning(record) ? record.run : null,
       ),
     })),

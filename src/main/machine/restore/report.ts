@@ -13,7 +13,10 @@ function reported({ id, host, title, cwd, agent, sessionId, restore }: Pane): Re
 }
 
 function isSettled({ restore }: ReportedPane): boolean {
-  return ['confirmed', 'fresh', 'live'].includes(restore.state) && restore.actions.length === 0
+  return (
+    ['confirmed', 'partial', 'fresh', 'live'].includes(restore.state) &&
+    restore.actions.length === 0
+  )
 }
 
 export function changeReport(feed: StateFeed, patch: Partial<RestoreReport>): void {
@@ -68,6 +71,11 @@ export function currentEntries({ state: { report, panes } }: StateFeed): Reporte
   return (report?.panes ?? []).flatMap((entry) => {
     const pane = panes[entry.id]
     if (!pane) return []
-    return isSettled(entry) ? entry : reported(pane)
+    if (isSettled(entry)) return entry
+    // Dealing with missing turns does not undo their loss.
+    const staysPartial = entry.restore.state === 'partial' && pane.restore.state === 'live'
+    return reported(
+      staysPartial ? { ...pane, restore: { ...pane.restore, state: 'partial' } } : pane,
+    )
   })
 }

@@ -19,8 +19,10 @@ const turnSchema = z.object({
   endedAt: z.number().nullable(),
   /** Null until a hook or the agent's store has shown it. */
   outcome: z.enum(TURN_OUTCOMES).nullable(),
-  /** The turn finished with no last message. */
+  /** The turn finished with no last message, or the next prompt joined it. */
   isAnswerless: z.boolean().optional(),
+  /** Its whole conversation was lost, and the pane has begun a new one. */
+  isOrphan: z.boolean().optional(),
   /** The agent was lost or stopped in the middle of this turn. */
   wasCutOff: z.boolean(),
   /** How far the agent's store had got once it held this turn. Null until that has been seen. */

@@ -7,7 +7,7 @@ import type { ProcessStart } from '../../launch/process-starts'
 import type { LaunchPlan } from '../../plan/plan'
 import type { PaneRecord } from '../../store/records'
 import type { Durability } from '../../store/store'
-import type { Ledger, StoredTurn } from '../../store/turns'
+import type { StoredTurn } from '../../store/turns'
 import type { PaneEvent } from './events'
 import type { ActiveAgent, Child } from './state'
 
@@ -16,7 +16,7 @@ export type Job =
   | { kind: 'check-idle'; child: Child }
   | { kind: 'catch-up' }
   /** @param rereadLogin the user may just have mended their profile */
-  | { kind: 'plan'; record: PaneRecord; ledger: Ledger; force: boolean; rereadLogin: boolean }
+  | { kind: 'plan'; record: PaneRecord; force: boolean; rereadLogin: boolean }
   | { kind: 'prepare-shell'; record: PaneRecord }
   | { kind: 'prepare-program'; program: NonNullable<PaneRecord['program']> }
   | { kind: 'prepare-agent'; start: AgentStart; putBack: LaunchPlan['putBack'] }
@@ -48,7 +48,7 @@ export interface KeepEffect {
   agent: string
   session: SessionRef
   /** `claim`: the agent has named the session, as at a resume or a prompt. */
-  after: 'turn' | 'claim' | 'exit'
+  after: 'turn' | 'claim' | 'enter' | 'exit'
 }
 
 /** A step's `store` comes before its other effects. */

@@ -187,3 +187,23 @@ test('the ledger keeps its latest turns under their own numbers, and cuts a very
   expect(pane.turns.at(-1)).toMatchObject({ number: TURNS_PER_PANE + 1, isPromptWhole: false })
   expect(pane.turns.at(-1).prompt).toHaveLength(100_000)
 })
+
+test('a turn whose end nothing had explained, or that the next prompt joined, owes no answer', () => {
+  const pane = new Conversation()
+  pane.say(PROMPTED)
+  pane.say({ ...PROMPTED, prompt: 'and this' })
+  pane.store.push('user', 'user', 'assistant')
+  pane.send({ kind: 'outcome-seen', turn: 1, outcome: 'finished' })
+  pane.say({ status: 'idle', outcome: 'finished' })
+  pane.say(PROMPTED)
+  pane.say({ status: 'idle' })
+  expect(pane.missingAt(3)).toEqual([])
+  expect(pane.missingAt(2)).toEqual([2])
+})
+
+test('a session that the user resumes by hand is not called confirmed', () => {
+  const pane = new Conversation()
+  expect(pane.view.restore.state).toBe('confirmed')
+  pane.say({ claim: 'resume', hadTurn: true, status: 'idle' }, { id: 'b', store: '/store' })
+  expect(pane.view.restore.state).toBe('live')
+})

@@ -23,13 +23,21 @@ const LATE_HOOK_MS = 5000
 /** A running agent has written all of a turn this long after its end. */
 export const WRITTEN_WITHIN_MS = 3000
 
+export function nextNumber({ turns }: PaneState): number {
+  return (turns.at(-1)?.number ?? 0) + 1
+}
+
 function openTurn({ turns }: PaneState): StoredTurn | null {
   const last = turns.at(-1)
   return last?.endedAt === null ? last : null
 }
 
-export function missingOf({ turns }: PaneState): StoredTurn[] {
-  return turns.filter(({ debt }) => debt === 'missing')
+/** The missing turns that belong in the pane's present conversation. */
+export function missingOf({ turns, record }: PaneState): StoredTurn[] {
+  return turns.filter(
+    ({ debt, sessionId, isOrphan }) =>
+      debt === 'missing' && (isOrphan || sessionId === record.session?.id),
+  )
 }
 
 /** Has the session on screen synced and copied. */
@@ -41,10 +49,10 @@ export function keepOnScreen(pane: Transition, after: KeepEffect['after']): void
 }
 
 function beginTurn(pane: Transition, sessionId: string, typed: string | undefined): void {
-  const { turns, agent } = pane.state
+  const { agent } = pane.state
   const prompt = typed ? maskSecretsIn(typed.slice(0, PROMPT_LENGTH)) : null
   pane.saveTurn({
-    number: (turns.at(-1)?.number ?? 0) + 1,
+    number: nextNumber(pane.state),
     sessionId,
     prompt,
     isPromptWhole: prompt === typed,
@@ -104,6 +112,8 @@ export function sessionNamed(pane: Transition, { claim, session }: AgentEvent): 
 /** Call for a hook about the session on screen, before its status is applied. */
 export function turnReported(pane: Transition, event: AgentEvent): void {
   if (event.startsTurn) {
+    const joined = openTurn(pane.state)
+    if (joined && !joined.outcome) pane.saveTurn({ ...joined, isAnswerless: true })
     endTurn(pane)
     beginTurn(pane, event.session.id, event.prompt)
   }
@@ -175,12 +185,16 @@ export function resumedWithout(
   pane: Transition,
   { sessionId, missing }: NonNullable<Work['owed']>,
 ): void {
-  for (const turn of pane.state.turns) {
-    if (turn.sessionId !== sessionId || turn.debt === 'waived') continue
-    const debt = missing.includes(turn.number) ? 'missing' : 'owed'
-    const outcome = turn.outcome ?? (debt === 'owed' ? 'finished' : 'interrupted')
-    if (debt !== turn.debt || outcome !== turn.outcome) pane.saveTurn({ ...turn, debt, outcome })
+  const own = pane.state.turns.filter((turn) => turn.sessionId === sessionId)
+  for (const turn of own.filter(({ debt }) => debt !== 'waived')) {
+    const lacked = missing.find(({ number }) => number === turn.number)
+    const [debt, outcome] = [lacked ? 'missing' : 'owed', turn.outcome ?? 'interrupted'] as const
+    if (debt !== turn.debt || outcome !== turn.outcome || lacked?.isOrphan)
+      pane.saveTurn({ ...turn, debt, outcome, isOrphan: lacked?.isOrphan })
   }
+  // These turns were taken in another pane, and join this pane's ledger.
+  for (const turn of own.length === 0 ? missing : [])
+    pane.saveTurn({ ...turn, number: nextNumber(pane.state), debt: 'missing' })
 }
 
 /** The user has sent these turns again, or can do without them. */

@@ -4,7 +4,14 @@ import { isDeepStrictEqual } from 'node:util'
 import type { AgentStatus } from '../../../agents/descriptor'
 import type { AgentReport } from './events'
 import { applyAgentEvent, type IdentityChange } from './identity'
-import { attentionAfter, keepOnScreen, sessionNamed, turnReported, turnStatusSeen } from './ledger'
+import {
+  attentionAfter,
+  keepOnScreen,
+  missingOf,
+  sessionNamed,
+  turnReported,
+  turnStatusSeen,
+} from './ledger'
 import { KEPT, LIVE } from './state'
 import type { Transition } from './transition'
 
@@ -82,6 +89,11 @@ function applySession(pane: Transition, { event, isSuccessor, hook }: AgentRepor
   } else if (agent && change.record.launch?.id !== record.launch?.id) {
     pane.set({ outcome: LIVE })
   }
+  // Nothing was checked of a session that the user resumes by hand, and a partial conversation that
+  // is left must not then pass for a confirmed one.
+  const isLeft = change.proof === null && change.record.session?.id !== record.session?.id
+  const isUnchecked = event.claim === 'resume' && outcome.state === 'confirmed'
+  if (isLeft && (isUnchecked || missingOf(pane.state).length > 0)) pane.set({ outcome: LIVE })
   saveIdentity(pane, change, event.claim ?? 'first-turn')
 }
 

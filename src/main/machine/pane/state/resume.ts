@@ -45,7 +45,6 @@ export function startPlanning(pane: Transition, work: Work): void {
     {
       kind: 'plan',
       record: candidate,
-      ledger: pane.state.turns,
       force: operation.kind === 'retry' && Boolean(operation.force),
       rereadLogin: reason === 'secret-missing' || reason === 'agent-missing',
     },
@@ -87,8 +86,9 @@ function owedBy(plan: LaunchPlan, { record, turns, outcome }: PaneState): Work['
   const sessionId = record.session?.id
   const isGone = outcome.state === 'blocked' && outcome.reason === 'session-missing'
   if (!sessionId || (!plan.session && !(isGone && isUnsaved(record, turns)))) return undefined
-  const missing = plan.session ? plan.missing : turnsOfSession(turns, sessionId)
-  return { sessionId, missing: missing.map(({ number }) => number) }
+  const unsaved = turnsOfSession(turns, sessionId).map((turn) => ({ ...turn, isOrphan: true }))
+  const missing = plan.session ? plan.missing : unsaved
+  return { sessionId, missing }
 }
 
 export function followPlan(pane: Transition, work: Work, candidate: PaneRecord, plan: Plan): void {

@@ -1,7 +1,7 @@
 // The start and end of an agent's run, the same whether the host spawns it or a shim execs it.
 import type { PreparedRun } from '../../launch/agent-run'
 import type { Run } from '../../store/records'
-import { cutOffTurn, keepOnScreen } from './ledger'
+import { cutOffTurn, keepOnScreen, nextNumber } from './ledger'
 import type { Transition } from './transition'
 import { NOTHING_TYPED } from './typing'
 
@@ -41,7 +41,7 @@ export function activateRun(pane: Transition, prepared: PreparedRun, pid: number
       tokenHash,
       pid,
       startedAt: pane.now.clock,
-      firstTurn: (pane.state.turns.at(-1)?.number ?? 0) + 1,
+      firstTurn: nextNumber(pane.state),
       status: willReport ? 'starting' : 'idle',
       reportedAt: null,
       endReason: null,

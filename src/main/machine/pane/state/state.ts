@@ -98,8 +98,8 @@ export interface Work extends Request {
   plannedFor: string | null
   /** The launch under way. Until the operation ends, no other pane may open its session. */
   plan: LaunchPlan | null
-  /** The session whose turns the launch was to bring back, and the numbers of those that it lacks. */
-  owed?: { sessionId: string; missing: number[] }
+  /** The session whose turns the launch was to bring back, and those that it lacks. */
+  owed?: { sessionId: string; missing: Ledger }
   /** Set once the operation has failed, while the pane is being given a shell instead. */
   failure: { error: unknown } | null
 }

@@ -11,7 +11,7 @@ import type { StoredTurn } from '../../store/turns'
 import type { ProcessExit } from '../../terminal/contract'
 import type { Operation, PaneEvent } from './events'
 import { agentEnded, forgetProgram, programEnded, quitOutlived } from './exits'
-import { cutOffTurn, missingOf, setOutcome, turnsKept, waive } from './ledger'
+import { cutOffTurn, keepOnScreen, missingOf, setOutcome, turnsKept, waive } from './ledger'
 import { abandonStart, beginWaiting, giveWayToTypedAgent, jobEnded } from './operations'
 import {
   agentReported,
@@ -109,6 +109,8 @@ function keysTyped(pane: Transition, text: string): void {
   // In mid-turn a message waits in the agent's queue, and a dialog takes any text.
   const { promptedAt } = agent.status === 'idle' ? typing : agent.typing
   pane.setAgent({ typing: { ...typing, promptedAt } })
+  // No hook tells of a command such as an undo.
+  if (agent.status === 'idle' && text.includes('\r')) keepOnScreen(pane, 'enter')
 }
 
 /** The conversation has not come back whole, so it is not called confirmed after this either. */

@@ -59,13 +59,14 @@ function offeredTurns(pane: PaneState): StoredTurn[] {
 }
 
 export function turnView(turn: StoredTurn): Turn {
-  const { number, prompt, outcome, startedAt, endedAt, sessionId } = turn
+  const { number, prompt, outcome, startedAt, endedAt, sessionId, debt } = turn
   return {
     turn: number,
     prompt,
     outcome: outcome ?? 'interrupted',
     at: endedAt ?? startedAt,
     sessionId,
+    ...(debt === 'missing' && { missing: true }),
   }
 }
 
@@ -79,14 +80,14 @@ function missingView(pane: PaneState): PaneRestore['missing'] {
     }))
 }
 
-function missingRemark({ agent, record }: PaneState, missing: StoredTurn[]): string {
+function missingRemark({ agent }: PaneState, missing: StoredTurn[]): string {
   const name = agent?.descriptor.name
   const named = nameTurns(missing)
-  if (missing.every(({ sessionId }) => sessionId !== record.session?.id))
+  if (missing.every(({ isOrphan }) => isOrphan))
     return `This is a new conversation. The last one was lost with ${named}.`
   if (!missing.some(hadEnded))
     return `${name} was cut off in the middle of a turn, and had not saved its prompt: ${named}.`
-  return `${name}'s store has lost ${named}, and Reprise has no copy that can mend it.`
+  return `${name}'s store has lost ${named}, and could not be mended.`
 }
 
 function doubtsOf({ record: { doubt, session } }: PaneState): string[] {
@@ -135,6 +136,9 @@ function remarkOf(pane: PaneState): string | null {
   if (record.cutOff && agent && !isTrouble) {
     return `${agent.descriptor.name} was cut off in the middle of a turn.`
   }
+  const lacked = waitsFor(pane) === 'user' ? missingOf(pane) : []
+  if (outcome.state === 'pending' && lacked.length > 0)
+    return `${outcome.message} It still lacks ${nameTurns(lacked)}.`
   if (outcome.state !== 'live' && outcome.message) return outcome.message
   const program = offeredProgram(pane)
   if (program) return `This pane was running ${joinWords(program)}.`
@@ -147,9 +151,12 @@ function confirmsOnPrompt({ outcome, agent, record }: PaneState): boolean {
 }
 
 function restoreStateOf(pane: PaneState): PaneRestore['state'] {
-  const isOwn = ({ sessionId }: StoredTurn): boolean => sessionId === pane.record.session?.id
-  const lacksTurns = missingOf(pane).filter(isOwn).some(hadEnded)
-  return pane.outcome.state === 'confirmed' && lacksTurns ? 'partial' : pane.outcome.state
+  const { outcome, agent } = pane
+  // Bad news does not wait for a proof that only the next prompt can bring.
+  const isOpen =
+    outcome.state === 'confirmed' || (confirmsOnPrompt(pane) && agent?.status !== 'starting')
+  const lacksTurns = missingOf(pane).some((turn) => hadEnded(turn) && !turn.isOrphan)
+  return isOpen && lacksTurns ? 'partial' : outcome.state
 }
 
 export function viewOf(pane: PaneState): Pane {

@@ -79,8 +79,8 @@ export function spawned(pane: Transition, work: Work, start: ProcessStart, pid: 
   const shellTokenHash = role === 'agent' ? null : start.shellTokenHash
   const child = { pid, role, given, shellTokenHash, startedAt: pane.now.clock, isBeingEnded: false }
   pane.set({ child, promptStatus: null })
-  if (start.role === 'agent') activateRun(pane, start.run, pid)
   if (start.role === 'agent' && work.owed) resumedWithout(pane, work.owed)
+  if (start.role === 'agent') activateRun(pane, start.run, pid)
   if (start.role === 'program') pane.set({ programRunning: true, isAtPrompt: false })
   if (start.role === 'shell') pane.set({ fallbackCwd: start.isFallbackFolder ? start.cwd : null })
   pane.emit({ kind: 'identify', pid })
