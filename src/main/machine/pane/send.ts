@@ -9,6 +9,7 @@ import { missingOf } from './state/ledger'
 /** Agents' editors take an Enter that arrives together with text as part of a paste. */
 const ENTER_GAP_MS = 400
 const ECHO_LIMIT_MS = 3000
+const ECHO_TAIL_LENGTH = 8
 const START_LIMIT_MS = 60_000
 const SECOND_ENTER_MS = 5000
 const DELIVERY_LIMIT_MS = 20_000
@@ -18,6 +19,23 @@ const CONTINUE_PROMPT = 'You were interrupted. Continue from where you left off.
 /** Panes that are being sent a prompt again. A second click must not send it twice. */
 const resending = new WeakSet<LivePane>()
 
+/**
+ * An agent that is busy drawing something else has output, but has not read the text yet.
+ * @returns a test of whether the end of `text` has since appeared. Null for a text of several
+ * lines, which agents show as a label.
+ */
+async function watchForEcho(
+  pane: LivePane,
+  text: string,
+): Promise<(() => Promise<boolean>) | null> {
+  const tail = text.trim().split(/\s/).at(-1)?.slice(-ECHO_TAIL_LENGTH)
+  if (!tail || text.includes('\n') || /\p{Cc}/u.test(tail)) return null
+  const count = async (): Promise<number> =>
+    (await pane.terminal.read(pane.terminal.size.rows)).split(tail).length
+  const before = await count()
+  return async () => (await count()) > before
+}
+
 export async function sendText(pane: LivePane, text: string, enter: boolean): Promise<void> {
   // A pane between two processes is about to have one.
   if (!pane.child) await pane.hold(() => {})
@@ -25,6 +43,7 @@ export async function sendText(pane: LivePane, text: string, enter: boolean): Pr
     const fix = `Start it with "reprise pane retry ${pane.id}".`
     throw new HostError('failed', `Nothing is running in that pane yet. ${fix}`)
   }
+  const isShown = enter && pane.agent?.status === 'idle' ? await watchForEcho(pane, text) : null
   const sentAt = performance.now()
   pane.dispatch({ kind: 'keys', text: enter ? `${text}\r` : text })
   void undoSuspend(pane, Buffer.from(text))
@@ -35,6 +54,7 @@ export async function sendText(pane: LivePane, text: string, enter: boolean): Pr
   const isAtPrompt = child?.role === 'shell' && !agent && !untrackedRunning
   if (text && !isAtPrompt) {
     await pollUntil(() => pane.lastOutputAt > sentAt, ECHO_LIMIT_MS)
+    if (isShown) await pollUntil(isShown, ECHO_LIMIT_MS)
     await delay(ENTER_GAP_MS)
   }
   pane.terminal.type('\r')
