@@ -23,7 +23,7 @@ const READ_ATTEMPTS = 5
 export interface CheckNeeds {
   paths: StatePaths
   sources: FactSources
-  panes: Pick<PaneSet, 'all' | 'get'>
+  panes: Pick<PaneSet, 'all' | 'get' | 'allLedgers'>
   store: Pick<Store, 'commits' | 'lookForDatabase'>
   feed: StateFeed
 }
