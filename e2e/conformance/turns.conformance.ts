@@ -22,8 +22,11 @@ async function openAgent(reprise: Reprise, agent: string): Promise<string> {
   reprise.writeSettings({ agents: { [agent]: { command } } })
   await reprise.start()
   await reprise.json('hooks', 'install', agent)
+  const pane = await reprise.open(undefined, { agent })
+  await reprise.untilReady(pane)
+  // Some agents unpack themselves as they first start. That is set-up, not a turn.
   await reprise.machine.disk?.flush()
-  return reprise.open(undefined, { agent })
+  return pane
 }
 
 /** Asking for the ledger also waits until its turns are kept. */

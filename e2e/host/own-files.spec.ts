@@ -19,6 +19,7 @@ import { test as base, expect } from '../support/remote'
 import { RemoteDriver } from '../support/remote-driver'
 import type { Reprise } from '../support/reprise'
 import { useStandIn } from '../support/stand-in'
+import { claudeTranscript, loseTurnsFrom } from '../support/transcripts'
 
 interface Volume {
   fill(): void
@@ -336,4 +337,26 @@ test('a remote that cannot save fails the check and its stop, and says so when i
   await reprise.json('host', 'start', '--host', 'box')
   const { notices } = await reprise.state()
   expect(notices).toMatchObject([{ message: expect.stringContaining('box: Changes were lost') }])
+})
+
+test('with no host, check names a full disk, and a mend that needs room says so @privileged', async ({
+  reprise,
+  volume,
+}) => {
+  const { pane, session } = await startAgent(reprise)
+  await reprise.remember(pane, 'heron')
+  await reprise.call('pane.turns', { pane })
+  await reprise.powerOff()
+  loseTurnsFrom(claudeTranscript(reprise, session), 'remember heron')
+  volume.fill()
+  expect(await reprise.cli('check')).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining(`could not write to ${reprise.paths.home}`),
+  })
+  await reprise.start()
+  const { restore } = await reprise.untilRestore(pane, 'blocked', 'exited')
+  expect(restore.message).toMatch(/copy still has the conversation.*ENOSPC/)
+  volume.free()
+  await reprise.json('pane', 'retry', pane)
+  await reprise.untilRestore(pane, 'confirmed')
 })

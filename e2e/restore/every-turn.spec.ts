@@ -3,6 +3,7 @@
 import { readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { filesHolding } from '../support/files'
+import { CTRL_U, ESC, UP } from '../support/keys'
 import { expect, type Reprise, test } from '../support/reprise'
 import { useStandIn } from '../support/stand-in'
 import { claudeTranscript, loseTurnsFrom } from '../support/transcripts'
@@ -31,7 +32,11 @@ test('a zero-filled tail is mended from the copy, and the damaged file is set as
   writeFileSync(file, damaged.fill(0, damaged.indexOf('remember heron')))
 
   const { panes } = await reprise.json('check')
-  expect(panes).toMatchObject([{ ready: true, warnings: [expect.stringContaining('mended')] }])
+  expect(panes).toMatchObject([
+    { ready: true, warnings: [expect.stringContaining('would be mended')] },
+  ])
+  const [{ id: session }] = await reprise.json('sessions', 'list')
+  expect((await reprise.cli('sessions', 'show', session)).stderr).toContain('has lost part')
   await reprise.start()
   const { restore } = await reprise.untilRestore(id, 'confirmed')
   expect(restore).toMatchObject({ missing: [], actions: ['dismiss'] })
@@ -55,11 +60,21 @@ test('with no copy the pane is partial, through reboots, until its turns are sen
 
   const check = await reprise.cli('check')
   expect(check).toMatchObject({ status: 1, stdout: expect.stringContaining('“remember heron”') })
+  expect(check.stdout).toContain('Not safe to reboot')
   await reprise.start()
   const { restore } = await reprise.untilRestore(id, 'partial')
   expect(restore.message).toContain('turn 2 (“remember heron”) and turn 3 (“remember otter”)')
   await reprise.untilReady(id)
   expect((await reprise.cli('pane', 'resend', id, '1')).stderr).toContain('Turn 1 is not missing')
+  expect((await reprise.cli('pane', 'fork', id)).stderr).toContain('lacks turn 2')
+  await reprise.enter(id, '/model')
+  await reprise.untilText(id, 'Select model')
+  expect((await reprise.cli('pane', 'resend', id)).stderr).toContain('A menu may be open')
+  await reprise.type(id, ESC)
+  await expect.poll(() => reprise.read(id)).not.toContain('Select model')
+  await reprise.type(id, UP)
+  expect((await reprise.cli('pane', 'resend', id)).stderr).toContain('Something is typed')
+  await reprise.type(id, CTRL_U)
   await reprise.json('pane', 'resend', id)
   await reprise.untilStatus(id, 'idle')
   await reprise.call('pane.turns', { pane: id })
@@ -75,6 +90,18 @@ test('with no copy the pane is partial, through reboots, until its turns are sen
   await reprise.reboot()
   await reprise.untilRestore(id, 'confirmed')
   expect(await reprise.recall(id)).toMatch(/noted walrus.*noted heron.*noted otter/s)
+})
+
+test('ask says which turns the agent lacked', async ({ reprise }) => {
+  const { id, file } = await claudeWith(reprise, 'walrus', 'heron')
+  const { sessionId } = await reprise.json('pane', 'sleep', id)
+  await reprise.powerOff()
+  loseTurnsFrom(file, 'remember heron')
+  rmSync(reprise.paths.kept, { recursive: true })
+  expect(await reprise.cli('ask', '--resume', sessionId, 'recall one')).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('without turn 2 (“remember heron”)'),
+  })
 })
 
 test('a store that is cut under a running agent never replaces the copy, and both lines are kept', async ({
@@ -144,6 +171,7 @@ test.describe('with a stand-in', () => {
     expect(filesHolding(reprise.paths.home, key).filter((one) => /\.db/.test(one))).toEqual([])
     expect((await reprise.json('pane', 'dismiss', id)).restore.state).toBe('live')
     expect(await reprise.readiness(id)).toMatchObject({ ready: true, warnings: [] })
+    expect((await reprise.json('pane', 'turns', id))[1].missing).toBe(true)
   })
 
   test('a conversation that was never saved can be begun anew with its prompt', async ({
@@ -185,11 +213,11 @@ test.describe('with a stand-in', () => {
     )
     await reprise.untilRestore(id, 'partial')
     expect(await reprise.json('pane', 'turns', id)).toMatchObject([
-      { turn: 1, prompt: 'remember heron', missing: true },
+      { turn: 2, prompt: 'remember heron', missing: true },
     ])
 
     expect((await reprise.json('pane', 'sleep', id)).restore.message).toContain(
-      'still lacks turn 1',
+      'still lacks turn 2',
     )
     expect((await reprise.cli('pane', 'resend', id)).stderr).toContain('Resume it first')
     await reprise.reboot()

@@ -149,7 +149,7 @@ test('blocked and cut-off panes say why, and the report deals with them all at o
   await blocked.run('echo "usable-$((6 * 7))"')
   await expect(blocked.screen).toContainText('usable-42')
 
-  await window.page.getByRole('button', { name: /^Safe to reboot/ }).click()
+  await window.page.getByRole('button', { name: /^Not safe to reboot/ }).click()
   await expect(window.dialog.locator(`[data-pane="${blocked.id}"]`)).toContainText('At risk')
   await expect(window.dialog.locator(`[data-pane="${cutOff.id}"]`)).toContainText('claude --resume')
   await window.button('Done').click()

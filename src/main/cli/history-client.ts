@@ -67,8 +67,11 @@ function saveWithoutHost(note: SessionNote): void {
 }
 
 function withoutHost(): HistoryClient {
-  const notes = new SessionNotes(loadState(paths).state.notes, saveWithoutHost)
-  const history = new History({ ...offlineContext(), paths, bundleDir, panes: new Map() }, notes)
+  const { state } = loadState(paths)
+  const history = new History(
+    { ...offlineContext(), paths, bundleDir, panes: new Map(), ledgers: () => state.ledgers },
+    new SessionNotes(state.notes, saveWithoutHost),
+  )
   const call = callTo(panelessMethods(history, new Asks(history)) as Handlers<Method>)
   return {
     hosts: [LOCAL_HOST],

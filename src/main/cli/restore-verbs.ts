@@ -50,7 +50,9 @@ function describeCheck({ panes, problems = [] }: CheckResult): string {
   const verdict =
     problems.length > 0
       ? ['Not safe to reboot.', ...problems].join(' ')
-      : `Safe to reboot: ${ready} of ${panes.length} panes.`
+      : ready < panes.length
+        ? `Not safe to reboot: ${ready} of ${panes.length} panes would come back.`
+        : `Safe to reboot: ${ready} of ${panes.length} panes.`
   return [...entries, verdict].join('\n')
 }
 

@@ -3,6 +3,7 @@ import { createWriteStream } from 'node:fs'
 import { createInterface } from 'node:readline/promises'
 import { pipeline } from 'node:stream/promises'
 import { type Command, Option } from 'commander'
+import type { TranscriptPage } from '../../shared/protocol/history'
 import {
   compareSessions,
   keyOf,
@@ -104,8 +105,12 @@ async function writeTranscript(
   const { output, json } = options
   const format =
     options.format ?? ((output ? output.endsWith('.json') : json) ? 'json' : 'markdown')
-  const read = (from: number) =>
-    client.call('history.read', { host: session.host, session: keyOf(session), from, whole: true })
+  const read = async (from: number): Promise<TranscriptPage> => {
+    const place = { host: session.host, session: keyOf(session) }
+    const page = await client.call('history.read', { ...place, from, whole: true })
+    if (page.remark) warn(page.remark)
+    return page
+  }
   const parts = exportTranscript(session, format, agentName(session.agent), read)
   if (output) {
     await pipeline(parts, createWriteStream(output, { mode: 0o600 }))

@@ -35,6 +35,7 @@ import { changeReport, reportElsewhere } from './restore/report'
 import { Restorer } from './restore/restorer'
 import type { ReadSettings } from './settings/machine-settings'
 import type { Store } from './store/store'
+import type { Ledgers } from './store/turns'
 
 export interface LocalMachineNeeds {
   paths: StatePaths
@@ -85,7 +86,8 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
     store.stageNote(note)
     store.commit(durability)
   })
-  const history = new History({ ...sources, paths, bundleDir, panes: open }, notes)
+  const ledgers = (): Ledgers => panes.allLedgers()
+  const history = new History({ ...sources, paths, bundleDir, panes: open, ledgers }, notes)
   const parts = await openPaneParts({
     ...{ paths, bundleDir, store, feed, places, log, sources, integration, open },
     putBack: (session) => history.putBack(session),

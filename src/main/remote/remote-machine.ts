@@ -59,8 +59,9 @@ function labelled(host: string, session: SessionSummary): SessionSummary {
 /** The remote's own verdict on a pane, which comes from its disk, unless the link tells of worse. */
 function checked(pane: Pane, answer: CheckResult | null): CheckResult['panes'][number] {
   const { id, host, title, agent, readiness } = pane
-  const seen = { id, host, title, agent, ...readiness }
   const fresh = answer?.panes.find((one) => one.id === id)
+  const warnings = [...new Set([...readiness.warnings, ...(fresh?.warnings ?? [])])]
+  const seen = { id, host, title, agent, ...readiness, warnings }
   if (fresh && !fresh.ready && (readiness.ready || fresh.reason === 'unsaved'))
     return { ...seen, ready: false, reason: fresh.reason, message: fresh.message }
   if (answer || !readiness.ready) return seen

@@ -117,6 +117,7 @@ export function Transcript({
       {last &&
         last.after !== null &&
         (problem || <Edge scroller={scroller} load={() => load('after')} />)}
+      {last?.remark && <p className="transcript-edge tone-warning">{last.remark}</p>}
       {!first && (problem || <p className="transcript-edge aside">Loading…</p>)}
     </section>
   )

@@ -75,7 +75,8 @@ function Readiness(): ReactNode {
       ) : (
         <ShieldAlert className="tone-warning" />
       )}
-      Safe to reboot: {ready} of {countOf(total, 'pane')}
+      {ready === total ? 'Safe' : 'Not safe'} to reboot: {ready} of {countOf(total, 'pane')}
+      {ready < total && ' ready'}
     </button>
   )
 }

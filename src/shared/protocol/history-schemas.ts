@@ -82,6 +82,8 @@ export const pageSchema = z.object({
   before: position.nullable(),
   /** Where the next page starts, if there is one. */
   after: position.nullable(),
+  /** On the last page: why the transcript is not all there. */
+  remark: z.string().optional(),
 })
 
 export const answerSchema = z.object({

@@ -63,6 +63,11 @@ export class SessionCopies {
     return this.pool.run(changeLane(key), 'repairSession', { ...this.addressOf(key), isGone })
   }
 
+  /** Whether the store has the session, but less of it than the copy. False if that cannot be told. */
+  isBehind(key: SessionKey): Promise<boolean> {
+    return this.pool.run(lookupLane(key), 'isBehind', this.addressOf(key)).catch(() => false)
+  }
+
   isSpare(key: SessionKey): Promise<boolean> {
     return this.pool.run(changeLane(key), 'isSpare', this.addressOf(key))
   }

@@ -194,3 +194,10 @@ export function isSpare(address: CopyAddress): boolean {
   const standing = keepingOf(copy.agent).compare(address.key, copy.folder, 'whole')
   return standing === 'current' || standing === 'rewritten'
 }
+
+export async function isBehind(address: CopyAddress): Promise<boolean> {
+  const { key } = address
+  const copy = findKeptCopy(address)
+  if (!copy || keepingOf(key.agent).compare(key, copy.folder, 'quick') !== 'behind') return false
+  return (await findAgent(key.agent)?.findSession(key, {}))?.kind === 'found'
+}

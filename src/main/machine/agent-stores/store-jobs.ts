@@ -37,6 +37,7 @@ import { loadPanes } from '../store/load'
 import { type CopyAddress, findCopy, makeCopy, type SessionCopy, wasDeleted } from './copy-files'
 import {
   findKeptCopy,
+  isBehind,
   isSpare,
   keepSession,
   repairSession,
@@ -232,6 +233,7 @@ export const storeJobs = {
   keepSession,
   reviewSession,
   repairSession,
+  isBehind,
   isSpare,
 }
 

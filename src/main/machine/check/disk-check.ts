@@ -1,4 +1,7 @@
 // `check`: what the next start would do, worked out from the disk and not from what a host remembers.
+import { randomBytes } from 'node:crypto'
+import { existsSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { messageOf } from '../../../shared/protocol/messages'
 import type { CheckResult } from '../../../shared/protocol/methods'
 import { DATABASE_NOTICE, DISK_NOTICE, savingProblem } from '../../../shared/protocol/saving'
@@ -19,6 +22,8 @@ type CheckedPane = CheckResult['panes'][number]
 
 /** A commit between the copies of the database and of its log makes a sound database look behind. */
 const READ_ATTEMPTS = 5
+/** About what a start adds to the database's log. */
+const PROBE_BYTES = 64 * 1024
 
 export interface CheckNeeds {
   paths: StatePaths
@@ -35,6 +40,22 @@ function damageOf(
   if (!damage) return null
   const next = damage.backup ? `would load ${damage.backup}` : 'would have no panes'
   return `${database} cannot be used: ${damage.cause}. The next start ${next}.`
+}
+
+/** With no host running, only a write can show that the next start could save anything. */
+function writeProblem({ home, database }: StatePaths): string | null {
+  if (!existsSync(database)) return null
+  const probe = join(home, `write-test-${process.pid}`)
+  try {
+    try {
+      writeFileSync(probe, randomBytes(PROBE_BYTES), { flush: true, mode: 0o600 })
+    } finally {
+      if (existsSync(probe)) rmSync(probe)
+    }
+    return null
+  } catch (error) {
+    return `The next start could not write to ${home}: ${messageOf(error)}`
+  }
 }
 
 /** An agent whose plugin has gone, with no consent to put it back, would resume without hooks. */
@@ -86,7 +107,9 @@ export async function checkStored(
       return closed ? [] : { id, host, title, agent, ...readiness, warnings }
     }),
   )
-  const problems = [damageOf(loaded, paths), loaded.lost].filter((problem) => problem !== null)
+  const problems = [damageOf(loaded, paths), loaded.lost, writeProblem(paths)].filter(
+    (problem) => problem !== null,
+  )
   return resultOf([...local, ...lastSeen], problems)
 }
 

@@ -9,7 +9,9 @@ import { requireFolder } from '../../platform/folders'
 import { applyDifference, cleanEnvironment } from '../environment/variables'
 import { gatherFacts } from '../plan/facts'
 import { holderInside, holderOutside } from '../plan/holders'
+import { ledgerFor } from '../plan/owed-turns'
 import { type LaunchPlan, plan } from '../plan/plan'
+import { hadEnded, nameTurns } from '../plan/turn-facts'
 import { keepCopy } from './copy-chores'
 import type { History } from './history'
 import { recordOfSession, withSessionLock } from './session-record'
@@ -36,13 +38,21 @@ async function planTurn(
   const record = await recordOfSession(history, session, cwd)
   const facts = await gatherFacts(context, record, {
     env: callersOwn(request.env, await context.login.base()),
+    ledger: ledgerFor(record, [], context.ledgers().values()),
   })
   if (facts.agent)
     facts.agent.holder =
       holderInside(context.panes, facts.agent) ??
       (await holderOutside(context.stores, context.panes, facts.agent))
   const planned = plan(record, facts)
-  if (planned.kind === 'launch') return planned
+  if (planned.kind === 'launch') {
+    const lost = planned.missing.filter(hadEnded)
+    const lacks =
+      lost.length > 0
+        ? [`The agent answered without ${nameTurns(lost)}, which its store has lost.`]
+        : []
+    return { ...planned, warnings: [...planned.warnings, ...lacks] }
+  }
   const message = planned.kind === 'blocked' ? planned.message : 'There is nothing to resume.'
   throw new HostError('failed', facts.folderProblem ? `${message} ${ELSEWHERE}` : message)
 }

@@ -8,7 +8,7 @@ import {
   type SessionSummary,
   type TranscriptPage,
 } from '../../../shared/protocol/history'
-import { HostError } from '../../../shared/protocol/messages'
+import { HostError, messageOf } from '../../../shared/protocol/messages'
 import type { Params } from '../../../shared/protocol/methods'
 import type { PaneId } from '../../../shared/protocol/pane'
 import { SerialQueue } from '../../base/async'
@@ -20,13 +20,19 @@ import type { LivePane } from '../pane/live-pane'
 import type { FactSources } from '../plan/sources'
 import type { SessionNote } from '../store/records'
 import type { Durability } from '../store/store'
+import type { Ledgers } from '../store/turns'
 import { IndexLink, type Sources } from './index-link'
 import type { SessionNotes } from './notes'
+
+const BEHIND_REMARK =
+  "The agent's store has lost part of this conversation. Reprise's copy has it, and a resume puts it back."
 
 export interface HistoryContext extends FactSources {
   paths: StatePaths
   bundleDir: string
   panes: ReadonlyMap<PaneId, LivePane>
+  /** Those of all panes, closed ones too. */
+  ledgers(): Ledgers
 }
 
 export class History {
@@ -48,7 +54,9 @@ export class History {
   }
 
   async read({ session: key, ...page }: Params<'history.read'>): Promise<TranscriptPage> {
-    return this.index.run(await this.currentSources(), 'read', { key, page })
+    const read = await this.index.run(await this.currentSources(), 'read', { key, page })
+    const isBehind = read.after === null && (await this.context.stores.kept.isBehind(key))
+    return isBehind ? { ...read, remark: BEHIND_REMARK } : read
   }
 
   /** The session as it is now, unless the action is one that it refuses. */
@@ -82,8 +90,16 @@ export class History {
   }
 
   /** Has the kept copy give the agent's store what that has lost. */
-  putBack(repair: Repair): Promise<void> {
-    return this.inTurn(repair, () => this.context.stores.kept.repair(repair))
+  async putBack(repair: Repair): Promise<void> {
+    const { stores, paths } = this.context
+    try {
+      await this.inTurn(repair, () => stores.kept.repair(repair))
+    } catch (error) {
+      const message =
+        `Reprise's copy still has the conversation, but mending ${nameOfStore(repair)} from it ` +
+        `failed: ${messageOf(error)}. That needs room to write there and in ${paths.home}.`
+      throw new HostError('failed', message)
+    }
   }
 
   /** The notes for each id that the conversation has had, oldest first. */

@@ -16,12 +16,14 @@ import { isInteractiveShell } from '../launch/shells'
 import { gatherFacts } from '../plan/facts'
 import { plan } from '../plan/plan'
 import type { FactSources } from '../plan/sources'
+import { hadEnded, nameTurns } from '../plan/turn-facts'
 import { containerOf } from '../settings/launchers'
 import { requireUsable } from '../settings/unusable-entries'
 import { folderOf } from '../store/record-labels'
 import { newPaneRecord } from '../store/records'
 import type { LivePane } from './live-pane'
 import type { PaneSet } from './pane-set'
+import { missingOf } from './state/ledger'
 import { LIVE } from './state/state'
 
 type Request = Params<'pane.create'>
@@ -45,7 +47,12 @@ export class PaneCreator {
   }
 
   async fork({ pane: name, id, direction = 'row' }: Params<'pane.fork'>): Promise<LivePane> {
-    const { record } = this.panes.find(name)
+    const { record, state } = this.panes.find(name)
+    const missing = missingOf(state).filter((turn) => hadEnded(turn) && !turn.isOrphan)
+    if (missing.length > 0) {
+      const message = `That conversation lacks ${nameTurns(missing)}. Send or dismiss that first.`
+      throw new HostError('failed', message)
+    }
     const planned = plan(record, await gatherFacts(this.sources, record, {}))
     if (planned.kind === 'blocked') throw new HostError('failed', planned.message)
     if (planned.kind === 'shell' || !planned.session || !record.launch)
@@ -54,7 +61,7 @@ export class PaneCreator {
     if (putBack)
       throw new HostError(
         'failed',
-        'Its store has lost some or all of the session. Resume it first.',
+        'Its store has lost some or all of the session. A resume mends it: put the pane to sleep if it is running, and resume it.',
       )
     // The plan has already dropped a bypass flag that may not stay, and the copy must not regain it.
     const forked = await this.sources.stores.fork(descriptor, {

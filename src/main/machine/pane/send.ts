@@ -10,10 +10,12 @@ import { missingOf } from './state/ledger'
 const ENTER_GAP_MS = 400
 const ECHO_LIMIT_MS = 3000
 const ECHO_TAIL_LENGTH = 8
+const LABELLED_FROM = 140
 const START_LIMIT_MS = 60_000
 const SECOND_ENTER_MS = 5000
 const DELIVERY_LIMIT_MS = 20_000
 
+const NOT_TAKEN = 'The agent has not taken the prompt. Look at its pane.'
 const CONTINUE_PROMPT = 'You were interrupted. Continue from where you left off.'
 
 /** Panes that are being sent a prompt again. A second click must not send it twice. */
@@ -21,22 +23,28 @@ const resending = new WeakSet<LivePane>()
 
 /**
  * An agent that is busy drawing something else has output, but has not read the text yet.
- * @returns a test of whether the end of `text` has since appeared. Null for a text of several
- * lines, which agents show as a label.
+ * @returns a test of whether the end of `text` has since appeared. Null for a long text, or one
+ * of several lines, which agents show as a label.
  */
 async function watchForEcho(
   pane: LivePane,
   text: string,
 ): Promise<(() => Promise<boolean>) | null> {
   const tail = text.trim().split(/\s/).at(-1)?.slice(-ECHO_TAIL_LENGTH)
-  if (!tail || text.includes('\n') || /\p{Cc}/u.test(tail)) return null
+  if (!tail || text.length > LABELLED_FROM || text.includes('\n') || /\p{Cc}/u.test(tail))
+    return null
   const count = async (): Promise<number> =>
     (await pane.terminal.read(pane.terminal.size.rows)).split(tail).length
   const before = await count()
   return async () => (await count()) > before
 }
 
-export async function sendText(pane: LivePane, text: string, enter: boolean): Promise<void> {
+/** @param enter `if-shown` throws, and presses no Enter, if the agent does not show the text */
+export async function sendText(
+  pane: LivePane,
+  text: string,
+  enter: boolean | 'if-shown',
+): Promise<void> {
   // A pane between two processes is about to have one.
   if (!pane.child) await pane.hold(() => {})
   if (!pane.child) {
@@ -54,7 +62,9 @@ export async function sendText(pane: LivePane, text: string, enter: boolean): Pr
   const isAtPrompt = child?.role === 'shell' && !agent && !untrackedRunning
   if (text && !isAtPrompt) {
     await pollUntil(() => pane.lastOutputAt > sentAt, ECHO_LIMIT_MS)
-    if (isShown) await pollUntil(isShown, ECHO_LIMIT_MS)
+    const limitMs = enter === 'if-shown' ? DELIVERY_LIMIT_MS : ECHO_LIMIT_MS
+    const isUnseen = isShown && !(await pollUntil(isShown, limitMs))
+    if (isUnseen && enter === 'if-shown') throw new HostError('failed', NOT_TAKEN)
     await delay(ENTER_GAP_MS)
   }
   pane.terminal.type('\r')
@@ -66,6 +76,14 @@ function requireIdleAgent(pane: LivePane): void {
   if (pane.agent?.status !== 'idle' || pane.state.outcome.state === 'mismatch') {
     throw new HostError('failed', 'The agent is not waiting for a prompt. Look at its pane first.')
   }
+  const { line, doubt } = pane.agent.typing
+  if (line || doubt === 'draft')
+    throw new HostError(
+      'failed',
+      'Something is typed in that pane. Send it, or press Ctrl+U there.',
+    )
+  if (doubt === 'menu')
+    throw new HostError('failed', 'A menu may be open in that pane. Press Esc there first.')
 }
 
 /** Asks an agent that was cut off in mid-turn to go on. */
@@ -74,7 +92,7 @@ export async function continueTurn(pane: LivePane): Promise<void> {
   if (!pane.record.cutOff) return
   requireIdleAgent(pane)
   pane.dispatch({ kind: 'turn-continued' })
-  await sendText(pane, CONTINUE_PROMPT, true)
+  await sendText(pane, CONTINUE_PROMPT, 'if-shown')
 }
 
 /** Sends the prompt of a missing turn again, by default that of the first which can be sent. */
@@ -95,9 +113,6 @@ export async function resendTurn(pane: LivePane, number: number | undefined): Pr
     throw new HostError('failed', `${message} Type it again.`)
   }
   requireIdleAgent(pane)
-  if (pane.agent?.typing.line) {
-    throw new HostError('failed', 'Something is typed in that pane. Send or clear it first.')
-  }
   if (resending.has(pane)) throw new HostError('failed', 'A prompt is already being sent again.')
 
   const latest = (): number | undefined => pane.state.turns.at(-1)?.number
@@ -106,15 +121,22 @@ export async function resendTurn(pane: LivePane, number: number | undefined): Pr
   try {
     // Typed, a tab or an escape would be a key. Text of several lines is pasted, tabs and all.
     const keys = turn.prompt.includes('\n') ? /[^\P{Cc}\n\t]/gu : /\p{Cc}/gu
-    await sendText(pane, turn.prompt.replaceAll(keys, ' '), true)
+    const prompt = turn.prompt.replaceAll(keys, ' ')
+    await sendText(pane, prompt, 'if-shown')
     const isTaken = (): boolean => latest() !== before
     // A busy agent can take Enter for a part of the text, and leave the prompt in its input.
     const typedAt = pane.state.lastKeyAt
     await pollUntil(isTaken, SECOND_ENTER_MS)
     if (!isTaken() && pane.agent?.status === 'idle' && pane.state.lastKeyAt === typedAt)
       pane.terminal.type('\r')
-    if (!(await pollUntil(isTaken, DELIVERY_LIMIT_MS)))
-      throw new HostError('failed', 'The agent has not taken the prompt. Look at its pane.')
+    if (!(await pollUntil(isTaken, DELIVERY_LIMIT_MS))) throw new HostError('failed', NOT_TAKEN)
+    const squeezed = (text: string): string => text.replace(/\s/g, '')
+    const taken = pane.state.turns.find(({ number }) => number > (before ?? 0))?.prompt
+    if (taken && squeezed(taken) !== squeezed(prompt))
+      throw new HostError(
+        'failed',
+        'The agent took another prompt than that one. Look at its pane.',
+      )
   } finally {
     resending.delete(pane)
   }

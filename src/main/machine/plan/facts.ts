@@ -76,6 +76,7 @@ export async function gatherFacts(
     lookup: found,
     session: found?.kind === 'found' ? found.session : found?.kind === 'unchecked' ? session : null,
     turns,
+    isForecast: forecast,
     isUnsaved: isUnsaved(record, ledger ?? []),
     holder: null,
     keepPermissionBypass,

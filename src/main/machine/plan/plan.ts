@@ -30,6 +30,8 @@ export interface AgentFacts {
   session: SessionRef | null
   /** How the store stands to Reprise's copy and the pane's ledger. Absent when that was not asked. */
   turns?: TurnFacts
+  /** Nothing will be started, so warnings say what would happen. */
+  isForecast?: boolean
   /** The store was never seen to hold any of the session's turns. */
   isUnsaved?: boolean
   /** What has the session open now, worded to follow "open in". */
@@ -166,7 +168,7 @@ function sessionRefusal(record: PaneRecord, launch: Launch, facts: AgentFacts): 
   if (lookup?.kind === 'missing' && record.session?.hadTurn) {
     const fix = facts.isUnsaved
       ? 'It had only just begun, and may never have been saved. Start fresh, and send its prompt again.'
-      : 'Put it back and retry.'
+      : 'Put it back and retry. If you deleted it in Reprise, "reprise sessions undelete" does that.'
     return ['session-missing', `${which} is not in ${lookup.searched}. ${fix}`]
   }
   return holder ? ['in-use', `${which} is open in ${holder}. Quit it there and retry.`] : null
@@ -232,7 +234,7 @@ function planAgent(record: PaneRecord, launch: Launch, facts: Facts, agent: Agen
       `${name} last ran without hooks, so a later conversation may have been missed. Look in History.`,
     )
   const { turns } = agent
-  if (turns) warnings.push(...turnWarnings(name, turns))
+  if (turns) warnings.push(...turnWarnings(name, turns, agent.isForecast))
   const putBack = turns && needsRepair(turns) ? { ...turns.key, isGone: turns.isGone } : undefined
   const missing = turns?.missing ?? []
   return { kind: 'launch', descriptor, invocation, session, putBack, missing, warnings }

@@ -46,15 +46,16 @@ export function needsRepair({ standing, endsLoosely }: TurnFacts): boolean {
   return standing === 'behind' || standing === 'diverged' || endsLoosely
 }
 
-/** Worded to hold both for a forecast and for a resume that has happened. */
-export function turnWarnings(agentName: string, facts: TurnFacts): string[] {
+export function turnWarnings(agentName: string, facts: TurnFacts, isForecast = false): string[] {
   const { standing, isGone, asideFolder, copiedAt, hasOtherLine, missing } = facts
   const copy = `Reprise's copy from ${new Date(copiedAt ?? 0).toLocaleString()}`
-  if (isGone) return [`The session had gone from ${agentName}'s store, so ${copy} is put back.`]
+  const [had, is, are] = isForecast ? ['has', 'would be', 'would be'] : ['had', 'is', 'are']
+  if (isGone)
+    return [`The session ${had} gone from ${agentName}'s store, so ${copy} ${is} put back.`]
   if (standing === 'behind') {
     return [
-      `${agentName}'s store had lost part of this conversation, so it is mended from ${copy}. ` +
-        `The damaged files are set aside in ${asideFolder}`,
+      `${agentName}'s store ${had} lost part of this conversation, so it ${is} mended from ${copy}. ` +
+        `The damaged files ${are} set aside in ${asideFolder}`,
     ]
   }
   if (standing !== 'diverged' && !(hasOtherLine && missing.length > 0)) return []

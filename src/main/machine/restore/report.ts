@@ -72,8 +72,9 @@ export function currentEntries({ state: { report, panes } }: StateFeed): Reporte
     const pane = panes[entry.id]
     if (!pane) return []
     if (isSettled(entry)) return entry
-    // Dealing with missing turns does not undo their loss.
-    const staysPartial = entry.restore.state === 'partial' && pane.restore.state === 'live'
+    // Dealing with missing turns, or putting their pane to sleep, does not undo their loss.
+    const staysPartial =
+      entry.restore.state === 'partial' && ['live', 'pending'].includes(pane.restore.state)
     return reported(
       staysPartial ? { ...pane, restore: { ...pane.restore, state: 'partial' } } : pane,
     )

@@ -34,7 +34,9 @@ function unsavedDoubt(record: PaneRecord, unsaved: Unsaved, home: string): strin
   const later = ahead?.findLast(({ sessionId }) => sessionId && sessionId !== record.session?.id)
   const advice = later?.sessionId
     ? `It had gone on to another conversation: ${wayBackTo(later.sessionId)}.`
-    : 'Look in History for a later conversation.'
+    : ahead?.some(({ hadTurns }) => hadTurns)
+      ? 'The turns taken since then were neither kept nor checked, and may be missing.'
+      : 'Look in History for a later conversation.'
   return `Changes were lost, and ${STALE}: ${failureOf(unsaved, home)}. ${advice}`
 }
 

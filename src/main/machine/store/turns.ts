@@ -23,6 +23,8 @@ const turnSchema = z.object({
   isAnswerless: z.boolean().optional(),
   /** Its whole conversation was lost, and the pane has begun a new one. */
   isOrphan: z.boolean().optional(),
+  /** It was missing when the user let it go, or sent it again. */
+  wasLost: z.boolean().optional(),
   /** The agent was lost or stopped in the middle of this turn. */
   wasCutOff: z.boolean(),
   /** How far the agent's store had got once it held this turn. Null until that has been seen. */

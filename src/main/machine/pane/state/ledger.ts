@@ -194,10 +194,17 @@ export function resumedWithout(
   }
   // These turns were taken in another pane, and join this pane's ledger.
   for (const turn of own.length === 0 ? missing : [])
-    pane.saveTurn({ ...turn, number: nextNumber(pane.state), debt: 'missing' })
+    pane.saveTurn({
+      ...turn,
+      number: Math.max(turn.number, nextNumber(pane.state)),
+      debt: 'missing',
+    })
 }
 
 /** The user has sent these turns again, or can do without them. */
 export function waive(pane: Transition, turns: StoredTurn[]): void {
-  for (const turn of turns) pane.saveTurn({ ...turn, mark: null, debt: 'waived' })
+  for (const turn of turns) {
+    const lost = turn.debt === 'missing' && { wasLost: true }
+    pane.saveTurn({ ...turn, ...lost, mark: null, debt: 'waived' })
+  }
 }

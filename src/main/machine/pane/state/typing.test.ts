@@ -33,3 +33,17 @@ test('how keys are batched makes no difference', () => {
     { seed: 2, numRuns: 2000 },
   )
 })
+
+test.each([
+  ['menu', ['/model\r', '\x1b[A']],
+  [null, ['/model\r', '\x1b[A', '\x1b']],
+  [null, ['/model\r', '\r']],
+  ['draft', ['\x1b[A']],
+  ['draft', ['\x1bOA', '\x1b']],
+  [null, ['\x1b[A', '\x15']],
+  [null, ['\x1b[A', '\x1b[99;5u']],
+  [null, ['\x1b[A', '\r']],
+])('what may be open? %s after %j', (expected, batches) => {
+  const typing = batches.reduce((before, keys) => afterKeys(before, keys, 0), NOTHING_TYPED)
+  expect(typing.doubt).toBe(expected)
+})

@@ -9,13 +9,26 @@ export interface Typing {
   wasCommand: boolean
   /** When the first prompt was sent that no hook has followed. */
   promptedAt: number | null
+  /** What the keys may have left open, though `line` is empty: a command's menu, or a recalled prompt. */
+  doubt: 'menu' | 'draft' | null
 }
 
-export const NOTHING_TYPED: Typing = { line: '', wasCommand: false, promptedAt: null }
+export const NOTHING_TYPED: Typing = { line: '', wasCommand: false, promptedAt: null, doubt: null }
+
+/** The Up key is given as Ctrl+P, which does the same. */
+const [UP, SEARCH, YANK] = ['\x10', '\x12', '\x19']
+/** A lone Esc is given as Ctrl+G, so that it is not taken for the start of a sequence. */
+const CANCEL = '\x07'
+
+function doubtAfter(doubt: Typing['doubt'], key: string, line: string): Typing['doubt'] {
+  if (key === '\r') return line.startsWith('/') ? 'menu' : null
+  if (key === '\x03' || key === (doubt === 'menu' ? CANCEL : '\x15')) return null
+  return doubt ?? ([UP, SEARCH, YANK].includes(key) ? 'draft' : null)
+}
 
 /** Only a line that cannot be a command, or a key for a dialog, counts as a prompt. */
 export function afterKeys(typing: Typing, keys: string, now: number): Typing {
-  let { line, wasCommand, promptedAt } = typing
+  let { line, wasCommand, promptedAt, doubt } = typing
   // The kitty protocol's Enter; then line breaks in a paste and Alt+Enter, which submit nothing.
   const plain = keys.replace(/\x1b\[13(;1)?u/g, '\r').replace(
     /\x1b\[200~.*?(\x1b\[201~|$)|\x1b\r/gs,
@@ -24,7 +37,12 @@ export function afterKeys(typing: Typing, keys: string, now: number): Typing {
         .slice(0, KEPT_OF_LINE)
         .replace(/\p{Cc}/gu, ' ')}`,
   )
-  for (const key of stripVTControlCharacters(plain)) {
+  const simple = plain
+    .replace(/\x1b(OA|\[(1;1)?A)/g, UP)
+    .replace(/^\x1b$|\x1b\[27(;1)?u/g, CANCEL)
+    .replace(/\x1b\[(99|117);5u/g, (_, code) => String.fromCharCode(Number(code) - 96))
+  for (const key of stripVTControlCharacters(simple)) {
+    doubt = doubtAfter(doubt, key, line)
     if (key === '\r' && line !== '') {
       const isCommand = /^[/!]/.test(line)
       if (!isCommand && !wasCommand && line.length > 3) promptedAt ??= now
@@ -33,5 +51,5 @@ export function afterKeys(typing: Typing, keys: string, now: number): Typing {
     else if (key === '\x7f') line = line.slice(0, -1)
     else if (key >= ' ' && line.length < KEPT_OF_LINE) line = (line + key).trimStart()
   }
-  return { line, wasCommand, promptedAt }
+  return { line, wasCommand, promptedAt, doubt }
 }

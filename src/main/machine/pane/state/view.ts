@@ -59,14 +59,14 @@ function offeredTurns(pane: PaneState): StoredTurn[] {
 }
 
 export function turnView(turn: StoredTurn): Turn {
-  const { number, prompt, outcome, startedAt, endedAt, sessionId, debt } = turn
+  const { number, prompt, outcome, startedAt, endedAt, sessionId, debt, wasLost } = turn
   return {
     turn: number,
     prompt,
     outcome: outcome ?? 'interrupted',
     at: endedAt ?? startedAt,
     sessionId,
-    ...(debt === 'missing' && { missing: true }),
+    ...((debt === 'missing' || wasLost) && { missing: true }),
   }
 }
 
