@@ -85,7 +85,7 @@ for (const [agent, driver] of Object.entries(DRIVERS)) {
         const { tool, input, approval } = driver.shell
         if (approval) {
           const call = model.callTool('TOOL', tool, input('touch refused.txt'))
-          await reprise.prompt(pane, 'TOOL')
+          await reprise.prompt(pane, 'TOOL.')
           await reprise.untilStatus(pane, 'waiting')
           await reprise.untilText(pane, approval.text)
           // A dialog ignores keys for its first moments.
@@ -95,9 +95,9 @@ for (const [agent, driver] of Object.entries(DRIVERS)) {
             return status
           }
           await expect.poll(refuse, { intervals: [3000] }).toBe('idle')
-          // Some agents send the refused prompt again, in front of the next one.
+          // Some agents send the refused prompt again, joined to the next one, hence its full stop.
           call.stop()
-          await untilLedgerGains('TOOL', approval.goesOnIfRefused ? 'finished' : 'interrupted')
+          await untilLedgerGains('TOOL.', approval.goesOnIfRefused ? 'finished' : 'interrupted')
         }
 
         expect(await recallAfterReboot(reprise, pane)).toMatch(/remember walrus.*noted otter/s)
