@@ -52,7 +52,8 @@ export const driver: AgentDriver = {
     { until: `Rewind to: ${prompt}` },
     { until: '› Restore conversation only' },
     { keys: ENTER },
-    { until: 'Conversation rewound' },
+    // An earlier rewind's notice has answers after it.
+    { until: new RegExp(`Conversation rewound(?:(?!noted).)*${prompt}`, 's') },
     { keys: CTRL_U },
   ],
   compact: [{ command: '/compress' }, { until: 'Chat history compressed' }],
