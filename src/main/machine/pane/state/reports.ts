@@ -93,7 +93,8 @@ function applySession(pane: Transition, { event, isSuccessor, hook }: AgentRepor
   // is left must not then pass for a confirmed one.
   const isLeft = change.proof === null && change.record.session?.id !== record.session?.id
   const isUnchecked = event.claim === 'resume' && outcome.state === 'confirmed'
-  if (isLeft && (isUnchecked || missingOf(pane.state).length > 0)) pane.set({ outcome: LIVE })
+  const wasPartial = missingOf(pane.state).some(({ isOrphan }) => !isOrphan)
+  if (isLeft && (isUnchecked || wasPartial)) pane.set({ outcome: LIVE })
   saveIdentity(pane, change, event.claim ?? 'first-turn')
 }
 
