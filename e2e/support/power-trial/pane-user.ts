@@ -17,6 +17,9 @@ export const TOOL_MS = 500
 /** A dialog ignores keys for its first moments, so they are pressed again this often. */
 const KEYS_EVERY_MS = 300
 
+/** Hermes's words when a summary would save nothing. */
+const COMPACTION_DECLINED = 'No changes from compression'
+
 /** A turn whose prompt is on its way. The model answers once it is released. */
 export interface OpenTurn extends ExpectedTurn {
   release(): void
@@ -166,9 +169,12 @@ export class PaneUser {
       oracle.words.filter((word) => !witness.summarised.has(word)).length
     while (unsummarised() < (role.driver.turnsToCompact ?? 1)) await this.takeTurn()
     const before = unsummarised()
-    return this.prepare(role.driver.compact, () =>
-      until(`${role.name} to ask for a summary`, () => unsummarised() < before, 10),
+    const hasDeclined = async () => (await this.screen(8)).includes(COMPACTION_DECLINED)
+    const isUnderWay = async () => unsummarised() < before || (await hasDeclined())
+    const { give, untilDone } = await this.prepare(role.driver.compact, () =>
+      until(`${role.name} to ask for a summary`, isUnderWay, 10),
     )
+    return { give, untilDone: async () => (await hasDeclined()) || untilDone() }
   }
 
   async prepareRewind(): Promise<Command> {
