@@ -6,10 +6,13 @@ exec >/dev/null 2>&1
 payload=$(cat)
 
 # The token travels on a descriptor, because any user can read a process's arguments.
+# A pipe for the payload would cost two more processes.
 # In a container there is no address.
 status=
-[ -z "$REPRISE_HOOK_URL" ] || status=$(printf '%s' "$payload" | curl -q -s -m 2 --noproxy '*' -o /dev/null -w '%{http_code}' \
-  -H @/dev/fd/3 --data-binary @- "$REPRISE_HOOK_URL" 3<<HEADERS
+[ -z "$REPRISE_HOOK_URL" ] || status=$(curl -q -s -m 2 --noproxy '*' -o /dev/null -w '%{http_code}' \
+  -H @/dev/fd/3 --data-binary @- "$REPRISE_HOOK_URL" <<PAYLOAD 3<<HEADERS
+$payload
+PAYLOAD
 Authorization: Bearer $REPRISE_LAUNCH
 X-Reprise-Pid: $1
 X-Reprise-Event: $$

@@ -111,8 +111,8 @@ export class LivePane {
       if (effect.kind === 'store') isStored = this.store(effect)
       else this.perform(effect)
     }
-    // Keys change nothing that clients see, and their echo must not wait.
-    const isVisible = state !== before && event.kind !== 'keys'
+    // These two change nothing that clients see, and an echo or a hook's answer must not wait.
+    const isVisible = state !== before && event.kind !== 'keys' && event.kind !== 'hook-heard'
     if (isVisible && this.#state.life !== 'closed') this.world.show(this.view)
     return isStored
   }

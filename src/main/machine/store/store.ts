@@ -19,6 +19,7 @@ import {
   pruneSessionChanges,
   sessionChangesOf,
 } from './session-changes'
+import { statementOf } from './statements'
 import type { StoredRemote } from './stored-remote'
 import type { StoredState } from './stored-state'
 import { addTurnsTable, pruneTurns, putTurn, type StoredTurn } from './turns'
@@ -228,16 +229,21 @@ export class Store {
 
   private write(database: Database.Database, durability: Durability): void {
     database.pragma(`synchronous = ${durability === 'synced' ? 'FULL' : 'NORMAL'}`)
-    const putMeta = database.prepare('INSERT OR REPLACE INTO meta VALUES (?, ?)')
-    const putPane = database.prepare(
+    const putMeta = statementOf(database, 'INSERT OR REPLACE INTO meta VALUES (?, ?)')
+    const putPane = statementOf(
+      database,
       'INSERT INTO panes VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET record = excluded.record',
     )
-    const removePane = database.prepare('DELETE FROM panes WHERE id = ?')
-    const putRemote = database.prepare(
+    const removePane = statementOf(database, 'DELETE FROM panes WHERE id = ?')
+    const putRemote = statementOf(
+      database,
       'INSERT INTO remotes VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET remote = excluded.remote',
     )
-    const removeRemote = database.prepare('DELETE FROM remotes WHERE name = ?')
-    const putNote = database.prepare('INSERT OR REPLACE INTO session_notes VALUES (?, ?, ?, ?)')
+    const removeRemote = statementOf(database, 'DELETE FROM remotes WHERE name = ?')
+    const putNote = statementOf(
+      database,
+      'INSERT OR REPLACE INTO session_notes VALUES (?, ?, ?, ?)',
+    )
     // Reprise 0.1.0 pruned nothing, and may have been the last to use this database.
     const isFirstWrite = this.revision === this.loaded.revision
     database.transaction(() => {

@@ -3,6 +3,7 @@ import type Database from 'better-sqlite3'
 import * as z from 'zod'
 import type { PaneId } from '../../../shared/protocol/pane'
 import { TURN_OUTCOMES } from '../../../shared/protocol/pane-schemas'
+import { statementOf } from './statements'
 
 /** A pane keeps this many turns. The oldest go first, and the others keep their numbers. */
 export const TURNS_PER_PANE = 1000
@@ -64,12 +65,15 @@ export function readLedgers(database: Database.Database): Ledgers {
 }
 
 export function putTurn(database: Database.Database, paneId: PaneId, turn: StoredTurn): void {
-  database
-    .prepare('INSERT OR REPLACE INTO turns VALUES (?, ?, ?)')
-    .run(paneId, turn.number, JSON.stringify(turn))
-  database
-    .prepare('DELETE FROM turns WHERE pane_id = ? AND number <= ?')
-    .run(paneId, turn.number - TURNS_PER_PANE)
+  statementOf(database, 'INSERT OR REPLACE INTO turns VALUES (?, ?, ?)').run(
+    paneId,
+    turn.number,
+    JSON.stringify(turn),
+  )
+  statementOf(database, 'DELETE FROM turns WHERE pane_id = ? AND number <= ?').run(
+    paneId,
+    turn.number - TURNS_PER_PANE,
+  )
 }
 
 /** Drops the turns of panes that are no longer stored. */
