@@ -31,7 +31,7 @@ test('the trial fails when a hook is answered before its change is stored', asyn
   // Session changes are written half a second after they are acknowledged; all else is as before.
   const broken = sound
     .replace(
-      /stageSessionChange\(change\)\{/,
+      /stageSessionChange\(\w+\)\{/,
       '$&this.late??=setTimeout(()=>{this.late=null;this.commit("synced")},500);',
     )
     .replace(/commit\(durability\)\{/, '$&if(this.late&&!this.meta.size)return true;')

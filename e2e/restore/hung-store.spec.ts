@@ -52,7 +52,6 @@ test('a store that hangs blocks its own pane alone, until it is back', async ({
   await reprise.start()
   const shell = await reprise.open()
   await expectEcho(reprise, shell, 1)
-  await reprise.call('restore.check', {})
   expect(await helpersOf(reprise)).toEqual([])
   const [stuck, other] = [await reprise.open(['claude']), await reprise.open(['codex'])]
   const session = await reprise.remember(stuck, 'walrus')

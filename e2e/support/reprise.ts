@@ -199,6 +199,9 @@ export class Reprise {
     await this.prompt(id, `recall ${turn}`)
     await this.untilText(id, `recalled ${turn}`)
     await this.untilStatus(id, 'idle')
+    // Waits for the agent's last write, which a reboot would rightly report as lost. A host of the
+    // last release has no such call.
+    await this.call('pane.turns', { pane: id }).catch(() => {})
     return model.conversationFor(`recall ${turn}`)
   }
 
