@@ -24,6 +24,8 @@ class Desktop {
   }
 
   async powerOff(): Promise<void> {
+    // A check waits for agents' last writes, which the next start would rightly report as lost.
+    await this.reprise.call('restore.check', {}).catch(() => {})
     await this.reprise.powerOff()
     await Promise.all(this.windows.map((window) => window.exited))
   }
