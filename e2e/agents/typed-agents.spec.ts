@@ -207,14 +207,12 @@ test('agents whose id cannot be captured are warned of, and listed as not restor
 }) => {
   const byPath = await startIn(reprise, 'bash')
   const inTmux = await reprise.open()
-  await reprise.enter(byPath, realProgram(machine, 'claude'))
-  await reprise.enter(inTmux, `tmux -S ${machine.root}/tmux new-session claude`)
-  const bare = await reprise.open(['claude', '--bare'])
+  await reprise.enter(byPath, realProgram(machine, 'pi'))
+  await reprise.enter(inTmux, `tmux -S ${machine.root}/tmux new-session gemini`)
   const noConsent = await reprise.open(['hermes', '--tui'])
   const fixes = {
-    [byPath]: 'Start it as "claude"',
+    [byPath]: 'Start it as "pi"',
     [inTmux]: 'behind tmux',
-    [bare]: 'without --bare',
     [noConsent]: 'reprise hooks install hermes',
   }
   for (const [pane, fix] of Object.entries(fixes)) {
@@ -230,7 +228,7 @@ test('agents whose id cannot be captured are warned of, and listed as not restor
   for (const pane of Object.keys(fixes))
     await reprise.untilRestore(pane, 'blocked', 'not-resumable')
   const report = await reprise.json('report')
-  expect(report.panes.map(({ restore }) => restore.state)).toEqual(Array(4).fill('blocked'))
+  expect(report.panes.map(({ restore }) => restore.state)).toEqual(Array(3).fill('blocked'))
 })
 
 test('a wrapper script is never guessed at, and runs again once it is declared', async ({

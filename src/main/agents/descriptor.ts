@@ -9,6 +9,7 @@ import type {
   OneShot,
   OutsideProcess,
   SessionHistory,
+  TimedPrompt,
 } from './history-contract'
 import type {
   CommandParts,
@@ -52,6 +53,8 @@ export interface AgentEvent {
    * with no prompt, such as a timer's, begins when an idle agent says `working`.
    */
   startsTurn?: boolean
+  /** When the prompt was given, in epoch milliseconds, if the host hears of it late. */
+  promptedAt?: number
   /** How the turn ended, where the hook says so. It comes with `idle`, or just before. */
   outcome?: TurnOutcome
   /** The turn finished with no last message, so the store will show no answer to it. */
@@ -226,8 +229,15 @@ export interface AgentDescriptor {
   observeOutcome?(session: SessionRef, env: Environment, turn: TurnSpan): TurnOutcome | null
   /** For an agent whose terminal title shows changes that no hook reports. */
   statusInTitle?(title: string): AgentStatus | null
-  /** For an agent in another terminal, which is to be moved into a pane. */
+  /**
+   * The session of a process that has no hooks, in a pane or in another terminal. Evidence counts
+   * only if it is tied to that process, and is newer than its start.
+   */
   inspect?(running: OutsideProcess): Promise<Inspection>
+  /** The prompts near the end of a session, oldest first. They start the turns of an agent with no hooks. */
+  recentPrompts?(session: LocatedSession): TimedPrompt[]
+  /** Whether a process serves several terminals. Closing the pane that started it spares it. */
+  isSharedDaemon?(argv: string[]): boolean
   /** `unknown` leaves the verdict to the host's rule about keystrokes and timing. */
   judgeExit(exit: AgentExit): 'quit' | 'died' | 'unknown'
   /** @param processes the launch's tree, so that a stop command is never aimed at another launch */

@@ -107,9 +107,30 @@ export interface OneShot {
   read(output: ProgramOutput): OneShotAnswer
 }
 
+/** What a pane has seen of its agent. Times are in epoch milliseconds. */
+export interface TerminalClues {
+  title: string
+  /** When the process was first seen. */
+  startedAt: number
+  /** The start of the last line that was entered since then. Editing keys are not followed. */
+  entered: { line: string; at: number } | null
+  /** The session that the process was last known, or was asked, to have. */
+  known: string | null
+  /** The sessions that other panes have. */
+  taken: string[]
+}
+
+export interface TimedPrompt {
+  text: string
+  /** In epoch milliseconds. */
+  at: number
+}
+
 export interface OutsideProcess extends Invocation {
   /** The agent's process and its descendants, parents first. */
   processes: ProcessInfo[]
+  /** Set for an agent in a pane. */
+  terminal?: TerminalClues
 }
 
 /** What is known for certain of an agent that has no hooks; otherwise why its session is in doubt. */

@@ -15,6 +15,7 @@ import type { FactSources } from './plan/sources'
 import { ScrollbackFiles } from './store/scrollback'
 import type { Terminals } from './terminal/contract'
 import { createTerminals } from './terminal/terminals'
+import { Follower } from './watch/follower'
 import { Foreground } from './watch/foreground'
 import { PaneChores } from './watch/pane-chores'
 import { terminalEvents } from './watch/terminal-events'
@@ -62,7 +63,8 @@ export async function openPaneParts(needs: Needs): Promise<PaneParts> {
     login,
     spoolFolder: paths.spool,
   })
-  const foreground = new Foreground(integration, tracker)
+  const follower = new Follower({ panes: open, stores, login, log })
+  const foreground = new Foreground(integration, tracker, follower)
   const typedLaunches = new TypedLaunches({
     ...{ panes: open, stores, integration, login, tracker },
     onDetached: (pane, name, process) => foreground.noteDetachedAgent(pane, name, process),
@@ -99,7 +101,7 @@ export async function openPaneParts(needs: Needs): Promise<PaneParts> {
         events: terminalEvents(pane, tracker, foreground, log),
       }),
   })
-  const chores = new PaneChores({ sources, panes, places, tracker, foreground, log })
+  const chores = new PaneChores({ sources, panes, places, tracker, foreground, follower, log })
   return {
     panes,
     creator: new PaneCreator(sources, panes, places, starts),

@@ -13,6 +13,7 @@ import {
   words,
 } from '../test-support'
 import { claude } from './descriptor'
+import { interpret } from './transcript'
 
 const ID = '1ca70f09-87eb-446a-9195-19fdc4b6aa53'
 const SESSION = { id: ID, store: '/home/user/.claude' }
@@ -173,4 +174,17 @@ describe('store', () => {
     const live = [processInfo(10, 'claude'), processInfo(11, 'claude', { started: '999' })]
     expect(await claude.findHolders({ id: ID, store }, {}, live)).toEqual([10])
   })
+})
+
+test("a prompt typed in mid-turn is the user's, and the notice of an interruption is not", () => {
+  const queued = (prompt, commandMode) => ({
+    type: 'attachment',
+    attachment: { type: 'queued_command', commandMode, prompt },
+  })
+  const notice = { type: 'user', message: { content: '[Request interrupted by user]' } }
+  const roles = (line) => interpret(line)?.entries.map(({ role, text }) => `${role}: ${text}`)
+  expect(roles(queued('and the docs', 'prompt'))).toEqual(['user: and the docs'])
+  expect(roles(queued([{ type: 'text', text: 'see this' }]))).toEqual(['user: see this'])
+  expect(roles(queued('A task has ended.', 'task-notification'))).toBeUndefined()
+  expect(roles(notice)).toEqual(['note: [Request interrupted by user]'])
 })

@@ -4,8 +4,8 @@ import { type Fields, fieldsOf, textOf } from '../kit/loose-json'
 import { atHome } from '../kit/store-location'
 import { lastLines, loggedOutcome, timeOf } from '../kit/turn-log'
 import { storeOf, transcriptsOf } from './store'
+import { INTERRUPTION } from './transcript'
 
-const INTERRUPTION = '[Request interrupted by user'
 /** Claude Code queues a prompt as soon as its hooks have run. */
 const QUEUED_WITHIN_MS = 1000
 

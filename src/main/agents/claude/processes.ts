@@ -6,12 +6,13 @@ import type { ProcessInfo } from '../../platform/processes'
 import type { Environment, SessionRef } from '../descriptor'
 import type { Inspection, OutsideProcess } from '../history-contract'
 import { parseJson, textOrEmpty } from '../kit/files'
+import { UUID } from '../kit/session-ids'
 import { atHome } from '../kit/store-location'
 import { storeOf } from './store'
 
 const Registration = z.object({
   pid: z.number(),
-  sessionId: z.string(),
+  sessionId: z.string().regex(UUID),
   procStart: z.string().optional(),
   status: z.string().optional(),
 })

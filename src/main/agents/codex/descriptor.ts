@@ -1,6 +1,7 @@
 import type { AgentDescriptor } from '../descriptor'
 import { defineAgent } from '../kit/define-agent'
 import { bypassFlag, classify, fork, paths, requestedSession, resume } from './arguments'
+import { isSharedDaemon } from './daemon'
 import { hookEvents, isAside, judgeExit } from './events'
 import { attach, hooksSilenced } from './hooks'
 import { findHolders, inspect, observeSession } from './locks'
@@ -32,6 +33,7 @@ export const codex: AgentDescriptor = defineAgent({
   readEvent: hookEvents.read,
   observeOutcome,
   isAside,
+  isSharedDaemon,
   observeSession,
   judgeExit,
   findHolders,

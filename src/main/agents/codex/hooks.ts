@@ -1,10 +1,11 @@
 import type { AttachRequest, CommandParts, Invocation } from '../descriptor'
 import { type Flag, findFlag } from '../kit/arguments'
 import { fieldsOf } from '../kit/loose-json'
-import { parser } from './arguments'
+import { parser, requestedSession } from './arguments'
 import { configIn, overrideIn, tomlString } from './config'
 import { hookEvents } from './events'
 import { hookHashes } from './hook-trust'
+import { isHeldByDaemon } from './locks'
 import { storeOf } from './store'
 
 /** The most that Codex allows the hooks that run as it quits. */
@@ -16,6 +17,12 @@ function hookDefinitions(command: string): string[] {
 }
 
 export async function attach(request: AttachRequest): Promise<CommandParts> {
+  // Hooks need a process of Codex's own, which could not open that session.
+  const id = requestedSession(request.args)
+  if (id && (await isHeldByDaemon({ id, store: storeOf(request) })))
+    throw new Error(
+      'its shared daemon still has this session. Your next prompt confirms the session.',
+    )
   const definitions = hookDefinitions(request.forwardCommand)
   const trusted = Object.entries(await hookHashes(request, definitions)).map(
     ([key, hash]) => `${tomlString(key)}={trusted_hash=${tomlString(hash)}}`,

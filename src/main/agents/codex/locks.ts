@@ -4,12 +4,14 @@
 import { realpathSync } from 'node:fs'
 import { basename, dirname } from 'node:path'
 import * as z from 'zod'
-import { type ProcessInfo, processTable } from '../../platform/processes'
+import { type ProcessInfo, processTable, processTree } from '../../platform/processes'
 import type { Environment, Observation, SessionRef } from '../descriptor'
 import type { Inspection, OutsideProcess } from '../history-contract'
 import { lastEntries } from '../kit/json-lines'
 import { UUID } from '../kit/session-ids'
 import { atHome } from '../kit/store-location'
+import { isSharedDaemon } from './daemon'
+import { sessionPromptedIn } from './prompt-log'
 import { findTranscript, kindOfThread, storeOf } from './store'
 
 interface Lock {
@@ -23,6 +25,8 @@ const ID_IN_TITLE = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]*/
 const TurnEvent = z.object({
   payload: z.object({ type: z.enum(['task_started', 'task_complete', 'turn_aborted']) }),
 })
+
+const isClient = ({ argv }: ProcessInfo): boolean => !isSharedDaemon(argv)
 
 async function locksHeldBy({ pid, argv }: ProcessInfo): Promise<Lock[]> {
   // Listing a process's files is slow on some systems.
@@ -53,7 +57,7 @@ export async function observeSession(observation: Observation): Promise<SessionR
   const { processes, terminalTitle, env } = observation
   const shown = ID_IN_TITLE.exec(terminalTitle)?.[0]
   if (!shown) return null
-  for (const entry of processes) {
+  for (const entry of processes.filter(isClient)) {
     const locks = await locksHeldBy(entry)
     if (locks.length === 0) continue
     // The first holder is the pane's own Codex. Any below it were started by its tools.
@@ -65,30 +69,58 @@ export async function observeSession(observation: Observation): Promise<SessionR
   return null
 }
 
-export async function findHolders(
-  session: SessionRef,
-  env: Environment,
-  processes: ProcessInfo[],
-): Promise<number[]> {
-  const store = session.store ?? storeOf(atHome(env))
+async function holdersOf({ id, store }: Lock, processes: ProcessInfo[]): Promise<number[]> {
   const holders: number[] = []
   for (const entry of processes) {
     const locks = await locksHeldBy(entry)
-    if (locks.some((lock) => lock.id === session.id && isSameFolder(lock.store, store))) {
+    if (locks.some((lock) => lock.id === id && isSameFolder(lock.store, store)))
       holders.push(entry.pid)
-    }
   }
   return holders
 }
 
-export async function inspect({ processes, args }: OutsideProcess): Promise<Inspection> {
+/** The daemon is left out. It holds a session long after its client has gone, and takes a new client. */
+export function findHolders(
+  { id, store }: SessionRef,
+  env: Environment,
+  processes: ProcessInfo[],
+): Promise<number[]> {
+  return holdersOf({ id, store: store ?? storeOf(atHome(env)) }, processes.filter(isClient))
+}
+
+export async function isHeldByDaemon(session: Lock): Promise<boolean> {
+  const daemons = (await processTable.list()).filter((entry) => !isClient(entry))
+  return (await holdersOf(session, daemons)).length > 0
+}
+
+/** For a Codex that has had several sessions open, or that leaves them to the daemon. */
+function sessionOnScreen(running: OutsideProcess, locks: Lock[]): Lock | null {
+  const { terminal, args } = running
+  if (!terminal) return null
+  const shown = ID_IN_TITLE.exec(terminal.title)?.[0]
+  const [inTitle, rival] = locks.filter(({ id }) => shown && id.startsWith(shown))
+  if (inTitle && !rival) return inTitle
+  const store = storeOf(running)
+  const id = sessionPromptedIn(store, args, terminal)
+  const isOwn = locks.length === 0 || locks.some((lock) => lock.id === id)
+  return id && isOwn && isMainThread({ id, store }) ? { id, store } : null
+}
+
+export async function inspect(running: OutsideProcess): Promise<Inspection> {
+  const { processes, args } = running
   if (args.includes('--worktree')) return { doubt: 'It works in a worktree that it made.' }
-  const held = await Promise.all(processes.map(locksHeldBy))
-  const [lock, rival] = (held.find((locks) => locks.length > 0) ?? []).filter(isMainThread)
-  if (!lock) return { doubt: "Its session is held by Codex's shared daemon, or not open yet." }
-  if (rival)
+  const served = processes.flatMap((entry) =>
+    isClient(entry) ? [] : processTree(processes, entry.pid),
+  )
+  const own = processes.filter((entry) => !served.includes(entry))
+  const held = await Promise.all(own.map(locksHeldBy))
+  const locks = (held.find((some) => some.length > 0) ?? []).filter(isMainThread)
+  const session = locks.length === 1 ? locks[0] : sessionOnScreen(running, locks)
+  if (!session && locks.length === 0)
+    return { doubt: "Its session is held by Codex's shared daemon, or not open yet." }
+  if (!session)
     return { doubt: 'It has had several sessions open, and does not say which is on screen.' }
-  const transcript = findTranscript(lock.store, lock.id)
+  const transcript = findTranscript(session.store, session.id)
   const last = transcript && lastEntries(transcript, TurnEvent).at(-1)
-  return { session: lock, isIdle: last ? last.payload.type !== 'task_started' : null }
+  return { session, isIdle: last ? last.payload.type !== 'task_started' : null }
 }

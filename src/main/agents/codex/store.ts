@@ -86,7 +86,7 @@ const rollouts = jsonlStore({
 })
 
 export const sessions: JsonlStore = {
-  findSession: rollouts.findSession,
+  ...rollouts,
   history: {
     ...rollouts.history,
     read: readThread,

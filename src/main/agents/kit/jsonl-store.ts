@@ -2,7 +2,7 @@
 // layout, and gets `findSession`, `history` and `keeping` from here.
 import { rm } from 'node:fs/promises'
 import type { SessionLookup } from '../descriptor'
-import type { Reading, SessionHistory } from '../history-contract'
+import type { LocatedSession, Reading, SessionHistory, TimedPrompt } from '../history-contract'
 import type { SessionKeeping } from '../keeping-contract'
 import { homeOf } from './environment'
 import { FileScan } from './file-scan'
@@ -13,7 +13,9 @@ import type { Fields } from './loose-json'
 import { type Search, type SessionFinder, sessionFinder } from './session-finder'
 import { UUID } from './session-ids'
 import { atHome, type Place } from './store-location'
+import { timeOf } from './times'
 import { fileFingerprint, readLines } from './transcript-files'
+import { lastLines } from './turn-log'
 
 export type { SessionFiles }
 
@@ -57,6 +59,7 @@ export interface JsonlStore {
   findSession: SessionFinder
   history: SessionHistory
   keeping: SessionKeeping
+  recentPrompts(session: LocatedSession): TimedPrompt[]
 }
 
 function isSessionId({ sessionId = UUID }: JsonlLayout, id: string): boolean {
@@ -86,6 +89,17 @@ function keptLayoutOf(layout: JsonlLayout): KeptLayout {
     ...layout,
     filesOf: (session) => (isSessionId(layout, session.id) ? layout.filesOf(session) : { own: [] }),
   }
+}
+
+function recentPrompts(layout: JsonlLayout, { own, transcripts }: SessionFiles): TimedPrompt[] {
+  const file = transcripts?.at(-1)?.file ?? own.find((path) => path.endsWith('.jsonl'))
+  if (!file || !('interpret' in layout)) return []
+  return lastLines(file).flatMap((line) => {
+    const { entries = [], time } = layout.interpret(line, file) ?? {}
+    const at = timeOf(time)
+    const texts = entries.filter(({ role }) => role === 'user').map(({ text }) => text)
+    return at && texts.length > 0 ? { text: texts.join('\n'), at } : []
+  })
 }
 
 export function jsonlStore(layout: JsonlLayout): JsonlStore {
@@ -126,5 +140,6 @@ export function jsonlStore(layout: JsonlLayout): JsonlStore {
     findSession: sessionFinder(storeOf, (search) => lookUp(layout, search)),
     history,
     keeping: jsonlKeeping(kept, history.read),
+    recentPrompts: (session) => recentPrompts(layout, kept.filesOf(session)),
   }
 }

@@ -29,6 +29,7 @@ import type { ProcessInfo } from '../../platform/processes'
 import type { StoredPanes } from '../store/load'
 import { HookConsent } from './consent'
 import { SessionCopies } from './copies'
+import type { Evidence } from './evidence'
 import { HelperPool, type Lane } from './helpers/helper-pool'
 import type { HelperProgram } from './helpers/helper-process'
 import {
@@ -232,6 +233,18 @@ export class AgentStores {
     } catch (error) {
       return { doubt: messageOf(error) }
     }
+  }
+
+  /** Null when nothing shows the session, or the store does not answer. */
+  gatherEvidence(
+    agent: AgentDescriptor,
+    running: OutsideProcess,
+    since: number,
+  ): Promise<Evidence | null> {
+    const request = { agent: referenceTo(agent), running, since }
+    return this.pool
+      .run(environmentLane(agent, running.env), 'gatherEvidence', request)
+      .catch(() => null)
   }
 
   /**

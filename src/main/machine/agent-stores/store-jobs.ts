@@ -35,6 +35,7 @@ import { canonical } from '../../platform/paths'
 import type { ProcessInfo } from '../../platform/processes'
 import { loadPanes } from '../store/load'
 import { type CopyAddress, findCopy, makeCopy, type SessionCopy, wasDeleted } from './copy-files'
+import { type Evidence, gatherEvidence } from './evidence'
 import {
   findKeptCopy,
   isBehind,
@@ -142,6 +143,13 @@ export const storeJobs = {
     running,
   }: ForAgent<{ running: OutsideProcess }>): Promise<Inspection | null> =>
     (await descriptorOf(agent).inspect?.(running)) ?? null,
+
+  gatherEvidence: ({
+    agent,
+    running,
+    since,
+  }: ForAgent<{ running: OutsideProcess; since: number }>): Promise<Evidence | null> =>
+    gatherEvidence(descriptorOf(agent), running, since),
 
   isAside: ({ agent, text }: ForAgent<{ text: TextFields }>): boolean =>
     descriptorOf(agent).isAside?.(text) ?? false,

@@ -4,7 +4,7 @@ import { messageOf } from '../../../shared/protocol/messages'
 import type { AgentDescriptor, CommandParts, Invocation } from '../../agents/descriptor'
 import { cleanTitle } from '../../base/titles'
 import type { AgentStores } from '../agent-stores/agent-stores'
-import type { Launch, Session } from '../store/records'
+import type { Launch, Run, Session } from '../store/records'
 import type { Integration } from './integration'
 import { newToken } from './tokens'
 
@@ -24,6 +24,7 @@ export interface PreparedRun extends AgentStart {
   tokenHash: string
   /** A conversation that the user's own arguments resume. */
   requested: Session | null
+  behind?: Run['behind']
 }
 
 export interface RunNeeds {

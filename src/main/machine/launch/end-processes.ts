@@ -3,6 +3,7 @@
 import { spawn } from 'node:child_process'
 import { HostError } from '../../../shared/protocol/messages'
 import type { AgentDescriptor, Invocation } from '../../agents/descriptor'
+import { allAgents } from '../../agents/lookup'
 import { pollUntil, within } from '../../base/async'
 import {
   ancestryOf,
@@ -40,6 +41,10 @@ export interface Ending {
   timeLeft: TimeLeft
 }
 
+function isShared({ argv }: ProcessInfo): boolean {
+  return allAgents().some((agent) => agent.isSharedDaemon?.(argv))
+}
+
 async function allGone(processes: ProcessInfo[]): Promise<boolean> {
   for (const entry of processes) if (await isRunning(entry)) return false
   return true
@@ -54,7 +59,7 @@ async function signalAll(processes: ProcessInfo[], signal: NodeJS.Signals): Prom
   }
 }
 
-/** Leaves out what `nohup` detached. A tmux server has left both the tree and the session. */
+/** Leaves out what `nohup` detached, and daemons that other panes may use. A tmux server has left both the tree and the session. */
 async function listDoomed({ roots, session, agent }: Ending): Promise<ProcessInfo[]> {
   const all = await processTable.list()
   const strays = all.filter((entry) => entry.session === session).map(({ pid }) => pid)
@@ -62,7 +67,7 @@ async function listDoomed({ roots, session, agent }: Ending): Promise<ProcessInf
   const agentChain = agent ? await ancestryOf(agent.reporter ?? agent.pid) : []
   const essential = new Set([...roots, ...agentChain.map(({ pid }) => pid)])
   const spared = members
-    .filter((entry) => entry.ignoresHangup && !essential.has(entry.pid))
+    .filter((entry) => (entry.ignoresHangup || isShared(entry)) && !essential.has(entry.pid))
     .flatMap((entry) => processTree(members, entry.pid))
   return members.filter((entry) => !spared.includes(entry))
 }

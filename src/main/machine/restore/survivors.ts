@@ -25,7 +25,8 @@ export async function endSurvivors(
   record: PaneRecord,
   processes: ProcessInfo[],
 ): Promise<void> {
-  const { run } = record
+  // An agent in tmux still has its terminal.
+  const run = record.run?.behind ? null : record.run
   const { wrappers } = settings()
   const find = (known: ProcessIdentity | null | undefined): ProcessInfo[] =>
     processes.filter(({ pid, started }) => pid === known?.pid && started === known.started)

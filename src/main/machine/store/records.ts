@@ -52,6 +52,8 @@ const run = z.object({
   expected: z.string().nullable(),
   /** The session on screen, which is not the record's after a mismatch. */
   session: session.nullable(),
+  /** It runs in this multiplexer, and so outlives the pane and the host. */
+  behind: z.literal('tmux').optional(),
 })
 
 export const placeSchema = z.object({

@@ -10,6 +10,8 @@ export function isDueToSleep(
 ): boolean {
   const { agent, record, readiness, outcome, lastKeyAt } = pane
   if (minutes === null || agent?.status !== 'idle' || agent.hasBackgroundWork) return false
+  // Only hooks tell of work in the background.
+  if (agent.isFollowedByEvidence) return false
   const canReturn =
     readiness.ready && record.session?.hadTurn && outcome.state !== 'mismatch' && !record.cutOff
   // A line that has been typed and not sent would be lost.

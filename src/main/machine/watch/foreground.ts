@@ -19,6 +19,9 @@ import type { Integration } from '../launch/integration'
 import { commandOfProcess, isInteractiveShell } from '../launch/shells'
 import type { LivePane } from '../pane/live-pane'
 import type { PaneRecord } from '../store/records'
+import type { Follower } from './follower'
+import { type Sighting, sightingsIn } from './seen-launch'
+import { panesBehind } from './tmux'
 
 type Untracked = NonNullable<PaneRecord['untracked']>
 
@@ -29,6 +32,20 @@ function behindGateway(name: string, gateway: string): Untracked {
   const fix =
     `${name} runs behind ${gateway}, where Reprise cannot see its session, so it would not come ` +
     'back after a reboot. Start it directly in a pane.'
+  return { name, reason: 'not-resumable', fix }
+}
+
+async function sightingsBehind(client: ProcessInfo, all: ProcessInfo[]): Promise<Sighting[]> {
+  const trees = (await panesBehind(client)).map((pid) => processTree(all, pid))
+  return trees.flatMap(sightingsIn).map((sighting) => ({ ...sighting, behind: 'tmux' }))
+}
+
+/** @param other an agent in the pane's tmux that is not followed */
+function inTmux(pane: LivePane, other: Sighting | undefined): Untracked | null {
+  if (!other) return null
+  const { name } = other.command.agent
+  if (!pane.agent) return behindGateway(name, 'tmux')
+  const fix = `A second agent, ${name}, runs behind tmux, and would not come back after a reboot. Give each agent a pane of its own.`
   return { name, reason: 'not-resumable', fix }
 }
 
@@ -43,6 +60,7 @@ export class Foreground {
   constructor(
     private readonly integration: Integration,
     private readonly tracker: SessionTracker,
+    private readonly follower: Follower,
   ) {}
 
   /** `PANE;path;PATH` or `PANE;prompt;STATUS;FOLDER`, from the shell integration. */
@@ -60,7 +78,7 @@ export class Foreground {
     pane.terminal.resetInputModes()
     const { agent } = pane
     // After Ctrl+Z there is a prompt, but the agent has not ended.
-    if (agent && (await processTable.get(agent.pid))) return
+    if (agent && !pane.record.run?.behind && (await processTable.get(agent.pid))) return
     if (agent && pane.agent?.tokenHash === agent.tokenHash)
       await this.tracker.agentEnded(pane, Number(status))
     pane.dispatch({ kind: 'foreground-seen', isShell: true })
@@ -68,6 +86,7 @@ export class Foreground {
 
   noteDetachedAgent(pane: LivePane, name: string, process: ProcessIdentity): void {
     this.detachedAgents.set(pane, { name, process })
+    if (pane.record.run?.behind && pane.agent) return
     const untracked = behindGateway(name, gatewayOf(pane.record.program) ?? 'a multiplexer')
     pane.dispatch({ kind: 'untracked-seen', untracked })
   }
@@ -93,9 +112,8 @@ export class Foreground {
       await this.followFolder(pane, leader)
       // A shell with the integration is about to report the agent's end itself, with its status.
       const isQuiet = performance.now() - pane.lastOutputAt > 1000
-      if (agent && isQuiet && !(await processTable.get(agent.pid)) && isAsItWas()) {
-        await this.tracker.agentEnded(pane, null)
-      }
+      const hasLeft = agent && (pane.record.run?.behind || !(await processTable.get(agent.pid)))
+      if (hasLeft && isQuiet && isAsItWas()) await this.tracker.agentEnded(pane, null)
       pane.dispatch({ kind: 'foreground-seen', isShell: true })
       return
     }
@@ -106,9 +124,17 @@ export class Foreground {
     if (isShim || isTracked || !isAsItWas()) return
 
     pane.dispatch({ kind: 'foreground-seen', isShell: false })
-    const untracked = await this.findUntracked(pane, tree)
+    const isTmux = gatewayOf({ argv: leader.argv, cwd: '', path: null }) === 'tmux'
+    const sightings = isTmux ? await sightingsBehind(leader, all) : sightingsIn(tree)
     if (!isAsItWas()) return
-    if (untracked) pane.dispatch({ kind: 'untracked-seen', untracked })
+    const others = sightings.filter(({ process }) => process.pid !== agent?.pid)
+    const hasEnded = agent && !all.some(({ pid }) => pid === agent.pid)
+    if (hasEnded && agent.isFollowedByEvidence) return this.tracker.agentEnded(pane, null)
+    const untracked = isTmux ? inTmux(pane, others[0]) : await this.findUntracked(pane, tree)
+    if (!isAsItWas()) return
+    if (untracked || (isTmux && pane.state.untrackedRunning))
+      pane.dispatch({ kind: 'untracked-seen', untracked })
+    if (others[0]) this.follower.adoptSoon(pane, others[0], all)
     // An agent's arguments may hold a prompt, and one part of a pipeline is not the command.
     const isPipeline = all.some((one) => one.group === leader.group && !tree.includes(one))
     const isAgent = recogniseAgent(commandOfProcess(leader), {}) !== null
@@ -163,7 +189,9 @@ export class Foreground {
       if (!command) continue
       if (command.agent.classify(command.args) !== 'conversation') return null
       const { name, id, defaultCommand } = command.agent
-      const lost = `${name} runs without Reprise's hooks, so it would not come back after a reboot.`
+      const unseen =
+        command.agent.inspect && !pane.agent ? ' and has not shown its session yet' : ''
+      const lost = `${name} runs without Reprise's hooks${unseen}, so it would not come back after a reboot.`
       const wrapper = programName(argv[0] ?? '')
       if (pane.agent) {
         return { name, reason: 'not-resumable', fix: `${lost} Give each agent a pane of its own.` }

@@ -11,6 +11,7 @@ import type { FactSources } from '../plan/sources'
 import type { MachineSettings } from '../settings/machine-settings'
 import type { PaneRecord } from '../store/records'
 import { hasBackgroundProcess, isDueToSleep } from './auto-sleep'
+import { type Follower, needsEvidence } from './follower'
 import type { Foreground } from './foreground'
 
 const BEAT_MS = 250
@@ -21,6 +22,8 @@ const SAVE_WHEN_QUIET_MS = 400
 const SAVE_GAP_MS = 1000
 const SAVE_WHILE_BUSY_MS = 10_000
 const OBSERVE_EVERY_MS = 1000
+/** Evidence is looked for only just after output, so an idle agent costs nothing. */
+const FOLLOW = { everyMs: 400, afterOutputMs: 3000 }
 const OBSERVE_FOR_MS = 120_000
 const SLEEP_RETRY_MS = 10_000
 const FORECAST_EVERY_MS = { agent: 15_000, shell: 60_000 }
@@ -36,6 +39,7 @@ interface ChoreTimes {
   scannedAt: number
   savedAt: number
   observedAt: number
+  followedAt: number
   sleepTriedAt: number
   forecastAt: number
   forecastFor: { record: PaneRecord; settings: MachineSettings } | null
@@ -74,6 +78,7 @@ export interface ChoreNeeds {
   places: Pick<Places, 'visibility'>
   tracker: SessionTracker
   foreground: Foreground
+  follower: Follower
   log: Log
 }
 
@@ -112,6 +117,7 @@ export class PaneChores {
         scannedAt: never,
         savedAt: never,
         observedAt: never,
+        followedAt: never,
         sleepTriedAt: never,
         forecastAt: never,
         forecastFor: null,
@@ -153,7 +159,7 @@ export class PaneChores {
     pane.dispatch({ kind: 'beat', size: pane.terminal.size, lastOutputAt: pane.lastOutputAt })
     if (chores.askingStore) return
     chores.askingStore = true
-    this.askStore(pane, chores, settings)
+    this.askStore(pane, chores, settings, list)
       .catch((error: unknown) => this.logFailure(error))
       .finally(() => {
         chores.askingStore = false
@@ -164,8 +170,15 @@ export class PaneChores {
     pane: LivePane,
     chores: ChoreTimes,
     settings: MachineSettings,
+    list: () => Promise<ProcessInfo[]>,
   ): Promise<void> {
     const now = performance.now()
+    const mayHaveChanged = chores.followedAt < pane.lastOutputAt + FOLLOW.afterOutputMs
+    if (mayHaveChanged && now - chores.followedAt > FOLLOW.everyMs && needsEvidence(pane.state)) {
+      chores.followedAt = now
+      await this.needs.follower.look(pane, await list())
+    }
+
     const { agent, record } = pane
     const isUnproven = agent && !record.run?.session && now - agent.startedAt < OBSERVE_FOR_MS
     if (now - chores.observedAt > OBSERVE_EVERY_MS) {

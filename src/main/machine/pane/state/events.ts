@@ -45,6 +45,8 @@ export interface AgentReport {
   event: AgentEvent
   /** The store says that the event's session continues the one that the resume asked for. */
   isSuccessor: boolean
+  /** The agent has no hooks, and this is what its own files show. */
+  isEvidence?: boolean
   /** Absent when the evidence was not a hook. */
   hook?: { reporter: Run['reporter']; ownProcesses: string[] | null }
 }

@@ -75,7 +75,13 @@ export function agentEnded(pane: Transition, status: number | null): void {
   // A question at start-up, about trust or an update, can end a resume as cleanly as a quit does.
   const neverOpened = run.expected !== null && !run.launch.unhooked
   const ended = `${descriptor.name} ended${status === null ? '' : ` with status ${status}`}`
-  if (work?.stage.kind === 'emptying') {
+  if (run.behind) {
+    // The status is that of the multiplexer's client, which may only have been detached.
+    const kept = session?.hadTurn ? ' Its conversation is kept.' : ''
+    pane.set({
+      outcome: asleep(`${descriptor.name} has ended, or was left in ${run.behind}.${kept}`),
+    })
+  } else if (work?.stage.kind === 'emptying') {
     // An agent that the host is ending may exit as cleanly as one that the user quit.
     pane.set({ outcome: KEPT })
   } else if (outcome.state === 'mismatch') {

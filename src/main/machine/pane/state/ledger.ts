@@ -48,7 +48,12 @@ export function keepOnScreen(pane: Transition, after: KeepEffect['after']): void
   pane.emit({ kind: 'keep', agent: run.launch.agent, session: { id, store }, after })
 }
 
-function beginTurn(pane: Transition, sessionId: string, typed: string | undefined): void {
+function beginTurn(
+  pane: Transition,
+  sessionId: string,
+  typed: string | undefined,
+  startedAt = pane.now.date,
+): void {
   const { agent } = pane.state
   const prompt = typed ? maskSecretsIn(typed.slice(0, PROMPT_LENGTH)) : null
   pane.saveTurn({
@@ -56,7 +61,7 @@ function beginTurn(pane: Transition, sessionId: string, typed: string | undefine
     sessionId,
     prompt,
     isPromptWhole: prompt === typed,
-    startedAt: pane.now.date,
+    startedAt,
     endedAt: null,
     outcome: null,
     wasCutOff: false,
@@ -115,7 +120,7 @@ export function turnReported(pane: Transition, event: AgentEvent): void {
     const joined = openTurn(pane.state)
     if (joined && !joined.outcome) pane.saveTurn({ ...joined, isAnswerless: true })
     endTurn(pane)
-    beginTurn(pane, event.session.id, event.prompt)
+    beginTurn(pane, event.session.id, event.prompt, event.promptedAt)
   }
   if (!event.outcome) return
   const { record, agent, turns } = pane.state

@@ -99,20 +99,22 @@ function applySession(pane: Transition, { event, isSuccessor, hook }: AgentRepor
 }
 
 export function agentReported(pane: Transition, report: AgentReport): void {
-  const { event, hook, tokenHash } = report
+  const { event, hook, tokenHash, isEvidence = false } = report
   const { agent, record } = pane.state
   if (record.run?.tokenHash !== tokenHash) return
-  if (hook && agent?.isSilent) setUnhooked(pane, null)
+  const lacksHooks = isEvidence ? record.run.launch.unhooked : hook && agent?.isSilent
+  if (lacksHooks) setUnhooked(pane, null)
+  if (hook || isEvidence) pane.setAgent({ isFollowedByEvidence: isEvidence })
   sessionNamed(pane, event)
   applySession(pane, report)
   const isOnScreen = event.session.id === pane.state.record.run?.session?.id
   if (event.claim) keepOnScreen(pane, 'claim')
-  if (!hook) return
+  if (!hook && !isEvidence) return
   if (isOnScreen) turnReported(pane, event)
   if (agent) {
     pane.setAgent({
       typing: { ...agent.typing, promptedAt: null },
-      ownProcesses: agent.ownProcesses ?? hook.ownProcesses,
+      ownProcesses: agent.ownProcesses ?? hook?.ownProcesses ?? null,
       hasBackgroundWork: event.hasBackgroundWork ?? agent.hasBackgroundWork,
       endReason: isOnScreen ? (event.endReason ?? null) : agent.endReason,
       reportedAt: event.status ? pane.now.date : agent.reportedAt,

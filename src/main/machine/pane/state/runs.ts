@@ -17,6 +17,7 @@ export function storeRun(pane: Transition, prepared: PreparedRun): void {
     reporter: null,
     expected,
     session: requested,
+    ...(prepared.behind && { behind: prepared.behind }),
   }
   pane.set({ programRunning: false, untrackedRunning: false, quitInDoubt: null })
   pane.save({ run, midTurn: false, program: null, untracked: null })
@@ -47,6 +48,7 @@ export function activateRun(pane: Transition, prepared: PreparedRun, pid: number
       endReason: null,
       typing: NOTHING_TYPED,
       isSilent: false,
+      isFollowedByEvidence: false,
       lastHookAt: pane.now.clock,
       hasBackgroundWork: false,
       ownProcesses: null,

@@ -12,7 +12,7 @@ import { READY } from '../../plan/readiness'
 import type { PaneRecord } from '../../store/records'
 import type { Ledger } from '../../store/turns'
 import type { Operation } from './events'
-import type { Typing } from './typing'
+import { NOTHING_TYPED, type Typing } from './typing'
 
 /** The process that the host started in a pane. Times are on the `performance.now()` clock. */
 export interface Child {
@@ -45,6 +45,8 @@ export interface ActiveAgent {
   readonly typing: Typing
   /** A prompt was typed and no hook followed. The next hook takes back the warning. */
   readonly isSilent: boolean
+  /** No hook reports, and the agent's own files have shown its session. */
+  readonly isFollowedByEvidence: boolean
   /** Time of the last hook, including subagents' hooks. */
   readonly lastHookAt: number
   /** Whether the agent last reported tasks or timers that outlast its turn. */
@@ -133,6 +135,10 @@ export interface PaneState {
   /** When the status that clients see last changed, in epoch milliseconds. */
   readonly statusSince: number
   readonly lastKeyAt: number
+  /** The line that is being typed, whatever runs in the pane. */
+  readonly typing: Typing
+  /** The start of the last line that was entered. */
+  readonly entered: { line: string; at: number } | null
 }
 
 export const LIVE: Outcome = { state: 'live' }
@@ -181,5 +187,7 @@ export function initialState(
     attention: null,
     statusSince: date,
     lastKeyAt: Number.NEGATIVE_INFINITY,
+    typing: NOTHING_TYPED,
+    entered: null,
   }
 }

@@ -103,7 +103,10 @@ function untrackedSeen(pane: Transition, { untracked }: EventOf<'untracked-seen'
 
 function keysTyped(pane: Transition, text: string): void {
   const { agent, record } = pane.state
-  pane.set({ lastKeyAt: pane.now.clock })
+  const at = pane.now.clock
+  const inPane = afterKeys(pane.state.typing, text, at)
+  const entered = inPane.entered === null ? pane.state.entered : { line: inPane.entered, at }
+  pane.set({ lastKeyAt: at, typing: inPane, entered })
   if (!agent || record.run?.launch.kind !== 'conversation') return
   const typing = afterKeys(agent.typing, text, pane.now.clock)
   // In mid-turn a message waits in the agent's queue, and a dialog takes any text.

@@ -5,6 +5,8 @@ const KEPT_OF_LINE = 200
 
 export interface Typing {
   line: string
+  /** The line that the latest keys entered, if they did. */
+  entered: string | null
   /** After a command such as `/model`, the next line may be an answer to its menu. */
   wasCommand: boolean
   /** When the first prompt was sent that no hook has followed. */
@@ -13,7 +15,13 @@ export interface Typing {
   doubt: 'menu' | 'draft' | null
 }
 
-export const NOTHING_TYPED: Typing = { line: '', wasCommand: false, promptedAt: null, doubt: null }
+export const NOTHING_TYPED: Typing = {
+  entered: null,
+  line: '',
+  wasCommand: false,
+  promptedAt: null,
+  doubt: null,
+}
 
 /** The Up key is given as Ctrl+P, which does the same. */
 const [UP, SEARCH, YANK] = ['\x10', '\x12', '\x19']
@@ -29,6 +37,7 @@ function doubtAfter(doubt: Typing['doubt'], key: string, line: string): Typing['
 /** Only a line that cannot be a command, or a key for a dialog, counts as a prompt. */
 export function afterKeys(typing: Typing, keys: string, now: number): Typing {
   let { line, wasCommand, promptedAt, doubt } = typing
+  let entered: string | null = null
   // The kitty protocol's Enter; then line breaks in a paste and Alt+Enter, which submit nothing.
   const plain = keys.replace(/\x1b\[13(;1)?u/g, '\r').replace(
     /\x1b\[200~.*?(\x1b\[201~|$)|\x1b\r/gs,
@@ -46,10 +55,10 @@ export function afterKeys(typing: Typing, keys: string, now: number): Typing {
     if (key === '\r' && line !== '') {
       const isCommand = /^[/!]/.test(line)
       if (!isCommand && !wasCommand && line.length > 3) promptedAt ??= now
-      ;[line, wasCommand] = ['', isCommand]
+      ;[entered, line, wasCommand] = [line, '', isCommand]
     } else if (key === '\x03' || key === '\x15') line = ''
     else if (key === '\x7f') line = line.slice(0, -1)
     else if (key >= ' ' && line.length < KEPT_OF_LINE) line = (line + key).trimStart()
   }
-  return { line, wasCommand, promptedAt, doubt }
+  return { line, entered, wasCommand, promptedAt, doubt }
 }

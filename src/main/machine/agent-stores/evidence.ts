@@ -1,0 +1,30 @@
+// What an agent's own files show of a process that has no hooks. Runs in a helper process.
+import type { AgentDescriptor } from '../../agents/descriptor'
+import type { LocatedSession, OutsideProcess, TimedPrompt } from '../../agents/history-contract'
+
+export interface Evidence {
+  session: LocatedSession
+  /** The store has a turn of the session. Asked only of a session that was not known. */
+  hadTurn: boolean
+  /** Oldest first. */
+  prompts: TimedPrompt[]
+  isIdle: boolean | null
+}
+
+/** @param since only later prompts are given */
+export async function gatherEvidence(
+  agent: AgentDescriptor,
+  running: OutsideProcess,
+  since: number,
+): Promise<Evidence | null> {
+  const first = await agent.inspect?.(running)
+  if (!first || 'doubt' in first) return null
+  const { session } = first
+  const prompts = agent.recentPrompts?.(session).filter(({ at }) => at > since) ?? []
+  // Again, so that "idle" is never from before a prompt.
+  const latest = prompts.length > 0 ? await agent.inspect?.(running) : first
+  if (!latest || 'doubt' in latest || latest.session.id !== session.id) return null
+  const isNew = session.id !== running.terminal?.known
+  const hadTurn = isNew && (await agent.findSession(session, running.env)).kind === 'found'
+  return { session, hadTurn, prompts, isIdle: latest.isIdle }
+}
