@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// Runs the host bundle: directly on Node 22 or newer, otherwise on the Node inside Electron.
+// Runs the host bundle: directly on Node 22.14 or newer, otherwise on the Node inside Electron.
 import { spawn } from 'node:child_process'
 import { existsSync, readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
@@ -17,7 +17,8 @@ const fail = (message) => {
 
 if (!existsSync(bundle)) fail('not built yet. Run "npm run build" in the checkout.')
 
-if (Number.parseInt(process.versions.node, 10) >= 22) {
+// SQLite's module needs Node-API 10, which came with Node 22.14.
+if (Number(process.versions.napi) >= 10) {
   createRequire(import.meta.url)(bundle)
 } else {
   /** @type {{ path: string }} */

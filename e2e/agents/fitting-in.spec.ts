@@ -125,7 +125,13 @@ test('a bug report has the state of things, and no secret, title or conversation
     `SyntaxError: Unexpected token, "tell me of otters" is not valid JSON\nkey ${machine.env.ANTHROPIC_API_KEY}\n`,
   )
 
-  const { bundle } = await reprise.json('doctor', '--bundle')
+  const { bundle, findings } = await reprise.json('doctor', '--bundle')
+  expect(findings).toContainEqual(
+    expect.objectContaining({
+      subject: 'Codex version',
+      detail: expect.stringContaining('as tested'),
+    }),
+  )
   const text = readFileSync(bundle, 'utf8')
   expect(statSync(bundle).mode & 0o077).toBe(0)
   expect(JSON.parse(text)).toMatchObject({

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { quote } from 'shell-quote'
 import { AGENTS } from '../../src/main/agents/registry'
 import { readIfPresent } from '../../src/main/base/files'
+import { findProgram } from '../../src/main/platform/programs'
 import { DRIVERS } from '../support/agent-driver'
 import { filesHolding, writeFile } from '../support/files'
 import { expect, type Reprise, runProgram, test } from '../support/reprise'
@@ -191,6 +192,36 @@ for (const [agent, driver] of Object.entries(DRIVERS)) {
           env: machine.env,
         })
         expect(stdout).toContain('noted otter')
+      })
+    })
+
+    test('by full path', async ({ machine, reprise }) => {
+      await start(reprise)
+      const pane = await reprise.open()
+      const [program, ...args] = defaultCommand
+      const words = [findProgram(program, machine.env, '/'), ...args, ...driver.otherModel.args]
+      await test.step('path', async () => {
+        await reprise.enter(pane, quote(words))
+        await reprise.untilText(pane, driver.readyText)
+        if (!AGENTS[agent].inspect) {
+          await reprise.until(pane, { unprotected: expect.stringContaining('without') })
+          expect(await reprise.readiness(pane)).toMatchObject({ ready: false })
+          return
+        }
+        await reprise.enter(pane, 'remember walrus')
+        await reprise.untilText(pane, 'noted walrus')
+        await reprise.until(pane, { agent, unprotected: null, status: 'idle' })
+        await expect
+          .poll(() => reprise.readiness(pane))
+          .toMatchObject({
+            ready: true,
+            argv: expect.arrayContaining([
+              expect.stringContaining((await reprise.pane(pane)).sessionId),
+            ]),
+          })
+        await reprise.reboot()
+        expect(await reprise.recall(pane)).toContain('noted walrus')
+        expect(machine.model.requestFor('recall turn')?.model).toContain(driver.otherModel.name)
       })
     })
 

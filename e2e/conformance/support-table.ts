@@ -11,6 +11,7 @@ const TABLE = /^\| agent +\| version.*\n(\|.*\n)+/m
 const CASES = [
   'menu',
   'hand',
+  'path',
   'id',
   'status',
   'new',

@@ -175,6 +175,7 @@ test('a port is forwarded with and without ControlMaster, beside a forward in th
 
   for (const canShare of [true, false]) {
     const { link, close } = await client.connect(remote, { canShare })
+    expect(await get(configured)).toBe('ECONNREFUSED')
     const before = signIns(remote)
     const port = await freePort()
     const forward = await link.forward(port, site.port)
@@ -183,7 +184,7 @@ test('a port is forwarded with and without ControlMaster, beside a forward in th
     await expect(link.forward(port, site.port)).rejects.toThrow(`Port ${port} cannot be used`)
 
     await forward.close()
-    expect([await get(port), await get(configured)]).toEqual(['ECONNREFUSED', 'the dev server'])
+    expect([await get(port), await get(configured)]).toEqual(['ECONNREFUSED', 'ECONNREFUSED'])
 
     await link.forward(port, site.port)
     await close()

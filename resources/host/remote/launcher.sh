@@ -8,7 +8,7 @@ rp_give_up() {
 
 rp_bundle=$(rp_newest_bundle) || rp_give_up 'There is no host bundle for this machine.'
 rp_node=$(cat "$rp_notes/node" 2>/dev/null)
-[ -x "$rp_node" ] || rp_node=$(rp_find_node) || rp_give_up 'There is no Node 22 or newer.'
+[ -x "$rp_node" ] || rp_node=$(rp_find_node) || rp_give_up 'There is no Node 22.14 or newer.'
 
 # Other machines with this home cannot see our processes, so this keeps them from pruning it.
 if [ ! -e "$rp_notes/uses/$rp_bundle" ]; then

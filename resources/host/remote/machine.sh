@@ -52,11 +52,12 @@ rp_newest_bundle() (
 )
 
 # Prints the real path of a Node that can run the bundle. A version manager's shim may not last.
+# SQLite's module needs Node-API 10, which came with Node 22.14.
 rp_try_node() (
   [ -x "$1" ] || exit
   NODE_OPTIONS='' "$1" -e '
     const { versions, platform, arch, execPath, argv } = process
-    if (parseInt(versions.node) < 22 || platform + "-" + arch !== argv[1]) process.exit(1)
+    if (!(versions.napi >= 10) || parseInt(versions.node) < 22 || platform + "-" + arch !== argv[1]) process.exit(1)
     console.log(execPath)' "$rp_platform" </dev/null 2>/dev/null
 )
 

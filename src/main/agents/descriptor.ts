@@ -161,6 +161,8 @@ export interface AgentDescriptor {
   /** Package and module names by which `npx`, `uvx`, `node` and `python -m` reach the agent. */
   packages: string[]
   installHint: string
+  /** The version that the conformance suite runs. */
+  testedVersion?: string
   variables: {
     /** Variables that decide whose account the agent runs under. */
     credentials: string[]

@@ -1,5 +1,6 @@
 // What `reprise doctor` looks at.
 
+import { isAgentId } from '../../shared/protocol/agents'
 import { messageOf } from '../../shared/protocol/messages'
 import type { RemoteInfo } from '../../shared/protocol/remote'
 import type { AgentInfo } from '../../shared/protocol/state'
@@ -15,6 +16,7 @@ import type { FactSources } from '../machine/plan/sources'
 import { loadState } from '../machine/store/load'
 import { findProgram } from '../platform/programs'
 import { loadSettings } from '../server/settings/live-settings'
+import { checkVersion } from './agent-version'
 import { linkOutcome, remoteOf } from './remote-link'
 import { check } from './restore-verbs'
 import { type CommonOptions, connect, connectIfRunning, offlineContext, paths } from './support'
@@ -100,8 +102,18 @@ async function agentFindings(
   const unknown = (error: unknown): Finding[] => [
     finding('problem', `${name} store`, 'not checked', messageOf(error)),
   ]
-  const rest = await stores.storeOf(agent, invocation).then(inStore, unknown)
-  return [finding('ok', name, info.path), ...rest]
+  // Only a built-in agent is known to take --version for no more than a question.
+  if (!isAgentId(id))
+    return [
+      finding('ok', name, info.path),
+      ...(await stores.storeOf(agent, invocation).then(inStore, unknown)),
+    ]
+  const [rest, { isTested, detail, advice }] = await Promise.all([
+    stores.storeOf(agent, invocation).then(inStore, unknown),
+    checkVersion(agent, invocation),
+  ])
+  const version = finding(isTested ? 'ok' : 'note', `${name} version`, detail, advice)
+  return [finding('ok', name, info.path), version, ...rest]
 }
 
 function remoteFindings(remote: RemoteInfo): Finding[] {

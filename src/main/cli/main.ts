@@ -6,8 +6,8 @@ import { warn } from './support'
 
 async function main(): Promise<void> {
   // SQLite's binary would crash there, with no message.
-  if (Number.parseInt(process.versions.node, 10) < 22) {
-    throw new Error(`This bundle needs Node 22 or newer, not ${process.versions.node}.`)
+  if (Number(process.versions.napi) < 10) {
+    throw new Error(`This bundle needs Node 22.14 or newer, not ${process.versions.node}.`)
   }
   await createProgram().parseAsync(moveLeadingOptions(process.argv.slice(2)), { from: 'user' })
 }

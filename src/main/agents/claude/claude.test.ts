@@ -13,6 +13,7 @@ import {
   words,
 } from '../test-support'
 import { claude } from './descriptor'
+import { storeVariables } from './store'
 import { interpret } from './transcript'
 
 const ID = '1ca70f09-87eb-446a-9195-19fdc4b6aa53'
@@ -187,4 +188,10 @@ test("a prompt typed in mid-turn is the user's, and the notice of an interruptio
   expect(roles(queued([{ type: 'text', text: 'see this' }]))).toEqual(['user: see this'])
   expect(roles(queued('A task has ended.', 'task-notification'))).toBeUndefined()
   expect(roles(notice)).toEqual(['note: [Request interrupted by user]'])
+})
+
+test('a resume keeps the spelling of CLAUDE_CONFIG_DIR while it names the same store', () => {
+  const place = { cwd: '/work', env: { HOME: '/home/user', CLAUDE_CONFIG_DIR: '/accounts//work/' } }
+  expect(storeVariables('/accounts/work', place).env.CLAUDE_CONFIG_DIR).toBe('/accounts//work/')
+  expect(storeVariables('/accounts/other', place).env.CLAUDE_CONFIG_DIR).toBe('/accounts/other')
 })

@@ -12,6 +12,7 @@ export const claude: AgentDescriptor = defineAgent({
   id: 'claude',
   name: 'Claude Code',
   packages: ['@anthropic-ai/claude-code'],
+  testedVersion: '2.1.358',
   variables: {
     credentials: [
       'ANTHROPIC_API_KEY',

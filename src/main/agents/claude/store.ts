@@ -25,6 +25,9 @@ export function storeOf(place: Place): string {
 
 /** Naming the default store is not harmless: it moves `.claude.json`, and the sign-in with it. */
 export function storeVariables(store: string, place: Place): StoreVariables {
+  // Claude Code names its Keychain item after this text, so the user's spelling stays.
+  const spelled = place.env.CLAUDE_CONFIG_DIR
+  if (spelled && store === storeOf(place)) return { env: { CLAUDE_CONFIG_DIR: spelled } }
   if (store !== resolve(homeOf(place.env), '.claude')) return { env: { CLAUDE_CONFIG_DIR: store } }
   return store === storeOf(place) ? { env: {} } : { env: {}, unset: ['CLAUDE_CONFIG_DIR'] }
 }

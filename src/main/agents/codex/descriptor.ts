@@ -13,6 +13,7 @@ export const codex: AgentDescriptor = defineAgent({
   id: 'codex',
   name: 'Codex',
   packages: ['@openai/codex'],
+  testedVersion: '0.177.3',
   variables: {
     credentials: ['OPENAI_API_KEY', 'CODEX_API_KEY', 'CODEX_ACCESS_TOKEN'],
     store: ['CODEX_HOME', 'CODEX_SQLITE_HOME'],

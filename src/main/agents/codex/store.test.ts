@@ -261,3 +261,23 @@ test('keeping a turn does not list the folders from before its thread', () => {
   const copy = keep(thread)
   expect(keeping.compare(thread.say('two').session, copy, 'quick')).toBe('current')
 })
+
+test('a rollout from before envelopes is read, without its injected text, and is not resumable', () => {
+  const session = { id: '00000000-0000-4000-8000-000000000007', store: scratchFolder() }
+  const said = (role, text) => ({ type: 'message', role, content: [{ type: 'input_text', text }] })
+  const lines = [
+    { id: session.id, timestamp: '2025-07-01T08:00:00.000Z' },
+    { record_type: 'state' },
+    said('user', '<environment_context>\n<cwd>/work/shop</cwd>\n</environment_context>'),
+    said('user', 'Count the orders'),
+    { type: 'function_call', name: 'shell', arguments: 'wc' },
+    said('assistant', 'There are nine.'),
+  ]
+  const file = `sessions/2025/07/01/rollout-2025-07-01T08-00-00-${session.id}.jsonl`
+  put(join(session.store, file), lines.map((line) => `${JSON.stringify(line)}\n`).join(''))
+  expect(textsOf(session)).toEqual(['Count the orders', 'wc', 'There are nine.'])
+  expect(Object.assign({}, ...stepsOf(session).map(({ facts }) => facts))).toEqual({
+    cwd: '/work/shop',
+    unresumable: expect.stringContaining('early Codex'),
+  })
+})

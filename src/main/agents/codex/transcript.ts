@@ -2,6 +2,7 @@
 
 import type { Entry, Reading } from '../history-contract'
 import { type Fields, fieldsOf, jsonText, stringOf, textOf } from '../kit/loose-json'
+import { interpretEarlyLine } from './early-format'
 
 /** The thread that started a subagent or side chat. Undefined for a conversation of its own. */
 export function parentOf(header: Fields): string | undefined {
@@ -29,7 +30,12 @@ function toolUseIn(item: Fields): Entry | null {
   return { role: 'tool', tool: stringOf(item.name) ?? type, text }
 }
 
-export function interpret({ type, payload, timestamp: time }: Fields): Reading | null {
+export function interpret(line: Fields): Reading | null {
+  const { type, payload, timestamp: time } = line
+  if (payload === undefined) {
+    const toolUse = toolUseIn(line)
+    return toolUse ? { entries: [toolUse] } : interpretEarlyLine(line)
+  }
   if (type === 'session_meta') {
     const header = fieldsOf(payload)
     return { facts: { cwd: stringOf(header.cwd), parentId: parentOf(header) }, time }

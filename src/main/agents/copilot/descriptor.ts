@@ -12,6 +12,7 @@ export const copilot: AgentDescriptor = defineAgent({
   id: 'copilot',
   name: 'Copilot CLI',
   packages: ['@github/copilot'],
+  testedVersion: '1.0.102',
   variables: {
     credentials: [
       'COPILOT_GITHUB_TOKEN',

@@ -10,6 +10,7 @@ export const gemini: AgentDescriptor = defineAgent({
   id: 'gemini',
   name: 'Gemini CLI',
   packages: ['@google/gemini-cli'],
+  testedVersion: '0.72.0',
   variables: {
     credentials: ['GEMINI_API_KEY', 'GOOGLE_API_KEY', 'GOOGLE_CLOUD_ACCESS_TOKEN'],
     store: ['GEMINI_CLI_HOME'],

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto'
 import { appendFileSync, existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
@@ -141,4 +142,12 @@ test('a single turn cannot be led to another session', () => {
   expect(gemini.oneShot.command(request)).toMatchObject({ input: '--help' })
   expect(() => gemini.oneShot.command({ ...request, extraArgs: ['-r', 'latest'] })).toThrow()
   expect(() => gemini.oneShot.command({ ...request, prompt: '/clear' })).toThrow()
+})
+
+test("a chat that an older version filed under its folder's hash is found from that folder alone", async () => {
+  const store = join(scratchFolder(), '.gemini')
+  const hash = createHash('sha256').update(CWD).digest('hex')
+  put(join(store, `tmp/${hash}/chats/session-2025-09-01T08-54-${id.slice(0, 8)}.jsonl`), CHAT)
+  const kindFrom = async (cwd) => (await gemini.findSession({ id, store }, {}, cwd)).kind
+  expect([await kindFrom(CWD), await kindFrom('/elsewhere')]).toEqual(['found', 'missing'])
 })

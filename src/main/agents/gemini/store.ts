@@ -1,4 +1,5 @@
 // Chats are `tmp/<project>/chats/session-<time>-<start of the id>.jsonl`.
+import { createHash } from 'node:crypto'
 import { existsSync, statSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import * as z from 'zod'
@@ -47,6 +48,8 @@ function rootOf(project: string): string | undefined {
 function belongsTo(project: string, cwd: string): boolean {
   const root = rootOf(project)
   const folder = realFolder(cwd)
+  // Older versions named a project after its folder's hash, and left no marker.
+  if (!root) return basename(project) === createHash('sha256').update(folder).digest('hex')
   return root === (process.platform === 'win32' ? folder.toLowerCase() : folder)
 }
 

@@ -1,3 +1,4 @@
+import { IS_POSIX } from '../../platform/programs'
 import type { AgentDescriptor, CommandParts, Invocation } from '../descriptor'
 import { findFlag } from '../kit/arguments'
 import { defineAgent } from '../kit/define-agent'
@@ -39,7 +40,10 @@ export const hermes: AgentDescriptor = defineAgent({
   name: 'Hermes',
   defaultCommand: ['hermes', '--tui'],
   packages: ['hermes-agent', 'hermes_cli.main'],
-  installHint: 'pip install hermes-agent',
+  testedVersion: '0.19.0',
+  installHint: IS_POSIX
+    ? 'curl -fsSL https://hermes-agent.nousresearch.com/install.sh | bash'
+    : 'iex (irm https://hermes-agent.nousresearch.com/install.ps1)',
   variables: {
     credentials: ['OPENROUTER_API_KEY', 'OPENAI_API_KEY', 'ANTHROPIC_API_KEY', 'NOUS_API_KEY'],
     store: ['HERMES_HOME'],

@@ -11,6 +11,7 @@ export const kimi: AgentDescriptor = defineAgent({
   id: 'kimi',
   name: 'Kimi Code',
   packages: ['@moonshot-ai/kimi-code'],
+  testedVersion: '2.1.0',
   aliases: ['kimi-code'],
   variables: {
     credentials: ['KIMI_API_KEY', 'KIMI_MODEL_API_KEY'],

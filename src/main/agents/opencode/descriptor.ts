@@ -12,6 +12,7 @@ export const opencode: AgentDescriptor = defineAgent({
   id: 'opencode',
   name: 'OpenCode',
   packages: ['opencode-ai'],
+  testedVersion: '1.19.5',
   variables: {
     credentials: `ANTHROPIC_API_KEY AWS_BEARER_TOKEN_BEDROCK GEMINI_API_KEY
       GOOGLE_GENERATIVE_AI_API_KEY OPENAI_API_KEY OPENCODE_API_KEY OPENCODE_AUTH_CONTENT

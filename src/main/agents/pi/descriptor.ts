@@ -12,6 +12,7 @@ export const pi: AgentDescriptor = defineAgent({
   id: 'pi',
   name: 'Pi',
   packages: ['@earendil-works/pi-coding-agent'],
+  testedVersion: '1.10.0',
   variables: {
     credentials: `AI_GATEWAY_API_KEY ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN ANTHROPIC_OAUTH_TOKEN
       AWS_BEARER_TOKEN_BEDROCK AZURE_OPENAI_API_KEY CEREBRAS_API_KEY DEEPSEEK_API_KEY GEMINI_API_KEY

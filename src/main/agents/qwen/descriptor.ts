@@ -11,6 +11,7 @@ export const qwen: AgentDescriptor = defineAgent({
   id: 'qwen',
   name: 'Qwen Code',
   packages: ['@qwen-code/qwen-code'],
+  testedVersion: '0.24.4',
   variables: {
     credentials: [
       'ANTHROPIC_API_KEY',

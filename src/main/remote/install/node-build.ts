@@ -12,7 +12,7 @@ export const NODE_VERSION = 'v22.23.3'
 
 /** Several times the real size. */
 const MAX_DOWNLOAD_BYTES = 256 * 1024 * 1024
-const WAY_OUT = 'Check the nodeMirror setting, or install Node 22 or newer on the remote.'
+const WAY_OUT = 'Check the nodeMirror setting, or install Node 22.14 or newer on the remote.'
 
 export interface NodeBuild {
   /** The one folder in the archive. */

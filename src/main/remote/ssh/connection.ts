@@ -62,7 +62,8 @@ export async function startConnection(
   // Never the user's own master: closing the link could not end it, and it may be frozen.
   const controlPath = join(folder, 'control').replaceAll('%', '%%')
   const sharing = canShare ? ['-o', 'ControlMaster=yes', '-S', controlPath] : ['-S', 'none']
-  const session = start(sharing)
+  // The forwards in the user's config are left for the user's own ssh, which may insist on them.
+  const session = start([...sharing, '-o', 'ClearAllForwardings=yes'])
 
   return {
     session,
