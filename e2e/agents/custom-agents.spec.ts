@@ -133,10 +133,12 @@ test('an agent whose hooks have gone silent is unprotected until they speak agai
   await reprise.start()
   const forwarder = join(reprise.paths.integration, 'hooks/forward.sh')
   const working = readFileSync(forwarder)
-  writeFile(forwarder, '')
   // An agent that leaves no other evidence of its session.
   await reprise.json('hooks', 'install', 'gemini')
   const pane = await reprise.open(['gemini'])
+  // A launch would mend it.
+  await reprise.untilReady(pane)
+  writeFile(forwarder, '')
   await reprise.prompt(pane, 'remember walrus')
   await reprise.until(pane, { unprotected: expect.stringContaining('has not reported') })
   expect(await reprise.readiness(pane)).toMatchObject({ ready: false })
