@@ -44,6 +44,7 @@ for (const agent of ['claude', 'codex']) {
       await reprise.enter(pane, `cd sub && ${realProgram(machine, agent)} --model ${MODEL}`)
       await firstTurn(reprise, pane, agent, word)
     }
+    expect(await reprise.call('adopt.list', {})).toEqual([])
     await reprise.remember(one, 'otter')
     await expect.poll(() => reprise.call('pane.turns', { pane: one })).toHaveLength(2)
     await reprise.reboot()

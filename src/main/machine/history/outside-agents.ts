@@ -14,6 +14,7 @@ import { gatherFacts } from '../plan/facts'
 import { plan } from '../plan/plan'
 import type { FactSources } from '../plan/sources'
 import { newPaneRecord, type PaneRecord } from '../store/records'
+import type { HistoryContext } from './history'
 import { launchFromSettings } from './session-record'
 
 export interface Candidate {
@@ -92,7 +93,7 @@ async function examine(
     : refused(NOT_IDLE[shown.status])
 }
 
-export async function findOutsideAgents(context: FactSources): Promise<Candidate[]> {
+export async function findOutsideAgents(context: HistoryContext): Promise<Candidate[]> {
   const all = await processTable.list()
   const { wrappers } = context.settings()
   const agents = all.flatMap((entry) => {
@@ -101,7 +102,10 @@ export async function findOutsideAgents(context: FactSources): Promise<Candidate
   })
   // An agent's launcher, its own program and the agents that it runs are all one conversation.
   const outermost = agents.filter(({ entry }) => !agents.some(({ below }) => below.includes(entry)))
+  // An agent that a pane follows from its evidence has no token to tell it by.
+  const followed = new Set(context.panes.values().map(({ agent }) => agent?.pid))
   const candidates = outermost
+    .filter(({ entry }) => !followed.has(entry.pid))
     .filter(({ command }) => command.agent.classify(command.args) === 'conversation')
     .map(({ entry, command, below }) => examine(context, command, [entry, ...below]))
   return (await Promise.all(candidates)).flatMap((one) => one ?? [])
