@@ -5,6 +5,7 @@ import { realpathSync } from 'node:fs'
 import { basename, dirname } from 'node:path'
 import * as z from 'zod'
 import { type ProcessInfo, processTable, processTree } from '../../platform/processes'
+import { programName } from '../../platform/programs'
 import type { Environment, Observation, SessionRef } from '../descriptor'
 import type { Inspection, OutsideProcess } from '../history-contract'
 import { lastEntries } from '../kit/json-lines'
@@ -79,13 +80,12 @@ async function holdersOf({ id, store }: Lock, processes: ProcessInfo[]): Promise
   return holders
 }
 
-/** The daemon is left out. It holds a session long after its client has gone, and takes a new client. */
 export function findHolders(
   { id, store }: SessionRef,
   env: Environment,
   processes: ProcessInfo[],
 ): Promise<number[]> {
-  return holdersOf({ id, store: store ?? storeOf(atHome(env)) }, processes.filter(isClient))
+  return holdersOf({ id, store: store ?? storeOf(atHome(env)) }, processes)
 }
 
 export async function isHeldByDaemon(session: Lock): Promise<boolean> {
@@ -106,6 +106,20 @@ function sessionOnScreen(running: OutsideProcess, locks: Lock[]): Lock | null {
   return id && isOwn && isMainThread({ id, store }) ? { id, store } : null
 }
 
+/** Without another, a daemon that this Codex started holds this Codex's sessions alone. */
+async function hasOtherClient(tree: ProcessInfo[]): Promise<boolean> {
+  const daemon = tree.find((entry) => !isClient(entry))
+  const homeOf = async ({ pid }: ProcessInfo): Promise<string | null> =>
+    (await processTable.variable(pid, 'CODEX_HOME')) ?? processTable.variable(pid, 'HOME')
+  if (!daemon) return false
+  for (const entry of await processTable.list()) {
+    const isOther =
+      programName(entry.argv[0] ?? '') === 'codex' && !tree.some(({ pid }) => pid === entry.pid)
+    if (isOther && (await homeOf(entry)) === (await homeOf(daemon))) return true
+  }
+  return false
+}
+
 export async function inspect(running: OutsideProcess): Promise<Inspection> {
   const { processes, args } = running
   if (args.includes('--worktree')) return { doubt: 'It works in a worktree that it made.' }
@@ -113,7 +127,8 @@ export async function inspect(running: OutsideProcess): Promise<Inspection> {
     isClient(entry) ? [] : processTree(processes, entry.pid),
   )
   const own = processes.filter((entry) => !served.includes(entry))
-  const held = await Promise.all(own.map(locksHeldBy))
+  const holders = running.terminal || (await hasOtherClient(processes)) ? own : processes
+  const held = await Promise.all(holders.map(locksHeldBy))
   const locks = (held.find((some) => some.length > 0) ?? []).filter(isMainThread)
   const session = locks.length === 1 ? locks[0] : sessionOnScreen(running, locks)
   if (!session && locks.length === 0)

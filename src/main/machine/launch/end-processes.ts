@@ -39,6 +39,8 @@ export interface Ending {
     invocation: Invocation
   } | null
   timeLeft: TimeLeft
+  /** The agent is known to be the only client of any daemon that it started. */
+  endsDaemon?: boolean
 }
 
 function isShared({ argv }: ProcessInfo): boolean {
@@ -60,14 +62,17 @@ async function signalAll(processes: ProcessInfo[], signal: NodeJS.Signals): Prom
 }
 
 /** Leaves out what `nohup` detached, and daemons that other panes may use. A tmux server has left both the tree and the session. */
-async function listDoomed({ roots, session, agent }: Ending): Promise<ProcessInfo[]> {
+async function listDoomed({ roots, session, agent, endsDaemon }: Ending): Promise<ProcessInfo[]> {
   const all = await processTable.list()
   const strays = all.filter((entry) => entry.session === session).map(({ pid }) => pid)
   const members = [...new Set([...roots, ...strays].flatMap((pid) => processTree(all, pid)))]
   const agentChain = agent ? await ancestryOf(agent.reporter ?? agent.pid) : []
   const essential = new Set([...roots, ...agentChain.map(({ pid }) => pid)])
   const spared = members
-    .filter((entry) => (entry.ignoresHangup || isShared(entry)) && !essential.has(entry.pid))
+    .filter(
+      (entry) =>
+        (entry.ignoresHangup || (!endsDaemon && isShared(entry))) && !essential.has(entry.pid),
+    )
     .flatMap((entry) => processTree(members, entry.pid))
   return members.filter((entry) => !spared.includes(entry))
 }

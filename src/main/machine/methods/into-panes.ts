@@ -91,6 +91,7 @@ export async function adoptAgent(
         session: null,
         agent,
         timeLeft: graceFromNow(),
+        endsDaemon: true,
       }),
     ),
     pane.run({ kind: 'retry' }),

@@ -29,6 +29,7 @@ async function findHolder(
   stores: AgentStores,
   panes: Panes,
   { descriptor, intent, session }: AgentFacts,
+  isForPane: boolean,
 ): Promise<number | null> {
   if (!session) return null
   const isFollowed = async (pid: number): Promise<boolean> => {
@@ -36,7 +37,9 @@ async function findHolder(
     return panes.values().some(({ agent }) => agent && pids.includes(agent.pid))
   }
   const processes = await processTable.list()
-  const [locker] = await stores.findHolders(descriptor, session, intent.invocation.env, processes)
+  // A shared daemon holds a session long after its client has gone, and takes a pane as a new client.
+  const rivals = processes.filter(({ argv }) => !(isForPane && descriptor.isSharedDaemon?.(argv)))
+  const [locker] = await stores.findHolders(descriptor, session, intent.invocation.env, rivals)
   if (locker) return locker
   for (const entry of processes) {
     const command = recogniseAgent(commandOfProcess(entry), {})
@@ -65,9 +68,9 @@ export async function holderOutside(
   facts: AgentFacts,
   asking?: OpenPane,
 ): Promise<string | null> {
-  if (!(await findHolder(stores, panes, facts))) return null
+  if (!(await findHolder(stores, panes, facts, asking !== undefined))) return null
   await delay(RECHECK_MS)
-  const pid = await findHolder(stores, panes, facts)
+  const pid = await findHolder(stores, panes, facts, asking !== undefined)
   // After a mismatch the pane's own agent may hold it, and is about to be replaced.
   const isOwn = pid && (await ancestryOf(pid)).some((one) => one.pid === asking?.agent?.pid)
   return pid && !isOwn ? `process ${pid}` : null
