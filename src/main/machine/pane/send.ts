@@ -18,7 +18,7 @@ const DELIVERY_LIMIT_MS = 20_000
 const NOT_TAKEN = 'The agent has not taken the prompt. Look at its pane.'
 const CONTINUE_PROMPT = 'You were interrupted. Continue from where you left off.'
 
-/** Panes that are being sent a prompt again. A second click must not send it twice. */
+/** Panes that are being sent a prompt again, or asked to continue. A second click must not send it twice. */
 const resending = new WeakSet<LivePane>()
 
 /**
@@ -89,10 +89,12 @@ function requireIdleAgent(pane: LivePane): void {
 /** Asks an agent that was cut off in mid-turn to go on. */
 export async function continueTurn(pane: LivePane): Promise<void> {
   await pollUntil(() => pane.agent?.status !== 'starting', START_LIMIT_MS)
-  if (!pane.record.cutOff) return
+  if (!pane.record.cutOff || resending.has(pane)) return
   requireIdleAgent(pane)
+  resending.add(pane)
+  await sendText(pane, CONTINUE_PROMPT, 'if-shown').finally(() => resending.delete(pane))
+  // Only now, so that the offer stays if the prompt could not be entered.
   pane.dispatch({ kind: 'turn-continued' })
-  await sendText(pane, CONTINUE_PROMPT, 'if-shown')
 }
 
 /** Sends the prompt of a missing turn again, by default that of the first which can be sent. */
