@@ -42,6 +42,8 @@ export interface Kept {
   mark: Mark | null
   /** The mark that `mark` goes on from, unless the store was rewritten or had diverged. */
   earlierMark: Mark | null
+  /** A prompt lies between the two marks. Only looked for when every turn has its mark. */
+  addsPrompt?: boolean
   count: TurnCount
   /** Marks made before this time no longer hold, since the agent rewrote the session. */
   rewrittenAt: number | null
@@ -131,7 +133,11 @@ export function keepSession(
   if (mark !== earlierMark || title !== copy?.title || care === 'whole')
     writeLabel(request, { title, mark, rewrittenAt })
   if (!copy) syncFolder(request.shelf)
-  if (!stretch) return { ...known, mark, count: nothing }
+  if (!stretch) {
+    const added = earlierMark && mark !== earlierMark ? keeping.readAfter(inCopy, earlierMark) : []
+    const addsPrompt = added.some(({ entries }) => entries?.some(({ role }) => role === 'user'))
+    return { ...known, mark, addsPrompt, count: nothing }
+  }
   const after = standing === 'current' ? stretch.after : null
   return { ...known, mark, count: countTurns(keeping, inCopy, { ...stretch, after }) }
 }

@@ -38,7 +38,9 @@ class Conversation extends World {
   keep(fields = {}, ledger = this.turns) {
     const count = this.count(this.store, unmarkedStretch(ledger, 'a')?.after ?? 0)
     const mark = String(this.store.length)
-    const kept = { mark, earlierMark: this.copiedMark, count, rewrittenAt: null, ...fields }
+    const earlierMark = this.copiedMark
+    const addsPrompt = this.store.slice(Number(earlierMark)).includes('user')
+    const kept = { mark, earlierMark, addsPrompt, count, rewrittenAt: null, ...fields }
     this.copiedMark = mark
     this.send({ kind: 'turns-kept', sessionId: 'a', ledger, asOf: this.clock, kept })
   }
@@ -59,12 +61,19 @@ class Conversation extends World {
 
 test('whenever the store is looked at and wherever it is cut, every lost answer is named, and a whole store lacks none', () => {
   const look = fc.boolean()
-  const turn = fc.record({ early: look, beforeAnswer: look, after: look, trails: look })
+  const turn = fc.record({
+    beforeHook: look,
+    early: look,
+    beforeAnswer: look,
+    after: look,
+    trails: look,
+  })
   const property = fc.property(fc.array(turn, { maxLength: 8 }), (script) => {
     const pane = new Conversation()
-    const answerEnds = script.map(({ early, beforeAnswer, after, trails }, index) => {
-      pane.say({ ...PROMPTED, prompt: `prompt ${index}` })
+    const answerEnds = script.map(({ beforeHook, early, beforeAnswer, after, trails }, index) => {
       pane.store.push('user')
+      if (beforeHook) pane.keep()
+      pane.say({ ...PROMPTED, prompt: `prompt ${index}` })
       if (early) pane.keep()
       if (!trails) pane.store.push('assistant')
       pane.say({ status: 'idle', outcome: 'finished' })

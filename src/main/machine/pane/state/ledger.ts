@@ -174,9 +174,11 @@ export function turnsKept(pane: Transition, { ledger, sessionId, asOf, kept }: T
   if (!kept?.mark) return
 
   // An agent's last write can trail its last hook, so the latest turn's mark follows the store.
+  // It stops short of the next turn, whose prompt can be written before its hook arrives.
   const last = pane.state.turns.at(-1)
   const follows = last && unchanged.has(last) && last.mark && last.mark === kept.earlierMark
-  if (follows && isOfThisRun(last) && last.mark !== kept.mark) mark(last, kept.mark)
+  if (follows && isOfThisRun(last) && last.mark !== kept.mark && !kept.addsPrompt)
+    mark(last, kept.mark)
 
   const marked = turnsOfSession(pane.state.turns, sessionId)
   waive(
