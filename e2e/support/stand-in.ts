@@ -2,7 +2,7 @@ import { appendFileSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync 
 import { join } from 'node:path'
 import { checkout, type Reprise } from './reprise'
 
-type Switch = 'eager' | 'gate' | 'open' | 'stubborn' | 'crash' | 'amnesia'
+type Switch = 'eager' | 'gate' | 'open' | 'stubborn' | 'crash' | 'amnesia' | 'registers'
 
 export interface LedgerEntry {
   pane: string

@@ -27,3 +27,9 @@ export function processorMsOf(pid: number): number {
   const nanoseconds = threads.map((id) => textOf(`/proc/${pid}/task/${id}/schedstat`).split(' ')[0])
   return nanoseconds.reduce((sum, value) => sum + Number(value), 0) / 1e6
 }
+
+/** To the nearest clock tick, which is 10 ms. */
+export function processorMsWithEndedChildren(pid: number): number {
+  const afterName = textOf(`/proc/${pid}/stat`).split(') ').at(-1).split(' ')
+  return afterName.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks) * 10, 0)
+}

@@ -27,6 +27,8 @@ const FOLLOW = { everyMs: 400, afterOutputMs: 3000 }
 const OBSERVE_FOR_MS = 120_000
 const SLEEP_RETRY_MS = 10_000
 const FORECAST_EVERY_MS = { agent: 15_000, shell: 60_000 }
+/** Beyond a dozen panes, one that has not changed is forecast less often, so the cost stays level. */
+const FORECAST_MS_PER_PANE = 1250
 /** Chores would delay an echo, so they wait for a gap between keys, though not for ever. */
 const KEY_GAP_MS = 200
 const YIELD_TO_KEYS_MS = 3000
@@ -45,30 +47,60 @@ interface ChoreTimes {
   forecastFor: { record: PaneRecord; settings: MachineSettings } | null
 }
 
-function isForecastCurrent(pane: LivePane, chores: ChoreTimes, settings: MachineSettings): boolean {
-  const everyMs = FORECAST_EVERY_MS[pane.record.launch ? 'agent' : 'shell']
+/** What one beat's chores share. */
+interface Beat {
+  /** On the `performance.now()` clock. */
+  now: number
+  settings: MachineSettings
+  paneCount: number
+  /** Gives the process table, read at most once for all panes. */
+  list: () => Promise<ProcessInfo[]>
+}
+
+function isForecastCurrent({ record }: LivePane, chores: ChoreTimes, beat: Beat): boolean {
+  const usual = FORECAST_EVERY_MS[record.launch ? 'agent' : 'shell']
   return (
-    chores.forecastFor?.record === pane.record &&
-    chores.forecastFor.settings === settings &&
-    performance.now() - chores.forecastAt <= everyMs
+    chores.forecastFor?.record === record &&
+    chores.forecastFor.settings === beat.settings &&
+    beat.now - chores.forecastAt <= Math.max(usual, beat.paneCount * FORECAST_MS_PER_PANE)
   )
 }
 
-function isWatched(pane: LivePane): boolean {
+function mayHaveNewEvidence(pane: LivePane, { followedAt }: ChoreTimes): boolean {
+  return followedAt < pane.lastOutputAt + FOLLOW.afterOutputMs && needsEvidence(pane.state)
+}
+
+/** The agent has lately started, and has not named its session. */
+function isUnproven({ agent, record }: LivePane, now: number): boolean {
+  return agent !== null && !record.run?.session && now - agent.startedAt < OBSERVE_FOR_MS
+}
+
+function isAgentAtRest(pane: LivePane, chores: ChoreTimes, { now, settings }: Beat): boolean {
+  const { agent } = pane
+  return (
+    agent?.status === 'idle' &&
+    agent.typing.promptedAt === null &&
+    !isUnproven(pane, now) &&
+    !mayHaveNewEvidence(pane, chores) &&
+    !isDueToSleep(pane.state, settings.sleepAfterMinutes, () => false)
+  )
+}
+
+function isWatched(pane: LivePane, now: number): boolean {
   const startedAt = Math.max(pane.state.lastKeyAt, pane.child?.startedAt ?? 0)
-  return performance.now() - startedAt < WATCH_AFTER_KEY_MS
+  return now - startedAt < WATCH_AFTER_KEY_MS
 }
 
 /** True of most panes most of the time, which keeps idle panes cheap. */
-function isAtRest(pane: LivePane, chores: ChoreTimes, settings: MachineSettings): boolean {
+function isAtRest(pane: LivePane, chores: ChoreTimes, beat: Beat): boolean {
   const { terminal, record, lastOutputAt } = pane
   return (
-    !pane.agent &&
+    (!pane.agent || isAgentAtRest(pane, chores, beat)) &&
     lastOutputAt <= Math.min(chores.savedAt, chores.scannedAt - SCAN_EVERY_MS) &&
     terminal.size.cols === record.size.cols &&
     terminal.size.rows === record.size.rows &&
-    !isWatched(pane) &&
-    isForecastCurrent(pane, chores, settings)
+    !isWatched(pane, beat.now) &&
+    isForecastCurrent(pane, chores, beat)
   )
 }
 
@@ -100,7 +132,8 @@ export class PaneChores {
 
   private beat(): void {
     const now = performance.now()
-    const isTyping = this.needs.panes.all().some((pane) => now - pane.state.lastKeyAt < KEY_GAP_MS)
+    const panes = this.needs.panes.all()
+    const isTyping = panes.some((pane) => now - pane.state.lastKeyAt < KEY_GAP_MS)
     if (isTyping && now - this.beatAt < YIELD_TO_KEYS_MS) return
     this.beatAt = now
     const settings = this.needs.sources.settings()
@@ -109,7 +142,8 @@ export class PaneChores {
     if (this.needs.panes.isStopping) return
     let processes: Promise<ProcessInfo[]> | undefined
     const list = (): Promise<ProcessInfo[]> => (processes ??= processTable.list())
-    for (const pane of this.needs.panes.all()) {
+    const beat = { now, settings, paneCount: panes.length, list }
+    for (const pane of panes) {
       const never = Number.NEGATIVE_INFINITY
       const chores = this.chores.get(pane) ?? {
         busy: false,
@@ -123,9 +157,9 @@ export class PaneChores {
         forecastFor: null,
       }
       this.chores.set(pane, chores)
-      if (chores.busy || isAtRest(pane, chores, settings)) continue
+      if (chores.busy || isAtRest(pane, chores, beat)) continue
       chores.busy = true
-      this.tend(pane, chores, settings, list)
+      this.tend(pane, chores, beat)
         .catch(logFailure)
         .finally(() => {
           chores.busy = false
@@ -133,13 +167,8 @@ export class PaneChores {
     }
   }
 
-  private async tend(
-    pane: LivePane,
-    chores: ChoreTimes,
-    settings: MachineSettings,
-    list: () => Promise<ProcessInfo[]>,
-  ): Promise<void> {
-    const now = performance.now()
+  private async tend(pane: LivePane, chores: ChoreTimes, beat: Beat): Promise<void> {
+    const { now, list } = beat
     const quietFor = now - pane.lastOutputAt
 
     const sinceSave = now - chores.savedAt
@@ -151,7 +180,7 @@ export class PaneChores {
     }
 
     const hasMoved = pane.lastOutputAt > chores.scannedAt - SCAN_EVERY_MS
-    if (isWatched(pane) || (hasMoved && now - chores.scannedAt > SCAN_EVERY_MS)) {
+    if (isWatched(pane, now) || (hasMoved && now - chores.scannedAt > SCAN_EVERY_MS)) {
       chores.scannedAt = now
       await this.needs.foreground.scan(pane, list)
     }
@@ -159,31 +188,23 @@ export class PaneChores {
     pane.dispatch({ kind: 'beat', size: pane.terminal.size, lastOutputAt: pane.lastOutputAt })
     if (chores.askingStore) return
     chores.askingStore = true
-    this.askStore(pane, chores, settings, list)
+    this.askStore(pane, chores, beat)
       .catch((error: unknown) => this.logFailure(error))
       .finally(() => {
         chores.askingStore = false
       })
   }
 
-  private async askStore(
-    pane: LivePane,
-    chores: ChoreTimes,
-    settings: MachineSettings,
-    list: () => Promise<ProcessInfo[]>,
-  ): Promise<void> {
-    const now = performance.now()
-    const mayHaveChanged = chores.followedAt < pane.lastOutputAt + FOLLOW.afterOutputMs
-    if (mayHaveChanged && now - chores.followedAt > FOLLOW.everyMs && needsEvidence(pane.state)) {
+  private async askStore(pane: LivePane, chores: ChoreTimes, beat: Beat): Promise<void> {
+    const { now, settings, list } = beat
+    if (mayHaveNewEvidence(pane, chores) && now - chores.followedAt > FOLLOW.everyMs) {
       chores.followedAt = now
       await this.needs.follower.look(pane, await list())
     }
 
-    const { agent, record } = pane
-    const isUnproven = agent && !record.run?.session && now - agent.startedAt < OBSERVE_FOR_MS
     if (now - chores.observedAt > OBSERVE_EVERY_MS) {
       chores.observedAt = now
-      if (isUnproven) await this.needs.tracker.observeSession(pane)
+      if (isUnproven(pane, now)) await this.needs.tracker.observeSession(pane)
       await this.needs.tracker.observeStatus(pane)
     }
 
@@ -195,7 +216,7 @@ export class PaneChores {
         return pane.run({ kind: 'sleep' })
     }
 
-    if (!isForecastCurrent(pane, chores, settings)) {
+    if (!isForecastCurrent(pane, chores, beat)) {
       chores.forecastAt = now
       chores.forecastFor = { record: pane.record, settings }
       await this.forecastPane(pane)

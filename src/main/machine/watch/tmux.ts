@@ -3,6 +3,11 @@ import { runProgram } from '../../agents/kit/run-program'
 import { type ProcessInfo, processTable } from '../../platform/processes'
 
 const LIMIT_MS = 2000
+/** A pane is scanned several times a second while the user types in it. */
+const ANSWER_HOLDS_MS = 1000
+
+/** By the client's pid. */
+const recentAnswers = new Map<number, Promise<number[]>>()
 
 /** The client's flags that choose its server. */
 function serverFlags(args: string[]): string[] {
@@ -16,8 +21,7 @@ function serverFlags(args: string[]): string[] {
   })
 }
 
-/** The first process of each tmux pane in the client's session, the one in front first. */
-export async function panesBehind(client: ProcessInfo): Promise<number[]> {
+async function askTmux(client: ProcessInfo): Promise<number[]> {
   const [program = '', ...args] = client.argv
   const names = ['PATH', 'TMUX_TMPDIR']
   const values = await Promise.all(names.map((name) => processTable.variable(client.pid, name)))
@@ -33,4 +37,14 @@ export async function panesBehind(client: ProcessInfo): Promise<number[]> {
   ).catch(() => null)
   const rows = output?.stdout.split('\n').map((row) => row.trim().split(/ +/).map(Number)) ?? []
   return [...new Set(rows.find(([pid]) => pid === client.pid)?.slice(1))]
+}
+
+/** The first process of each tmux pane in the client's session, the one in front first. */
+export function panesBehind(client: ProcessInfo): Promise<number[]> {
+  const recent = recentAnswers.get(client.pid)
+  if (recent) return recent
+  const answer = askTmux(client)
+  recentAnswers.set(client.pid, answer)
+  setTimeout(() => recentAnswers.delete(client.pid), ANSWER_HOLDS_MS).unref()
+  return answer
 }
