@@ -2,6 +2,7 @@
 
 import { growTranscript } from '../drivers/claude'
 import { DRIVERS } from '../support/agent-driver'
+import { filesHolding } from '../support/files'
 import { haveSession, reportedId, transcriptOf } from '../support/past-sessions'
 import { expect, test } from '../support/remote'
 import { RemoteDriver } from '../support/remote-driver'
@@ -16,10 +17,10 @@ test('90 MB transcripts here and on a remote are listed, searched and resumed, a
     await remote.run(`cd project && ${DRIVERS.claude.oneTurn.join(' ')} 'remember walrus'`),
   )
   growTranscript(transcriptOf(machine.home, here), 90e6, 'a needle here')
-  growTranscript(transcriptOf(remote.machine.home, there), 90e6, 'a needle there')
   const box = new RemoteDriver(reprise, remote)
   await reprise.start()
   await box.add()
+  growTranscript(transcriptOf(remote.machine.home, there), 90e6, 'a needle there')
 
   const search = await reprise.cli('sessions', 'search', 'needle', '--json')
   expect(search.stderr).toContain('box: Indexing: 0 of 1')
@@ -57,4 +58,30 @@ test('90 MB transcripts here and on a remote are listed, searched and resumed, a
     status: 1,
     stderr: expect.stringContaining('out of reach'),
   })
+})
+
+test('a host whose History was never opened lists what it had, once it is out of reach @long', async ({
+  reprise,
+  remote,
+}) => {
+  const earlier = reportedId(
+    await remote.run(`cd project && ${DRIVERS.claude.oneTurn.join(' ')} 'remember walrus'`),
+  )
+  const box = new RemoteDriver(reprise, remote)
+  const untilKept = (text: string) =>
+    expect.poll(() => filesHolding(reprise.paths.lastLists, text)).not.toEqual([])
+  await reprise.start()
+  await box.add()
+  await untilKept(earlier)
+  const later = await reprise.remember(await box.open(['claude']), 'marmot')
+  await untilKept(later)
+  // A list that is cut short must not replace the whole one.
+  await reprise.call('history.list', { host: 'box', limit: 1 })
+
+  await remote.link.cut()
+  await reprise.json('host', 'restart')
+  expect(await reprise.json('sessions', 'list', '--host', 'box')).toMatchObject([
+    { id: later, host: 'box' },
+    { id: earlier, host: 'box', title: 'remember walrus' },
+  ])
 })

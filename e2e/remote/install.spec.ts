@@ -1,6 +1,7 @@
 // Installing the host over a real sshd.
 import {
   appendFileSync,
+  cpSync,
   existsSync,
   readdirSync,
   readFileSync,
@@ -13,10 +14,12 @@ import { PLATFORMS, readBundle } from '../../src/main/remote/install/bundle'
 import { filesUnder, writeFile, writeScript } from '../support/files'
 import { type Connected, test } from '../support/link-client'
 import { BOTH_REMOTES, expect } from '../support/remote'
-import { checkout, node22 } from '../support/reprise'
+import { checkout, node22, runProgram } from '../support/reprise'
 import { quote } from '../support/ssh/account'
 import { NODE_FOLDER, NODE_LIBRARIES, startNodeMirror } from '../support/ssh/node-mirror'
 import type { RemoteMachine } from '../support/ssh/remote-machine'
+
+const { unfitNode } = JSON.parse(readFileSync(join(checkout, 'out/test-tools.json'), 'utf8'))
 
 const ROOT = '.local/share/reprise'
 const BUNDLES = `bundles/${process.platform}-${process.arch}`
@@ -31,6 +34,12 @@ function addLine(remote: RemoteMachine, file: string, line: string): void {
   remote.own()
 }
 
+/** A copy, since another user may not be able to read the tests' own. */
+function putUnfitNodeFirst(remote: RemoteMachine): void {
+  cpSync(realpathSync(unfitNode), join(remote.machine.home, 'unfit/node'))
+  addLine(remote, '.bashrc', 'PATH=~/unfit:$PATH')
+}
+
 async function stopHost(remote: RemoteMachine, { link }: Connected): Promise<void> {
   const libraries = `LD_LIBRARY_PATH=${quote(NODE_LIBRARIES)}`
   expect(await remote.run(`${libraries} ${ROOT}/reprise host stop`)).toMatchObject({ status: 0 })
@@ -39,18 +48,19 @@ async function stopHost(remote: RemoteMachine, { link }: Connected): Promise<voi
 
 const programOf = ({ pid }: Connected) => readlinkSync(`/proc/${pid}/exe`)
 
-test("a Node that only a login finds is used, and an older client's build replaces nothing", async ({
+test("a Node that only a login finds is used before Node 22.13, and an older client's build replaces nothing", async ({
   client,
   makeRemote,
 }) => {
   const remote = await makeRemote({ node: false })
+  putUnfitNodeFirst(remote)
   addLine(remote, '.profile', `PATH=${quote(dirname(node22))}:$PATH`)
   const runningVersion = ({ pid }: Connected) =>
     /\/([\d.]+)-[^/]+\/reprise\.cjs/.exec(readFileSync(`/proc/${pid}/cmdline`, 'utf8'))?.[1]
 
   const first = await client.connect(remote, { bundleDir: client.otherBuild('0.10.0') })
   expect(client.progress.map(({ label }) => label).join()).toMatch(
-    /^Signing in,Checking the remote,(Uploading Reprise,){2,}Starting the host$/,
+    /^(Signing in,)+Checking the remote,(Uploading Reprise,){2,}Starting the host$/,
   )
   expect(programOf(first)).toBe(realpathSync(node22))
   await stopHost(remote, first)
@@ -65,11 +75,12 @@ test("a Node that only a login finds is used, and an older client's build replac
 })
 
 for (const where of BOTH_REMOTES) {
-  test(`a remote with no Node gets the build from the mirror, unless its checksum is wrong${where}`, async ({
+  test(`a remote with only Node 22.13 gets the build from the mirror, unless its checksum is wrong${where}`, async ({
     client,
     makeRemote,
   }) => {
     const remote = await makeRemote({ node: false })
+    putUnfitNodeFirst(remote)
     addLine(remote, '.bashrc', `export LD_LIBRARY_PATH=${quote(NODE_LIBRARIES)}`)
     const mirror = await startNodeMirror(client.folder)
 
@@ -153,6 +164,50 @@ test('an unsupported system is named, and nothing is written there', async ({ cl
     /^lasting: The remote is FreeBSD amd64, which is not supported\./,
   )
   expect(await remote.run(`test -e ${ROOT}`)).toMatchObject({ status: 1 })
+})
+
+for (const [program, script, refusal] of [
+  ['getconf', 'echo glibc 2.31', 'has glibc 2.31, and the host needs 2.34 or newer. Ubuntu 22.04'],
+  ['ldconfig', 'echo "libstdc++.so.6 (libc6) => $0"', 'has no libstdc++ with GLIBCXX_3.4.29'],
+  ['ldd', 'echo musl libc >&2; exit 1', 'with musl, which is not supported'],
+]) {
+  test(`a remote whose ${program} shows unfit libraries is refused before any upload`, async ({
+    client,
+    makeRemote,
+  }) => {
+    const remote = await makeRemote({ node: false })
+    writeScript(join(remote.machine.home, 'fake', program), script)
+    addLine(remote, '.bashrc', 'PATH=~/fake:$PATH')
+    const failure = await client.fail(remote)
+    expect(failure).toMatch(/^lasting: The remote /)
+    expect(failure).toContain(refusal)
+    expect(client.uploads).toEqual([])
+    expect(await remote.run(`test -e ${ROOT}`)).toMatchObject({ status: 1 })
+  })
+}
+
+test("the installer asks for exactly the libraries that the bundle's modules need", () => {
+  const script = readFileSync(join(checkout, 'resources/host/remote/machine.sh'), 'utf8')
+  const modules = filesUnder(join(checkout, 'out/host/node_modules'))
+    .filter((path) => /prebuilds\/linux-(x64|arm64)/.test(path))
+    .map((path) => readFileSync(path, 'latin1'))
+  const newest = (version: RegExp) =>
+    Math.max(...modules.flatMap((text) => [...text.matchAll(version)].map(([, n]) => Number(n))))
+  expect(modules).toHaveLength(4)
+  expect(script).toContain(`rp_glibc_minor=${newest(/\0GLIBC_2\.(\d+)/g)}\n`)
+  expect(script).toContain(`rp_libstdcxx=GLIBCXX_3.4.${newest(/\0GLIBCXX_3\.4\.(\d+)/g)}\n`)
+})
+
+test('the command, started by Node 22.13, runs its host on another runtime', async ({
+  reprise,
+}) => {
+  const { stdout } = await runProgram([unfitNode, '--version'], {})
+  expect(stdout).toBe('v22.13.1\n')
+  reprise.command = [unfitNode, join(checkout, 'bin/reprise.mjs')]
+  const pid = await reprise.start()
+  expect(readlinkSync(`/proc/${pid}/exe`)).not.toBe(realpathSync(unfitNode))
+  await reprise.open()
+  expect(await reprise.json('check')).toMatchObject({ ready: true })
 })
 
 test('a full disk is named, and keeps nobody from a running host @privileged', async ({

@@ -1,15 +1,16 @@
 // Signing in to a real sshd, and forwarding ports through it.
+import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { appendFileSync, readdirSync, readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import { filesHolding, writeFile } from '../support/files'
-import { test } from '../support/link-client'
+import { type Connected, test } from '../support/link-client'
 import { processesOf } from '../support/processes'
 import { expect } from '../support/remote'
 import { RemoteDriver } from '../support/remote-driver'
-import { LOOPBACK } from '../support/ssh/link'
+import { freePort, LOOPBACK } from '../support/ssh/link'
 import type { RemoteMachine } from '../support/ssh/remote-machine'
 
 const BANNER = 'Authorised use only.\nPermission denied to all others.'
@@ -27,12 +28,6 @@ async function serve(text: string) {
   const server = createServer((_, response) => response.setHeader('connection', 'close').end(text))
   await once(server.listen(0, LOOPBACK).unref(), 'listening')
   return { server, port: (server.address() as AddressInfo).port }
-}
-
-async function freePort(): Promise<number> {
-  const { server, port } = await serve('')
-  await once(server.close(), 'close')
-  return port
 }
 
 const get = (port: number) =>
@@ -64,6 +59,7 @@ test('a new host key and a passphrase are asked for, and a changed key is a hard
 
   const { close } = await client.connect(remote, { destination, answers: [remote.passphrase] })
   expect(client.prompts).toEqual([{ kind: 'secret', text: expect.stringContaining('passphrase') }])
+  expect(client.prompts[0]?.text).toContain(`${BANNER}\nEnter passphrase`)
   expect(readdirSync(remote.machine.home)).toContain('was-noisy')
   await close()
 
@@ -190,5 +186,47 @@ test('a port is forwarded with and without ControlMaster, beside a forward in th
     await close()
     await expect.poll(() => get(port)).toBe('ECONNREFUSED')
   }
+  site.server.close()
+})
+
+test("the user's own ssh gets the forward that it insists on, before the link or after it", async ({
+  client,
+  remote,
+}) => {
+  const site = await serve('the dev server')
+  const configured = await freePort()
+  appendFileSync(
+    remote.clientConfig,
+    `  LocalForward ${configured} ${LOOPBACK}:${site.port}\n  ExitOnForwardFailure yes\n`,
+  )
+  /** @returns a function that ends it, and gives its status */
+  const startOwnSsh = async () => {
+    const ssh = spawn('ssh', [...remote.sshArgs, remote.destination, 'echo in; cat'], {
+      env: { PATH: '/usr/bin:/bin', HOME: client.folder },
+    })
+    const ended = once(ssh, 'close')
+    await Promise.race([once(ssh.stdout, 'data'), ended])
+    return async () => {
+      ssh.stdin.end()
+      return (await ended)[0]
+    }
+  }
+  const expectBothForwards = async ({ link }: Connected) => {
+    const port = await freePort()
+    const forward = await link.forward(port, site.port)
+    expect([await get(port), await get(configured)]).toEqual(['the dev server', 'the dev server'])
+    await forward.close()
+    expect([await get(port), await get(configured)]).toEqual(['ECONNREFUSED', 'the dev server'])
+  }
+
+  const endFirst = await startOwnSsh()
+  await expectBothForwards(await client.connect(remote, { canShare: false }))
+  await expectBothForwards(await client.connect(remote))
+  expect(await endFirst()).toBe(0)
+
+  const connected = await client.connect(remote)
+  const endSecond = await startOwnSsh()
+  await expectBothForwards(connected)
+  expect(await endSecond()).toBe(0)
   site.server.close()
 })

@@ -1,11 +1,13 @@
 // Workspaces over SSH, through the real window and a real sshd.
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { DRIVERS } from '../support/agent-driver'
 import { READY_TEXT } from '../support/machine'
 import { buildOtherHost } from '../support/other-build'
 import { isAlive } from '../support/processes'
 import { BOTH_REMOTES } from '../support/remote'
 import { RemoteDriver } from '../support/remote-driver'
+import { BROWSER_WORDS, signInThroughBrowser } from '../support/ssh/approval'
 import { expect } from '../support/window'
 import { addToSshConfig, answer, connectTo, openProject, test } from '../support/window-remote'
 
@@ -290,4 +292,41 @@ test('a pane on a host that is too old resumes after Update host, and runs on af
     )
     .toContain('recalled slowly')
   expect(await isAlive(pid)).toBe(true)
+})
+
+test("a sign-in that waits for a browser shows its address, and the reader's error goes with the outage @long", async ({
+  desktop,
+  remote,
+  reprise,
+}, testInfo) => {
+  await remote.run(`cd project && ${DRIVERS.claude.oneTurn.join(' ')} 'remember walrus'`)
+  const gate = signInThroughBrowser(remote)
+  addToSshConfig(reprise, remote)
+  const window = await desktop.launch()
+  const { page } = window
+
+  await connectTo(window, remote.destination)
+  await expect(window.dialog.locator('.ssh-words')).toHaveText(BROWSER_WORDS)
+  await page.screenshot({ path: testInfo.outputPath('dialog.png') })
+  gate.approve()
+  const shell = await openProject(window)
+  await window.shortcut('history.search')
+  const row = page.locator('.session-row')
+  await expect(row).toContainText('remember walrus')
+
+  gate.withdraw()
+  await remote.link.cut()
+  await remote.link.restore()
+  await expect(shell.offlineNote.locator('.ssh-words')).toHaveText(BROWSER_WORDS)
+  await page.screenshot({ path: testInfo.outputPath('pane.png') })
+  await shell.offlineNote.getByRole('button', { name: 'Cancel' }).click()
+  await expect(shell.offlineNote).toContainText('Connecting was cancelled.')
+
+  await row.click()
+  const reader = page.getByRole('region', { name: 'Past conversation' })
+  await expect(reader).toContainText('out of reach')
+  gate.approve()
+  await reprise.call('remote.reconnect', { host: remote.destination })
+  await expect(reader).toContainText('noted walrus')
+  await expect(reader).not.toContainText('out of reach')
 })

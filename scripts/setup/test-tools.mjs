@@ -40,6 +40,18 @@ export function ensureNode22() {
   return readFileSync(join(folder, 'path.txt'), 'utf8')
 }
 
+/**
+ * The newest Node 22 that the host bundle cannot run on.
+ * @returns {string} the path of the program
+ */
+function ensureUnfitNode() {
+  const folder = fillOnce(join(cacheDir, 'node-22.13'), '1', (target) => {
+    console.log('Fetching Node 22.13…')
+    run('npm', ['install', '--prefix', target, '--loglevel=error', 'node@22.13.1'])
+  })
+  return join(folder, 'node_modules', 'node', 'bin', 'node')
+}
+
 /** @type {(manifest: string) => string} */
 const npmAgentsFolder = (manifest) => join(cacheDir, `npm-agents-${digest(manifest)}`)
 
@@ -112,5 +124,6 @@ export function ensurePythonAgents() {
 export function ensureTestTools() {
   const node22 = ensureNode22()
   const agentPath = [ensureNpmAgents(), ensurePythonAgents(), dirname(node22)].join(delimiter)
-  writeFileSync(join(root, 'out', 'test-tools.json'), JSON.stringify({ node22, agentPath }))
+  const tools = { node22, unfitNode: ensureUnfitNode(), agentPath }
+  writeFileSync(join(root, 'out', 'test-tools.json'), JSON.stringify(tools))
 }

@@ -1,7 +1,7 @@
 // The network between a test and its remote machine: a TCP proxy that can fail like a real link.
 import { randomInt } from 'node:crypto'
 import { once } from 'node:events'
-import { connect, createServer, type Server, type Socket } from 'node:net'
+import { type AddressInfo, connect, createServer, type Server, type Socket } from 'node:net'
 import { Transform } from 'node:stream'
 
 export const LOOPBACK = '127.0.0.1'
@@ -9,6 +9,14 @@ export const LOOPBACK = '127.0.0.1'
 /** Below the range that the kernel hands out, so that a port stays free while it is closed. */
 export function randomPort(): number {
   return randomInt(10_000, 32_000)
+}
+
+export async function freePort(): Promise<number> {
+  const server = createServer()
+  await once(server.listen(0, LOOPBACK), 'listening')
+  const { port } = server.address() as AddressInfo
+  await once(server.close(), 'close')
+  return port
 }
 
 interface Connection {

@@ -50,8 +50,32 @@ rp_probe() {
   fi
 }
 
+# Prints what the system's libraries lack, which the official Node would use. Fails if they lack
+# nothing, or if that cannot be told: the host is also loaded before it is put in place.
+rp_library_problem() (
+  [ "${rp_platform%-*}" = linux ] || exit
+  glibc=$(getconf GNU_LIBC_VERSION) || exit
+  minor=${glibc#glibc 2.}
+  if [ "${minor%%.*}" -lt "$rp_glibc_minor" ]; then
+    echo "has $glibc, and the host needs 2.$rp_glibc_minor or newer"
+    exit
+  fi
+  [ -z "${LD_LIBRARY_PATH-}" ] || exit
+  known=$(PATH=$PATH:/sbin:/usr/sbin ldconfig -p) || exit
+  for file in $(printf '%s\n' "$known" | sed -n 's/.*libstdc++\.so\.6 .*=> //p'); do
+    ! grep -qF "$rp_libstdcxx" "$file" || exit
+  done
+  echo "has no libstdc++ with $rp_libstdcxx (from GCC 11), which the host needs"
+) </dev/null 2>/dev/null
+
 rp_probe_node() {
-  if rp_node=$(rp_find_node); then rp_say node found; else rp_say node missing; fi
+  if rp_node=$(rp_find_node); then
+    rp_say node found
+  elif rp_words=$(rp_library_problem); then
+    rp_say unfit "$rp_words"
+  else
+    rp_say node missing
+  fi
 }
 
 # Arguments: the version's rank, the bundle's name.

@@ -51,14 +51,25 @@ rp_newest_bundle() (
   rank=$(rp_newest_version) && cat "$rp_versions/$rank"
 )
 
+# The newest versions of glibc 2 and of libstdc++ that the bundle's Linux modules ask for.
+rp_glibc_minor=34
+rp_libstdcxx=GLIBCXX_3.4.29
+
 # Prints the real path of a Node that can run the bundle. A version manager's shim may not last.
-# SQLite's module needs Node-API 10, which came with Node 22.14.
+# SQLite's module needs Node-API 10, which came with Node 22.14. On Linux it also needs the
+# libraries above, and gets those that Node has loaded, which may be newer than the system's.
 rp_try_node() (
   [ -x "$1" ] || exit
   NODE_OPTIONS='' "$1" -e '
     const { versions, platform, arch, execPath, argv } = process
     if (!(versions.napi >= 10) || parseInt(versions.node) < 22 || platform + "-" + arch !== argv[1]) process.exit(1)
-    console.log(execPath)' "$rp_platform" </dev/null 2>/dev/null
+    if (platform === "linux") {
+      const { header, sharedObjects } = process.report.getReport()
+      const cxx = sharedObjects.find((file) => /\/libstdc\+\+\.so/.test(file))
+      if (!(header.glibcVersionRuntime?.split(".")[1] >= Number(argv[2]))) process.exit(1)
+      if (cxx && !fs.readFileSync(cxx).includes(argv[3])) process.exit(1)
+    }
+    console.log(execPath)' "$rp_platform" "$rp_glibc_minor" "$rp_libstdcxx" </dev/null 2>/dev/null
 )
 
 rp_try_path() (

@@ -3,9 +3,11 @@ import type { Command } from 'commander'
 import type { AttachedTerminal, HostClient } from '../../shared/protocol/client'
 import { HostError, type TerminalSize } from '../../shared/protocol/messages'
 import type { PaneId } from '../../shared/protocol/pane'
+import type { HostState } from '../../shared/protocol/state'
 import { clampSize } from '../../shared/terminal/size'
 import { enterRawMode } from '../platform/raw-terminal'
-import { type CommonOptions, connect, print, verb, warn } from './support'
+import { waitingLines } from './remote-link'
+import { type CommonOptions, connect, failWith, print, printable, verb } from './support'
 import { withoutQueries } from './without-queries'
 
 /** Ctrl+], also as the kitty protocol (with any lock key on) and modifyOtherKeys send it. */
@@ -19,9 +21,31 @@ const RESTORE_TERMINAL = [
   '\x1b[m\x1b(B\x0f\x1b>\x1b[4l\x1b[?1;6l\x1b[?7;25h\x1b[r\x1b[0 q\x1b[999H\r\n',
 ].join('')
 
+/** Plain text from the last row on, whatever the pane's program was in the middle of. */
+const BELOW_THE_PANE = '\x18\x1b[?2026l\x1b[m\x1b(B\x0f\x1b[?6l\x1b[?7h\x1b[r\x1b[999H'
+
+/** What to tell while the pane's machine is out of reach. Empty at any other time. */
+function offlineLines({ panes, remotes, prompts }: HostState, paneId: PaneId): string[] {
+  const pane = panes[paneId]
+  const remote = pane?.offline && remotes.find(({ name }) => name === pane.host)
+  if (!remote) return []
+  const { name, state, message } = remote
+  const reconnect = `Run "reprise remote reconnect ${name}" in another terminal.`
+  const isAsking = prompts.some(({ host, kind }) => host === name && kind !== 'notice')
+  return [
+    `${name} is out of reach. Keys are not sent until it is back. Ctrl+] detaches.`,
+    ...waitingLines(remote),
+    ...prompts.flatMap(({ host, text }) => (host === name ? text.split('\n') : [])),
+    ...(state === 'stopped' && message ? message.split('\n') : []),
+    ...(state === 'stopped' || isAsking ? [reconnect] : []),
+  ]
+}
+
 function ownSize(): TerminalSize {
   return clampSize({ cols: process.stdout.columns || 80, rows: process.stdout.rows || 24 })
 }
+
+let views = 0
 
 /** Draws the pane, and draws it anew at each change of size, which this terminal cannot follow. */
 function show(client: HostClient, paneId: PaneId, onError: (error: HostError) => void): () => void {
@@ -41,9 +65,41 @@ function show(client: HostClient, paneId: PaneId, onError: (error: HostError) =>
     )
     current = view
   }
-  let views = 0
   attach()
   return () => current.detach()
+}
+
+/** Shows the pane, or below its last screen that it is out of reach. */
+function showWhileInReach(
+  client: HostClient,
+  paneId: PaneId,
+  onError: (error: HostError) => void,
+): { update(state: HostState): void; stop(): void } {
+  let hide: (() => void) | null = null
+  let isStopped = false
+  const told = new Set<string>()
+  return {
+    update(state) {
+      if (isStopped) return
+      const lines = offlineLines(state, paneId)
+      if (lines.length === 0) {
+        // A link that only stalled sends no fresh screen by itself.
+        hide ??= show(client, paneId, onError)
+        told.clear()
+        return
+      }
+      hide?.()
+      hide = null
+      for (const line of lines.filter((one) => !told.has(one))) {
+        told.add(line)
+        process.stdout.write(`${BELOW_THE_PANE}\r\n\x1b[7m${printable(line)}\x1b[m`)
+      }
+    },
+    stop() {
+      isStopped = true
+      hide?.()
+    },
+  }
 }
 
 /** @returns why it ended, unless the user detached */
@@ -54,12 +110,16 @@ async function use(client: HostClient, paneId: PaneId): Promise<string | null> {
   const keys = client.attach(paneId, () => {}, fail)
   keys.fit(ownSize())
   process.stdout.on('resize', () => keys.fit(ownSize()))
-  await client.subscribe(({ panes }) => panes[paneId] || end('The pane has closed.'))
   void client.closed.then(() => end('The host has stopped.'))
   for (const signal of ['SIGTERM', 'SIGHUP', 'SIGINT']) process.on(signal, () => end(null))
 
   const leaveRawMode = enterRawMode()
-  const hide = show(client, paneId, fail)
+  const screen = showWhileInReach(client, paneId, fail)
+  client
+    .subscribe((state) =>
+      state.panes[paneId] ? screen.update(state) : end('The pane has closed.'),
+    )
+    .catch(fail)
   process.stdin.on('end', () => end(null)).on('error', () => end(null))
   process.stdin.on('data', (data: Buffer) => {
     const at = data.toString('latin1').search(DETACH_KEY)
@@ -67,7 +127,7 @@ async function use(client: HostClient, paneId: PaneId): Promise<string | null> {
     if (at >= 0) end(null)
   })
   const reason = await ended
-  hide()
+  screen.stop()
   process.stdout.write(RESTORE_TERMINAL)
   leaveRawMode()
   return reason
@@ -84,9 +144,10 @@ export function addAttachVerb(program: Command): void {
         throw new HostError('invalid', 'That is the pane that this command is running in.')
       if (offline) throw new HostError('failed', `${host} is out of reach. See "reprise doctor".`)
       const reason = await use(client, id)
-      if (reason) warn(reason)
-      else print(options, { id, detached: true }, `Detached. The pane ${id} is still running.`)
-      if (reason) process.exitCode = 1
+      if (reason) return failWith([reason])
+      const isOffline = (await client.call('state.get', {})).panes[id]?.offline
+      const left = isOffline ? `${host} is still out of reach.` : `The pane ${id} is still running.`
+      print(options, { id, detached: true }, `Detached. ${left}`)
     },
   )
 }

@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline/promises'
 import { Writable } from 'node:stream'
 import type { HostClient } from '../../shared/protocol/client'
 import { HostError } from '../../shared/protocol/messages'
-import type { RemoteInfo, SshPrompt } from '../../shared/protocol/remote'
+import { type RemoteInfo, type SshPrompt, WAITING_HINT } from '../../shared/protocol/remote'
 import { type HostState, LOCAL_HOST } from '../../shared/protocol/state'
 import { type CommonOptions, connect, printable, warn } from './support'
 
@@ -16,6 +16,13 @@ export function findRemote({ remotes }: HostState, name: string): RemoteInfo {
   const remote = remotes.find((one) => one.name === name)
   if (remote) return remote
   throw new HostError('not-found', `There is no host "${name}". See "reprise remote list".`)
+}
+
+/** What to tell of a sign-in that may need approval outside ssh. Empty at any other time. */
+export function waitingLines({ progress }: RemoteInfo): string[] {
+  return progress?.waiting
+    ? [WAITING_HINT, ...progress.waiting.words.split('\n').filter(Boolean)]
+    : []
 }
 
 async function askInTerminal(
@@ -40,12 +47,12 @@ async function followLink(
   onState: (remote: RemoteInfo | undefined) => void,
 ): Promise<void> {
   const asking = new Map<string, AbortController>()
-  let label: string | undefined
+  let shown: string[] = []
   await client.subscribe(({ remotes, prompts }) => {
     const remote = remotes.find((one) => one.name === name)
-    if (remote?.progress && remote.progress.label !== label)
-      warn(`${name}: ${remote.progress.label}`)
-    label = remote?.progress?.label
+    const lines = remote?.progress ? [remote.progress.label, ...waitingLines(remote)] : []
+    for (const line of lines) if (!shown.includes(line)) warn(`${name}: ${line}`)
+    shown = lines
     // A window may have answered first.
     for (const [id, question] of asking) if (!prompts.some((one) => one.id === id)) question.abort()
     for (const prompt of prompts.filter(({ id, host }) => host === name && !asking.has(id))) {
@@ -74,6 +81,18 @@ export function linkOutcome(client: HostClient, name: string): Promise<RemoteInf
       else if (remote.state !== 'connecting') resolve(remote)
     }).catch(reject)
   })
+}
+
+/** Waits out a try that this command has started, which Ctrl+C therefore cancels. */
+export async function ownLinkOutcome(client: HostClient, name: string): Promise<RemoteInfo> {
+  // If the host has gone, the wait ends by that.
+  const cancel = (): void => void client.call('remote.disconnect', { host: name }).catch(() => {})
+  process.once('SIGINT', cancel)
+  try {
+    return await linkOutcome(client, name)
+  } finally {
+    process.off('SIGINT', cancel)
+  }
 }
 
 export function requireConnected(remote: RemoteInfo): RemoteInfo {

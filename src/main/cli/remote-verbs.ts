@@ -1,7 +1,13 @@
 import { type Command, InvalidArgumentError } from 'commander'
 import type { HostClient } from '../../shared/protocol/client'
 import type { RemoteInfo } from '../../shared/protocol/remote'
-import { findRemote, linkOutcome, requireConnected } from './remote-link'
+import {
+  findRemote,
+  linkOutcome,
+  ownLinkOutcome,
+  requireConnected,
+  waitingLines,
+} from './remote-link'
 import {
   type CommonOptions,
   connect,
@@ -59,7 +65,7 @@ async function add(
   const client = await connect()
   const isNew = !(await client.call('state.get', {})).remotes.some((one) => one.name === name)
   await client.call('remote.add', { name, destination, sshArgs })
-  const remote = await linkOutcome(client, name)
+  const remote = await ownLinkOutcome(client, name)
   // A mistyped destination should not be retried for ever, nor hold on to the name.
   if (isNew && !remote.info) await client.call('remote.remove', { host: name })
   requireConnected(remote)
@@ -75,7 +81,7 @@ async function add(
 
 async function connectAgain(client: HostClient, name: string): Promise<void> {
   await client.call('remote.reconnect', { host: name })
-  requireConnected(await linkOutcome(client, name))
+  requireConnected(await ownLinkOutcome(client, name))
 }
 
 /** @returns what was not saved or did not end there */
@@ -120,6 +126,8 @@ export function addRemoteVerbs(program: Command): void {
     const { remotes } = await (await connect()).call('state.get', {})
     const none = 'No remotes. Add one with "reprise remote add NAME DESTINATION".'
     print(options, remotes.map(summary), remotes.length > 0 ? describe(remotes) : none)
+    for (const remote of remotes)
+      for (const line of waitingLines(remote)) warn(`${remote.name}: ${line}`)
   })
 
   verb(group, 'reconnect <name>', 'drop the link and probe afresh').action(
@@ -160,6 +168,8 @@ export function addRemoteVerbs(program: Command): void {
           await client.call('remote.unforward', { host, port: remotePort })
           return print(options, { remotePort, localPort: null }, '')
         }
+        // Where ssh cannot share its connection, a forward signs in again and may have questions.
+        await linkOutcome(client, host)
         const forward = await client.call('remote.forward', { host, port: remotePort })
         print(options, forward, `http://localhost:${forward.localPort}`)
       },

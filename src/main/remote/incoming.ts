@@ -1,6 +1,7 @@
 // The checks on all that a remote host sends: its messages, its state and its answers.
 import * as z from 'zod'
 import { describeIssues, listOf, terminalSize } from '../../shared/protocol/fields'
+import type { SessionSummary } from '../../shared/protocol/history'
 import { agentInfoSchema, hostInfoSchema } from '../../shared/protocol/host-schemas'
 import { HOST_ERROR_CODES, HostError } from '../../shared/protocol/messages'
 import { type Method, type Result, rowOf } from '../../shared/protocol/methods'
@@ -54,4 +55,9 @@ export function checkedResult<M extends Method>(
     'failed',
     `${host} answered "${method}" in a form that this Reprise cannot read (${problem}). Run the same version on both machines.`,
   )
+}
+
+/** To itself, every host is `local`. */
+export function labelled(host: string, session: SessionSummary): SessionSummary {
+  return { ...session, host, children: session.children.map((child) => labelled(host, child)) }
 }

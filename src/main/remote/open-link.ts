@@ -7,6 +7,8 @@ import { type Link, LinkError, type LinkRequest } from './link-contract'
 import { cancelled, startConnection } from './ssh/connection'
 import { lastWords } from './ssh/failures'
 
+const SIGNING_IN = { label: 'Signing in', fraction: null }
+
 /** What is not a LinkError is a fault on this machine, which trying again would not mend. */
 function asLinkError(error: unknown): LinkError {
   return error instanceof LinkError ? error : new LinkError('lasting', messageOf(error))
@@ -18,7 +20,7 @@ export async function openLink(
   canShare: boolean = SSH_SHARES_CONNECTIONS,
 ): Promise<Link> {
   if (request.signal.aborted) throw cancelled()
-  request.progress({ label: 'Signing in', fraction: null })
+  request.progress(SIGNING_IN)
   const { session, released, forward } = await startConnection(request, canShare).catch(
     (error: unknown) => Promise.reject(asLinkError(error)),
   )
@@ -27,7 +29,7 @@ export async function openLink(
   void released.then(() => request.signal.removeEventListener('abort', cancel))
   if (request.signal.aborted) cancel()
   try {
-    await session.signIn()
+    await session.signIn((words) => request.progress({ ...SIGNING_IN, waiting: { words } }))
     await installAndAttach(session, request)
   } catch (error) {
     const failure = asLinkError(error)

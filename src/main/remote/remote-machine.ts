@@ -1,6 +1,4 @@
 // A remote as a Machine. Most calls are passed on as they are; this file has those that need more.
-import type { SessionSummary } from '../../shared/protocol/history'
-import { messageOf } from '../../shared/protocol/messages'
 import {
   type Answer,
   type CheckResult,
@@ -13,6 +11,7 @@ import { recogniseAgent, splitEnvironment } from '../agents/command-line'
 import { within } from '../base/async'
 import type { Placement } from '../machine/host/places'
 import type { Machine, MachineMethod } from '../machine/machine'
+import { labelled } from './incoming'
 import type { Remote } from './remote'
 
 /** A slow remote is reported as not checked, rather than holding up the others. */
@@ -49,11 +48,6 @@ async function placed(
   } finally {
     remote.panes.placements.delete(paneId)
   }
-}
-
-/** To itself, every host is `local`. */
-function labelled(host: string, session: SessionSummary): SessionSummary {
-  return { ...session, host, children: session.children.map((child) => labelled(host, child)) }
 }
 
 /** The remote's own verdict on a pane, which comes from its disk, unless the link tells of worse. */
@@ -118,22 +112,7 @@ const PANES = {
 } satisfies Specials
 
 const HISTORY = {
-  'history.list': async (remote, request) => {
-    try {
-      const answer = await remote.call('history.list', request)
-      const list = answer && {
-        ...answer,
-        sessions: answer.sessions.map((session) => labelled(remote.name, session)),
-        stale: null,
-      }
-      remote.lastSessions.remember(request, list)
-      return list
-    } catch (error) {
-      if (remote.isConnected()) throw error
-      const list = remote.lastSessions.stale(request, messageOf(error))
-      return list.digest === request.unless ? null : list
-    }
-  },
+  'history.list': (remote, request) => remote.listSessions(request),
   'history.resume': (remote, request) => {
     remote.requireAgent(request.session.agent)
     return copyOf(remote, passOn(remote, 'history.resume', request))

@@ -3,8 +3,10 @@
 import { stopResultSchema } from '../../shared/protocol/host-schemas'
 import { HostError } from '../../shared/protocol/messages'
 import type { Handlers, Method } from '../../shared/protocol/methods'
+import { withAdviceFrom } from './advice'
 import type { Remote } from './remote'
 import type { Remotes } from './remotes'
+import { cancelled } from './ssh/connection'
 
 /** An update is never urgent, so it gives a turn far longer than a quit does. */
 const UPDATE_DRAIN_SECONDS = 600
@@ -14,8 +16,8 @@ async function stopHost(remote: Remote, timeoutSeconds: number | undefined): Pro
   const { client } = remote.requireLink()
   // The link ends with the host, and may take the answer with it.
   const answer = await client.call('host.stop', { timeoutSeconds }).catch(() => undefined)
-  const problems =
-    stopResultSchema.safeParse(answer).data?.problems ?? remote.lastSeenStopProblems()
+  const result = withAdviceFrom(remote.name, stopResultSchema.safeParse(answer).data)
+  const problems = result?.problems ?? remote.lastSeenStopProblems()
   return problems.map((problem) => `${remote.name}: ${problem}`)
 }
 
@@ -48,7 +50,9 @@ export function remoteMethods(remotes: Remotes): Handlers<Extract<Method, `remot
     'remote.disconnect': async ({ host, stop, timeoutSeconds }) => {
       const remote = remotes.named(host)
       const problems = stop ? await stopHost(remote, timeoutSeconds) : []
-      remote.link.stop(stop ? 'You stopped its host.' : 'You disconnected from it.')
+      const isConnecting = remote.link.state === 'connecting'
+      const left = isConnecting ? cancelled().message : 'You disconnected from it.'
+      remote.link.stop(stop ? 'You stopped its host.' : left)
       return { problems }
     },
     'remote.update': ({ host, timeoutSeconds }) => update(remotes.named(host), timeoutSeconds),

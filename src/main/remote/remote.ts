@@ -16,6 +16,7 @@ import type { HostInfo } from '../../shared/protocol/state'
 import { pollUntil } from '../base/async'
 import type { StoredRemote } from '../machine/store/stored-remote'
 import type { Viewer } from '../machine/terminal/contract'
+import { adviceFrom, withAdviceFrom } from './advice'
 import {
   agentRefusal,
   callRefusal,
@@ -24,7 +25,7 @@ import {
   readinessCaveats,
 } from './compatibility'
 import { type CopyCircumstances, viewOfCopy } from './copy-view'
-import { checkedResult, type RemoteState, remoteStateSchema } from './incoming'
+import { checkedResult, labelled, type RemoteState, remoteStateSchema } from './incoming'
 import type { LastSessionList } from './last-session-list'
 import { LinkError } from './link-contract'
 import type { LiveLink } from './live-link'
@@ -34,6 +35,7 @@ import { ReconnectingLink } from './reconnecting-link'
 import { RelayedViewer, type RelaySource } from './relayed-viewer'
 import type { RemoteOwner } from './remote-owner'
 import type { RemotePlaces } from './remote-places'
+import { SessionListRefresher } from './session-list-refresher'
 
 export class Remote implements RelaySource {
   readonly name: string
@@ -51,6 +53,7 @@ export class Remote implements RelaySource {
   /** Panes, with their pids, that ran on while this host was down. Null until the first link. */
   private survivors: Map<PaneId, number | null> | null = null
   private shown = new Set<PaneId>()
+  private readonly refresher = new SessionListRefresher(() => this.listSessions({ fresh: true }))
 
   constructor(
     private stored: StoredRemote,
@@ -138,10 +141,13 @@ export class Remote implements RelaySource {
     const refusal = this.state && callRefusal(this.name, this.state.info, method, params)
     if (refusal) throw new HostError('failed', refusal)
     try {
-      return checkedResult(this.name, method, await client.call(method, params))
+      const answer = checkedResult(this.name, method, await client.call(method, params))
+      return withAdviceFrom(this.name, answer)
     } catch (error) {
+      if (!(error instanceof HostError)) throw error
+      if (error.code !== 'disconnected')
+        throw new HostError(error.code, adviceFrom(this.name, error.message))
       // To our own client that code would mean that we are gone.
-      if (!(error instanceof HostError) || error.code !== 'disconnected') throw error
       throw new HostError('failed', `The link to ${this.name} was lost before it answered.`)
     }
   }
@@ -156,7 +162,7 @@ export class Remote implements RelaySource {
   view(paneId: PaneId): Pane {
     const copy = this.panes.copies.get(paneId)
     if (!copy) throw new HostError('not-found', `${this.name} has no pane ${paneId}.`)
-    return viewOfCopy(copy.view, {
+    return viewOfCopy(withAdviceFrom(this.name, copy.view), {
       host: this.name,
       link: this.linkState,
       linkProblem: this.link.message,
@@ -218,6 +224,24 @@ export class Remote implements RelaySource {
     this.viewers.delete(viewer)
   }
 
+  /** Out of reach, it answers with the last list that it saw. */
+  async listSessions(request: Params<'history.list'>): Promise<Result<'history.list'>> {
+    try {
+      const answer = await this.call('history.list', request)
+      const list = answer && {
+        ...answer,
+        sessions: answer.sessions.map((session) => labelled(this.name, session)),
+        stale: null,
+      }
+      this.lastSessions.remember(request, list)
+      return list
+    } catch (error) {
+      if (this.isConnected()) throw error
+      const list = this.lastSessions.stale(request, messageOf(error))
+      return list.digest === request.unless ? null : list
+    }
+  }
+
   async refreshSetup(change: Params<'host.setUp'> = {}): Promise<HostSetup> {
     this.setup = await this.call('host.setUp', change)
     this.commit()
@@ -235,6 +259,7 @@ export class Remote implements RelaySource {
     const removed = [...before].filter((id) => !this.shown.has(id))
     this.owner.show({ open, places: this.places, removed })
     for (const viewer of this.viewers) viewer.follow()
+    this.refresher.follow(this.isConnected() ? open : null)
   }
 
   private refusalFor(agent: string | null): string | null {
@@ -245,7 +270,8 @@ export class Remote implements RelaySource {
     const onState = (raw: unknown): void => {
       if (live.abandoned) return
       const previous = this.state
-      this.state = remoteStateSchema.parse(raw)
+      const state = remoteStateSchema.parse(raw)
+      this.state = { ...state, notices: withAdviceFrom(this.name, state.notices) }
       if (this.current !== live) return
       this.owner.showNotices(this.name, this.state.notices, previous?.notices ?? [])
       this.reconcile()

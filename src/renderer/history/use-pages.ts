@@ -3,6 +3,8 @@ import { useEffect, useRef, useState } from 'react'
 import type { SessionKey, TranscriptPage } from '../../shared/protocol/history'
 import { messageOf } from '../../shared/protocol/messages'
 import { askHost } from '../host/connection'
+import { isReachable } from '../host/per-host'
+import { useHost } from '../host/store'
 
 const MAX_PAGES = 8
 
@@ -21,6 +23,11 @@ export function usePages(host: string, session: SessionKey, position: number | n
   const [failure, setFailure] = useState<string | null>(null)
   const [start] = useState({ host, session, from: position ?? undefined })
   const isLoading = useRef(false)
+  // What failed with the link is tried again when the link returns.
+  const isInReach = useHost((state) => isReachable(state, host))
+  useEffect(() => {
+    if (isInReach) setFailure(null)
+  }, [isInReach])
 
   const load = (direction: Direction): void => {
     const edge = direction === 'before' ? pages[0]?.before : pages.at(-1)?.after

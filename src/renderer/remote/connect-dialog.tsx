@@ -15,6 +15,10 @@ import { SetupOptions } from './setup-options'
 function ConnectingDialog({ remote, onBack }: { remote: RemoteInfo; onBack(): void }): ReactNode {
   const { name: host, destination, state } = remote
   const hasFailed = state === 'offline' || state === 'stopped'
+  const cancel = (): void => {
+    if (remote.progress?.waiting) void callHost('remote.disconnect', { host })
+    closeDialog()
+  }
   return (
     <Modal
       title={hasFailed ? `Could not connect to ${host}` : `Connecting to ${host}`}
@@ -29,7 +33,7 @@ function ConnectingDialog({ remote, onBack }: { remote: RemoteInfo; onBack(): vo
           <Button variant="quiet" onClick={onBack}>
             Back
           </Button>
-          <Button onClick={closeDialog}>Cancel</Button>
+          <Button onClick={cancel}>Cancel</Button>
           {hasFailed && (
             <Button
               variant="primary"

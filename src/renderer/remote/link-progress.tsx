@@ -1,10 +1,20 @@
 import type { ReactNode } from 'react'
-import type { RemoteInfo } from '../../shared/protocol/remote'
+import { type RemoteInfo, WAITING_HINT } from '../../shared/protocol/remote'
 import { useNow } from '../ui/use-now'
 
 export function NextTry({ at }: { at: number }): ReactNode {
   const seconds = Math.max(1, Math.ceil((at - useNow()) / 1000))
   return <span className="aside countdown">Next try in {seconds} s.</span>
+}
+
+/** ssh's words are a server's, so they stay text: an address is there to copy, not to click. */
+export function SignInWait({ words }: { words: string }): ReactNode {
+  return (
+    <div className="stack sign-in-wait">
+      <p className="prose">{WAITING_HINT}</p>
+      {words && <p className="inset prose ssh-words">{words}</p>}
+    </div>
+  )
 }
 
 /** What a link is doing, or why it is down and what comes next. Nothing while all is well. */
@@ -15,6 +25,7 @@ export function LinkProgress({ remote }: { remote: RemoteInfo }): ReactNode {
       {progress && (
         <div className="stack" role="status">
           <p className="prose">{progress.label}</p>
+          {progress.waiting && <SignInWait words={progress.waiting.words} />}
           {progress.fraction !== null && (
             <progress aria-label={progress.label} value={progress.fraction} />
           )}

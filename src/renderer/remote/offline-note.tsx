@@ -6,7 +6,7 @@ import { useHost } from '../host/store'
 import { Button } from '../ui/button'
 import { openDialog } from '../ui/view-store'
 import { LinkMark } from './link-mark'
-import { NextTry } from './link-progress'
+import { NextTry, SignInWait } from './link-progress'
 
 const HEADLINES: Record<LinkState, (host: string) => string> = {
   connecting: (host) => `Connecting to ${host}…`,
@@ -23,6 +23,7 @@ export function OfflineNote({ host }: { host: string }): ReactNode {
   const retryAt = useHost((now) => remoteNamed(now, host)?.retryAt)
   // A link that is not tried again waits for the user, who has to see why.
   const reason = useHost((now) => state === 'stopped' && remoteNamed(now, host)?.message)
+  const words = useHost((now) => remoteNamed(now, host)?.progress?.waiting?.words)
   return (
     <aside className="offline-note" aria-label="Offline" data-area>
       <LinkMark state={state} />
@@ -33,13 +34,17 @@ export function OfflineNote({ host }: { host: string }): ReactNode {
         {reason && <span className="offline-reason">{reason.split('\n')[0]}</span>}
       </p>
       <div className="buttons">
-        {state !== 'updating' && (
+        {words !== undefined && (
+          <Button onClick={() => callHost('remote.disconnect', { host })}>Cancel</Button>
+        )}
+        {state !== 'updating' && words === undefined && (
           <Button onClick={() => callHost('remote.reconnect', { host })}>Reconnect</Button>
         )}
         <Button variant="quiet" onClick={() => openDialog({ kind: 'hosts' })}>
           Details
         </Button>
       </div>
+      {words !== undefined && <SignInWait words={words} />}
     </aside>
   )
 }

@@ -24,7 +24,8 @@ const OUTCOMES: Record<RestoreState, string> = {
   blocked: 'Not restored',
 }
 
-export function outcomeWords({ state, confirmsOnPrompt }: PaneRestore): string {
+export function outcomeWords({ state, reason, confirmsOnPrompt }: PaneRestore): string {
+  if (reason === 'host-unreachable') return 'Out of reach'
   return state === 'launched' && confirmsOnPrompt
     ? 'Confirms on your next message'
     : OUTCOMES[state]
@@ -58,9 +59,17 @@ export function summaryOf(report: RestoreReport): string {
   const sessions = sessionsOf(report)
   const lost = report.lost ? ['Changes were lost.'] : []
   const stuck = report.panes.filter((pane) => !sessions.includes(pane) && isTrouble(pane.restore))
+  // They may well be running there.
+  const unheard = report.panes.filter(({ restore }) => restore.reason === 'host-unreachable')
+  const outOfReach = unheard.length > 0 ? [`${countOf(unheard.length, 'pane')} out of reach.`] : []
+  const failed = stuck.filter((pane) => !unheard.includes(pane))
   if (sessions.length === 0) {
     const part = stuck.length > 0 ? `${report.panes.length - stuck.length} of ` : ''
-    return [`Restored ${part}${countOf(report.panes.length, 'pane')} ${cause}.`, ...lost].join(' ')
+    return [
+      `Restored ${part}${countOf(report.panes.length, 'pane')} ${cause}.`,
+      ...lost,
+      ...outOfReach,
+    ].join(' ')
   }
   const back = sessions.filter(({ restore }) => !isTrouble(restore) && restore.state !== 'pending')
   const cutOff = sessions.filter(({ restore }) => restore.cutOff).length
@@ -70,7 +79,8 @@ export function summaryOf(report: RestoreReport): string {
   return [
     `Restored ${back.length} of ${countOf(sessions.length, 'session')} ${cause}.`,
     ...lost,
-    ...(stuck.length > 0 ? [`${countOf(stuck.length, 'other pane')} not restored.`] : []),
+    ...outOfReach,
+    ...(failed.length > 0 ? [`${countOf(failed.length, 'other pane')} not restored.`] : []),
     ...(partial > 0 ? [`${partial} came back with turns missing.`] : []),
     ...(cutOff > 0 ? [`${cutOff} cut off mid-turn.`] : []),
     ...(asleep > 0 ? [`${asleep} asleep.`] : []),

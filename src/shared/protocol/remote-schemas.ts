@@ -23,14 +23,21 @@ export const portForwardSchema = z.object({
   localPort: z.number(),
 })
 
+const progressSchema = z.object({
+  label: z.string(),
+  /** From 0 to 1, where the work can be measured. */
+  fraction: z.number().nullable(),
+  /** Set while a sign-in may need approval outside ssh. `words` is what ssh has printed, if anything. */
+  waiting: z.object({ words: z.string() }).optional(),
+})
+
 export const remoteInfoSchema = z.object({
   name: z.string(),
   destination: z.string(),
   state: linkState,
   /** Why it is not connected, in ssh's words where they are the reason. */
   message: textOrNull,
-  /** `fraction` goes from 0 to 1, where the work can be measured. */
-  progress: z.object({ label: z.string(), fraction: z.number().nullable() }).nullable(),
+  progress: progressSchema.nullable(),
   /** In epoch milliseconds. */
   retryAt: z.number().nullable(),
   roundTripMs: z.number().nullable(),

@@ -19,6 +19,12 @@ function isSettled({ restore }: ReportedPane): boolean {
   )
 }
 
+/** Its machine has not yet said how the restore went. */
+function isUnheard({ restore }: ReportedPane): boolean {
+  const isQueued = restore.state === 'pending' && restore.actions.length === 0
+  return isQueued || restore.reason === 'host-unreachable'
+}
+
 export function changeReport(feed: StateFeed, patch: Partial<RestoreReport>): void {
   const { report } = feed.state
   if (report) feed.set('report', { ...report, ...patch })
@@ -71,7 +77,8 @@ export function currentEntries({ state: { report, panes } }: StateFeed): Reporte
   return (report?.panes ?? []).flatMap((entry) => {
     const pane = panes[entry.id]
     if (!pane) return []
-    if (isSettled(entry)) return entry
+    // A lost link does not undo what a remote has told of its restore.
+    if (isSettled(entry) || (pane.offline && !isUnheard(entry))) return entry
     // Dealing with missing turns, or putting their pane to sleep, does not undo their loss.
     const staysPartial =
       entry.restore.state === 'partial' && ['live', 'pending'].includes(pane.restore.state)

@@ -1,6 +1,7 @@
 import { chmodSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
 import Database from 'better-sqlite3'
+import { messageOf } from '../../../shared/protocol/messages'
 import { errorCode } from '../../base/files'
 import type { StatePaths } from '../../platform/paths'
 
@@ -58,6 +59,9 @@ export function acquireHostLock(paths: StatePaths): () => void {
     try {
       held.push(lockFile(path))
     } catch (error) {
+      // SQLite's module is first loaded here, and the loader names the library that is too old.
+      if (errorCode(error) === 'ERR_DLOPEN_FAILED')
+        throw new Error(`SQLite does not load on this system: ${messageOf(error)}`)
       if (!errorCode(error).startsWith('SQLITE_BUSY')) continue
       release()
       throw new HostLockedError(`Another Reprise host is using ${paths.home}.`)

@@ -68,7 +68,13 @@ async function ensureNode(
   platform: Platform,
 ): Promise<void> {
   call(session, 'rp_probe_node')
-  const { text } = await session.expect(['node'], { silenceLimitMs: FIND_NODE_LIMIT_MS })
+  const { word, text } = await session.expect(['node', 'unfit'], {
+    silenceLimitMs: FIND_NODE_LIMIT_MS,
+  })
+  if (word === 'unfit') {
+    const fitting = 'Ubuntu 22.04, Debian 12, RHEL 9 and later systems have what it needs.'
+    throw new LinkError('lasting', `The remote ${text}. ${fitting} Nothing was uploaded.`)
+  }
   if (text === 'found') return
   const build = await fetchNodeBuild(platform, { ...request, signal: session.signal })
   const what = { label: 'Uploading Node', step: 'rp_install_node', ...build }

@@ -1,6 +1,7 @@
 // The ssh processes of one link, with the private folder and the prompts that they share.
 import { mkdir, mkdtemp, rm } from 'node:fs/promises'
 import { join } from 'node:path'
+import { WAITING_HINT } from '../../../shared/protocol/remote'
 import { LinkError, type LinkRequest } from '../link-contract'
 import { serveAskpass } from './askpass-server'
 import { destinationArgs, parseDestination } from './destination'
@@ -37,7 +38,10 @@ export async function startConnection(
     const askers = [...signingIn]
     const resumes = askers.map(({ watchdog }) => watchdog.pause())
     for (const resume of resumes) unwanted.addEventListener('abort', resume)
-    const answer = await request.ask(prompt, unwanted).catch(() => null)
+    // A server may print an address, and then ask for the code that is shown there.
+    const lead = askers.map(({ approval }) => approval?.takeWords())
+    const text = [...lead, prompt.text].filter(Boolean).join('\n')
+    const answer = await request.ask({ ...prompt, text }, unwanted).catch(() => null)
     for (const resume of resumes) resume()
     if (answer !== null || unwanted.aborted) return answer
     // Told of a refusal, ssh would send an empty password and ask again.
@@ -59,6 +63,18 @@ export async function startConnection(
     void started.signedInOrEnded.then(() => signingIn.delete(started))
     return started
   }
+  /** A link that is up shows no progress, so a later sign-in's words lead up to a notice. */
+  const noticesOf = (later: SshSession): (() => void) => {
+    let shown = new AbortController()
+    void later.signedInOrEnded.then(() => shown.abort())
+    const printed: string[] = []
+    return () => {
+      printed.push(later.approval?.takeWords() ?? '')
+      shown.abort()
+      shown = new AbortController()
+      void ask({ kind: 'notice', text: [...printed, WAITING_HINT].join('\n').trim() }, shown.signal)
+    }
+  }
   // Never the user's own master: closing the link could not end it, and it may be frozen.
   const controlPath = join(folder, 'control').replaceAll('%', '%%')
   const sharing = canShare ? ['-o', 'ControlMaster=yes', '-S', controlPath] : ['-S', 'none']
@@ -77,7 +93,7 @@ export async function startConnection(
       if (canShare) return forwardOnMaster(ssh, controlPath, option)
       const own = start(['-S', 'none', ...option])
       void session.exited.then(() => own.abandon(session.signal.reason))
-      return forwardOnOwnSession(own, localPort)
+      return forwardOnOwnSession(own, localPort, noticesOf(own))
     },
   }
 }

@@ -26,11 +26,12 @@ const LASTING = [
   /^(exec|shell) request failed on channel /m,
 ]
 
-function linesOf(stderr: string): string[] {
+/** ssh's lines that mean something to the user. */
+export function linesOf(stderr: string): string[] {
   return stderr
     .split('\n')
     .map((line) => line.trim())
-    .filter((line) => /[^@]/.test(line) && !line.startsWith('Warning: Permanently added'))
+    .filter((line) => /[^@]/.test(line) && !/^(Warning: Permanently added|debug\d: )/.test(line))
 }
 
 export function lastWords({ status, stderr }: SshExit): string {

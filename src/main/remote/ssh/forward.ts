@@ -59,13 +59,14 @@ export async function forwardOnMaster(
 export async function forwardOnOwnSession(
   session: SshSession,
   localPort: number,
+  onWaiting: (words: string) => void,
 ): Promise<Forward> {
   const close = async (): Promise<void> => {
     session.abandon(new Error('The forward was closed.'))
     await session.exited
   }
   try {
-    await session.signIn()
+    await session.signIn(onWaiting)
     if (!(await portProblem(localPort))) throw new Error(`ssh did not listen on ${localPort}.`)
   } catch (error) {
     await close()

@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process'
 import { findProgram } from '../../platform/programs'
 import { withoutPtys } from '../../platform/pty'
 import { LinkError } from '../link-contract'
+import { LOG_ACCEPTED_KEY } from './approval'
 import { printable } from './marks'
 
 export interface SshProgram {
@@ -23,7 +24,12 @@ const OVERRIDES = [
   'LogLevel=INFO',
 ]
 /** An older ssh would refuse these, and its user's config cannot have them either. */
-const OVERRIDES_SINCE_8_7 = ['SessionType=default', 'StdinNull=no', 'ForkAfterAuthentication=no']
+const OVERRIDES_SINCE_8_7 = [
+  'SessionType=default',
+  'StdinNull=no',
+  'ForkAfterAuthentication=no',
+  LOG_ACCEPTED_KEY,
+]
 
 /** For the commands of ssh that need no network. */
 export function runBriefly(

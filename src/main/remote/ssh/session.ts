@@ -6,6 +6,7 @@ import { IS_POSIX } from '../../platform/programs'
 import { withoutPtys } from '../../platform/pty'
 import { endWithThisProcess, signalWithHelpers } from '../../platform/ssh'
 import { LinkError } from '../link-contract'
+import { ApprovalWatch } from './approval'
 import { explainExit, type SshExit } from './failures'
 import { type Mark, MarkReader, printable } from './marks'
 import type { SshProgram } from './program'
@@ -34,6 +35,8 @@ export class SshSession {
     this.abandon(new LinkError('passing', `There was no answer for ${limitMs / 1000} seconds.`)),
   )
   lastHeardAt = performance.now()
+  /** Set while signing in. */
+  approval: ApprovalWatch | null = null
 
   private readonly child: ChildProcessWithoutNullStreams
   private readonly marks: MarkReader
@@ -71,6 +74,7 @@ export class SshSession {
     })
     this.child.stderr.setEncoding('utf8').on('data', (text: string) => {
       this.stderr = (this.stderr + printable(text)).slice(-MAX_STDERR_LENGTH)
+      this.approval?.hear(text)
     })
     this.exited = this.watchExit()
     this.signedInOrEnded = new Promise<void>((resolve) => {
@@ -84,8 +88,15 @@ export class SshSession {
     return this.over.signal
   }
 
-  async signIn(): Promise<void> {
-    await this.expect(['hello'])
+  /** @param onWaiting gets ssh's words, each time they change, while it may be awaiting approval */
+  async signIn(onWaiting: (words: string) => void): Promise<void> {
+    this.approval = new ApprovalWatch((limitMs) => this.watchdog.start(limitMs), onWaiting)
+    try {
+      await this.expect(['hello'])
+    } finally {
+      this.approval.reset()
+      this.approval = null
+    }
     this.reachedShell = true
     this.onSignedIn()
     // What came so far was the banner.
