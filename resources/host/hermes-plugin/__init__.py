@@ -7,17 +7,16 @@ registers nothing.
 import os
 import re
 import sys
-import threading
 from contextlib import suppress
 from pathlib import Path
 from typing import Callable, Optional
 
-from . import reporter, turn_watch, worktree
+from . import reporter, shared_gateway, turn_watch, worktree
 
 # This file is <home>/plugins/reprise/__init__.py. Symlinks are left as the user named them.
 HOME = Path(__file__).absolute().parents[2]
 # `/background` runs pass for the user's session in all but their ids, which start with "bg_".
-SESSION_ID = re.compile(r"\d{8}_\d{6}_[0-9a-f]{6,32}")
+SESSION_ID = re.compile(r"\d{8}_\d{6}_[0-9a-f]{6,32}|local-[0-9a-f]{64}")
 # Set by the process that speaks for the pane, so any Hermes that it starts keeps quiet.
 OWNER_VARIABLE = "REPRISE_HERMES_OWNER"
 # Even with every character escaped, this fits in the 8 MB that the listener takes.
@@ -49,11 +48,13 @@ class Pane:
     def pre_llm_call(
         self, session_id=None, platform=None, turn_id=None, user_message=None, **_
     ) -> None:
-        if _is_users_session(session_id, platform):
+        thread = turn_watch.thread_of(turn_id)
+        # A background review borrows the id and platform of the session that it reviews.
+        if _is_users_session(session_id, platform) and thread.name != "bg-review":
             self._turn_id, self._status = turn_id, "working"
             self._is_retrying = False
             self._is_watched = turn_watch.call_after_turn(
-                _harmless(lambda: self._end_without_hook(turn_id))
+                thread, _harmless(lambda: self._end_without_hook(turn_id))
             )
             self._claim("prompt", session_id, prompt=_whole_prompt(user_message))
             self._file_under_worktree(platform)
@@ -149,13 +150,8 @@ def _whole_prompt(message: object) -> Optional[str]:
 
 
 def _is_users_session(session_id: object, platform: object) -> bool:
-    return (
-        # A delegate's platform is "subagent".
-        platform in ("cli", "tui")
-        and SESSION_ID.fullmatch(str(session_id)) is not None
-        # A background review borrows the id and platform of the session that it reviews.
-        and threading.current_thread().name != "bg-review"
-    )
+    # A delegate's platform is "subagent".
+    return platform in ("cli", "tui") and SESSION_ID.fullmatch(str(session_id)) is not None
 
 
 def _speaks_for_pane() -> bool:
@@ -177,9 +173,12 @@ def _harmless(hook: Callable[..., None]) -> Callable[..., None]:
 
 
 def register(context) -> None:
-    if not _speaks_for_pane():
+    if reporter.is_in_pane() and shared_gateway.is_this_process():
+        hooks = shared_gateway.Sessions(str(HOME))
+    elif _speaks_for_pane():
+        hooks = Pane()
+    else:
         return
-    pane = Pane()
-    for name in vars(Pane):
+    for name in vars(type(hooks)):
         if not name.startswith("_"):
-            context.register_hook(name, _harmless(getattr(pane, name)))
+            context.register_hook(name, _harmless(getattr(hooks, name)))

@@ -5,6 +5,7 @@ import json
 import os
 import threading
 import uuid
+from typing import Optional
 from urllib.parse import urlsplit
 
 TIMEOUT_SECONDS = 2
@@ -25,7 +26,12 @@ def report(payload: dict) -> None:
         poster.join(TIMEOUT_SECONDS)
     finally:
         if not settled.is_set():
-            _spool(body, event_id)
+            _spool(body, event_id, os.environ.get("REPRISE_PANE"), os.environ["REPRISE_LAUNCH"])
+
+
+def report_by_session(payload: dict) -> None:
+    """For a gateway, which outlasts the launch and the listener that its variables name."""
+    _spool(json.dumps(payload), str(uuid.uuid4()), "shared", "-")
 
 
 def _post(body: str, event_id: str, settled: threading.Event) -> None:
@@ -50,13 +56,13 @@ def _post(body: str, event_id: str, settled: threading.Event) -> None:
         pass
 
 
-def _spool(body: str, event_id: str) -> None:
+def _spool(body: str, event_id: str, pane: Optional[str], token: str) -> None:
     """Leaves the event where the host looks before it plans a restore."""
-    folder, pane = os.environ.get("REPRISE_SPOOL"), os.environ.get("REPRISE_PANE")
+    folder = os.environ.get("REPRISE_SPOOL")
     if not folder or not pane:
         return
     stem = os.path.join(folder, f"{pane}.{event_id}")
     descriptor = os.open(stem + ".part", os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
     with open(descriptor, "w", encoding="utf-8", newline="\n") as file:
-        file.write(f"{os.environ['REPRISE_LAUNCH']} {os.getpid()} {event_id}\n{body}")
+        file.write(f"{token} {os.getpid()} {event_id}\n{body}")
     os.replace(stem + ".part", stem + ".event")

@@ -1,4 +1,4 @@
-"""Notices the end of a turn for which Hermes calls no hook, as after most errors."""
+"""Finds the thread that runs a turn, and notices the end of a turn for which Hermes calls no hook."""
 
 import sys
 import threading
@@ -9,19 +9,35 @@ from typing import Callable, Iterator, Optional
 LOOK_EVERY_SECONDS = 0.1
 
 
-def call_after_turn(callback: Callable[[], None]) -> bool:
-    """Calls back once the turn that is calling this hook has returned.
+def thread_of(turn_id: Optional[str]) -> threading.Thread:
+    """The thread that is calling this hook.
 
-    False where hooks do not run on their turn's thread, as in Hermes 0.20 and later.
+    From Hermes 0.20 on, a hook runs on a worker, while the turn's thread waits in `invoke_hook`.
     """
-    frames = _stack(sys._getframe())
-    turn = next((frame for frame in frames if frame.f_code.co_name == "run_conversation"), None)
+    tops = sys._current_frames()
+    for thread in threading.enumerate() if turn_id else ():
+        for frame in _stack(tops.get(thread.ident)):
+            is_dispatch = frame.f_code.co_name == "invoke_hook"
+            if is_dispatch and frame.f_locals.get("kwargs", {}).get("turn_id") == turn_id:
+                return thread
+    return threading.current_thread()
+
+
+def call_after_turn(thread: threading.Thread, callback: Callable[[], None]) -> bool:
+    """Calls back once the turn on that thread has returned, as it does after most errors.
+
+    False if the thread shows no turn.
+    """
+
+    def frames() -> Iterator[FrameType]:
+        return _stack(sys._current_frames().get(thread.ident))
+
+    turn = next((frame for frame in frames() if frame.f_code.co_name == "run_conversation"), None)
     if turn is None:
         return False
-    thread_id = threading.get_ident()
 
     def watch() -> None:
-        while turn in _stack(sys._current_frames().get(thread_id)):
+        while turn in frames():
             time.sleep(LOOK_EVERY_SECONDS)
         callback()
 

@@ -80,7 +80,13 @@ export interface TurnSpan {
 
 export type SessionLookup =
   /** `session` is the tip: a successor's id if the conversation has moved on. */
-  | { kind: 'found'; session: SessionRef; title: string | null }
+  | {
+      kind: 'found'
+      session: SessionRef
+      title: string | null
+      /** What the user is warned of, such as a store that is newer than any tested. */
+      doubt?: string
+    }
   /** `searched` names the place, for the message. */
   | { kind: 'missing'; searched: string }
   | { kind: 'unreadable'; cause: string }
@@ -186,6 +192,11 @@ export interface AgentDescriptor {
   notResumable?: string
   /** Two of this agent harm each other if they start together in one folder, so a restore starts them in turn. */
   startsAlone?: boolean
+  /**
+   * Some versions are clients of a shared daemon, and then no hook comes from the pane's processes.
+   * `inspect` is asked whether this is such a client.
+   */
+  mayBeClient?: boolean
   /** The key that starts a new line in the agent's prompt, where Ctrl+J would submit the prompt. */
   newLineKey?: string
   managedHooks?: ManagedHooks
@@ -196,6 +207,8 @@ export interface AgentDescriptor {
   oneShot?: OneShot
 
   classify(args: string[]): CommandKind
+  /** For arguments that are `other`, but open a conversation in some versions. `inspect` decides. */
+  mayStayOpen?(args: string[]): boolean
   /** The store that this invocation would use. */
   storeOf(invocation: Invocation): string
   /** The session that the arguments ask to resume, if they name one by its id. */
@@ -251,7 +264,8 @@ export interface AgentDescriptor {
   findHolders(session: SessionRef, env: Environment, processes: ProcessInfo[]): Promise<number[]>
   /**
    * Never carries a prompt, and has exactly one resume argument when given a session. Pure, except
-   * that Qwen Code, Pi and OpenCode look at the disk to choose the variable that names the store.
+   * that Qwen Code, Pi and OpenCode look at the disk to choose the variable that names the store,
+   * and Hermes to see which settings its gateway has frozen.
    */
   resume(request: ResumeRequest): CommandParts
   /**

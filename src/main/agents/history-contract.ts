@@ -134,4 +134,13 @@ export interface OutsideProcess extends Invocation {
 }
 
 /** What is known for certain of an agent that has no hooks; otherwise why its session is in doubt. */
-export type Inspection = { session: LocatedSession; isIdle: boolean | null } | { doubt: string }
+export type Inspection =
+  | {
+      session: LocatedSession
+      isIdle: boolean | null
+      /** A shared daemon runs its turns, so its own hooks will not report them. */
+      isClient?: boolean
+      /** The worktree that the agent made for this session. */
+      worktree?: string
+    }
+  | { doubt: string }

@@ -38,6 +38,8 @@ export interface CommandParts {
   unset?: string[]
   /** Unknown flags that were left out, because the word after them may have been a prompt. */
   dropped?: string[]
+  /** What else the user is told about these arguments. */
+  warnings?: string[]
 }
 
 export interface ResumeRequest extends Invocation {

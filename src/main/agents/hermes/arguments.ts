@@ -7,6 +7,8 @@ import {
   type ParsedArguments,
   settingsOf,
 } from '../kit/arguments'
+import { againstFrozen } from './frozen-flags'
+import { gatewayOf } from './gateway'
 import { chooseStore, pinStore } from './profiles'
 import { SESSION_ID } from './store'
 
@@ -27,13 +29,24 @@ export const grammar: Grammar = {
         '--dev',
         '--ignore-rules',
         '--ignore-user-config',
+        '--native --tui-native',
         '--no-restore-cwd',
         '--pass-session-id',
         '--safe-mode',
         '--verbose -v',
         '--yolo',
       ],
-      one: ['--max-turns', '--model -m', '--provider', '--skills -s', '--source', '--toolsets -t'],
+      one: [
+        '--base-url',
+        '--max-turns',
+        '--model -m',
+        '--provider',
+        '--reasoning',
+        '--run-budget',
+        '--skills -s',
+        '--source',
+        '--toolsets -t',
+      ],
     },
     drop: {
       // Later versions have --create-if-missing, --format, --in and --query-file.
@@ -54,7 +67,14 @@ export const grammar: Grammar = {
 }
 
 /** Hermes knows these flags only after the word `chat`. */
-const CHAT_ONLY = ['--checkpoints', '--max-turns', '--source', '--verbose']
+const CHAT_ONLY = [
+  '--base-url',
+  '--checkpoints',
+  '--max-turns',
+  '--run-budget',
+  '--source',
+  '--verbose',
+]
 
 export const parser: ArgumentParser = new ArgumentParser(grammar)
 
@@ -73,10 +93,22 @@ export function classify(args: string[]): CommandKind {
   if (subcommand === 'gateway') return (operands[0] ?? 'run') === 'run' ? 'service' : 'other'
   // Plugins add subcommands, and Hermes takes no prompt as a bare word.
   if ((subcommand ?? 'chat') !== 'chat' || operands.length > 0) return 'other'
-  // The TUI takes a query as its first prompt and stays open; the classic interface exits.
+  // The TUI takes a query as its first prompt and stays open; for the classic interface, see `mayStayOpen`.
   const staysOpen = findFlag(parsed, '--tui') && !findFlag(parsed, '--cli')
   const hasQuery = findFlag(parsed, '--query', '--query-file', '--image')
   return hasQuery && !staysOpen ? 'other' : 'conversation'
+}
+
+/** From 0.20 on, the classic interface stays open after a query too, if it is on a terminal. */
+export function mayStayOpen(args: string[]): boolean {
+  const parsed = parser.parse(args)
+  return (
+    classify(args) === 'other' &&
+    parsed.subcommand === 'chat' &&
+    !hasOtherFlag(parsed) &&
+    !findFlag(parsed, '--quiet', '--format') &&
+    findFlag(parsed, '--query', '--query-file', '--image') !== undefined
+  )
 }
 
 export function requestedSession(args: string[]): string | null {
@@ -108,9 +140,13 @@ export function resume(request: ResumeRequest): CommandParts {
   if (classify(args) === 'service') return { args, env: {} }
   const parsed = parser.parse(args)
   const profile = profileFor(parsed, request)
-  const settings = settingsOf(parsed, ({ name }) => !keepBypass && name === '--yolo')
+  const gateway = session && gatewayOf(session)
+  const frozen = gateway && againstFrozen(parsed.flags, gateway.frozen, keepBypass)
+  const leftOut = [...(frozen?.leftOut ?? []), ...(keepBypass ? [] : ['--yolo'])]
+  const settings = settingsOf(parsed, ({ name }) => leftOut.includes(name))
   return {
     ...settings,
+    ...(frozen && { warnings: frozen.warnings }),
     env: profile.env,
     args: [
       ...profile.args,

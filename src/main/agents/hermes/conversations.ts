@@ -13,6 +13,7 @@ interface Row {
   parent: string | null
   title: unknown
   cwd: unknown
+  source: unknown
   /** Changes with an undo, which adds no message. */
   edits: string
   isChild: 0 | 1
@@ -29,7 +30,7 @@ function readRows(database: Database): Row[] {
   const columns = columnsOf(database, 'sessions')
   const orNull = (name: string): string => (columns.includes(name) ? name : 'NULL')
   const query = `
-    SELECT id, parent_session_id AS parent, title, ${orNull('cwd')} AS cwd,
+    SELECT id, parent_session_id AS parent, title, source, ${orNull('cwd')} AS cwd,
       json_array(message_count, ${orNull('rewind_count')}) AS edits,
       ${IS_DELEGATE} AS isChild
     FROM sessions ORDER BY started_at, id`
@@ -77,9 +78,11 @@ export function listConversations(database: Database, file: string): StoredSessi
         name: latest('title'),
         cwd: latest('cwd'),
         parentId: (first.isChild && first.parent) || undefined,
-        unresumable: SESSION_ID.test(last.id)
-          ? undefined
-          : 'It is a background or scheduled run, not a chat that Reprise can open.',
+        // The gateway gives a scheduled run the same kind of id as a chat.
+        unresumable:
+          SESSION_ID.test(last.id) && first.source !== 'cron'
+            ? undefined
+            : 'It is a background or scheduled run, not a chat that Reprise can open.',
       },
     }
   })

@@ -6,16 +6,35 @@ import { deleteRow, prepared, putRow } from '../kit/sqlite-rows'
 import { copyRelatedRows, IN_SESSIONS, type Layout } from '../kit/sqlite-schema'
 import { appendedRows, changeOf, removedMembers } from './changes'
 import { familyOf, withAncestors } from './family'
+import { clearRetirement } from './gateway'
 import { highestIdGiven, messageRow, messagesOf, sessionRow, summariesOf } from './rows'
 
 export const layout: Layout = {
   conditions: {
     sessions: `id ${IN_SESSIONS}`,
-    // Keys such as `goal:ID`.
+    // Keys such as `goal:ID`, and the gateway's receipt for the session.
     state_meta: `substr(key, instr(key, ':') + 1) ${IN_SESSIONS}`,
+    gateway_routing: `session_key IN (SELECT session_key FROM sessions WHERE id ${IN_SESSIONS})
+      AND iif(json_valid(entry_json), entry_json ->> 'session_id', NULL) ${IN_SESSIONS}`,
   },
-  leftOut: ['sessions', 'messages', 'compression_locks'],
-  references: [],
+  leftOut: [
+    'sessions',
+    'messages',
+    'compression_locks',
+    // The gateway's work queue. Put back, it could run a turn a second time.
+    'session_admissions',
+    'worker_executions',
+    'worker_receipts',
+  ],
+  // A session's list of tools is stored as a system prompt is, but with no foreign key.
+  references: [
+    {
+      table: 'sessions',
+      columns: ['tool_names'],
+      parent: 'system_prompts',
+      parentColumns: ['hash'],
+    },
+  ],
   blanked: [],
   versionTables: ['schema_version'],
 }
@@ -51,7 +70,8 @@ function copyMessages({ from, to }: Transfer, id: string, newIds: Map<unknown, u
   for (const row of messagesOf(from, id)) {
     const newId = common[place++]?.id ?? (areIdsFree ? row.id : ++highest)
     newIds.set(row.id, newId)
-    putRow(to, 'messages', { ...row, id: newId })
+    // From 0.20 on, `display_order` holds a message's id. Hermes fills it in where it is null.
+    putRow(to, 'messages', { ...row, id: newId, ...(newId !== row.id && { display_order: null }) })
   }
 }
 
@@ -73,6 +93,7 @@ function copySessions(transfer: Transfer, members: string[]): void {
     copyMessages(transfer, member, ids)
   }
   copyRelatedRows(transfer, layout, members, { table: 'messages', ids })
+  clearRetirement(transfer.to, returning)
   if (returning.length > 0) attachBranches(transfer.to, returning)
 }
 

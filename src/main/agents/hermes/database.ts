@@ -6,6 +6,14 @@ export function databaseOf(store: string): string {
   return join(store, 'state.db')
 }
 
+/** Null if the store does not say. */
+export function schemaVersionOf(database: Database.Database): number | null {
+  if (!columnsOf(database, 'schema_version').includes('version')) return null
+  return (
+    database.prepare<[], number>('SELECT max(version) FROM schema_version').pluck().get() ?? null
+  )
+}
+
 /** Undone messages are inactive too, but not `compacted`. Older stores have neither column. */
 export function isShown(database: Database.Database): string {
   const columns = columnsOf(database, 'messages')

@@ -3,14 +3,26 @@ import type { AgentDescriptor, CommandParts, Invocation } from '../descriptor'
 import { findFlag } from '../kit/arguments'
 import { defineAgent } from '../kit/define-agent'
 import { isSwitchedOn } from '../kit/environment'
-import { bypassFlag, classify, parser, requestedSession, resume, storeOf } from './arguments'
+import {
+  bypassFlag,
+  classify,
+  mayStayOpen,
+  parser,
+  requestedSession,
+  resume,
+  storeOf,
+} from './arguments'
 import { hookEvents, judgeExit } from './events'
 import { moveSession } from './folder'
+import { observeOutcome } from './gateway'
 import { history } from './history'
 import { keeping } from './keeping'
+import { recentPrompts } from './messages'
+import { inspect } from './on-screen'
 import { oneShot } from './one-shot'
 import { managedHooks } from './plugin'
-import { findHolders, inspect, stopMethod } from './processes'
+import { findHolders, stopMethod } from './processes'
+import { isSharedDaemon } from './shared-daemon'
 import { findSession } from './store'
 
 function hooksSilenced({ args, env }: Invocation): string | null {
@@ -48,13 +60,18 @@ export const hermes: AgentDescriptor = defineAgent({
     credentials: ['OPENROUTER_API_KEY', 'OPENAI_API_KEY', 'ANTHROPIC_API_KEY', 'NOUS_API_KEY'],
     store: ['HERMES_HOME'],
     transient:
-      /^(TERMINAL_CWD|_HERMES_GATEWAY|REPRISE_HERMES_OWNER|HERMES_(CWD|INTERACTIVE|QUIET|EXEC_ASK|GATEWAY_SESSION|UI_SESSION_ID|SESSION_\w+|TUI_(QUERY|IMAGE|RESUME|ACTIVE_SESSION_FILE)))$/,
+      /^(TERMINAL_CWD|_HERMES_GATEWAY|REPRISE_HERMES_OWNER|HERMES_(CWD|INTERACTIVE|QUIET|EXEC_ASK|GATEWAY_(SESSION|DETACHED)|UI_SESSION_ID|SESSION_\w+|TUI_(QUERY|IMAGE|RESUME|ACTIVE_SESSION_FILE)))$/,
   },
   managedHooks,
   history,
   keeping,
   oneShot,
   inspect,
+  recentPrompts,
+  observeOutcome,
+  isSharedDaemon,
+  mayBeClient: true,
+  mayStayOpen,
   // Alt+Enter. It takes Ctrl+J for a new line only in terminals that it knows by name.
   newLineKey: '\x1b\r',
   classify,

@@ -14,7 +14,7 @@ import {
 import { SESSION_ID } from './store'
 
 /** Hermes sends these as the user: news of delegates and processes, a goal's next step, a skill's text. */
-const NOT_TYPED = /^\[(ASYNC DELEGATION |IMPORTANT: |Continuing toward )/
+export const NOT_TYPED = /^\[(ASYNC DELEGATION |IMPORTANT: |Continuing toward )/
 
 export const hookEvents: HookReader = hookReader({
   fields: { event: 'event' },

@@ -40,7 +40,8 @@ describe('arguments', () => {
     ['chat --cli --query hello -m fast', '--tui -m fast'],
     ['-wmfast -r my old name', '--tui -mfast'],
     ['-s a chat --max-turns 5', 'chat --tui -s a --max-turns 5'],
-    ['chat --reasoning high', 'chat --tui --reasoning high'],
+    ['chat --reasoning high', '--tui --reasoning high'],
+    ['chat --novel high', 'chat --tui --novel high'],
     ['-p stale --work', '--tui'],
   ])('"%s" resumes with "%s"', (line, kept) => {
     const args = words(`-p default ${kept} --resume ${ID}`)

@@ -3,6 +3,7 @@
 import { existsSync, statSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
+import type { Database } from 'better-sqlite3'
 import { parseDocument } from 'yaml'
 import { messageOf } from '../../../shared/protocol/messages'
 import type { Environment, Invocation } from '../descriptor'
@@ -12,17 +13,21 @@ import { FileScan } from '../kit/file-scan'
 import { readText, textOrEmpty } from '../kit/files'
 import { lastWords, type ProgramOutput, runProgram } from '../kit/run-program'
 import { listSessions, readDatabase } from '../kit/sqlite'
-import { copyRows, readBoth } from '../kit/sqlite-keeping'
+import { copyRows, type Pair, readBoth } from '../kit/sqlite-keeping'
 import { atHome } from '../kit/store-location'
 import { fileFingerprint, readLines } from '../kit/transcript-files'
 import { wasRemoved } from './changes'
 import { listConversations } from './conversations'
-import { databaseOf } from './database'
+import { databaseOf, schemaVersionOf } from './database'
 import { rowStore } from './keeping'
 import { interpret, messagesFingerprint, readMessages } from './messages'
 import { homeIn, namedProfilesOf, nativeRoot, pinStore, rootOf } from './profiles'
 
 const MEMORIES = ['memories/USER.md', 'memories/MEMORY.md', 'SOUL.md']
+/** The schema of Hermes 0.19, which prunes only when told to. */
+const LAST_SCHEMA_UNPRUNED = 22
+const RETENTION_DAYS = 90
+const SECONDS_A_DAY = 86_400
 const LEGACY = 'It is in the format of an older Hermes, which Hermes no longer resumes.'
 
 function conversationsIn(store: string): StoredSession[] {
@@ -76,15 +81,34 @@ function stores(env: Environment): string[] {
   return [home, ...roots.flatMap((root) => [root, ...namedProfilesOf(root)])]
 }
 
-/** Hermes removes sessions by itself only with `auto_prune`. Other causes are the user, a reset and a lost log. */
+function daysIdle(database: Database, id: string): number {
+  const query = 'SELECT max(timestamp) FROM messages WHERE session_id = ?'
+  const lastAt = database.prepare<[string], number>(query).pluck().get(id) ?? 0
+  return (Date.now() / 1000 - lastAt) / SECONDS_A_DAY
+}
+
+/** Pruning leaves the same traces as a delete, so a session that was old enough counts as pruned. */
+function mayHaveBeenPruned(home: string, { store, copy }: Pair, id: string): boolean {
+  const config = parseDocument(textOrEmpty(join(home, 'config.yaml')))
+  const setting = config.getIn(['sessions', 'auto_prune'])
+  if (setting === true) return true
+  const hasPruned = store.prepare("SELECT 1 FROM state_meta WHERE key = 'last_auto_prune'").get()
+  const isOnByDefault = setting !== false && (schemaVersionOf(store) ?? 0) > LAST_SCHEMA_UNPRUNED
+  const days = Number(config.getIn(['sessions', 'retention_days']) ?? RETENTION_DAYS)
+  return Boolean(hasPruned || isOnByDefault) && !(daysIdle(copy, id) < days)
+}
+
+/** A session goes because of the user, pruning, a reset or a lost log. */
 function wasDeleted(
   { store, id }: LocatedSession,
   copy: { store: string; madeAt: number },
 ): boolean {
-  const config = parseDocument(textOrEmpty(join(store, 'config.yaml')))
-  if (config.getIn(['sessions', 'auto_prune']) === true) return false
   const file = databaseOf(store)
-  const hasTrace = readBoth(file, databaseOf(copy.store), (pair) => wasRemoved(pair, id))
+  const hasTrace = readBoth(
+    file,
+    databaseOf(copy.store),
+    (pair) => wasRemoved(pair, id) && !mayHaveBeenPruned(store, pair, id),
+  )
   return hasTrace === true && statSync(file).birthtimeMs <= copy.madeAt
 }
 

@@ -1,16 +1,26 @@
 // Reads a conversation's messages, from `state.db` or from a legacy transcript.
 
 import type { Database } from 'better-sqlite3'
-import type { Entry, Reading, Step, StoredSession } from '../history-contract'
+import type {
+  Entry,
+  LocatedSession,
+  Reading,
+  Step,
+  StoredSession,
+  TimedPrompt,
+} from '../history-contract'
 import { fieldsOf, jsonText, listOf, stringOf, textOf } from '../kit/loose-json'
 import { openForReading, readDatabase } from '../kit/sqlite'
-import { isShown } from './database'
+import { databaseOf, isShown } from './database'
+import { NOT_TYPED } from './events'
+import { chainOf } from './family'
 import type { MessageRow } from './rows'
 
 const IN_SESSIONS = 'session_id IN (SELECT value FROM json_each(@ids))'
 const SUMMARY = /^\[(CONTEXT COMPACTION|CONTEXT SUMMARY|PRIOR CONTEXT)/
 const SAME_WRITE_SECONDS = 2
 const ROWS_AT_A_TIME = 200
+const RECENT_PROMPTS = 8
 
 /** A column that holds JSON as text. */
 function decoded(value: unknown, prefix = ''): unknown {
@@ -95,15 +105,38 @@ export function* readMessages(session: StoredSession, from: number): Generator<S
   }
 }
 
-/** @param rows whole rows of these sessions, in order */
-export function stepsOf(database: Database, ids: string[], rows: MessageRow[]): Step[] {
-  const hasSummary = rows.some(({ content }) => SUMMARY.test(String(content)))
+/**
+ * @param rows whole rows of these sessions, in order
+ * @param hasSummary whether there may be a compression among them, which repeats messages
+ */
+export function stepsOf(
+  database: Database,
+  ids: string[],
+  rows: MessageRow[],
+  hasSummary: boolean = rows.some(({ content }) => SUMMARY.test(String(content))),
+): Step[] {
   const repeats = hasSummary ? repeatsIn(database, JSON.stringify(ids)) : new Set()
   return rows.map((row) => ({
     position: row.id,
     end: row.id + 1,
     ...(repeats.has(row.id) ? null : interpret(row)),
   }))
+}
+
+export function recentPrompts({ store, id }: LocatedSession): TimedPrompt[] {
+  const read = (database: Database): Step[] => {
+    const query = `SELECT * FROM messages WHERE session_id = ? AND role = 'user'
+      AND ${isShown(database)} ORDER BY timestamp DESC LIMIT ${RECENT_PROMPTS}`
+    const rows = database.prepare<[string], MessageRow>(query).all(id).reverse()
+    const chain = chainOf(database, id)
+    const wasCompressed = chain.length > 1 || rows.some((row) => row.compacted)
+    return stepsOf(database, chain, rows, wasCompressed)
+  }
+  return (readDatabase(databaseOf(store), read) ?? []).flatMap(({ entries = [], time }) =>
+    entries
+      .filter(({ role, text }) => role === 'user' && !NOT_TYPED.test(text))
+      .map(({ text }) => ({ text, at: Math.floor(Number(time) * 1000) })),
+  )
 }
 
 export function messagesFingerprint({ file, ids }: StoredSession, position: number): string {

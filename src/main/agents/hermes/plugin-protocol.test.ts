@@ -17,13 +17,21 @@ const [ID, NEXT_ID] = ['20261225_060033_be0439', '20261225_060059_2f02ee']
 const resources = fileURLToPath(new URL('../../../../resources/host', import.meta.url))
 
 const CALL_HOOKS = `
-import collections, json, sys, threading, types, reprise
+import collections, functools, json, os, sys, threading, types, reprise
 hooks = collections.defaultdict(lambda: dict)
 reprise.register(types.SimpleNamespace(register_hook=hooks.__setitem__))
 def run_conversation(calls):
     for hook, details, _ in calls:
         hooks[hook](**details)
 hooks["whole turn"] = run_conversation
+def invoke_hook(hook, **kwargs):
+    worker = threading.Thread(target=direct[hook], kwargs=kwargs)
+    worker.start()
+    worker.join()
+if os.environ.get("ON_WORKERS"):
+    direct = dict(hooks)
+    for name in direct.keys() - {"whole turn"}:
+        hooks[name] = functools.partial(invoke_hook, name)
 for hook, details, thread_name in json.loads(sys.argv[1]):
     thread = threading.Thread(target=hooks[hook], kwargs=details, name=thread_name)
     thread.start()
@@ -110,11 +118,36 @@ test.each<[string, Call[], string]>([
   ['Ctrl+C before a retry', [WILL_RETRY], 'interrupted'],
 ])('a turn ends once after %s', async (_, later, outcome) => {
   const calls = [call('pre_llm_call'), ...later]
-  const { events } = await run([['whole turn', { calls }, 'turn']], 204)
-  expect(events).toMatchObject([{ startsTurn: true }, { status: 'idle', outcome }])
+  for (const ON_WORKERS of ['', '1']) {
+    const { events } = await run([['whole turn', { calls }, 'turn']], 204, { ON_WORKERS })
+    expect(events).toMatchObject([{ startsTurn: true }, { status: 'idle', outcome }])
+  }
 })
 
-test('where hooks run on threads of their own, the last error ends the turn', async () => {
+test('a background review is ignored where hooks run on workers', async () => {
+  const calls = [call('pre_llm_call', {}, 'bg-review')]
+  expect((await run(calls, 204, { ON_WORKERS: '1' })).events).toEqual([])
+})
+
+test("a gateway reports only questions, by session, and never with the pane's token", async () => {
+  const calls = [
+    call('pre_llm_call'),
+    call('pre_llm_call', { session_id: NEXT_ID, turn_id: 't2' }),
+    call('pre_llm_call', { session_id: 'other', turn_id: 't3', platform: 'telegram' }),
+    ...['t1', 't3'].map((turn_id) => call('pre_approval_request', { turn_id, session_id: null })),
+  ]
+  const { received, spooled } = await run(calls, 204, { HERMES_GATEWAY_DETACHED: '1' })
+  expect(received).toEqual([])
+  expect(spooled).toEqual([expect.stringMatching(/shared\.[\w-]+\.event$/)])
+  const [heading, payload = ''] = readFileSync(spooled[0] ?? '', 'utf8').split('\n')
+  expect(heading).not.toContain('token')
+  expect(hermes.readEvent(JSON.parse(payload))).toMatchObject({
+    session: { id: ID },
+    status: 'waiting',
+  })
+})
+
+test('where the turn cannot be watched, the last error ends the turn', async () => {
   const { events } = await run([call('pre_llm_call'), WILL_RETRY, REFUSED], 204)
   expect(events).toMatchObject([{ startsTurn: true }, { status: 'idle', outcome: 'failed' }])
 })

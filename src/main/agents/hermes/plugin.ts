@@ -11,7 +11,14 @@ import { atHome } from '../kit/store-location'
 import { enablePlugin, PLUGIN_NAME, pluginState, withoutPlugin } from './config-edit'
 import { homeIn, namedProfilesOf, nativeRoot, rootOf } from './profiles'
 
-const PLUGIN_FILES = ['reporter.py', 'turn_watch.py', 'worktree.py', '__init__.py', 'plugin.yaml']
+const PLUGIN_FILES = [
+  'reporter.py',
+  'shared_gateway.py',
+  'turn_watch.py',
+  'worktree.py',
+  '__init__.py',
+  'plugin.yaml',
+]
 
 /** Kept in the plugin's folder. It marks the folder as Reprise's, and says what to undo. */
 const Receipt = z.object({

@@ -2,14 +2,11 @@ import { join } from 'node:path'
 import * as z from 'zod'
 import type { ProcessInfo } from '../../platform/processes'
 import type { Environment, Invocation, SessionRef, StopMethod } from '../descriptor'
-import type { Inspection, OutsideProcess } from '../history-contract'
 import { findFlag } from '../kit/arguments'
 import { parseJson, textOrEmpty } from '../kit/files'
-import { readDatabase } from '../kit/sqlite'
 import { classify, parser, storeOf } from './arguments'
-import { databaseOf } from './database'
+import { gatewayOf } from './gateway'
 import { folderOf, pinStore } from './profiles'
-import { SESSION_ID } from './store'
 
 const GatewayRecord = z.object({ pid: z.number() })
 const Leases = z.object({ entries: z.array(z.object({ session_id: z.string(), pid: z.number() })) })
@@ -49,7 +46,7 @@ function isHermesWord(word: string): boolean {
   return word === 'tui_gateway.entry' || /(^|[\\/])hermes(\.exe|_cli\.main)?$/.test(word)
 }
 
-/** Hermes keeps this list only where `max_concurrent_sessions` is set. */
+/** Hermes 0.19 keeps this list only where `max_concurrent_sessions` is set. */
 function leaseHolders(id: string, store: string, processes: ProcessInfo[]): ProcessInfo[] {
   const leases = parseJson(textOrEmpty(join(store, 'runtime', 'active_sessions.json')), Leases)
   const pids = leases?.entries.filter((lease) => lease.session_id === id).map(({ pid }) => pid)
@@ -61,31 +58,13 @@ export async function findHolders(
   env: Environment,
   processes: ProcessInfo[],
 ): Promise<number[]> {
+  const store = folderOf(session, env)
+  // A gateway holds a session on behalf of any number of clients, and takes their turns in order.
+  const isServed = gatewayOf({ id: session.id, store }) !== null
+  const rivals = processes.filter(({ argv }) => !(isServed && argv.includes('gateway')))
   const holders = new Set([
     ...backendsWith(session.id, processes),
-    ...leaseHolders(session.id, folderOf(session, env), processes),
+    ...leaseHolders(session.id, store, rivals),
   ])
   return [...holders].map(({ pid }) => pid)
-}
-
-/** A turn's first row is the prompt, and its last is an answer that calls no tool. */
-function hasAnswered(store: string, id: string): boolean {
-  const query = `SELECT role = 'assistant' AND tool_calls IS NULL FROM messages
-    WHERE session_id = ? ORDER BY id DESC LIMIT 1`
-  return (
-    readDatabase(databaseOf(store), (database) => database.prepare(query).pluck().get(id)) === 1
-  )
-}
-
-export async function inspect(running: OutsideProcess): Promise<Inspection> {
-  if (findFlag(parser.parse(running.args), '--worktree'))
-    return { doubt: 'It works in a worktree that it made.' }
-  const helpers = running.processes.filter(({ argv }) => argv.includes('tui_gateway.slash_worker'))
-  const [id, rival] = new Set(
-    helpers.flatMap(({ argv }) => argv.filter((word) => SESSION_ID.test(word))),
-  )
-  if (!id) return { doubt: 'Only the TUI of Hermes shows which session it has.' }
-  if (rival) return { doubt: 'It has several sessions open, and does not say which is on screen.' }
-  const store = storeOf(running)
-  return { session: { id, store }, isIdle: hasAnswered(store, id) }
 }

@@ -3,11 +3,14 @@ import { messageOf } from '../../../shared/protocol/messages'
 import type { Environment, SessionLookup, SessionRef } from '../descriptor'
 import { readDatabase } from '../kit/sqlite'
 import { prepared } from '../kit/sqlite-rows'
-import { databaseOf } from './database'
+import { databaseOf, schemaVersionOf } from './database'
 import { folderOf } from './profiles'
 
 /** Leaves out `/background` runs (`bg_…`), and anything that could read as a flag. */
-export const SESSION_ID = /^\d{8}_\d{6}_[0-9a-f]{6,32}$/
+export const SESSION_ID = /^(\d{8}_\d{6}_[0-9a-f]{6,32}|local-[0-9a-f]{64})$/
+
+/** That of Hermes 0.22. */
+const NEWEST_SCHEMA_RUN = 31
 
 interface Row {
   id: string
@@ -21,11 +24,12 @@ const SELECT_ROWS = `
     EXISTS (SELECT 1 FROM messages WHERE session_id = sessions.id) AS hasMessages
   FROM sessions`
 
-/** Branches, delegates and tools' runs have a parent too, but do not continue its conversation. */
+/** Branches, resets, delegates and tools' runs have a parent too, but do not continue its conversation. */
 const SELECT_SUCCESSORS = `${SELECT_ROWS}
   WHERE parent_session_id = ? AND source IS NOT 'tool'
     AND CASE WHEN json_valid(model_config)
-      THEN coalesce(model_config ->> '_branched_from', model_config ->> '_delegate_from') IS NULL
+      THEN coalesce(model_config ->> '_branched_from', model_config ->> '_delegate_from',
+        model_config ->> '_reset_from') IS NULL
       ELSE 1 END`
 
 const LIVELIEST_FIRST = `
@@ -46,16 +50,29 @@ export function lineageOf(database: Database, id: string): Row[] {
   return lineage
 }
 
+function doubtAbout(database: Database): { doubt?: string } {
+  const version = schemaVersionOf(database) ?? 0
+  if (version <= NEWEST_SCHEMA_RUN) return {}
+  return {
+    doubt:
+      `Hermes's store has schema ${version}, and Reprise has been run only with those up to ` +
+      `${NEWEST_SCHEMA_RUN}. Its kept copy may lack something that this Hermes needs.`,
+  }
+}
+
 export async function findSession(session: SessionRef, env: Environment): Promise<SessionLookup> {
   const store = folderOf(session, env)
   const file = databaseOf(store)
   try {
-    const lineage = readDatabase(file, (database) => lineageOf(database, session.id)) ?? []
+    const { lineage, ...doubt } = readDatabase(file, (database) => ({
+      lineage: lineageOf(database, session.id),
+      ...doubtAbout(database),
+    })) ?? { lineage: [] }
     // Hermes opens a row without messages as an empty chat, which is no resume.
     const tip = lineage.findLast((row) => row.hasMessages)
     if (!tip) return { kind: 'missing', searched: file }
     const title = lineage.findLast((row) => row.title)?.title ?? null
-    return { kind: 'found', session: { id: tip.id, store }, title }
+    return { kind: 'found', session: { id: tip.id, store }, title, ...doubt }
   } catch (error) {
     return { kind: 'unreadable', cause: `${file}: ${messageOf(error)}` }
   }

@@ -1,4 +1,4 @@
-// Writes `state.db` with the statements that Hermes 0.19.0 uses.
+// Writes `state.db` with the statements that Hermes 0.19.0 uses, in its schema or in that of 0.22.
 import { join } from 'node:path'
 import { fixture, scratchFolder } from './index'
 import { LoggedDatabase } from './logged-database'
@@ -11,8 +11,8 @@ export class HermesWriter {
   readonly otherId: string
   private clock = 1000
 
-  constructor(moreSchema = '') {
-    const schema = fixture('hermes', 'schema.sql') + moreSchema
+  constructor(moreSchema = '', schemaFile: 'schema.sql' | 'schema-31.sql' = 'schema.sql') {
+    const schema = fixture('hermes', schemaFile) + moreSchema
     this.database = new LoggedDatabase(join(this.store, 'state.db'), schema)
     this.otherId = this.begin()
     this.id = this.begin()

@@ -9,6 +9,10 @@ export interface Evidence {
   /** Oldest first. */
   prompts: TimedPrompt[]
   isIdle: boolean | null
+  isClient: boolean
+  worktree?: string
+  /** The session continues the one that was known, as after a compression. */
+  isSuccessor: boolean
 }
 
 /** @param since only later prompts are given */
@@ -24,7 +28,14 @@ export async function gatherEvidence(
   // Again, so that "idle" is never from before a prompt.
   const latest = prompts.length > 0 ? await agent.inspect?.(running) : first
   if (!latest || 'doubt' in latest || latest.session.id !== session.id) return null
-  const isNew = session.id !== running.terminal?.known
+  const known = running.terminal?.known
+  const isNew = session.id !== known
   const hadTurn = isNew && (await agent.findSession(session, running.env)).kind === 'found'
-  return { session, hadTurn, prompts, isIdle: latest.isIdle }
+  const earlier =
+    hadTurn && known && (await agent.findSession({ ...session, id: known }, running.env))
+  const isSuccessor = Boolean(
+    earlier && earlier.kind === 'found' && earlier.session.id === session.id,
+  )
+  const { isIdle, isClient = false, worktree } = latest
+  return { session, hadTurn, prompts, isIdle, isClient, worktree, isSuccessor }
 }

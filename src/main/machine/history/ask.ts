@@ -94,7 +94,16 @@ async function runTurn(
   // A compression during the turn gives the conversation a new id.
   const after = await stores.findSession(descriptor, session, env)
   const tip = after.kind === 'found' ? after.session.id : session.id
-  if (sessionId !== session.id && sessionId !== tip) {
+  const leadsToTip = async (id: string): Promise<boolean> => {
+    const named = await stores.findSession(descriptor, { ...session, id }, env)
+    return named.kind === 'found' && named.session.id === tip
+  }
+  // An agent may name the conversation by the id that it had before a compression.
+  if (
+    sessionId !== session.id &&
+    sessionId !== tip &&
+    !(sessionId && (await leadsToTip(sessionId)))
+  ) {
     const used = sessionId
       ? `answered in session ${sessionId}`
       : 'did not say which session it used'

@@ -1,8 +1,21 @@
 // Tells a pane's own agent from the agents that it runs, which inherit its token.
+import type { AgentDescriptor } from '../../agents/descriptor'
 import { ancestryOf, isRunning } from '../../platform/processes'
 import type { Run } from '../store/records'
 
 type Reporter = NonNullable<Run['reporter']>
+
+/** A daemon has the token of the pane that happened to start it, but works for every pane. */
+export async function isFromSharedDaemon(
+  { isSharedDaemon }: AgentDescriptor,
+  agentPid: number | undefined,
+  pid: number,
+): Promise<boolean> {
+  if (!isSharedDaemon) return false
+  const ancestry = await ancestryOf(pid)
+  const depth = ancestry.findIndex((ancestor) => ancestor.pid === agentPid)
+  return ancestry.slice(0, depth < 0 ? undefined : depth).some(({ argv }) => isSharedDaemon(argv))
+}
 
 /**
  * The first process to report is the agent's own, since nothing else runs before a first turn.

@@ -15,13 +15,15 @@ import type { AgentReport } from '../pane/state/events'
 import type { PaneRecord, Run } from '../store/records'
 import type { Store } from '../store/store'
 import { type HookRequest, type HookResponse, type Route, refusal } from './listener'
-import { identifyReporter } from './reporter'
+import { identifyReporter, isFromSharedDaemon } from './reporter'
 import { panesInSpool, readSpool } from './spool'
 
 /** Longer than a request that timed out can still be waiting in the listener's queue. */
 const SPOOLED_MEMORY_MS = 10_000
 /** An agent logs the end of its turn once the hook has been answered. */
 const LOGGED_AFTER_HOOK_MS = 100
+/** In the spool, a shared daemon's events have this in place of a pane's id. */
+const SHARED = 'shared'
 
 export interface TrackerNeeds {
   panes: OpenPanes
@@ -90,7 +92,11 @@ export class SessionTracker {
     const { panes, spoolFolder } = this.needs
     const waiting = panesInSpool(spoolFolder)
     for (const paneId of waiting) {
-      if (!panes.has(paneId)) for (const event of readSpool(spoolFolder, paneId)) event.remove()
+      if (panes.has(paneId)) continue
+      for (const { request, remove } of readSpool(spoolFolder, paneId)) {
+        remove()
+        if (paneId === SHARED && request) this.applyShared(request.body)
+      }
     }
     const hasEvents = (pane: LivePane): boolean =>
       (pane.record.run?.launch.container ? panesInSpool(this.spoolOf(pane)) : waiting).has(pane.id)
@@ -138,6 +144,22 @@ export class SessionTracker {
     const isCurrent = pane.agent?.tokenHash === tokenHash && pane.agent.reportedAt === reportedAt
     if (status && isCurrent && pane.agent?.status === agent.status && status !== agent.status) {
       pane.dispatch({ kind: 'status-seen', status })
+    }
+  }
+
+  /**
+   * Gives a shared daemon's hook to the pane that has its session on screen. That pane's session and
+   * turns come from evidence, so the hook says only whether a question is open.
+   */
+  private applyShared(payload: unknown): void {
+    for (const pane of this.needs.panes.values()) {
+      const { agent, record } = pane
+      if (!agent?.isFollowedByEvidence || !agent.descriptor.isSharedDaemon) continue
+      const event = agent.descriptor.readEvent(payload)
+      if (!event || event.session.id !== record.run?.session?.id) continue
+      const { status } = event
+      if (status === 'waiting' || (status === 'working' && agent.status === 'waiting'))
+        pane.dispatch({ kind: 'status-seen', status })
     }
   }
 
@@ -189,6 +211,13 @@ export class SessionTracker {
     pane.dispatch({ kind: 'hook-heard' })
     if (!run || !descriptor || !event || run.launch.kind === 'service') return true
 
+    const agentPid = pane.agent?.pid ?? run.process?.pid
+    const sender = request.pid !== run.reporter?.pid && request.pid
+    if (sender && (await isFromSharedDaemon(descriptor, agentPid, sender))) {
+      this.applyShared(request.body)
+      return true
+    }
+
     const isKnown = [run.session?.id, run.expected].includes(event.session.id)
     if (!isKnown && (await this.needs.stores.isAside(descriptor, event.session, request.body)))
       return true
@@ -196,12 +225,7 @@ export class SessionTracker {
     const { agent } = pane
     let { reporter } = run
     if (request.pid !== null) {
-      reporter = await identifyReporter(
-        reporter,
-        agent?.pid ?? run.process?.pid,
-        request.pid,
-        spooled,
-      )
+      reporter = await identifyReporter(reporter, agentPid, request.pid, spooled)
       if (!reporter) return true
     }
     if (event.mayHaveEnded) this.observeStatusSoon(pane)

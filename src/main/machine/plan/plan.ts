@@ -140,6 +140,7 @@ function rewrite(
   const warnings = (parts.dropped ?? []).map(
     (flag) => `${flag} is left out: Reprise cannot tell its value from a prompt.`,
   )
+  warnings.push(...(parts.warnings ?? []))
   const bypass = !keepBypass && descriptor.bypassFlag(invocation.args)
   if (bypass) {
     const why = isStricter ? 'you last chose a stricter mode' : 'your settings have turned it off'
@@ -229,6 +230,7 @@ function planAgent(record: PaneRecord, launch: Launch, facts: Facts, agent: Agen
     warnings.push(`${lost} ran here later, without hooks; that conversation is not this one.`)
   if (session && lookup?.kind === 'unchecked')
     warnings.push(`Reprise cannot look into ${name}'s store to see that the session is there.`)
+  if (lookup?.kind === 'found' && lookup.doubt) warnings.push(lookup.doubt)
   if (session && launch.unhooked)
     warnings.push(
       `${name} last ran without hooks, so a later conversation may have been missed. Look in History.`,

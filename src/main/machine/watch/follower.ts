@@ -34,10 +34,22 @@ interface Subject {
 const dateOf = (clock: number): number => Date.now() - (performance.now() - clock)
 
 /** Hooks that need consent are not done without: the user is asked for them instead. */
-export function needsEvidence({ agent, record }: PaneState): boolean {
-  if (!agent?.descriptor.inspect || record.run?.launch.container) return false
+function isWithoutHooks({ agent, record }: PaneState): boolean {
+  if (!agent) return false
   const lacksHooks = Boolean(record.run?.launch.unhooked) && !agent.descriptor.managedHooks
   return agent.isFollowedByEvidence || lacksHooks
+}
+
+/** True while no hook has come from the agent at all, or none for the prompt that was last typed. */
+function mayBeClient({ agent, record }: PaneState): boolean {
+  return Boolean(
+    agent?.descriptor.mayBeClient && (!record.run?.reporter || agent.typing.promptedAt),
+  )
+}
+
+export function needsEvidence(state: PaneState): boolean {
+  if (!state.agent?.descriptor.inspect || state.record.run?.launch.container) return false
+  return isWithoutHooks(state) || mayBeClient(state)
 }
 
 export class Follower {
@@ -64,7 +76,8 @@ export class Follower {
     const seenAt = this.firstSeen.get(pane)
     const startedAt = seenAt?.pid === agent.pid ? seenAt.at : agent.startedAt
     const evidence = await this.gather(pane, { ...agent, startedAt }, processes)
-    if (evidence && needsEvidence(pane.state)) this.apply(pane, agent.tokenHash, evidence)
+    const counts = isWithoutHooks(pane.state) || (evidence?.isClient && mayBeClient(pane.state))
+    if (evidence && counts) this.apply(pane, agent.tokenHash, evidence)
   }
 
   private async adopt(pane: LivePane, sighting: Sighting, processes: ProcessInfo[]): Promise<void> {
@@ -128,19 +141,23 @@ export class Follower {
   private apply(pane: LivePane, tokenHash: string, evidence: Evidence): void {
     const { agent, record } = pane
     if (agent?.tokenHash !== tokenHash) return
-    const { session, hadTurn, prompts, isIdle } = evidence
+    const { session, hadTurn, prompts, isIdle, isSuccessor } = evidence
     const report = (event: Omit<AgentEvent, 'session'>): void => {
-      const reported = { tokenHash, event: { session, ...event }, isSuccessor: false }
+      const reported = { tokenHash, event: { session, ...event }, isSuccessor }
       pane.dispatch({ kind: 'agent-reported', ...reported, isEvidence: true })
     }
     const isOnScreen = record.run?.session?.id === session.id
-    const isAwaited = agent.typing.promptedAt !== null || record.run?.launch.unhooked
+    const isAwaited =
+      agent.typing.promptedAt !== null || record.run?.launch.unhooked || !agent.isFollowedByEvidence
     // A session that has turns when it first shows was resumed, and was not checked.
+    const cause = hadTurn && prompts.length === 0 ? 'resume' : 'observed'
     if (!isOnScreen)
-      report({ claim: hadTurn && prompts.length === 0 ? 'resume' : 'observed', hadTurn })
+      report({ claim: isSuccessor ? 'compression' : cause, hadTurn, cwd: evidence.worktree })
     else if (isAwaited) report({})
+    // A daemon can report a turn's question before the turn's prompt has been read here.
+    const underWay = evidence.isClient && agent.status === 'waiting' ? 'waiting' : 'working'
     for (const { text: prompt, at: promptedAt } of prompts)
-      report({ hadTurn: true, startsTurn: true, status: 'working', prompt, promptedAt })
+      report({ hadTurn: true, startsTurn: true, status: underWay, prompt, promptedAt })
 
     const isQuiet = performance.now() - pane.lastOutputAt > QUIET_MS
     const status = (isIdle ?? isQuiet) ? 'idle' : isIdle === false ? 'working' : null

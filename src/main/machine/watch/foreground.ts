@@ -40,6 +40,12 @@ async function sightingsBehind(client: ProcessInfo, all: ProcessInfo[]): Promise
   return trees.flatMap(sightingsIn).map((sighting) => ({ ...sighting, behind: 'tmux' }))
 }
 
+/** An agent that was given one prompt, and may turn out to be a conversation. */
+function mayStayOpen(process: ProcessInfo): Sighting | null {
+  const command = recogniseAgent(commandOfProcess(process), {})
+  return command?.agent.mayStayOpen?.(command.args) ? { command, process, above: [] } : null
+}
+
 /** @param other an agent in the pane's tmux that is not followed */
 function inTmux(pane: LivePane, other: Sighting | undefined): Untracked | null {
   if (!other) return null
@@ -134,7 +140,8 @@ export class Foreground {
     if (!isAsItWas()) return
     if (untracked || (isTmux && pane.state.untrackedRunning))
       pane.dispatch({ kind: 'untracked-seen', untracked })
-    if (others[0]) this.follower.adoptSoon(pane, others[0], all)
+    const candidate = others[0] ?? mayStayOpen(leader)
+    if (candidate) this.follower.adoptSoon(pane, candidate, all)
     // An agent's arguments may hold a prompt, and one part of a pipeline is not the command.
     const isPipeline = all.some((one) => one.group === leader.group && !tree.includes(one))
     const isAgent = recogniseAgent(commandOfProcess(leader), {}) !== null
