@@ -85,10 +85,10 @@ test('a session of the gateway is read, renamed, asked, deleted and brought back
   machine,
   reprise,
 }) => {
-  // No consent to hooks is needed.
+  // With no consent to hooks.
   const pane = await reprise.open(['hermes', '-p', 'work', '--tui'])
   const id = await remember(reprise, pane, 'walrus')
-  expect(await reprise.readiness(pane)).toMatchObject({ ready: true })
+  expect(await reprise.pane(pane)).toMatchObject({ unprotected: null })
   await reprise.json('pane', 'close', pane)
   await expect
     .poll(() => reprise.json('sessions', 'search', 'noted walrus'))
