@@ -4,6 +4,7 @@ import { spawnSync } from 'node:child_process'
 import { join } from 'node:path'
 import { installAndBuild } from './build/index.mjs'
 import { main, root, run, SetupError } from './setup/common.mjs'
+import { provideExtraTools } from './setup/extra-tools.mjs'
 import { makeInstalls } from './setup/installs.mjs'
 import { loopbackOnly, missingPrivileges, ownMounts } from './setup/privileges.mjs'
 import { provideReleasedBuild } from './setup/released-build.mjs'
@@ -35,13 +36,13 @@ function checkPrivileges(isRequired) {
 }
 
 /**
- * @param {string} spec
+ * @param {string} text part of a spec's name, or of a title
  * @param {string[]} args for Playwright
- * @returns {boolean} whether the arguments pick any test in that file
+ * @returns {boolean} whether the arguments pick any such test
  */
-function picks(spec, args) {
+function picks(text, args) {
   const list = [PLAYWRIGHT, 'test', '--list', ...args]
-  return spawnSync(process.execPath, list, { cwd: root, encoding: 'utf8' }).stdout.includes(spec)
+  return spawnSync(process.execPath, list, { cwd: root, encoding: 'utf8' }).stdout.includes(text)
 }
 
 await main(async () => {
@@ -60,6 +61,12 @@ await main(async () => {
   const runtime = await installAndBuild()
   if (runsApp) ensureTestTools()
   if (chosen === 'install') process.env.REPRISE_INSTALLS ??= makeInstalls()
+  if (chosen === 'e2e' || !chosen) {
+    Object.assign(
+      process.env,
+      provideExtraTools((tag) => Boolean(chosen) && picks(tag, extra)),
+    )
+  }
   if (chosen === 'e2e') {
     Object.assign(
       process.env,

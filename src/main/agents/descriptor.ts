@@ -179,6 +179,11 @@ export interface AgentDescriptor {
   }
   /** Other names that the agent's program has, on PATH or as a process's title. */
   aliases?: string[]
+  /**
+   * A second name that unrelated programs have too. It means this agent only where it is the same
+   * file as the agent's own program in the same folder.
+   */
+  sharedName?: string
   /** For an agent that is recognised by several words, such as `python tool.py`. */
   programWords?: string[]
   /** The agent calls `reprise track`, perhaps only once, in place of hooks. */

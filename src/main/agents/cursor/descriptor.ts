@@ -8,8 +8,8 @@ import { findSession, storeOf } from './store'
 export const cursor: AgentDescriptor = defineAgent({
   id: 'cursor',
   name: 'Cursor',
-  // Cursor is also installed as `agent`, a name that other programs have too.
   defaultCommand: ['cursor-agent'],
+  sharedName: 'agent',
   installHint: 'curl -fsS https://cursor.com/install | bash',
   variables: {
     credentials: ['CURSOR_API_KEY'],

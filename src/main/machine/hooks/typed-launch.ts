@@ -4,6 +4,7 @@ import * as z from 'zod'
 import type { AgentCommand } from '../../agents/command-line'
 import { recogniseAgent } from '../../agents/command-line'
 import type { Environment } from '../../agents/descriptor'
+import { underOwnName } from '../../agents/shared-names'
 import type { ProcessIdentity } from '../../platform/processes'
 import { ancestryOf, isRunning, type ProcessInfo, processTable } from '../../platform/processes'
 import { findProgram } from '../../platform/programs'
@@ -72,7 +73,7 @@ export class TypedLaunches {
     return async ({ pid, body, isWaiting }) => {
       const request = shimRequest.safeParse(body).data
       if (!request || pid === null) return refusal(400, 'Expected argv, cwd, env and a pid.')
-      const command = recogniseAgent(request.argv, {})
+      const command = recogniseAgent(underOwnName(request.argv, request.env, request.cwd), {})
       const isLaunch = command && command.agent.classify(command.args) !== 'other'
       if (!isLaunch || pane.state.life === 'stopping') return PASS_THROUGH
       const register = (): Promise<HookResponse> =>

@@ -26,10 +26,22 @@ import {
 } from '../../platform/programs'
 import { SHIMS_FOLDER, withoutShims } from '../environment/variables'
 
+/** Run at the first prompt of a bash that was given no `--rcfile`. */
+const BASH_START =
+  '{ . "$REPRISE_INTEGRATION/shell/integration.bash"; __reprise_prompt_begin 0 ""; ' +
+  'eval "$__reprise_prompt_hook"; } >/dev/null 2>&1'
+
 function programs(): string[] {
   return allAgents()
     .flatMap(programNamesOf)
     .filter((name) => /^\w[\w.+-]*$/.test(name))
+}
+
+/** Pairs of a name that other programs have too, and the agent's own name. */
+function sharedNames(): [string, string][] {
+  return allAgents().flatMap(({ sharedName, defaultCommand }): [string, string][] =>
+    sharedName ? [[sharedName, defaultCommand[0]]] : [],
+  )
 }
 
 export class Integration {
@@ -57,6 +69,11 @@ export class Integration {
     }
     const [file, script] = commandScript(join(this.bundleDir, 'reprise.cjs'))
     this.written.set(join(this.folder, 'bin', file), { content: script, mode: 0o700 })
+    // The shell integration puts such a folder on PATH only while the name leads to the agent.
+    for (const [name] of IS_POSIX ? sharedNames() : []) {
+      const path = join(this.folder, 'shared-names', name, SHIMS_FOLDER, name)
+      this.written.set(path, { content: this.shimFor(name), mode: 0o700 })
+    }
     const shim = readFileSync(join(this.bundleDir, 'shim.cjs'))
     this.written.set(join(this.folder, 'shim.cjs'), { content: shim })
     for (const [path, { content, mode }] of this.written) writePrivateFile(path, content, mode)
@@ -69,8 +86,7 @@ export class Integration {
     const env = { PATH: joinPath(withoutShims(path)) }
     for (const program of programs()) {
       if (this.shimmed.has(program) || !findProgram(program, env, '/')) continue
-      const launcher = quoteForSh(join(this.folder, 'shell', 'launch.sh'))
-      const script = `#!/bin/sh\nset -- ${program} "$@"\n. ${launcher}\n`
+      const script = this.shimFor(program)
       try {
         writePrivateFile(join(this.shims, program), script, 0o700)
         this.shimmed.add(program)
@@ -120,6 +136,9 @@ export class Integration {
       REPRISE_INTEGRATION: this.folder,
       REPRISE_RUNTIME: process.execPath,
       REPRISE_AGENTS: programs().join(' '),
+      REPRISE_SHARED_NAMES: sharedNames()
+        .map((pair) => pair.join('='))
+        .join(' '),
     }
   }
 
@@ -139,13 +158,18 @@ export class Integration {
       ZDOTDIR: join(folder, 'zsh'),
       REPRISE_ZDOTDIR: base.ZDOTDIR ?? '',
       XDG_DATA_DIRS: `${folder}${delimiter}${dataDirs}`,
-      PROMPT_COMMAND: `eval "\${__reprise_hook-\${REPRISE_BASH_START-}}"${inheritedPrompt}`,
-      REPRISE_BASH_START: '. "$REPRISE_INTEGRATION/shell/integration.bash"; eval "$__reprise_hook"',
+      PROMPT_COMMAND: `eval "\${__reprise_seeded-\${REPRISE_BASH_START-}}"${inheritedPrompt}`,
+      REPRISE_BASH_START: BASH_START,
     }
     if (name !== 'bash') return { args: loginArgs, env: prepared }
     // A login bash ignores --rcfile, so that file reads the profile itself.
     const login: Environment = SHELLS_LOG_IN ? { REPRISE_LOGIN: '1' } : {}
     return { args: ['--rcfile', join(folder, 'bashrc')], env: { ...prepared, ...login } }
+  }
+
+  private shimFor(program: string): string {
+    const launcher = quoteForSh(join(this.folder, 'shell', 'launch.sh'))
+    return `#!/bin/sh\nset -- ${program} "$@"\n. ${launcher}\n`
   }
 
   /** Writes again what has been emptied or removed since `install`, which compared every byte. */

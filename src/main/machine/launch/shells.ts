@@ -1,14 +1,15 @@
 // Tells shells from the scripts that they run, and finds what stands between a shell and an agent.
 import { recogniseAgent, splitEnvironment } from '../../agents/command-line'
 import type { Environment } from '../../agents/descriptor'
+import { underOwnName } from '../../agents/shared-names'
 import { splitCommands } from '../../agents/words'
-import type { ProcessInfo } from '../../platform/processes'
+import { type ProcessInfo, processTable } from '../../platform/processes'
 import { findProgram, programName, SHELL_NAMES } from '../../platform/programs'
 
 const VALUED_SHELL_FLAGS = ['--rcfile', '--init-file', '--init-command', '-C', '-o', '-O']
 
 /** They run the rest of the line as it is, so leaving them out changes nothing that matters. */
-const TRANSPARENT = ['command', 'exec', 'time', 'noglob', 'nocorrect']
+const TRANSPARENT = ['command', 'exec', 'time', 'noglob', 'nocorrect', 'and', 'or']
 
 export function isInteractiveShell([program = '', ...args]: string[]): boolean {
   return (
@@ -21,13 +22,33 @@ export function isInteractiveShell([program = '', ...args]: string[]): boolean {
   )
 }
 
+/**
+ * The shell that the user types into. That is the pane's first process, unless a start-up file has
+ * replaced it with a terminal wrapper, which runs another shell on a PTY of its own.
+ */
+export async function shellInUse(
+  first: ProcessInfo,
+  list: () => Promise<ProcessInfo[]>,
+): Promise<ProcessInfo> {
+  if (isInteractiveShell(first.argv)) return first
+  // A program that the user exec'd, such as an editor with a terminal in it, is no wrapper.
+  if (await processTable.variable(first.pid, 'REPRISE_COMMAND')) return first
+  const isInner = ({ parent, foregroundGroup, argv }: ProcessInfo): boolean =>
+    parent === first.pid &&
+    foregroundGroup > 0 &&
+    foregroundGroup !== first.foregroundGroup &&
+    isInteractiveShell(argv)
+  return (await list()).find(isInner) ?? first
+}
+
 /** A process's command as its user would type it: `./start.sh`, not `/bin/sh ./start.sh`. */
 export function commandOfProcess({ argv }: ProcessInfo): string[] {
   const [program = '', script = '-'] = argv
   // Programs that set their own title, as npm does, leave one argument with spaces in it.
   if (argv.length === 1 && !program.startsWith('/')) return program.split(' ').filter(Boolean)
   const runsScript = SHELL_NAMES.includes(programName(program)) && !script.startsWith('-')
-  return runsScript && script.includes('/') && findProgram(script, {}, '/') ? argv.slice(1) : argv
+  const isScript = runsScript && script.includes('/') && findProgram(script, {}, '/')
+  return underOwnName(isScript ? argv.slice(1) : argv, {}, '/')
 }
 
 /**
@@ -37,7 +58,7 @@ export function commandOfProcess({ argv }: ProcessInfo): string[] {
 export function typedWrapper(line: string, env: Environment, cwd: string): string[] | null {
   const commands = splitCommands(line, env).map((words) => {
     const start = words.findIndex((word) => !TRANSPARENT.includes(word))
-    return splitEnvironment(words.slice(Math.max(start, 0))).argv
+    return underOwnName(splitEnvironment(words.slice(Math.max(start, 0))).argv, env, cwd)
   })
   if (commands.some((words) => recogniseAgent(words, {}))) return null
   const [word, ...args] = commands.findLast((words) => words.length > 0) ?? []

@@ -5,6 +5,7 @@ import { HostError } from '../../../shared/protocol/messages'
 import type { Params } from '../../../shared/protocol/methods'
 import { recogniseAgent, splitEnvironment } from '../../agents/command-line'
 import { requireAgent } from '../../agents/lookup'
+import { underOwnName } from '../../agents/shared-names'
 import { folderProblem, requireFolder } from '../../platform/folders'
 import { findProgram } from '../../platform/programs'
 import { applyDifference } from '../environment/variables'
@@ -143,7 +144,10 @@ export class PaneCreator {
       throw new HostError('not-found', `"${word}" was not found. Install it with ${fix}`)
     }
     requireProgram(word, env, cwd)
-    const command = recogniseAgent(argv, settings.wrappers)
+    const command = recogniseAgent(
+      container ? argv : underOwnName(argv, env, cwd),
+      settings.wrappers,
+    )
     if (!command || command.agent.classify(command.args) === 'other') {
       // Started as a plain program, it would run outside its container.
       if (container)

@@ -5,7 +5,7 @@ import { programName } from '../../platform/programs'
 import type { Repair } from '../agent-stores/copies'
 import { endProcesses, graceFromNow, notEnded, requireExit } from '../launch/end-processes'
 import type { ProcessStart, ProcessStarts } from '../launch/process-starts'
-import { commandOfProcess } from '../launch/shells'
+import { commandOfProcess, shellInUse } from '../launch/shells'
 import { gatherFacts } from '../plan/facts'
 import { holderInside, holderOutside } from '../plan/holders'
 import { ledgerFor } from '../plan/owed-turns'
@@ -30,7 +30,10 @@ export interface JobNeeds {
 }
 
 async function requireIdle(child: Child): Promise<void> {
-  const [shell, ...below] = processTree(await processTable.list(), child.pid)
+  const all = await processTable.list()
+  const first = all.find(({ pid }) => pid === child.pid)
+  const own = first && child.role === 'shell' ? await shellInUse(first, async () => all) : first
+  const [shell, ...below] = own ? processTree(all, own.pid) : []
   // Jobs have groups of their own; helpers that a prompt keeps have no terminal or share its group.
   const job = below.find(
     (entry) => entry.group !== shell?.group && entry.foregroundGroup > 0 && !entry.ignoresHangup,

@@ -16,7 +16,7 @@ import { withoutShims } from '../environment/variables'
 import type { SessionTracker } from '../hooks/session-tracker'
 import { gatewayOf } from '../launch/gateways'
 import type { Integration } from '../launch/integration'
-import { commandOfProcess, isInteractiveShell } from '../launch/shells'
+import { commandOfProcess, isInteractiveShell, shellInUse } from '../launch/shells'
 import type { LivePane } from '../pane/live-pane'
 import type { PaneRecord } from '../store/records'
 import type { Follower } from './follower'
@@ -110,7 +110,8 @@ export class Foreground {
     if (!child || child.role === 'agent' || child.isBeingEnded) return
     const isAsItWas = (): boolean =>
       pane.child?.pid === child.pid && pane.agent?.tokenHash === agent?.tokenHash
-    const own = await processTable.get(child.pid)
+    const first = await processTable.get(child.pid)
+    const own = first && child.role === 'shell' ? await shellInUse(first, list) : first
     const leader = own && own.foregroundGroup > 0 && (await processTable.get(own.foregroundGroup))
     if (!own || !leader) return
 

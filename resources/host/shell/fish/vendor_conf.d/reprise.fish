@@ -2,14 +2,27 @@
 # folder, the exit status and what was typed.
 status is-interactive; and set -q REPRISE_PANE; or exit
 
+# The start-up files get the PATH of a plain shell: mise, for one, orders PATH by what it finds there.
+set -gx PATH (string match -v -- '*/reprise-shims' $PATH)
+
 function __reprise_shims_first --on-variable PATH
+    set -q __reprise_path; or return 0
     set -l shims "$REPRISE_INTEGRATION/reprise-shims"
-    test "$PATH[1]" = "$shims"; and return
-    set -l rest
-    for entry in $PATH
-        test "$entry" = "$shims"; or set -a rest $entry
+    set -l rest (string match -v -- '*/reprise-shims' $PATH)
+    # A name that other programs have too gets its shim only while it leads to the agent.
+    for pair in (string split -n ' ' -- "$REPRISE_SHARED_NAMES")
+        set -l names (string split = -- $pair)
+        test -e "$shims[1]/$names[2]"; or continue
+        for folder in $rest
+            test -f "$folder/$names[1]" -a -x "$folder/$names[1]"; or continue
+            command test "$folder/$names[1]" -ef "$folder/$names[2]"
+            and set -a shims "$REPRISE_INTEGRATION/shared-names/$names[1]/reprise-shims"
+            break
+        end
     end
-    set -gx PATH $shims $rest
+    set -l wanted $shims $rest
+    # With no scope given, a PATH that was set for one command stays that command's.
+    test "$PATH" = (string join : -- $wanted); or set PATH $wanted
 end
 
 function __reprise_run
@@ -29,6 +42,7 @@ end
 function __reprise_prompt --on-event fish_prompt
     set -l last $status
     if not set -q __reprise_path
+        set -g __reprise_path
         __reprise_route_aliases
         # Set in case the start-up files ended in zsh. Installers would write there.
         if test "$ZDOTDIR" = "$REPRISE_INTEGRATION/shell/zsh"
@@ -51,4 +65,5 @@ function __reprise_before_command --on-event fish_preexec
     # A function, as every alias is, runs in this shell, whatever program shares its name.
     set -l name (string match -r -- '^([^\s;&|]+)[^;&|]*$' "$REPRISE_COMMAND")[2]
     functions -q -- "$name"; and set -gx REPRISE_COMMAND ''
+    __reprise_shims_first
 end
