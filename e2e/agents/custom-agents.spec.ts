@@ -110,13 +110,13 @@ test('an agent that cannot be resumed is warned of, and comes back as a shell th
   machine,
   reprise,
 }) => {
-  const amp = writeScript(join(machine.home, 'bin/amp'), 'echo a stand-in for Amp; exec cat')
+  const program = writeScript(join(machine.home, 'bin/command-code'), 'echo a stand-in; exec cat')
   await reprise.start()
-  const pane = await reprise.open([amp])
+  const pane = await reprise.open([program])
   expect(await reprise.readiness(pane)).toMatchObject({
     ready: false,
     reason: 'not-resumable',
-    message: expect.stringContaining('Amp'),
+    message: expect.stringContaining('command-code'),
   })
   await reprise.reboot()
   const { restore } = await reprise.untilRestore(pane, 'blocked', 'not-resumable')
@@ -124,7 +124,7 @@ test('an agent that cannot be resumed is warned of, and comes back as a shell th
   await reprise.enter(pane, 'echo shell-$((6*7))')
   await reprise.untilText(pane, 'shell-42')
   await reprise.json('pane', 'start-fresh', pane)
-  await reprise.until(pane, { agent: 'amp', unprotected: expect.any(String) })
+  await reprise.until(pane, { agent: 'command-code', unprotected: expect.any(String) })
 })
 
 test('an agent whose hooks have gone silent is unprotected until they speak again @long', async ({

@@ -12,6 +12,10 @@ export const NOT_RUN_HERE: Record<string, [string, string, string]> = {
   ],
   kiro: ['2.x, 3.0', 'nothing', 'everything'],
   cursor: ['2026.08 to 2026.10', 'nothing', 'everything'],
-  amp: ['0.0.1790142911', 'by hand: `--help`', 'not resumable; the way back that its pane names'],
+  amp: [
+    '0.0.1790142911',
+    'on a mock of its server: the plugin, resuming a thread, and a thread that has gone',
+    'turns, which run on its server; switching threads',
+  ],
   'command-code': ['1.64.0', 'nothing', 'not resumable; its flags, and the way back'],
 }

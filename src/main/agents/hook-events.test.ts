@@ -10,6 +10,7 @@ const PROMPT = { hook_event_name: 'UserPromptSubmit', session_id: UUID, prompt: 
 
 /** For each agent: the payload, the field with the id, and the field that marks a subagent. */
 const CLAIMS = {
+  amp: [{ event: 'prompt', id: `T-${UUID}` }, 'id'],
   claude: [PROMPT, 'session_id', 'agent_id'],
   codex: [{ ...PROMPT, transcript_path: '/home/user/none.jsonl' }, 'session_id', 'agent_id'],
   copilot: [PROMPT, 'session_id', 'agent_id'],

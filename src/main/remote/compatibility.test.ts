@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest'
-import { downgradeRefusal, readinessCaveats } from './compatibility'
+import { agentRefusal, downgradeRefusal, readinessCaveats } from './compatibility'
 
 vi.mock('../machine/host/version', () => ({ VERSION: '0.9.0', CAPABILITIES: [] }))
 
@@ -21,4 +21,12 @@ test('a host with no ledger of turns is not taken to have checked them', () => {
     expect.stringContaining('on devbox does not check that every turn comes back'),
   ])
   expect(readinessCaveats('devbox', { version: '0.2.0', capabilities: ['turns.v1'] })).toEqual([])
+})
+
+test('a host that can only launch an agent is sent new conversations, and no resume', () => {
+  const listing = (kind) => ({ version: '0.1.0', capabilities: [`agent-session.amp-${kind}.v1`] })
+  expect(agentRefusal('devbox', listing('launch'), 'amp', null)).toBeNull()
+  expect(agentRefusal('devbox', listing('launch'), 'amp', 'T-1')).toContain('cannot resume Amp')
+  expect(agentRefusal('devbox', listing('resume'), 'amp', 'T-1')).toBeNull()
+  expect(agentRefusal('devbox', listing('launch'), 'claude', null)).toContain('does not know')
 })

@@ -1,6 +1,6 @@
 // What a remote's handshake rules out. A host is never sent an agent or a call that it does not know.
 import { compareVersions, validate } from 'compare-versions'
-import { agentCapability } from '../../shared/protocol/agents'
+import { agentCapability, LAUNCH_CAPABILITIES } from '../../shared/protocol/agents'
 import { CLIENT_CAPABILITIES, lacksCapability } from '../../shared/protocol/capabilities'
 import { type Method, rowOf } from '../../shared/protocol/methods'
 import type { HostInfo } from '../../shared/protocol/state'
@@ -24,9 +24,21 @@ export function callRefusal(
   return needed ? lacksCapability(host, info.capabilities, needed) : null
 }
 
-/** Why that host must not be sent this agent; null when it may. */
-export function agentRefusal(host: string, info: HostInfo, agent: string | null): string | null {
+/**
+ * Why that host must not be sent this agent; null when it may.
+ * @param sessionId the session to resume, or null for a new conversation
+ */
+export function agentRefusal(
+  host: string,
+  info: HostInfo,
+  agent: string | null,
+  sessionId: string | null,
+): string | null {
   if (agent === null || info.capabilities.includes(agentCapability(agent))) return null
+  const canLaunch = info.capabilities.some((listed) => listed === LAUNCH_CAPABILITIES.get(agent))
+  if (canLaunch && sessionId === null) return null
+  if (canLaunch)
+    return `Reprise ${info.version} on ${host} cannot resume ${agentName(agent)}. Update that host.`
   return `Reprise ${info.version} on ${host} does not know ${agentName(agent)}. Update that host.`
 }
 

@@ -153,9 +153,9 @@ export class Remote implements RelaySource {
   }
 
   /** Throws unless this link's handshake lists the agent. Call it before asking for any start. */
-  requireAgent(agent: string | null): void {
+  requireAgent(agent: string | null, sessionId: string | null = null): void {
     this.requireLink()
-    const refusal = this.refusalFor(agent)
+    const refusal = this.refusalFor({ agent, sessionId })
     if (refusal) throw new HostError('failed', refusal)
   }
 
@@ -166,7 +166,7 @@ export class Remote implements RelaySource {
       host: this.name,
       link: this.linkState,
       linkProblem: this.link.message,
-      tooOld: this.refusalFor(copy.view.agent),
+      tooOld: this.refusalFor(copy.view),
       lost: this.lost.get(paneId) ?? null,
       survived: copy.view.pid !== null && this.survivors?.get(paneId) === copy.view.pid,
       setupWarnings: [
@@ -181,7 +181,7 @@ export class Remote implements RelaySource {
     await this.closing.get(paneId)
     const copy = this.panes.copies.get(paneId)
     if (!copy) return
-    this.requireAgent(copy.view.agent)
+    this.requireAgent(copy.view.agent, copy.view.sessionId)
     await this.call('records.resume', { record: copy.record, ...options })
   }
 
@@ -262,8 +262,10 @@ export class Remote implements RelaySource {
     this.refresher.follow(this.isConnected() ? open : null)
   }
 
-  private refusalFor(agent: string | null): string | null {
-    return this.current && this.state ? agentRefusal(this.name, this.state.info, agent) : null
+  private refusalFor({ agent, sessionId }: Pick<Pane, 'agent' | 'sessionId'>): string | null {
+    return this.current && this.state
+      ? agentRefusal(this.name, this.state.info, agent, sessionId)
+      : null
   }
 
   private async handshake(live: LiveLink): Promise<void> {
@@ -342,7 +344,7 @@ export class Remote implements RelaySource {
       if (isThere && closed && !this.closing.has(id)) this.deliverClose(id, current.client)
       if (isThere || closed || this.lost.has(id)) continue
       const waits =
-        this.refusalFor(view.agent) || state.stopping || (view.agent && this.owner.asksFirst())
+        this.refusalFor(view) || state.stopping || (view.agent && this.owner.asksFirst())
       this.lost.set(id, waits ? 'waiting' : 'resuming')
       if (!waits) this.putBack(id, current)
     }

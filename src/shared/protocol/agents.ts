@@ -12,10 +12,11 @@ const RESUMABLE_IDS = [
   'dsh',
   'droid',
   'cursor',
+  'amp',
 ] as const
 
 /** The agents that are built in. Settings can describe more. */
-export const AGENT_IDS = [...RESUMABLE_IDS, 'amp', 'command-code'] as const
+export const AGENT_IDS = [...RESUMABLE_IDS, 'command-code'] as const
 
 export type AgentId = (typeof AGENT_IDS)[number]
 
@@ -39,7 +40,13 @@ const RESUME_CAPABILITIES: Record<(typeof RESUMABLE_IDS)[number], string> = {
   dsh: 'agent-session.dsh-resume.v1',
   droid: 'agent-session.droid-resume.v1',
   cursor: 'agent-session.cursor-resume.v1',
+  amp: 'agent-session.amp-resume.v1',
 }
+
+/** What hosts listed for an agent before they could resume it. Their clients still look for these. */
+export const LAUNCH_CAPABILITIES: ReadonlyMap<string, string> = new Map([
+  ['amp', 'agent-session.amp-launch.v1'],
+])
 
 /** What a host must list before it is sent this agent. One that cannot resume is only launched. */
 export function agentCapability(agent: string): string {

@@ -1,5 +1,13 @@
-import type { CommandKind } from '../descriptor'
-import { ArgumentParser, type Grammar, hasOtherFlag } from '../kit/arguments'
+import {
+  ArgumentParser,
+  type Flag,
+  findFlag,
+  type Grammar,
+  hasOtherFlag,
+  type ParsedArguments,
+  settingsOf,
+} from '../kit/arguments'
+import type { CommandRules } from '../kit/command-rules'
 
 export const grammar: Grammar = {
   takesPrompt: false,
@@ -14,6 +22,7 @@ export const grammar: Grammar = {
       none: [
         '--amp-env',
         '--color',
+        '--dangerously-allow-all',
         '--fast',
         '--ide',
         '--no-color',
@@ -37,9 +46,9 @@ export const grammar: Grammar = {
       ],
       optional: ['--project'],
     },
-    // These work only with --execute.
+    // These choose a thread, or work only with --execute.
     drop: {
-      none: ['--no-archive-after-execute'],
+      none: ['--last', '--pick', '--no-archive-after-execute'],
       one: ['--attach', '--runner-dir', '--title'],
       optional: ['--plugin-ready-timeout'],
     },
@@ -59,12 +68,40 @@ export const grammar: Grammar = {
   },
 }
 
-export const parser: ArgumentParser = new ArgumentParser(grammar)
+const parser = new ArgumentParser(grammar)
+
+export const THREAD_ID = /^T-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i
 
 const OPENS_THREAD = /^(|(l|last)( .*)?|(t|threads?) (c|continue)( .*)?)$/
+/** Of several threads, Amp shows the first. */
+const NAMES_THREAD = /^(?:t|threads?) (?:c|continue) (\S+)/
 
-export function classify(args: string[]): CommandKind {
-  const parsed = parser.parse(args)
-  const command = [parsed.subcommand ?? [], parsed.operands].flat().join(' ')
-  return OPENS_THREAD.test(command) && !hasOtherFlag(parsed) ? 'conversation' : 'other'
+function commandIn({ subcommand, operands }: ParsedArguments): string {
+  return [subcommand ?? [], operands].flat().join(' ')
+}
+
+const isBypass = ({ name }: Flag): boolean => name === '--dangerously-allow-all'
+
+/** Replayed, it could share a thread that the user has since made private. */
+const isSharing = ({ name, values: [level = ''] }: Flag): boolean =>
+  name === '--visibility' && ['public', 'unlisted', 'workspace', 'group'].includes(level)
+
+export const rules: CommandRules = {
+  classify(args) {
+    const parsed = parser.parse(args)
+    return OPENS_THREAD.test(commandIn(parsed)) && !hasOtherFlag(parsed) ? 'conversation' : 'other'
+  },
+  requestedSession(args) {
+    const parsed = parser.parse(args)
+    const [, id = ''] = NAMES_THREAD.exec(commandIn(parsed)) ?? []
+    return THREAD_ID.test(id) && !findFlag(parsed, '--last', '--pick') ? id : null
+  },
+  bypassFlag: (args) => parser.parse(args).flags.find(isBypass)?.name ?? null,
+  resume({ args, session, keepBypass }) {
+    const isLeftOut = (flag: Flag): boolean =>
+      (!keepBypass && isBypass(flag)) || (session !== null && isSharing(flag))
+    const settings = settingsOf(parser.parse(args), isLeftOut)
+    const opening = session ? ['threads', 'continue', session.id] : []
+    return { ...settings, env: {}, args: [...opening, ...settings.args] }
+  },
 }

@@ -1,17 +1,22 @@
 import type { AgentDescriptor } from '../descriptor'
 import { defineAgent } from '../kit/define-agent'
-import { notResumable } from '../kit/not-resumable'
-import { classify, parser } from './arguments'
+import { rules } from './arguments'
+import { hookEvents } from './events'
+import { hooksSilenced, managedHooks, storeOf } from './hooks'
 
+// There is no `findSession` and no `keeping`: threads are on Amp's server, out of Reprise's sight.
 export const amp: AgentDescriptor = defineAgent({
   id: 'amp',
   name: 'Amp',
   packages: ['@ampcode/cli', '@sourcegraph/amp'],
-  variables: { credentials: ['AMP_API_KEY'] },
-  ...notResumable(
-    { parser },
-    "Reprise cannot resume Amp, whose threads are on Amp's server. To get back to one, find its " +
-      'id with "amp threads list" and run "amp threads continue ID".',
-  ),
-  classify,
+  variables: {
+    credentials: ['AMP_API_KEY'],
+    store: ['XDG_CONFIG_HOME'],
+    transient: /^AMP_THREAD_ID$/,
+  },
+  managedHooks,
+  ...rules,
+  storeOf,
+  hooksSilenced,
+  readEvent: hookEvents.read,
 })
