@@ -1,9 +1,9 @@
 // Codex keeps two databases about its rollouts, and a power cut can leave either behind or ahead.
 // `state_N.sqlite` has a row for each thread, whose `rollout_path` alone decides which rollout a
 // resume opens. `thread_history_N.sqlite` is an index of byte offsets, which Codex can build again.
-import { statSync } from 'node:fs'
 import { join, relative, sep } from 'node:path'
 import Database from 'better-sqlite3'
+import { plainName, sizeOf } from '../kit/file-bytes'
 import { namesIn } from '../kit/files'
 import { columnsOf, openDatabase, readDatabase } from '../kit/sqlite'
 import { parseName, type Rollout } from './rollouts'
@@ -68,7 +68,9 @@ export function leadsElsewhere({ rollout_path: path }: ThreadRow, tip: Rollout):
 /** Keeps the store's path as Codex spelled it, which in a container is not the path seen here. */
 function pathTo(tip: Rollout, store: string, row: ThreadRow): string {
   const [, top, slash] = /^(.*([\\/]))(?:archived_)?sessions[\\/]/.exec(row.rollout_path) ?? []
-  return top && slash ? top + relative(store, tip.file).replaceAll(sep, slash) : tip.file
+  // Codex looks for the compressed file by itself.
+  const file = plainName(tip.file)
+  return top && slash ? top + relative(store, file).replaceAll(sep, slash) : file
 }
 
 /** Has the thread's row, if there is one, lead to `tip`. With no row Codex finds the newest itself. */
@@ -107,7 +109,7 @@ export function isIndexAhead(store: string, { id, file }: Rollout): boolean {
   const indexed = ask(databaseIn(store, 'thread_history'), (database) =>
     database.prepare<[string], number>(query).pluck().get(id),
   )
-  return (indexed ?? 0) > statSync(file).size
+  return (indexed ?? 0) > sizeOf(file)
 }
 
 export function dropIndexIfAhead(store: string, rollout: Rollout): void {

@@ -69,7 +69,7 @@ function settle(session: LocatedSession, copyStore: string): void {
 
 /** A power cut can leave a rewind's rollout empty. Codex would take it for the newest, and fail. */
 function emptyRewindsOf(session: LocatedSession): Rollout[] {
-  const rollouts = rolloutsOf(session).filter(({ isCompressed }) => !isCompressed)
+  const rollouts = rolloutsOf(session)
   const lastReadable = rollouts.findLastIndex(({ file }) => headerOf(file))
   return lastReadable < 0 ? [] : rollouts.slice(lastReadable + 1)
 }

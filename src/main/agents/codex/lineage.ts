@@ -31,11 +31,9 @@ export interface Lineage {
   lost: string | null
 }
 
-/** Null for a rollout that is compressed, has gone, or has lost its first line. */
+/** Null for a rollout that has gone or has lost its first line. */
 export function headerOf(file: string): Fields | null {
-  return file.endsWith('.zst')
-    ? null
-    : (unlessMissing(() => headerIn(file, Header))?.payload ?? null)
+  return unlessMissing(() => headerIn(file, Header))?.payload ?? null
 }
 
 export function baseIn(header: Fields | null): Base | null {
@@ -57,8 +55,8 @@ export function lineageOf(finder: RolloutFinder, last: Rollout): Lineage {
 }
 
 /** Whether a rollout has lost the start or the end of the part that a later one builds on. */
-export function isCut({ file, end, isCompressed }: Link): boolean {
-  if (end === undefined || isCompressed) return false
+export function isCut({ file, end }: Link): boolean {
+  if (end === undefined) return false
   return !headerOf(file) || withLog(file, (log) => log.read(end - 1, end)[0] !== NEWLINE)
 }
 
@@ -72,13 +70,12 @@ function lastSpokenAt({ file }: Rollout): string {
  * @param rollouts of one thread, oldest first
  */
 export function tipOf(rollouts: Rollout[]): Rollout | undefined {
-  const plain = rollouts.filter(({ isCompressed }) => !isCompressed)
-  if (plain.length < 2) return plain[0]
-  const readable = plain.flatMap((rollout) => {
+  if (rollouts.length < 2) return rollouts[0]
+  const readable = rollouts.flatMap((rollout) => {
     const header = headerOf(rollout.file)
     const times = [stringOf(header?.timestamp) ?? '', header ? lastSpokenAt(rollout) : '']
     return header ? { rollout, at: times.sort()[1] ?? '' } : []
   })
   const latest = readable.toSorted((a, b) => (a.at === b.at ? 0 : a.at < b.at ? -1 : 1)).at(-1)
-  return latest?.rollout ?? plain.at(-1)
+  return latest?.rollout ?? rollouts.at(-1)
 }

@@ -1,8 +1,8 @@
 // Reads a thread for History as one transcript: the turns that it was forked from, then each of its
 // own rollouts, with the turns that were taken back. Positions run on from one rollout to the next.
-import { statSync } from 'node:fs'
 import { basename, dirname } from 'node:path'
 import type { Entry, Step, StoredSession } from '../history-contract'
+import { sizeOf } from '../kit/file-bytes'
 import { type Fields, stringOf } from '../kit/loose-json'
 import { storeAbove } from '../kit/store-location'
 import { fileFingerprint, readLines } from '../kit/transcript-files'
@@ -28,7 +28,7 @@ function rewindNote(finder: RolloutFinder, file: string): string {
   if (header && !base) return `${rewound}, to its start.`
   const earlier = base && finder.byId(base.id)
   const takenBack =
-    earlier && !earlier.isCompressed ? readLines(earlier.file, base.end ?? 0, interpret) : []
+    earlier ? readLines(earlier.file, base.end ?? 0, interpret) : []
   for (const { entries = [] } of takenBack) {
     const prompt = entries.find(({ role }) => role === 'user')?.text.trim()
     if (!prompt) continue
@@ -49,25 +49,25 @@ function partsOf({ file }: StoredSession): Part[] {
   const alone = [{ file, length: Infinity }]
   if (id === thread && !isFork(headerOf(file))) return alone
   const finder = new RolloutFinder(store)
-  const own = finder.ofThread(thread).filter(({ isCompressed }) => !isCompressed)
+  const own = finder.ofThread(thread)
   const [first] = own
   if (!first) return alone
   const parts = own.map(
     (rollout): Part => ({
       file: rollout.file,
-      length: rollout === own.at(-1) ? Infinity : statSync(rollout.file).size,
+      length: rollout === own.at(-1) ? Infinity : sizeOf(rollout.file),
       note: rollout.id === thread ? undefined : () => rewindNote(finder, rollout.file),
     }),
   )
   const header = headerOf(first.file)
   if (first.id !== thread || !isFork(header)) return parts
   const { links, lost } = lineageOf(finder, first)
-  const ancestors = links.slice(0, -1).filter(({ isCompressed }) => !isCompressed)
+  const ancestors = links.slice(0, -1)
   const source = stringOf(header.forked_from_id) ?? baseIn(header)?.id
-  const gap = lost || ancestors.length < links.length - 1 ? ' Earlier turns cannot be read.' : ''
+  const gap = lost ? ' Earlier turns cannot be read.' : ''
   const note = (): string => `The conversation was forked here, from session ${source}.${gap}`
   return [
-    ...ancestors.map(({ file, end = statSync(file).size }) => ({
+    ...ancestors.map(({ file, end = sizeOf(file) }) => ({
       file,
       length: end,
       isInherited: true,

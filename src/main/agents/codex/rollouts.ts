@@ -1,6 +1,7 @@
 // Finds rollouts, which are Codex's transcripts, by their names. A thread's first rollout is
 // `sessions/YYYY/MM/DD/rollout-TIME-THREAD.jsonl`. Each rewind begins another, in that day's folder,
-// named `rollout-TIME-THREAD_ID.jsonl`. Archiving moves them all to `archived_sessions`.
+// named `rollout-TIME-THREAD_ID.jsonl`. Archiving moves them all to `archived_sessions`. Codex may
+// compress a rollout that is a week old into `NAME.jsonl.zst`, and undoes that before it appends.
 import { join } from 'node:path'
 import { namesIn } from '../kit/files'
 

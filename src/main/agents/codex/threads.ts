@@ -13,10 +13,7 @@ export function listThreads(store: string, scan: FileScan): void {
   const all = (['sessions', 'archived_sessions'] as const).flatMap((area) =>
     [...rolloutsByDay(store, area, (folder) => scan.namesIn(folder))].flat(),
   )
-  for (const { file } of all.filter(({ isCompressed }) => isCompressed))
-    scan.problems.push(`${file} is compressed. Open it once in Codex.`)
-  const plain = all.filter(({ isCompressed }) => !isCompressed)
-  for (const [id, found] of Map.groupBy(plain, ({ thread }) => thread)) {
+  for (const [id, found] of Map.groupBy(all, ({ thread }) => thread)) {
     const [newest, ...earlier] = inOrder(found).reverse()
     if (!newest) continue
     const unresumable = newest.isArchived
@@ -82,8 +79,6 @@ export function filesOf({ store, id }: LocatedSession): SessionFiles {
   return {
     own: files.slice(0, family.length),
     shared: files.slice(family.length),
-    transcripts: links.flatMap(({ file, end, isCompressed }) =>
-      isCompressed ? [] : { file, end },
-    ),
+    transcripts: links.map(({ file, end }) => ({ file, end })),
   }
 }

@@ -1,8 +1,8 @@
 // Looks for lines at the two ends of a transcript, which can run to hundreds of megabytes.
 
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
 import type * as z from 'zod'
 import { decodeText } from '../../base/text'
+import { type FileBytes, withBytes } from './file-bytes'
 import { parseJson } from './files'
 
 /** Sizes to try in turn. Most searches end within the first, but a single line can hold a whole image. */
@@ -15,20 +15,15 @@ interface Excerpt {
 }
 
 function readExcerpt(file: string, end: 'head' | 'tail', limit: number): Excerpt {
-  const descriptor = openSync(file, 'r')
-  try {
-    const { size } = fstatSync(descriptor)
-    const buffer = Buffer.alloc(Math.min(size, limit))
-    const start = end === 'head' ? 0 : size - buffer.length
-    const length = readSync(descriptor, buffer, 0, buffer.length, start)
+  const excerptOf = ({ size, read }: FileBytes): Excerpt => {
+    const start = end === 'head' ? 0 : Math.max(0, size - limit)
     // A power cut can leave NULs where a line was, with later lines appended straight after.
     return {
-      lines: decodeText(buffer.subarray(0, length)).split(/[\r\n\0]+/),
+      lines: decodeText(read(start, start + limit)).split(/[\r\n\0]+/),
       isWholeFile: size <= limit,
     }
-  } finally {
-    closeSync(descriptor)
   }
+  return withBytes(file, excerptOf, end === 'head' ? limit : Infinity)
 }
 
 /** The first line of that shape. `too-far` means that none came within the part that was read. */

@@ -1,6 +1,6 @@
 // Streams a JSON Lines file from any line's start. A bad line costs that line alone.
-import { closeSync, openSync, readSync } from 'node:fs'
 import { decodeText } from '../../base/text'
+import { openBytes } from './file-bytes'
 
 export interface JsonLine {
   position: number
@@ -61,7 +61,7 @@ export function parseLine(line: string): Pick<JsonLine, 'values' | 'isDamaged'> 
 
 /** A last line that is cut is left for later, since the agent may be writing it now. */
 export function* readJsonLines(file: string, from: number): Generator<JsonLine> {
-  const descriptor = openSync(file, 'r')
+  const source = openBytes(file)
   try {
     let position = from
     let offset = from
@@ -75,9 +75,8 @@ export function* readJsonLines(file: string, from: number): Generator<JsonLine> 
       carried = []
       return line
     }
-    const buffer = Buffer.allocUnsafe(BLOCK_BYTES)
     for (;;) {
-      const block = buffer.subarray(0, readSync(descriptor, buffer, 0, BLOCK_BYTES, offset))
+      const block = source.read(offset, offset + BLOCK_BYTES)
       if (block.length === 0) break
       let start = 0
       for (let at = block.indexOf(NEWLINE); at >= 0; at = block.indexOf(NEWLINE, start)) {
@@ -85,11 +84,11 @@ export function* readJsonLines(file: string, from: number): Generator<JsonLine> 
         start = at + 1
       }
       offset += block.length
-      if (offset - position <= MAX_LINE_BYTES) carried.push(Buffer.from(block.subarray(start)))
+      if (offset - position <= MAX_LINE_BYTES) carried.push(block.subarray(start))
     }
     const last = take(Buffer.alloc(0), offset)
     if (last.values.length > 0 && !last.isDamaged) yield last
   } finally {
-    closeSync(descriptor)
+    source.close()
   }
 }

@@ -1,9 +1,9 @@
 // Reads on from a position in a JSON Lines transcript, and appends to one.
 
 import { createHash } from 'node:crypto'
-import { closeSync, openSync, readSync, statSync } from 'node:fs'
 import { appendFile } from 'node:fs/promises'
 import type { Entry, Reading, Step, StoredSession } from '../history-contract'
+import { withBytes } from './file-bytes'
 import { readJsonLines } from './line-reader'
 
 const FINGERPRINT_BYTES = 2048
@@ -31,28 +31,16 @@ export function* readLines(
 /** Hashes only the file's start and the bytes just before `position`: agents append, or rewrite all. */
 export function fileFingerprint({ file }: Pick<StoredSession, 'file'>, position: number): string {
   const hash = createHash('sha1')
-  const buffer = Buffer.alloc(Math.min(FINGERPRINT_BYTES, position))
-  const descriptor = openSync(file, 'r')
-  try {
-    for (const start of [0, position - buffer.length]) {
-      hash.update(buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, start)))
-    }
-  } finally {
-    closeSync(descriptor)
-  }
+  const length = Math.min(FINGERPRINT_BYTES, position)
+  withBytes(file, ({ read }) => {
+    for (const start of [0, position - length]) hash.update(read(start, start + length))
+  })
   return hash.digest('base64')
 }
 
 /** False after a crash that cut the last line. */
 function endsWithNewline(file: string): boolean {
-  const last = Buffer.from('\n')
-  const descriptor = openSync(file, 'r')
-  try {
-    readSync(descriptor, last, 0, 1, Math.max(0, statSync(file).size - 1))
-  } finally {
-    closeSync(descriptor)
-  }
-  return last.toString() === '\n'
+  return withBytes(file, ({ size, read }) => size === 0 || read(size - 1, size).toString() === '\n')
 }
 
 /** Adds a value to a transcript on a line of its own, even after a cut line. */

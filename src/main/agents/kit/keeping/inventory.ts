@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs'
 import { basename, join, relative, sep } from 'node:path'
 import type { LocatedSession } from '../../history-contract'
 import { filesUnder } from '../copy-files'
+import { plainName } from '../file-bytes'
 import type { KeptLayout, SessionFiles, Transcript } from './layout'
 import { isLog } from './log-bytes'
 
@@ -45,11 +46,11 @@ export function inventoryOf(layout: KeptLayout, session: LocatedSession): Item[]
   return [...others, ...transcripts.map((transcript) => itemOf(transcript, 'transcript'))]
 }
 
-/** What stays the same when an agent moves a file: its path from the session's id on, or else its name. */
+/** What stays the same when an agent moves or packs a file: its path from the session's id on, or else its name. */
 function lastingPart(path: string, id: string): string {
-  const parts = path.split(sep)
+  const parts = plainName(path).split(sep)
   const at = parts.findIndex((part) => part.includes(id))
-  return at < 0 ? basename(path) : parts.slice(at).join(sep)
+  return at < 0 ? basename(plainName(path)) : parts.slice(at).join(sep)
 }
 
 /** A file that the store has in another folder, as after a change of project, is matched with it there. */

@@ -1,6 +1,6 @@
 // Reads a log, which is any JSON Lines file of a session, as the bytes that it holds.
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
 import { decodeText } from '../../../base/text'
+import { type FileBytes, plainName, withBytes } from '../file-bytes'
 import { parseObject } from '../line-reader'
 import type { Fields } from '../loose-json'
 
@@ -16,7 +16,7 @@ export interface RawLine {
 }
 
 export function isLog(path: string): boolean {
-  return path.endsWith('.jsonl')
+  return plainName(path).endsWith('.jsonl')
 }
 
 /** Null for a blank or damaged line. Unlike History's reader, an agent salvages nothing from it. */
@@ -30,15 +30,14 @@ export class Log {
 
   constructor(
     readonly file: string,
-    private readonly descriptor: number,
+    private readonly source: FileBytes,
   ) {
-    this.size = fstatSync(descriptor).size
+    this.size = source.size
   }
 
   /** Shorter than asked for where the file ends. */
   read(from: number, until: number): Buffer {
-    const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(until, this.size) - from))
-    return buffer.subarray(0, readSync(this.descriptor, buffer, 0, buffer.length, from))
+    return this.source.read(from, until)
   }
 
   *blocks(from: number, until: number): Generator<[position: number, bytes: Buffer]> {
@@ -96,12 +95,7 @@ export class Log {
 }
 
 export function withLog<T>(file: string, use: (log: Log) => T): T {
-  const descriptor = openSync(file, 'r')
-  try {
-    return use(new Log(file, descriptor))
-  } finally {
-    closeSync(descriptor)
-  }
+  return withBytes(file, (source) => use(new Log(file, source)))
 }
 
 export type IsContext = (line: Fields) => boolean

@@ -6,14 +6,30 @@ import {
   fsyncSync,
   ftruncateSync,
   openSync,
+  rmSync,
+  writeFileSync,
   writeSync,
 } from 'node:fs'
 import { replaceFile } from '../../../base/files'
+import { isPacked, plainName } from '../file-bytes'
 import { parseLine } from '../line-reader'
 import { type IsContext, type Log, NEWLINE, withLog } from './log-bytes'
 
+function copyPlainly(from: string, to: string): void {
+  if (isPacked(from))
+    withLog(from, (log) => writeFileSync(to, log.read(0, log.size), { mode: 0o600, flush: true }))
+  else copyFileSync(from, to, constants.COPYFILE_FICLONE)
+}
+
+/** Replaces a packed log with a plain log, as its agent does before it writes. */
+export function unpackLog(file: string): void {
+  replaceFile(plainName(file), (draft) => copyPlainly(file, draft))
+  rmSync(file)
+}
+
 function edit(file: string, change: (descriptor: number) => void): void {
-  const descriptor = openSync(file, 'r+')
+  if (isPacked(file)) unpackLog(file)
+  const descriptor = openSync(plainName(file), 'r+')
   try {
     change(descriptor)
     fsyncSync(descriptor)
@@ -28,10 +44,10 @@ function writeAt(descriptor: number, bytes: Buffer, position: number): void {
     done += writeSync(descriptor, bytes, done, bytes.length - done, position + done)
 }
 
-/** Gives `to` the whole lines of `from`, atomically. */
+/** Gives `to` the whole lines of `from`, atomically. The new file is never packed. */
 export function replaceLog(from: string, to: string): void {
-  replaceFile(to, (draft) => {
-    copyFileSync(from, draft, constants.COPYFILE_FICLONE)
+  replaceFile(plainName(to), (draft) => {
+    copyPlainly(from, draft)
     const end = withLog(draft, (log) => log.wholeEnd())
     edit(draft, (descriptor) => ftruncateSync(descriptor, end))
   })

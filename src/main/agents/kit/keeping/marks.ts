@@ -3,6 +3,7 @@ import { basename } from 'node:path'
 import { crc32 } from 'node:zlib'
 import * as z from 'zod'
 import type { Mark } from '../../keeping-contract'
+import { plainName } from '../file-bytes'
 import { parseJson, unlessMissing } from '../files'
 import type { KeptLayout, Transcript } from './layout'
 import { contextEnd, type Log, withLog } from './log-bytes'
@@ -11,10 +12,17 @@ import { contextEnd, type Log, withLog } from './log-bytes'
 const TAIL_BYTES = 4096
 
 const Count = z.int().nonnegative()
-/** `name` has no folder, since agents move transcripts. `tail` is the CRC-32 of the last bytes alone. */
+/**
+ * `name` has no folder and no `.zst`, since agents move and pack transcripts.
+ * `tail` is the CRC-32 of the last bytes alone.
+ */
 const Part = z.object({ name: z.string(), size: Count, crc: Count, tail: Count })
 type Part = z.infer<typeof Part>
 const Parts = z.array(Part)
+
+function nameOf(file: string): string {
+  return plainName(basename(file))
+}
 
 function partsOf(mark: Mark | null): Part[] | null {
   return mark === null ? null : parseJson(mark, Parts)
@@ -34,7 +42,7 @@ function crcOf(log: Log, from: number, until: number, before: number): number {
 function partFor(log: Log, parts: Part[] | null): Part | undefined {
   return parts?.find(
     ({ name, size, tail }) =>
-      name === basename(log.file) && size <= log.size && tailOf(log, size) === tail,
+      name === nameOf(log.file) && size <= log.size && tailOf(log, size) === tail,
   )
 }
 
@@ -46,7 +54,7 @@ export function markOf(layout: KeptLayout, transcripts: Transcript[], earlier: M
       const start = known && known.size <= end ? known : { size: 0, crc: 0 }
       const size = contextEnd(log, (line) => layout.isContext(line, file), start.size, end)
       const crc = crcOf(log, start.size, size, start.crc)
-      return { name: basename(file), size, crc, tail: tailOf(log, size) }
+      return { name: nameOf(file), size, crc, tail: tailOf(log, size) }
     }),
   )
   return JSON.stringify(parts.filter(({ size }) => size > 0))
@@ -58,7 +66,7 @@ export function marksReached(files: string[], marks: Mark[]): boolean[] {
   const wanted = parsed.flatMap((parts) => parts ?? []).sort((a, b) => a.size - b.size)
   const found = new Set<Part>()
   for (const file of files) {
-    const parts = wanted.filter(({ name }) => name === basename(file))
+    const parts = wanted.filter(({ name }) => name === nameOf(file))
     if (parts.length === 0) continue
     unlessMissing(() =>
       withLog(file, (log) => {

@@ -5,12 +5,13 @@ import { makePrivateFolder } from '../../../base/files'
 import type { LocatedSession } from '../../history-contract'
 import type { Care, Standing } from '../../keeping-contract'
 import { copyFile, isCopied } from '../copy-files'
+import { isPacked, otherName, plainName } from '../file-bytes'
 import { unlessMissing } from '../files'
 import { type Item, inventoryOf, type Pair, pairUp } from './inventory'
 import type { KeptLayout } from './layout'
 import { isLog, type Log, withLog } from './log-bytes'
 import { hasContextAfter, judgeLog, type Verdict } from './log-standing'
-import { extendLog, hasLooseEnd, replaceLog, restoreLog, trimLooseEnd } from './log-writes'
+import { extendLog, hasLooseEnd, replaceLog, restoreLog, trimLooseEnd, unpackLog } from './log-writes'
 import { harmTo, keepSideFile } from './side-files'
 import { syncFoldersAbove } from './sync-files'
 
@@ -90,10 +91,12 @@ function keepLog(layout: KeptLayout, item: Item, target: string, care: Care): vo
 
 /** Has the copy follow a file that the agent has moved or removed. @returns the paths that changed */
 function follow({ kept, stored }: Pair, store: string, copyStore: string): string[] {
-  const target = join(copyStore, relative(store, stored))
+  // A copy's logs stay plain, so that each turn can be appended.
+  const target = join(copyStore, plainName(relative(store, stored)))
   if (target !== kept.file) {
+    if (isPacked(kept.file)) unpackLog(kept.file)
     makePrivateFolder(dirname(target))
-    renameSync(kept.file, target)
+    renameSync(plainName(kept.file), target)
     return [kept.file, target]
   }
   // A folder that went as a whole was cleaned up for its age, and a copy is there to outlast that.
@@ -111,7 +114,7 @@ export function advance(
 ): void {
   const [inStore, pairs] = survey(layout, session, copyStore)
   const changed = pairs.flatMap((pair) => follow(pair, session.store, copyStore))
-  const targetOf = ({ path }: Item): string => join(copyStore, path)
+  const targetOf = ({ path }: Item): string => join(copyStore, plainName(path))
   const failures: unknown[] = []
   // The first copy of thousands of side files is slow, and the turns must not wait for it.
   const isOther = ({ role }: Item): number => Number(role === 'other')
@@ -181,7 +184,10 @@ export function mend(layout: KeptLayout, session: LocatedSession, copyStore: str
 function copyOrMend(layout: KeptLayout, item: Item, target: string): void {
   const { file } = item
   const there = statSync(target, { throwIfNoEntry: false })
-  if (!there || there.size <= statSync(file).size) copyFile(file, target)
+  // A second form of one log would hide the first form, or be hidden by it.
+  if (!there && isLog(file) && existsSync(otherName(target)))
+    mendLog(layout, otherName(target), item)
+  else if (!there || there.size <= statSync(file).size) copyFile(file, target)
   else if (isLog(file)) mendLog(layout, target, item)
   else if (harmTo(target, file) === 'broken') copyFile(file, target)
 }
