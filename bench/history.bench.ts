@@ -1,13 +1,24 @@
 // Indexing and searching generated sessions, beside ripgrep on the same files.
-import { statSync } from 'node:fs'
+import { rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { filesUnder } from '../e2e/support/files'
+import { setTimeout as delay } from 'node:timers/promises'
+import { filesUnder, writeFile } from '../e2e/support/files'
 import { MIB } from '../e2e/support/flood'
 import { processTable } from '../e2e/support/processes'
 import { expect, type Reprise, runProgram, test } from '../e2e/support/reprise'
-import { counter, peakMemoryOf } from '../e2e/support/usage'
+import { counter, peakMemoryOf, processorMsOf } from '../e2e/support/usage'
 import { echoThroughHost } from './support/echo'
-import { median, quantile, ROUNDS, report, short, spread, timed } from './support/figures'
+import {
+  interleaved,
+  median,
+  quantile,
+  ROUNDS,
+  report,
+  reportRatio,
+  short,
+  spread,
+  timed,
+} from './support/figures'
 import { generateSessions, wordOfRank } from './support/sessions'
 
 /** Common to rare, whole and half typed. No round repeats another's, so nothing is remembered. */
@@ -103,3 +114,57 @@ async function measure(reprise: Reprise, count: number): Promise<void> {
 for (const count of [1000, 10_000]) {
   test(`history of ${count} sessions`, ({ reprise }) => measure(reprise, count))
 }
+
+function writeOneLiners(store: string, count: number): void {
+  for (let number = 0; number < count; number++) {
+    const id = `00000000-0000-4000-8000-${String(number).padStart(12, '0')}`
+    const line = { type: 'user', message: { role: 'user', content: `hello number ${number}` } }
+    writeFile(
+      join(store, 'projects', `-app-${number % 100}`, `${id}.jsonl`),
+      `${JSON.stringify(line)}\n`,
+    )
+  }
+}
+
+/** Polls as the sidebar does. @returns the processor time of the host and its helpers, and the wait for the first rows */
+async function firstListing(
+  reprise: Reprise,
+  store: string,
+  count: number,
+): Promise<{ ms: number; firstMs: number }> {
+  for (const ending of ['', '-wal', '-shm'])
+    rmSync(reprise.paths.historyIndex + ending, { force: true })
+  writeFile(reprise.paths.settingsFile, JSON.stringify({ historyFolders: [store] }))
+  const pid = await reprise.start()
+  const [before, startedAt] = [await withHelpers(pid, processorMsOf), performance.now()]
+  let list = await reprise.call('history.list', {})
+  const firstMs = performance.now() - startedAt
+  expect(list?.sessions).not.toEqual([])
+  while (list?.indexing) {
+    await delay(300)
+    list = (await reprise.call('history.list', { unless: list.digest })) ?? list
+  }
+  const ms = (await withHelpers(pid, processorMsOf)) - before
+  expect((await reprise.call('history.list', { limit: count }))?.sessions).toHaveLength(count)
+  await reprise.json('host', 'stop')
+  return { ms, firstMs }
+}
+
+test('first listing of 100,000 one-line sessions', async ({ machine, reprise }) => {
+  const jobs = [100_000, 10_000].map((count) => {
+    const store = join(machine.root, `store-${count}`)
+    writeOneLiners(store, count)
+    return () => firstListing(reprise, store, count)
+  })
+  const [many, few] = await interleaved(...jobs)
+  for (const [name, figure] of [
+    ['processor time', 'ms'],
+    ['wait for the first rows', 'firstMs'],
+  ] as const)
+    reportRatio(
+      `${name}, against 10,000`,
+      many.map((one) => one[figure]),
+      few.map((one) => one[figure]),
+      'ms',
+    )
+})

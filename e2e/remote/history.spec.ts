@@ -2,7 +2,7 @@
 
 import { growTranscript } from '../drivers/claude'
 import { DRIVERS } from '../support/agent-driver'
-import { filesHolding } from '../support/files'
+import { filesHolding, writeFile } from '../support/files'
 import { haveSession, reportedId, transcriptOf } from '../support/past-sessions'
 import { expect, test } from '../support/remote'
 import { RemoteDriver } from '../support/remote-driver'
@@ -48,11 +48,20 @@ test('90 MB transcripts here and on a remote are listed, searched and resumed, a
   expect(await reprise.recall(local.id)).toContain('remember marmot')
   expect(await box.recall(far.id)).toMatch(/remember walrus.*recalled one/s)
 
-  expect(await reprise.json('sessions', 'list')).toHaveLength(2)
+  const stranger = transcriptOf(remote.machine.home, there).replace(there, 'stranger')
+  writeFile(stranger, '{}\n')
+  const listed = await reprise.cli('sessions', 'list', '--json')
+  expect(JSON.parse(listed.stdout)).toMatchObject([{ stale: false }, { stale: false }])
+  expect(listed.stderr).toMatch(/box: 1 file is .*stranger/s)
+  expect(await reprise.json('sessions', 'list', '--unknown')).toEqual([
+    { agent: 'claude', host: 'box', path: stranger },
+  ])
   await remote.link.cut()
   await reprise.json('host', 'restart')
   const stale = await reprise.cli('sessions', 'list', '--host', 'box', '--json')
-  expect(JSON.parse(stale.stdout)).toMatchObject([{ id: there, host: 'box', title: 'Far away' }])
+  expect(JSON.parse(stale.stdout)).toMatchObject([
+    { id: there, host: 'box', title: 'Far away', stale: true },
+  ])
   expect(stale.stderr).toMatch(/box is out of reach.*Its list is from/s)
   expect(await reprise.cli('sessions', 'rename', there, 'No')).toMatchObject({
     status: 1,

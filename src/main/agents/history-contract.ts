@@ -42,7 +42,13 @@ export interface SessionFacts {
   unresumable?: string
 }
 
-export type Entry = Pick<TranscriptEntry, 'role' | 'text' | 'tool'>
+export interface Entry extends Pick<TranscriptEntry, 'role' | 'text' | 'tool'> {
+  /**
+   * The user typed this, but not as a prompt: it is a command, an answer or a reason for refusing.
+   * It is shown and searched, but is never a title and begins no turn.
+   */
+  isAside?: true
+}
 
 /** What one line or row says. */
 export interface Reading {
@@ -57,12 +63,21 @@ export interface Step extends Reading {
   position: number
   /** The position of the next step. */
   end: number
+  /** The line or row, or a part of it, could not be parsed. */
+  isDamaged?: boolean
+  /**
+   * Set where the agent's reader made nothing of the line. `answer` looks like a model's message,
+   * and `other` may be bookkeeping. They tell a file in an unknown format from a file with no turn.
+   */
+  passedOver?: 'answer' | 'other'
 }
 
 export interface StoreScan {
   sessions: StoredSession[]
   /** Parts of the store that could not be read, each with its path and the cause. */
   problems: string[]
+  /** Files that lie among the transcripts and look like one, but that no reader takes. */
+  unknown?: string[]
 }
 
 /** All but `rename` and `remove` block, so they run on the index's thread. */
@@ -70,8 +85,11 @@ export interface SessionHistory {
   /** Every store that this environment leads to, profiles included. They need not exist. */
   stores(env: Environment): string[]
   isStore(folder: string): boolean
-  /** Throws if the store cannot be read. A missing store is empty. */
-  scan(store: string): StoreScan
+  /**
+   * Throws if the store cannot be read. A missing store is empty.
+   * @param onProgress is called for each file, so that a large store is not taken for one that hangs
+   */
+  scan(store: string, onProgress?: () => void): StoreScan
   read(session: StoredSession, from: number): Iterable<Step>
   /** Stays the same while all that comes before `position` does, so that reading can go on. */
   fingerprint(session: StoredSession, position: number): string

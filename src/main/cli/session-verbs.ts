@@ -30,11 +30,13 @@ import {
   wholeList,
 } from './history-client'
 import { folderOn, printResumed } from './pane-verbs'
+import { listUnknown, warnOfDamage, warnOfUnknown } from './session-gaps'
 import { connect, count, print, printable, table, verb, warn } from './support'
 
 interface ListOptions extends SessionOptions {
   cwd?: string
   limit?: number
+  unknown?: boolean
 }
 
 interface ExportOptions extends SessionOptions {
@@ -52,11 +54,11 @@ function shortTime(iso: string): string {
     .replace('T', ' ')
 }
 
-function sessionTable(sessions: SessionSummary[]): string {
+function sessionTable(sessions: (SessionSummary & { stale?: boolean })[]): string {
   const rows = sessions.map((one) => [
     one.id,
     one.agent,
-    one.host,
+    one.stale ? `${one.host} (stale)` : one.host,
     shortTime(one.updatedAt),
     `${one.pinned ? '* ' : ''}${one.title}`,
     one.cwd ?? '-',
@@ -86,13 +88,15 @@ async function listSessions(query: string | undefined, options: ListOptions): Pr
       folder: cwd && folderOn(host, cwd),
       limit: Math.min(limit, MAX_LISTED),
     })
-    isWhole &&= list.problems.length === 0 && !list.stale
+    isWhole &&= list.problems.length === 0 && !list.stale && !list.unknown?.count
     hasMore ||= list.hasMore
-    return list.sessions
+    warnOfUnknown(host, list)
+    return list.sessions.map((one) => ({ ...one, stale: list.stale !== null }))
   })
   const sessions = all.sort(compareSessions).slice(0, limit)
   const none = isWhole ? 'No sessions were found.' : 'No sessions were found in what could be read.'
   print(options, sessions, sessions.length > 0 ? sessionTable(sessions) : none)
+  warnOfDamage(sessions)
   if (!options.limit && (hasMore || all.length > limit))
     warn(`These are the first ${limit}. Add --limit for more.`)
 }
@@ -169,9 +173,11 @@ export function addSessionVerbs(program: Command): void {
       })
   const at = (session: SessionSummary) => ({ host: session.host, session: keyOf(session) })
 
-  listing('list', 'list sessions, the latest first').action((options: ListOptions) =>
-    listSessions(undefined, options),
-  )
+  listing('list', 'list sessions, the latest first')
+    .option('--unknown', "list the files in agents' stores that are not understood, instead")
+    .action((options: ListOptions) =>
+      options.unknown ? listUnknown(options) : listSessions(undefined, options),
+    )
   listing('search <query...>', 'search prompts, answers and titles')
     // `--force` is something to search for.
     .allowUnknownOption()

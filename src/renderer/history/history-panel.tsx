@@ -97,7 +97,11 @@ export function HistoryPanel(): ReactNode {
     (answer) => answer?.to !== JSON.stringify(request) || answer.list?.indexing,
   )
   const isPartial = shown.some(
-    (answer) => !answer?.list || answer.list.stale || answer.list.problems.length > 0,
+    (answer) =>
+      !answer?.list ||
+      answer.list.stale ||
+      answer.list.problems.length > 0 ||
+      answer.list.unknown?.count,
   )
 
   const onFieldKey = (event: KeyboardEvent<HTMLInputElement>): void => {

@@ -1,11 +1,37 @@
 // What keeps one host's part of the list from being whole.
-import { CloudOff, TriangleAlert } from 'lucide-react'
+import { ChevronRight, CloudOff, FileQuestionMark, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
+import type { SessionList } from '../../shared/protocol/history'
+import { countOf } from '../base/text'
 import { callHost } from '../host/connection'
 import { onHost } from '../host/per-host'
 import { Button } from '../ui/button'
 import { fullTime } from '../ui/times'
 import type { HostAnswer } from './history-store'
+
+function UnknownFiles({ host, list }: { host: string; list?: SessionList | null }): ReactNode {
+  const { count = 0, files = [] } = list?.unknown ?? {}
+  if (count === 0) return null
+  return (
+    <details className="history-remark history-unknown">
+      <summary>
+        <FileQuestionMark className="tone-warning" />
+        <span className="grow">
+          {countOf(count, 'file')}
+          {onHost(host)} {count === 1 ? 'is' : 'are'} not understood
+        </span>
+        <ChevronRight />
+      </summary>
+      <p>These are damaged, or in a format that Reprise does not know. No search covers them.</p>
+      <ul className="prose">
+        {files.map(({ path }) => (
+          <li key={path}>{path}</li>
+        ))}
+        {count > files.length && <li>And {(count - files.length).toLocaleString()} more.</li>}
+      </ul>
+    </details>
+  )
+}
 
 export function HostRemarks({ host, answer }: { host: string; answer?: HostAnswer }): ReactNode {
   const { indexing, stale, problems = [] } = answer?.list ?? {}
@@ -36,6 +62,7 @@ export function HostRemarks({ host, answer }: { host: string; answer?: HostAnswe
           <p className="prose grow">{onHost(host) ? `${host}: ${problem}` : problem}</p>
         </div>
       ))}
+      <UnknownFiles host={host} list={answer?.list} />
     </>
   )
 }

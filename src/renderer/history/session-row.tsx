@@ -27,6 +27,16 @@ function Snippet({ session: { snippet = '', match } }: { session: SessionSummary
   )
 }
 
+function peculiaritiesOf(session: SessionSummary): string[] {
+  const { kind, onlyKept, refusals, damagedLines } = session
+  if (kind === 'memory') return ['memory']
+  return [
+    onlyKept ? 'kept copy' : [],
+    refusals.resume ? 'not resumable' : [],
+    damagedLines ? countOf(damagedLines, 'damaged line') : [],
+  ].flat()
+}
+
 function useIsRead(session: SessionSummary, id: string): boolean {
   return useCover(
     ({ reading }) => reading?.id === id && identityOf(reading.session) === identityOf(session),
@@ -96,9 +106,7 @@ export function SessionRow({ session, now, isUnfolded, toggleFold }: SessionRowP
             <time dateTime={updatedAt}>{ago(updatedAt, now)}</time>
           </span>
           <span className="session-facts clip">
-            {[agent, session.kind === 'memory' && 'memory', session.onlyKept && 'kept copy', folder]
-              .filter(Boolean)
-              .join(' · ')}
+            {[agent, ...peculiaritiesOf(session), folder].filter(Boolean).join(' · ')}
           </span>
           {snippet && !isInTitle && (
             <span className="session-snippet">

@@ -26,6 +26,8 @@ const sessionFields = sessionKeySchema.extend({
   onlyKept: z.boolean(),
   /** Why each of these actions cannot be done to the session. */
   refusals,
+  /** How many lines of the transcript could not be read. Absent if none. */
+  damagedLines: position.optional(),
   snippet: z.string().optional(),
   match: z
     .object({
@@ -56,6 +58,10 @@ export const sessionListSchema = z.object({
   indexing: z.object({ done: z.number(), total: z.number() }).nullable(),
   /** Each store or transcript that could not be read, with the cause. */
   problems: strings,
+  /** The files in agents' stores that no reader understands, and the first of them. 0.1.0 does not say. */
+  unknown: z
+    .object({ count: position, files: listOf(z.object({ agent: z.string(), path: z.string() })) })
+    .optional(),
   /** Set when the host is out of reach: the list is as last seen, at `at`. */
   stale: z.object({ at: z.number().nullable(), reason: z.string() }).nullable().catch(null),
   /** Give it back as `unless` to hear nothing while the list stays the same. */

@@ -7,6 +7,7 @@ export type SessionSummary = z.infer<typeof schemas.sessionSchema>
 export type HistoryAction = keyof SessionSummary['refusals']
 export type SessionKey = z.infer<typeof schemas.sessionKeySchema>
 export type SessionList = z.infer<typeof schemas.sessionListSchema>
+export type UnknownFile = NonNullable<SessionList['unknown']>['files'][number]
 export type TranscriptPage = z.infer<typeof schemas.pageSchema>
 export type TranscriptEntry = TranscriptPage['entries'][number]
 export type AskResult = z.infer<typeof schemas.answerSchema>

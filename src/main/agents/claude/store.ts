@@ -11,7 +11,10 @@ import { UUID } from '../kit/session-ids'
 import { type Place, type StoreVariables, storeNamedBy } from '../kit/store-location'
 import { appendLine } from '../kit/transcript-files'
 import { tookBack } from './rewrites'
+import { addEarlySubagent, addSubagents, earlySubagentsOf, SUBAGENT_NAME } from './subagents'
 import { interpret, isContext } from './transcript'
+
+const PROJECT_INDEX = 'sessions-index.json'
 
 const Message = z.object({ type: z.enum(['user', 'assistant']), message: z.object({}) })
 const Title = z.union([
@@ -50,6 +53,7 @@ function filesOf(session: LocatedSession): SessionFiles {
     own: [
       ...transcripts,
       ...folders.filter(existsSync),
+      ...transcripts.flatMap((transcript) => earlySubagentsOf(dirname(transcript), id)),
       join(store, 'file-history', id),
       join(store, 'tasks', id),
     ],
@@ -66,9 +70,11 @@ export const sessions: JsonlStore = jsonlStore({
     for (const project of projectsIn(store)) {
       for (const name of scan.namesIn(project)) {
         const id = name.replace(/\.jsonl$/, '')
-        if (!UUID.test(id)) continue
-        if (id === name) scan.addSubagents(join(project, id, 'subagents'), id)
-        else scan.add(join(project, name), id)
+        const path = join(project, name)
+        if (UUID.test(name)) addSubagents(path, scan)
+        else if (UUID.test(id)) scan.add(path, id)
+        else if (SUBAGENT_NAME.test(name)) addEarlySubagent(path, scan)
+        else if (name !== PROJECT_INDEX) scan.passOver(path)
       }
     }
   },

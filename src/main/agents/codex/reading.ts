@@ -27,8 +27,7 @@ function rewindNote(finder: RolloutFinder, file: string): string {
   const base = baseIn(header)
   if (header && !base) return `${rewound}, to its start.`
   const earlier = base && finder.byId(base.id)
-  const takenBack =
-    earlier ? readLines(earlier.file, base.end ?? 0, interpret) : []
+  const takenBack = earlier ? readLines(earlier.file, base.end ?? 0, interpret) : []
   for (const { entries = [] } of takenBack) {
     const prompt = entries.find(({ role }) => role === 'user')?.text.trim()
     if (!prompt) continue

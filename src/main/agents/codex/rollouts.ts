@@ -31,9 +31,11 @@ export function* rolloutsByDay(
   store: string,
   area: 'sessions' | 'archived_sessions',
   list: ListFolder = namesIn,
+  onListed: (folder: string, names: string[]) => void = () => {},
 ): Generator<Rollout[]> {
   const isArchived = area === 'archived_sessions'
   function* walk(folder: string, names: string[]): Generator<Rollout[]> {
+    onListed(folder, names)
     const rollouts = names.flatMap((name) => {
       const parsed = parseName(name)
       return parsed ? { ...parsed, file: join(folder, name), isArchived } : []

@@ -1,17 +1,21 @@
 // Which rollouts make up a thread: its own, its subagents', and those that it was forked from.
 import { statSync } from 'node:fs'
+import { join } from 'node:path'
 import type { LocatedSession } from '../history-contract'
 import type { FileScan } from '../kit/file-scan'
 import type { SessionFiles } from '../kit/jsonl-store'
 import { baseIn, headerOf, lineageOf, tipOf } from './lineage'
-import { inOrder, type Rollout, RolloutFinder, rolloutsByDay } from './rollouts'
+import { inOrder, parseName, type Rollout, RolloutFinder, rolloutsByDay } from './rollouts'
 import { titlesIn } from './titles'
 import { parentOf } from './transcript'
 
 export function listThreads(store: string, scan: FileScan): void {
   const titles = scan.attempt(() => titlesIn(store))
+  const passOverOthers = (folder: string, names: string[]): void => {
+    for (const name of names) if (!parseName(name)) scan.passOver(join(folder, name))
+  }
   const all = (['sessions', 'archived_sessions'] as const).flatMap((area) =>
-    [...rolloutsByDay(store, area, (folder) => scan.namesIn(folder))].flat(),
+    [...rolloutsByDay(store, area, (folder) => scan.namesIn(folder), passOverOthers)].flat(),
   )
   for (const [id, found] of Map.groupBy(all, ({ thread }) => thread)) {
     const [newest, ...earlier] = inOrder(found).reverse()

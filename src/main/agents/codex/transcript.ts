@@ -2,7 +2,11 @@
 
 import type { Entry, Reading } from '../history-contract'
 import { type Fields, fieldsOf, jsonText, stringOf, textOf } from '../kit/loose-json'
+import { aside, inTag, replyIn, shellEscape } from '../kit/typed-text'
 import { interpretEarlyLine } from './early-format'
+
+/** Codex's editor extension and app put open files and attachments before the prompt. */
+const WITH_CONTEXT = /^(\s*# .*?)\n## My request(?: for Codex)?:\s(.*)/s
 
 /** The thread that started a subagent or side chat. Undefined for a conversation of its own. */
 export function parentOf(header: Fields): string | undefined {
@@ -12,29 +16,40 @@ export function parentOf(header: Fields): string | undefined {
   return isAside ? (parent ?? stringOf(header.forked_from_id) ?? 'unknown') : undefined
 }
 
-/** Older versions wrote `user_message` and `agent_message` in place of items. */
-function messageIn(event: Fields): Entry | null {
-  const item = event.type === 'item_completed' ? fieldsOf(event.item) : event
-  const text = textOf(item.content ?? item.message)
-  if (item.type === 'UserMessage' || item.type === 'user_message') return { role: 'user', text }
-  const isAnswer = item.type === 'AgentMessage' || item.type === 'agent_message'
-  return isAnswer ? { role: 'assistant', text } : null
+/** The context can hold the user's own comments, so it is kept as an aside. */
+function promptEntries(text: string): Entry[] {
+  const [, context, request = text] = WITH_CONTEXT.exec(text) ?? []
+  return [...aside(context), { role: 'user', text: request }]
 }
 
-/** Messages among response items repeat the events, among injected context, so only tool calls are taken. */
-function toolUseIn(item: Fields): Entry | null {
+/** Older versions wrote `user_message` and `agent_message` in place of items. */
+function messageIn(event: Fields): Entry[] {
+  const item = event.type === 'item_completed' ? fieldsOf(event.item) : event
+  const text = textOf(item.content ?? item.message)
+  if (item.type === 'UserMessage' || item.type === 'user_message') return promptEntries(text)
+  const isAnswer = item.type === 'AgentMessage' || item.type === 'agent_message'
+  return isAnswer ? [{ role: 'assistant', text }] : []
+}
+
+/** Messages among response items repeat the events, among injected context, so only commands are taken. */
+function toolUseIn(item: Fields): Entry[] {
   const type = stringOf(item.type) ?? ''
-  if (type.endsWith('_call_output')) return { role: 'tool', text: textOf(item.output) }
-  if (!type.endsWith('_call')) return null
+  const said = item.role === 'user' ? textOf(item.content) : ''
+  if (said.startsWith('<user_shell_command>')) return shellEscape(inTag(said, 'command'))
+  if (type.endsWith('_call_output')) {
+    const text = textOf(item.output)
+    return [{ role: 'tool', text }, ...replyIn(text)]
+  }
+  if (!type.endsWith('_call')) return []
   const text = jsonText(item.arguments ?? item.input ?? item.action)
-  return { role: 'tool', tool: stringOf(item.name) ?? type, text }
+  return [{ role: 'tool', tool: stringOf(item.name) ?? type, text }]
 }
 
 export function interpret(line: Fields): Reading | null {
   const { type, payload, timestamp: time } = line
   if (payload === undefined) {
-    const toolUse = toolUseIn(line)
-    return toolUse ? { entries: [toolUse] } : interpretEarlyLine(line)
+    const entries = toolUseIn(line)
+    return entries.length > 0 ? { entries } : interpretEarlyLine(line)
   }
   if (type === 'session_meta') {
     const header = fieldsOf(payload)
@@ -43,8 +58,8 @@ export function interpret(line: Fields): Reading | null {
   if (type === 'compacted')
     return { entries: [{ role: 'note', text: 'The conversation was compacted here.' }] }
   const read = type === 'event_msg' ? messageIn : type === 'response_item' ? toolUseIn : null
-  const entry = read?.(fieldsOf(payload))
-  return entry ? { entries: [entry], time } : null
+  const entries = read?.(fieldsOf(payload)) ?? []
+  return entries.length > 0 ? { entries, time } : null
 }
 
 /** A resume gives the model the response items. The events that repeat them count too, for History. */

@@ -64,6 +64,9 @@ export const sessions: JsonlStore = jsonlStore({
   storeOf,
   isStore: (folder) => namesIn(sessionsIn(folder)).some((name) => UUID.test(name)),
   list(store, scan) {
+    // Early versions had one file for each session, first in another folder.
+    for (const folder of [join(store, 'history-session-state'), sessionsIn(store)])
+      for (const name of scan.namesIn(folder)) scan.passOver(join(folder, name))
     for (const id of namesIn(sessionsIn(store)).filter((name) => UUID.test(name))) {
       const { cwd, name, user_named } = workspaceOf(store, id)
       const naming = user_named === 'true' ? { name } : { title: name }

@@ -2,6 +2,10 @@ import type { Entry, Reading } from '../history-contract'
 import { pickFrom } from '../kit/keeping/evidence'
 import type { Shortfall } from '../kit/keeping/layout'
 import { type Fields, fieldsOf, jsonText, stringOf, textOf } from '../kit/loose-json'
+import { replyIn, shellEscape } from '../kit/typed-text'
+
+const REPLY =
+  /^(?:User (?:responded|selected)|The user rejected this tool call\. User feedback):\s(.*)/s
 
 function entryOf(type: unknown, data: Fields): Entry | null {
   switch (type) {
@@ -35,8 +39,11 @@ export function interpret({ type, data, timestamp: time, agentId }: Fields): Rea
   if (agentId) return null
   if (type === 'session.start')
     return { time, facts: { cwd: stringOf(fieldsOf(fieldsOf(data).context).cwd) } }
+  if (type === 'tool.user_requested')
+    return { time, entries: shellEscape(fieldsOf(fieldsOf(data).arguments).command) }
   const entry = entryOf(type, fieldsOf(data))
-  return entry && { time, entries: [entry] }
+  const replies = entry && type === 'tool.execution_complete' ? replyIn(entry.text, REPLY) : []
+  return entry && { time, entries: [entry, ...replies] }
 }
 
 function rewindIn(line: Fields | null): unknown[] {

@@ -12,6 +12,7 @@ import type { Place, StoreVariables } from '../kit/store-location'
 import { headerOf, interpret } from './transcript'
 
 const SESSION_FILE = /\.(jsonl|settings\.json(\.bak)?)$/
+const SETTINGS_FILE = /\.settings\.json(\.bak)?$/
 
 /** Hooks leave messages too, with no content. After `/compact` there is only a summary. */
 const Turn = z.union([
@@ -86,6 +87,7 @@ export const sessions: JsonlStore = jsonlStore({
       for (const name of scan.namesIn(folder)) {
         const id = idOf(name)
         if (id) scan.add(join(folder, name), id)
+        else if (!SETTINGS_FILE.test(name)) scan.passOver(join(folder, name))
       }
     }
   },

@@ -13,7 +13,7 @@ import { UUID } from '../kit/session-ids'
 import { type Place, realFolder, type StoreVariables } from '../kit/store-location'
 import { appendLine } from '../kit/transcript-files'
 import { untilChanged } from '../kit/until-changed'
-import { isContext, isLegacy, readChat, resumableId, wasRewoundToStart } from './transcript'
+import { isChat, isContext, isLegacy, readChat, resumableId, wasRewoundToStart } from './transcript'
 
 const CHAT_NAME = /^session-.*\.jsonl?$/
 /** Names the folder that a project's chats belong to. */
@@ -55,6 +55,7 @@ function belongsTo(project: string, cwd: string): boolean {
 
 /** A name holds only the start of the id, and each scan would otherwise open every chat. */
 const idOf = untilChanged(resumableId)
+const isKnownChat = untilChanged(isChat)
 const namesOfChats = untilChanged(namesIn)
 
 /** The chats whose names hold the start of this id, newest first. */
@@ -94,6 +95,7 @@ function list(store: string, scan: FileScan): void {
       const path = join(chats, name)
       const id = CHAT_NAME.test(name) && scan.attempt(() => idOf(path))
       if (id && UUID.test(id)) scan.add(path, id, { facts: { cwd } })
+      else if (id !== null || !scan.attempt(() => isKnownChat(path))) scan.passOver(path)
       // Subagents' chats are in a folder named after their parent.
       for (const child of UUID.test(name) ? scan.namesIn(path) : []) {
         const childId = /^(.+)\.jsonl?$/.exec(child)?.[1]

@@ -3,7 +3,7 @@
 import { statSync } from 'node:fs'
 import type { Entry, Reading, Step } from '../history-contract'
 import { readText } from '../kit/files'
-import { entryOfPart, partsOf } from '../kit/gemini-family'
+import { entriesOfPart, partsOf } from '../kit/gemini-family'
 import { parseLine, readJsonLines } from '../kit/line-reader'
 import { type Fields, fieldsOf, listOf, stringOf, textOf } from '../kit/loose-json'
 import { readLines } from '../kit/transcript-files'
@@ -59,6 +59,17 @@ export function resumableId(file: string): string | null {
   return id && [...messages.values()].some(isTurn) ? id : null
 }
 
+function isKnown(record: Fields): boolean {
+  const isMessage = record.id !== undefined && record.content !== undefined
+  return isMessage || ['sessionId', '$set', '$patch', '$rewindTo'].some((key) => key in record)
+}
+
+/** For a file with no turn: whether it has a header, and only records of a chat. */
+export function isChat(file: string): boolean {
+  const records = [...recordsOf(file)]
+  return stringOf(records[0]?.sessionId) !== undefined && records.every(isKnown)
+}
+
 /** For a chat with no turn: whether its last turn was taken back, and not lost. */
 export function wasRewoundToStart(file: string): boolean {
   if (isLegacy(file)) return false
@@ -76,7 +87,7 @@ export function isContext(record: Fields): boolean {
 }
 
 /** Each thing that a message says, with a key that is the same when it is said again. */
-function keyedEntries(message: Fields): [string, Entry | null][] {
+function keyedEntries(message: Fields): [string, Entry[]][] {
   const { id, type } = message
   const role = type === 'user' ? 'user' : type === 'gemini' ? 'assistant' : 'note'
   const said = partsOf(message.displayContent ?? message.content)
@@ -85,19 +96,19 @@ function keyedEntries(message: Fields): [string, Entry | null][] {
     ...partsOf(call.result ?? []).filter((part) => part.functionResponse),
   ])
   return [...said, ...calls].map((part: Fields, index) => {
-    const entry = NOT_TYPED.test(stringOf(part.text) ?? '') ? null : entryOfPart(role, part)
+    const entries = NOT_TYPED.test(stringOf(part.text) ?? '') ? [] : entriesOfPart(role, part)
     const call = fieldsOf(part.functionCall ?? part.functionResponse).id
-    return [call ? `${call} ${Boolean(part.functionCall)}` : `${id} ${index}`, entry]
+    return [call ? `${call} ${Boolean(part.functionCall)}` : `${id} ${index}`, entries]
   })
 }
 
 function interpret(record: Fields, seen: Set<string>): Reading {
   const entries: Entry[] = []
   const messages = record.id ? [record] : listOf(record.messages)
-  for (const [key, entry] of messages.flatMap(keyedEntries)) {
-    if (!entry?.text || seen.has(key)) continue
+  for (const [key, said] of messages.flatMap(keyedEntries)) {
+    if (!said[0]?.text || seen.has(key)) continue
     seen.add(key)
-    entries.push(entry)
+    entries.push(...said)
   }
   if (record.$rewindTo) entries.push({ role: 'note', text: 'The conversation was rewound here.' })
   const title = stringOf(fieldsOf(record.$set ?? record).summary)

@@ -83,6 +83,10 @@ function list(store: string, scan: FileScan): void {
     for (const id of scan.namesIn(workspace).filter((name) => SESSION_ID.test(name))) {
       const folder = join(workspace, id)
       const facts = factsOf(scan.attempt(() => readState(folder)) ?? {})
+      // A session with no log where Kimi Code has it now may have one in another layout.
+      if (!existsSync(logOf(folder, MAIN_AGENT)))
+        for (const name of scan.namesIn(folder).filter((name) => name.includes('.jsonl')))
+          scan.passOver(join(folder, name))
       const child = { cwd: facts.cwd, parentId: id }
       for (const agent of scan.namesIn(join(folder, 'agents'))) {
         if (agent === MAIN_AGENT) scan.add(logOf(folder, agent), id, { facts })

@@ -1,5 +1,6 @@
 import type { Entry } from '../history-contract'
 import { jsonText, listOf, stringOf, textOf } from './loose-json'
+import { withoutContext } from './typed-text'
 
 /**
  * A message in the shape of Anthropic's API.
@@ -15,7 +16,9 @@ export function entriesOfBlocks(
     if (part.type === 'tool_use')
       return { role: 'tool', tool: stringOf(part.name) ?? 'tool', text: jsonText(part.input) }
     if (part.type === 'tool_result') return { role: 'tool', text: textOf(part.content) }
-    const text = textOf([part])
-    return role === 'user' && notTyped.test(text) ? [] : { role, text }
+    if (role === 'assistant') return { role, text: textOf([part]) }
+    const text = withoutContext(textOf([part]))
+    const wasOnlyContext = text === '' && Boolean(part.text)
+    return wasOnlyContext || notTyped.test(text) ? [] : { role, text }
   })
 }

@@ -32,7 +32,11 @@ interface Finding {
   searched(search: Search): string
 }
 
-/** How a transcript is read: line by line, or by the agent's own code where lines depend on each other. */
+/**
+ * How a transcript is read: line by line, or by the agent's own code where lines depend on each other.
+ * `interpret` must give a reading, if only `{}`, for some line of a transcript that has no turn yet.
+ * Otherwise History names that file as not understood.
+ */
 type Transcripts =
   | ({ interpret(line: Fields, transcript: string): Reading | null } & Partial<
       Pick<KeptLayout, 'isContext'>
@@ -49,7 +53,7 @@ interface Contents
    */
   sessionId?: RegExp
   storeOf(place: Place): string
-  /** Adds every transcript in the store to `scan`. */
+  /** Adds every transcript in the store to `scan`, and passes over the files that lie among them. */
   list(store: string, scan: FileScan): void
 }
 
@@ -83,7 +87,8 @@ function lookUp(layout: JsonlLayout, search: Search): SessionLookup {
 
 function keptLayoutOf(layout: JsonlLayout): KeptLayout {
   const hasEntries = (line: Fields, file: string): boolean =>
-    'interpret' in layout && Boolean(layout.interpret(line, file)?.entries?.length)
+    'interpret' in layout &&
+    Boolean(layout.interpret(line, file)?.entries?.some((one) => !one.isAside))
   return {
     isContext: hasEntries,
     ...layout,
@@ -97,7 +102,9 @@ function recentPrompts(layout: JsonlLayout, { own, transcripts }: SessionFiles):
   return lastLines(file).flatMap((line) => {
     const { entries = [], time } = layout.interpret(line, file) ?? {}
     const at = timeOf(time)
-    const texts = entries.filter(({ role }) => role === 'user').map(({ text }) => text)
+    const texts = entries
+      .filter(({ role, isAside }) => role === 'user' && !isAside)
+      .map(({ text }) => text)
     return at && texts.length > 0 ? { text: texts.join('\n'), at } : []
   })
 }
@@ -111,8 +118,8 @@ export function jsonlStore(layout: JsonlLayout): JsonlStore {
       layout.stores?.(env) ??
       [{ HOME: homeOf(env) }, env].map(atHome).map((place) => storeOf(place)),
     isStore,
-    scan(store) {
-      const scan = new FileScan()
+    scan(store, onProgress) {
+      const scan = new FileScan(onProgress)
       layout.list(store, scan)
       return scan
     },

@@ -5,9 +5,14 @@ import { appendFile } from 'node:fs/promises'
 import type { Entry, Reading, Step, StoredSession } from '../history-contract'
 import { withBytes } from './file-bytes'
 import { readJsonLines } from './line-reader'
+import { type Fields, fieldsOf } from './loose-json'
 
 const FINGERPRINT_BYTES = 2048
 const DAMAGED: Entry = { role: 'note', text: 'A damaged line is left out here.' }
+
+function looksLikeAnswer(line: Fields): boolean {
+  return [line, ...Object.values(line)].some((part) => fieldsOf(part).role === 'assistant')
+}
 
 /** One step for each line. Empty entries are left out, and a damaged line becomes a note. */
 export function* readLines(
@@ -17,7 +22,10 @@ export function* readLines(
 ): Generator<Step> {
   for (const { position, end, values, isDamaged } of readJsonLines(file, from)) {
     const step: Step = { position, end, entries: isDamaged ? [DAMAGED] : [] }
-    for (const reading of values.map(interpret)) {
+    const readings = values.map((line) => interpret(line))
+    if (isDamaged) step.isDamaged = true
+    if (!readings.some(Boolean)) step.passedOver = values.some(looksLikeAnswer) ? 'answer' : 'other'
+    for (const reading of readings) {
       step.entries?.push(
         ...(reading?.entries ?? []).filter(({ tool, text }) => tool || text.trim()),
       )

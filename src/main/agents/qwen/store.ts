@@ -23,6 +23,9 @@ import { appendLine } from '../kit/transcript-files'
 import { untilChanged } from '../kit/until-changed'
 import { interpret, isContext } from './transcript'
 
+/** Such as `<id>.runtime.json`. */
+const SIDE_FILE = /^[0-9a-f-]{36}\.(?!json)/
+
 const Message = z.object({ type: z.enum(['user', 'assistant']), message: z.object({}) })
 const Title = z.object({
   subtype: z.literal('custom_title'),
@@ -111,10 +114,17 @@ export const sessions: JsonlStore = jsonlStore({
     for (const project of projectsIn(store)) {
       for (const name of scan.namesIn(join(project, 'chats'))) {
         const id = name.replace(/\.jsonl$/, '')
-        if (UUID.test(id)) scan.add(join(project, 'chats', name), id)
+        const path = join(project, 'chats', name)
+        if (UUID.test(id)) scan.add(path, id)
+        else if (!SIDE_FILE.test(name)) scan.passOver(path)
       }
       for (const parentId of scan.namesIn(join(project, 'subagents')))
         scan.addSubagents(join(project, 'subagents', parentId), parentId)
+    }
+    // Early versions filed chats as Gemini CLI does.
+    for (const project of scan.namesIn(join(store, 'tmp'))) {
+      const chats = join(store, 'tmp', project, 'chats')
+      for (const name of scan.namesIn(chats)) scan.passOver(join(chats, name))
     }
   },
   interpret,

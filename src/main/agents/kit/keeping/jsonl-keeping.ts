@@ -22,7 +22,8 @@ export function jsonlKeeping(layout: KeptLayout, read: SessionHistory['read']): 
     const stored: StoredSession = { ids: [id], file, stamp: '', extent: until, changedAt: 0 }
     for (const step of read(stored, from)) {
       if (step.position >= until) return
-      yield step
+      // Turns are counted by the user's entries.
+      yield { ...step, entries: step.entries?.filter(({ isAside }) => !isAside) }
     }
   }
 

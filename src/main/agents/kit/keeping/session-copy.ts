@@ -11,7 +11,14 @@ import { type Item, inventoryOf, type Pair, pairUp } from './inventory'
 import type { KeptLayout } from './layout'
 import { isLog, type Log, withLog } from './log-bytes'
 import { hasContextAfter, judgeLog, type Verdict } from './log-standing'
-import { extendLog, hasLooseEnd, replaceLog, restoreLog, trimLooseEnd, unpackLog } from './log-writes'
+import {
+  extendLog,
+  hasLooseEnd,
+  replaceLog,
+  restoreLog,
+  trimLooseEnd,
+  unpackLog,
+} from './log-writes'
 import { harmTo, keepSideFile } from './side-files'
 import { syncFoldersAbove } from './sync-files'
 

@@ -2,7 +2,8 @@
 
 import { isDeepStrictEqual } from 'node:util'
 import { messageOf } from '../../../../shared/protocol/messages'
-import type { SessionFacts, Step, StoredSession } from '../../../agents/history-contract'
+import type { Entry, SessionFacts, Step, StoredSession } from '../../../agents/history-contract'
+import { isLog } from '../../../agents/kit/keeping/log-bytes'
 import { timeOf } from '../../../agents/kit/times'
 import { findAgent } from '../../../agents/lookup'
 import { cleanTitle } from '../../../base/titles'
@@ -22,6 +23,11 @@ interface Progress {
   firstPrompt: string | null
   hasMessages: boolean
   lastAt: number | null
+  damagedLines: number
+  /** The agent's reader has made something of a line. */
+  hasKnownLine: boolean
+  /** It has passed over a line that looks like a model's message. */
+  hasUnreadAnswer: boolean
 }
 
 export interface Transcript extends FoundSession {
@@ -31,7 +37,16 @@ export interface Transcript extends FoundSession {
 
 function unread(): Progress {
   const nothing = { stamp: null, firstPrompt: null, lastAt: null, hasMessages: false }
-  return { cursor: 0, fingerprint: '', chunks: 0, facts: {}, ...nothing }
+  const noDoubt = { damagedLines: 0, hasKnownLine: false, hasUnreadAnswer: false }
+  return { cursor: 0, fingerprint: '', chunks: 0, facts: {}, ...nothing, ...noDoubt }
+}
+
+/** True for a file that was read to its end and gave no message, though it is not just without a turn. */
+export function isNotUnderstood({ read, stored }: Transcript): boolean {
+  if (read.hasMessages || read.stamp !== stored.stamp || stored.extent === 0) return false
+  // Not even one whole line. In a database, that is a session with no rows.
+  if (read.cursor === 0) return isLog(stored.file)
+  return !read.hasKnownLine || read.hasUnreadAnswer || read.damagedLines > 0
 }
 
 function nameOf({ agent, store, stored }: FoundSession): string {
@@ -44,16 +59,27 @@ function isSame(a: StoredSession, b: StoredSession): boolean {
   )
 }
 
-function learn(read: Progress, { entries = [], facts, time, end }: Step): void {
+/** A slash command such as `/model` or `/rename` makes no conversation, and no conversation newer. */
+function isMessage({ role, text, isAside }: Entry): boolean {
+  return role !== 'note' && !(isAside && text.startsWith('/'))
+}
+
+function learn(read: Progress, step: Step): void {
+  const { entries = [], facts, time, end, isDamaged, passedOver } = step
   read.cursor = end
+  if (isDamaged) read.damagedLines++
+  read.hasKnownLine ||= passedOver === undefined
+  read.hasUnreadAnswer ||= passedOver === 'answer'
   if (facts) {
     read.facts.cwd ??= facts.cwd
     for (const name of ['name', 'title', 'parentId', 'unresumable'] as const)
       read.facts[name] = facts[name] ?? read.facts[name]
   }
-  if (entries.every(({ role }) => role === 'note')) return
+  if (!entries.some(isMessage)) return
   read.hasMessages = true
-  read.firstPrompt ??= cleanTitle(entries.find(({ role }) => role === 'user')?.text)
+  read.firstPrompt ??= cleanTitle(
+    entries.find(({ role, isAside }) => role === 'user' && !isAside)?.text,
+  )
   read.lastAt = timeOf(time) ?? read.lastAt
 }
 

@@ -9,6 +9,7 @@ import {
   type SessionSummary,
   sessionsNamed,
   type TranscriptPage,
+  type UnknownFile,
 } from '../../../../shared/protocol/history'
 import { HostError, messageOf } from '../../../../shared/protocol/messages'
 import type { Params } from '../../../../shared/protocol/methods'
@@ -29,18 +30,36 @@ export interface LibrarySetup {
 /** The longest that a search waits behind indexing. */
 const SLICE_MS = 80
 const RETRY_MS = 500
-/** A client that polls has the stores looked at this often, unless that takes over a tenth of the time. */
+/** A client that polls has the stores looked at this often, or as `REST_FACTOR` allows. */
 const SURVEY_GAP_MS = 1000
 /** A new query is answered from a survey up to this old, so that typing does not wait for one. */
 const SURVEY_LIFE_MS = 15_000
+/**
+ * A survey or a new listing costs time for every session. After each, this many times as long is left
+ * for reading transcripts, so that the first indexing stays linear however often clients ask.
+ */
+const REST_FACTOR = 10
 const DEFAULT_LIMIT = 200
 const MAX_PROBLEMS = 20
+
+interface View {
+  revision: number
+  listing: Listing
+  search: Search
+  /** While transcripts are still to be read, the view may lag behind them until this time. */
+  servesUntil: number
+}
 
 export class Library {
   private open: { index: IndexFile; catalogue: Catalogue } | null = null
   private setup: LibrarySetup = { places: { env: {}, folders: [], used: [] }, notes: [] }
-  private surveyed = { at: -Infinity, ms: 0, problems: [] as string[] }
-  private view: { revision: number; listing: Listing; search: Search } | null = null
+  private surveyed = {
+    at: -Infinity,
+    ms: 0,
+    problems: [] as string[],
+    unknown: [] as UnknownFile[],
+  }
+  private view: View | null = null
   private timer?: NodeJS.Timeout
 
   constructor(
@@ -73,26 +92,37 @@ export class Library {
     const isWanted = (one: SessionSummary): boolean =>
       (!agent || one.agent === agent) && (!folder || isInFolder(one.cwd, folder))
     return this.use((catalogue, index) => {
-      const pollGap = Math.max(SURVEY_GAP_MS, 10 * this.surveyed.ms)
-      this.survey(catalogue, fresh ? 0 : unless ? pollGap : SURVEY_LIFE_MS)
+      const maxAge = Math.max(
+        unless ? SURVEY_GAP_MS : SURVEY_LIFE_MS,
+        REST_FACTOR * this.surveyed.ms,
+      )
+      this.survey(catalogue, fresh ? 0 : maxAge)
       if (named) catalogue.finish(({ stored }) => stored.ids.includes(named))
-      const { listing, search } = this.viewOf(catalogue, index)
+      const mayLag = !fresh && !named && catalogue.progress !== null
+      const { listing, search } = this.viewOf(catalogue, index, mayLag)
 
       const isShown = (one: Listed): boolean =>
         (named !== undefined || (one.root === one && one.summary.kind === 'session')) &&
         isWanted(one.summary)
-      const listed = (): SessionSummary[] =>
-        listing.all.filter(isShown).map(({ summary }) => summary)
-      const matches = (): SessionSummary[] => (named ? sessionsNamed(listed(), named) : listed())
+      const listed = listing.all
+        .values()
+        .filter(isShown)
+        .map(({ summary }) => summary)
+      const matches = (): SessionSummary[] =>
+        named ? sessionsNamed([...listed], named) : [...listed.take(limit + 1)]
       const found = query.trim() ? [...search.results(query, isWanted).take(limit + 1)] : matches()
       const isExact = named !== undefined && found.some((one) => idsOf(one).includes(named))
       const problems = [...this.surveyed.problems, ...catalogue.problems.values()]
       const more = problems.length - MAX_PROBLEMS
+      const unknown = [...this.surveyed.unknown, ...listing.unknown].filter(
+        (file) => !agent || file.agent === agent,
+      )
       const list = {
         sessions: found.slice(0, limit),
         hasMore: found.length > limit,
         indexing: isExact ? null : catalogue.progress,
         problems: more > 0 ? [...problems.slice(0, MAX_PROBLEMS), `And ${more} more.`] : problems,
+        unknown: { count: unknown.length, files: unknown.slice(0, Math.max(limit, MAX_PROBLEMS)) },
         stale: null,
       }
       return { ...list, digest: createHash('sha1').update(JSON.stringify(list)).digest('base64') }
@@ -143,19 +173,23 @@ export class Library {
     const startedAt = performance.now()
     if (startedAt - this.surveyed.at < maxAge) return
     const survey = surveyStores(this.setup.places, this.keptFolder, this.visits)
+    this.visits.leave()
     catalogue.reconcile(survey)
     this.visits.leave()
     const at = performance.now()
-    this.surveyed = { at, ms: at - startedAt, problems: survey.problems }
+    this.surveyed = { at, ms: at - startedAt, problems: survey.problems, unknown: survey.unknown }
     // A turn or two is read at once, so that a list does not flicker to "indexing" for it.
     if (catalogue.hasWork) this.workUnlessBusy(catalogue)
   }
 
-  private viewOf(catalogue: Catalogue, index: IndexFile): { listing: Listing; search: Search } {
-    if (this.view?.revision !== catalogue.revision) {
-      const listing = new Listing(catalogue.all, this.setup.notes, (key) => this.visits.nameOf(key))
-      this.view = { revision: catalogue.revision, listing, search: new Search(index, listing) }
-    }
+  private viewOf(catalogue: Catalogue, index: IndexFile, mayLag = false): View {
+    const [{ view }, { revision }, startedAt] = [this, catalogue, performance.now()]
+    if (view && (view.revision === revision || (mayLag && startedAt < view.servesUntil)))
+      return view
+    const listing = new Listing(catalogue.all, this.setup.notes, (key) => this.visits.nameOf(key))
+    const at = performance.now()
+    const servesUntil = at + REST_FACTOR * (at - startedAt)
+    this.view = { revision, listing, search: new Search(index, listing), servesUntil }
     return this.view
   }
 

@@ -1,12 +1,17 @@
 // From transcripts and the user's notes to the list that clients see.
 
-import { idsOf, type SessionKey, type SessionSummary } from '../../../../shared/protocol/history'
+import {
+  idsOf,
+  type SessionKey,
+  type SessionSummary,
+  type UnknownFile,
+} from '../../../../shared/protocol/history'
 import { LOCAL_HOST } from '../../../../shared/protocol/state'
 import { timeOf } from '../../../agents/kit/times'
 import { findAgent } from '../../../agents/lookup'
 import { cleanTitle } from '../../../base/titles'
 import type { SessionNote } from '../../store/records'
-import type { Transcript } from './catalogue'
+import { isNotUnderstood, type Transcript } from './catalogue'
 
 /** The part of a note that the list needs. */
 export type ShownNote = Omit<SessionNote, 'ran'> & { cwd: string | null }
@@ -66,6 +71,7 @@ function listOne(
     refusals: stored.kind === 'memory' ? refusingAll(NOTES_ONLY) : refusals,
     children: [],
   }
+  if (read.damagedLines > 0) summary.damagedLines = read.damagedLines
   const listed = { transcript, summary, at, row: transcript.row ?? 0 } as Listed
   listed.root = listed
   return listed
@@ -74,6 +80,8 @@ function listOne(
 export class Listing {
   /** Pinned sessions first, then the latest. Children and memory files are among them. */
   readonly all: Listed[]
+  /** Transcripts that were read, and gave nothing that could be listed. */
+  readonly unknown: UnknownFile[]
   private readonly byKey = new Map<string, Listed>()
 
   /** @param nameOf gives the same text for every path to a session's store */
@@ -86,6 +94,9 @@ export class Listing {
     const noteOf = (key: SessionKey): ShownNote | undefined =>
       byName.size > 0 ? byName.get(nameOf(key)) : undefined
     this.all = transcripts.flatMap((transcript) => listOne(transcript, noteOf) ?? [])
+    this.unknown = transcripts
+      .filter(isNotUnderstood)
+      .map(({ agent, stored }) => ({ agent, path: stored.file }))
     this.all.sort((a, b) => Number(b.summary.pinned) - Number(a.summary.pinned) || b.at - a.at)
     for (const listed of this.all) {
       const { agent, store } = listed.summary

@@ -25,7 +25,7 @@ const CLIP_LENGTH = 30_000
 function entriesOf({ entries = [], position, time }: Step, whole: boolean): TranscriptEntry[] {
   const ms = timeOf(time)
   const at = ms === null ? null : new Date(ms).toISOString()
-  return entries.map((entry) => {
+  return entries.map(({ isAside: _, ...entry }) => {
     const clipped = whole ? 0 : entry.text.length - CLIP_LENGTH
     if (clipped <= 0) return { ...entry, at, position }
     return {

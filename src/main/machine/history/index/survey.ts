@@ -2,7 +2,7 @@
 
 import { readdirSync, statSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { isInFolder } from '../../../../shared/protocol/history'
+import { isInFolder, type UnknownFile } from '../../../../shared/protocol/history'
 import { messageOf } from '../../../../shared/protocol/messages'
 import type { AgentDescriptor, Environment } from '../../../agents/descriptor'
 import type { SessionHistory, StoredSession } from '../../../agents/history-contract'
@@ -33,6 +33,8 @@ export interface FoundSession {
 export interface Survey {
   sessions: FoundSession[]
   problems: string[]
+  /** Files that look like transcripts, but that no reader takes. */
+  unknown: UnknownFile[]
   /** For a session that was not found: whether it is in a place that could not be read. */
   isOutOfSight(session: FoundSession): boolean
 }
@@ -66,6 +68,7 @@ function storesOf(
 export function surveyStores(places: StorePlaces, keptFolder: string, visits: Visits): Survey {
   const sessions: FoundSession[] = []
   const problems: string[] = []
+  const unknown: UnknownFile[] = []
   const troubled = new Set<string>()
   const attempt: Attempt = (what, place, read) => {
     try {
@@ -92,10 +95,13 @@ export function surveyStores(places: StorePlaces, keptFolder: string, visits: Vi
     for (const [realPath, [store = realPath]] of Map.groupBy(paths, (one) =>
       visits.realPath(one),
     )) {
-      const scan = attempt(`${name}'s store in ${store}`, store, () => history.scan(store))
+      const scan = attempt(`${name}'s store in ${store}`, store, () =>
+        history.scan(store, () => visits.announce(store)),
+      )
       if (!scan || scan.problems.length > 0) troubled.add(`${agent} ${store}`)
       if (!scan) continue
       for (const stored of scan.sessions) sessions.push({ agent, store, stored, onlyKept: false })
+      for (const path of scan.unknown ?? []) unknown.push({ agent, path })
       for (const problem of scan.problems)
         problems.push(`Part of ${name}'s store cannot be read: ${problem}`)
 
@@ -122,7 +128,7 @@ export function surveyStores(places: StorePlaces, keptFolder: string, visits: Vi
     troubled.has(session.agent) ||
     hungFolders.some((folder) => isInFolder(session.store, folder)) ||
     (troubled.has(`${session.agent} ${session.store}`) && !isKnownGone(session, visits))
-  return { sessions, problems, isOutOfSight }
+  return { sessions, problems, unknown, isOutOfSight }
 }
 
 function isKnownGone({ store, stored }: FoundSession, visits: Visits): boolean {

@@ -13,19 +13,24 @@ export class Visits {
   private announced: { place: string; at: number } | null = null
   private readonly realPaths = new Map<string, string>()
 
-  /** @param announce is given null once no place is being read */
-  constructor(private readonly announce: (place: string | null) => void = () => {}) {}
+  /** @param tellHost is given null once no place is being read */
+  constructor(private readonly tellHost: (place: string | null) => void = () => {}) {}
 
   /** @param place a store's path, or the name of some other group of files */
   visit<T>(place: string, read: () => T): T {
     if (this.skipped.includes(place)) throw new Error('it does not answer.')
+    this.announce(place)
+    return read()
+  }
+
+  /** Call often during a long visit, to show that it is getting on. */
+  announce(place: string): void {
     const at = performance.now()
     if (!this.announced) queueMicrotask(() => this.leave())
     if (this.announced?.place !== place || at - this.announced.at > REPEAT_MS) {
       this.announced = { place, at }
-      this.announce(place)
+      this.tellHost(place)
     }
-    return read()
   }
 
   /** The same for every path to a store that answers. */
@@ -44,7 +49,7 @@ export class Visits {
 
   /** Call before long work that reads no store, so that the last store is not blamed for the wait. */
   leave(): void {
-    if (this.announced) this.announce(null)
+    if (this.announced) this.tellHost(null)
     this.announced = null
   }
 }
