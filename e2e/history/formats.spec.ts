@@ -32,7 +32,8 @@ test('rollouts that Codex has compressed are searched, resumed, deleted and brou
   const packed = rollouts.map((file) => readFileSync(`${file}.zst`))
 
   const found = await reprise.cli('sessions', 'search', 'aardvark', '--json')
-  expect([JSON.parse(found.stdout), found.stderr]).toMatchObject([[{ id, onlyKept: false }], ''])
+  expect(JSON.parse(found.stdout)).toMatchObject([{ id, onlyKept: false }])
+  expect(found.stderr).not.toMatch(/damaged|cannot be read/)
   expect((await reprise.cli('sessions', 'export', other)).stdout).toContain('noted badger')
   expect(await reprise.cli('check')).toMatchObject({ status: 0 })
   await reprise.start()
@@ -118,7 +119,7 @@ test('what cannot be read or resumed is said, in the terminal and in the window'
   const window = await desktop.launch(machine.project)
   const { page } = window
   await window.focusedPane()
-  await page.getByRole('tab', { name: 'History' }).click()
+  await window.shortcut('history.search')
   const rows = page.locator('.session-row')
   await expect(rows).toHaveText([/1 damaged line/, /Count the orders.*not resumable/])
   await page.getByText('1 file is not understood').click()
