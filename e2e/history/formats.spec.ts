@@ -96,7 +96,11 @@ test('what cannot be read or resumed is said, in the terminal and in the window'
     `.codex/sessions/2025/07/01/rollout-2025-07-01T08-00-00-${ID}.jsonl`,
     lines({ id: ID, timestamp: '2025-07-01T08:00:00.000Z' }, early),
   )
-  const prompt = lines({ type: 'user', message: { content: 'Tidy the shop' } })
+  const prompt = lines({
+    type: 'user',
+    timestamp: '2025-08-01T08:00:00.000Z',
+    message: { content: 'Tidy the shop' },
+  })
   put(`.claude/projects/-shop/${ID.replace(/7$/, '8')}.jsonl`, `${prompt}{"type":"as\n${prompt}`)
   const stranger = put(
     `.claude/projects/-shop/${ID.replace(/7$/, '9')}.jsonl`,
@@ -105,8 +109,8 @@ test('what cannot be read or resumed is said, in the terminal and in the window'
 
   const listed = await reprise.cli('sessions', 'list', '--json')
   expect(JSON.parse(listed.stdout)).toMatchObject([
-    { title: 'Tidy the shop', damagedLines: 1, stale: false },
     { title: 'Count the orders', refusals: { resume: expect.stringContaining('early Codex') } },
+    { title: 'Tidy the shop', damagedLines: 1, stale: false },
   ])
   expect(listed.stderr).toContain(
     `1 file is damaged or in an unknown format, and left out:\n  ${stranger}`,
@@ -121,10 +125,10 @@ test('what cannot be read or resumed is said, in the terminal and in the window'
   await window.focusedPane()
   await window.shortcut('history.search')
   const rows = page.locator('.session-row')
-  await expect(rows).toHaveText([/1 damaged line/, /Count the orders.*not resumable/])
+  await expect(rows).toHaveText([/Count the orders.*not resumable/, /1 damaged line/])
   await page.getByText('1 file is not understood').click()
   await expect(page.getByText(stranger)).toBeVisible()
-  await rows.last().click()
+  await rows.first().click()
   await expect(page.locator('.banner').filter({ hasText: 'early Codex' })).toBeVisible()
   await page.screenshot({ path: testInfo.outputPath('gaps.png') })
 })
