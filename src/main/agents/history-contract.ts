@@ -158,6 +158,8 @@ export type Inspection =
       isIdle: boolean | null
       /** A shared daemon runs its turns, so its own hooks will not report them. */
       isClient?: boolean
+      /** Only for the session that a pane knew: the agent has gone on to one that it does not name. */
+      wasLeft?: boolean
       /** The worktree that the agent made for this session. */
       worktree?: string
     }

@@ -96,6 +96,7 @@ class Connection(socketserver.StreamRequestHandler):
             "submit": lambda first, text: run_turn(store, home, first, text, self.tell),
             "approve": lambda first: approvals[first].set(),
             "compress": store.compress,
+            "leave": store.leave,
             "delete": store.delete,
             "rename": lambda session, title: store.run(
                 "UPDATE sessions SET title = ? WHERE id = ?", title, session

@@ -102,7 +102,7 @@ def converse():
     while line != "/quit":
         if line == "/new":
             session = note_on_screen(open_session(None))
-        elif line in ("/approve", "/compress"):
+        elif line in ("/approve", "/compress", "/leave"):
             call(line[1:], session)
             print(f"{line[1:]}: done", flush=True)
         elif line:

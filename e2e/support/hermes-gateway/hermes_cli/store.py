@@ -82,6 +82,11 @@ class Store:
         for message in self.messages(parent)[-2:]:
             self.say(child, *message)
 
+    def leave(self, session):
+        """What `/resume` does in 0.22's classic interface, which then writes no new note."""
+        update = "UPDATE sessions SET end_reason = 'resumed_other', ended_at = ? WHERE id = ?"
+        self.run(update, time.time(), session)
+
     def delete(self, session):
         self.run("INSERT INTO state_meta VALUES (?, '{}')", RETIRED + session)
         self.run("DELETE FROM state_meta WHERE key = ?", RECEIPT + session)

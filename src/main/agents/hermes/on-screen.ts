@@ -66,14 +66,17 @@ async function readTerminalNote(
 }
 
 /** The classic interface leaves its note as it is on `/resume` and `/branch`. */
+function wasLeft(database: Database, { id, at }: Note): boolean {
+  const row = sessionRow(database, id)
+  const isSwitch = ['resumed_other', 'branched'].includes(String(row?.end_reason))
+  return at !== null && isSwitch && Number(row?.ended_at) * 1000 > at
+}
+
 function isOutdated(database: Database, { id, at }: Note, { terminal }: OutsideProcess): boolean {
   if (at === null) return false
-  const row = sessionRow(database, id)
-  const wasLeft = ['resumed_other', 'branched'].includes(String(row?.end_reason))
-  if (wasLeft && Number(row?.ended_at) * 1000 > at) return true
   const entered = terminal?.entered
   // A session that was left before its first turn has no row to show that.
-  if (!row && entered && entered.at > at) return true
+  if (!sessionRow(database, id) && entered && entered.at > at) return true
   const isChange = terminal?.known && !chainOf(database, id).includes(terminal.known)
   return Boolean(isChange) && terminal?.known !== id && Date.now() - at > CHANGE_SEEN_WITHIN_MS
 }
@@ -91,6 +94,10 @@ function madeWorktree({ args }: OutsideProcess): boolean {
 
 function inspectStore(store: string, note: Note, running: OutsideProcess): Inspection {
   const read = (database: Database): Inspection => {
+    if (wasLeft(database, note)) {
+      const left = { session: { id: note.id, store }, isIdle: null, wasLeft: true }
+      return running.terminal?.known === note.id ? left : UNSHOWN
+    }
     if (isOutdated(database, note, running)) return UNSHOWN
     // A gateway's client goes on naming the conversation's first id after a compression.
     const id = lineageOf(database, note.id).findLast((row) => row.hasMessages)?.id ?? note.id

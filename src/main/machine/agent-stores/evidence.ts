@@ -11,6 +11,7 @@ export interface Evidence {
   isIdle: boolean | null
   isClient: boolean
   worktree?: string
+  wasLeft?: boolean
   /** The session continues the one that was known, as after a compression. */
   isSuccessor: boolean
 }
@@ -36,6 +37,6 @@ export async function gatherEvidence(
   const isSuccessor = Boolean(
     earlier && earlier.kind === 'found' && earlier.session.id === session.id,
   )
-  const { isIdle, isClient = false, worktree } = latest
-  return { session, hadTurn, prompts, isIdle, isClient, worktree, isSuccessor }
+  const { isIdle, isClient = false, worktree, wasLeft } = latest
+  return { session, hadTurn, prompts, isIdle, isClient, worktree, wasLeft, isSuccessor }
 }

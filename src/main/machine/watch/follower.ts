@@ -15,6 +15,8 @@ import { launchOf, type Sighting } from './seen-launch'
 const FOUND_WITHIN_MS = 3000
 /** An agent that does not say whether it is at work has ended its turn once it is quiet this long. */
 const QUIET_MS = 1500
+/** After a start or a key. An untouched agent whose status line ticks is then left in peace. */
+const CLIENT_SHOWS_WITHIN_MS = 120_000
 
 interface FollowerNeeds {
   panes: OpenPanes
@@ -41,10 +43,10 @@ function isWithoutHooks({ agent, record }: PaneState): boolean {
 }
 
 /** True while no hook has come from the agent at all, or none for the prompt that was last typed. */
-function mayBeClient({ agent, record }: PaneState): boolean {
-  return Boolean(
-    agent?.descriptor.mayBeClient && (!record.run?.reporter || agent.typing.promptedAt),
-  )
+function mayBeClient({ agent, record, lastKeyAt }: PaneState): boolean {
+  if (!agent?.descriptor.mayBeClient) return false
+  const isInUse = performance.now() - Math.max(agent.startedAt, lastKeyAt) < CLIENT_SHOWS_WITHIN_MS
+  return isInUse && (!record.run?.reporter || agent.typing.promptedAt !== null)
 }
 
 export function needsEvidence(state: PaneState): boolean {
@@ -54,6 +56,7 @@ export function needsEvidence(state: PaneState): boolean {
 
 export class Follower {
   private readonly adopting = new WeakSet<LivePane>()
+  private readonly leftSession = new WeakSet<LivePane>()
   private readonly firstSeen = new WeakMap<LivePane, { pid: number; at: number }>()
 
   constructor(private readonly needs: FollowerNeeds) {}
@@ -138,10 +141,23 @@ export class Follower {
     return this.needs.stores.gatherEvidence(descriptor, running, since)
   }
 
+  private noteWhetherLeft(pane: LivePane, name: string, wasLeft: boolean): void {
+    if (wasLeft === this.leftSession.has(pane)) return
+    if (wasLeft) this.leftSession.add(pane)
+    else this.leftSession.delete(pane)
+    const fix =
+      `${name} has gone on to a session that it does not show to Reprise, and that would not come ` +
+      'back after a reboot. Quit it, and resume that session from History.'
+    const untracked = wasLeft ? { name, reason: 'not-resumable' as const, fix } : null
+    pane.dispatch({ kind: 'untracked-seen', untracked })
+  }
+
   private apply(pane: LivePane, tokenHash: string, evidence: Evidence): void {
     const { agent, record } = pane
     if (agent?.tokenHash !== tokenHash) return
     const { session, hadTurn, prompts, isIdle, isSuccessor } = evidence
+    this.noteWhetherLeft(pane, agent.descriptor.name, evidence.wasLeft === true)
+    if (evidence.wasLeft) return
     const report = (event: Omit<AgentEvent, 'session'>): void => {
       const reported = { tokenHash, event: { session, ...event }, isSuccessor }
       pane.dispatch({ kind: 'agent-reported', ...reported, isEvidence: true })
