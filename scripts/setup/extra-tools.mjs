@@ -2,7 +2,7 @@
 import { copyFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { cacheDir, fillOnce, isFilled, micromamba, run, SetupError } from './common.mjs'
-import { ensurePythonAgents } from './test-tools.mjs'
+import { ensurePythonAgents, installAgentsFromNpm } from './test-tools.mjs'
 
 /** No registry has bash-preexec itself. Its author's `bashhub`, on PyPI, carries these versions. */
 const PREEXEC_CARRIERS = { '0.4.1': 'bashhub==3.1.0', '0.7.0': 'bashhub==3.2.0' }
@@ -36,7 +36,7 @@ function installFromConda(folder) {
  * @returns {void}
  */
 function installAmp(folder) {
-  run('npm', ['install', '--prefix', folder, '--loglevel=error', '--no-audit', '--no-fund', AMP])
+  installAgentsFromNpm(folder, [AMP])
 }
 
 /** Only `@long` tests need these. Each is installed when a test with its name as a tag is picked. */

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process'
-import { readFileSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
 import {
   cacheDir,
@@ -52,25 +52,69 @@ function ensureUnfitNode() {
   return join(folder, 'node_modules', 'node', 'bin', 'node')
 }
 
+/**
+ * Agents' install scripts run the agent, or write to its folders, so they get a home of their own.
+ * @param {string} folder
+ * @param {string[]} [packages] by default, those that the folder's `package.json` lists
+ * @returns {void}
+ */
+export function installAgentsFromNpm(folder, packages = []) {
+  /** @type {(name: string) => string} */
+  const setting = (name) => run('npm', ['config', 'get', name], { stdio: 'pipe' }).trim()
+  const home = join(folder, 'home')
+  mkdirSync(home, { recursive: true })
+  const others = Object.entries(process.env).filter(([name]) => !/^XDG_|_HOME$/.test(name))
+  const env = {
+    ...Object.fromEntries(others),
+    HOME: home,
+    USERPROFILE: home,
+    npm_config_userconfig: setting('userconfig'),
+    npm_config_cache: setting('cache'),
+  }
+  const quietly = ['--loglevel=error', '--no-audit', '--no-fund']
+  run('npm', ['install', '--prefix', folder, ...quietly, ...packages], { cwd: folder, env })
+  rmSync(home, { recursive: true })
+}
+
+/**
+ * One by one, so that a release which cannot be installed does not hide the others' results.
+ * @param {string} folder
+ * @param {Record<string, string>} pinned
+ * @returns {void}
+ */
+function updateToLatest(folder, pinned) {
+  for (const [name, version] of Object.entries(pinned)) {
+    const latest = run('npm', ['view', name, 'version'], { stdio: 'pipe' }).trim()
+    try {
+      if (latest !== version) installAgentsFromNpm(folder, [`${name}@${latest}`])
+    } catch (error) {
+      if (!(error instanceof SetupError)) throw error
+      console.error(`${name} ${latest} could not be installed, so ${version} is run in its place.`)
+      process.exitCode = 1
+    }
+  }
+}
+
 /** @type {(manifest: string) => string} */
-const npmAgentsFolder = (manifest) => join(cacheDir, `npm-agents-${digest(manifest)}`)
+const npmAgentsFolder = (manifest) =>
+  join(cacheDir, `npm-agents-${wantsLatest() ? 'latest' : digest(manifest)}`)
 
 /**
  * @param {string[]} [only] the packages that are needed, where not all are
  * @returns {string} the folder that holds the programs
  */
 export function ensureNpmAgents(only) {
-  const pinned = readFileSync(join(manifestDir, 'package.json'), 'utf8')
-  let manifest = wantsLatest() ? pinned.replace(/"\d+\.\d[^"]*"/g, '"latest"') : pinned
+  let manifest = readFileSync(join(manifestDir, 'package.json'), 'utf8')
+  const versions = JSON.parse(manifest).dependencies
   if (only && !isFilled(npmAgentsFolder(manifest), edition())) {
-    const versions = JSON.parse(manifest).dependencies
     const dependencies = Object.fromEntries(only.map((name) => [name, versions[name]]))
     manifest = JSON.stringify({ private: true, dependencies })
   }
   const folder = fillOnce(npmAgentsFolder(manifest), edition(), (target) => {
     console.log(`Installing ${only?.join(' and ') ?? 'test agents'} from npm into ${target}…`)
     writeFileSync(join(target, 'package.json'), manifest)
-    run('npm', ['install', '--loglevel=error', '--no-audit', '--no-fund'], { cwd: target })
+    installAgentsFromNpm(target)
+    if (wantsLatest()) updateToLatest(target, versions)
   })
   return join(folder, 'node_modules', '.bin')
 }
