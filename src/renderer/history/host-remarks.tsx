@@ -22,7 +22,7 @@ function UnknownFiles({ host, list }: { host: string; list?: SessionList | null 
         </span>
         <ChevronRight />
       </summary>
-      <p>These are damaged, or in a format that Reprise does not know. No search covers them.</p>
+      <p>No search covers a file that is damaged, or in a format that Reprise does not know.</p>
       <ul className="prose">
         {files.map(({ path }) => (
           <li key={path}>{path}</li>
