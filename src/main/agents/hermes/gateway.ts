@@ -34,7 +34,7 @@ export interface Frozen {
   request: Record<string, unknown>
 }
 
-export function hasGateway(database: Database): boolean {
+function hasGateway(database: Database): boolean {
   return columnsOf(database, 'session_admissions').length > 0
 }
 
