@@ -12,6 +12,7 @@ import { gemini } from './gemini/descriptor'
 import { hermes } from './hermes/descriptor'
 import { kimi } from './kimi/descriptor'
 import { kiro } from './kiro/descriptor'
+import { letta } from './letta/descriptor'
 import { opencode } from './opencode/descriptor'
 import { pi } from './pi/descriptor'
 import { qwen } from './qwen/descriptor'
@@ -26,6 +27,7 @@ export const AGENTS: Record<AgentId, AgentDescriptor> = {
   copilot,
   qwen,
   pi,
+  letta,
   kiro,
   dsh,
   droid,
