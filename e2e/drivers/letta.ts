@@ -44,5 +44,6 @@ export const driver: AgentDriver = {
   rewind: null,
   compact: [{ command: '/compact all' }, { until: /Summary: summary-of-\w+\s+─/ }],
   quitCommand: '/exit',
+  asksAgainOnResume: true,
   ignoresSigterm: true,
 }
