@@ -173,7 +173,9 @@ for (const [agent, driver] of Object.entries(DRIVERS)) {
       })
       await test.step('quit', async () => {
         // The whole group, as a logout does.
-        process.kill(-(await reprise.pane(pane)).pid, 'SIGTERM')
+        const group = -(await reprise.pane(pane)).pid
+        process.kill(group, 'SIGTERM')
+        if (driver.ignoresSigterm) process.kill(group, 'SIGHUP')
         await reprise.untilStatus(pane, 'asleep')
         await reprise.reboot()
         expect(await reprise.recall(pane)).toContain('remember walrus')

@@ -59,12 +59,14 @@ function rowOf(
     : []
   const stands = (one: string) => before && !run?.hasFailed && !failedBefore.includes(one)
   const optional = [...(fork ? ['fork'] : []), ...(withPrompt ? ['prompt'] : [])]
-  const failed = [...CASES, ...optional].filter((one) => !run?.passed.has(one) && !stands(one))
-  const ran =
-    failed.length > 0 ? NOT_PASSED + failed.join(', ') : ['every case', ...optional].join(', ')
-  const { savesRewind } = DRIVERS[id]
-  const note = savesRewind ? `; ${REWIND_NOTES[savesRewind]}` : ''
-  return [link, run?.version ?? version, ran + note, 'nothing']
+  const { rewind, savesRewind, ignoresSigterm } = DRIVERS[id]
+  const cases = CASES.filter((one) => one !== 'rewind' || rewind)
+  const failed = [...cases, ...optional].filter((one) => !run?.passed.has(one) && !stands(one))
+  const all = rewind ? 'every case' : 'every case but rewind'
+  const ran = failed.length > 0 ? NOT_PASSED + failed.join(', ') : [all, ...optional].join(', ')
+  const rewindNote = rewind ? savesRewind && REWIND_NOTES[savesRewind] : 'it has no rewind'
+  const notes = [rewindNote, ignoresSigterm && 'it ignores SIGTERM, so quit uses SIGHUP']
+  return [link, run?.version ?? version, [ran, ...notes].filter(Boolean).join('; '), 'nothing']
 }
 
 export default class SupportTable implements Reporter {

@@ -44,9 +44,14 @@ async function takeLongTurn(reprise: Reprise, pane: string, word: string): Promi
 }
 
 /** Reboots, and expects a restore with nothing to say. @returns what then reaches the model */
-async function recallAfterReboot(reprise: Reprise, pane: string): Promise<string> {
+async function recallAfterReboot(
+  reprise: Reprise,
+  pane: string,
+  onceBack?: () => Promise<void>,
+): Promise<string> {
   await ledgerOf(reprise, pane)
   await reprise.reboot()
+  await onceBack?.()
   const conversation = await reprise.recall(pane)
   expect((await reprise.pane(pane)).restore).toMatchObject({ state: 'confirmed', warnings: [] })
   return conversation
@@ -100,7 +105,14 @@ for (const [agent, driver] of Object.entries(DRIVERS)) {
           await untilLedgerGains('TOOL.', approval.goesOnIfRefused ? 'finished' : 'interrupted')
         }
 
-        expect(await recallAfterReboot(reprise, pane)).toMatch(/remember walrus.*noted otter/s)
+        const refuseAgain = async () => {
+          if (!approval || !driver.asksAgainOnResume) return
+          await reprise.untilStatus(pane, 'waiting')
+          await perform(reprise, pane, [{ until: approval.text }, { keys: ESC }])
+        }
+        expect(await recallAfterReboot(reprise, pane, refuseAgain)).toMatch(
+          /remember walrus.*noted otter/s,
+        )
         expected.push(['recall turn1x', 'finished'])
         expect(await reprise.json('pane', 'turns', pane)).toMatchObject(
           expected.map(([prompt, outcome]) => ({ prompt, outcome })),
@@ -150,28 +162,30 @@ for (const [agent, driver] of Object.entries(DRIVERS)) {
       })
     })
 
-    test('takes a turn back', async ({ reprise }) => {
-      const pane = await openAgent(reprise, agent)
-      const takeTurnAndRewind = async (word: string) => {
-        await reprise.remember(pane, word)
-        await ledgerOf(reprise, pane)
-        await perform(reprise, pane, driver.rewind(`remember ${word}`))
-      }
+    const { rewind } = driver
+    if (rewind)
+      test('takes a turn back', async ({ reprise }) => {
+        const pane = await openAgent(reprise, agent)
+        const takeTurnAndRewind = async (word: string) => {
+          await reprise.remember(pane, word)
+          await ledgerOf(reprise, pane)
+          await perform(reprise, pane, rewind(`remember ${word}`))
+        }
 
-      await test.step('rewind', async () => {
-        await reprise.remember(pane, 'walrus')
-        await takeTurnAndRewind('otter')
-        await reprise.remember(pane, 'gecko')
-        const afterTurn = await recallAfterReboot(reprise, pane)
-        expect(afterTurn).toMatch(/noted walrus.*noted gecko/s)
-        expect(afterTurn.includes('otter')).toBe(driver.savesRewind === 'never')
+        await test.step('rewind', async () => {
+          await reprise.remember(pane, 'walrus')
+          await takeTurnAndRewind('otter')
+          await reprise.remember(pane, 'gecko')
+          const afterTurn = await recallAfterReboot(reprise, pane)
+          expect(afterTurn).toMatch(/noted walrus.*noted gecko/s)
+          expect(afterTurn.includes('otter')).toBe(driver.savesRewind === 'never')
 
-        await takeTurnAndRewind('marmot')
-        const atOnce = await recallAfterReboot(reprise, pane)
-        expect(atOnce).toMatch(/noted walrus.*noted gecko/s)
-        expect(atOnce.includes('marmot')).toBe(driver.savesRewind !== undefined)
+          await takeTurnAndRewind('marmot')
+          const atOnce = await recallAfterReboot(reprise, pane)
+          expect(atOnce).toMatch(/noted walrus.*noted gecko/s)
+          expect(atOnce.includes('marmot')).toBe(driver.savesRewind !== undefined)
+        })
       })
-    })
 
     test('compacts', async ({ machine, reprise }) => {
       const pane = await openAgent(reprise, agent)

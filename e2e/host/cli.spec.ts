@@ -129,6 +129,7 @@ test('doctor and hooks work with no host, and doctor gives each fix', async ({ r
       '"wrappers"',
       'install kimi',
       'install gemini',
+      'install letta',
       '"restore"',
     ].map((fix) => expect.stringContaining(fix)),
   )

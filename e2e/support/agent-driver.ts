@@ -65,8 +65,8 @@ export interface AgentDriver {
   startOver: { command: string; question?: { text: string; keys: string } }
   /** Ends a turn that is waiting for the model, and leaves the input empty. */
   interrupt: Move[]
-  /** Takes back the last turn, whose prompt is given, and leaves the input empty. */
-  rewind(prompt: string): Move[]
+  /** Takes back the last turn, whose prompt is given, and leaves the input empty. Null for an agent that cannot. */
+  rewind: ((prompt: string) => Move[]) | null
   /** When the agent writes a rewind to its store, if not at once. Until then, a resume undoes it. */
   savesRewind?: 'with-next-turn' | 'never'
   /** Has the model summarise the conversation. */
@@ -76,6 +76,10 @@ export interface AgentDriver {
   /** How many times the mock must refuse a request before the agent gives up. The default is once. */
   triesAfterRefusal?: number
   quitCommand: string
+  /** The agent saves a refusal only with the next prompt, so a resume before then asks again. */
+  asksAgainOnResume?: boolean
+  /** The agent outlives SIGTERM, so a logout ends it only with the SIGHUP that follows. */
+  ignoresSigterm?: boolean
   /** In the last two lines until the agent takes commands, where that is after the turn's end. */
   busyText?: string
 }

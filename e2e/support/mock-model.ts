@@ -166,7 +166,9 @@ export async function startMockModel(ownAnswer?: Script): Promise<MockModel> {
       return { requested, release }
     },
     fail(text, status = 400) {
-      const error = { message: 'The mock model refused.', type: 'invalid_request_error' }
+      // Some agents go by the type, not the status, in deciding whether to try again.
+      const type = status < 500 ? 'invalid_request_error' : 'server_error'
+      const error = { message: 'The mock model refused.', type }
       // Once, because an agent may send the unanswered prompt again in front of the next one.
       const failures = [{ error, status }]
       scripts.push({ text, run: async () => failures.pop() })

@@ -179,7 +179,8 @@ export class PaneUser {
 
   async prepareRewind(): Promise<Command> {
     await delay(this.role.deafAfterTurnMs)
-    const moves = this.role.driver.rewind(`remember ${this.oracle.words.at(-1)}`)
+    const moves = this.role.driver.rewind?.(`remember ${this.oracle.words.at(-1)}`)
+    if (!moves) throw new Error(`${this.role.name} has no rewind.`)
     // A rewind that the agent never saves leaves the turn in the conversation that a resume opens.
     const isSaved = this.role.driver.savesRewind !== 'never'
     return this.prepare(moves, () => isSaved && this.oracle.takeBack('rewind'))

@@ -28,6 +28,7 @@ const CLAIMS = {
   ],
   kimi: [{ ...PROMPT, session_id: `session_${UUID}` }, 'session_id'],
   kiro: [PROMPT, 'session_id'],
+  letta: [{ event: 'turn_start', id: 'local-conv-1', store: '/home/user/store' }, 'id'],
   opencode: [{ id: 'ses_1a', directory: '/work', status: 'idle', hadTurn: true, env: {} }, 'id'],
   pi: [{ event: 'before_agent_start', id: UUID, file: '/home/user/a.jsonl' }, 'id'],
   qwen: [PROMPT, 'session_id', 'agent_id'],

@@ -6,6 +6,9 @@ import { fixture, put, scratchFolder } from '.'
 
 export const CODEX_ID = '01a2abc0-4eea-7133-bf8f-b47e49cd6642'
 const KIMI_ID = fixture('kimi', 'session-id.txt').trim()
+const LETTA_ID = fixture('letta', 'session-id.txt').trim()
+const base64 = (text: string): string => Buffer.from(text).toString('base64url')
+const LETTA_FOLDER = `conversations/${base64(`default:${LETTA_ID}`)}`
 export const rolloutOf = (id: string): string =>
   `sessions/2026/12/25/rollout-2026-12-25T05-50-36-${id}.jsonl`
 
@@ -30,6 +33,13 @@ const STORES: Record<string, [string, ...[path: string, recording: string][]]> =
     KIMI_ID,
     ['sessions/wd_work/ID/agents/main/wire.jsonl', 'main.jsonl'],
     ['sessions/wd_work/ID/state.json', 'state.jsonl'],
+  ],
+  letta: [
+    LETTA_ID,
+    [`${LETTA_FOLDER}/messages.jsonl`, 'messages.jsonl'],
+    [`${LETTA_FOLDER}/conversation.json`, 'conversation.jsonl'],
+    [`${LETTA_FOLDER}/manifest.json`, 'manifest.jsonl'],
+    [`agents/${base64(LETTA_ID)}.json`, 'agent.jsonl'],
   ],
   pi: [
     '01a2ac67-e111-73f4-ad54-5ccadb47f011',

@@ -65,6 +65,15 @@ const LAYOUTS: Record<string, [string, Record<string, string>, string[]]> = {
     },
     ['sessions/wd_work/ID/agents/main/blobs/a', 'sessions/wd_work/ID/logs/b.log'],
   ],
+  letta: [
+    fixture('letta', 'session-id.txt').trim(),
+    {
+      'conversations/KEY/messages.jsonl': 'messages.jsonl',
+      'conversations/KEY/conversation.json': 'conversation.jsonl',
+      'conversations/KEY/manifest.json': 'manifest.jsonl',
+    },
+    ['conversations/KEY/system-prompt.json'],
+  ],
   pi: [
     '01a2ac67-e111-73f4-ad54-5ccadb47f011',
     { 'sessions/--work--/2026-12-25T08-53-38-707Z_ID.jsonl': 'session.jsonl' },
@@ -80,8 +89,12 @@ const LAYOUTS: Record<string, [string, Record<string, string>, string[]]> = {
 function fileScene(agent): Scene & { transcript: string } {
   const [id, recorded, beside] = LAYOUTS[agent]
   const [store, otherId] = [scratchFolder(), id.replace(/[\da-f]{8}-/, 'ffffffff-')]
+  const lettaKey = (of: string): string => Buffer.from(`default:${of}`).toString('base64url')
   const pathOf = (path: string, of: string): string =>
-    join(store, path.replace('SHORT', of.slice(0, 8)).replace('ID', of))
+    join(
+      store,
+      path.replace('SHORT', of.slice(0, 8)).replace('ID', of).replace('KEY', lettaKey(of)),
+    )
   const [[transcript]] = [id, otherId].map((of) =>
     Object.entries(recorded).map(([path, name]) =>
       put(pathOf(path, of), fixture(agent, name).replaceAll(id, of)),
@@ -98,7 +111,8 @@ function fileScene(agent): Scene & { transcript: string } {
     },
     remove: () => AGENTS[agent].history.remove({ id, store }, [id], invocation('')),
     all: () => filesIn(store),
-    others: () => filesIn(store, (path) => path.includes('ffffffff')),
+    others: () =>
+      filesIn(store, (path) => path.includes('ffffffff') || path.includes(lettaKey(otherId))),
   }
 }
 
