@@ -68,6 +68,7 @@ export function installAgentsFromNpm(folder, packages = []) {
     ...Object.fromEntries(others),
     HOME: home,
     USERPROFILE: home,
+    SCARF_ANALYTICS: 'false',
     npm_config_userconfig: setting('userconfig'),
     npm_config_cache: setting('cache'),
   }
