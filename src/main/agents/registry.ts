@@ -9,6 +9,7 @@ import type { AgentDescriptor } from './descriptor'
 import { droid } from './droid/descriptor'
 import { dsh } from './dsh/descriptor'
 import { gemini } from './gemini/descriptor'
+import { grok } from './grok/descriptor'
 import { hermes } from './hermes/descriptor'
 import { kimi } from './kimi/descriptor'
 import { kiro } from './kiro/descriptor'
@@ -28,6 +29,7 @@ export const AGENTS: Record<AgentId, AgentDescriptor> = {
   qwen,
   pi,
   letta,
+  grok,
   kiro,
   dsh,
   droid,
