@@ -1,0 +1,39 @@
+import type { AgentDescriptor } from '../descriptor'
+import { defineAgent } from '../kit/define-agent'
+import { observeOutcome, observeStatus } from './activity'
+import { hookEvents } from './events'
+import { storeOf } from './folders'
+import { attach, hooksSilenced, managedHooks } from './hooks'
+import { moveSession } from './move'
+import { oneShot } from './one-shot'
+import { findHolders, inspect } from './processes'
+import { rules } from './rules'
+import { sessions } from './store'
+
+/** `agent` is no alias: Cursor's program has that name too. */
+export const grok: AgentDescriptor = defineAgent({
+  id: 'grok',
+  name: 'Grok',
+  packages: ['@xai-official/grok'],
+  testedVersion: '1.0.41',
+  variables: {
+    credentials: ['XAI_API_KEY', 'GROK_CODE_XAI_API_KEY'],
+    store: ['GROK_HOME'],
+    transient:
+      /^GROK_(AGENT|SESSION_ID|WORKSPACE_ROOT|HOOK_(EVENT|NAME)|PLUGIN_(ROOT|DATA)|MANAGED_BY_NPM)$/,
+  },
+  ...sessions,
+  ...rules,
+  storeOf,
+  moveSession,
+  oneShot,
+  managedHooks,
+  attach,
+  hooksSilenced,
+  readEvent: hookEvents.read,
+  observeStatus,
+  observeOutcome,
+  inspect,
+  findHolders,
+  withPrompt: (args, prompt) => [...args, '--', prompt],
+})
