@@ -21,6 +21,8 @@ export const driver: AgentDriver = {
       // The request for a turn's summary has the turn's prompt and tools, and would pass for the turn.
       '[features]\ntelemetry = false\nturn_summary = false\n',
       '[ui]\ndefault_selected_permission = "allow_once"\n',
+      // Grok would let this command through unasked.
+      '[permission]\nrules = [{ action = "ask", tool = "bash", pattern = "touch *" }]\n',
       '[models]\ndefault = "mock-model"\n',
       model('mock-model'),
       model('other-model'),
@@ -29,6 +31,9 @@ export const driver: AgentDriver = {
     return {}
   },
   configFiles: [CONFIG, '.grok/hooks/reprise.json'],
+  // Grok fills in some defaults, and saves the model of a new session as the default.
+  ownAdditions:
+    /^(default|max_thoughts_width|fork_secondary_model|yolo|compact_mode) = .*\n|\n\[marketplace\]\n.*\n/gm,
   readyText: '-model ─╯',
   oneTurn: ['grok', '--single'],
   otherModel: { args: ['--model', 'other-model'], name: 'other-model' },

@@ -6,7 +6,7 @@ import { storeOf } from './folders'
 import { attach, hooksSilenced, managedHooks } from './hooks'
 import { moveSession } from './move'
 import { oneShot } from './one-shot'
-import { findHolders, inspect } from './processes'
+import { findHolders, inspect, isLeader } from './processes'
 import { rules } from './rules'
 import { sessions } from './store'
 
@@ -35,5 +35,6 @@ export const grok: AgentDescriptor = defineAgent({
   observeOutcome,
   inspect,
   findHolders,
+  isSharedDaemon: isLeader,
   withPrompt: (args, prompt) => [...args, '--', prompt],
 })

@@ -25,8 +25,12 @@ interface Opened {
 }
 
 /** From npm the program is also `grok-native` or `grok-VERSION`. */
-function isGrok({ argv }: ProcessInfo): boolean {
+function isGrok({ argv }: Pick<ProcessInfo, 'argv'>): boolean {
   return /(^|[/\\])grok[^/\\]*$/i.test(argv[0] ?? '')
+}
+
+export function isLeader(argv: string[]): boolean {
+  return isGrok({ argv }) && argv[1] === 'agent' && argv[2] === 'leader'
 }
 
 /** In the order of `processes`. An entry outlives a power cut, and after a reboot pids come round again. */
