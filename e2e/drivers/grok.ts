@@ -22,7 +22,7 @@ export const driver: AgentDriver = {
       '[features]\ntelemetry = false\nturn_summary = false\n',
       '[ui]\ndefault_selected_permission = "allow_once"\n',
       // Grok would let this command through unasked.
-      '[permission]\nrules = [{ action = "ask", tool = "bash", pattern = "touch *" }]\n',
+      '[[permission.rules]]\naction = "ask"\ntool = "bash"\npattern = "touch *"\n',
       '[models]\ndefault = "mock-model"\n',
       model('mock-model'),
       model('other-model'),
