@@ -1,4 +1,3 @@
-import { join, sep } from 'node:path'
 import {
   FAILED,
   FINISHED,
@@ -13,6 +12,7 @@ import {
 } from '../kit/hook-reader'
 import { listOf } from '../kit/loose-json'
 import { storeAbove } from '../kit/store-location'
+import { isWorktree } from './folders'
 import { isWakeUp } from './transcript'
 
 const notified = notifications({ permission_prompt: 'waiting', elicitation_dialog: 'waiting' })
@@ -23,7 +23,7 @@ function storeIn({ transcriptPath }: TextFields): string | null {
 
 function worktreeIn(text: TextFields): string | undefined {
   const store = storeIn(text)
-  return store && text.cwd?.startsWith(join(store, 'worktrees', sep)) ? text.cwd : undefined
+  return store && isWorktree(store, text.cwd ?? '') ? text.cwd : undefined
 }
 
 /** SessionEnd is of no use: a quit and a signal give the same reason. */

@@ -1,6 +1,6 @@
 // Each session is a folder, `sessions/GROUP/ID`. A group holds the sessions of one working folder.
 import { existsSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, sep } from 'node:path'
 import type { Environment, SessionRef } from '../descriptor'
 import type { LocatedSession } from '../history-contract'
 import { namesIn } from '../kit/files'
@@ -23,6 +23,11 @@ export function locate({ id, store }: SessionRef, env: Environment): LocatedSess
 
 export function sessionsIn(store: string): string {
   return join(store, 'sessions')
+}
+
+/** Whether Grok made this working folder, as it does for `--worktree`. */
+export function isWorktree(store: string, cwd: string): boolean {
+  return cwd.startsWith(join(store, 'worktrees', sep))
 }
 
 export function groupsIn(store: string): string[] {

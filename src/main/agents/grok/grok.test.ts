@@ -143,6 +143,15 @@ describe('the store', () => {
     expect(await grok.findSession(session, {})).toMatchObject({ title: 'remember walrus' })
   })
 
+  test('a shell command that the user ran is no prompt', () => {
+    const content = { type: 'text', text: 'echo hi', _meta: { bash_command: 'echo hi' } }
+    const line = { params: { update: { sessionUpdate: 'user_message_chunk', content } } }
+    const file = put(stored().updates, `${JSON.stringify(line)}\n`)
+    expect([...history.read({ file }, 0)]).toMatchObject([
+      { entries: [{ text: '!echo hi', isAside: true }] },
+    ])
+  })
+
   test('a session with an empty summary, which Grok refuses, is missing', async () => {
     const { session, folder } = stored()
     put(join(folder, 'summary.json'), '')

@@ -8,7 +8,8 @@ import type { Inspection, OutsideProcess } from '../history-contract'
 import { parseJson, textOrEmpty } from '../kit/files'
 import { UUID } from '../kit/session-ids'
 import { changesOf, sharedLog, timeOf } from './activity'
-import { locate, storeOf } from './folders'
+import { folderOf, isWorktree, locate, storeOf } from './folders'
+import { summaryIfReadable } from './summary'
 
 const Registry = z.array(z.unknown())
 const Entry = z.object({
@@ -81,5 +82,8 @@ export async function inspect(running: OutsideProcess): Promise<Inspection> {
   const session = { id: inFront(opened, store, running.terminal?.known), store }
   // An earlier process can have died in the middle of a turn.
   const last = changesOf(session).findLast(({ at }) => at >= opened.at)
-  return { session, isIdle: last ? last.status === 'idle' : null }
+  const folder = folderOf(session)
+  const cwd = (folder && summaryIfReadable(folder)?.info.cwd) ?? ''
+  const isIdle = last ? last.status === 'idle' : null
+  return { session, isIdle, ...(isWorktree(store, cwd) && { worktree: cwd }) }
 }

@@ -6,7 +6,7 @@ import type { Shortfall } from '../kit/keeping/layout'
 import { contextEnd, withLog } from '../kit/keeping/log-bytes'
 import { type Fields, listOf } from '../kit/loose-json'
 import { CHAT, UPDATES } from './folders'
-import { interpret, isRewrite, updateIn } from './transcript'
+import { isMessage, isRewrite, updateIn } from './transcript'
 
 /** A prompt's index, or a text that identifies any other part of the conversation. */
 type Step = number | string
@@ -37,7 +37,7 @@ function stepsFrom(chat: string, from: number): Step[] {
 
 /** The rewinds and compactions that the store records after the copy's last message. */
 function rewritesSince(keptUpdates: string, updates: string): Fields[] {
-  const from = withLog(keptUpdates, (log) => contextEnd(log, (line) => interpret(line) !== null))
+  const from = withLog(keptUpdates, (log) => contextEnd(log, isMessage))
   return pickFrom(updates, from, (line) => (isRewrite(line) ? [updateIn(line)] : []))
 }
 

@@ -1,6 +1,7 @@
 // The lines of a session's two logs. History reads the updates, which have times and every turn.
 import type { Entry, Reading } from '../history-contract'
 import { type Fields, fieldsOf, jsonText, listOf, stringOf, textOf } from '../kit/loose-json'
+import { shellEscape } from '../kit/typed-text'
 
 const CHAT_TYPES: unknown[] = ['user', 'assistant', 'reasoning', 'tool_result']
 const REWRITES: unknown[] = ['rewind_marker', 'compaction_checkpoint']
@@ -17,6 +18,8 @@ export function isWakeUp(prompt: string): boolean {
 function entryOf({ sessionUpdate, content, title, rawInput, status }: Fields): Entry | null {
   switch (sessionUpdate) {
     case 'user_message_chunk': {
+      const [command] = shellEscape(fieldsOf(fieldsOf(content)._meta).bash_command)
+      if (command) return command
       const text = textOf([content])
       return isWakeUp(text) ? null : { role: 'user', text }
     }
@@ -34,9 +37,15 @@ function entryOf({ sessionUpdate, content, title, rawInput, status }: Fields): E
 }
 
 export function interpret(line: Fields): Reading | null {
-  const entry = entryOf(updateIn(line))
+  const update = updateIn(line)
+  if (!update.sessionUpdate) return null
+  const entry = entryOf(update)
   const time = fieldsOf(fieldsOf(line.params)._meta).agentTimestampMs ?? line.timestamp
-  return entry && { time, entries: [entry] }
+  return entry ? { time, entries: [entry] } : {}
+}
+
+export function isMessage(line: Fields): boolean {
+  return entryOf(updateIn(line)) !== null
 }
 
 /** Whether an update records that Grok wrote the chat anew. */
@@ -46,5 +55,5 @@ export function isRewrite(line: Fields | null): boolean {
 
 /** For a line of either log. */
 export function isContext(line: Fields): boolean {
-  return CHAT_TYPES.includes(line.type) || isRewrite(line) || interpret(line) !== null
+  return CHAT_TYPES.includes(line.type) || isRewrite(line) || isMessage(line)
 }
