@@ -5,7 +5,10 @@ import { quote } from 'shell-quote'
 import { DRIVERS } from '../support/agent-driver'
 import { expect, test } from '../support/reprise'
 
-const UNASKED = { grok: ['--allow', 'Bash'], claude: ['--allowedTools', 'Bash'] }
+const UNASKED = {
+  grok: ['--allow', 'Bash'],
+  claude: ['--permission-mode=manual', '--allowedTools=Bash'],
+}
 
 test.beforeEach(async ({ reprise }) => {
   test.slow()
@@ -25,7 +28,7 @@ test('Grok works in the folder that is chosen for it, once its old one has gone 
   await reprise.json('pane', 'retry', pane, '--cwd', machine.project)
 
   const { tool, input } = DRIVERS.grok.shell
-  machine.model.callTool('remember heron', tool, input('echo > here'))
+  machine.model.callTool('remember heron', tool, input('mkdir here'))
   await reprise.remember(pane, 'heron')
   expect(existsSync(join(machine.project, 'here'))).toBe(true)
   await reprise.call('pane.turns', { pane })
