@@ -96,7 +96,7 @@ for (const [agent, driver] of Object.entries(DRIVERS)) {
           // A dialog ignores keys for its first moments.
           const refuse = async () => {
             const { status } = await reprise.pane(pane)
-            if (status === 'waiting') await reprise.type(pane, ESC)
+            if (status === 'waiting') await reprise.type(pane, approval.refusalKeys ?? ESC)
             return status
           }
           await expect.poll(refuse, { intervals: [3000] }).toBe('idle')
@@ -194,7 +194,8 @@ for (const [agent, driver] of Object.entries(DRIVERS)) {
         for (let turn = 1; turn <= (driver.turnsToCompact ?? 2); turn++)
           prompts.push(await takeLongTurn(reprise, pane, `${round}${turn}x`))
         await ledgerOf(reprise, pane)
-        const summary = machine.model.answerAll(`summary-of-${round}`)
+        const text = `summary-of-${round}`.padEnd(driver.shortestSummary ?? 0, ' and so on')
+        const summary = machine.model.answerAll(text)
         await perform(reprise, pane, driver.compact)
         summary.stop()
       }

@@ -59,7 +59,13 @@ export interface AgentDriver {
     setUp?(stores: StoreMakers): void
     args?: string[]
     /** Null for an agent that never asks. A refusal ends the turn, unless `goesOnIfRefused`. */
-    approval: { text: string; keys: string; goesOnIfRefused?: boolean } | null
+    approval: {
+      text: string
+      keys: string
+      /** The default is Esc. */
+      refusalKeys?: string
+      goesOnIfRefused?: boolean
+    } | null
   }
   /** The command for a new conversation, and the question that follows it, if any. */
   startOver: { command: string; question?: { text: string; keys: string } }
@@ -73,6 +79,8 @@ export interface AgentDriver {
   compact: Move[]
   /** How many long turns the agent needs before it finds something to compact. The default is two. */
   turnsToCompact?: number
+  /** In characters, for an agent that refuses a short summary. */
+  shortestSummary?: number
   /** How many times the mock must refuse a request before the agent gives up. The default is once. */
   triesAfterRefusal?: number
   quitCommand: string

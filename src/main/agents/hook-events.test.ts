@@ -22,6 +22,11 @@ const CLAIMS = {
   droid: [PROMPT, 'session_id', 'calling_session_id'],
   dsh: [{ event: 'prompt', id: UUID, store: '/home/user/.dsh' }, 'id'],
   gemini: [{ ...PROMPT, hook_event_name: 'BeforeAgent' }, 'session_id'],
+  grok: [
+    { ...PROMPT, hookEventName: 'user_prompt_submit', sessionId: UUID },
+    'sessionId',
+    'subagentType',
+  ],
   hermes: [
     { event: 'prompt', session_id: '20261225_055828_a9ec38', home: '/home/user/.hermes' },
     'session_id',

@@ -32,8 +32,9 @@ export interface SessionKeeping {
   /**
    * Makes the copy, or brings it up to a store that is `current` or `rewritten`. With `quick` the
    * cost follows what was added. With `whole` a damaged copy is repaired too.
+   * @param onRewrite called before the copy follows a rewrite, which can come after `compare`
    */
-  advance(session: LocatedSession, copyStore: string, care: Care): void
+  advance(session: LocatedSession, copyStore: string, care: Care, onRewrite?: () => void): void
   /**
    * Whether the transcript ends in damage, such as a cut line to which the agent would glue its next turn.
    * An agent's own index that disagrees with the transcript counts too.

@@ -29,6 +29,12 @@ const STORES: Record<string, [string, ...[path: string, recording: string][]]> =
     '7cbbce1c-73a8-48ed-ad1b-f58521ab466a',
     ['tmp/work/chats/session-2026-12-25T08-54-7cbbce1c.jsonl', 'chat.jsonl'],
   ],
+  grok: [
+    '01a2c2cf-d425-7a80-81fe-4300bb8ced22',
+    ['sessions/%2Fwork/ID/updates.jsonl', 'updates.jsonl'],
+    ['sessions/%2Fwork/ID/chat_history.jsonl', 'chat.jsonl'],
+    ['sessions/%2Fwork/ID/summary.json', 'summary.jsonl'],
+  ],
   kimi: [
     KIMI_ID,
     ['sessions/wd_work/ID/agents/main/wire.jsonl', 'main.jsonl'],

@@ -117,18 +117,26 @@ export function keepSession(
   const keeping = keepingOf(key.agent)
   const copy = findKeptCopy(request)
   const standing = copy ? keeping.compare(key, copy.folder, care) : 'current'
-  const rewrittenAt = standing === 'rewritten' ? Date.now() : (copy?.rewrittenAt ?? null)
-  const earlierMark = standing === 'current' ? (copy?.mark ?? null) : null
-  const known = { standing, earlierMark, rewrittenAt, asideFolder: asideFolderOf(placeOf(request)) }
+  const known = {
+    standing,
+    earlierMark: standing === 'current' ? (copy?.mark ?? null) : null,
+    rewrittenAt: copy?.rewrittenAt ?? null,
+    asideFolder: asideFolderOf(placeOf(request)),
+  }
   const nothing = { begun: 0, answered: 0 }
   if (standing === 'behind') return { ...known, mark: null, count: nothing }
 
   if (copy && standing === 'diverged') setCopyAside(request, copy)
-  // First, since the copy is about to lose the only other sign of the rewrite.
-  if (standing === 'rewritten') writeLabel(request, { title, rewrittenAt })
+  // Runs first, since the copy is about to lose the only other sign of the rewrite.
+  const noteRewrite = (): void => {
+    Object.assign(known, { standing: 'rewritten', earlierMark: null, rewrittenAt: Date.now() })
+    writeLabel(request, { title, rewrittenAt: known.rewrittenAt })
+  }
+  if (standing === 'rewritten') noteRewrite()
   const inCopy = { id: key.id, store: join(placeOf(request), 'store') }
   makePrivateFolder(inCopy.store)
-  keeping.advance(key, inCopy.store, care)
+  keeping.advance(key, inCopy.store, care, standing === 'current' ? noteRewrite : undefined)
+  const { earlierMark, rewrittenAt } = known
   const mark = keeping.mark(inCopy, care === 'quick' ? earlierMark : null)
   if (mark !== earlierMark || title !== copy?.title || care === 'whole')
     writeLabel(request, { title, mark, rewrittenAt })
@@ -138,7 +146,7 @@ export function keepSession(
     const addsPrompt = added.some(({ entries }) => entries?.some(({ role }) => role === 'user'))
     return { ...known, mark, addsPrompt, count: nothing }
   }
-  const after = standing === 'current' ? stretch.after : null
+  const after = known.standing === 'current' ? stretch.after : null
   return { ...known, mark, count: countTurns(keeping, inCopy, { ...stretch, after }) }
 }
 

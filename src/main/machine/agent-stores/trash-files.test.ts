@@ -57,6 +57,15 @@ const LAYOUTS: Record<string, [string, Record<string, string>, string[]]> = {
     { 'tmp/work/chats/session-2026-12-25T08-54-SHORT.jsonl': 'chat.jsonl' },
     ['tmp/work/tool-outputs/session-ID/a.txt', 'tmp/work/ID/plans/b.md'],
   ],
+  grok: [
+    '01a2c2cf-d425-7a80-81fe-4300bb8ced22',
+    {
+      'sessions/%2Fwork/ID/updates.jsonl': 'updates.jsonl',
+      'sessions/%2Fwork/ID/chat_history.jsonl': 'chat.jsonl',
+      'sessions/%2Fwork/ID/summary.json': 'summary.jsonl',
+    },
+    ['sessions/%2Fwork/ID/plan.json', 'sessions/%2Fwork/ID/compaction/INDEX.md'],
+  ],
   kimi: [
     fixture('kimi', 'session-id.txt').trim(),
     {

@@ -31,7 +31,8 @@ export function jsonlKeeping(layout: KeptLayout, read: SessionHistory['read']): 
     // Transcripts first, so that a side file which fails or is slow holds up no turn.
     sync: (session) => syncFiles(filesOf(session).toReversed(), session.store),
     compare: (session, copyStore, care) => compare(layout, session, copyStore, care),
-    advance: (session, copyStore, care) => advance(layout, session, copyStore, care),
+    advance: (session, copyStore, care, onRewrite) =>
+      advance(layout, session, copyStore, care, onRewrite),
     endsLoosely: (session) => endsLoosely(layout, session),
     mend: (session, copyStore) => mend(layout, session, copyStore),
     mark: (session, earlier) => markOf(layout, transcriptsOf(session), earlier),

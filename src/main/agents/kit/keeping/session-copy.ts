@@ -79,7 +79,13 @@ export function compare(
   return WORST_FIRST.find((standing) => standings.includes(standing)) ?? 'current'
 }
 
-function keepLog(layout: KeptLayout, item: Item, target: string, care: Care): void {
+function keepLog(
+  layout: KeptLayout,
+  item: Item,
+  target: string,
+  care: Care,
+  onRewrite?: () => void,
+): void {
   if (!existsSync(target)) {
     replaceLog(item.file, target)
     return
@@ -91,6 +97,8 @@ function keepLog(layout: KeptLayout, item: Item, target: string, care: Care): vo
     const isShort = standing === 'behind' || standing === 'diverged'
     if (isShort && !isBeyond(verdict, item))
       throw new Error(`${item.file} lacks turns that its copy has, so the copy was left as it is.`)
+    if (standing === 'rewritten' && item.role === 'transcript' && !isBeyond(verdict, item))
+      onRewrite?.()
     if (from === null) extendLog(store, copy)
     else if (!canRestore) replaceLog(item.file, target)
   })
@@ -118,6 +126,7 @@ export function advance(
   session: LocatedSession,
   copyStore: string,
   care: Care,
+  onRewrite?: () => void,
 ): void {
   const [inStore, pairs] = survey(layout, session, copyStore)
   const changed = pairs.flatMap((pair) => follow(pair, session.store, copyStore))
@@ -128,7 +137,7 @@ export function advance(
   for (const item of inStore.toSorted((a, b) => isOther(a) - isOther(b))) {
     const keep = (): void =>
       isLog(item.file)
-        ? keepLog(layout, item, targetOf(item), care)
+        ? keepLog(layout, item, targetOf(item), care, onRewrite)
         : keepSideFile(item.file, targetOf(item), care)
     try {
       // The agent is running, and may have removed a side file since it was listed.
