@@ -11,6 +11,7 @@ import { dsh } from './dsh/descriptor'
 import { gemini } from './gemini/descriptor'
 import { grok } from './grok/descriptor'
 import { hermes } from './hermes/descriptor'
+import { kilo } from './kilo/descriptor'
 import { kimi } from './kimi/descriptor'
 import { kiro } from './kiro/descriptor'
 import { letta } from './letta/descriptor'
@@ -30,6 +31,7 @@ export const AGENTS: Record<AgentId, AgentDescriptor> = {
   pi,
   letta,
   grok,
+  kilo,
   kiro,
   dsh,
   droid,
