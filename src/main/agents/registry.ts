@@ -15,6 +15,7 @@ import { kilo } from './kilo/descriptor'
 import { kimi } from './kimi/descriptor'
 import { kiro } from './kiro/descriptor'
 import { letta } from './letta/descriptor'
+import { omp } from './omp/descriptor'
 import { opencode } from './opencode/descriptor'
 import { pi } from './pi/descriptor'
 import { qwen } from './qwen/descriptor'
@@ -32,6 +33,7 @@ export const AGENTS: Record<AgentId, AgentDescriptor> = {
   letta,
   grok,
   kilo,
+  omp,
   kiro,
   dsh,
   droid,
