@@ -1,4 +1,4 @@
-// A plugin for OpenCode's terminal interface: tells Reprise which session is on screen.
+// A plugin for the terminal interface of OpenCode and Kilo: tells Reprise which session is on screen.
 import { post, wholePrompt } from '../hooks/post.mjs'
 
 /** No event says that the screen has gone to another session. */
@@ -17,8 +17,8 @@ function outcomeOf({ error, finish, time }) {
 }
 
 async function tui({ route, state, event, lifecycle }) {
-  const { HOME, USERPROFILE, XDG_DATA_HOME, OPENCODE_DB } = process.env
-  const env = { HOME, USERPROFILE, XDG_DATA_HOME, OPENCODE_DB }
+  const { HOME, USERPROFILE, XDG_DATA_HOME, OPENCODE_DB, KILO_DB } = process.env
+  const env = { HOME, USERPROFILE, XDG_DATA_HOME, OPENCODE_DB, KILO_DB }
   const startsAtHome = !process.argv.some((word) => LEAVES_HOME.test(word))
   /** Sessions that have put a question to the user. A subagent's shows on its parent's screen. */
   const askers = new Set()

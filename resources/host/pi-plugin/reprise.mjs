@@ -1,12 +1,6 @@
 // A Pi extension: tells Reprise which session is on screen, and what it is doing.
-import { resolve } from 'node:path'
-import { post, wholePrompt } from '../hooks/post.mjs'
-
-/** By the `stopReason` of a run's last answer. Any other reason means that the turn finished. */
-const OUTCOMES = { error: 'failed', aborted: 'interrupted' }
-
-const textOf = ({ content }) =>
-  typeof content === 'string' ? content : content.flatMap(({ text }) => text ?? []).join('\n')
+import { wholePrompt } from '../hooks/post.mjs'
+import { hasTurn, outcomeOf, report, textOf } from './report.mjs'
 
 export default function reprise(pi) {
   /** The prompt that starts the next run, before Pi expands skills and templates in it. */
@@ -15,22 +9,12 @@ export default function reprise(pi) {
   let isReported = false
   let stopReason
 
-  const report = async (name, context, details) => {
-    const { mode, cwd, sessionManager: session } = context
-    const file = session.getSessionFile()
-    if (mode !== 'tui' || !file) return
-    const [id, title] = [session.getSessionId(), session.getSessionName()]
-    // The path is relative when --session-dir is.
-    const about = { id, title, cwd, file: resolve(file) }
-    // Awaited, because Pi loads this file anew for each session, and the order must hold.
-    await post({ event: name, ...about, idle: context.isIdle(), ...details })
-  }
   const on = (name, details) =>
     pi.on(name, (event, context) => report(name, context, details?.(event, context.sessionManager)))
 
   on('session_start', ({ reason }, session) => ({
     reason,
-    hadTurn: session.getEntries().some(({ message }) => message?.role === 'user'),
+    hadTurn: hasTurn(session),
   }))
   pi.on('input', ({ text, source, streamingBehavior }) => {
     if (!streamingBehavior) typed = source === 'extension' ? undefined : text
@@ -45,7 +29,7 @@ export default function reprise(pi) {
   pi.on('message_start', async ({ message }, context) => {
     if (message.role !== 'user') return
     if (!isReported) {
-      const outcome = OUTCOMES[stopReason] ?? 'finished'
+      const outcome = outcomeOf(stopReason)
       if (stopReason) await report('turn_joined', context, { outcome, stopReason })
       await report('queued_prompt', context, { prompt: wholePrompt(textOf(message)) })
       stopReason = undefined
@@ -58,7 +42,7 @@ export default function reprise(pi) {
   on('agent_start')
   // This comes after any retries.
   on('agent_settled', ({ aborted }) => ({
-    outcome: aborted ? 'interrupted' : (OUTCOMES[stopReason] ?? 'finished'),
+    outcome: aborted ? 'interrupted' : outcomeOf(stopReason),
   }))
   on('ui_prompt_start')
   on('ui_prompt_end')

@@ -4,8 +4,9 @@ import Sqlite from 'better-sqlite3'
 import { expect, test } from 'vitest'
 import { scratchFolder } from '../test-support'
 import { OpenCodeWriter } from '../test-support/opencode-writer'
-import { history } from './history'
-import { keeping } from './keeping'
+import { opencode } from './descriptor'
+
+const { history, keeping } = opencode
 
 function kept(hasLog = true) {
   const writer = new OpenCodeWriter(hasLog)

@@ -4,9 +4,8 @@ import Database from 'better-sqlite3'
 import { expect, test } from 'vitest'
 import { fixture, invocation, put, resumeRequest, scratchFolder } from '../test-support'
 import { opencode } from './descriptor'
-import { history } from './history'
-import { oneShot } from './one-shot'
 
+const { history, oneShot } = opencode
 const id = 'ses_d53981669ffery3xsi2qAkqif7'
 const CHILD = 'ses_d53980815fferaO3QIOZ1E2UWW'
 

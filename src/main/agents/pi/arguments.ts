@@ -1,4 +1,4 @@
-import { ArgumentParser, findFlag, type Grammar, type ParsedArguments } from '../kit/arguments'
+import { ArgumentParser, type Grammar, type ParsedArguments } from '../kit/arguments'
 
 /** `--session-id` lets the user choose an id. A word that ends in `.jsonl` would be read as a path. */
 export const SESSION_ID = /^(?!.*\.jsonl$)[A-Za-z0-9]([\w.-]*[A-Za-z0-9])?$/
@@ -75,7 +75,3 @@ class PiParser extends ArgumentParser {
 }
 
 export const parser: ArgumentParser = new PiParser(grammar)
-
-export function savesNothing(args: string[]): boolean {
-  return findFlag(parser.parse(args), '--no-session') !== undefined
-}

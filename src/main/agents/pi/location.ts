@@ -1,17 +1,23 @@
 // A store is Pi's own folder, with `sessions/--<cwd>--/*.jsonl`, or a flat folder that the user chose.
 import { existsSync } from 'node:fs'
-import { basename, dirname, join, resolve } from 'node:path'
+import { join, resolve } from 'node:path'
 import * as z from 'zod'
 import type { Environment } from '../descriptor'
 import { findFlag } from '../kit/arguments'
 import { homeOf } from '../kit/environment'
 import { parseJson, textOrEmpty } from '../kit/files'
+import { type Filing, storeAround } from '../kit/pi-family/filing'
+import { hasTitleLine } from '../kit/pi-family/transcript'
 import { expandPath, type Place, realFolder } from '../kit/store-location'
-import { parser } from './arguments'
+import { parser, SESSION_ID } from './arguments'
 
 type Launch = Place & { args?: string[] }
 
-export const PROJECT_FOLDER = /^--.*--$/s
+export const filing: Filing = {
+  sessionId: SESSION_ID,
+  projectFolder: /^--.*--$/s,
+  isOwn: (file) => !hasTitleLine(file),
+}
 
 const Settings = z.object({ sessionDir: z.string().min(1) })
 
@@ -34,15 +40,9 @@ function chosenFolder(place: Launch): string | undefined {
   )
 }
 
-export function storeHolding(file: string): string {
-  const [folder, above] = [dirname(file), dirname(dirname(file))]
-  const isFiled = PROJECT_FOLDER.test(basename(folder)) && basename(above) === 'sessions'
-  return isFiled ? dirname(above) : folder
-}
-
 export function storeOf(place: Launch): string {
   const chosen = chosenFolder(place)
-  return chosen ? storeHolding(join(expandPath(place, chosen), 'any.jsonl')) : agentFolder(place)
+  return chosen ? storeAround(filing, expandPath(place, chosen)) : agentFolder(place)
 }
 
 export function projectFolder(store: string, cwd: string): string {

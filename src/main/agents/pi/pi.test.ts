@@ -3,9 +3,8 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { DAMAGE, fixture, invocation, put, resumeRequest, scratchFolder } from '../test-support'
 import { pi } from './descriptor'
-import { oneShot } from './one-shot'
 
-const { history } = pi
+const { history, oneShot } = pi
 const id = '01a2ac67-e111-73f4-ad54-5ccadb47f011'
 const NAME = `2026-12-25T08-53-38-707Z_${id}.jsonl`
 const FILED = `sessions/--home-user-project--/${NAME}`

@@ -1,9 +1,9 @@
 // Tells what OpenCode did to a session from what the disk lost of it.
 
 import type { Database } from 'better-sqlite3'
-import type { Care } from '../keeping-contract'
-import type { Change, Pair } from '../kit/sqlite-keeping'
-import { prepared, rowWithId } from '../kit/sqlite-rows'
+import type { Care } from '../../keeping-contract'
+import type { Change, Pair } from '../sqlite-keeping'
+import { prepared, rowWithId } from '../sqlite-rows'
 import { continuesLog, lastEvent, messagesChangedAfter, removedIds } from './event-log'
 import {
   type DataRow,

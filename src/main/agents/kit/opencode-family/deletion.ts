@@ -3,9 +3,10 @@
 
 import { statSync } from 'node:fs'
 import type { Database } from 'better-sqlite3'
-import type { LocatedSession } from '../history-contract'
-import { readBoth } from '../kit/sqlite-keeping'
+import type { LocatedSession } from '../../history-contract'
+import { readBoth } from '../sqlite-keeping'
 import { databaseOf } from './database'
+import type { Member } from './member'
 import { sessionRow } from './rows'
 
 const MAX_SEARCHED_BYTES = 128 * 1024 * 1024
@@ -24,13 +25,14 @@ function hasRemains(database: Database, id: string): boolean {
 }
 
 export function wasDeleted(
+  member: Member,
   { store, id }: LocatedSession,
   { store: copyStore, madeAt }: { store: string; madeAt: number },
 ): boolean {
-  const file = databaseOf(store)
+  const file = databaseOf(member, store)
   const bornAt = statSync(file, { throwIfNoEntry: false })?.birthtimeMs
   if (!bornAt || bornAt > madeAt) return false
-  const wasHeld = readBoth(file, databaseOf(copyStore), (pair) => {
+  const wasHeld = readBoth(file, databaseOf(member, copyStore), (pair) => {
     const beganAt = sessionRow(pair.copy, id)?.time_created
     // A session whose row remains has lost its messages, which no command of OpenCode's does.
     if (beganAt === undefined || sessionRow(pair.store, id)) return false

@@ -1,8 +1,8 @@
 // Copies a session and its subagents from one database to another: to keep them, or to put them back.
 
-import type { Pair, Transfer } from '../kit/sqlite-keeping'
-import { deleteRow, prepared, putRow } from '../kit/sqlite-rows'
-import { copyRelatedRows, IN_SESSIONS, type Layout } from '../kit/sqlite-schema'
+import type { Pair, Transfer } from '../sqlite-keeping'
+import { deleteRow, prepared, putRow } from '../sqlite-rows'
+import { copyRelatedRows, IN_SESSIONS, type Layout } from '../sqlite-schema'
 import { allMessages, changeOf, recentMessages, removedMembers } from './changes'
 import { copyLog } from './event-log'
 import { familyOf, messageRow, partsOf, sessionRow } from './rows'

@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs'
 import { basename, dirname, resolve } from 'node:path'
 import type { Database } from 'better-sqlite3'
-import { messageOf } from '../../../shared/protocol/messages'
-import type { Environment, SessionLookup, SessionRef } from '../descriptor'
-import { homeOf } from '../kit/environment'
-import { readDatabase } from '../kit/sqlite'
-import { atHome, type Place, type StoreVariables } from '../kit/store-location'
-import { DATABASE_NAME, databaseOf } from './database'
+import { messageOf } from '../../../../shared/protocol/messages'
+import type { Environment, SessionLookup, SessionRef } from '../../descriptor'
+import { homeOf } from '../environment'
+import { readDatabase } from '../sqlite'
+import { atHome, type Place, type StoreVariables } from '../store-location'
+import { databaseName, databaseOf } from './database'
+import type { Member } from './member'
 
 export const SESSION_ID = /^ses_[0-9A-Za-z]+$/
 const PLACEHOLDER_TITLE = /^(New|Child) session - \d{4}-\d\d-\d\dT[\d:.]+Z$/
@@ -15,33 +16,39 @@ export function realTitle(title: string | undefined): string | undefined {
   return title && !PLACEHOLDER_TITLE.test(title) ? title : undefined
 }
 
-export function storeOf({ cwd, env }: Place): string {
+export function storeOf(member: Member, { cwd, env }: Place): string {
   const data = resolve(cwd, env.XDG_DATA_HOME || resolve(homeOf(env), '.local', 'share'))
-  const file = resolve(data, 'opencode', env.OPENCODE_DB || DATABASE_NAME)
-  return basename(file) === DATABASE_NAME ? dirname(file) : file
+  const file = resolve(data, member.folder, env[`${member.prefix}_DB`] || databaseName(member))
+  return basename(file) === databaseName(member) ? dirname(file) : file
 }
 
 /** `XDG_DATA_HOME` would also move the sign-in, and the data of every program that the agent runs. */
-export function storeVariables(store: string, place: Place): StoreVariables {
-  return { env: store === storeOf(place) ? {} : { OPENCODE_DB: databaseOf(store) } }
+export function storeVariables(member: Member, store: string, place: Place): StoreVariables {
+  return {
+    env:
+      store === storeOf(member, place)
+        ? {}
+        : { [`${member.prefix}_DB`]: databaseOf(member, store) },
+  }
 }
 
 /** The folder that OpenCode works in for this session, wherever it is started. */
-export function folderOf(store: string, id: string): string | undefined {
+export function folderOf(member: Member, store: string, id: string): string | undefined {
   const query = 'SELECT directory FROM session WHERE id = ?'
   const read = (database: Database): string | undefined =>
     database.prepare<[string], string>(query).pluck().get(id)
-  return readDatabase(databaseOf(store), read) ?? undefined
+  return readDatabase(databaseOf(member, store), read) ?? undefined
 }
 
 export async function findSession(
+  member: Member,
   session: SessionRef,
   env: Environment,
   cwd?: string,
 ): Promise<SessionLookup> {
-  const store = session.store ?? storeOf(atHome(env))
+  const store = session.store ?? storeOf(member, atHome(env))
   try {
-    const file = databaseOf(store)
+    const file = databaseOf(member, store)
     const row = readDatabase(file, (database) =>
       database
         .prepare<

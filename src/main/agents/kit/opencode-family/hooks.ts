@@ -2,15 +2,15 @@
 
 import { createHash } from 'node:crypto'
 import { dirname, join, relative, resolve } from 'node:path'
-import type { AttachRequest, CommandParts, Invocation } from '../descriptor'
-import { findFlag } from '../kit/arguments'
-import { isSwitchedOn } from '../kit/environment'
-import { readText, unlessMissing, writeIfChanged } from '../kit/files'
-import { fieldsOf } from '../kit/loose-json'
-import { copyScriptPlugin } from '../kit/script-plugin'
-import { parseSettings } from '../kit/settings-files'
-import { parser } from './arguments'
+import type { AttachRequest, CommandParts, Invocation } from '../../descriptor'
+import { findFlag } from '../arguments'
+import { isSwitchedOn } from '../environment'
+import { readText, unlessMissing, writeIfChanged } from '../files'
+import { fieldsOf } from '../loose-json'
+import { copyScriptPlugin } from '../script-plugin'
+import { parseSettings } from '../settings-files'
 import { databaseOf, holdOpenForStart } from './database'
+import type { Member } from './member'
 import { storeOf } from './store'
 
 type Config = Record<string, unknown> & { plugin?: unknown[] }
@@ -34,28 +34,31 @@ function portableConfig(file: string): Config {
   return { ...config, plugin: [config.plugin ?? []].flat().map(anchor) }
 }
 
-export async function attach(request: AttachRequest): Promise<CommandParts> {
+export async function attach(member: Member, request: AttachRequest): Promise<CommandParts> {
   const { folder, cwd, env } = request
-  holdOpenForStart(databaseOf(storeOf(request)))
+  holdOpenForStart(databaseOf(member, storeOf(member, request)))
   // From the config file, so that it is also right inside a container.
   const plugin = `./${relative(folder, copyScriptPlugin(request, 'opencode-plugin/reprise.mjs'))}`
-  const own = env.OPENCODE_TUI_CONFIG && resolve(cwd, env.OPENCODE_TUI_CONFIG)
+  const variable = `${member.prefix}_TUI_CONFIG`
+  const named = env[variable]
+  const own = named && resolve(cwd, named)
   const config = own ? portableConfig(own) : {}
   // Launches with different files of their own must not share a copy.
   const mark = own ? `-${createHash('sha256').update(own).digest('hex').slice(0, 12)}` : ''
   const file = join(folder, `tui${mark}.json`)
   const plugins = [...new Set([...(config.plugin ?? []), plugin])]
   writeIfChanged(file, JSON.stringify({ ...config, plugin: plugins }, null, 2))
-  return { args: [], env: { OPENCODE_TUI_CONFIG: file } }
+  return { args: [], env: { [variable]: file } }
 }
 
-export function hooksSilenced({ args, env }: Invocation): string | null {
-  if (env.OPENCODE_DB === ':memory:')
-    return 'With OPENCODE_DB=:memory: OpenCode saves nothing. Start it without that variable.'
+export function hooksSilenced(
+  { name, prefix, parser }: Member,
+  { args, env }: Invocation,
+): string | null {
+  if (env[`${prefix}_DB`] === ':memory:')
+    return `With ${prefix}_DB=:memory: ${name} saves nothing. Start it without that variable.`
   const cause =
     findFlag(parser.parse(args), '--pure', '--mini')?.name ??
-    (isSwitchedOn(env.OPENCODE_PURE) ? 'OPENCODE_PURE' : null)
-  return (
-    cause && `${cause} keeps OpenCode from loading Reprise's plugin. Start it without ${cause}.`
-  )
+    (isSwitchedOn(env[`${prefix}_PURE`]) ? `${prefix}_PURE` : null)
+  return cause && `${cause} keeps ${name} from loading Reprise's plugin. Start it without ${cause}.`
 }

@@ -1,10 +1,10 @@
 // A mark covers only messages that OpenCode has finished writing, and only what never changes in them.
 
 import type { Database } from 'better-sqlite3'
-import type { Step } from '../history-contract'
-import { fieldsOf } from '../kit/loose-json'
-import { digestOf, extended, type MarkedMessage, type RowMark, startOf } from '../kit/row-marks'
-import { prepared } from '../kit/sqlite-rows'
+import type { Step } from '../../history-contract'
+import { fieldsOf } from '../loose-json'
+import { digestOf, extended, type MarkedMessage, type RowMark, startOf } from '../row-marks'
+import { prepared } from '../sqlite-rows'
 import { entriesOf } from './messages'
 import { type DataRow, fieldsIn, firstUndone, isBefore, partsOf } from './rows'
 

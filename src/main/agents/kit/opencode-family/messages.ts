@@ -1,9 +1,9 @@
 // Reads a session's parts. Their ids are text, so a position is a part's place in the order.
 
-import type { Entry, Step, StoredSession } from '../history-contract'
-import { parseLine } from '../kit/line-reader'
-import { fieldsOf, jsonText, stringOf, textOf } from '../kit/loose-json'
-import { openDatabase, readDatabase } from '../kit/sqlite'
+import type { Entry, Step, StoredSession } from '../../history-contract'
+import { parseLine } from '../line-reader'
+import { fieldsOf, jsonText, stringOf, textOf } from '../loose-json'
+import { openDatabase, readDatabase } from '../sqlite'
 
 const PARTS = `FROM part JOIN message ON message.id = part.message_id WHERE message.session_id = ?
   ORDER BY message.time_created, message.id, part.id`

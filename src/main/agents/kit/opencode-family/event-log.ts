@@ -2,10 +2,10 @@
 // Older versions log nothing, and copies made by Reprise 0.1.0 lack the log.
 
 import type { Database } from 'better-sqlite3'
-import { stringOf } from '../kit/loose-json'
-import { columnsOf } from '../kit/sqlite'
-import type { Pair, Transfer } from '../kit/sqlite-keeping'
-import { addRowIfNew, prepared, putRow, rowWithId } from '../kit/sqlite-rows'
+import { stringOf } from '../loose-json'
+import { columnsOf } from '../sqlite'
+import type { Pair, Transfer } from '../sqlite-keeping'
+import { addRowIfNew, prepared, putRow, rowWithId } from '../sqlite-rows'
 
 interface LoggedEvent {
   id: string

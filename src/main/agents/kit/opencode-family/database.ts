@@ -1,16 +1,20 @@
 import { statSync } from 'node:fs'
 import { extname, join } from 'node:path'
-import { unlessMissing } from '../kit/files'
-import { openDatabase } from '../kit/sqlite'
+import { unlessMissing } from '../files'
+import { openDatabase } from '../sqlite'
+import type { Member } from './member'
 
-export const DATABASE_NAME = 'opencode.db'
 const START_MS = 30_000
 
-/** A store is the folder of `opencode.db`, or the file itself where `OPENCODE_DB` gives it another name. */
-export function databaseOf(store: string): string {
+export function databaseName({ folder }: Member): string {
+  return `${folder}.db`
+}
+
+/** A store is the folder of the database, or the file itself where a variable gives it another name. */
+export function databaseOf(member: Member, store: string): string {
   const stats = unlessMissing(() => statSync(store))
   const isFile = stats ? stats.isFile() : /^\.(db|sqlite3?)$/.test(extname(store))
-  return isFile ? store : join(store, DATABASE_NAME)
+  return isFile ? store : join(store, databaseName(member))
 }
 
 /**

@@ -2,8 +2,9 @@
 // and its outcome each come once, in fields beside that state.
 
 import * as z from 'zod'
-import type { AgentEvent } from '../descriptor'
-import { optionalText } from '../kit/loose-json'
+import type { AgentEvent } from '../../descriptor'
+import { optionalText } from '../loose-json'
+import type { Member } from './member'
 import { realTitle, SESSION_ID, storeOf } from './store'
 
 const Home = z.object({ home: z.literal(true) })
@@ -23,7 +24,7 @@ const Shown = z.object({
   outcome: z.enum(['finished', 'failed', 'interrupted']).optional().catch(undefined),
 })
 
-export function readEvent(input: unknown): AgentEvent | null {
+export function readEvent(member: Member, input: unknown): AgentEvent | null {
   // There is no session before the first prompt. Without a claim, only the status is taken.
   if (Home.safeParse(input).success) return { session: { id: '', store: null }, status: 'idle' }
   const shown = Shown.safeParse(input).data
@@ -33,7 +34,7 @@ export function readEvent(input: unknown): AgentEvent | null {
   const prompt = startsTurn ? shown.typed?.trimEnd() : shown.prompt
   const title = realTitle(shown.title)
   return {
-    session: { id, store: storeOf({ cwd, env }) },
+    session: { id, store: storeOf(member, { cwd, env }) },
     claim: 'shown',
     hadTurn: shown.hadTurn || status !== 'idle',
     status,

@@ -1,8 +1,8 @@
 // The rows of a session, as keeping reads them.
 
 import type { Database } from 'better-sqlite3'
-import { parseLine } from '../kit/line-reader'
-import { prepared, type Row, rowWithId } from '../kit/sqlite-rows'
+import { parseLine } from '../line-reader'
+import { prepared, type Row, rowWithId } from '../sqlite-rows'
 
 export interface SessionRow extends Row {
   id: string
