@@ -9,45 +9,52 @@ function isPrompt({ role, customType, synthetic, attribution }) {
 }
 
 export default function reprise(omp) {
+  let isWorking = false
   /** Why the last answer of the open turn stopped. */
   let stopReason
-  // Subagents run in this process, with the same extensions.
+  // Subagents run in this process, with the same extensions. No report is awaited, because OMP
+  // saves a message only once its handlers have returned.
   const on = (name, handler) =>
-    omp.on(name, (event, context) => (context.mode === 'tui' ? handler(event, context) : undefined))
-  const settle = (context, outcome) => {
+    omp.on(name, (event, context) => {
+      if (context.mode === 'tui') handler(event, context)
+    })
+  const reportEnd = (name, context, details) => {
+    isWorking = false
     stopReason = undefined
-    return report('agent_settled', context, { outcome })
+    report(name, context, details)
   }
 
-  const shown = (context, reason) => {
-    stopReason = undefined
-    return report('session_start', context, { reason, hadTurn: hasTurn(context.sessionManager) })
-  }
+  const shown = (context, reason) =>
+    reportEnd('session_start', context, { reason, hadTurn: hasTurn(context.sessionManager) })
   on('session_start', (_, context) => shown(context, 'startup'))
   on('session_switch', ({ reason }, context) => shown(context, reason))
   on('session_branch', (_, context) => shown(context, 'fork'))
 
-  on('message_start', async ({ message }, context) => {
-    if (!isPrompt(message)) return
-    const joined = stopReason && { outcome: outcomeOf(stopReason), stopReason }
-    stopReason = undefined
-    if (joined) report('turn_joined', context, joined)
-    const typed = message.role === 'user' ? textOf(message) : message.details?.prompt
-    await report('prompt', context, { prompt: wholePrompt(typed) })
+  // OMP's own `agent_start` comes before the prompt, and would pass for a turn without one.
+  on('message_start', ({ message }, context) => {
+    if (isPrompt(message)) {
+      if (stopReason)
+        reportEnd('turn_joined', context, { outcome: outcomeOf(stopReason), stopReason })
+      const typed = message.role === 'user' ? textOf(message) : message.details?.prompt
+      report('prompt', context, { prompt: wholePrompt(typed) })
+      isWorking = true
+    } else if (message.role === 'assistant' && !isWorking) {
+      report('agent_start', context)
+      isWorking = true
+    }
   })
   on('message_end', ({ message }) => {
     if (message.role === 'assistant') stopReason = message.stopReason
   })
-  on('agent_start', (_, context) => report('agent_start', context))
   on('agent_end', ({ willContinue, messages }, context) => {
     const answer = messages.findLast(({ role }) => role === 'assistant')
-    if (!willContinue) return settle(context, outcomeOf(answer?.stopReason))
+    if (!willContinue)
+      reportEnd('agent_settled', context, { outcome: outcomeOf(answer?.stopReason) })
   })
 
   on('tool_approval_requested', (_, context) => report('ui_prompt_start', context))
   on('tool_approval_resolved', (_, context) => report('ui_prompt_end', context))
-  const ifAsking = (name) => (event, context) =>
-    event.toolName === 'ask' ? report(name, context) : undefined
+  const ifAsking = (name) => (event, context) => event.toolName === 'ask' && report(name, context)
   on('tool_execution_start', ifAsking('ui_prompt_start'))
   on('tool_execution_end', ifAsking('ui_prompt_end'))
 }

@@ -1,7 +1,8 @@
-// The plugins' account of a prompt that is typed in mid-turn, against stand-ins for the two agents'
+// The plugins' account of a prompt that is typed in mid-turn, against stand-ins for the agents'
 // plugin interfaces. The conformance suite runs the plugins in the real agents.
 import { EventEmitter } from 'node:events'
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest'
+import ompPlugin from '../../../resources/host/omp-plugin/reprise.mjs'
 import opencodePlugin from '../../../resources/host/opencode-plugin/reprise.mjs'
 import piPlugin from '../../../resources/host/pi-plugin/reprise.mjs'
 import { AGENTS } from './registry'
@@ -16,17 +17,18 @@ const turnsOf = (agent: string) =>
     .map(([payload]) => AGENTS[agent].readEvent(JSON.parse(JSON.stringify(payload))))
     .flatMap((event) => (event.startsTurn ? [event.prompt] : (event.outcome ?? [])))
 
-test('Pi: each prompt is reported once, as typed, and a retried error is no failure', async () => {
-  const handlers = new Map()
-  piPlugin({ on: (name, handler) => handlers.set(name, handler) })
   const sessionManager = {
     getSessionFile: () => '/home/user/a.jsonl',
     getSessionId: () => '1ca70f09-87eb-446a-9195-19fdc4b6aa53',
     getSessionName: () => undefined,
   }
   const context = { mode: 'tui', cwd: '/work', sessionManager, isIdle: () => false }
-  const user = (text) => ['message_start', { message: { role: 'user', content: [{ text }] } }]
   const reply = (stopReason) => ['message_end', { message: { role: 'assistant', stopReason } }]
+
+test('Pi: each prompt is reported once, as typed, and a retried error is no failure', async () => {
+  const handlers = new Map()
+  piPlugin({ on: (name, handler) => handlers.set(name, handler) })
+  const user = (text) => ['message_start', { message: { role: 'user', content: [{ text }] } }]
   for (const [name, event] of [
     ['input', { text: '/skill:review', source: 'interactive' }],
     ['before_agent_start', { messageType: 'user', prompt: 'Review the code.' }],
@@ -40,6 +42,30 @@ test('Pi: each prompt is reported once, as typed, and a retried error is no fail
   ])
     await handlers.get(name)(event, context)
   expect(turnsOf('pi')).toEqual(['/skill:review', 'finished', 'and test it', 'finished'])
+})
+
+test('OMP: reminders, retries and subagents neither start a turn nor end one', () => {
+  const handlers = new Map()
+  ompPlugin({ on: (name, handler) => handlers.set(name, handler) })
+  const user = (content, more) => ['message_start', { message: { role: 'user', content, ...more } }]
+  const end = (stopReason, willContinue) => [
+    'agent_end',
+    { willContinue, messages: [{ role: 'assistant', stopReason }] },
+  ]
+  const skill = { role: 'custom', customType: 'skill-prompt', details: { prompt: '/skill:review' } }
+  for (const [name, event, mode = 'tui'] of [
+    ['message_start', { message: skill }],
+    [...user('a task for a subagent'), 'print'],
+    [...end('aborted'), 'print'],
+    reply('toolUse'),
+    user('and test it'),
+    end('error', true),
+    user('Go on.', { synthetic: true }),
+    user('Finish the to-dos.', { attribution: 'agent' }),
+    end('error'),
+  ])
+    handlers.get(name)(event, { ...context, mode })
+  expect(turnsOf('omp')).toEqual(['/skill:review', 'finished', 'and test it', 'failed'])
 })
 
 test('OpenCode: each prompt is reported once, however often the screen is looked at', async () => {

@@ -11,12 +11,15 @@ export class OpenCodeWriter {
   readonly otherId: string
   private clock = Date.now() - 60_000
 
-  /** @param hasLog false for an older OpenCode, which logs no events */
-  constructor(private readonly hasLog = true) {
+  /**
+   * @param hasLog false for an older OpenCode, which logs no events
+   * @param agent whose schema and database name to use
+   */
+  constructor(private readonly hasLog = true, agent: 'opencode' | 'kilo' = 'opencode') {
     const project = `INSERT INTO project (id, worktree, time_created, time_updated, sandboxes)
       VALUES ('global', '/', 1, 1, '[]')`
-    const schema = fixture('opencode', 'schema.sql') + project
-    this.database = new LoggedDatabase(join(this.store, 'opencode.db'), schema)
+    const schema = fixture(agent, 'schema.sql') + project
+    this.database = new LoggedDatabase(join(this.store, `${agent}.db`), schema)
     this.otherId = this.begin()
     this.id = this.begin()
   }

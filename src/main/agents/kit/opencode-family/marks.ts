@@ -21,9 +21,10 @@ function summaryOf(database: Database, message: DataRow): Summary {
   const parts = partsOf(database, message.id)
   const isWritten = isPrompt ? parts.length > 0 : fieldsOf(time).completed !== undefined
   // OpenCode adds reminders to a prompt later on, and pruning changes the parts for tools.
-  const said = (isPrompt ? parts.slice(0, 1) : parts).map(({ id, data }) => {
-    const { type, text } = fieldsIn(data)
-    return [id, type, text]
+  const said = (isPrompt ? parts.slice(0, 1) : parts).flatMap(({ id, data }) => {
+    const { type, text, synthetic } = fieldsIn(data)
+    // Kilo keeps a progress spinner as a part of the answer, and removes it later.
+    return synthetic && !isPrompt ? [] : [[id, type, text]]
   })
   const digest = digestOf([message.id, isWritten, said])
   return { time: message.time_created, digest, isPrompt, isWritten }
