@@ -19,11 +19,14 @@ export const driver: AgentDriver = {
       enabled_providers: ['mock'],
       provider: { mock },
       permission: { bash: 'ask' },
+      // On a busy machine, Kilo stops a turn to ask whether to go on with a slow snapshot.
+      snapshot: false,
     }
     writeFile(join(home, CONFIG), JSON.stringify(config))
     return {
       KILO_DISABLE_MODELS_FETCH: '1',
       KILO_DISABLE_AUTOUPDATE: '1',
+      KILO_DISABLE_DEFAULT_PLUGINS: '1',
       KILO_TELEMETRY_LEVEL: 'off',
     }
   },

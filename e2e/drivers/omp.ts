@@ -20,6 +20,8 @@ export const driver: AgentDriver = {
       // OMP would look for these on their usual ports.
       disabledProviders: ['ollama', 'llama.cpp', 'lm-studio'],
       startup: { setupWizard: false, checkUpdate: false },
+      // By default, a paste of 100 lines opens a menu, which takes the first Enter.
+      paste: { largeMenuThreshold: 0 },
       // By default, OMP finds nothing to compact in a short conversation.
       compaction: { keepRecentTokens: 1 },
     }
@@ -38,7 +40,7 @@ export const driver: AgentDriver = {
     approval: { text: 'Approve', keys: ENTER, goesOnIfRefused: true },
   },
   startOver: { command: '/new' },
-  interrupt: [{ keys: ESC }],
+  interrupt: [{ until: 'Working…' }, { keys: ESC }, { untilGone: 'Working…' }],
   rewind: (prompt) => [
     { command: '/tree' },
     { until: /› .*assistant/ },

@@ -17,13 +17,13 @@ const turnsOf = (agent: string) =>
     .map(([payload]) => AGENTS[agent].readEvent(JSON.parse(JSON.stringify(payload))))
     .flatMap((event) => (event.startsTurn ? [event.prompt] : (event.outcome ?? [])))
 
-  const sessionManager = {
-    getSessionFile: () => '/home/user/a.jsonl',
-    getSessionId: () => '1ca70f09-87eb-446a-9195-19fdc4b6aa53',
-    getSessionName: () => undefined,
-  }
-  const context = { mode: 'tui', cwd: '/work', sessionManager, isIdle: () => false }
-  const reply = (stopReason) => ['message_end', { message: { role: 'assistant', stopReason } }]
+const sessionManager = {
+  getSessionFile: () => '/home/user/a.jsonl',
+  getSessionId: () => '1ca70f09-87eb-446a-9195-19fdc4b6aa53',
+  getSessionName: () => undefined,
+}
+const context = { mode: 'tui', cwd: '/work', sessionManager, isIdle: () => false }
+const reply = (stopReason) => ['message_end', { message: { role: 'assistant', stopReason } }]
 
 test('Pi: each prompt is reported once, as typed, and a retried error is no failure', async () => {
   const handlers = new Map()

@@ -20,16 +20,25 @@ function recorded() {
 test("Kilo and OpenCode follow only their own variables, and never find each other's sessions", async () => {
   const env = { HOME: '/home/user', KILO_DB: '/k.db', OPENCODE_DB: '/o.db', OPENCODE_PURE: '1' }
   const shown = { id, directory: '/work', status: 'idle', hadTurn: true, env }
-  expect([kilo, opencode].map((one) => one.readEvent(shown).session.store)).toEqual(['/k.db', '/o.db'])
+  expect([kilo, opencode].map((one) => one.readEvent(shown).session.store)).toEqual([
+    '/k.db',
+    '/o.db',
+  ])
   expect(kilo.hooksSilenced(invocation('', env))).toBeNull()
   expect(kilo.storeOf(invocation(''))).toBe('/home/user/.local/share/kilo')
 
   const store = recorded()
   expect(await kilo.findSession({ id, store }, {})).toMatchObject({ kind: 'found' })
   expect(await opencode.findSession({ id, store }, {})).toMatchObject({ kind: 'missing' })
-  expect(kilo.resume(resumeRequest('', { id, store })).env).toEqual({ KILO_DB: join(store, 'kilo.db') })
+  expect(kilo.resume(resumeRequest('', { id, store })).env).toEqual({
+    KILO_DB: join(store, 'kilo.db'),
+  })
 
-  const request = { folder: scratchFolder(), forwardCommand: '', resources: resolve('resources/host') }
+  const request = {
+    folder: scratchFolder(),
+    forwardCommand: '',
+    resources: resolve('resources/host'),
+  }
   const attached = await kilo.attach({ ...invocation(''), ...request })
   expect(Object.keys(attached.env)).toEqual(['KILO_TUI_CONFIG'])
 })
@@ -41,7 +50,11 @@ test.each(['kilo', 'kilocode', 'npx @kilocode/cli@7'])('%s is Kilo', (command) =
 test('a worktree and an import from the cloud are for one launch', () => {
   const args = `--worktree fix --cloud-fork -s ${id} --auto`
   expect(kilo.requestedSession(args.split(' '))).toBeNull()
-  expect(kilo.resume(resumeRequest(args, { id, store: null })).args).toEqual(['--auto', '--session', id])
+  expect(kilo.resume(resumeRequest(args, { id, store: null })).args).toEqual([
+    '--auto',
+    '--session',
+    id,
+  ])
 })
 
 test("a copy has the session's subagent and its board", () => {

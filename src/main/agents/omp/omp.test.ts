@@ -19,7 +19,14 @@ function kept() {
   const [session, file] = [{ id, store }, put(join(store, pathOf(id)), TRANSCRIPT)]
   const keep = () => keeping.advance(session, copy, 'quick')
   keep()
-  return { store, copy, session, file, keep, compare: () => keeping.compare(session, copy, 'quick') }
+  return {
+    store,
+    copy,
+    session,
+    file,
+    keep,
+    compare: () => keeping.compare(session, copy, 'quick'),
+  }
 }
 
 test('in a folder that they share, OMP and Pi each have only their own sessions', async () => {
@@ -67,7 +74,11 @@ test('pruning and a discarded answer are progress, unless something else has gon
   const { file, compare } = kept()
   const pruned = TRANSCRIPT.replace('Wall time: 0.44 seconds', '[pruned]')
   const cut = pruned.replace(/.*\n$/, '')
-  const discarded = line({ type: 'branch_summary', id: 'a', details: { discardedEntryId: '5286d52a' } })
+  const discarded = line({
+    type: 'branch_summary',
+    id: 'a',
+    details: { discardedEntryId: '5286d52a' },
+  })
   const after = (text: string) => put(file, text) && compare()
   expect([pruned, cut + discarded, cut].map(after)).toEqual(['rewritten', 'rewritten', 'diverged'])
 })

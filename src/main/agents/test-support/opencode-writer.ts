@@ -15,7 +15,10 @@ export class OpenCodeWriter {
    * @param hasLog false for an older OpenCode, which logs no events
    * @param agent whose schema and database name to use
    */
-  constructor(private readonly hasLog = true, agent: 'opencode' | 'kilo' = 'opencode') {
+  constructor(
+    private readonly hasLog = true,
+    agent: 'opencode' | 'kilo' = 'opencode',
+  ) {
     const project = `INSERT INTO project (id, worktree, time_created, time_updated, sandboxes)
       VALUES ('global', '/', 1, 1, '[]')`
     const schema = fixture(agent, 'schema.sql') + project
