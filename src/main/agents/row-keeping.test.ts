@@ -6,6 +6,7 @@ import { describe, expect, test } from 'vitest'
 import type { AgentDescriptor } from './descriptor'
 import { hermes } from './hermes/descriptor'
 import type { Care, Mark, Standing } from './keeping-contract'
+import { kilo } from './kilo/descriptor'
 import { openDatabase } from './kit/sqlite'
 import { opencode } from './opencode/descriptor'
 import { scratchFolder } from './test-support'
@@ -16,6 +17,7 @@ type Writer = HermesWriter | OpenCodeWriter
 
 const AGENTS: [string, AgentDescriptor, () => Writer][] = [
   ['Hermes', hermes, () => new HermesWriter()],
+  ['Kilo', kilo, () => new OpenCodeWriter(true, 'kilo')],
   ['OpenCode', opencode, () => new OpenCodeWriter()],
 ]
 

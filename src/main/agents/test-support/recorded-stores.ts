@@ -47,6 +47,10 @@ const STORES: Record<string, [string, ...[path: string, recording: string][]]> =
     [`${LETTA_FOLDER}/manifest.json`, 'manifest.jsonl'],
     [`agents/${base64(LETTA_ID)}.json`, 'agent.jsonl'],
   ],
+  omp: [
+    '01a2c2c0-7a5f-73b6-b0a1-d4a268315413',
+    ['sessions/-work/2026-12-29T17-02-03-871Z_ID.jsonl', 'session.jsonl'],
+  ],
   pi: [
     '01a2ac67-e111-73f4-ad54-5ccadb47f011',
     ['sessions/--work--/2026-12-25T08-53-38-707Z_ID.jsonl', 'session.jsonl'],

@@ -83,6 +83,11 @@ const LAYOUTS: Record<string, [string, Record<string, string>, string[]]> = {
     },
     ['conversations/KEY/system-prompt.json'],
   ],
+  omp: [
+    '01a2c2c0-7a5f-73b6-b0a1-d4a268315413',
+    { 'sessions/-work/2026-12-29T17-02-03-871Z_ID.jsonl': 'session.jsonl' },
+    ['sessions/-work/2026-12-29T17-02-03-871Z_ID/0.bash.log'],
+  ],
   pi: [
     '01a2ac67-e111-73f4-ad54-5ccadb47f011',
     { 'sessions/--work--/2026-12-25T08-53-38-707Z_ID.jsonl': 'session.jsonl' },
@@ -178,6 +183,7 @@ const SCENES: Record<string, () => Scene> = {
   ...Object.fromEntries(Object.keys(LAYOUTS).map((agent) => [agent, () => fileScene(agent)])),
   codex: codexScene,
   hermes: () => rowScene(new HermesWriter()),
+  kilo: () => rowScene(new OpenCodeWriter(true, 'kilo')),
   opencode: () => rowScene(new OpenCodeWriter()),
 }
 
