@@ -20,7 +20,7 @@ export const pi: AgentDescriptor = defineAgent({
   packages: ['@earendil-works/pi-coding-agent'],
   testedVersion: '1.10.0',
   variables: {
-    credentials: PROVIDER_KEYS,
+    credentials: [...PROVIDER_KEYS, 'ANTHROPIC_AUTH_TOKEN'],
     store: ['PI_CODING_AGENT_DIR', 'PI_CODING_AGENT_SESSION_DIR'],
     transient: /^(AI_AGENT|PI_(CODING_AGENT|SESSION_(ID|FILE)|PROVIDER|MODEL|REASONING_LEVEL))$/,
   },
