@@ -80,3 +80,12 @@ test('a spinner that leaves an answer spoils no mark', () => {
   writer.database.run("DELETE FROM part WHERE id = 'prt_spinner'")
   expect(kilo.keeping.reached(session, [mark])).toEqual([true])
 })
+
+test('the next prompt, stored before its turn is heard of, stays out of the last turn’s mark', () => {
+  const writer = new OpenCodeWriter(true, 'kilo')
+  const mark = () => kilo.keeping.mark({ id: writer.id, store: writer.store }, null)
+  writer.turn('first')
+  const marks = [mark()]
+  writer.turn('second', writer.id, () => marks.push(mark()))
+  expect(marks).toEqual([marks[0], marks[0]])
+})

@@ -56,8 +56,8 @@ export function mark(database: Database, id: string, earlier: RowMark | null): R
   for (const message of messagesAfter(database, id, last)) {
     if (!isForModel(message)) break
     const summary = summaryOf(database, message)
-    // A prompt can be queued behind an answer that is still streaming.
-    const mayEnd = summary.isWritten && (!summary.isPrompt || next === end)
+    // A prompt is stored before the plugin reports it, and so could end the mark of the turn before.
+    const mayEnd = summary.isWritten && !summary.isPrompt
     next = extended(next, summary)
     if (mayEnd) end = next
   }
