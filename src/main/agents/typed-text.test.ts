@@ -181,6 +181,7 @@ const RECORDS = {
       '(not on main)',
     ],
   ],
+  pi: [[{ type: 'message', message: { role: 'bashExecution', command: 'make' } }, '(!make)']],
   droid: [
     [
       {

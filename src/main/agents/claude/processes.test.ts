@@ -22,6 +22,7 @@ test("a registration names its process's session", async () => {
 
 test.each([
   ['of an earlier process with that pid', { procStart: '999' }],
+  ['of another pid', { pid: 43 }],
   ['whose id is a flag', { sessionId: '--help' }],
 ])('a registration %s is ignored', async (_, change) => {
   expect(await sessionShownBy(JSON.stringify({ ...ENTRY, ...change }))).toBeNull()

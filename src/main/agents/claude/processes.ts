@@ -27,7 +27,7 @@ function isSameProcess(entry: z.infer<typeof Registration>, live: ProcessInfo): 
 
 function registrationOf(store: string, live: ProcessInfo): z.infer<typeof Registration> | null {
   const entry = parseJson(textOrEmpty(join(store, 'sessions', `${live.pid}.json`)), Registration)
-  return entry && isSameProcess(entry, live) ? entry : null
+  return entry?.pid === live.pid && isSameProcess(entry, live) ? entry : null
 }
 
 export async function findHolders(

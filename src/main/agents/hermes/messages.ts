@@ -34,6 +34,7 @@ function decoded(value: unknown, prefix = ''): unknown {
 
 export function interpret(message: Record<string, unknown>): Reading | null {
   const { role, timestamp: time } = message
+  if (role === 'session_meta') return {}
   if (role !== 'user' && role !== 'assistant' && role !== 'tool') return null
   const text = textOf(decoded(message.content, '\0json:'))
   const calls = listOf(decoded(message.tool_calls)).map((call): Entry => {

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import type { LocatedSession, SessionHistory, StoredSession } from '../../history-contract'
 import { homeOf } from '../environment'
+import { FileScan } from '../file-scan'
 import { lastWords, runProgram } from '../run-program'
 import { listSessions, openDatabase, readDatabase } from '../sqlite'
 import { copyRows } from '../sqlite-keeping'
@@ -39,6 +40,18 @@ function sessionsIn(file: string): StoredSession[] {
   )
 }
 
+/** Before its database, OpenCode kept each session as a file, and it leaves those it has taken in. */
+function scan(member: Member, store: string): FileScan {
+  const found = new FileScan()
+  found.sessions = sessionsIn(databaseOf(member, store))
+  const listed = new Set(found.sessions.map(({ ids }) => ids[0]))
+  const early = join(store, 'storage', 'session')
+  for (const project of found.namesIn(early))
+    for (const name of found.namesIn(join(early, project)))
+      if (!listed.has(basename(name, '.json'))) found.passOver(join(early, project, name))
+  return found
+}
+
 function isInStore(member: Member, { store, id }: LocatedSession): boolean {
   const query = 'SELECT 1 FROM session WHERE id = ?'
   return Boolean(
@@ -50,7 +63,7 @@ export function historyOf(member: Member): SessionHistory {
   return {
     stores: (env) => [{ HOME: homeOf(env) }, env].map((one) => storeOf(member, atHome(one))),
     isStore: (folder) => existsSync(join(folder, databaseName(member))),
-    scan: (store) => ({ sessions: sessionsIn(databaseOf(member, store)), problems: [] }),
+    scan: (store) => scan(member, store),
     read: readParts,
     fingerprint: partsFingerprint,
     copy: (session, toStore) => copyRows(rowStoreOf(member), session, toStore),

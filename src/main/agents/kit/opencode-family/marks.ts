@@ -82,6 +82,8 @@ export function readAfter(database: Database, id: string, mark: RowMark | null):
       position,
       end: position + 1,
       time: part.time_created,
-      entries: entriesOf({ message: message.data, part: part.data }),
+      entries: entriesOf({ message: message.data, part: part.data }).filter(
+        ({ isAside }) => !isAside,
+      ),
     }))
 }

@@ -90,7 +90,10 @@ export function filedSessions(filing: Filing): FiledSessions {
       namesIn(folder).some(idInName),
     list(store, scan) {
       const add = (file: string, id?: string | null): void => {
-        if (id && sessionId.test(id) && scan.attempt(() => isOwn(file))) scan.add(file, id)
+        if (!scan.attempt(() => isOwn(file))) return
+        if (id && sessionId.test(id)) scan.add(file, id)
+        // A store's own folder also has logs that are no transcripts.
+        else if (dirname(file) !== store) scan.passOver(file)
       }
       for (const { byId, others } of listingsIn(filing, store, scan)) {
         for (const [id, files] of byId) for (const file of files) add(file, id)

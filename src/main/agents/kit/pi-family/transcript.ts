@@ -2,6 +2,7 @@ import * as z from 'zod'
 import type { Entry, Reading } from '../../history-contract'
 import { withLog } from '../keeping/log-bytes'
 import { type Fields, fieldsOf, jsonText, listOf, stringOf, textOf } from '../loose-json'
+import { shellEscape } from '../typed-text'
 
 export const Header = z.object({
   type: z.literal('session'),
@@ -20,10 +21,7 @@ export function hasTitleLine(file: string): boolean {
 function entriesOf({ role, content, command, output }: Fields): Entry[] {
   if (role === 'toolResult') return [{ role: 'tool', text: textOf(content) }]
   if (role === 'bashExecution')
-    return [
-      { role: 'tool', tool: 'bash', text: textOf(command) },
-      { role: 'tool', text: textOf(output) },
-    ]
+    return [...shellEscape(command), { role: 'tool', text: textOf(output) }]
   if (role !== 'user' && role !== 'assistant') return []
   const calls = listOf(content)
     .filter(({ type }) => type === 'toolCall')
