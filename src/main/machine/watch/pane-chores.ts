@@ -24,6 +24,8 @@ const SAVE_WHILE_BUSY_MS = 10_000
 const OBSERVE_EVERY_MS = 1000
 /** Evidence is looked for only just after output, so an idle agent costs nothing. */
 const FOLLOW = { everyMs: 400, afterOutputMs: 3000 }
+/** For an idle agent that nobody is typing to, and that still draws, say, a clock. */
+const FOLLOW_IDLE_EVERY_MS = 2000
 const OBSERVE_FOR_MS = 120_000
 const SLEEP_RETRY_MS = 10_000
 const FORECAST_EVERY_MS = { agent: 15_000, shell: 60_000 }
@@ -197,7 +199,9 @@ export class PaneChores {
 
   private async askStore(pane: LivePane, chores: ChoreTimes, beat: Beat): Promise<void> {
     const { now, settings, list } = beat
-    if (mayHaveNewEvidence(pane, chores) && now - chores.followedAt > FOLLOW.everyMs) {
+    const isLeftAlone = pane.agent?.status === 'idle' && !isWatched(pane, now)
+    const followEveryMs = isLeftAlone ? FOLLOW_IDLE_EVERY_MS : FOLLOW.everyMs
+    if (mayHaveNewEvidence(pane, chores) && now - chores.followedAt > followEveryMs) {
       chores.followedAt = now
       await this.needs.follower.look(pane, await list())
     }
