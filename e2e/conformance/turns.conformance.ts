@@ -96,7 +96,10 @@ for (const [agent, driver] of Object.entries(DRIVERS)) {
           // A dialog ignores keys for its first moments.
           const refuse = async () => {
             const { status } = await reprise.pane(pane)
-            if (status === 'waiting') await reprise.type(pane, approval.refusalKeys ?? ESC)
+            const question = approval.refusalQuestion
+            const isAsked = question && (await reprise.read(pane)).includes(question.text)
+            if (status === 'waiting')
+              await reprise.type(pane, isAsked ? question.keys : (approval.refusalKeys ?? ESC))
             return status
           }
           await expect.poll(refuse, { intervals: [3000] }).toBe('idle')

@@ -38,7 +38,11 @@ export const driver: AgentDriver = {
   shell: {
     tool: 'bash',
     input: (command) => ({ command, description: 'Run a script' }),
-    approval: { text: 'Permission required', keys: '\r' },
+    approval: {
+      text: 'Permission required',
+      keys: '\r',
+      refusalQuestion: { text: 'Reject permission', keys: '\r' },
+    },
   },
   startOver: { command: '/new' },
   interrupt: [

@@ -65,6 +65,8 @@ export interface AgentDriver {
       /** The default is Esc. */
       refusalKeys?: string
       goesOnIfRefused?: boolean
+      /** For an agent that follows Esc with a second question. */
+      refusalQuestion?: { text: string; keys: string }
     } | null
   }
   /** The command for a new conversation, and the question that follows it, if any. */
