@@ -127,7 +127,7 @@ test('a client is followed through /new, a failure, a compression and a lost sto
   await untilTurns(reprise, pane, 'remember marmot: finished')
   const { sessionId: left } = await reprise.pane(pane)
   await reprise.enter(pane, '/leave')
-  await reprise.until(pane, { unprotected: expect.stringContaining('has gone on to a session') })
+  await reprise.until(pane, { unprotected: expect.stringContaining('have gone on to a session') })
   await reprise.enter(pane, '/new')
   await reprise.until(pane, { unprotected: null })
   const first = await remember(reprise, pane, 'walrus')

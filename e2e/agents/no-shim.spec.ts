@@ -1,7 +1,9 @@
 // Agents that no shim announces, or whose hooks are off, are followed from their own evidence.
 import { join } from 'node:path'
 import { findProgram } from '../../src/main/platform/programs'
+import { DRIVERS } from '../support/agent-driver'
 import { writeFile } from '../support/files'
+import { ENTER, UP } from '../support/keys'
 import { type Machine, READY_TEXT } from '../support/machine'
 import { isAlive, processTable } from '../support/processes'
 import { expect, type Reprise, test } from '../support/reprise'
@@ -114,4 +116,45 @@ test('an agent in tmux outlives a crash of the host, and is not opened twice @lo
   await reprise.enter(pane, `${tmux} attach`)
   await reprise.untilRestore(pane, 'live')
   expect(await reprise.recall(pane)).toContain('noted walrus')
+})
+
+test('after /new, Codex is followed by an edited prompt, and a recalled one is warned of @long', async ({
+  machine,
+  reprise,
+}) => {
+  const { command, question } = DRIVERS.codex.startOver
+  const codex = `${realProgram(machine, 'codex')} --model ${MODEL}`
+  await reprise.start()
+  const pane = await reprise.open()
+  const screen = () => reprise.call('pane.read', { pane, lines: 12 })
+  const startOverAndSend = async (keys: string) => {
+    await reprise.prompt(pane, command)
+    await reprise.untilText(pane, question.text)
+    await reprise.type(pane, question.keys)
+    await expect.poll(screen).not.toContain(question.text)
+    // Codex drops keys while it opens the new session.
+    const typeUntilShown = async () => {
+      const isShown = /› remember/.test(await screen())
+      if (!isShown) await reprise.type(pane, keys)
+      return isShown
+    }
+    await expect.poll(typeUntilShown, { intervals: [3000] }).toBe(true)
+    await reprise.type(pane, ENTER)
+  }
+  await reprise.enter(pane, codex)
+  await firstTurn(reprise, pane, 'codex', 'walrus')
+  await startOverAndSend('remember hern\x1b[Do\x1b[C')
+  await expect.poll(() => reprise.call('pane.turns', { pane })).toHaveLength(2)
+  const { sessionId } = await reprise.pane(pane)
+
+  await startOverAndSend(UP)
+  await reprise.until(pane, { sessionId, unprotected: expect.stringContaining('gone on to') })
+  expect(await reprise.readiness(pane)).toMatchObject({ ready: false })
+
+  const other = await reprise.open()
+  await reprise.json('pane', 'close', pane)
+  await reprise.enter(other, `${codex} resume ${sessionId}`)
+  await reprise.until(other, { sessionId, unprotected: null })
+  await reprise.reboot()
+  await expectBack(reprise, other, ['heron'], machine.project)
 })

@@ -74,3 +74,15 @@ test('a pane that is opened on "agent" is Cursor only if that leads to Cursor', 
   await reprise.untilText(other, 'mine has [] untouched')
   expect(await reprise.pane(other)).toMatchObject({ agent: null, unprotected: null })
 })
+
+test('another program that is called grok is run as it was typed', async ({ machine, reprise }) => {
+  const bin = machine.folder('bin')
+  writeScript(join(bin, 'grok'), 'echo "got $# words"')
+  rmSync(join(machine.home, '.grok'), { recursive: true })
+  await reprise.start()
+  const pane = await reprise.open()
+  await reprise.enter(pane, `PATH='${bin}':$PATH`)
+  await reprise.enter(pane, 'type grok; grok')
+  await reprise.untilText(pane, /reprise-shims.*got 0 words/s)
+  expect(await reprise.pane(pane)).toMatchObject({ agent: null })
+})

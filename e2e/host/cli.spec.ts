@@ -130,6 +130,7 @@ test('doctor and hooks work with no host, and doctor gives each fix', async ({ r
       'install kimi',
       'install gemini',
       'install letta',
+      'install grok',
       '"restore"',
     ].map((fix) => expect.stringContaining(fix)),
   )

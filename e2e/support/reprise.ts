@@ -15,7 +15,7 @@ import {
   randomId,
 } from '../../src/shared/protocol/pane'
 import type { HostState } from '../../src/shared/protocol/state'
-import { DRIVERS } from './agent-driver'
+import { CORE_AGENTS, DRIVERS } from './agent-driver'
 import { createMachine, type Machine, READY_TEXT } from './machine'
 import { isPrivileged, MISSING_PRIVILEGES } from './privileges'
 import { killEverything } from './processes'
@@ -161,6 +161,11 @@ export class Reprise {
   /** Waits until the pane's agent can take a prompt. */
   async untilReady(id: string): Promise<Pane> {
     const pane = await this.untilStatus(id, 'idle')
+    // Until an agent has drawn its own screen, the text below is found on the one from before.
+    if (!(CORE_AGENTS as readonly string[]).includes(pane.agent as string)) {
+      const message = async () => (await this.pane(id)).restore.message
+      await expect.poll(message, POLL).not.toBe('Resuming…')
+    }
     const ready = READY_TEXT[pane.agent as string]
     await expect.poll(() => this.call('pane.read', { pane: id, lines: 40 }), POLL).toContain(ready)
     return pane

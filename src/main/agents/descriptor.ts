@@ -184,6 +184,8 @@ export interface AgentDescriptor {
    * file as the agent's own program in the same folder.
    */
   sharedName?: string
+  /** Unrelated programs have the agent's own name. */
+  hasNamesakes?: boolean
   /** For an agent that is recognised by several words, such as `python tool.py`. */
   programWords?: string[]
   /** The agent calls `reprise track`, perhaps only once, in place of hooks. */
@@ -193,6 +195,8 @@ export interface AgentDescriptor {
    * so only `observeSession` can confirm a resume sooner.
    */
   confirmsBy: 'hook' | 'prompt'
+  /** It asks nothing before its first hook, and drops keys until then, however quiet it is. */
+  isDeafUntilHook?: boolean
   /** Set when no safe resume is known: what the user is told, before and after a reboot. */
   notResumable?: string
   /** Two of this agent harm each other if they start together in one folder, so a restore starts them in turn. */

@@ -130,10 +130,12 @@ export interface TerminalClues {
   title: string
   /** When the process was first seen. */
   startedAt: number
-  /** The start of the last line that was entered since then. Editing keys are not followed. */
+  /** The start of the last line that was entered since then. Editing keys are not followed, so a recalled prompt is empty. */
   entered: { line: string; at: number } | null
   /** The session that the process was last known, or was asked, to have. */
   known: string | null
+  /** The last look found that the process had left the known session. */
+  wasLeft?: boolean
   /** The sessions that other panes have. */
   taken: string[]
 }

@@ -7,12 +7,13 @@ import * as z from 'zod'
 import { type ProcessInfo, processTable, processTree } from '../../platform/processes'
 import { programName } from '../../platform/programs'
 import type { Environment, Observation, SessionRef } from '../descriptor'
-import type { Inspection, OutsideProcess } from '../history-contract'
+import type { Inspection, OutsideProcess, TerminalClues } from '../history-contract'
 import { lastEntries } from '../kit/json-lines'
 import { UUID } from '../kit/session-ids'
 import { atHome } from '../kit/store-location'
+import { requestedSession } from './arguments'
 import { isSharedDaemon } from './daemon'
-import { sessionPromptedIn } from './prompt-log'
+import { type Prompted, sessionPromptedIn } from './prompt-log'
 import { findTranscript, kindOfThread, storeOf } from './store'
 
 interface Lock {
@@ -93,17 +94,32 @@ export async function isHeldByDaemon(session: Lock): Promise<boolean> {
   return (await holdersOf(session, daemons)).length > 0
 }
 
+/** Until something is entered, the session is the one on the command line, if the daemon has it open. */
+async function resumedInDaemon(
+  store: string,
+  args: string[],
+  { entered, taken }: TerminalClues,
+): Promise<Lock | null> {
+  const id = entered?.line ? null : requestedSession(args)
+  return id && !taken.includes(id) && (await isHeldByDaemon({ id, store })) ? { id, store } : null
+}
+
 /** For a Codex that has had several sessions open, or that leaves them to the daemon. */
-function sessionOnScreen(running: OutsideProcess, locks: Lock[]): Lock | null {
+async function sessionOnScreen(
+  running: OutsideProcess,
+  locks: Lock[],
+): Promise<(Lock & Prompted) | null> {
   const { terminal, args } = running
   if (!terminal) return null
   const shown = ID_IN_TITLE.exec(terminal.title)?.[0]
   const [inTitle, rival] = locks.filter(({ id }) => shown && id.startsWith(shown))
   if (inTitle && !rival) return inTitle
   const store = storeOf(running)
-  const id = sessionPromptedIn(store, args, terminal)
-  const isOwn = locks.length === 0 || locks.some((lock) => lock.id === id)
-  return id && isOwn && isMainThread({ id, store }) ? { id, store } : null
+  const prompted = sessionPromptedIn(store, args, terminal)
+  if (!prompted) return locks.length === 0 ? resumedInDaemon(store, args, terminal) : null
+  const session = { ...prompted, store }
+  const isOwn = locks.length === 0 || locks.some((lock) => lock.id === session.id)
+  return isOwn && isMainThread(session) ? session : null
 }
 
 /** Without another, a daemon that this Codex started holds this Codex's sessions alone. */
@@ -130,12 +146,15 @@ export async function inspect(running: OutsideProcess): Promise<Inspection> {
   const holders = running.terminal || (await hasOtherClient(processes)) ? own : processes
   const held = await Promise.all(holders.map(locksHeldBy))
   const locks = (held.find((some) => some.length > 0) ?? []).filter(isMainThread)
-  const session = locks.length === 1 ? locks[0] : sessionOnScreen(running, locks)
+  const session: (Lock & Prompted) | null | undefined =
+    locks.length === 1 ? locks[0] : await sessionOnScreen(running, locks)
   if (!session && locks.length === 0)
     return { doubt: "Its session is held by Codex's shared daemon, or not open yet." }
   if (!session)
     return { doubt: 'It has had several sessions open, and does not say which is on screen.' }
-  const transcript = findTranscript(session.store, session.id)
+  const { id, store, wasLeft } = session
+  const transcript = findTranscript(store, id)
   const last = transcript && lastEntries(transcript, TurnEvent).at(-1)
-  return { session, isIdle: last ? last.payload.type !== 'task_started' : null }
+  const isIdle = last ? last.payload.type !== 'task_started' : null
+  return { session: { id, store }, isIdle, ...(wasLeft && { wasLeft }) }
 }

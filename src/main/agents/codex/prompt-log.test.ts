@@ -17,7 +17,28 @@ test.each([
   ["another pane's session", [line(A, 'fix the test')], { taken: [A] }, null],
   ['a new session', [line(B, 'fix the test')], { known: A }, B],
   ['an edited prompt', [line(A, 'fix that test')], { known: A }, A],
-  ["only someone else's prompt", [line(B, 'other words')], { known: A }, null],
+  ["only someone else's prompt", [line(B, 'other words')], { known: A }, `left ${A}`],
+  [
+    'an edited prompt in a new session',
+    [line(B, 'fix the tests in a.ts')],
+    { known: A, entered: { line: 'fix the tests in @a', at: AT } },
+    B,
+  ],
+  ['a like prompt, seconds later', [line(B, 'fix that test', 5)], {}, null],
+  ['a recalled prompt', [line(A, 'anything')], { known: A, entered: { line: '', at: AT } }, A],
+  [
+    'a recalled prompt in a new session',
+    [line(B, 'anything')],
+    { known: A, entered: { line: '', at: AT } },
+    `left ${A}`,
+  ],
+  [
+    'a command after leaving',
+    [],
+    { known: A, wasLeft: true, entered: { line: '/model', at: AT } },
+    `left ${A}`,
+  ],
+  ['an answer to a dialog', [], { known: A, entered: { line: '', at: AT } }, A],
   ['a command', [], { known: A, entered: { line: '/model', at: AT } }, A],
   ['a prompt as an argument', [line(A, 'an argument')], { entered: null }, A],
   ['garbled lines', ['{"session_id', line('../x', 'fix the test'), '\0\0'], {}, null],
@@ -25,5 +46,6 @@ test.each([
   const store = scratchFolder()
   put(join(store, 'history.jsonl'), lines.join('\n'))
   const usual = { entered: { line: 'fix the test', at: AT }, known: null, startedAt: AT, taken: [] }
-  expect(sessionPromptedIn(store, ['an argument'], { ...usual, ...clues })).toBe(expected)
+  const found = sessionPromptedIn(store, ['an argument'], { ...usual, ...clues })
+  expect(found?.wasLeft ? `left ${found.id}` : (found?.id ?? null)).toBe(expected)
 })

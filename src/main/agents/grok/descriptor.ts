@@ -15,6 +15,7 @@ export const grok: AgentDescriptor = defineAgent({
   id: 'grok',
   name: 'Grok',
   packages: ['@xai-official/grok'],
+  hasNamesakes: true,
   testedVersion: '1.0.41',
   variables: {
     credentials: ['XAI_API_KEY', 'GROK_CODE_XAI_API_KEY'],

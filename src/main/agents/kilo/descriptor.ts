@@ -8,6 +8,7 @@ export const kilo: AgentDescriptor = defineAgent({
   id: 'kilo',
   packages: ['@kilocode/cli'],
   aliases: ['kilocode'],
+  hasNamesakes: true,
   testedVersion: '7.7.7',
   variables: {
     credentials: [...PROVIDER_KEYS, 'KILO_API_KEY', 'KILO_AUTH_CONTENT', 'KILO_ORG_ID'],

@@ -30,6 +30,7 @@ export const omp: AgentDescriptor = defineAgent({
   name: 'OMP',
   packages: ['@oh-my-pi/pi-coding-agent'],
   installHint: 'bun install -g @oh-my-pi/pi-coding-agent',
+  hasNamesakes: true,
   testedVersion: '18.2.3',
   variables: {
     credentials: [...PROVIDER_KEYS, 'OMP_AUTH_BROKER_TOKEN'],

@@ -91,8 +91,8 @@ export class HookConsent {
     const results = await this.run('status', agent, env, [store])
     if (results.some((one) => one.store === store && one.installed)) return null
     return (
-      `${agent.name} needs Reprise's plugin to report its session. Allow it with ` +
-      `"reprise hooks install ${agent.id}", then start ${agent.name} again.`
+      `${agent.name} needs Reprise's plugin to report its session. If you have not yet, allow it ` +
+      `with "reprise hooks install ${agent.id}". Then start ${agent.name} again.`
     )
   }
 

@@ -1,5 +1,7 @@
 // Registers an agent that a shim is about to exec.
 
+import { realpath, stat } from 'node:fs/promises'
+import { normalize } from 'node:path'
 import * as z from 'zod'
 import type { AgentCommand } from '../../agents/command-line'
 import { recogniseAgent } from '../../agents/command-line'
@@ -76,10 +78,23 @@ export class TypedLaunches {
       const command = recogniseAgent(underOwnName(request.argv, request.env, request.cwd), {})
       const isLaunch = command && command.agent.classify(command.args) !== 'other'
       if (!isLaunch || pane.state.life === 'stopping') return PASS_THROUGH
+      if (await this.isNamesake(command, request)) return PASS_THROUGH
       const register = (): Promise<HookResponse> =>
         this.register(pane, { request, command, pid, isWaiting })
       return (await pane.hold(register, { forTypedAgent: true })) ?? PASS_THROUGH
     }
+  }
+
+  /** A program that is not from the agent's package, for a user who has never run the agent. */
+  private async isNamesake(command: AgentCommand, request: Typed['request']): Promise<boolean> {
+    const { agent, program, args } = command
+    if (!agent.hasNamesakes) return false
+    const invocation = { program, args, cwd: request.cwd, env: cleanEnvironment(request.env) }
+    const file = findProgram(program[0] ?? '', invocation.env, invocation.cwd)
+    const real = file && (await realpath(file))
+    if (!real || agent.packages.some((name) => real.includes(normalize(name)))) return false
+    const store = await this.needs.stores.storeOf(agent, invocation)
+    return (await stat(store).catch(() => null)) === null
   }
 
   private async register(

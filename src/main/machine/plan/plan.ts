@@ -227,7 +227,9 @@ function planAgent(record: PaneRecord, launch: Launch, facts: Facts, agent: Agen
   }
   const lost = record.untracked?.name
   if (lost)
-    warnings.push(`${lost} ran here later, without hooks; that conversation is not this one.`)
+    warnings.push(
+      `${lost} also had another conversation here, which Reprise could not follow. Look for it in History.`,
+    )
   if (session && lookup?.kind === 'unchecked')
     warnings.push(`Reprise cannot look into ${name}'s store to see that the session is there.`)
   if (lookup?.kind === 'found' && lookup.doubt) warnings.push(lookup.doubt)

@@ -40,7 +40,8 @@ export function readinessOf(record: PaneRecord, planned: Plan, run: Run | null):
 
   const warnings = planned.kind === 'launch' ? [...planned.warnings] : []
   const gateway = gatewayOf(record.program)
-  if (gateway) warnings.push(`Reprise cannot bring back what runs behind ${gateway}.`)
+  const what = run?.behind ? 'anything else that runs' : 'what runs'
+  if (gateway) warnings.push(`Reprise cannot bring back ${what} behind ${gateway}.`)
   if (run?.expected && run.session && run.session.id !== run.expected) {
     const message = 'The conversation on screen is not the recorded one. Keep it, or retry.'
     return { ...shown, ready: false, reason: 'unprotected', message }

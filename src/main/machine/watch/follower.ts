@@ -8,7 +8,7 @@ import type { LoginEnvironment } from '../environment/login-environment'
 import { recordLaunch } from '../launch/launch-record'
 import { newToken } from '../launch/tokens'
 import type { LivePane, OpenPanes } from '../pane/live-pane'
-import type { PaneState } from '../pane/state/state'
+import type { ActiveAgent, PaneState } from '../pane/state/state'
 import { launchOf, type Sighting } from './seen-launch'
 
 /** An agent can take a prompt this long before a scan has found its process. */
@@ -56,7 +56,8 @@ export function needsEvidence(state: PaneState): boolean {
 
 export class Follower {
   private readonly adopting = new WeakSet<LivePane>()
-  private readonly leftSession = new WeakSet<LivePane>()
+  /** The token's hash of the run that has left its session. */
+  private readonly leftSession = new WeakMap<LivePane, string>()
   private readonly firstSeen = new WeakMap<LivePane, { pid: number; at: number }>()
 
   constructor(private readonly needs: FollowerNeeds) {}
@@ -70,6 +71,11 @@ export class Follower {
     this.adopt(pane, sighting, processes)
       .catch((error: unknown) => this.needs.log(`An agent could not be followed: ${error}`))
       .finally(() => this.adopting.delete(pane))
+  }
+
+  /** Whether the pane's agent seems to be in a session that it does not name. */
+  hasLeftSession(pane: LivePane): boolean {
+    return pane.agent !== null && this.leftSession.get(pane) === pane.agent.tokenHash
   }
 
   /** Brings the pane up to date with its agent's files. */
@@ -134,6 +140,7 @@ export class Follower {
       entered:
         entered && entered.at > startedAt ? { line: entered.line, at: dateOf(entered.at) } : null,
       known: (agent && (record.run?.session?.id ?? record.run?.expected)) ?? null,
+      wasLeft: this.hasLeftSession(pane),
       taken: others.flatMap((other) => [other.record.run?.session?.id ?? []].flat()).toArray(),
     }
     const since = Math.max(terminal.startedAt - FOUND_WITHIN_MS, turns.at(-1)?.startedAt ?? 0)
@@ -141,13 +148,14 @@ export class Follower {
     return this.needs.stores.gatherEvidence(descriptor, running, since)
   }
 
-  private noteWhetherLeft(pane: LivePane, name: string, wasLeft: boolean): void {
-    if (wasLeft === this.leftSession.has(pane)) return
-    if (wasLeft) this.leftSession.add(pane)
+  private noteWhetherLeft(pane: LivePane, agent: ActiveAgent, wasLeft: boolean): void {
+    if (wasLeft === this.hasLeftSession(pane)) return
+    if (wasLeft) this.leftSession.set(pane, agent.tokenHash)
     else this.leftSession.delete(pane)
+    const { name } = agent.descriptor
     const fix =
-      `${name} has gone on to a session that it does not show to Reprise, and that would not come ` +
-      'back after a reboot. Quit it, and resume that session from History.'
+      `${name} seems to have gone on to a session that it does not show to Reprise, and that would ` +
+      'not come back after a reboot. Quit it, and resume that session from History.'
     const untracked = wasLeft ? { name, reason: 'not-resumable' as const, fix } : null
     pane.dispatch({ kind: 'untracked-seen', untracked })
   }
@@ -156,7 +164,7 @@ export class Follower {
     const { agent, record } = pane
     if (agent?.tokenHash !== tokenHash) return
     const { session, hadTurn, prompts, isIdle, isSuccessor } = evidence
-    this.noteWhetherLeft(pane, agent.descriptor.name, evidence.wasLeft === true)
+    this.noteWhetherLeft(pane, agent, evidence.wasLeft === true)
     if (evidence.wasLeft) return
     const report = (event: Omit<AgentEvent, 'session'>): void => {
       const reported = { tokenHash, event: { session, ...event }, isSuccessor }

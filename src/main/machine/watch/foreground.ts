@@ -139,8 +139,8 @@ export class Foreground {
     if (hasEnded && agent.isFollowedByEvidence) return this.tracker.agentEnded(pane, null)
     const untracked = isTmux ? inTmux(pane, others[0]) : await this.findUntracked(pane, tree)
     if (!isAsItWas()) return
-    if (untracked || (isTmux && pane.state.untrackedRunning))
-      pane.dispatch({ kind: 'untracked-seen', untracked })
+    const isOver = isTmux && pane.state.untrackedRunning && !this.follower.hasLeftSession(pane)
+    if (untracked || isOver) pane.dispatch({ kind: 'untracked-seen', untracked })
     const candidate = others[0] ?? mayStayOpen(leader)
     if (candidate) this.follower.adoptSoon(pane, candidate, all)
     // An agent's arguments may hold a prompt, and one part of a pipeline is not the command.

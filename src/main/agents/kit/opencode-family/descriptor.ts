@@ -21,6 +21,7 @@ export function openCodeFamily(
   return {
     name: member.name,
     ...commands,
+    isDeafUntilHook: true,
     history: historyOf(member),
     keeping: sqliteKeeping(rowStoreOf(member)),
     oneShot: oneShotOf(member, commands),

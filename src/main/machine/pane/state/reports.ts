@@ -19,6 +19,8 @@ import type { Transition } from './transition'
 const SILENCE_MS = 15_000
 /** An agent that has drawn something, gone quiet this long, and sent no hook is showing a question. */
 const QUIET_START_MS = 5000
+/** The same for an agent that asks none, in case its hooks have failed. */
+const DEAF_START_MS = 45_000
 
 export function setStatus(pane: Transition, status: AgentStatus): void {
   const wasOpen = pane.state.turns.at(-1)?.endedAt === null
@@ -154,7 +156,9 @@ export function checkSilence(pane: Transition): void {
 }
 
 export function checkQuietStart(pane: Transition, lastOutputAt: number): void {
-  const { agent } = pane.state
+  const { agent, record } = pane.state
+  const isDeaf = agent?.descriptor.isDeafUntilHook && !record.run?.launch.unhooked
+  const quietMs = isDeaf ? DEAF_START_MS : QUIET_START_MS
   const hasDrawn = agent?.status === 'starting' && lastOutputAt > agent.startedAt
-  if (hasDrawn && pane.now.clock - lastOutputAt > QUIET_START_MS) pane.setAgent({ status: 'idle' })
+  if (hasDrawn && pane.now.clock - lastOutputAt > quietMs) pane.setAgent({ status: 'idle' })
 }

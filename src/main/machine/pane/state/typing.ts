@@ -5,7 +5,7 @@ const KEPT_OF_LINE = 200
 
 export interface Typing {
   line: string
-  /** The line that the latest keys entered, if they did. */
+  /** The line that the latest keys entered, if they did. Empty for a choice, or a recalled prompt. */
   entered: string | null
   /** After a command such as `/model`, the next line may be an answer to its menu. */
   wasCommand: boolean
@@ -52,7 +52,10 @@ export function afterKeys(typing: Typing, keys: string, now: number): Typing {
     .replace(/\x1b\[(99|117);5u/g, (_, code) => String.fromCharCode(Number(code) - 96))
   for (const key of stripVTControlCharacters(simple)) {
     doubt = doubtAfter(doubt, key, line)
-    if (key === '\r' && line !== '') {
+    if (key === '\r' && line === '') {
+      entered ??= ''
+      wasCommand = false
+    } else if (key === '\r') {
       const isCommand = /^[/!]/.test(line)
       if (!isCommand && !wasCommand && line.length > 3) promptedAt ??= now
       ;[entered, line, wasCommand] = [line, '', isCommand]
