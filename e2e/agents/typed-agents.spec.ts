@@ -225,8 +225,10 @@ test('agents whose id cannot be captured are warned of, and listed as not restor
   expect((await reprise.cli('check')).status).toBe(1)
 
   await reprise.reboot()
-  for (const pane of Object.keys(fixes))
-    await reprise.untilRestore(pane, 'blocked', 'not-resumable')
+  for (const pane of Object.keys(fixes)) {
+    const { restore } = await reprise.untilRestore(pane, 'blocked', 'not-resumable')
+    expect(restore.message).toContain('History may have the conversation')
+  }
   const report = await reprise.json('report')
   expect(report.panes.map(({ restore }) => restore.state)).toEqual(Array(3).fill('blocked'))
 })

@@ -32,6 +32,8 @@ export async function gatherEvidence(
   const known = running.terminal?.known
   const isNew = session.id !== known
   const hadTurn = isNew && (await agent.findSession(session, running.env)).kind === 'found'
+  // An id that the store does not bear out may be garbled. A real one will be, by its first prompt.
+  if (known && isNew && !hadTurn && prompts.length === 0 && !latest.isClient) return null
   const earlier =
     hadTurn && known && (await agent.findSession({ ...session, id: known }, running.env))
   const isSuccessor = Boolean(

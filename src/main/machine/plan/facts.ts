@@ -41,7 +41,8 @@ export async function gatherFacts(
   const badDefinition = launch && definitionProblem(settings, launch.agent)
   if (badDefinition) return { folderProblem: problem, agent: null, force, badDefinition }
   const descriptor = launch && findAgent(launch.agent)
-  if (!launch || !descriptor) return { folderProblem: problem, agent: null, force }
+  if (!launch || !descriptor)
+    return { folderProblem: problem, agent: null, force, isForecast: forecast }
 
   const login = await (problem
     ? context.login.base()

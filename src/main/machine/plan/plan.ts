@@ -50,6 +50,8 @@ export interface Facts {
   badDefinition?: string
   /** The user chose "Resume anyway". */
   force: boolean
+  /** For a pane with no agent: the plan is for a restore that is still to come. */
+  isForecast?: boolean
 }
 
 export interface LaunchPlan {
@@ -260,7 +262,11 @@ export function plan(record: PaneRecord, facts: Facts): Plan {
       `Reprise does not know "${launch.agent}". Update it, or describe that agent under "customAgents" in the settings.`,
     )
   }
-  if (untracked) return blocked(untracked.reason, untracked.fix)
+  if (untracked) {
+    const { name, reason, fix } = untracked
+    const lost = `${name} ran here, and Reprise could not follow it. History may have the conversation.`
+    return blocked(reason, facts.isForecast ? fix : `${lost} The warning was: ${fix}`)
+  }
   if (facts.folderProblem) return blocked('cwd-missing', `${record.cwd} ${facts.folderProblem}.`)
   return { kind: 'shell' }
 }

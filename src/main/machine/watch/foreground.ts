@@ -199,7 +199,8 @@ export class Foreground {
       const { name, id, defaultCommand } = command.agent
       const unseen =
         command.agent.inspect && !pane.agent ? ' and has not shown its session yet' : ''
-      const lost = `${name} runs without Reprise's hooks${unseen}, so it would not come back after a reboot.`
+      const hope = unseen && ' Your next prompt may show it.'
+      const lost = `${name} runs without Reprise's hooks${unseen}, so it would not come back after a reboot.${hope}`
       const wrapper = programName(argv[0] ?? '')
       if (pane.agent) {
         return { name, reason: 'not-resumable', fix: `${lost} Give each agent a pane of its own.` }
