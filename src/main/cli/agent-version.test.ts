@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { AGENTS } from '../agents/registry'
-import { judgeVersion } from './agent-version'
+import { checkVersion, judgeVersion } from './agent-version'
 
 test.each([
   ['Hermes Agent v0.19.0 (2026.7.20)', '0.19.0, as tested'],
@@ -10,6 +10,34 @@ test.each([
   ['usage: hermes', 'unknown; tested with 0.19.0'],
 ])('%s', (printed, detail) => {
   expect(judgeVersion(AGENTS.hermes, printed).detail).toBe(detail)
+})
+
+test('an older version is to be updated, and a newer one is not', () => {
+  const { hermes } = AGENTS
+  expect(judgeVersion(hermes, '0.9.1').advice).toContain(`Update it with ${hermes.installHint}`)
+  expect(judgeVersion(hermes, '99.0.0').advice).not.toContain('Update')
+})
+
+const versionOf = (script, signal) =>
+  checkVersion(
+    AGENTS.hermes,
+    { program: ['sh', '-c', script, 'sh'], args: [], cwd: '.', env: { PATH: process.env.PATH } },
+    signal,
+  )
+
+test('a program whose --version fails is broken, in its own words', async () => {
+  expect(await versionOf('echo node 18.2.0 is too old >&2; exit 1')).toEqual({
+    isBroken: true,
+    detail: '--version exited with 1',
+    advice: expect.stringContaining('It said: node 18.2.0 is too old'),
+  })
+})
+
+test('a program that hangs is said not to have answered', async () => {
+  expect(await versionOf('sleep 60', AbortSignal.timeout(50))).toMatchObject({
+    isBroken: false,
+    detail: '--version did not answer in time',
+  })
 })
 
 test('each tested version is the one that the tests install', () => {

@@ -108,11 +108,16 @@ async function agentFindings(
       finding('ok', name, info.path),
       ...(await stores.storeOf(agent, invocation).then(inStore, unknown)),
     ]
-  const [rest, { isTested, detail, advice }] = await Promise.all([
+  const [rest, verdict] = await Promise.all([
     stores.storeOf(agent, invocation).then(inStore, unknown),
     checkVersion(agent, invocation),
   ])
-  const version = finding(isTested ? 'ok' : 'note', `${name} version`, detail, advice)
+  const { detail, advice } = verdict
+  if ('isBroken' in verdict) {
+    const level = verdict.isBroken ? 'problem' : 'note'
+    return [finding(level, name, `${info.path}: ${detail}`, advice), ...rest]
+  }
+  const version = finding(verdict.isTested ? 'ok' : 'note', `${name} version`, detail, advice)
   return [finding('ok', name, info.path), version, ...rest]
 }
 
