@@ -16,6 +16,7 @@ test('attach says that the link is down and that keys are not sent, and goes on 
   const screen = () => expect.poll(() => tmux('capture-pane', '-p'), { intervals: [100] })
   const run = (line: string) => tmux('send-keys', line, 'Enter')
   const NOTE = 'box is out of reach. Keys are not sent until it is back.'
+  const LOST = 'Keys typed while the link was down were not sent.'
   const box = new RemoteDriver(reprise, remote)
   await reprise.start()
   await box.add()
@@ -41,8 +42,10 @@ test('attach says that the link is down and that keys are not sent, and goes on 
     await reprise.json('remote', 'list')
     await remote.link.restore()
     await screen().not.toContain(NOTE)
+    await screen().toContain(LOST)
     await run(`echo after-${outage}-$((1+1))`)
     await screen().toContain(`after-${outage}-2`)
+    await screen().not.toContain(LOST)
   }
   expect(await reprise.read(pane)).not.toContain('dropped')
 

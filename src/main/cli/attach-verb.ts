@@ -7,7 +7,7 @@ import type { HostState } from '../../shared/protocol/state'
 import { clampSize } from '../../shared/terminal/size'
 import { enterRawMode } from '../platform/raw-terminal'
 import { waitingLines } from './remote-link'
-import { type CommonOptions, connect, failWith, print, printable, verb } from './support'
+import { type CommonOptions, connect, failWith, print, printable, verb, warn } from './support'
 import { withoutQueries } from './without-queries'
 
 /** Ctrl+], also as the kitty protocol (with any lock key on) and modifyOtherKeys send it. */
@@ -23,6 +23,14 @@ const RESTORE_TERMINAL = [
 
 /** Plain text from the last row on, whatever the pane's program was in the middle of. */
 const BELOW_THE_PANE = '\x18\x1b[?2026l\x1b[m\x1b(B\x0f\x1b[?6l\x1b[?7h\x1b[r\x1b[999H'
+
+/** What a terminal sends by itself, with no key typed: changes of focus, and the mouse. */
+const NOT_TYPED = /\x1b\[([IO]|<[\d;]+[Mm])/g
+
+const KEYS_LOST = 'Keys typed while the link was down were not sent.'
+
+/** Over the first row, leaving the cursor and its attributes as they were. */
+const KEYS_LOST_NOTE = `\x1b7\x1b[?6l\x1b[H\x1b(B\x0f\x1b[m\x1b[2K\x1b[7m${KEYS_LOST}\x1b8`
 
 /** What to tell while the pane's machine is out of reach. Empty at any other time. */
 function offlineLines({ panes, remotes, prompts }: HostState, paneId: PaneId): string[] {
@@ -47,8 +55,16 @@ function ownSize(): TerminalSize {
 
 let views = 0
 
-/** Draws the pane, and draws it anew at each change of size, which this terminal cannot follow. */
-function show(client: HostClient, paneId: PaneId, onError: (error: HostError) => void): () => void {
+/**
+ * Draws the pane, and draws it anew at each change of size, which this terminal cannot follow.
+ * @param note is drawn over each whole screen
+ */
+function show(
+  client: HostClient,
+  paneId: PaneId,
+  onError: (error: HostError) => void,
+  note = '',
+): () => void {
   let current: AttachedTerminal
   const attach = (): void => {
     const view = client.attach(
@@ -59,6 +75,7 @@ function show(client: HostClient, paneId: PaneId, onError: (error: HostError) =>
           attach()
         } else
           process.stdout.write(withoutQueries(message.data), () => view.ack(message.data.length))
+        if (message.type === 'screen') process.stdout.write(note)
       },
       onError,
       `view-${++views}`,
@@ -69,14 +86,23 @@ function show(client: HostClient, paneId: PaneId, onError: (error: HostError) =>
   return () => current.detach()
 }
 
+interface PaneScreen {
+  update(state: HostState): void
+  /** Keys typed out of reach are told of on return, until the next is typed. */
+  typed(): void
+  /** @returns whether there are lost keys still to tell of */
+  stop(): boolean
+}
+
 /** Shows the pane, or below its last screen that it is out of reach. */
 function showWhileInReach(
   client: HostClient,
   paneId: PaneId,
   onError: (error: HostError) => void,
-): { update(state: HostState): void; stop(): void } {
+): PaneScreen {
   let hide: (() => void) | null = null
   let isStopped = false
+  let hasLostKeys = false
   const told = new Set<string>()
   return {
     update(state) {
@@ -84,7 +110,7 @@ function showWhileInReach(
       const lines = offlineLines(state, paneId)
       if (lines.length === 0) {
         // A link that only stalled sends no fresh screen by itself.
-        hide ??= show(client, paneId, onError)
+        hide ??= show(client, paneId, onError, hasLostKeys ? KEYS_LOST_NOTE : '')
         told.clear()
         return
       }
@@ -95,9 +121,18 @@ function showWhileInReach(
         process.stdout.write(`${BELOW_THE_PANE}\r\n\x1b[7m${printable(line)}\x1b[m`)
       }
     },
+    typed() {
+      if (told.size > 0) hasLostKeys = true
+      else if (hasLostKeys && !isStopped) {
+        hasLostKeys = false
+        hide?.()
+        hide = show(client, paneId, onError)
+      }
+    },
     stop() {
       isStopped = true
       hide?.()
+      return hasLostKeys
     },
   }
 }
@@ -123,13 +158,16 @@ async function use(client: HostClient, paneId: PaneId): Promise<string | null> {
   process.stdin.on('end', () => end(null)).on('error', () => end(null))
   process.stdin.on('data', (data: Buffer) => {
     const at = data.toString('latin1').search(DETACH_KEY)
-    if (at !== 0) keys.input(at < 0 ? data : data.subarray(0, at))
+    const input = at < 0 ? data : data.subarray(0, at)
+    if (input.length > 0) keys.input(input)
+    if (input.toString('latin1').replace(NOT_TYPED, '')) screen.typed()
     if (at >= 0) end(null)
   })
   const reason = await ended
-  screen.stop()
+  const hasLostKeys = screen.stop()
   process.stdout.write(RESTORE_TERMINAL)
   leaveRawMode()
+  if (hasLostKeys) warn(KEYS_LOST)
   return reason
 }
 

@@ -1,18 +1,18 @@
 import type { ReactNode } from 'react'
 import { type RemoteInfo, WAITING_HINT } from '../../shared/protocol/remote'
 import { useNow } from '../ui/use-now'
+import { SshWords } from './ssh-words'
 
 export function NextTry({ at }: { at: number }): ReactNode {
   const seconds = Math.max(1, Math.ceil((at - useNow()) / 1000))
   return <span className="aside countdown">Next try in {seconds} s.</span>
 }
 
-/** ssh's words are a server's, so they stay text: an address is there to copy, not to click. */
 export function SignInWait({ words }: { words: string }): ReactNode {
   return (
     <div className="stack sign-in-wait">
       <p className="prose">{WAITING_HINT}</p>
-      {words && <p className="inset prose ssh-words">{words}</p>}
+      {words && <SshWords words={words} />}
     </div>
   )
 }

@@ -7,6 +7,7 @@ import { Button } from '../ui/button'
 import { Modal } from '../ui/modal'
 import { msSinceTyping } from '../ui/typing'
 import { useView } from '../ui/view-store'
+import { SshWords } from './ssh-words'
 
 /** A question waits for a pause this long, so that a line being typed reaches its terminal whole. */
 const PAUSE_MS = 1500
@@ -73,7 +74,7 @@ function PromptDialog({ prompt: { id, host, kind, text } }: { prompt: SshPrompt 
           />
         </label>
       ) : (
-        <p className="inset prose ssh-words">{text.trim()}</p>
+        <SshWords words={text.trim()} />
       )}
     </Modal>
   )
