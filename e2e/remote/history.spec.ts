@@ -29,7 +29,10 @@ test('90 MB transcripts here and on a remote are listed, searched and resumed, a
       .map(({ id, host }) => `${host} ${id}`)
       .sort(),
   ).toEqual([`box ${there}`, `local ${here}`])
-  expect(await reprise.cli('ask', '--resume', there, 'hello')).toMatchObject({ status: 1 })
+  expect(await reprise.cli('ask', '--resume', there, 'hello')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('Add --host box.'),
+  })
   expect(await reprise.json('ask', '--host', 'box', '--continue', 'recall one')).toEqual({
     sessionId: there,
     cwd: remote.machine.project,
@@ -93,4 +96,27 @@ test('a host whose History was never opened lists what it had, once it is out of
     { id: later, host: 'box' },
     { id: earlier, host: 'box', title: 'remember walrus' },
   ])
+
+  expect(await reprise.cli('ask', '--resume', earlier, 'hello')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining(`Session ${earlier} is on box. Add --host box.`),
+  })
+  expect(await reprise.cli('sessions', 'list', '--unknown')).toMatchObject({
+    stdout: 'None were found in what could be read.\n',
+    stderr: expect.stringContaining('\n  Its files were not checked.'),
+  })
+  expect(await reprise.cli('sessions', 'search', 'noted')).toMatchObject({
+    stdout: 'No sessions were found in what could be read.\n',
+    stderr: expect.stringContaining('Only its titles were searched.'),
+  })
+  const shown = await reprise.cli('sessions', 'show', earlier)
+  expect(shown).toMatchObject({ status: 1, stdout: '' })
+  expect(shown.stderr.match(/box is out of reach/g)).toHaveLength(1)
+  expect((await reprise.cli('sessions', 'show', 'nonsense')).stderr).toContain(
+    '"nonsense" in what could be read.',
+  )
+  expect(await reprise.cli('check')).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/1 of 1 panes could not be checked/),
+  })
 })

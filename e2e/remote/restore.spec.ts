@@ -95,7 +95,11 @@ for (const where of BOTH_REMOTES) {
       }
     }
     expect((await reprise.json('check')).panes).toMatchObject(
-      Array(2).fill({ host: 'box', ready: true, warnings: [expect.stringContaining('reboot')] }),
+      Array(2).fill({
+        host: 'box',
+        ready: true,
+        warnings: [expect.stringMatching(/^box: After a reboot/)],
+      }),
     )
 
     await remote.powerOff()

@@ -10,7 +10,7 @@ import { HostError } from '../../shared/protocol/messages'
 import { LOCAL_HOST } from '../../shared/protocol/state'
 import { agentName, requireAgent } from '../agents/lookup'
 import { decodeText } from '../base/text'
-import { plainEnvironment } from '../platform/programs'
+import { plainEnvironment, quoteForSh } from '../platform/programs'
 import {
   findSession,
   type HistoryClient,
@@ -109,11 +109,17 @@ async function ask(words: string[], options: AskOptions, command: Command): Prom
 
   const cwd = options.cwd && folderOn(host, options.cwd)
   const current = isLocal ? process.cwd() : undefined
-  const client = await openHistory({ host })
+  const client = await openHistory(options)
   const { session, fallback }: Choice =
     options.resume === undefined
       ? await latestSession(client, host, cwd ?? current, options)
       : { session: await findSession(client, options.resume, options) }
+  // Not run there unasked: --cwd and the shell's variables were meant for this machine.
+  if (session.host !== host)
+    throw new HostError(
+      'not-found',
+      `Session ${session.id} is on ${session.host}. Add --host ${quoteForSh(session.host)}.`,
+    )
   const askId = randomUUID()
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
     process.once(signal, () =>

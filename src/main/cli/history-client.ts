@@ -89,8 +89,8 @@ export async function openHistory(options: CommonOptions): Promise<HistoryClient
   }
 }
 
-/** Waits for the index, and says what the list may lack. */
-export async function wholeList(
+/** Waits for the index, and names what could not be read. The list may be stale. */
+export async function indexedList(
   client: HistoryClient,
   request: Params<'history.list'>,
 ): Promise<SessionList> {
@@ -111,11 +111,32 @@ export async function wholeList(
     }
   }
   for (const problem of list.problems) warn(on + problem)
-  const { stale } = list
-  if (stale)
-    warn(
-      `${stale.reason} ${stale.at ? `Its list is from ${new Date(stale.at).toLocaleString()}.` : 'Its sessions are not listed.'}`,
-    )
+  return list
+}
+
+/** The reason may end in ssh's words, with no full stop, so what follows has its own line. */
+export function warnOfOutage(reason: string, consequence: string): void {
+  warn(`${reason}\n  ${consequence}`)
+}
+
+function warnIfStale({ stale }: SessionList, query?: string): void {
+  if (!stale) return
+  const searched = query ? ' Only its titles were searched.' : ''
+  warnOfOutage(
+    stale.reason,
+    stale.at
+      ? `Its list is from ${new Date(stale.at).toLocaleString()}.${searched}`
+      : 'Its sessions are not listed.',
+  )
+}
+
+/** Waits for the index, and says what the list may lack. */
+export async function wholeList(
+  client: HistoryClient,
+  request: Params<'history.list'>,
+): Promise<SessionList> {
+  const list = await indexedList(client, request)
+  warnIfStale(list, request.query)
   return list
 }
 
@@ -140,9 +161,14 @@ export async function findSession(
   named: string,
   { agent, store }: SessionOptions,
 ): Promise<SessionSummary> {
+  const unchecked = new Set(client.hosts)
   const onHost = async (host: string): Promise<SessionSummary[]> => {
-    const { sessions } = await wholeList(client, { host, named, agent })
-    return sessions.filter((one) => !store || one.store === store)
+    const list = await indexedList(client, { host, named, agent })
+    const sessions = list.sessions.filter((one) => !store || one.store === store)
+    if (!list.stale && list.problems.length === 0) unchecked.delete(host)
+    // Whatever is then done with a session of that host fails, and gives the same reason.
+    if (sessions.length === 0) warnIfStale(list)
+    return sessions
   }
   const [first = LOCAL_HOST] = client.hosts
   const here = await onHost(first)
@@ -151,10 +177,11 @@ export async function findSession(
       ? here
       : await fromEachHost(client, async (host) => (host === first ? [] : onHost(host)))
   const [session, rival] = found
+  const doubt = unchecked.size > 0 ? ' in what could be read' : ''
   if (!session)
     throw new HostError(
       'not-found',
-      `No session has the id or title "${named}". See "reprise sessions list".`,
+      `No session has the id or title "${named}"${doubt}. See "reprise sessions list".`,
     )
   if (!rival) return session
   const choices = found

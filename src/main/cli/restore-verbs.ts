@@ -38,22 +38,29 @@ export async function check(options: CommonOptions): Promise<CheckResult> {
   return { ready: problems.length === 0 && panes.every(({ ready }) => ready), panes, problems }
 }
 
-function describeCheck({ panes, problems = [] }: CheckResult): string {
-  const entries = panes.map(({ id, title, ready, reason, argv, message, warnings }) =>
+export function verdictOf({ panes, problems = [] }: CheckResult): string {
+  if (problems.length > 0) return ['Not safe to reboot.', ...problems].join(' ')
+  const total = panes.length
+  const ready = panes.filter((pane) => pane.ready).length
+  const unchecked = panes.filter(({ reason }) => reason === 'host-unreachable').length
+  if (ready === total) return `Safe to reboot: ${ready} of ${total} panes.`
+  if (unchecked === 0) return `Not safe to reboot: ${ready} of ${total} panes would come back.`
+  const unknown = `${unchecked} of ${total} panes could not be checked`
+  const atRisk = total - ready - unchecked
+  return atRisk > 0
+    ? `Not safe to reboot: ${unknown}, and ${atRisk} would not come back.`
+    : `Not known to be safe to reboot: ${unknown}.`
+}
+
+function describeCheck(result: CheckResult): string {
+  const entries = result.panes.map(({ id, title, ready, reason, argv, message, warnings }) =>
     entry(`${ready ? 'ready' : reason}  ${id}  ${title}`, [
       argv && joinWords(argv),
       message,
       ...warnings,
     ]),
   )
-  const ready = panes.filter((pane) => pane.ready).length
-  const verdict =
-    problems.length > 0
-      ? ['Not safe to reboot.', ...problems].join(' ')
-      : ready < panes.length
-        ? `Not safe to reboot: ${ready} of ${panes.length} panes would come back.`
-        : `Safe to reboot: ${ready} of ${panes.length} panes.`
-  return [...entries, verdict].join('\n')
+  return [...entries, verdictOf(result)].join('\n')
 }
 
 function describeReport(report: RestoreReport | null): string {

@@ -2,7 +2,13 @@
 import { MAX_LISTED, type SessionList, type SessionSummary } from '../../shared/protocol/history'
 import { LOCAL_HOST } from '../../shared/protocol/state'
 import { requireAgent } from '../agents/lookup'
-import { fromEachHost, openHistory, type SessionOptions, wholeList } from './history-client'
+import {
+  fromEachHost,
+  indexedList,
+  openHistory,
+  type SessionOptions,
+  warnOfOutage,
+} from './history-client'
 import { print, table, warn } from './support'
 
 /** A warning names this many files or sessions, and counts the rest. */
@@ -38,14 +44,18 @@ export async function listUnknown(options: SessionOptions & { limit?: number }):
   const { agent, limit = MAX_LISTED } = options
   if (agent) requireAgent(agent)
   const client = await openHistory(options)
+  const unchecked = new Set(client.hosts)
   const all = await fromEachHost(client, async (host) => {
     const request = { host, agent, limit: Math.min(limit, MAX_LISTED) }
-    const { unknown, stale } = await wholeList(client, request)
-    if (!unknown && !stale) warn(`${host} runs an older Reprise, which does not name such files.`)
+    const { unknown, stale, problems } = await indexedList(client, request)
+    if (stale) warnOfOutage(stale.reason, 'Its files were not checked.')
+    else if (!unknown) warn(`${host} runs an older Reprise, which does not name such files.`)
+    else if (problems.length === 0) unchecked.delete(host)
     return unknown?.files.map((file) => ({ ...file, host })) ?? []
   })
   const files = all.slice(0, limit)
   const rows = files.map((file) => [file.agent, file.host, file.path])
-  const text = rows.length > 0 ? table([['AGENT', 'HOST', 'FILE'], ...rows]) : 'None were found.'
+  const none = unchecked.size > 0 ? 'None were found in what could be read.' : 'None were found.'
+  const text = rows.length > 0 ? table([['AGENT', 'HOST', 'FILE'], ...rows]) : none
   print(options, files, text)
 }

@@ -78,7 +78,7 @@ async function listSessions(query: string | undefined, options: ListOptions): Pr
   const { agent, cwd, limit = query === undefined ? MAX_LISTED : SEARCH_RESULTS } = options
   if (agent) requireAgent(agent)
   const client = await openHistory(options)
-  let isWhole = true
+  const unchecked = new Set(client.hosts)
   let hasMore = false
   const all = await fromEachHost(client, async (host) => {
     const list = await wholeList(client, {
@@ -88,13 +88,16 @@ async function listSessions(query: string | undefined, options: ListOptions): Pr
       folder: cwd && folderOn(host, cwd),
       limit: Math.min(limit, MAX_LISTED),
     })
-    isWhole &&= list.problems.length === 0 && !list.stale && !list.unknown?.count
+    if (list.problems.length === 0 && !list.stale && !list.unknown?.count) unchecked.delete(host)
     hasMore ||= list.hasMore
     warnOfUnknown(host, list)
     return list.sessions.map((one) => ({ ...one, stale: list.stale !== null }))
   })
   const sessions = all.sort(compareSessions).slice(0, limit)
-  const none = isWhole ? 'No sessions were found.' : 'No sessions were found in what could be read.'
+  const none =
+    unchecked.size === 0
+      ? 'No sessions were found.'
+      : 'No sessions were found in what could be read.'
   print(options, sessions, sessions.length > 0 ? sessionTable(sessions) : none)
   warnOfDamage(sessions)
   if (!options.limit && (hasMore || all.length > limit))
@@ -115,7 +118,11 @@ async function writeTranscript(
     if (page.remark) warn(page.remark)
     return page
   }
-  const parts = exportTranscript(session, format, agentName(session.agent), read)
+  // Read first, so that a session that cannot be read prints no heading and replaces no file.
+  const first = await read(0)
+  const parts = exportTranscript(session, format, agentName(session.agent), async (from) =>
+    from === 0 ? first : read(from),
+  )
   if (output) {
     await pipeline(parts, createWriteStream(output, { mode: 0o600 }))
     return print(options, { id: session.id, path: output, format }, `Wrote ${output}.`)

@@ -12,9 +12,15 @@ test('each command of a warning says where it is to be run', () => {
   )
 })
 
+test('what is to run at boot is to run on the remote', () => {
+  const policy = { user: 'dev', lingers: false, killsAtLogout: false }
+  expect(adviceFrom('box', loginWarnings(policy, 'unsupported', false)[0])).toContain(
+    'run "reprise host start" on box at boot',
+  )
+})
+
 test.each([
   'Have it run "reprise track".',
-  'Have your system run "reprise host start" at boot.',
   'It is in use by another "reprise ask" or delete.',
   RUN_THERE,
 ])('%s is left as it is', (text) => {

@@ -15,12 +15,15 @@ const ADVICE_FIELDS = new Set([
   'warnings',
 ])
 
-/** Quoted as what an agent or a boot script runs on that machine, or as a command under way. */
-const NOT_FOR_THE_USER = new Set(['reprise track', 'reprise host start', 'reprise ask'])
+/** Quoted as what an agent runs on that machine, or as a command under way. */
+const NOT_FOR_THE_USER = new Set(['reprise track', 'reprise ask'])
+
+/** Quoted as what that machine itself is to run when it boots. */
+const AT_BOOT = 'reprise host start'
 
 export function adviceFrom(host: string, text: string): string {
   return text.replace(/"((reprise|sudo) [^"\n]+)"/g, (quoted, command: string, program: string) => {
-    if (program === 'sudo') return `${quoted} on ${host}`
+    if (program === 'sudo' || command === AT_BOOT) return `${quoted} on ${host}`
     if (NOT_FOR_THE_USER.has(command) || command.includes(' --host ')) return quoted
     return `"${command} --host ${quoteForSh(host)}"`
   })

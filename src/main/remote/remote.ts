@@ -170,7 +170,7 @@ export class Remote implements RelaySource {
       lost: this.lost.get(paneId) ?? null,
       survived: copy.view.pid !== null && this.survivors?.get(paneId) === copy.view.pid,
       setupWarnings: [
-        ...(this.setup?.warnings ?? []),
+        ...(this.setup?.warnings ?? []).map((warning) => `${this.name}: ${warning}`),
         ...readinessCaveats(this.name, this.state?.info),
       ],
     })
