@@ -227,7 +227,7 @@ test('agents whose id cannot be captured are warned of, and listed as not restor
   await reprise.reboot()
   for (const pane of Object.keys(fixes)) {
     const { restore } = await reprise.untilRestore(pane, 'blocked', 'not-resumable')
-    expect(restore.message).toContain('History may have the conversation')
+    expect(restore.message.includes('History may have the conversation')).toBe(pane !== noConsent)
   }
   const report = await reprise.json('report')
   expect(report.panes.map(({ restore }) => restore.state)).toEqual(Array(3).fill('blocked'))
