@@ -65,6 +65,8 @@ export interface Step extends Reading {
   end: number
   /** The line or row, or a part of it, could not be parsed. */
   isDamaged?: boolean
+  /** A compressed file breaks off here, and all that came after is missing. */
+  isCut?: boolean
   /**
    * Set where the agent's reader made nothing of the line. `answer` looks like a model's message,
    * and `other` may be bookkeeping. They tell a file in an unknown format from a file with no turn.

@@ -28,11 +28,12 @@ function Snippet({ session: { snippet = '', match } }: { session: SessionSummary
 }
 
 function peculiaritiesOf(session: SessionSummary): string[] {
-  const { kind, onlyKept, refusals, damagedLines } = session
+  const { kind, onlyKept, refusals, damagedLines, isCut } = session
   if (kind === 'memory') return ['memory']
   return [
     onlyKept ? 'kept copy' : [],
     refusals.resume ? 'not resumable' : [],
+    isCut ? 'cut short' : [],
     damagedLines ? countOf(damagedLines, 'damaged line') : [],
   ].flat()
 }

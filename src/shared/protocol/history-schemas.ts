@@ -28,6 +28,8 @@ const sessionFields = sessionKeySchema.extend({
   refusals,
   /** How many lines of the transcript could not be read. Absent if none. */
   damagedLines: position.optional(),
+  /** Its compressed transcript breaks off, so its end is missing. Absent otherwise. */
+  isCut: z.boolean().optional(),
   snippet: z.string().optional(),
   match: z
     .object({

@@ -6,7 +6,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { filesUnder } from '../kit/copy-files'
 import { withBytes } from '../kit/file-bytes'
-import { put, scratchFolder } from '../test-support'
+import { invocation, put, scratchFolder } from '../test-support'
 import { sessions } from './store'
 import { ScratchCodex } from './test-support'
 
@@ -89,6 +89,41 @@ test.each([0, 10, -10])('one that is cut at byte %i is mended from the copy', (e
   keeping.mend(session, copy)
   expect(rolloutsIn(session.store)).toEqual([thread.file])
   expect(fs.readFileSync(thread.file).equals(whole)).toBe(true)
+})
+
+test.each(['own', 'earlier', 'subagent'])(
+  'a second file of a rollout (%s) is named, and stops a delete',
+  async (which) => {
+    const thread = new ScratchCodex().start().say('one', 'two').rewind().say('three')
+    const files = { own: thread.file, earlier: thread.files[0], subagent: thread.spawn().file }
+    const { session } = thread
+    const packed = put(`${files[which]}.zst`, zstdCompressSync('{"other":"turns"}\n'))
+    const before = rolloutsIn(session.store)
+    expect(history.scan(session.store).unknown).toEqual([packed])
+    await expect(history.remove(session, [thread.id], invocation(''))).rejects.toThrow(packed)
+    expect(rolloutsIn(session.store)).toEqual(before)
+  },
+)
+
+test('a resume names a compressed rollout that a plain one hides, even an empty one', async () => {
+  const { session, file } = new ScratchCodex().start().say('one')
+  const packed = put(`${file}.zst`, zstdCompressSync(fs.readFileSync(file)))
+  const naming = expect.stringContaining(packed)
+  expect(await findSession(session, {})).toMatchObject({ kind: 'found', doubt: naming })
+  put(file, '')
+  expect(await findSession(session, {})).toEqual({ kind: 'missing', searched: naming })
+  expect(history.scan(session.store).unknown).toEqual([packed])
+})
+
+test('a resume and the reader say that a compressed rollout is cut', async () => {
+  const words = Array.from({ length: 40 }, (_, at) => `word${at} `.repeat(500))
+  const { session, file } = new ScratchCodex().start().say(...words)
+  const packed = compress(file)
+  expect(await findSession(session, {})).not.toHaveProperty('doubt')
+  put(packed, fs.readFileSync(packed).subarray(0, -10))
+  const doubt = expect.stringContaining(`${packed} is cut short`)
+  expect(await findSession(session, {})).toMatchObject({ kind: 'found', doubt })
+  expect(read(session).steps.at(-1).entries[0].text).toContain('All that came after is missing')
 })
 
 test('a compressed file gives its bytes, and one that is cut gives their start and a damaged line', () => {

@@ -58,6 +58,12 @@ export function inOrder(rollouts: Rollout[]): Rollout[] {
   )
 }
 
+/** The files that `inOrder` leaves out. Codex reads a plain file, even an empty one, before a compressed one. */
+export function hiddenAmong(rollouts: Rollout[]): Rollout[] {
+  const read = new Set(inOrder(rollouts))
+  return rollouts.filter((rollout) => !read.has(rollout))
+}
+
 /** Lists a store's folders from today backwards, only as far as each question needs. For one use. */
 export class RolloutFinder {
   private readonly days: Generator<Rollout[]>

@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs'
 import { basename, join, resolve } from 'node:path'
 import { homeOf } from '../kit/environment'
+import { isCutShort, isPacked, otherName } from '../kit/file-bytes'
 import { namesIn } from '../kit/files'
 import { type JsonlStore, jsonlStore } from '../kit/jsonl-store'
 import { type Place, type StoreVariables, storeAbove, storeNamedBy } from '../kit/store-location'
@@ -59,6 +60,19 @@ function lackingAncestor(store: string, id: string): string | null {
   return cut ? `${cut.file}, which has been cut` : null
 }
 
+/** The compressed file that Codex passes over for this plain one. */
+function hiddenBy(transcript: string): string | null {
+  const packed = otherName(transcript)
+  return isPacked(packed) && existsSync(packed) ? packed : null
+}
+
+function doubtAbout(transcript: string): string | null {
+  if (isCutShort(transcript))
+    return `${transcript} is cut short or damaged. Any turns after that point are missing from it.`
+  const hidden = hiddenBy(transcript)
+  return hidden && `${hidden} is not read, since Codex takes the plain file beside it.`
+}
+
 const rollouts = jsonlStore({
   storeOf,
   isStore: (folder) =>
@@ -69,8 +83,12 @@ const rollouts = jsonlStore({
   isContext,
   transcriptsOf: ({ store, id }) => [findTranscript(store, id) ?? []].flat(),
   // A fork or a rewind needs no turn of its own.
-  isResumable: (transcript, { id }) => headerOf(transcript)?.id === id,
-  outOfReach(_, { store, id }) {
+  isResumable: (transcript, { id }) =>
+    headerOf(transcript)?.id === id || hiddenBy(transcript) !== null,
+  doubtAbout,
+  outOfReach(transcript, { store, id }) {
+    if (headerOf(transcript)?.id !== id)
+      return `${transcript}, which hides ${hiddenBy(transcript)} from Codex until it is moved away`
     const lacking = lackingAncestor(store, id)
     return lacking && `${join(store, 'sessions')} in full: its earlier turns are in ${lacking}`
   },

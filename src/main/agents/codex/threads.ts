@@ -5,7 +5,14 @@ import type { LocatedSession } from '../history-contract'
 import type { FileScan } from '../kit/file-scan'
 import type { SessionFiles } from '../kit/jsonl-store'
 import { baseIn, headerOf, lineageOf, tipOf } from './lineage'
-import { inOrder, parseName, type Rollout, RolloutFinder, rolloutsByDay } from './rollouts'
+import {
+  hiddenAmong,
+  inOrder,
+  parseName,
+  type Rollout,
+  RolloutFinder,
+  rolloutsByDay,
+} from './rollouts'
 import { titlesIn } from './titles'
 import { parentOf } from './transcript'
 
@@ -20,6 +27,7 @@ export function listThreads(store: string, scan: FileScan): void {
   for (const [id, found] of Map.groupBy(all, ({ thread }) => thread)) {
     const [newest, ...earlier] = inOrder(found).reverse()
     if (!newest) continue
+    for (const { file } of hiddenAmong(found)) scan.passOver(file)
     const unresumable = newest.isArchived
       ? `It is archived. Run "codex unarchive ${id}".`
       : undefined

@@ -11,7 +11,7 @@ import type { LocatedSession, SessionHistory, Step, StoredSession } from '../his
 import { copyWithin } from '../kit/copy-files'
 import { FileScan } from '../kit/file-scan'
 import { readText, textOrEmpty } from '../kit/files'
-import { lastWords, type ProgramOutput, runProgram } from '../kit/run-program'
+import { causeIn, type ProgramOutput, runProgram } from '../kit/run-program'
 import { listSessions, readDatabase } from '../kit/sqlite'
 import { copyRows, type Pair, readBoth } from '../kit/sqlite-keeping'
 import { atHome } from '../kit/store-location'
@@ -148,14 +148,14 @@ export const history: SessionHistory = {
   async rename({ store, id }, title, agent) {
     if (!rowOf(store, id)) return
     const output = await sessionsCommand(store, agent, ['rename', '--', id, title])
-    if (rowOf(store, id)?.title !== title) throw new Error(lastWords(output))
+    if (rowOf(store, id)?.title !== title) throw new Error(causeIn(output))
   },
   async remove({ store }, ids, agent) {
     for (const id of ids.toReversed()) {
       // Given an id that it lacks, Hermes would delete another that begins the same way.
       const output =
         rowOf(store, id) && (await sessionsCommand(store, agent, ['delete', '--yes', '--', id]))
-      if (output && rowOf(store, id)) throw new Error(lastWords(output))
+      if (output && rowOf(store, id)) throw new Error(causeIn(output))
       await rm(legacyFile(store, id), { force: true })
     }
   },

@@ -10,7 +10,7 @@ const PIECE_BYTES = 16 * 1024
 const MAX_UNPACKED_BYTES = 1024 ** 3
 /** The latest file stays unpacked whatever its size, and earlier files up to this total. */
 const REMEMBERED_BYTES = 128 * 1024 * 1024
-/** Stands for all that follows damage in a packed file. Readers take it for one damaged line. */
+/** Stands for all that follows damage in a packed file. To keeping it is one damaged line. */
 const DAMAGED_LINE = Buffer.from('\0\uFFFD\n')
 
 export interface FileBytes {
@@ -104,6 +104,18 @@ export function withBytes<T>(file: string, use: (bytes: FileBytes) => T, enough 
   } finally {
     bytes.close()
   }
+}
+
+/** Whether a line, without its newline, stands where a packed file broke off. */
+export function marksCut(line: Buffer): boolean {
+  return line.subarray(1 - DAMAGED_LINE.length).equals(DAMAGED_LINE.subarray(0, -1))
+}
+
+/** Whether a packed file, or a plain copy of one, breaks off before its end. */
+export function isCutShort(file: string): boolean {
+  return withBytes(file, ({ size, read }) =>
+    read(Math.max(0, size - DAMAGED_LINE.length), size).equals(DAMAGED_LINE),
+  )
 }
 
 /** A packed file's size is that of its content. */

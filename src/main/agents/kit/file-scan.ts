@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs'
+import { lstatSync, statSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { messageOf } from '../../../shared/protocol/messages'
 import type { StoredSession, StoreScan } from '../history-contract'
@@ -8,6 +8,14 @@ import { namesIn, unlessMissing } from './files'
 const TRANSCRIPT_NAME = /\.jsonl?(\.\w+)?$/
 /** Drafts and locks, which come and go while an agent writes. */
 const PASSING_NAME = /\.(tmp|part|lock)$/
+
+function isLink(file: string): boolean {
+  try {
+    return lstatSync(file).isSymbolicLink()
+  } catch {
+    return false
+  }
+}
 
 /** Collects a store's transcripts. What cannot be read is named, and hides nothing else. */
 export class FileScan implements StoreScan {
@@ -34,6 +42,7 @@ export class FileScan implements StoreScan {
 
   add(file: string, id: string, details: Pick<StoredSession, 'kind' | 'facts'> = {}): void {
     const stats = this.attempt(() => statSync(file))
+    if (!stats && isLink(file)) this.unknown.push(file)
     if (!stats?.isFile()) return
     const { size, mtimeMs, ctimeMs } = stats
     const stamp = `${size} ${mtimeMs} ${ctimeMs}`

@@ -28,6 +28,8 @@ interface Finding {
   /** Set when the agent would not open this transcript from `search.cwd`. The text replaces that of `searched`. */
   outOfReach?(transcript: string, search: Search): string | null
   titleOf(transcript: string, search: Search): string | undefined
+  /** What a resume is to warn of. */
+  doubtAbout?(transcript: string): string | null
   /** Names the place, for the message about a missing session. */
   searched(search: Search): string
 }
@@ -78,7 +80,8 @@ function lookUp(layout: JsonlLayout, search: Search): SessionLookup {
     const elsewhere = layout.outOfReach?.(transcript, search)
     if (!elsewhere) {
       const title = scan.attempt(() => layout.titleOf(transcript, search)) || null
-      return { kind: 'found', session: { id, store }, title }
+      const doubt = scan.attempt(() => layout.doubtAbout?.(transcript))
+      return { kind: 'found', session: { id, store }, title, ...(doubt && { doubt }) }
     }
     searched = elsewhere
   }

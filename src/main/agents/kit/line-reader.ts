@@ -1,6 +1,6 @@
 // Streams a JSON Lines file from any line's start. A bad line costs that line alone.
 import { decodeText } from '../../base/text'
-import { openBytes } from './file-bytes'
+import { marksCut, openBytes } from './file-bytes'
 
 export interface JsonLine {
   position: number
@@ -8,6 +8,8 @@ export interface JsonLine {
   /** The line's objects: usually one, and none for a blank line. */
   values: Record<string, unknown>[]
   isDamaged: boolean
+  /** A packed file breaks off here. How much came after is not known. */
+  isCut: boolean
 }
 
 const BLOCK_BYTES = 256 * 1024
@@ -70,7 +72,7 @@ export function* readJsonLines(file: string, from: number): Generator<JsonLine> 
       const bytes = carried.length > 0 ? Buffer.concat([...carried, last]) : last
       const isTooLong = end - position > MAX_LINE_BYTES
       const parsed = isTooLong ? { values: [], isDamaged: true } : parseLine(decodeText(bytes))
-      const line = { position, end, ...parsed }
+      const line = { position, end, ...parsed, isCut: parsed.isDamaged && marksCut(bytes) }
       position = end
       carried = []
       return line

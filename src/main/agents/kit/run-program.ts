@@ -27,6 +27,15 @@ export function lastWords({ stdout, stderr }: ProgramOutput): string {
   return lines.slice(-3).join(' ').slice(-500)
 }
 
+/** Why a command failed, to follow a colon. Of a Python traceback, only the exception is kept. */
+export function causeIn(output: ProgramOutput): string {
+  const stderr = stripVTControlCharacters(output.stderr)
+  const traceback = stderr.split('Traceback (most recent call last):').slice(1).at(-1)
+  const exception = traceback?.split('\n').find((line) => /^\S/.test(line))
+  if (exception) return `it crashed with ${exception.trim().slice(0, 500)}`
+  return lastWords(output).replace(/^error:\s*/i, '') || 'it gave no cause.'
+}
+
 /** Runs an agent's program with no terminal. Rejects only if it cannot start, or is cut short. */
 export function runProgram(
   invocation: Invocation,

@@ -9,6 +9,10 @@ import { type Fields, fieldsOf } from './loose-json'
 
 const FINGERPRINT_BYTES = 2048
 const DAMAGED: Entry = { role: 'note', text: 'A damaged line is left out here.' }
+const CUT: Entry = {
+  role: 'note',
+  text: 'The compressed file is cut short or damaged here. All that came after is missing.',
+}
 
 function looksLikeAnswer(line: Fields): boolean {
   return [line, ...Object.values(line)].some((part) => fieldsOf(part).role === 'assistant')
@@ -20,10 +24,11 @@ export function* readLines(
   from: number,
   interpret: (line: Record<string, unknown>) => Reading | null,
 ): Generator<Step> {
-  for (const { position, end, values, isDamaged } of readJsonLines(file, from)) {
-    const step: Step = { position, end, entries: isDamaged ? [DAMAGED] : [] }
+  for (const { position, end, values, isDamaged, isCut } of readJsonLines(file, from)) {
+    const step: Step = { position, end, entries: isDamaged ? [isCut ? CUT : DAMAGED] : [] }
     const readings = values.map((line) => interpret(line))
-    if (isDamaged) step.isDamaged = true
+    if (isCut) step.isCut = true
+    else if (isDamaged) step.isDamaged = true
     if (!readings.some(Boolean)) step.passedOver = values.some(looksLikeAnswer) ? 'answer' : 'other'
     for (const reading of readings) {
       step.entries?.push(

@@ -17,6 +17,13 @@ export class Trash {
     return listCopies(this.folders.trash)
   }
 
+  /** The latest first. @param name an id, the start of an id, or a title */
+  named(name: string): SessionCopy[] {
+    return this.list()
+      .filter(({ id, title }) => id.startsWith(name) || title === name)
+      .sort((a, b) => b.madeAt - a.madeAt)
+  }
+
   /** Takes in a copy of the session, which is read back, and its kept copies. */
   fill(key: SessionKey, deletion: Deletion): Promise<void> {
     return this.pool.run(changeLane(key), 'fillTrash', { ...this.addressOf(key), ...deletion })

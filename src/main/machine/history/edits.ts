@@ -160,11 +160,10 @@ export async function deleteSession(
 
 /** @param named an id, the start of an id, or a title */
 function findDeleted(trash: Trash, named: string): SessionCopy {
-  const deleted = trash.list().sort((a, b) => b.madeAt - a.madeAt)
-  const matches = deleted.filter((one) => one.id.startsWith(named) || one.title === named)
+  const matches = trash.named(named)
   const copy = matches.find((one) => one.id === named) ?? (matches.length === 1 && matches[0])
   if (copy) return copy
-  const others = (matches.length > 0 ? matches : deleted)
+  const others = (matches.length > 0 ? matches : trash.list().sort((a, b) => b.madeAt - a.madeAt))
     .slice(0, 10)
     .map((one) => `\n  ${one.id}  ${one.title}`)
   const what = matches.length > 0 ? 'several sessions' : 'no session'

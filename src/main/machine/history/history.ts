@@ -27,6 +27,14 @@ import type { SessionNotes } from './notes'
 const BEHIND_REMARK =
   "The agent's store has lost part of this conversation. Reprise's copy has it, and a resume puts it back."
 
+const REFUSED: Record<keyof SessionSummary['refusals'], string> = {
+  resume: 'be resumed',
+  ask: 'take a prompt',
+  rename: 'be renamed',
+  pin: 'be pinned',
+  delete: 'be deleted',
+}
+
 export interface HistoryContext extends FactSources {
   paths: StatePaths
   bundleDir: string
@@ -50,7 +58,17 @@ export class History {
 
   async list(request: Params<'history.list'>): Promise<SessionList | null> {
     const list = await this.index.run(await this.currentSources(), 'list', request)
-    return list.digest === request.unless ? null : list
+    if (list.digest === request.unless) return null
+    const { named, agent } = request
+    if (!named || list.sessions.length > 0) return list
+    const deleted = this.context.stores.trash
+      .named(named)
+      .filter((copy) => !agent || copy.agent === agent)
+      .map(
+        ({ id }) =>
+          `Session ${id} is in the trash. "reprise sessions undelete ${id}" brings it back.`,
+      )
+    return { ...list, problems: [...deleted, ...list.problems] }
   }
 
   async read({ session: key, ...page }: Params<'history.read'>): Promise<TranscriptPage> {
@@ -70,7 +88,8 @@ export class History {
       throw new HostError('not-found', `Session ${key.id} is no longer in ${key.store}.`)
     }
     const refusal = action && session.refusals[action]
-    if (refusal) throw new HostError('failed', `Session ${key.id} does not allow that. ${refusal}`)
+    if (refusal)
+      throw new HostError('failed', `Session ${key.id} cannot ${REFUSED[action]}. ${refusal}`)
     return session
   }
 

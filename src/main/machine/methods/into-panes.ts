@@ -60,7 +60,7 @@ export async function resumeSession(
   }
   throw new HostError(
     'invalid',
-    `No folder is recorded for session ${session.id}. Choose one for it.`,
+    `No folder is recorded for session ${session.id}. Choose one for it, as with --cwd DIR.`,
   )
 }
 

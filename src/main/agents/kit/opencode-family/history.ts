@@ -3,7 +3,7 @@ import { basename, join } from 'node:path'
 import type { LocatedSession, SessionHistory, StoredSession } from '../../history-contract'
 import { homeOf } from '../environment'
 import { FileScan } from '../file-scan'
-import { lastWords, runProgram } from '../run-program'
+import { causeIn, runProgram } from '../run-program'
 import { listSessions, openDatabase, readDatabase } from '../sqlite'
 import { copyRows } from '../sqlite-keeping'
 import { atHome } from '../store-location'
@@ -82,7 +82,7 @@ export function historyOf(member: Member): SessionHistory {
       const env = { ...agent.env, ...storeVariables(member, session.store, agent).env }
       const args = ['session', 'delete', session.id, '--pure']
       const output = await runProgram({ ...agent, args, env })
-      if (isInStore(member, session)) throw new Error(lastWords(output))
+      if (isInStore(member, session)) throw new Error(causeIn(output))
     },
   }
 }

@@ -24,6 +24,7 @@ interface Progress {
   hasMessages: boolean
   lastAt: number | null
   damagedLines: number
+  isCut?: boolean
   /** The agent's reader has made something of a line. */
   hasKnownLine: boolean
   /** It has passed over a line that looks like a model's message. */
@@ -46,7 +47,7 @@ export function isNotUnderstood({ read, stored }: Transcript): boolean {
   if (read.hasMessages || read.stamp !== stored.stamp || stored.extent === 0) return false
   // Not even one whole line. In a database, that is a session with no rows.
   if (read.cursor === 0) return isLog(stored.file)
-  return !read.hasKnownLine || read.hasUnreadAnswer || read.damagedLines > 0
+  return !read.hasKnownLine || read.hasUnreadAnswer || read.damagedLines > 0 || Boolean(read.isCut)
 }
 
 function nameOf({ agent, store, stored }: FoundSession): string {
@@ -65,9 +66,10 @@ function isMessage({ role, text, isAside }: Entry): boolean {
 }
 
 function learn(read: Progress, step: Step): void {
-  const { entries = [], facts, time, end, isDamaged, passedOver } = step
+  const { entries = [], facts, time, end, isDamaged, isCut, passedOver } = step
   read.cursor = end
   if (isDamaged) read.damagedLines++
+  if (isCut) read.isCut = true
   read.hasKnownLine ||= passedOver === undefined
   read.hasUnreadAnswer ||= passedOver === 'answer'
   if (facts) {

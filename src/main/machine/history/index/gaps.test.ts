@@ -1,6 +1,7 @@
 // What History cannot read is counted and named, and what has no turn is not.
-import { appendFileSync, rmSync } from 'node:fs'
+import { appendFileSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
+import { zstdCompressSync } from 'node:zlib'
 import { expect, test } from 'vitest'
 import { claude } from '../../../agents/claude/descriptor'
 import { put } from '../../../agents/test-support'
@@ -83,6 +84,31 @@ test('damaged lines are counted, also those that come later', () => {
     appendFileSync(file, `{"type":"us\n${claudeLines(['more'])}`)
     expect(list().sessions).toMatchObject([{ title: 'hello', damagedLines: count }])
   }
+})
+
+test('a compressed transcript that breaks off is said to be cut, and not to lack one line', () => {
+  const { home, list } = scratchStores()
+  const item = { type: 'UserMessage', content: [{ type: 'text', text: 'hello '.repeat(1000) }] }
+  const prompts = Array(40).fill({ type: 'event_msg', payload: { type: 'item_completed', item } })
+  const packed = zstdCompressSync(lines(STORES.codex[1], ...prompts))
+  put(join(home, `${rollout(1)}.zst`), packed.subarray(0, -4))
+  const { sessions, problems } = list()
+  expect(sessions.map(({ isCut, damagedLines }) => [isCut, damagedLines])).toEqual([
+    [true, undefined],
+  ])
+  expect(problems).toEqual([expect.stringContaining(`${uuid(1)} is cut short`)])
+  expect(list({ named: uuid(2) }).problems).toEqual([])
+})
+
+test('a file that is not understood, or a link to nothing, is named when its id is asked for', () => {
+  const { claudeFile, home, list } = scratchStores()
+  put(claudeFile(1), 'not JSON\n')
+  symlinkSync(join(home, 'gone'), claudeFile(2))
+  expect(list()).toMatchObject({ problems: [], unknown: { count: 2 } })
+  for (const number of [1, 2])
+    expect(list({ named: uuid(number) }).problems).toEqual([
+      expect.stringContaining(claudeFile(number)),
+    ])
 })
 
 test('a command is found, but is no title, no turn, and by itself no session', () => {

@@ -18,6 +18,7 @@ import { Catalogue } from './catalogue'
 import { IndexFile, isIndexDamage, removeIndex } from './index-file'
 import { type Listed, Listing, type ShownNote } from './listing'
 import { type PageRequest, readPage } from './pages'
+import { cutsAmong, unreadFilesNamed } from './remarks'
 import { Search } from './search'
 import { type StorePlaces, surveyStores } from './survey'
 import type { Visits } from './visits'
@@ -112,13 +113,19 @@ export class Library {
         named ? sessionsNamed([...listed], named) : [...listed.take(limit + 1)]
       const found = query.trim() ? [...search.results(query, isWanted).take(limit + 1)] : matches()
       const isExact = named !== undefined && found.some((one) => idsOf(one).includes(named))
-      const problems = [...this.surveyed.problems, ...catalogue.problems.values()]
-      const more = problems.length - MAX_PROBLEMS
       const unknown = [...this.surveyed.unknown, ...listing.unknown].filter(
         (file) => !agent || file.agent === agent,
       )
+      const sessions = found.slice(0, limit)
+      const problems = [
+        ...(named && found.length === 0 ? unreadFilesNamed(unknown, named) : []),
+        ...this.surveyed.problems,
+        ...catalogue.problems.values(),
+        ...cutsAmong(sessions),
+      ]
+      const more = problems.length - MAX_PROBLEMS
       const list = {
-        sessions: found.slice(0, limit),
+        sessions,
         hasMore: found.length > limit,
         indexing: isExact ? null : catalogue.progress,
         problems: more > 0 ? [...problems.slice(0, MAX_PROBLEMS), `And ${more} more.`] : problems,

@@ -72,6 +72,7 @@ function listOne(
     children: [],
   }
   if (read.damagedLines > 0) summary.damagedLines = read.damagedLines
+  if (read.isCut) summary.isCut = true
   const listed = { transcript, summary, at, row: transcript.row ?? 0 } as Listed
   listed.root = listed
   return listed
