@@ -1,6 +1,6 @@
 // Transcripts in other forms than the usual one: compressed, older, damaged, or not known at all.
 import { createHash } from 'node:crypto'
-import { existsSync, readFileSync, utimesSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { filesHolding, writeFile } from '../support/files'
 import { haveSession, transcriptOf } from '../support/past-sessions'
@@ -29,7 +29,7 @@ test('rollouts that Codex has compressed are searched, resumed, deleted and brou
   const untilCompressed = `until [ ! -e "$1" ] && [ ! -e "$2" ]; do sleep 0.1; done |
     codex --enable local_thread_store_compression app-server`
   await runProgram(['sh', '-c', untilCompressed, 'sh', ...rollouts], machine)
-  const packed = rollouts.map((file) => readFileSync(`${file}.zst`))
+  const bytes = rollouts.map((file) => readFileSync(`${file}.zst`))
 
   const found = await reprise.cli('sessions', 'search', 'aardvark', '--json')
   expect(JSON.parse(found.stdout)).toMatchObject([{ id, onlyKept: false }])
@@ -46,9 +46,45 @@ test('rollouts that Codex has compressed are searched, resumed, deleted and brou
   await reprise.json('sessions', 'delete', other)
   expect(existsSync(`${rollouts[1]}.zst`)).toBe(false)
   await reprise.json('sessions', 'undelete', other)
-  expect(readFileSync(`${rollouts[1]}.zst`)).toEqual(packed[1])
+  expect(readFileSync(`${rollouts[1]}.zst`)).toEqual(bytes[1])
   await reprise.json('ask', '--resume', other, 'recall all')
   expect(machine.model.conversationFor('recall all')).toContain('remember badger')
+})
+
+/** A Zstandard frame of one uncompressed block. Unless that is marked as the last, the frame is cut. */
+function packed(content: Buffer, isWhole: boolean): Buffer {
+  const block = Buffer.alloc(3)
+  block.writeUIntLE(content.length * 8 + Number(isWhole), 0, 3)
+  const cutBlock = Buffer.from(isWhole ? '' : '5100007b22', 'hex')
+  return Buffer.concat([Buffer.from('28b52ffd0058', 'hex'), block, content, cutBlock])
+}
+
+test('a second file of a rollout is never deleted, and a resume warns of a cut one @long', async ({
+  machine,
+  reprise,
+}) => {
+  test.slow()
+  const id = await haveSession(machine, 'codex', 'remember badger')
+  const plain = transcriptOf(machine.home, id)
+  const [second, content] = [`${plain}.zst`, readFileSync(plain)]
+  writeFileSync(second, packed(content, true))
+  const refused = await reprise.cli('sessions', 'delete', id)
+  expect(refused).toMatchObject({ status: 1, stderr: expect.stringContaining(second) })
+  expect([readFileSync(plain), readFileSync(second)]).toEqual([content, packed(content, true)])
+
+  writeFileSync(second, packed(content, false))
+  rmSync(plain)
+  await reprise.json('sessions', 'delete', id)
+  expect((await reprise.cli('sessions', 'show', id)).stderr).toContain(`${id} is in the trash`)
+  await reprise.json('sessions', 'undelete', id)
+  expect(readFileSync(second)).toEqual(packed(content, false))
+  expect((await reprise.cli('sessions', 'pin', id)).stderr).toContain(`${id} is cut short`)
+
+  await reprise.start()
+  const pane = await reprise.json('sessions', 'resume', id)
+  const { restore } = await reprise.untilRestore(pane.id, 'confirmed')
+  expect(restore.warnings).toContainEqual(expect.stringContaining(`${second} is cut short`))
+  expect(await reprise.recall(pane.id)).toContain('remember badger')
 })
 
 test("a chat that an older Gemini CLI filed under its folder's hash is resumed @long", async ({
