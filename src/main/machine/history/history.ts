@@ -33,6 +33,9 @@ const REFUSED: Record<keyof SessionSummary['refusals'], string> = {
   rename: 'be renamed',
   pin: 'be pinned',
   delete: 'be deleted',
+  adopt: 'be adopted',
+  read: 'be read',
+  search: 'be searched',
 }
 
 export interface HistoryContext extends FactSources {
