@@ -45,7 +45,7 @@ export interface SessionFacts {
 export interface Entry extends Pick<TranscriptEntry, 'role' | 'text' | 'tool'> {
   /**
    * The user typed this, but not as a prompt: it is a command, an answer or a reason for refusing.
-   * It is shown and searched, but is never a title and begins no turn.
+   * It is shown and searched, but begins no turn, and is a title only for want of a prompt.
    */
   isAside?: true
 }

@@ -87,6 +87,18 @@ const RECORDS = {
     ],
     [
       codex('response_item', {
+        type: 'message',
+        role: 'user',
+        content: [
+          {
+            text: '<codex_internal_context source="user_goal">\nUser set the goal: "pass \\"all\\" tests"\nUser set goal status: "active".\n</codex_internal_context>',
+          },
+        ],
+      }),
+      '(/goal pass "all" tests)',
+    ],
+    [
+      codex('response_item', {
         type: 'function_call_output',
         output: '{"answers":{"where":{"answers":["Oslo"]}}}',
       }),

@@ -1,12 +1,16 @@
 // What the lines of a Codex transcript say.
 
+import * as z from 'zod'
 import type { Entry, Reading } from '../history-contract'
+import { parseJson } from '../kit/files'
 import { type Fields, fieldsOf, jsonText, stringOf, textOf } from '../kit/loose-json'
 import { aside, inTag, replyIn, shellEscape } from '../kit/typed-text'
 import { interpretEarlyLine } from './early-format'
 
 /** Codex's editor extension and app put open files and attachments before the prompt. */
 const WITH_CONTEXT = /^(\s*# .*?)\n## My request(?: for Codex)?:\s(.*)/s
+/** How Codex tells the model of a `/goal`. The objective is a JSON string. */
+const GOAL = /^<codex_internal_context source="user_goal">\nUser set the goal: (".*")\n/
 
 /** The thread that started a subagent or side chat. Undefined for a conversation of its own. */
 export function parentOf(header: Fields): string | undefined {
@@ -36,6 +40,8 @@ function toolUseIn(item: Fields): Entry[] {
   const type = stringOf(item.type) ?? ''
   const said = item.role === 'user' ? textOf(item.content) : ''
   if (said.startsWith('<user_shell_command>')) return shellEscape(inTag(said, 'command'))
+  const goal = GOAL.exec(said)?.[1]
+  if (goal) return aside(`/goal ${parseJson(goal, z.string()) ?? goal}`)
   if (type.endsWith('_call_output')) {
     const text = textOf(item.output)
     return [{ role: 'tool', text }, ...replyIn(text)]

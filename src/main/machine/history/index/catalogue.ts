@@ -21,6 +21,8 @@ interface Progress {
   stamp: string | null
   facts: SessionFacts
   firstPrompt: string | null
+  /** The first `!` command, which names a session that has no prompt. */
+  firstCommand?: string | null
   hasMessages: boolean
   lastAt: number | null
   damagedLines: number
@@ -81,6 +83,9 @@ function learn(read: Progress, step: Step): void {
   read.hasMessages = true
   read.firstPrompt ??= cleanTitle(
     entries.find(({ role, isAside }) => role === 'user' && !isAside)?.text,
+  )
+  read.firstCommand ??= cleanTitle(
+    entries.find(({ text, isAside }) => isAside && text.startsWith('!'))?.text,
   )
   read.lastAt = timeOf(time) ?? read.lastAt
 }

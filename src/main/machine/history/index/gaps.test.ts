@@ -121,6 +121,12 @@ test('a command is found, but is no title, no turn, and by itself no session', (
   expect(steps.flatMap(({ entries }) => entries)).toEqual([{ role: 'user', text: 'Fix it' }])
 })
 
+test('a session with no prompt is named by its first shell command', () => {
+  const { claude: write, titles } = scratchStores()
+  write(1, ['<bash-input>make lemurs</bash-input>', '', '<bash-input>ls</bash-input>'])
+  expect(titles()).toEqual(['!make lemurs'])
+})
+
 test("an early Claude Code's subagents and a workflow's fold under their session, and are copied with it", () => {
   const { claude: write, home, list } = scratchStores()
   const [store, copy] = [join(home, '.claude'), join(home, 'copy')]

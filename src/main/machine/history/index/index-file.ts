@@ -6,7 +6,7 @@ import { errorCode, makePrivateFolder } from '../../../base/files'
 import { indexedWords } from './words'
 
 /** Raise it when the tables, the words or what agents' readers make of a line change. */
-const INDEX_VERSION = 4
+const INDEX_VERSION = 5
 /** A chunk's id is its session's row times this, plus its number. */
 export const CHUNKS_PER_ROW = 2 ** 24
 const BUSY_TIMEOUT_MS = 250

@@ -63,7 +63,11 @@ function listOne(
     kind: stored.kind ?? 'session',
     earlierIds: ids.slice(0, -1),
     title:
-      chosen ?? cleanTitle(outside.title ?? read.facts.title) ?? read.firstPrompt ?? 'Untitled',
+      chosen ??
+      cleanTitle(outside.title ?? read.facts.title) ??
+      read.firstPrompt ??
+      read.firstCommand ??
+      'Untitled',
     cwd: outside.cwd ?? read.facts.cwd ?? own.findLast(({ cwd }) => cwd)?.cwd ?? null,
     updatedAt: new Date(at).toISOString(),
     pinned: own.some(({ pinned }) => pinned),
