@@ -307,6 +307,10 @@ test("a sign-in that waits for a browser shows its address, and the reader's err
 
   await connectTo(window, remote.destination)
   await expect(window.dialog.locator('.ssh-words')).toHaveText(BROWSER_WORDS)
+  await window.dialog.getByRole('button', { name: 'Copy address' }).click()
+  await expect
+    .poll(() => window.app.evaluate(({ clipboard }) => clipboard.readText()))
+    .toBe(BROWSER_WORDS.split('\n')[1])
   await page.screenshot({ path: testInfo.outputPath('dialog.png') })
   gate.approve()
   const shell = await openProject(window)

@@ -75,10 +75,13 @@ function verdictOf(result: CheckResult | 'checking' | null): string {
   if (result === 'checking') return 'Checking each pane…'
   if (!result) return 'The check failed.'
   if (result.problems?.length) return result.problems.join(' ')
-  const atRisk = result.panes.filter(({ ready }) => !ready).length
-  return atRisk === 0
-    ? 'Every pane would come back.'
-    : `${countOf(atRisk, 'pane')} would not come back.`
+  const unchecked = result.panes.filter(({ reason }) => reason === 'host-unreachable').length
+  const atRisk = result.panes.filter(({ ready }) => !ready).length - unchecked
+  const doubts = [
+    atRisk > 0 && `${countOf(atRisk, 'pane')} would not come back.`,
+    unchecked > 0 && `${countOf(unchecked, 'pane')} could not be checked.`,
+  ]
+  return doubts.filter(Boolean).join(' ') || 'Every pane would come back.'
 }
 
 export function ReadinessDialog(): ReactNode {
