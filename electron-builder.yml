@@ -19,7 +19,7 @@ files:
     to: out
 # Shells, hooks and workers run files of the host bundle, which they could not read from an archive.
 asar: false
-# Both native modules ship Node-API prebuilds.
+# The native modules ship Node-API prebuilds.
 npmRebuild: false
 icon: resources/icons/icon.png
 linux:

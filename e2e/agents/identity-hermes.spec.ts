@@ -1,7 +1,7 @@
 // Which session a pane keeps, and how it is brought back, with the real Hermes.
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { sendSignal } from '../../src/main/platform/processes'
+import { sendSignal } from '../../src/main/platform/posix/signals'
 import { processesOf } from '../support/processes'
 import { expect, type Reprise, test } from '../support/reprise'
 

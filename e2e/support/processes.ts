@@ -1,4 +1,5 @@
-import { type ProcessInfo, processTable, sendSignal } from '../../src/main/platform/processes'
+import { sendSignal } from '../../src/main/platform/posix/signals'
+import { type ProcessInfo, processTable } from '../../src/main/platform/processes'
 
 export { processTable }
 

@@ -7,9 +7,23 @@ import { manifest, root } from '../setup/common.mjs'
 const out = join(root, 'out')
 const { version } = manifest
 
-/** What the host bundle carries of each native module: its loader and the prebuilt binaries. */
-const NATIVE_MODULES = ['node-pty', 'better-sqlite3']
-const NATIVE_PARTS = ['package.json', 'LICENSE', 'lib', 'prebuilds']
+/**
+ * What the host bundle carries of each native module: its loader and the prebuilt binaries.
+ * @type {Record<string, string[]>}
+ */
+const NATIVE_PARTS = {
+  'node-pty': ['LICENSE', 'lib', 'prebuilds'],
+  'better-sqlite3': ['LICENSE', 'lib', 'prebuilds'],
+  // Koffi makes system calls on macOS and Windows. Linux has /proc.
+  koffi: [
+    'LICENSE.txt',
+    'index.js',
+    ...['darwin_x64', 'darwin_arm64', 'win32_x64', 'win32_arm64'].map(
+      (target) => `build/koffi/${target}/koffi.node`,
+    ),
+  ],
+}
+const NATIVE_MODULES = Object.keys(NATIVE_PARTS)
 
 /** @type {import('esbuild').BuildOptions} */
 const nodeBundle = {
@@ -51,8 +65,8 @@ export async function buildHost() {
   // The remote installer orders bundles by this.
   writeFileSync(join(outdir, 'bundle.json'), JSON.stringify({ version }))
   cpSync(join(root, 'resources', 'host'), join(outdir, 'resources'), { recursive: true })
-  for (const name of NATIVE_MODULES) {
-    for (const part of NATIVE_PARTS) {
+  for (const [name, parts] of Object.entries(NATIVE_PARTS)) {
+    for (const part of ['package.json', ...parts]) {
       cpSync(join(root, 'node_modules', name, part), join(outdir, 'node_modules', name, part), {
         recursive: true,
         filter: (source) => !/\.(pdb|map|test\.js)$/.test(source),

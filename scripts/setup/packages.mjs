@@ -8,7 +8,7 @@ export function ensurePackages() {
   const stamp = digest(readFileSync(join(root, 'package-lock.json')))
   if (existsSync(stampFile) && readFileSync(stampFile, 'utf8') === stamp) return
   console.log('Installing packages…')
-  // Both native modules ship prebuilt; their install scripts would only look for a compiler.
+  // The native modules ship prebuilt; their install scripts would only look for a compiler.
   run('npm', ['ci', '--global=false', '--ignore-scripts', '--include=dev', '--loglevel=error'])
   writeFileSync(stampFile, stamp)
 }

@@ -2,7 +2,7 @@
 import { chmodSync, mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { sendSignal } from '../../../src/main/platform/processes'
+import { sendSignal } from '../../../src/main/platform/posix/signals'
 import type { Machine } from '../machine'
 import { processTable } from '../processes'
 import { type CliResult, runProgram } from '../run-program'

@@ -133,6 +133,8 @@ export type StopMethod =
   | { kind: 'kill' }
   /** Runs the agent's own stop command, and waits for the agent to leave. */
   | { kind: 'command'; argv: string[] }
+  /** Writes a file that the agent watches for, and waits for the agent to leave. */
+  | { kind: 'file'; path: string; text: string }
 
 export interface ManagedHooksRequest {
   env: Environment

@@ -53,16 +53,17 @@ function saveWithoutHost(note: SessionNote): void {
   const hadRuntime = existsSync(join(paths.runtime, 'host.lock'))
   makeRuntimeFolder(paths)
   makePrivateFolder(paths.home)
-  const unlock = acquireHostLock(paths)
+  const lock = acquireHostLock(paths)
   try {
     const store = new Store(paths, { recovered: warn, writeProblem: () => {} }, 'command')
     store.stageNote(note)
     const problem = store.close()
     if (problem) throw new HostError('failed', problem)
   } finally {
+    lock.releaseRuntimeFile()
     // The next host tells a crash from a reboot by whether this file is there.
     if (!hadRuntime) rmSync(join(paths.runtime, 'host.lock'), { force: true })
-    unlock()
+    lock.release()
   }
 }
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
-import { lstatSync, mkdirSync, realpathSync } from 'node:fs'
-import { homedir, tmpdir } from 'node:os'
+import { mkdirSync, realpathSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
+import { system } from './this-system'
 
 export interface StatePaths {
   home: string
@@ -38,23 +38,7 @@ export interface StatePaths {
   socket: string
 }
 
-function defaultFolders(env: NodeJS.ProcessEnv): { state: string; config: string } {
-  const home = homedir()
-  if (process.platform === 'darwin') {
-    const folder = join(home, 'Library', 'Application Support', 'Reprise')
-    return { state: folder, config: folder }
-  }
-  if (process.platform === 'win32') {
-    return {
-      state: join(env.LOCALAPPDATA || join(home, 'AppData', 'Local'), 'Reprise'),
-      config: join(env.APPDATA || join(home, 'AppData', 'Roaming'), 'Reprise'),
-    }
-  }
-  return {
-    state: join(env.XDG_STATE_HOME || join(home, '.local', 'state'), 'reprise'),
-    config: join(env.XDG_CONFIG_HOME || join(home, '.config'), 'reprise'),
-  }
-}
+const { defaultFolders, runtimeRoot, checkRuntimeRoot, socketAddress } = system.places
 
 /** The same answer before and after the folder is made, and through any symlink to it. */
 export function canonical(path: string): string {
@@ -75,11 +59,7 @@ export function statePaths(env: NodeJS.ProcessEnv): StatePaths {
   const key = shortHash(canonical(home))
   // By the path as given, since where that leads changes when a volume goes.
   const outside = join(defaultFolders(env).config, 'state-folders', shortHash(home))
-  const isWindows = process.platform === 'win32'
-  // Not TMPDIR or XDG_RUNTIME_DIR: those differ between logins, and the latter goes at logout.
-  const runtime = isWindows
-    ? join(tmpdir(), 'reprise', key)
-    : join('/tmp', `reprise-${process.getuid?.()}`, key)
+  const runtime = join(runtimeRoot(), key)
   return {
     home,
     settingsFile: join(config, 'settings.json'),
@@ -103,18 +83,13 @@ export function statePaths(env: NodeJS.ProcessEnv): StatePaths {
     logFile: join(home, 'logs', 'host.log'),
     electronData: join(home, 'electron'),
     runtime,
-    socket: isWindows ? `\\\\.\\pipe\\reprise-${key}` : join(runtime, 'host.sock'),
+    socket: socketAddress(runtime, key),
   }
 }
 
-/** Anyone can make a folder in /tmp, so one that is not ours alone is never trusted. */
+/** Throws if another user could use it. */
 export function checkRuntimeFolder(paths: StatePaths): void {
-  const parent = dirname(paths.runtime)
-  const stat = lstatSync(parent, { throwIfNoEntry: false })
-  if (!stat || process.platform === 'win32') return
-  if (!stat.isDirectory() || stat.uid !== process.getuid?.() || (stat.mode & 0o077) !== 0) {
-    throw new Error(`${parent} is not a folder that you alone can use. Remove it and try again.`)
-  }
+  checkRuntimeRoot(dirname(paths.runtime))
 }
 
 export function makeRuntimeFolder(paths: StatePaths): void {

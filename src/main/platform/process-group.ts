@@ -1,10 +1,16 @@
 import type { ChildProcess } from 'node:child_process'
-import { sendSignal } from './processes'
+import { sendSignal } from './posix/signals'
 
-/** Kills a child that was spawned `detached`, with whatever a wrapper such as `npx` started. */
-export function killGroup(child: ChildProcess): void {
+/** Signals a child that was spawned `detached`, with whatever a wrapper such as `npx` started. */
+export function signalGroup(child: ChildProcess, signal: NodeJS.Signals): void {
+  // Until Node has seen the exit, the pid cannot be another's.
   if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return
+  if (process.platform === 'win32') child.kill(signal)
+  else sendSignal(-child.pid, signal)
+}
+
+export function killGroup(child: ChildProcess): void {
+  signalGroup(child, 'SIGKILL')
   // Windows has no groups. There, the rest end when their standard input does.
-  sendSignal(process.platform === 'win32' ? child.pid : -child.pid, 'SIGKILL')
   child.stdin?.destroy()
 }

@@ -1,45 +1,70 @@
-// The process table, read from /proc on Linux, `ps` on macOS and CIM on Windows.
+// This system's processes, and their families.
+import type { ProcessIdentity, ProcessInfo, ProcessSnapshot } from './contract/processes'
+import { system } from './this-system'
 
-import type { ProcessIdentity, ProcessInfo, ProcessTable } from './process-table'
-import { linuxProcesses } from './processes-linux'
-import { macProcesses } from './processes-mac'
-import { windowsProcesses } from './processes-windows'
+export type { ProcessIdentity, ProcessInfo, ProcessSnapshot }
 
-export type { ProcessIdentity, ProcessInfo }
-
-function tableForThisSystem(): ProcessTable {
-  if (process.platform === 'linux') return linuxProcesses
-  return process.platform === 'win32' ? windowsProcesses : macProcesses
+/** `list` and `get` each take a fresh look. Take a `snapshot` to ask about several processes. */
+export const processTable = {
+  ...system.processes,
+  list: (): Promise<ProcessInfo[]> => system.processes.snapshot().list(),
+  get: (pid: number): Promise<ProcessInfo | null> => system.processes.snapshot().get(pid),
+  variable: async (pid: number, name: string): Promise<string | null> =>
+    (await system.processes.environment(pid))?.[name] ?? null,
 }
 
-export const processTable: ProcessTable = tableForThisSystem()
+export const processControl = system.control
 
-/** The process and its descendants, parents first. Empty when it is not in the list. */
-export function processTree(processes: ProcessInfo[], pid: number): ProcessInfo[] {
+/** A parent's pid may have been reused, and a process that started later is no parent. */
+function isParentOf(parent: ProcessInfo, child: ProcessInfo): boolean {
+  return parent.pid > 0 && parent.pid === child.parent && parent.startOrder <= child.startOrder
+}
+
+/** These processes and their descendants, parents first. */
+export function withDescendants(processes: ProcessInfo[], roots: ProcessInfo[]): ProcessInfo[] {
   const children = Map.groupBy(processes, (entry) => entry.parent)
-  const tree = new Set(processes.filter((entry) => entry.pid === pid))
-  for (const entry of tree) for (const child of children.get(entry.pid) ?? []) tree.add(child)
+  const tree = new Set(roots)
+  for (const entry of tree)
+    for (const child of children.get(entry.pid) ?? []) if (isParentOf(entry, child)) tree.add(child)
   return [...tree]
 }
 
+/** The process and its descendants, parents first. Empty when it is not in the list. */
+export function processTree(processes: ProcessInfo[], pid: number): ProcessInfo[] {
+  return withDescendants(
+    processes,
+    processes.filter((entry) => entry.pid === pid),
+  )
+}
+
 /** The process, its parent, and so on upwards. */
-export async function ancestryOf(pid: number): Promise<ProcessInfo[]> {
+export async function ancestryOf(
+  pid: number,
+  snapshot: ProcessSnapshot = processTable.snapshot(),
+): Promise<ProcessInfo[]> {
   const chain: ProcessInfo[] = []
-  let entry = await processTable.get(pid)
-  while (entry && !chain.some((known) => known.pid === entry?.pid)) {
+  let entry = await snapshot.get(pid)
+  while (entry && !chain.includes(entry)) {
     chain.push(entry)
-    entry = entry.parent > 1 ? await processTable.get(entry.parent) : null
+    const parent: ProcessInfo | null = entry.parent > 1 ? await snapshot.get(entry.parent) : null
+    entry = parent && isParentOf(parent, entry) ? parent : null
   }
   return chain
 }
 
-export async function isRunning(identity: ProcessIdentity): Promise<boolean> {
-  return (await processTable.get(identity.pid))?.started === identity.started
+export function isSameProcess(a: ProcessIdentity, b: ProcessIdentity): boolean {
+  return a.pid === b.pid && a.started === b.started
 }
 
-/** A negative pid names a process group. A process that has already gone is no error. */
-export function sendSignal(pid: number, signal: NodeJS.Signals): void {
-  try {
-    process.kill(pid, signal)
-  } catch {}
+/** Those that still run, as they are now. */
+export async function stillRunning(processes: ProcessIdentity[]): Promise<ProcessInfo[]> {
+  const snapshot = processTable.snapshot()
+  const now = await Promise.all(processes.map(({ pid }) => snapshot.get(pid)))
+  return now.flatMap((entry, at) =>
+    entry && entry.started === processes[at]?.started ? entry : [],
+  )
+}
+
+export async function isRunning(identity: ProcessIdentity): Promise<boolean> {
+  return (await stillRunning([identity])).length > 0
 }

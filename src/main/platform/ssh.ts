@@ -26,16 +26,6 @@ export function askpassProgram(bundleDir: string): Record<string, string> {
   }
 }
 
-/** Reaches jump hosts' ssh and open prompts too. The child must have been spawned `detached`. */
-export function signalWithHelpers(child: ChildProcess, signal: NodeJS.Signals): void {
-  if (!child.pid || child.exitCode !== null || child.signalCode !== null) return
-  try {
-    process.kill(IS_POSIX ? -child.pid : child.pid, signal)
-  } catch {
-    // It has just ended.
-  }
-}
-
 /**
  * Ends a detached child if this process dies first. The end of its input is not enough for ssh,
  * which stays for a frozen network or a forwarded connection. On Windows, Node's job object does it.

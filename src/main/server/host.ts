@@ -180,7 +180,8 @@ export async function startHost(options: HostOptions): Promise<Host> {
   makePrivateFolder(paths.home)
   const log = createLog(paths.logFile)
   const teardown = new Teardown(log)
-  teardown.add('release the lock', acquireHostLock(paths))
+  const lock = acquireHostLock(paths)
+  teardown.add('release the lock', lock.release)
   try {
     noteStateVolume(paths)
   } catch (error) {
@@ -190,7 +191,10 @@ export async function startHost(options: HostOptions): Promise<Host> {
   let served: ServedHost | undefined
   teardown.add('remove the runtime folder', () => {
     // The next host tells a crash from a reboot by this folder, so a failed start leaves it as found.
-    if (served || !runtimeSurvived) rmSync(paths.runtime, { recursive: true, force: true })
+    if (!served && runtimeSurvived) return
+    // Windows deletes no file that is open.
+    lock.releaseRuntimeFile()
+    rmSync(paths.runtime, { recursive: true, force: true })
   })
   /** Clients that come early wait, unread, until the panes are loaded and marked as pending. */
   const clients = new Set<ServerChannel>()

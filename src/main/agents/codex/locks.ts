@@ -33,7 +33,7 @@ const isClient = ({ argv }: ProcessInfo): boolean => !isSharedDaemon(argv)
 async function locksHeldBy({ pid, argv }: ProcessInfo): Promise<Lock[]> {
   // Listing a process's files is slow on some systems.
   if (!/codex/i.test(argv[0] ?? '')) return []
-  return (await processTable.openFiles(pid)).flatMap((file) => {
+  return ((await processTable.openFiles(pid)) ?? []).flatMap((file) => {
     const id = basename(file, '.lock')
     const isLock = basename(dirname(file)) === 'thread-writer-locks' && UUID.test(id)
     return isLock ? [{ id, store: dirname(dirname(file)) }] : []

@@ -4,8 +4,8 @@ import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Database } from 'better-sqlite3'
 import * as z from 'zod'
-import { startDateOf, terminalsOf } from '../../platform/process-facts'
 import { type ProcessInfo, processTable, processTree } from '../../platform/processes'
+import { terminalsOf } from '../../platform/terminal-devices'
 import type { Inspection, OutsideProcess } from '../history-contract'
 import { findFlag } from '../kit/arguments'
 import { parseJson, textOrEmpty } from '../kit/files'
@@ -46,7 +46,9 @@ async function tuiFileOf([launcher, ...below]: ProcessInfo[]): Promise<string | 
 function readTuiNote(file: string, launcher: ProcessInfo): Note | null {
   const note = parseJson(textOrEmpty(file), TuiNote)
   const writtenAt = statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0
-  return note && writtenAt > startDateOf(launcher) ? { id: note.session_id, at: null } : null
+  return note && writtenAt > processTable.startDate(launcher)
+    ? { id: note.session_id, at: null }
+    : null
 }
 
 /** From 0.20 on. Terminals' numbers are reused, so a note from before the process says nothing. */
@@ -62,7 +64,9 @@ async function readTerminalNote(
   const file = join(store, 'terminal-sessions', `tty${terminals[0].replaceAll('/', '-')}`)
   const note = parseJson(textOrEmpty(file), TerminalNote)
   const at = (note?.ts ?? 0) * 1000
-  return note && at > startDateOf(own) && at <= Date.now() ? { id: note.session_id, at } : null
+  return note && at > processTable.startDate(own) && at <= Date.now()
+    ? { id: note.session_id, at }
+    : null
 }
 
 /** The classic interface leaves its note as it is on `/resume` and `/branch`. */

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import * as z from 'zod'
-import type { ProcessInfo } from '../../platform/processes'
+import { type ProcessInfo, processControl } from '../../platform/processes'
 import type { Environment, Invocation, SessionRef, StopMethod } from '../descriptor'
 import { findFlag } from '../kit/arguments'
 import { parseJson, textOrEmpty } from '../kit/files'
@@ -8,10 +8,23 @@ import { classify, parser, storeOf } from './arguments'
 import { gatewayOf } from './gateway'
 import { folderOf, pinStore } from './profiles'
 
-const GatewayRecord = z.object({ pid: z.number() })
+const GatewayRecord = z.object({ pid: z.number(), start_time: z.number().nullish().catch(null) })
 const Leases = z.object({ entries: z.array(z.object({ session_id: z.string(), pid: z.number() })) })
 
 const TERMINATE: StopMethod = { kind: 'signal', signal: 'SIGTERM' }
+
+/** The gateway looks for this file, and then drains and exits as if it had been signalled. */
+function stopMarker(store: string, gateway: z.infer<typeof GatewayRecord>): StopMethod {
+  const marker = {
+    target_pid: gateway.pid,
+    target_start_time: gateway.start_time ?? null,
+    stopper_pid: process.pid,
+    // Python before 3.11 reads no "Z".
+    written_at: new Date().toISOString().replace('Z', '+00:00'),
+  }
+  const path = join(store, '.gateway-planned-stop.json')
+  return { kind: 'file', path, text: JSON.stringify(marker) }
+}
 
 /**
  * `gateway stop` stops whichever gateway the store names, and goes looking for others if it names
@@ -21,6 +34,8 @@ function gatewayStop(invocation: Invocation, processes: ProcessInfo[] | undefine
   const store = storeOf(invocation)
   const record = parseJson(textOrEmpty(join(store, 'gateway.pid')), GatewayRecord)
   if (!record || processes?.every(({ pid }) => pid !== record.pid)) return TERMINATE
+  // Without signals, the command ends the gateway at once.
+  if (!processControl.hasSignals) return stopMarker(store, record)
   const profile = pinStore(store, invocation).args
   return { kind: 'command', argv: [...invocation.program, ...profile, 'gateway', 'stop'] }
 }

@@ -1,7 +1,6 @@
 // For `--continue`, OMP notes each terminal's session in `terminal-sessions`: the folder, then the file.
 import { statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { startTimeOf } from '../../platform/process-start'
 import { processTable } from '../../platform/processes'
 import type { Inspection, OutsideProcess } from '../history-contract'
 import { textOrEmpty, unlessMissing } from '../kit/files'
@@ -14,7 +13,7 @@ const STATE_IN_TITLE = /^π (\S)( |$)/
 
 export async function inspect(running: OutsideProcess): Promise<Inspection> {
   const [own] = running.processes
-  const openFiles = own ? await processTable.openFiles(own.pid) : []
+  const openFiles = (own && (await processTable.openFiles(own.pid))) ?? []
   const terminal = openFiles.map((path) => TERMINAL.exec(path)?.[1]).find(Boolean)
   if (!own || !terminal) return { doubt: 'Its terminal is not known.' }
 
@@ -23,7 +22,7 @@ export async function inspect(running: OutsideProcess): Promise<Inspection> {
   const writtenAt = statSync(note, { throwIfNoEntry: false })?.mtimeMs ?? 0
   const [cwd, path] = textOrEmpty(note).split('\n')
   // Terminals' names are reused, so an older note is another process's.
-  if (!cwd || !path || writtenAt <= (startTimeOf(own) ?? Infinity))
+  if (!cwd || !path || writtenAt <= processTable.startDate(own))
     return { doubt: 'It has not said which session it has.' }
 
   const file = resolve(cwd, path)

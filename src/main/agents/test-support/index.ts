@@ -48,6 +48,8 @@ export function processInfo(
 ): ProcessInfo {
   const usual = {
     parent: 1,
+    startOrder: 100,
+    session: null,
     group: pid,
     foregroundGroup: pid,
     stopped: false,

@@ -6,13 +6,13 @@ import * as z from 'zod'
 import { messageOf } from '../../../shared/protocol/messages'
 import type { Environment } from '../../agents/descriptor'
 import { AGENTS } from '../../agents/registry'
-import { readLoginEnvironment } from '../../platform/login-shell'
 import {
   defaultShell,
   findProgram,
   joinPath,
   pathEntries,
   plainEnvironment,
+  readLoginEnvironment,
 } from '../../platform/programs'
 import { applyDifference, cleanEnvironment } from './variables'
 

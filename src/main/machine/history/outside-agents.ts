@@ -7,7 +7,12 @@ import { type AgentCommand, recogniseAgent } from '../../agents/command-line'
 import type { Environment, Invocation } from '../../agents/descriptor'
 import { homeOf } from '../../agents/kit/environment'
 import { maskArguments } from '../../base/secrets'
-import { type ProcessInfo, processTable, processTree } from '../../platform/processes'
+import {
+  type ProcessIdentity,
+  type ProcessInfo,
+  processTable,
+  processTree,
+} from '../../platform/processes'
 import { recordLaunch } from '../launch/launch-record'
 import { commandOfProcess } from '../launch/shells'
 import { gatherFacts } from '../plan/facts'
@@ -21,6 +26,7 @@ export interface Candidate {
   shown: OutsideAgent
   command: AgentCommand
   invocation: Invocation
+  process: ProcessIdentity
   /** Null where `shown` has a refusal. */
   record: PaneRecord | null
 }
@@ -41,7 +47,8 @@ async function examine(
   command: AgentCommand,
   processes: [ProcessInfo, ...ProcessInfo[]],
 ): Promise<Candidate | null> {
-  const [{ pid }] = processes
+  const [process] = processes
+  const { pid } = process
   const { agent, program, args } = command
   const base = await context.login.base()
   const own = await variablesOf(pid, ['HOME', 'REPRISE_LAUNCH', ...agent.variables.store])
@@ -62,6 +69,7 @@ async function examine(
     shown: { ...shown, refusal },
     command,
     invocation,
+    process,
     record: null,
   })
   if ('doubt' in found) return refused(found.doubt)
@@ -89,7 +97,7 @@ async function examine(
   if (planned.kind === 'blocked') return refused(planned.message)
   if (planned.kind === 'launch') shown.title = planned.session?.title ?? null
   return shown.status === 'idle'
-    ? { shown, command, invocation, record }
+    ? { shown, command, invocation, process, record }
     : refused(NOT_IDLE[shown.status])
 }
 
@@ -97,7 +105,8 @@ export async function findOutsideAgents(context: HistoryContext): Promise<Candid
   const all = await processTable.list()
   const { wrappers } = context.settings()
   const agents = all.flatMap((entry) => {
-    const command = entry.foregroundGroup > 0 && recogniseAgent(commandOfProcess(entry), wrappers)
+    const command =
+      entry.foregroundGroup !== null && recogniseAgent(commandOfProcess(entry), wrappers)
     return command ? { entry, command, below: processTree(all, entry.pid).slice(1) } : []
   })
   // An agent's launcher, its own program and the agents that it runs are all one conversation.

@@ -3,24 +3,11 @@ import { recogniseAgent, splitEnvironment } from '../../agents/command-line'
 import type { Environment } from '../../agents/descriptor'
 import { underOwnName } from '../../agents/shared-names'
 import { splitCommands } from '../../agents/words'
-import { type ProcessInfo, processTable } from '../../platform/processes'
-import { findProgram, programName, SHELL_NAMES } from '../../platform/programs'
-
-const VALUED_SHELL_FLAGS = ['--rcfile', '--init-file', '--init-command', '-C', '-o', '-O']
+import { type ProcessInfo, type ProcessSnapshot, processTable } from '../../platform/processes'
+import { findProgram, isInteractiveShell, programName, SHELL_NAMES } from '../../platform/programs'
 
 /** They run the rest of the line as it is, so leaving them out changes nothing that matters. */
 const TRANSPARENT = ['command', 'exec', 'time', 'noglob', 'nocorrect', 'and', 'or']
-
-export function isInteractiveShell([program = '', ...args]: string[]): boolean {
-  return (
-    SHELL_NAMES.includes(programName(program)) &&
-    args.every((word, index) =>
-      word.startsWith('-')
-        ? !/^-[a-z]*c/.test(word)
-        : VALUED_SHELL_FLAGS.includes(args[index - 1] ?? ''),
-    )
-  )
-}
 
 /**
  * The shell that the user types into. That is the pane's first process, unless a start-up file has
@@ -28,14 +15,14 @@ export function isInteractiveShell([program = '', ...args]: string[]): boolean {
  */
 export async function shellInUse(
   first: ProcessInfo,
-  list: () => Promise<ProcessInfo[]>,
+  { list }: ProcessSnapshot,
 ): Promise<ProcessInfo> {
   if (isInteractiveShell(first.argv)) return first
   // A program that the user exec'd, such as an editor with a terminal in it, is no wrapper.
   if (await processTable.variable(first.pid, 'REPRISE_COMMAND')) return first
   const isInner = ({ parent, foregroundGroup, argv }: ProcessInfo): boolean =>
     parent === first.pid &&
-    foregroundGroup > 0 &&
+    foregroundGroup !== null &&
     foregroundGroup !== first.foregroundGroup &&
     isInteractiveShell(argv)
   return (await list()).find(isInner) ?? first

@@ -8,7 +8,7 @@ import { requireFolder } from '../../platform/folders'
 import type { History } from '../history/history'
 import { findOutsideAgents } from '../history/outside-agents'
 import { recordOfSession } from '../history/session-record'
-import { endProcesses, graceFromNow } from '../launch/end-processes'
+import { endProcesses, usualGrace } from '../launch/end-processes'
 import type { LivePane } from '../pane/live-pane'
 import type { PaneSet } from '../pane/pane-set'
 
@@ -74,7 +74,7 @@ export async function adoptAgent(
   const found = (await findOutsideAgents(history.context)).find(({ shown }) => shown.pid === pid)
   if (!found)
     throw new HostError('not-found', `Process ${pid} is not an agent that runs outside Reprise.`)
-  const { shown, record, command, invocation } = found
+  const { shown, record, command, invocation, process } = found
   if (!record) throw new HostError('failed', `Process ${pid} was left running. ${shown.refusal}`)
   if (shown.sessionId !== sessionId)
     throw new HostError(
@@ -87,10 +87,10 @@ export async function adoptAgent(
   await Promise.all([
     pane.hold(() =>
       endProcesses(history.context.stores, {
-        roots: [pid],
-        session: null,
+        roots: [process],
+        terminal: null,
         agent,
-        timeLeft: graceFromNow(),
+        timeLeft: usualGrace(),
         endsDaemon: true,
       }),
     ),

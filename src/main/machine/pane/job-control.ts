@@ -1,6 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises'
-import { processTable, processTree, sendSignal } from '../../platform/processes'
-import { IS_POSIX } from '../../platform/programs'
+import { processControl, processTable, processTree } from '../../platform/processes'
 import type { LivePane } from './live-pane'
 
 /** Ctrl+Z as a byte, in the kitty keyboard protocol, and under modifyOtherKeys. */
@@ -15,15 +14,15 @@ const WAKE_DELAYS_MS = [200, 600, 2000]
  */
 export async function undoSuspend(pane: LivePane, keys: Uint8Array): Promise<void> {
   const { child } = pane
+  if (!processControl.hasSignals || !child) return
   // After `exec`, what was the shell is the agent.
-  if (!IS_POSIX || !child || (child.role === 'shell' && pane.agent?.pid !== child.pid)) return
+  if (child.role === 'shell' && pane.agent?.pid !== child.pid) return
   if (!SUSPEND_KEY.test(Buffer.from(keys).toString('latin1'))) return
   for (const wait of WAKE_DELAYS_MS) {
     await delay(wait)
     if (pane.child?.pid !== child.pid) return
     // Other groups are the jobs of a shell that the program runs, which has `fg`.
-    for (const entry of processTree(await processTable.list(), child.pid)) {
-      if (entry.group === child.pid) sendSignal(entry.pid, 'SIGCONT')
-    }
+    const tree = processTree(await processTable.list(), child.pid)
+    await processControl.wake(tree.filter(({ group }) => group === child.pid))
   }
 }

@@ -1,9 +1,14 @@
 // The slow work that a pane's operations wait for. Each job looks or acts, and decides nothing.
 import { HostError } from '../../../shared/protocol/messages'
-import { processTable, processTree } from '../../platform/processes'
+import {
+  isSameProcess,
+  type ProcessInfo,
+  processTable,
+  processTree,
+} from '../../platform/processes'
 import { programName } from '../../platform/programs'
 import type { Repair } from '../agent-stores/copies'
-import { endProcesses, graceFromNow, notEnded, requireExit } from '../launch/end-processes'
+import { endProcesses, notEnded, requireExit, usualGrace } from '../launch/end-processes'
 import type { ProcessStart, ProcessStarts } from '../launch/process-starts'
 import { commandOfProcess, shellInUse } from '../launch/shells'
 import { gatherFacts } from '../plan/facts'
@@ -30,13 +35,15 @@ export interface JobNeeds {
 }
 
 async function requireIdle(child: Child): Promise<void> {
-  const all = await processTable.list()
-  const first = all.find(({ pid }) => pid === child.pid)
-  const own = first && child.role === 'shell' ? await shellInUse(first, async () => all) : first
+  const processes = processTable.snapshot()
+  const all = await processes.list()
+  const first = await processes.get(child.pid)
+  const own = first && child.role === 'shell' ? await shellInUse(first, processes) : first
   const [shell, ...below] = own ? processTree(all, own.pid) : []
   // Jobs have groups of their own; helpers that a prompt keeps have no terminal or share its group.
   const job = below.find(
-    (entry) => entry.group !== shell?.group && entry.foregroundGroup > 0 && !entry.ignoresHangup,
+    (entry) =>
+      entry.group !== shell?.group && entry.foregroundGroup !== null && !entry.ignoresHangup,
   )
   const busy = child.role === 'shell' ? job : shell
   if (!busy) return
@@ -73,16 +80,32 @@ async function prepare(
   return starts.agent(pane.id, request.start)
 }
 
+/** The pane's first process, unless that has gone and its pid is another's by now. */
+async function childOf({ record }: LivePane, pid: number): Promise<ProcessInfo[]> {
+  const entry = await processTable.get(pid)
+  if (!entry) return []
+  const isProven =
+    record.process?.pid === pid
+      ? isSameProcess(record.process, entry)
+      : entry.parent === process.pid
+  return isProven ? [entry] : []
+}
+
 async function emptyPane(
   needs: JobNeeds,
   pane: LivePane,
   request: JobOf<'end-processes'>,
 ): Promise<void> {
-  const { child, agent, reporterPid: reporter, timeLeft = graceFromNow() } = request
+  const { child, agent, reporterPid: reporter, timeLeft = usualGrace() } = request
   const { pid } = child
+  await pane.identified
   const left = await endProcesses(needs.sources.stores, {
-    roots: [pid],
-    session: pid,
+    roots: await childOf(pane, pid),
+    terminal: {
+      session: pid,
+      type: (keys) => pane.terminal.type(keys),
+      hangUp: () => pane.terminal.hangUp(),
+    },
     timeLeft,
     agent: agent && { ...agent, reporter },
   })

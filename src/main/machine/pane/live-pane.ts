@@ -5,7 +5,7 @@ import type { ProcessStart } from '../launch/process-starts'
 import type { PaneRecord } from '../store/records'
 import type { Store } from '../store/store'
 import type { Ledger } from '../store/turns'
-import type { PaneTerminal } from '../terminal/contract'
+import type { PaneTerminal, TerminalProcess } from '../terminal/contract'
 import type { Effect, Job, KeepEffect, StoreEffect } from './state/effects'
 import type { Operation, PaneEvent } from './state/events'
 import {
@@ -92,6 +92,11 @@ export class LivePane {
     return this.#childExited
   }
 
+  /** Settles once the latest process's start time is in the record. */
+  get identified(): Promise<unknown> {
+    return this.#identified
+  }
+
   /** Settles once the screen is ready for the next process. */
   get screenSettled(): Promise<unknown> {
     return this.#screenSettled
@@ -166,7 +171,7 @@ export class LivePane {
         this.#requests.get(effect.ticket)?.resolve(effect.job)
         break
       case 'spawn':
-        this.dispatch(this.spawn(effect.start, effect.job))
+        this.spawn(effect.start, effect.job)
         break
       case 'identify':
         this.#identified = this.identify(effect.pid).catch(logFailure)
@@ -193,16 +198,25 @@ export class LivePane {
     }
   }
 
-  private spawn(start: ProcessStart, job: number): PaneEvent {
+  private spawn(start: ProcessStart, job: number): void {
     const { file, args, cwd, env } = start
+    const fail = (error: unknown): boolean => this.dispatch({ kind: 'job-failed', job, error })
+    let child: TerminalProcess
     try {
       if (start.role === 'shell' && start.remark) this.terminal.print(start.remark)
-      const { pid, exited } = this.terminal.spawn({ file, args, cwd, env })
-      this.#childExited = exited.then((exit) => this.dispatch({ kind: 'child-exited', pid, exit }))
-      return { kind: 'spawned', job, pid }
+      child = this.terminal.spawn({ file, args, cwd, env })
     } catch (error) {
-      return { kind: 'job-failed', job, error }
+      fail(error)
+      return
     }
+    const adopt = (pid: number): void => {
+      this.#childExited = child.exited.then((exit) =>
+        this.dispatch({ kind: 'child-exited', pid, exit }),
+      )
+      this.dispatch({ kind: 'spawned', job, pid })
+    }
+    if (typeof child.pid === 'number') adopt(child.pid)
+    else child.pid.then(adopt, fail)
   }
 
   private async identify(pid: number): Promise<void> {

@@ -68,10 +68,9 @@ export class PlannedStop {
     await this.needs.panes.saveScreen(pane)
     const least = graceFromNow(LEAST_GRACE_MS)
     const usual = graceFromNow(AGENT_GRACE_MS)
-    const timeLeft: TimeLeft = (method) => {
+    const timeLeft: TimeLeft = (to) => {
       const untilDeadline = this.deadline - performance.now()
-      // An agent's own stop command may drain work of its own.
-      if (method === 'command') return Math.max(untilDeadline, usual())
+      if (to === 'drain') return Math.max(untilDeadline, usual())
       return Math.max(least(), Math.min(untilDeadline, usual()))
     }
     await pane.run({ kind: 'empty', timeLeft })

@@ -82,11 +82,11 @@ export class Restorer {
     this.setMark({ unfinishedRestores: agents.length > 0 && !asking ? unfinished + 1 : unfinished })
 
     // Pids mean nothing after a reboot.
-    const processes = last?.bootId === this.boot.bootId ? processTable.list() : Promise.resolve([])
+    const snapshot = last?.bootId === this.boot.bootId ? processTable.snapshot() : null
     for (const pane of panes) {
       const { record } = pane
       pane
-        .hold(async () => endSurvivors(sources, log, record, await processes))
+        .hold(async () => endSurvivors(sources, log, record, (await snapshot?.list()) ?? []))
         .catch((error: unknown) => log(`Looking for survivors failed: ${messageOf(error)}`))
       if (!record.launch) {
         pane.dispatch({ kind: 'restore-decided', decision: 'queue' })

@@ -6,7 +6,7 @@ import { findAgent } from '../../agents/lookup'
 import type { Log } from '../../base/log'
 import type { ProcessIdentity, ProcessInfo } from '../../platform/processes'
 import { processTable } from '../../platform/processes'
-import { endProcesses, graceFromNow } from '../launch/end-processes'
+import { endProcesses, usualGrace } from '../launch/end-processes'
 import { intentOf } from '../launch/intent'
 import { commandOfProcess } from '../launch/shells'
 import { hashToken } from '../launch/tokens'
@@ -45,10 +45,10 @@ export async function endSurvivors(
     async ({ pid }) => (await processTable.variable(pid, 'REPRISE_PANE')) === record.id,
   )
   const agents = [...find(run?.process), ...withToken, ...find(run?.reporter)]
-  const roots = [...new Set([...find(record.process), ...agents, ...strays].map(({ pid }) => pid))]
+  const roots = [...new Set([...find(record.process), ...agents, ...strays])]
   if (roots.length === 0) return
 
-  log(`Ending what survived in pane ${record.id}: ${roots.join(', ')}`)
+  log(`Ending what survived in pane ${record.id}: ${roots.map(({ pid }) => pid).join(', ')}`)
   const descriptor = run && findAgent(run.launch.agent)
   const intent = descriptor && intentOf(run.launch, descriptor, settings(), await login.base())
   const [first] = agents
@@ -56,5 +56,5 @@ export async function endSurvivors(
     first && descriptor && intent
       ? { pid: first.pid, reporter: null, descriptor, invocation: intent.invocation }
       : null
-  await endProcesses(stores, { roots, session: null, agent, timeLeft: graceFromNow() })
+  await endProcesses(stores, { roots, terminal: null, agent, timeLeft: usualGrace() })
 }

@@ -45,19 +45,23 @@ export function tryLock(path: string): (() => void) | null {
   }
 }
 
-/**
- * Makes this process the state folder's only host.
- * @returns a function that releases the lock
- */
-export function acquireHostLock(paths: StatePaths): () => void {
-  const held: Database.Database[] = []
+export interface HostLock {
+  release(): void
+  /** Leaves only the lock in the state folder, so that the runtime folder can be removed. */
+  releaseRuntimeFile(): void
+}
+
+/** Makes this process the state folder's only host. */
+export function acquireHostLock(paths: StatePaths): HostLock {
+  const runtimeFile = join(paths.runtime, 'host.lock')
+  const held = new Map<string, Database.Database>()
   const release = (): void => {
-    for (const database of held) database.close()
+    for (const database of held.values()) database.close()
   }
   // Two files: the state folder may be read-only, and /tmp may be swept.
-  for (const path of [paths.lock, join(paths.runtime, 'host.lock')]) {
+  for (const path of [paths.lock, runtimeFile]) {
     try {
-      held.push(lockFile(path))
+      held.set(path, lockFile(path))
     } catch (error) {
       // SQLite's module is first loaded here, and the loader names the library that is too old.
       if (errorCode(error) === 'ERR_DLOPEN_FAILED')
@@ -67,6 +71,6 @@ export function acquireHostLock(paths: StatePaths): () => void {
       throw new HostLockedError(`Another Reprise host is using ${paths.home}.`)
     }
   }
-  if (held.length === 0) throw new Error(`Cannot lock ${paths.lock}. Check that it can be written.`)
-  return release
+  if (held.size === 0) throw new Error(`Cannot lock ${paths.lock}. Check that it can be written.`)
+  return { release, releaseRuntimeFile: () => void held.get(runtimeFile)?.close() }
 }

@@ -20,7 +20,8 @@ export interface ProcessExit {
 }
 
 export interface TerminalProcess {
-  pid: number
+  /** Windows starts the process a moment later, and rejects if it cannot. */
+  pid: number | Promise<number>
   /** Settles once the mirror has parsed all that the process wrote. */
   exited: Promise<ProcessExit>
 }
@@ -51,6 +52,8 @@ export interface PaneTerminal {
   readonly size: TerminalSize
   /** Throws if a process is running, or if no PTY can be opened. */
   spawn(request: SpawnRequest): TerminalProcess
+  /** Closes the running process's PTY. The screen stays. */
+  hangUp(): void
   /** Input that comes from no viewer. Dropped when no process runs. */
   type(text: string): void
   /** Like `type`, but bracketed when the program asked for bracketed paste. */

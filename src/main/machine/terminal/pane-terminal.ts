@@ -100,6 +100,10 @@ export class MirroredTerminal implements PaneTerminal {
     return { pid: pty.pid, exited: exited.promise }
   }
 
+  hangUp(): void {
+    this.run?.pty.hangUp()
+  }
+
   type(text: string): void {
     this.input(encode(text))
   }
@@ -176,7 +180,7 @@ export class MirroredTerminal implements PaneTerminal {
     for (const stream of this.streams) stream.close()
     this.streams.clear()
     this.sizeOwner.dispose()
-    this.run?.pty.hangUp()
+    this.hangUp()
     this.surroundings.onDisposed(this.mirror.close())
   }
 

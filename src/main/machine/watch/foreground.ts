@@ -8,15 +8,16 @@ import {
   isRunning,
   type ProcessIdentity,
   type ProcessInfo,
+  type ProcessSnapshot,
   processTable,
   processTree,
 } from '../../platform/processes'
-import { joinPath, programName } from '../../platform/programs'
+import { isInteractiveShell, joinPath, programName } from '../../platform/programs'
 import { withoutShims } from '../environment/variables'
 import type { SessionTracker } from '../hooks/session-tracker'
 import { gatewayOf } from '../launch/gateways'
 import type { Integration } from '../launch/integration'
-import { commandOfProcess, isInteractiveShell, shellInUse } from '../launch/shells'
+import { commandOfProcess, shellInUse } from '../launch/shells'
 import type { LivePane } from '../pane/live-pane'
 import type { PaneRecord } from '../store/records'
 import type { Follower } from './follower'
@@ -104,27 +105,27 @@ export class Foreground {
       pane.dispatch({ kind: 'untracked-seen', untracked: behindGateway('An agent', gateway) })
   }
 
-  /** @param list gives the process table, read at most once for all panes */
-  async scan(pane: LivePane, list: () => Promise<ProcessInfo[]>): Promise<void> {
+  /** @param processes one snapshot for all panes */
+  async scan(pane: LivePane, processes: ProcessSnapshot): Promise<void> {
     const { child, agent } = pane
     if (!child || child.role === 'agent' || child.isBeingEnded) return
     const isAsItWas = (): boolean =>
       pane.child?.pid === child.pid && pane.agent?.tokenHash === agent?.tokenHash
-    const first = await processTable.get(child.pid)
-    const own = first && child.role === 'shell' ? await shellInUse(first, list) : first
-    const leader = own && own.foregroundGroup > 0 && (await processTable.get(own.foregroundGroup))
+    const first = await processes.get(child.pid)
+    const own = first && child.role === 'shell' ? await shellInUse(first, processes) : first
+    const leader = own?.foregroundGroup && (await processes.get(own.foregroundGroup))
     if (!own || !leader) return
 
     if (isInteractiveShell(leader.argv)) {
       await this.followFolder(pane, leader)
       // A shell with the integration is about to report the agent's end itself, with its status.
       const isQuiet = performance.now() - pane.lastOutputAt > 1000
-      const hasLeft = agent && (pane.record.run?.behind || !(await processTable.get(agent.pid)))
+      const hasLeft = agent && (pane.record.run?.behind || !(await processes.get(agent.pid)))
       if (hasLeft && isQuiet && isAsItWas()) await this.tracker.agentEnded(pane, null)
       pane.dispatch({ kind: 'foreground-seen', isShell: true })
       return
     }
-    const all = await list()
+    const all = await processes.list()
     const tree = processTree(all, leader.pid)
     const isShim = tree.some(({ argv }) => argv.slice(0, 2).some((word) => SHIM_PROCESS.test(word)))
     const isTracked = tree.some(({ pid }) => pid === pane.agent?.pid)

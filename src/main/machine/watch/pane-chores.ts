@@ -1,7 +1,7 @@
 // The work that no event announces, done on a slow beat and only for panes where something moved.
 
 import type { Log } from '../../base/log'
-import { type ProcessInfo, processTable } from '../../platform/processes'
+import { type ProcessSnapshot, processTable } from '../../platform/processes'
 import type { SessionTracker } from '../hooks/session-tracker'
 import type { Places } from '../host/places'
 import type { LivePane } from '../pane/live-pane'
@@ -55,8 +55,7 @@ interface Beat {
   now: number
   settings: MachineSettings
   paneCount: number
-  /** Gives the process table, read at most once for all panes. */
-  list: () => Promise<ProcessInfo[]>
+  processes: ProcessSnapshot
 }
 
 function isForecastCurrent({ record }: LivePane, chores: ChoreTimes, beat: Beat): boolean {
@@ -142,9 +141,7 @@ export class PaneChores {
     const logFailure = (error: unknown): void => this.logFailure(error)
     this.needs.tracker.drainSpool().catch(logFailure)
     if (this.needs.panes.isStopping) return
-    let processes: Promise<ProcessInfo[]> | undefined
-    const list = (): Promise<ProcessInfo[]> => (processes ??= processTable.list())
-    const beat = { now, settings, paneCount: panes.length, list }
+    const beat = { now, settings, paneCount: panes.length, processes: processTable.snapshot() }
     for (const pane of panes) {
       const never = Number.NEGATIVE_INFINITY
       const chores = this.chores.get(pane) ?? {
@@ -170,7 +167,7 @@ export class PaneChores {
   }
 
   private async tend(pane: LivePane, chores: ChoreTimes, beat: Beat): Promise<void> {
-    const { now, list } = beat
+    const { now, processes } = beat
     const quietFor = now - pane.lastOutputAt
 
     const sinceSave = now - chores.savedAt
@@ -184,7 +181,7 @@ export class PaneChores {
     const hasMoved = pane.lastOutputAt > chores.scannedAt - SCAN_EVERY_MS
     if (isWatched(pane, now) || (hasMoved && now - chores.scannedAt > SCAN_EVERY_MS)) {
       chores.scannedAt = now
-      await this.needs.foreground.scan(pane, list)
+      await this.needs.foreground.scan(pane, processes)
     }
 
     pane.dispatch({ kind: 'beat', size: pane.terminal.size, lastOutputAt: pane.lastOutputAt })
@@ -198,12 +195,12 @@ export class PaneChores {
   }
 
   private async askStore(pane: LivePane, chores: ChoreTimes, beat: Beat): Promise<void> {
-    const { now, settings, list } = beat
+    const { now, settings, processes } = beat
     const isLeftAlone = pane.agent?.status === 'idle' && !isWatched(pane, now)
     const followEveryMs = isLeftAlone ? FOLLOW_IDLE_EVERY_MS : FOLLOW.everyMs
     if (mayHaveNewEvidence(pane, chores) && now - chores.followedAt > followEveryMs) {
       chores.followedAt = now
-      await this.needs.follower.look(pane, await list())
+      await this.needs.follower.look(pane, await processes.list())
     }
 
     if (now - chores.observedAt > OBSERVE_EVERY_MS) {

@@ -3,9 +3,9 @@ import { type AgentCommand, recogniseAgent, splitEnvironment } from '../../agent
 import type { Environment, Invocation } from '../../agents/descriptor'
 import { splitCommands } from '../../agents/words'
 import { type ProcessInfo, processTable } from '../../platform/processes'
-import { findProgram, programName, SHELL_NAMES } from '../../platform/programs'
+import { findProgram, isInteractiveShell, programName, SHELL_NAMES } from '../../platform/programs'
 import { cleanEnvironment } from '../environment/variables'
-import { commandOfProcess, isInteractiveShell, typedWrapper } from '../launch/shells'
+import { commandOfProcess, typedWrapper } from '../launch/shells'
 
 /** An agent that runs in a pane, and that Reprise did not prepare. */
 export interface Sighting {

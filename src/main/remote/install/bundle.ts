@@ -32,9 +32,9 @@ export function versionRank(version: string): string {
 
 async function listFiles(root: string, platform: Platform, folder = ''): Promise<string[]> {
   const entries = await readdir(join(root, folder), { withFileTypes: true })
-  const wanted = folder.endsWith('/prebuilds/')
-    ? entries.filter(({ name }) => name === platform || name === `${platform}.node`)
-    : entries
+  const ownNames = [platform, `${platform}.node`, platform.replace('-', '_')]
+  const holdsBinaries = /\/(prebuilds|build\/koffi)\/$/.test(folder)
+  const wanted = holdsBinaries ? entries.filter(({ name }) => ownNames.includes(name)) : entries
   const lists = wanted.map((entry) =>
     entry.isDirectory()
       ? listFiles(root, platform, `${folder}${entry.name}/`)

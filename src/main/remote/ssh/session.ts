@@ -2,9 +2,10 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
 import { randomBytes } from 'node:crypto'
 import { Duplex } from 'node:stream'
+import { signalGroup } from '../../platform/process-group'
 import { IS_POSIX } from '../../platform/programs'
 import { withoutPtys } from '../../platform/pty'
-import { endWithThisProcess, signalWithHelpers } from '../../platform/ssh'
+import { endWithThisProcess } from '../../platform/ssh'
 import { LinkError } from '../link-contract'
 import { ApprovalWatch } from './approval'
 import { explainExit, type SshExit } from './failures'
@@ -153,8 +154,8 @@ export class SshSession {
     if (this.signal.aborted) return
     this.over.abort(reason)
     this.wake()
-    signalWithHelpers(this.child, 'SIGTERM')
-    setTimeout(signalWithHelpers, GOODBYE_MS, this.child, 'SIGKILL').unref()
+    signalGroup(this.child, 'SIGTERM')
+    setTimeout(signalGroup, GOODBYE_MS, this.child, 'SIGKILL').unref()
   }
 
   private async watchExit(): Promise<SshExit> {

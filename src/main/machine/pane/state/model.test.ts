@@ -168,18 +168,19 @@ test('a close or a stop at any moment ends every process, and answers every requ
   const property = fc.property(stored, moves, ending, later, (fields, before, how, after) => {
     const world = started(fields)
     play(world, before)
-    const startsSoFar = world.runs.length
+    const onTheirWay = world.jobs.filter(({ kind, start }) => kind === 'spawn' && start.run)
+    const startsSoFar = world.runs.length + onTheirWay.length
     ENDINGS[how](world)
     play(world, after)
     const emptied = world.ask({ kind: 'empty' })
-    // A start may be stuck for good, so only the jobs that end processes are answered.
-    const isEnding = ({ kind }) => kind === 'end-processes' || kind === 'catch-up'
+    // A start may be stuck for good, so only the jobs that ending a process needs are answered.
+    const isEnding = ({ kind }) => ['spawn', 'end-processes', 'catch-up'].includes(kind)
     while (world.jobs.some(isEnding)) world.answer(world.jobs.find(isEnding))
     expectAllAnswered(world)
     world.settle()
     world.wait(6000)
     expect([emptied.reply, world.child, world.state.agent]).toEqual(['done', null, null])
-    expect(world.runs.length).toBe(startsSoFar)
+    expect(world.runs.length).toBeLessThanOrEqual(startsSoFar)
   })
   fc.assert(property, { seed: 12, numRuns: 1500 })
 }, 120_000)

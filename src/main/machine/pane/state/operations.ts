@@ -231,7 +231,8 @@ export function jobEnded(pane: Transition, result: JobResult): void {
 /** For a stop or a close: a start may be stuck on a dead mount, and nothing waits for that. */
 export function abandonStart(pane: Transition): void {
   const { work } = pane.state
-  if (!work || work.stage.kind === 'emptying') return
+  // A process that is on its way is waited for, or nothing would end it.
+  if (!work || work.stage.kind === 'emptying' || work.stage.kind === 'spawning') return
   const isJudging = work.operation.kind === 'judge-exit' && work.stage.kind === 'catching-up'
   // A pane that was being put to sleep is asleep by now, and lacks only its shell.
   if (work.operation.kind === 'sleep') finish(pane, work)

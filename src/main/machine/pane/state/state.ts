@@ -77,7 +77,11 @@ export type Stage =
   /** The pane's processes are being ended, to make room for `next`. */
   | { kind: 'emptying'; next: ProcessStart | null }
   /** `before` comes back if the process cannot be started. */
-  | { kind: 'spawning'; start: ProcessStart; before: Pick<PaneState, 'record' | 'outcome'> }
+  | {
+      kind: 'spawning'
+      start: ProcessStart
+      before: { record: Partial<PaneRecord>; outcome: Outcome }
+    }
 
 /** What an operation makes of the pane, but only once its process starts. */
 interface Change {

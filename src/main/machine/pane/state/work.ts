@@ -70,7 +70,11 @@ export function spawn(pane: Transition, work: Work, start: ProcessStart): void {
   applyChange(pane, work)
   if (start.role === 'agent') storeRun(pane, start.run)
   if (start.role === 'program') pane.save({ program: start.program })
-  const stage: Stage = { kind: 'spawning', start, before: { record, outcome } }
+  // Only these are undone, since the pane may be renamed or closed while its process starts.
+  const fields = Object.keys(pane.state.record) as (keyof PaneRecord)[]
+  const changed = fields.filter((field) => pane.state.record[field] !== record[field])
+  const replaced = Object.fromEntries(changed.map((field) => [field, record[field]]))
+  const stage: Stage = { kind: 'spawning', start, before: { record: replaced, outcome } }
   waitFor(pane, work, stage, { kind: 'spawn', start })
 }
 
@@ -87,11 +91,11 @@ export function spawned(pane: Transition, work: Work, start: ProcessStart, pid: 
   finish(pane, work)
 }
 
-/** Undoes what the failed stage had changed. The record is as it was before the operation. */
+/** Undoes what the failed stage had changed. */
 function rollBack(pane: Transition, { stage, operation }: Work): void {
-  const { child, record } = pane.state
+  const { child } = pane.state
   if (stage.kind === 'spawning') {
-    if (record !== stage.before.record) pane.save(stage.before.record)
+    if (Object.keys(stage.before.record).length > 0) pane.save(stage.before.record)
     pane.set({ outcome: stage.before.outcome })
   }
   if (stage.kind === 'emptying' && child) pane.set({ child: { ...child, isBeingEnded: false } })

@@ -68,10 +68,12 @@ export class World {
     const before = this.state
     const open = this.requests.filter(({ reply }) => !reply)
     this.dispatch(event)
-    const startedFresh = open.some(
-      ({ operation, reply }) => operation.kind === 'start-fresh' && reply === 'done',
-    )
+    const { work } = this.state
+    const startedFresh =
+      (work?.operation.kind === 'start-fresh' && work.stage.kind === 'spawning') ||
+      open.some(({ operation, reply }) => operation.kind === 'start-fresh' && reply === 'done')
     this.checkConversation(before, event, startedFresh)
+    if (before.record.closed) expect(this.state.record.closed).toBe(before.record.closed)
     if (this.state.life !== 'closed') expect(this.disk).toBe(this.state.record)
     if (this.state.turns !== before.turns) {
       const [earlier, last] = this.state.turns.slice(-2)
@@ -96,6 +98,7 @@ export class World {
     this.jobs = this.jobs.filter((other) => other !== job)
     const result = (kind, rest) => this.send({ kind, job: job.job, ...rest })
     if (trouble === 'fails') return result('job-failed', { error: new Error('It failed.') })
+    if (job.kind === 'spawn') return this.startProcess(job)
     if (job.kind === 'plan') return result('planned', { plan: this.planFor(job.record, trouble) })
     if (job.kind.startsWith('prepare')) return result('prepared', { start: this.startFor(job) })
     if (job.kind === 'end-processes' && this.child?.pid === job.child.pid) {
@@ -184,6 +187,12 @@ export class World {
     expect(this.state.life).toBe('open')
     if (start.run)
       expect(this.disk.run.tokenHash, 'the run is stored first').toBe(start.run.tokenHash)
+    // As on Windows, where the pid comes later.
+    if (job % 3 === 0) this.jobs.push({ kind: 'spawn', start, job })
+    else this.startProcess({ start, job })
+  }
+
+  startProcess({ start, job }) {
     if (!this.hasPty) return this.dispatch({ kind: 'job-failed', job, error: new Error('No PTY.') })
     this.child = { pid: ++this.serial, role: start.role }
     if (start.run) this.runs.push({ tokenHash: start.run.tokenHash, isAlive: true })

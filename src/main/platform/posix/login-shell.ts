@@ -1,16 +1,13 @@
 import { spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
-import { sendSignal } from './processes'
-import { IS_POSIX, quoteForSh } from './programs'
+import type { Environment } from '../contract/programs'
 import { withoutPtys } from './pty'
-
-type Environment = Record<string, string>
+import { quoteForSh } from './quote'
+import { sendSignal } from './signals'
 
 const TIME_LIMIT_MS = 15_000
 
-/** The environment of a new login shell. Rejects with the cause when the shell gives none. */
 export function readLoginEnvironment(shell: string, env: Environment): Promise<Environment> {
-  if (!IS_POSIX) return Promise.resolve(env)
   const mark = randomUUID()
   // The mark is printed in two halves, so that a shell that echoes its input cannot fake it.
   const script = `const m="${mark}"+"!";console.log(m+JSON.stringify(process.env)+m)`

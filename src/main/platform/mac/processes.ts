@@ -1,4 +1,5 @@
-import type { ProcessInfo, ProcessTable } from './process-table'
+import type { ProcessInfo, SystemProcesses } from '../contract/processes'
+import { environmentOf, snapshotOf } from '../contract/snapshot'
 import { outputOf } from './program-output'
 
 const COLUMNS = 'pid=,ppid=,pgid=,tpgid=,state=,lstart=,args='
@@ -15,12 +16,13 @@ async function readProcesses(selection: string[]): Promise<ProcessInfo[]> {
       pid: Number(pid),
       parent: Number(parent),
       group: Number(group),
-      session: 0,
-      foregroundGroup: Number(foreground),
+      session: null,
+      startOrder: Date.parse(started),
+      foregroundGroup: Number(foreground) > 0 ? Number(foreground) : null,
       started,
       stopped: state.startsWith('T'),
       // ps shows neither ignored signals nor where one argument ends.
-      ignoresHangup: false,
+      ignoresHangup: null,
       argv: command.split(' '),
     }
   })
@@ -31,17 +33,12 @@ async function listFiles(pid: number, filter: string[]): Promise<string[]> {
   return text.split('\n').flatMap((line) => (line.startsWith('n/') ? line.slice(1) : []))
 }
 
-export const macProcesses: ProcessTable = {
-  list: () => readProcesses(['-A']),
-  get: async (pid) => (await readProcesses(['-p', String(pid)]))[0] ?? null,
+export const macProcesses: SystemProcesses = {
+  snapshot: () => snapshotOf(() => readProcesses(['-A'])),
   cwd: async (pid) => (await listFiles(pid, ['-d', 'cwd']))[0] ?? null,
   openFiles: (pid) => listFiles(pid, []),
-  variable: async (pid, name) => {
-    const words = (await outputOf('/bin/ps', ['-wwE', '-o', 'args=', '-p', String(pid)])).split(
-      /\s/,
-    )
-    return words.findLast((word) => word.startsWith(`${name}=`))?.slice(name.length + 1) ?? null
-  },
-  environment: async () => null,
+  environment: async (pid) =>
+    environmentOf((await outputOf('/bin/ps', ['-wwE', '-o', 'args=', '-p', `${pid}`])).split(/\s/)),
+  startDate: ({ started }) => Date.parse(started),
   bootId: async () => (await outputOf('/usr/sbin/sysctl', ['-n', 'kern.bootsessionuuid'])).trim(),
 }

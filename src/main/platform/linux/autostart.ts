@@ -2,7 +2,7 @@
 import { rmSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import { writePrivateFile } from '../base/files'
+import { writePrivateFile } from '../../base/files'
 
 /** By the desktop entry specification: quoted for the command line, and then once more as a string. */
 function quoted(word: string): string {

@@ -1,0 +1,26 @@
+// What Linux and macOS have in common.
+
+import type { Places } from '../contract/places'
+import type { Platform } from '../contract/platform'
+import type { SystemProcesses } from '../contract/processes'
+import { posixHooks } from './hooks'
+import { posixPlaces } from './places'
+import { posixPrograms } from './programs'
+import { openPty } from './pty'
+import { signalControl } from './signals'
+import { unixSocket } from './socket'
+
+export function posixPlatform(
+  processes: SystemProcesses,
+  defaultFolders: Places['defaultFolders'],
+): Platform {
+  return {
+    processes,
+    control: signalControl(processes),
+    openPty,
+    programs: posixPrograms,
+    hooks: posixHooks,
+    places: { ...posixPlaces, defaultFolders },
+    socket: unixSocket,
+  }
+}

@@ -1,0 +1,171 @@
+// A PTY on Linux and macOS. Works around node-pty's losses.
+import { openSync, readSync, writeSync } from 'node:fs'
+import type { Socket } from 'node:net'
+import { getPriority, setPriority } from 'node:os'
+import type { IPty } from 'node-pty'
+import { HostError, messageOf } from '../../../shared/protocol/messages'
+import type { Pty, PtyRequest } from '../contract/pty'
+
+/** Input that a program does not read is dropped beyond this. Far above any paste. */
+const MAX_QUEUED_INPUT_BYTES = 16 * 1024 * 1024
+const INPUT_RETRY_MS = { min: 1, max: 64 }
+/** A kernel holds much less. The limit stops a surviving child from feeding the last read forever. */
+const MAX_FINAL_READS = 256
+
+interface UnixPty extends IPty {
+  readonly fd: number
+  readonly _socket: Socket
+  destroy(): void
+}
+
+const openMasters = new Set<number>()
+let nullDevice: number | undefined
+
+/**
+ * The `stdio` option for a child process that may live long. On Linux it would inherit every PTY,
+ * and while it held them their panes would never be hung up; so /dev/null is laid over each.
+ */
+export function withoutPtys<T>(stdio: [T, T, T]): [T, T, T, ...(number | 'ignore')[]] {
+  if (openMasters.size === 0) return stdio
+  nullDevice ??= openSync('/dev/null', 'r')
+  const cover = nullDevice
+  const length = Math.max(...openMasters) - 2
+  return [
+    ...stdio,
+    ...Array.from({ length }, (_, index) => (openMasters.has(index + 3) ? cover : 'ignore')),
+  ]
+}
+
+/** Where it is allowed to, Chromium raises its main thread's priority, and children inherit that. */
+function dropRaisedPriority(pid: number): void {
+  try {
+    if (getPriority(pid) < 0) setPriority(pid, 0)
+  } catch {
+    // It has already ended.
+  }
+}
+
+export function openPty(request: PtyRequest): Pty {
+  // Loaded on first use: the CLI shares this bundle and should not pay for a native module.
+  const nodePty: typeof import('node-pty') = require('node-pty')
+  const { file, args, cwd, env, cols, rows } = request
+  const name = env.TERM ?? 'xterm-256color'
+  let pty: IPty
+  try {
+    pty = nodePty.spawn(file, args, { name, cwd, env, cols, rows })
+  } catch (error) {
+    // node-pty names the call that failed, but not why.
+    if (!/forkpty|posix_spawn|posix_openpt/.test(messageOf(error))) throw error
+    throw new HostError(
+      'failed',
+      'No terminal could be opened: the system is out of PTYs, open files or processes. Close some panes, or raise its limit.',
+    )
+  }
+  pty.onExit(({ exitCode, signal }) =>
+    request.onExit(signal ? { code: null, signal } : { code: exitCode, signal: null }),
+  )
+  return wrapUnix(pty as UnixPty, request)
+}
+
+function wrapUnix(pty: UnixPty, { onData }: PtyRequest): Pty {
+  const socket = pty._socket
+  const input = new InputQueue(pty.fd)
+  let isOpen = true
+  openMasters.add(pty.fd)
+  dropRaisedPriority(pty.pid)
+
+  // Asking node-pty for bytes would turn IUTF8 off, and Backspace would erase half a character.
+  socket.setEncoding('latin1')
+  pty.onData((text) => onData(Buffer.from(text, 'latin1')))
+
+  // node-pty closes the PTY at exit with output still in the stream or the kernel.
+  const destroy = socket.destroy.bind(socket)
+  socket.destroy = (error) => {
+    if (isOpen) {
+      isOpen = false
+      openMasters.delete(pty.fd)
+      input.discard()
+      while (socket.read() !== null) {
+        // Each read is also emitted as data.
+      }
+      readRemaining(pty.fd, onData)
+    }
+    return destroy(error)
+  }
+
+  // Once closed, the descriptor's number may already belong to another pane.
+  return {
+    pid: pty.pid,
+    write(data) {
+      if (isOpen) input.push(data)
+    },
+    resize(cols, rows) {
+      if (isOpen) pty.resize(cols, rows)
+    },
+    setPaused(paused) {
+      if (isOpen) paused ? pty.pause() : pty.resume()
+    },
+    hangUp() {
+      if (isOpen) pty.destroy()
+    },
+  }
+}
+
+function readRemaining(fd: number, onData: (data: Uint8Array) => void): void {
+  const buffer = Buffer.allocUnsafe(64 * 1024)
+  for (let reads = 0; reads < MAX_FINAL_READS; reads++) {
+    let length: number
+    try {
+      length = readSync(fd, buffer)
+    } catch {
+      // EIO or EAGAIN: nothing is left.
+      return
+    }
+    if (length === 0) return
+    onData(new Uint8Array(buffer.subarray(0, length)))
+  }
+}
+
+/** node-pty's own queue has no limit, spins while the PTY is full, and outlives the descriptor. */
+class InputQueue {
+  private chunks: Uint8Array[] = []
+  private bytes = 0
+  private retry?: NodeJS.Timeout
+  private retryMs = INPUT_RETRY_MS.min
+
+  constructor(private readonly fd: number) {}
+
+  push(data: Uint8Array): void {
+    if (data.length === 0 || this.bytes + data.length > MAX_QUEUED_INPUT_BYTES) return
+    this.chunks.push(data)
+    this.bytes += data.length
+    if (!this.retry) this.flush()
+  }
+
+  discard(): void {
+    clearTimeout(this.retry)
+    this.retry = undefined
+    this.chunks = []
+    this.bytes = 0
+  }
+
+  private flush(): void {
+    this.retry = undefined
+    try {
+      for (let chunk = this.chunks[0]; chunk; chunk = this.chunks[0]) {
+        const written = writeSync(this.fd, chunk)
+        this.bytes -= written
+        this.retryMs = INPUT_RETRY_MS.min
+        if (written === chunk.length) this.chunks.shift()
+        else this.chunks[0] = chunk.subarray(written)
+      }
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') {
+        this.discard()
+        return
+      }
+      this.retry = setTimeout(() => this.flush(), this.retryMs)
+      this.retryMs = Math.min(this.retryMs * 2, INPUT_RETRY_MS.max)
+    }
+  }
+}

@@ -1,0 +1,65 @@
+// A PTY on Windows: ConPTY, with a job object for what runs in it.
+import type { Socket } from 'node:net'
+import type { IPty } from 'node-pty'
+import { HostError, messageOf } from '../../../shared/protocol/messages'
+import type { Pty, PtyRequest } from '../contract/pty'
+import { openJob } from './jobs'
+
+interface ConPty extends IPty {
+  readonly _socket: Socket
+  readonly _agent: {
+    readonly innerPid: number
+    onError(listener: (error: Error) => void): void
+    kill(): void
+    _getConsoleProcessList(): Promise<number[]>
+  }
+}
+
+/** node-pty starts the process once ConPTY has connected. Until then its pid is 0. */
+function pidOf(pty: ConPty, file: string): Promise<number> {
+  return new Promise((resolve, reject) => {
+    pty._agent.onError((error) =>
+      reject(new HostError('failed', `${file} could not be started: ${messageOf(error)}`)),
+    )
+    pty._socket.once('ready_datapipe', () => resolve(pty._agent.innerPid))
+  })
+}
+
+export function openConPty({ file, args, cwd, env, cols, rows, onData, onExit }: PtyRequest): Pty {
+  // Loaded on first use: the CLI shares this bundle and should not pay for a native module.
+  const nodePty: typeof import('node-pty') = require('node-pty')
+  const name = env.TERM ?? 'xterm-256color'
+  const pty = nodePty.spawn(file, args, { name, cwd, env, cols, rows }) as ConPty
+  // On closing, node-pty would end these by their pids, seconds later and unchecked.
+  pty._agent._getConsoleProcessList = async () => []
+
+  let isOpen = true
+  pty.onData((text) => onData(Buffer.from(text)))
+  const whileOpen = (action: () => void): void => {
+    try {
+      if (isOpen) action()
+    } catch {
+      // ConPTY throws between the end of its process and the exit event, which follows.
+    }
+  }
+  // Not `pty.kill`, which waits for the first output.
+  const hangUp = (): void => {
+    whileOpen(() => pty._agent.kill())
+    isOpen = false
+  }
+  pty.onExit(({ exitCode }) => {
+    // Otherwise the console and its reading thread stay for good.
+    hangUp()
+    onExit({ code: exitCode ?? null, signal: null })
+  })
+  return {
+    pid: pidOf(pty, file).then((pid) => {
+      openJob(pid)
+      return pid
+    }),
+    write: (data) => whileOpen(() => pty.write(Buffer.from(data))),
+    resize: (cols, rows) => whileOpen(() => pty.resize(cols, rows)),
+    setPaused: (paused) => whileOpen(() => (paused ? pty.pause() : pty.resume())),
+    hangUp,
+  }
+}
