@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import type { Environment } from '../contract/programs'
+import { signalGroup } from '../process-group'
 import { withoutPtys } from './pty'
 import { quoteForSh } from './quote'
-import { sendSignal } from './signals'
 
 const TIME_LIMIT_MS = 15_000
 
@@ -25,7 +25,7 @@ export function readLoginEnvironment(shell: string, env: Environment): Promise<E
 
   return new Promise<Environment>((resolve, reject) => {
     const timer = setTimeout(() => {
-      if (child.pid) sendSignal(-child.pid, 'SIGKILL')
+      signalGroup(child, 'SIGKILL')
       reject(new Error(`it took more than ${TIME_LIMIT_MS / 1000} seconds`))
     }, TIME_LIMIT_MS)
     timer.unref()
