@@ -1,5 +1,8 @@
 @echo off
-rem Posts a hook payload (standard input) to Reprise. Needs curl 8.3, which reads the token itself.
+rem Posts a hook payload (standard input) to Reprise. Paths come in variables, since cmd reads this
+rem file in the console's code page. In a batch file, cmd waits even for a windowed runtime.
 if not defined REPRISE_LAUNCH exit /b 0
-curl.exe -q -s -m 2 --noproxy "*" --variable %%REPRISE_LAUNCH --expand-header "Authorization: Bearer {{REPRISE_LAUNCH}}" --data-binary @- "%REPRISE_HOOK_URL%" >NUL 2>&1
+setlocal DisableDelayedExpansion
+set ELECTRON_RUN_AS_NODE=1
+"%REPRISE_RUNTIME%" "%REPRISE_BUNDLE%\forward.cjs" >NUL 2>&1
 exit /b 0

@@ -11,12 +11,12 @@ const { REPRISE_LAUNCH, REPRISE_HOOK_URL, REPRISE_SPOOL, REPRISE_PANE } = proces
 
 let previous = Promise.resolve()
 
-/** @type {(body: string, eventId: string) => Promise<boolean>} */
-const deliver = (body, eventId) =>
+/** @type {(body: string, eventId: string, pid: number) => Promise<boolean>} */
+const deliver = (body, eventId, pid) =>
   new Promise((resolve) => {
     const headers = {
       authorization: `Bearer ${REPRISE_LAUNCH}`,
-      'x-reprise-pid': String(process.pid),
+      'x-reprise-pid': String(pid),
       'x-reprise-event': eventId,
     }
     // A connection of its own, never through a proxy from the environment.
@@ -33,10 +33,10 @@ const deliver = (body, eventId) =>
     call.on('error', () => resolve(false)).end(body)
   })
 
-/** @type {(body: string, eventId: string) => void} */
-const spool = (body, eventId) => {
+/** @type {(body: string, eventId: string, pid: number) => void} */
+const spool = (body, eventId, pid) => {
   const stem = join(String(REPRISE_SPOOL), `${REPRISE_PANE}.${eventId}`)
-  writeFileSync(`${stem}.part`, `${REPRISE_LAUNCH} ${process.pid} ${eventId}\n${body}`, {
+  writeFileSync(`${stem}.part`, `${REPRISE_LAUNCH} ${pid} ${eventId}\n${body}`, {
     mode: 0o600,
   })
   renameSync(`${stem}.part`, `${stem}.event`)
@@ -48,15 +48,16 @@ const sender = randomUUID()
 /**
  * Events arrive in the order of the calls. It never rejects, and does nothing outside Reprise.
  * @param {object} payload
+ * @param {number} [pid] the agent's, when that is another process
  * @returns {Promise<void>}
  */
-export function post(payload) {
+export function post(payload, pid = process.pid) {
   if (!REPRISE_LAUNCH) return previous
   const [body, eventId] = [JSON.stringify(payload), `${sender}-${++count}`]
   previous = previous
-    .then(() => deliver(body, eventId))
+    .then(() => deliver(body, eventId, pid))
     .catch(() => false)
-    .then((isDelivered) => (isDelivered ? undefined : spool(body, eventId)))
+    .then((isDelivered) => (isDelivered ? undefined : spool(body, eventId, pid)))
     .catch(() => {})
   return previous
 }

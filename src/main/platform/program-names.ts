@@ -1,5 +1,5 @@
 // Tells programs by their names, and shells that wait for the user from those that run a script.
-import { basename } from 'node:path'
+import { win32 } from 'node:path'
 
 export const SHELL_NAMES = [
   ...['bash', 'zsh', 'fish', 'sh', 'dash', 'ksh', 'nu', 'tcsh'],
@@ -12,7 +12,7 @@ const POWERSHELL_SCRIPT_FLAG = /^-(c|com\w*|f|fi\w*|e|ec|en\w*|noni\w*)$/i
 
 /** `/usr/bin/zsh`, `-zsh` (a login shell) and `ZSH.EXE` are all `zsh`. */
 export function programName(word: string): string {
-  const name = basename(word).replace(/^-/, '')
+  const name = win32.basename(word).replace(/^-/, '')
   // Only Windows has these endings, and it ignores case.
   return /^(.*)\.(exe|cmd|bat)$/is.exec(name)?.[1]?.toLowerCase() ?? name
 }

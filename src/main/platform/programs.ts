@@ -3,6 +3,7 @@ import type { Environment } from './contract/programs'
 import { isExecutable } from './executable'
 import { system } from './this-system'
 
+export { IN_ANY_SH as FORWARD_IN_CONTAINER } from './posix/hooks'
 export { quoteForSh } from './posix/quote'
 export { isInteractiveShell, programName, SHELL_NAMES } from './program-names'
 
@@ -10,7 +11,9 @@ export const { shellLine, commandScript, readLoginEnvironment } = system.program
 export const {
   forward: forwardCommand,
   forwarderArgv,
-  standingForward: STANDING_FORWARD_COMMAND,
+  standingForward,
+  hookFields,
+  variables: hookVariables,
 } = system.hooks
 
 export function pathEntries(path: string | undefined): string[] {
@@ -46,5 +49,5 @@ export function plainEnvironment(env: NodeJS.ProcessEnv): Environment {
   return Object.fromEntries(entries)
 }
 
-/** On Windows, hooks cannot learn their agent's pid, and there are no shims or job control. */
+/** Windows has no `sh`, `exec` or job control. */
 export const IS_POSIX = process.platform !== 'win32'

@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path'
 import * as z from 'zod'
+import { hookFields } from '../../platform/programs'
 import type { AttachRequest, CommandParts, Invocation } from '../descriptor'
 import { findFlag } from '../kit/arguments'
 import { isSwitchedOn } from '../kit/environment'
@@ -16,7 +17,7 @@ const HookSwitch = z.object({ disableAllHooks: z.boolean() })
 /** Hooks come as a plugin, because a second `--settings` would replace the user's own. */
 export async function attach({ folder, forwardCommand }: AttachRequest): Promise<CommandParts> {
   const plugin = join(folder, 'plugin')
-  const hook = { command: forwardCommand, timeout: HOOK_TIMEOUT_SECONDS }
+  const hook = { ...hookFields(forwardCommand), timeout: HOOK_TIMEOUT_SECONDS }
   writeIfChanged(join(plugin, 'hooks', 'hooks.json'), commandHooks(hookEvents.names, hook))
   writeIfChanged(join(plugin, '.claude-plugin', 'plugin.json'), JSON.stringify({ name: 'reprise' }))
   // The agent view can move a session out of the pane's process.

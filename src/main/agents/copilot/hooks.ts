@@ -10,7 +10,7 @@ const MANIFEST = { name: 'reprise', version: '1.0.0', hooks: 'hooks.json' }
 
 export async function attach({ folder, forwardCommand }: AttachRequest): Promise<CommandParts> {
   const plugin = join(folder, 'plugin')
-  const command = IS_POSIX ? { bash: forwardCommand } : { powershell: `& ${forwardCommand}` }
+  const command = IS_POSIX ? { bash: forwardCommand } : { powershell: forwardCommand }
   const hook = { type: 'command', ...command, timeoutSec: HOOK_TIMEOUT_SECONDS }
   const hooks = Object.fromEntries(hookEvents.names.map((event) => [event, [hook]]))
   writeIfChanged(join(plugin, MANIFEST.hooks), JSON.stringify({ version: 1, hooks }, null, 2))

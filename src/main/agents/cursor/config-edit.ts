@@ -1,9 +1,11 @@
 // Puts Reprise's entries into the text of `hooks.json`, and takes exactly those bytes out again.
 import { findNodeAtLocation, type Node, type ParseError, parseTree } from 'jsonc-parser'
-import { STANDING_FORWARD_COMMAND } from '../../platform/programs'
+import { standingForward } from '../../platform/programs'
 import { hookEvents } from './events'
 
-const ENTRY = JSON.stringify({ command: STANDING_FORWARD_COMMAND, timeout: 5 })
+/** On Windows, Cursor runs hooks in PowerShell, or in bash if Git Bash started it. */
+const COMMAND = standingForward('any')
+const ENTRY = JSON.stringify({ command: COMMAND, timeout: 5 })
 /** Two spaces mark a key that Reprise added, so that an empty key of the user's is left alone. */
 const OWN_COLON = ':  '
 /** A file that Reprise made, without the hooks. The space tells it from a user's empty object. */
@@ -20,7 +22,7 @@ function nodeAt(text: string, path: Path): Node | undefined {
 
 function entryIn(text: string, event: string): Node | undefined {
   return nodeAt(text, ['hooks', event])?.children?.find(
-    (entry) => findNodeAtLocation(entry, ['command'])?.value === STANDING_FORWARD_COMMAND,
+    (entry) => findNodeAtLocation(entry, ['command'])?.value === COMMAND,
   )
 }
 

@@ -12,6 +12,9 @@ import { storeOf } from './store'
 
 const HOOK_TIMEOUT_SECONDS = 5
 const SETTINGS_VARIABLE = 'FACTORY_RUNTIME_SETTINGS_PATH'
+const WORKER_WORDS = ' exec --input-format stream-jsonrpc'
+/** Windows's forwarder looks past the worker itself. */
+const WORKER_VARIABLES: CommandParts['env'] = IS_POSIX ? {} : { REPRISE_HOOK_WORKER: WORKER_WORDS }
 
 /**
  * Each session runs in a worker process of its own. Reported under the worker's pid, a second
@@ -23,7 +26,7 @@ function hookCommand({ folder, forwardCommand }: AttachRequest): string {
   const lines = [
     'pid=$1',
     'case $(ps -ww -o args= -p "$1" 2>/dev/null) in',
-    '  *" exec --input-format stream-jsonrpc"*) pid=$(ps -o ppid= -p "$1") ;;',
+    `  *"${WORKER_WORDS}"*) pid=$(ps -o ppid= -p "$1") ;;`,
     'esac',
     `exec ${forwardCommand.replace(/\$PPID$/, '$pid')}`,
   ]
@@ -37,7 +40,8 @@ export async function attach(request: AttachRequest): Promise<CommandParts> {
   const named = env[SETTINGS_VARIABLE]?.trim()
   const source = named ? resolve(cwd, named) : null
   // Droid hands the variable to its children, so it can name a file that has the hooks already.
-  if (source && dirname(source) === folder) return { args: ['--settings', source], env: {} }
+  if (source && dirname(source) === folder)
+    return { args: ['--settings', source], env: WORKER_VARIABLES }
 
   const settings = source
     ? parseSettings(source, readText(source), { allowTrailingComma: true })
@@ -48,7 +52,7 @@ export async function attach(request: AttachRequest): Promise<CommandParts> {
   const suffix = source ? `-${createHash('sha256').update(source).digest('hex').slice(0, 16)}` : ''
   const file = join(folder, `settings${suffix}.json`)
   writeIfChanged(file, JSON.stringify({ ...settings, hooks }, null, 2))
-  return { args: ['--settings', file], env: {} }
+  return { args: ['--settings', file], env: WORKER_VARIABLES }
 }
 
 /** The file that turns hooks off, unless a stronger one turns them on again. */

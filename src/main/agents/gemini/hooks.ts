@@ -1,6 +1,6 @@
 // Hooks come as an extension: a settings file named for one launch counts only if root owns it.
 import { join } from 'node:path'
-import { STANDING_FORWARD_COMMAND } from '../../platform/programs'
+import { standingForward } from '../../platform/programs'
 import type { Invocation, ManagedHooks } from '../descriptor'
 import { findFlag } from '../kit/arguments'
 import { isSwitchedOn } from '../kit/environment'
@@ -13,11 +13,7 @@ import { storeOf } from './store'
 
 const EXTENSION = 'reprise'
 const HOOK_TIMEOUT_MS = 5000
-/** Gemini CLI runs hooks in PowerShell on Windows. */
-const COMMAND =
-  process.platform === 'win32'
-    ? 'if ($env:REPRISE_FORWARD) { & "$env:REPRISE_FORWARD\\forward.cmd" }'
-    : STANDING_FORWARD_COMMAND
+const COMMAND = standingForward('powershell')
 
 // Without a name, the whole command shows on screen while it runs.
 const hook = { name: EXTENSION, command: COMMAND, timeout: HOOK_TIMEOUT_MS }

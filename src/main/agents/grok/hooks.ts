@@ -1,5 +1,5 @@
 // Grok's interface has no flag for hooks, but loads every file in its `hooks` folder.
-import { IS_POSIX, STANDING_FORWARD_COMMAND } from '../../platform/programs'
+import { standingForward } from '../../platform/programs'
 import type { CommandParts, Invocation, ManagedHooks } from '../descriptor'
 import { findFlag } from '../kit/arguments'
 import { commandHooks, inEveryStore, ownFiles } from '../kit/hook-files'
@@ -10,11 +10,9 @@ import { storeOf } from './folders'
 const HOOK_TIMEOUT_SECONDS = 5
 /**
  * Grok refuses a command that names an unset variable, `$PPID` included, unless the variable has a
- * default. On Windows it runs hooks in PowerShell.
+ * default. On Windows it runs hooks in PowerShell or Git Bash, whichever it finds.
  */
-const command = IS_POSIX
-  ? STANDING_FORWARD_COMMAND.replace(/\$(\w+)/g, (_, name) => `\${${name}:-}`)
-  : 'if ($env:REPRISE_FORWARD) { & "$env:REPRISE_FORWARD\\forward.cmd" }'
+const command = standingForward('any').replace(/\$(\w+)/g, (_, name) => `\${${name}:-}`)
 
 export const managedHooks: ManagedHooks = inEveryStore({
   consent:

@@ -1,7 +1,7 @@
 // No flag attaches hooks, so they come as a plugin. That leaves `config.toml`, with its keys, alone.
 import { lstatSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { IS_POSIX, quoteForSh, STANDING_FORWARD_COMMAND } from '../../platform/programs'
+import { IS_POSIX, quoteForSh, standingForward } from '../../platform/programs'
 import type { Invocation, ManagedHooks } from '../descriptor'
 import { inConfig, writeConfig } from '../kit/config-file'
 import { textOrEmpty } from '../kit/files'
@@ -15,9 +15,10 @@ const MANIFEST = join('plugins', 'managed', PLUGIN_ID, 'kimi.plugin.json')
 
 /** Kimi's payloads do not say which store they are from, so each is wrapped in an object that does. */
 function commandFor(store: string): string {
-  if (!IS_POSIX) return STANDING_FORWARD_COMMAND
+  const forward = standingForward('cmd')
+  if (!IS_POSIX) return forward
   const opening = quoteForSh(`{"store":${JSON.stringify(store)},"payload":`)
-  return `{ printf %s ${opening}; cat; printf '}'; } 2>/dev/null | { ${STANDING_FORWARD_COMMAND}; }`
+  return `{ printf %s ${opening}; cat; printf '}'; } 2>/dev/null | { ${forward}; }`
 }
 
 function pluginFor(store: string): ReturnType<typeof ownFiles> {

@@ -1,4 +1,4 @@
-import { STANDING_FORWARD_COMMAND } from '../../platform/programs'
+import { standingForward } from '../../platform/programs'
 import type { Invocation, ManagedHooks } from '../descriptor'
 import { inEveryStore, ownFiles } from '../kit/hook-files'
 import { olderEngineFlag } from './arguments'
@@ -8,7 +8,7 @@ import { storeOf } from './store'
 const entries = hookEvents.names.map((trigger) => ({
   name: `reprise-${trigger}`,
   trigger,
-  action: { type: 'command', command: STANDING_FORWARD_COMMAND },
+  action: { type: 'command', command: standingForward('any') },
 }))
 
 export const managedHooks: ManagedHooks = inEveryStore({

@@ -1,6 +1,7 @@
 // Hooks come in the file of system defaults, which a variable names for one launch.
 import { createHash } from 'node:crypto'
 import { dirname, join, resolve } from 'node:path'
+import { standingForward } from '../../platform/programs'
 import type { AttachRequest, CommandParts, Invocation } from '../descriptor'
 import { findFlag } from '../kit/arguments'
 import { isSwitchedOn } from '../kit/environment'
@@ -29,13 +30,18 @@ function systemFiles({ cwd, env }: Invocation): { settings: string; defaults: st
   return { settings, defaults: resolve(cwd, env.QWEN_CODE_SYSTEM_DEFAULTS_PATH || beside) }
 }
 
+/** Otherwise Qwen Code on Windows runs hooks in the shell that `ComSpec` names. */
+function usesGitBash({ env }: Invocation): boolean {
+  return /^(MINGW|MSYS)/.test(env.MSYSTEM ?? '')
+}
+
 /** The defaults that the launch would have had are carried over. */
 export async function attach(request: AttachRequest): Promise<CommandParts> {
   const source = systemFiles(request).defaults
   const text = unlessMissing(() => readText(source))
   const defaults: Fields = text === null ? NO_DEFAULTS : parseSettings(source, text)
   const hooks = { ...fieldsOf(defaults.hooks) }
-  const command = request.forwardCommand
+  const command = usesGitBash(request) ? standingForward('bash') : request.forwardCommand
   const own = { hooks: [{ type: 'command', name: HOOK_NAME, command, timeout: HOOK_TIMEOUT_MS }] }
   for (const event of hookEvents.names) {
     // The variable may have been inherited from an earlier launch.

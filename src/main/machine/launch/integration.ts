@@ -14,15 +14,16 @@ import { allAgents } from '../../agents/lookup'
 import { makePrivateFolder, writePrivateFile } from '../../base/files'
 import {
   commandScript,
+  FORWARD_IN_CONTAINER,
   findProgram,
   forwardCommand,
+  hookVariables,
   IS_POSIX,
   joinPath,
   pathEntries,
   programName,
   quoteForSh,
   SHELLS_LOG_IN,
-  STANDING_FORWARD_COMMAND,
 } from '../../platform/programs'
 import { SHIMS_FOLDER, withoutShims } from '../environment/variables'
 
@@ -112,12 +113,15 @@ export class Integration {
         REPRISE_SPOOL: makeSharedFolder(container, 'spool'),
       }
       const folder = makeSharedFolder(container, 'agents', agent.id)
-      return { folder, forwardCommand: STANDING_FORWARD_COMMAND, resources, variables }
+      return { folder, forwardCommand: FORWARD_IN_CONTAINER, resources, variables }
     }
     this.mend()
     const hooks = join(this.folder, 'hooks')
     const PATH = joinPath([...pathEntries(env.PATH), join(this.folder, 'bin')])
-    const variables = { REPRISE_FORWARD: hooks, ...(agent.reportsByCommand && { PATH }) }
+    const variables = {
+      ...hookVariables(hooks, this.bundleDir),
+      ...(agent.reportsByCommand && { PATH }),
+    }
     return {
       folder: join(this.folder, 'agents', agent.id),
       forwardCommand: forwardCommand(hooks),

@@ -17,12 +17,19 @@ export interface ProgramRules {
   readLoginEnvironment(shell: string, env: Environment): Promise<Environment>
 }
 
+/** What an agent runs its hooks in on Windows; `any` when that varies. Elsewhere it is `sh`. */
+export type HookShell = 'cmd' | 'powershell' | 'bash' | 'any'
+
 /** How an agent's hook reaches the listener. */
 export interface HookCommands {
-  /** A shell command. */
+  /** A shell command. On Windows it suits cmd and PowerShell. */
   forward(hooksFolder: string): string
-  /** The same, as a command to start. */
-  forwarderArgv(hooksFolder: string, agentPid: number): string[]
   /** The same for a hook in the user's own config: outside a pane, or with Reprise gone, it does nothing. */
-  standingForward: string
+  standingForward(shell: HookShell): string
+  /** The fields of a hook in Claude Code's form, which can do without a shell. */
+  hookFields(forward: string): { command: string; args?: string[]; shell?: string }
+  /** The forwarder as a command for the `reprise` command to start. */
+  forwarderArgv(hooksFolder: string, agentPid: number): string[]
+  /** What those commands need in the agent's environment. */
+  variables(hooksFolder: string, bundleFolder: string): Environment
 }

@@ -5,9 +5,11 @@ export const windowsPrograms: ProgramRules = {
   variableName: (name) => name.toUpperCase(),
   defaultShell: (_env, find) => find('pwsh') ?? 'powershell.exe',
   shellLine: (line) => ['powershell', '-NoProfile', '-Command', line],
-  commandScript: (bundle) => [
+  // Paths come in an agent's variables, since cmd reads a batch file in the console's code page.
+  commandScript: () => [
     'reprise.cmd',
-    `@setlocal\r\n@set ELECTRON_RUN_AS_NODE=1\r\n@"${process.execPath}" "${bundle}" %*\r\n`,
+    '@setlocal DisableDelayedExpansion\r\n@set ELECTRON_RUN_AS_NODE=1\r\n' +
+      '@"%REPRISE_RUNTIME%" "%REPRISE_BUNDLE%\\reprise.cjs" %*\r\n',
   ],
   readLoginEnvironment: async (_shell, env) => env,
 }
