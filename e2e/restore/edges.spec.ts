@@ -154,5 +154,5 @@ test('a resumed pane says that an agent without hooks, run since, was lost', asy
   await reprise.until(pane, { unprotected: expect.stringContaining('without') })
   await reprise.reboot()
   const { restore } = await reprise.untilRestore(pane, 'confirmed')
-  expect(restore.warnings).toEqual([expect.stringContaining('without hooks')])
+  expect(restore.warnings).toEqual([expect.stringContaining('which Reprise could not follow')])
 })
