@@ -1,48 +1,10 @@
 // Command lines as people write them, turned into words and back. Nothing here runs a shell.
-import { homedir } from 'node:os'
-import { type ParseEntry, parse } from 'shell-quote'
 import * as z from 'zod'
-import { quoteForSh } from '../platform/programs'
+import { lineSyntax } from '../platform/programs'
 
-/** Escaped characters and single quotes. Double quotes are matched only to keep their contents. */
-const LITERAL_PARTS = /\\.|'[^']*'|("(?:\\.|[^"\\])*")/g
+export { splitCommands } from '../platform/posix/command-lines'
 
-function expandHome(word: string): string {
-  return word.replace(/^(\w+=)?~(?=\/|$)/, (_match, name = '') => name + homedir())
-}
-
-function tokensOf(line: string, env: Record<string, string>): ParseEntry[] {
-  const valueFor = (name: string): string => (Object.hasOwn(env, name) && env[name]) || ''
-  try {
-    return parse(line, valueFor)
-  } catch {
-    // shell-quote throws on an expansion such as `${a:-$(b)}`. The other words still tell what ran.
-    return parse(line.replace(/\$+\{/g, '{'), valueFor)
-  }
-}
-
-/** The words of each simple command in a line, with variables from `env` filled in. */
-export function splitCommands(line: string, env: Record<string, string>): string[][] {
-  const commands: string[][] = [[]]
-  for (const token of tokensOf(line, env)) {
-    if (typeof token === 'string') commands.at(-1)?.push(expandHome(token))
-    else if ('pattern' in token) commands.at(-1)?.push(token.pattern)
-    else if ('op' in token) commands.push([])
-  }
-  return commands
-}
-
-/** The words of one simple command. Null when only a shell could give the line its meaning. */
-export function splitWords(line: string): string[] | null {
-  if (/[$`]/.test(line.replace(LITERAL_PARTS, '$1'))) return null
-  const [words = [], ...others] = splitCommands(line, {})
-  return others.length > 0 ? null : words
-}
-
-/** For showing and copying. */
-export function joinWords(words: string[]): string {
-  return words.map(quoteForSh).join(' ')
-}
+export const { split: splitWords, join: joinWords, inFolder: lineInFolder } = lineSyntax
 
 /** A list of words, or a line to split as a shell would. */
 export const commandSchema = z

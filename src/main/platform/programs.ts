@@ -1,5 +1,5 @@
 import { basename, delimiter, resolve } from 'node:path'
-import type { Environment } from './contract/programs'
+import type { Environment, ProgramStart } from './contract/programs'
 import { isExecutable } from './executable'
 import { system } from './this-system'
 
@@ -7,7 +7,7 @@ export { IN_ANY_SH as FORWARD_IN_CONTAINER } from './posix/hooks'
 export { quoteForSh } from './posix/quote'
 export { isInteractiveShell, programName, SHELL_NAMES } from './program-names'
 
-export const { shellLine, commandScript, readLoginEnvironment } = system.programs
+export const { shellLine, commandScript, readLoginEnvironment, lines: lineSyntax } = system.programs
 export const {
   forward: forwardCommand,
   forwarderArgv,
@@ -27,11 +27,19 @@ export function joinPath(entries: string[]): string {
 /** Finds a program as a shell in `cwd` with this environment would. */
 export function findProgram(word: string, env: Environment, cwd: string): string | null {
   const folders = basename(word) === word ? pathEntries(env.PATH) : ['.']
-  const endings = system.programs.endings(env)
+  const endings = system.programs.endings(word, env)
   const candidates = folders.flatMap((folder) =>
     endings.map((ending) => resolve(cwd, folder, word + ending)),
   )
   return candidates.find(isExecutable) ?? null
+}
+
+/**
+ * What to spawn for a program that was found. On Windows a batch file would read its arguments as
+ * commands, so this gives the program behind it, or a safe way through cmd, or throws.
+ */
+export function startOf(wanted: ProgramStart, cwd: string): ProgramStart {
+  return system.programs.startOf(wanted, (word) => findProgram(word, wanted.env, cwd))
 }
 
 export function defaultShell(env: Environment): string {

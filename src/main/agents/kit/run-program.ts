@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 import { stripVTControlCharacters } from 'node:util'
 import { killGroup } from '../../platform/process-group'
-import { findProgram } from '../../platform/programs'
+import { findProgram, IS_POSIX, startOf } from '../../platform/programs'
 import { withoutPtys } from '../../platform/pty'
 import type { Invocation, ProgramOutput } from '../invocation'
 import { enclosed } from './container'
@@ -50,7 +50,10 @@ export function runProgram(
 
   return new Promise<ProgramOutput>((resolve, reject) => {
     signal.throwIfAborted()
-    const child = spawn(file, words, { cwd, env, stdio, detached: true, windowsHide: true })
+    const start = startOf({ file, args: words, env }, cwd)
+    // On Windows, each program that a detached one starts would open a console window.
+    const options = { cwd, env: start.env, stdio, detached: IS_POSIX, windowsHide: true }
+    const child = spawn(start.file, start.args, options)
     const cutShort = (): void => {
       const isLate = signal.reason?.name === 'TimeoutError'
       reject(new Error(`${word} ${isLate ? 'did not answer in time' : 'was stopped'}.`))

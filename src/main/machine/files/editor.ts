@@ -11,7 +11,7 @@ import { splitWords } from '../../agents/words'
 import { withHome } from '../../base/home'
 import type { Log } from '../../base/log'
 import { pathsAnswer } from '../../platform/path-probe'
-import { findProgram, programName } from '../../platform/programs'
+import { findProgram, programName, startOf } from '../../platform/programs'
 import { withoutPtys } from '../../platform/pty'
 import type { LoginEnvironment } from '../environment/login-environment'
 import type { ReadSettings } from '../settings/machine-settings'
@@ -75,9 +75,10 @@ export async function openInEditor(
       'not-found',
       `The editor "${word}" was not found. Check "editor" in the settings.`,
     )
-  spawn(program, args, {
+  const start = startOf({ file: program, args, env }, cwd)
+  spawn(start.file, start.args, {
     cwd,
-    env,
+    env: start.env,
     detached: true,
     stdio: withoutPtys<'ignore'>(['ignore', 'ignore', 'ignore']),
   })

@@ -16,7 +16,7 @@ import {
   processTree,
   stillRunning,
 } from '../../platform/processes'
-import { findProgram } from '../../platform/programs'
+import { findProgram, startOf } from '../../platform/programs'
 import type { AgentStores } from '../agent-stores/agent-stores'
 import { ownedProcesses } from './owned-processes'
 
@@ -84,9 +84,18 @@ function askToDrain(
     return () => {}
   }
   const [word = '', ...args] = method.argv
-  const command = spawn(findProgram(word, env, cwd) ?? word, args, { env, stdio: 'ignore' })
-  command.on('error', () => {})
-  return () => command.kill('SIGKILL')
+  try {
+    const start = startOf({ file: findProgram(word, env, cwd) ?? word, args, env }, cwd)
+    const command = spawn(start.file, start.args, {
+      env: start.env,
+      stdio: 'ignore',
+      windowsHide: true,
+    })
+    command.on('error', () => {})
+    return () => command.kill('SIGKILL')
+  } catch {
+    return () => {}
+  }
 }
 
 async function endAgent(

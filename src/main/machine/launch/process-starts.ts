@@ -11,7 +11,7 @@ import { enclosed } from '../../agents/kit/container'
 import { SerialQueue } from '../../base/async'
 import { maskArguments } from '../../base/secrets'
 import { folderProblem, requireFolder } from '../../platform/folders'
-import { defaultShell, findProgram } from '../../platform/programs'
+import { defaultShell, findProgram, startOf } from '../../platform/programs'
 import type { LoginEnvironment } from '../environment/login-environment'
 import { applyRecorded } from '../environment/variables'
 import { VERSION } from '../host/version'
@@ -84,7 +84,8 @@ export class ProcessStarts {
     const { args, env } = integration.shellCommand(file, given)
     const isFallbackFolder = cwd !== wanted
     const withToken = this.withShellToken(record.id, cwd, env)
-    return { role: 'shell', file, args, cwd, given, isFallbackFolder, remark, ...withToken }
+    const start = startOf({ file, args, env: withToken.env }, cwd)
+    return { role: 'shell', cwd, given, isFallbackFolder, remark, ...withToken, ...start }
   }
 
   async program(
@@ -98,7 +99,8 @@ export class ProcessStarts {
     await this.needs.shimsReady
     const program = { argv: maskArguments(argv), cwd, path: given.PATH ?? null }
     const withToken = this.withShellToken(paneId, cwd, this.needs.integration.withShims(given))
-    return { role: 'program', file, args, cwd, given, program, ...withToken }
+    const start = startOf({ file, args, env: withToken.env }, cwd)
+    return { role: 'program', cwd, given, program, ...withToken, ...start }
   }
 
   /** The program that a pane had, with the folder and `PATH` that it had. */
@@ -123,7 +125,8 @@ export class ProcessStarts {
     })
     const [word = '', ...args] = [...command.program, ...command.args]
     const env = this.withPaneVariables(paneId, cwd, command.env)
-    return { role: 'agent', file: requireProgram(word, given, cwd), args, cwd, env, given, run }
+    const file = requireProgram(word, given, cwd)
+    return { role: 'agent', cwd, given, run, ...startOf({ file, args, env }, cwd) }
   }
 
   private withPaneVariables(paneId: PaneId, cwd: string, env: Environment): Environment {

@@ -2,9 +2,37 @@
 
 export type Environment = Record<string, string>
 
+export interface ProgramStart {
+  file: string
+  args: string[]
+  env: Environment
+}
+
+export interface CommandInFolder {
+  cwd: string
+  variables: [name: string, value: string][]
+  argv: string[]
+}
+
+/** How people write commands on this system. */
+export interface LineSyntax {
+  /** The words of one simple command. Null when only a shell could give the line its meaning. */
+  split(line: string): string[] | null
+  /** For showing and copying. `split` gives the words back. */
+  join(words: string[]): string
+  /** @param shell the one that the line is to be pasted into; null for the system's usual shell */
+  inFolder(command: CommandInFolder, shell: string | null): string
+}
+
 export interface ProgramRules {
   /** What a shell tries after a program's name, in order. */
-  endings(env: Environment): string[]
+  endings(word: string, env: Environment): string[]
+  /**
+   * What to spawn so that a program gets exactly these arguments. Throws where nothing can.
+   * @param find looks a program up as a shell would
+   */
+  startOf(wanted: ProgramStart, find: (word: string) => string | null): ProgramStart
+  lines: LineSyntax
   /** The one spelling of a variable's name. Windows ignores case, and a plain object does not. */
   variableName(name: string): string
   /** @param find looks a program up as a shell would */

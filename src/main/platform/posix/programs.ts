@@ -1,6 +1,7 @@
 import { userInfo } from 'node:os'
 import type { ProgramRules } from '../contract/programs'
 import { isExecutable } from '../executable'
+import { shLines } from './command-lines'
 import { readLoginEnvironment } from './login-shell'
 import { quoteForSh } from './quote'
 
@@ -15,6 +16,8 @@ function accountShell(): string | null {
 
 export const posixPrograms: ProgramRules = {
   endings: () => [''],
+  startOf: (wanted) => wanted,
+  lines: shLines,
   variableName: (name) => name,
   defaultShell: (env) =>
     [env.SHELL, accountShell(), '/bin/bash'].find((shell) => shell && isExecutable(shell)) ??

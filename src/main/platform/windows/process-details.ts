@@ -1,5 +1,6 @@
 // What one process was started with, and where it works now.
 import { ProcessLookError } from '../contract/processes'
+import { withoutCmdQuotes } from './quote'
 import { call, closing, type Handle, lastError, splitCommandLine } from './system-calls'
 
 export const ACCESS = { terminate: 0x1, readMemory: 0x10, setQuota: 0x100, query: 0x1000 }
@@ -68,7 +69,7 @@ export function argvOf(pid: number): string[] {
     ) ??
     // Wine does not answer that question.
     withParameters(pid, (parameters, handle) => textAt(parameters, AT.commandLine, handle))
-  return splitCommandLine(line ?? '')
+  return splitCommandLine(withoutCmdQuotes(line ?? ''))
 }
 
 /** Null for a 32-bit process, which keeps its folder elsewhere. */

@@ -1,7 +1,21 @@
-import type { ProgramRules } from '../contract/programs'
+import type { Environment, ProgramRules } from '../contract/programs'
+import { readBatchFile, windowsStart } from './batch-files'
+import { windowsLines } from './command-lines'
+
+/** Other endings in `PATHEXT`, such as `.js`, open with whatever program the user has chosen. */
+const STARTABLE = /\.(com|exe|bat|cmd)$/i
+
+/** A file with no ending, such as npm's shim for `sh`, is not a program here. */
+function endings(word: string, env: Environment): string[] {
+  if (STARTABLE.test(word)) return ['']
+  const listed = (env.PATHEXT ?? '.com;.exe;.bat;.cmd').toLowerCase().split(';')
+  return listed.filter((ending) => STARTABLE.test(ending))
+}
 
 export const windowsPrograms: ProgramRules = {
-  endings: (env) => [...(env.PATHEXT ?? '.EXE;.CMD').split(';'), ''],
+  endings,
+  startOf: (wanted, find) => windowsStart(wanted, { find, read: readBatchFile }),
+  lines: windowsLines,
   variableName: (name) => name.toUpperCase(),
   defaultShell: (_env, find) => find('pwsh') ?? 'powershell.exe',
   shellLine: (line) => ['powershell', '-NoProfile', '-Command', line],

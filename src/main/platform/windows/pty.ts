@@ -4,6 +4,7 @@ import type { IPty } from 'node-pty'
 import { HostError, messageOf } from '../../../shared/protocol/messages'
 import type { Pty, PtyRequest } from '../contract/pty'
 import { openJob } from './jobs'
+import { quoteForProgram } from './quote'
 
 interface ConPty extends IPty {
   readonly _socket: Socket
@@ -29,7 +30,9 @@ export function openConPty({ file, args, cwd, env, cols, rows, onData, onExit }:
   // Loaded on first use: the CLI shares this bundle and should not pay for a native module.
   const nodePty: typeof import('node-pty') = require('node-pty')
   const name = env.TERM ?? 'xterm-256color'
-  const pty = nodePty.spawn(file, args, { name, cwd, env, cols, rows }) as ConPty
+  // node-pty's own quoting splits an argument that starts and ends with a quote.
+  const line = args.map(quoteForProgram).join(' ')
+  const pty = nodePty.spawn(file, line, { name, cwd, env, cols, rows }) as ConPty
   // On closing, node-pty would end these by their pids, seconds later and unchecked.
   pty._agent._getConsoleProcessList = async () => []
 

@@ -10,7 +10,7 @@ import type {
   Turn,
 } from '../../../../shared/protocol/pane'
 import { LOCAL_HOST } from '../../../../shared/protocol/state'
-import { joinWords } from '../../../agents/words'
+import { joinWords, lineInFolder } from '../../../agents/words'
 import { SECRET_MASK } from '../../../base/secrets'
 import { hadEnded, nameTurns } from '../../plan/turn-facts'
 import { folderOf, titleOf } from '../../store/record-labels'
@@ -184,7 +184,7 @@ export function viewOf(pane: PaneState): Pane {
       warnings: [...doubtsOf(pane), ...('warnings' in outcome ? outcome.warnings : [])],
       cutOff: record.cutOff,
       missing: missingView(pane),
-      command: readiness.argv && `cd ${joinWords([folderOf(record)])} && ${commandOf(pane)}`,
+      command: readiness.argv && commandOf(record, readiness.argv),
       actions: actionsOf(pane),
       ...(confirmsOnPrompt(pane) && { confirmsOnPrompt: true }),
     },
@@ -195,12 +195,9 @@ export function viewOf(pane: PaneState): Pane {
   }
 }
 
-function commandOf({ record, readiness }: PaneState): string {
-  const variables = Object.entries(record.launch?.env ?? {}).flatMap(([name, value]) =>
-    name === 'PATH' || value === null ? [] : `${name}=${value}`,
+function commandOf(record: PaneState['record'], argv: string[]): string {
+  const variables = Object.entries(record.launch?.env ?? {}).filter(
+    (pair): pair is [string, string] => pair[0] !== 'PATH' && pair[1] !== null,
   )
-  return joinWords([
-    ...(variables.length > 0 ? ['env', ...variables] : []),
-    ...(readiness.argv ?? []),
-  ])
+  return lineInFolder({ cwd: folderOf(record), variables, argv }, record.shell)
 }
