@@ -59,6 +59,7 @@ export async function buildHost() {
       'store-worker': 'src/main/machine/agent-stores/store-worker.ts',
       helper: 'src/main/machine/agent-stores/helpers/helper-main.ts',
       shim: 'src/main/cli/shim.ts',
+      'windows-shim': 'src/main/cli/windows-shim.ts',
       forward: 'src/main/cli/forward.ts',
       askpass: 'src/main/cli/askpass.ts',
     },

@@ -6,6 +6,14 @@
 __reprise_seed='eval "${__reprise_seeded-${REPRISE_BASH_START-}}"'
 __reprise_seeded=
 
+# Git Bash has paths of its own, and Reprise has Windows's.
+__reprise_home=$REPRISE_INTEGRATION
+__reprise_cygpath=
+if [[ $OSTYPE == msys* || $OSTYPE == cygwin* ]]; then
+  __reprise_cygpath=/usr/bin/cygpath
+  __reprise_home=$("$__reprise_cygpath" -u "$REPRISE_INTEGRATION")
+fi
+
 # bash-preexec takes no notice of a command whose output is redirected.
 __reprise_entry='{ eval "${__reprise_prompt_hook-}"; } >/dev/null 2>&1'
 # A function cannot see the DEBUG trap, so the trap is read out here.
@@ -35,11 +43,11 @@ __reprise_is_same_program() {
 
 __reprise_shims_first() {
   [[ ${PATH-} != "${__reprise_checked_path-}" ]] || return 0
-  local shims=$REPRISE_INTEGRATION/reprise-shims pair IFS=' '
+  local shims=$__reprise_home/reprise-shims pair IFS=' '
   # A name that other programs have too gets its shim only while it leads to the agent.
   for pair in ${REPRISE_SHARED_NAMES-}; do
     if [[ -e $REPRISE_INTEGRATION/reprise-shims/${pair#*=} ]] && __reprise_is_same_program "${pair%=*}" "${pair#*=}"; then
-      shims=$shims:$REPRISE_INTEGRATION/shared-names/${pair%=*}/reprise-shims
+      shims=$shims:$__reprise_home/shared-names/${pair%=*}/reprise-shims
     fi
   done
   # Setting PATH makes bash forget where it found each command, so it is set only when it must be.
@@ -99,7 +107,14 @@ __reprise_prompt() {
   __reprise_shims_first
   if [[ $PATH != "${__reprise_path-}" ]]; then
     __reprise_path=$PATH
-    printf '\e]7777;%s;path;%s\a' "$REPRISE_PANE" "${PATH//[[:cntrl:]]/}" >/dev/tty
+    local path=$PATH
+    [[ -z $__reprise_cygpath ]] || path=$("$__reprise_cygpath" -wp "$PATH")
+    printf '\e]7777;%s;path;%s\a' "$REPRISE_PANE" "${path//[[:cntrl:]]/}" >/dev/tty
+  fi
+  if [[ -n $__reprise_cygpath && -n $folder ]]; then
+    # Starting a program is slow there, so the answer is kept.
+    [[ $folder == "${__reprise_folder-}" ]] || __reprise_windows_folder=$("$__reprise_cygpath" -w "$folder")
+    __reprise_folder=$folder folder=$__reprise_windows_folder
   fi
   printf '\e]7777;%s;prompt;%s;%s\a' "$REPRISE_PANE" "$status" "$folder" >/dev/tty
   # Programs may come and go before the next command.
@@ -166,7 +181,7 @@ __reprise_route_aliases() {
 
 # The start-up files get the PATH and PROMPT_COMMAND of a plain shell: mise, for one, orders PATH by
 # what it finds there. Only a program that they exec, such as a terminal wrapper, gets Reprise's.
-__reprise_exec='PATH=$REPRISE_INTEGRATION/reprise-shims:$PATH PROMPT_COMMAND=${__reprise_seed-} exec'
+__reprise_exec='PATH=$__reprise_home/reprise-shims:$PATH PROMPT_COMMAND=${__reprise_seed-} exec'
 __reprise_step_aside() {
   __reprise_drop_shims
   __reprise_drop_seed

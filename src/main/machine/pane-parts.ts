@@ -66,12 +66,12 @@ export async function openPaneParts(needs: Needs): Promise<PaneParts> {
   const follower = new Follower({ panes: open, stores, login, log })
   const foreground = new Foreground(integration, tracker, follower)
   const typedLaunches = new TypedLaunches({
-    ...{ panes: open, stores, integration, login, tracker },
+    ...{ panes: open, stores, integration, login, tracker, log },
     onDetached: (pane, name, process) => foreground.noteDetachedAgent(pane, name, process),
   })
   // The one step here that can fail, so it comes before any thread or timer.
   const listener = await startHookListener(
-    { hook: tracker.route, launch: typedLaunches.route },
+    { hook: typedLaunches.hookRoute, launch: typedLaunches.route },
     log,
   )
   const terminals = createTerminals({ workerFile: join(bundleDir, 'mirror-worker.cjs'), log })

@@ -7,7 +7,13 @@ export { IN_ANY_SH as FORWARD_IN_CONTAINER } from './posix/hooks'
 export { quoteForSh } from './posix/quote'
 export { isInteractiveShell, programName, SHELL_NAMES } from './program-names'
 
-export const { shellLine, commandScript, readLoginEnvironment, lines: lineSyntax } = system.programs
+export const {
+  shellLine,
+  commandScript,
+  readLoginEnvironment,
+  lines: lineSyntax,
+  shells: shellRules,
+} = system.programs
 export const {
   forward: forwardCommand,
   forwarderArgv,

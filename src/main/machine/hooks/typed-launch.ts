@@ -1,4 +1,4 @@
-// Registers an agent that a shim is about to exec.
+// Registers an agent that a shim is about to start.
 
 import { realpath, stat } from 'node:fs/promises'
 import { normalize } from 'node:path'
@@ -7,23 +7,30 @@ import type { AgentCommand } from '../../agents/command-line'
 import { recogniseAgent } from '../../agents/command-line'
 import type { Environment } from '../../agents/descriptor'
 import { underOwnName } from '../../agents/shared-names'
+import type { Log } from '../../base/log'
 import type { ProcessIdentity } from '../../platform/processes'
 import { ancestryOf, isRunning, type ProcessInfo, processTable } from '../../platform/processes'
-import { findProgram, isInteractiveShell } from '../../platform/programs'
+import {
+  findProgram,
+  isInteractiveShell,
+  plainEnvironment,
+  shellRules,
+} from '../../platform/programs'
 import type { LoginEnvironment } from '../environment/login-environment'
 import { cleanEnvironment } from '../environment/variables'
-import { prepareRun, type RunNeeds } from '../launch/agent-run'
+import { type PreparedRun, prepareRun, type RunNeeds } from '../launch/agent-run'
 import { recordLaunch } from '../launch/launch-record'
-import { commandOfProcess, typedWrapper } from '../launch/shells'
+import { commandOfProcess, isShim, typedWrapper } from '../launch/shells'
 import type { LivePane, OpenPanes } from '../pane/live-pane'
 import type { Child } from '../pane/state/state'
 import { type HookResponse, type Route, refusal } from './listener'
 import type { SessionTracker } from './session-tracker'
+import { findTypedProcess } from './typed-process'
 
 const shimRequest = z.object({
   argv: z.array(z.string()).min(1),
   cwd: z.string(),
-  env: z.record(z.string(), z.string()),
+  env: z.record(z.string(), z.string()).transform(plainEnvironment),
 })
 
 interface Typed {
@@ -54,7 +61,7 @@ async function findWrapper(
     shell && (await processTable.variable(shell.pid, 'REPRISE_COMMAND')) === env.REPRISE_COMMAND
   const shellCwd = (shell && (await processTable.cwd(shell.pid))) ?? pane.record.cwd
   const typed = isStale ? null : typedWrapper(env.REPRISE_COMMAND ?? '', env, shellCwd)
-  const outermost = ancestors.slice(0, shell ? shellIndex : -1).at(-1)
+  const outermost = ancestors.slice(0, shell ? shellIndex : -1).findLast((entry) => !isShim(entry))
   return typed ?? (outermost ? commandOfProcess(outermost) : null)
 }
 
@@ -62,12 +69,27 @@ export interface TypedLaunchNeeds extends RunNeeds {
   panes: OpenPanes
   login: LoginEnvironment
   tracker: SessionTracker
+  log: Log
   /** An agent has the pane's variables, but does not run below the pane's process. */
   onDetached(pane: LivePane, name: string, process: ProcessIdentity): void
 }
 
 export class TypedLaunches {
+  /** By token's hash: runs whose process is still being looked for. */
+  private readonly starting = new Map<string, Promise<void>>()
+
   constructor(private readonly needs: TypedLaunchNeeds) {}
+
+  /** The tracker's route, except that a hook waits while its agent is being looked for. */
+  readonly hookRoute: Route = (tokenHash) => {
+    const { route } = this.needs.tracker
+    const starting = this.starting.get(tokenHash)
+    if (!starting) return route(tokenHash)
+    return async (request) => {
+      await starting
+      return route(tokenHash)?.(request) ?? refusal(401, 'The launch has ended.')
+    }
+  }
 
   readonly route: Route = (tokenHash) => {
     const pane = this.needs.panes.values().find(({ child }) => child?.shellTokenHash === tokenHash)
@@ -130,10 +152,31 @@ export class TypedLaunches {
     const run = await prepareRun(this.needs, { descriptor: command.agent, invocation, launch })
     // A shim that has given up has started the agent without hooks, and the pane must say so.
     if (!isWaiting()) return PASS_THROUGH
+    if (!shellRules.shimsExec && ancestry[0]) {
+      const starting = this.registerOnceStarted(pane, child, ancestry[0], run)
+        .catch((error: unknown) => this.needs.log(`A typed agent could not be followed: ${error}`))
+        .finally(() => this.starting.delete(run.tokenHash))
+      this.starting.set(run.tokenHash, starting)
+      return { status: 200, body: run.attach }
+    }
     pane.dispatch({ kind: 'agent-typed', childPid: child.pid, pid, run })
     // The pane refuses the agent if its shell has gone meanwhile, or the host is stopping.
     return pane.agent?.tokenHash === run.tokenHash
       ? { status: 200, body: run.attach }
       : PASS_THROUGH
+  }
+
+  /** An agent that is not found here is still seen in the foreground, and followed or warned of. */
+  private async registerOnceStarted(
+    pane: LivePane,
+    child: Child,
+    client: ProcessInfo,
+    run: PreparedRun,
+  ): Promise<void> {
+    const pid = await findTypedProcess(child.pid, client, run)
+    if (pid === null) return
+    await pane.hold(() => pane.dispatch({ kind: 'agent-typed', childPid: child.pid, pid, run }), {
+      forTypedAgent: true,
+    })
   }
 }

@@ -18,12 +18,12 @@ import {
   findProgram,
   forwardCommand,
   hookVariables,
-  IS_POSIX,
   joinPath,
   pathEntries,
   programName,
   quoteForSh,
   SHELLS_LOG_IN,
+  shellRules,
 } from '../../platform/programs'
 import { SHIMS_FOLDER, withoutShims } from '../environment/variables'
 
@@ -71,11 +71,11 @@ export class Integration {
     const [file, script] = commandScript(join(this.bundleDir, 'reprise.cjs'))
     this.written.set(join(this.folder, 'bin', file), { content: script, mode: 0o700 })
     // The shell integration puts such a folder on PATH only while the name leads to the agent.
-    for (const [name] of IS_POSIX ? sharedNames() : []) {
+    for (const [name] of sharedNames()) {
       const path = join(this.folder, 'shared-names', name, SHIMS_FOLDER, name)
       this.written.set(path, { content: this.shimFor(name), mode: 0o700 })
     }
-    const shim = readFileSync(join(this.bundleDir, 'shim.cjs'))
+    const shim = readFileSync(join(this.bundleDir, shellRules.shimClient))
     this.written.set(join(this.folder, 'shim.cjs'), { content: shim })
     for (const [path, { content, mode }] of this.written) writePrivateFile(path, content, mode)
     return isFirst
@@ -83,15 +83,14 @@ export class Integration {
 
   /** Only agents that exist get a shim, so that `command -v` keeps telling the truth. */
   shimAgentsOn(path: string | undefined): void {
-    if (!IS_POSIX) return
     const env = { PATH: joinPath(withoutShims(path)) }
     for (const program of programs()) {
       if (this.shimmed.has(program) || !findProgram(program, env, '/')) continue
-      const script = this.shimFor(program)
       try {
-        writePrivateFile(join(this.shims, program), script, 0o700)
+        this.writeShim(join(this.shims, program), this.shimFor(program))
+        for (const { path, source } of shellRules.otherShims(program))
+          this.writeShim(join(this.folder, path), readFileSync(join(this.resources, source)))
         this.shimmed.add(program)
-        this.written.set(join(this.shims, program), { content: script, mode: 0o700 })
       } catch {
         // On a full disk the agent runs unprotected, and its pane says so.
       }
@@ -132,11 +131,10 @@ export class Integration {
 
   /** For a shell, or any other program that might start an agent by name. */
   withShims(env: Environment): Environment {
-    if (!IS_POSIX) return env
     this.mend()
     return {
       ...env,
-      PATH: joinPath([this.shims, ...withoutShims(env.PATH)]),
+      PATH: joinPath([...(shellRules.shimsExec ? [this.shims] : []), ...withoutShims(env.PATH)]),
       REPRISE_INTEGRATION: this.folder,
       REPRISE_RUNTIME: process.execPath,
       REPRISE_AGENTS: programs().join(' '),
@@ -151,7 +149,9 @@ export class Integration {
     const folder = join(this.folder, 'shell')
     const loginArgs = SHELLS_LOG_IN ? ['-l'] : []
     const env = this.withShims(base)
-    const isIntegrated = IS_POSIX && ['bash', 'zsh', 'fish'].includes(name)
+    const own = shellRules.prepare(shell, env, this.folder)
+    if (own) return own
+    const isIntegrated = ['bash', 'zsh', 'fish'].includes(name)
     if (!isIntegrated || !existsSync(join(folder, 'bashrc'))) return { args: loginArgs, env }
 
     // Each of the three is prepared for, since a start-up file may end by exec-ing another.
@@ -171,8 +171,13 @@ export class Integration {
     return { args: ['--rcfile', join(folder, 'bashrc')], env: { ...prepared, ...login } }
   }
 
+  private writeShim(path: string, content: string | Buffer): void {
+    writePrivateFile(path, content, 0o700)
+    this.written.set(path, { content, mode: 0o700 })
+  }
+
   private shimFor(program: string): string {
-    const launcher = quoteForSh(join(this.folder, 'shell', 'launch.sh'))
+    const launcher = quoteForSh(`${this.folder}/shell/launch.sh`)
     return `#!/bin/sh\nset -- ${program} "$@"\n. ${launcher}\n`
   }
 

@@ -12,12 +12,12 @@ import {
   processTable,
   processTree,
 } from '../../platform/processes'
-import { isInteractiveShell, joinPath, programName } from '../../platform/programs'
+import { isInteractiveShell, joinPath, programName, shellRules } from '../../platform/programs'
 import { withoutShims } from '../environment/variables'
 import type { SessionTracker } from '../hooks/session-tracker'
 import { gatewayOf } from '../launch/gateways'
 import type { Integration } from '../launch/integration'
-import { commandOfProcess, shellInUse } from '../launch/shells'
+import { commandOfProcess, isOwnCmd, isShim, shellInUse } from '../launch/shells'
 import type { LivePane } from '../pane/live-pane'
 import type { PaneRecord } from '../store/records'
 import type { Follower } from './follower'
@@ -25,9 +25,6 @@ import { type Sighting, sightingsIn } from './seen-launch'
 import { panesBehind } from './tmux'
 
 type Untracked = NonNullable<PaneRecord['untracked']>
-
-/** The shim and its client are on their way to becoming the agent. */
-const SHIM_PROCESS = /[\\/](reprise-shims[\\/]|shell[\\/]launch\.sh$)/
 
 function behindGateway(name: string, gateway: string): Untracked {
   const fix =
@@ -113,23 +110,28 @@ export class Foreground {
       pane.child?.pid === child.pid && pane.agent?.tokenHash === agent?.tokenHash
     const first = await processes.get(child.pid)
     const own = first && child.role === 'shell' ? await shellInUse(first, processes) : first
-    const leader = own?.foregroundGroup && (await processes.get(own.foregroundGroup))
-    if (!own || !leader) return
+    const front = own?.foregroundGroup && (await processes.get(own.foregroundGroup))
+    const leader =
+      front && isOwnCmd(front) ? processTree(await processes.list(), front.pid)[1] : front
+    if (!own || !front || !leader) return
 
     if (isInteractiveShell(leader.argv)) {
       await this.followFolder(pane, leader)
       // A shell with the integration is about to report the agent's end itself, with its status.
       const isQuiet = performance.now() - pane.lastOutputAt > 1000
       const hasLeft = agent && (pane.record.run?.behind || !(await processes.get(agent.pid)))
-      if (hasLeft && isQuiet && isAsItWas()) await this.tracker.agentEnded(pane, null)
+      if (hasLeft && isQuiet) {
+        const isShimmed = !agent.isFollowedByEvidence
+        const status = isShimmed ? await shellRules.agentStatus(leader, processTable) : null
+        if (isAsItWas()) await this.tracker.agentEnded(pane, status)
+      }
       pane.dispatch({ kind: 'foreground-seen', isShell: true })
       return
     }
     const all = await processes.list()
     const tree = processTree(all, leader.pid)
-    const isShim = tree.some(({ argv }) => argv.slice(0, 2).some((word) => SHIM_PROCESS.test(word)))
-    const isTracked = tree.some(({ pid }) => pid === pane.agent?.pid)
-    if (isShim || isTracked || !isAsItWas()) return
+    const isTracked = [front, ...tree].some(({ pid }) => pid === pane.agent?.pid)
+    if (tree.some(isShim) || isTracked || !isAsItWas()) return
 
     pane.dispatch({ kind: 'foreground-seen', isShell: false })
     const isTmux = gatewayOf({ argv: leader.argv, cwd: '', path: null }) === 'tmux'
@@ -153,7 +155,7 @@ export class Foreground {
   /** For shells without the integration. A path through a symlink is kept as the user typed it. */
   private async followFolder(pane: LivePane, shell: ProcessInfo): Promise<void> {
     const known = pane.state.fallbackCwd ?? pane.record.cwd
-    const cwd = await processTable.cwd(shell.pid)
+    const cwd = await shellRules.folderOf(shell, processTable)
     const resolved = await realpath(known).catch(() => null)
     // A folder renamed under the shell is not a move: the user may well rename it back.
     if (

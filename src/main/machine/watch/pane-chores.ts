@@ -230,6 +230,12 @@ export class PaneChores {
 
   private async forecastPane(pane: LivePane): Promise<void> {
     const { record } = pane
-    pane.dispatch({ kind: 'forecast', record, plan: await forecast(this.needs.sources, record) })
+    const plan = await forecast(this.needs.sources, record)
+    pane.dispatch({
+      kind: 'forecast',
+      record,
+      plan,
+      usualShell: this.needs.sources.settings().shell,
+    })
   }
 }

@@ -5,7 +5,7 @@ import { splitCommands } from '../../agents/words'
 import { type ProcessInfo, processTable } from '../../platform/processes'
 import { findProgram, isInteractiveShell, programName, SHELL_NAMES } from '../../platform/programs'
 import { cleanEnvironment } from '../environment/variables'
-import { commandOfProcess, typedWrapper } from '../launch/shells'
+import { commandOfProcess, isOwnCmd, typedWrapper } from '../launch/shells'
 
 /** An agent that runs in a pane, and that Reprise did not prepare. */
 export interface Sighting {
@@ -41,7 +41,7 @@ export function sightingsIn(tree: ProcessInfo[]): Sighting[] {
 function isCarrier(entry: ProcessInfo): boolean {
   const [program = '', flag] = commandOfProcess(entry)
   const name = programName(program)
-  return name === 'npm' || (SHELL_NAMES.includes(name) && flag === '-c')
+  return name === 'npm' || isOwnCmd(entry) || (SHELL_NAMES.includes(name) && flag === '-c')
 }
 
 /**

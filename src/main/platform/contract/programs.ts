@@ -1,4 +1,5 @@
 // How programs are found, started and named in a shell.
+import type { ShellRules } from './shells'
 
 export type Environment = Record<string, string>
 
@@ -33,6 +34,7 @@ export interface ProgramRules {
    */
   startOf(wanted: ProgramStart, find: (word: string) => string | null): ProgramStart
   lines: LineSyntax
+  shells: ShellRules
   /** The one spelling of a variable's name. Windows ignores case, and a plain object does not. */
   variableName(name: string): string
   /** @param find looks a program up as a shell would */

@@ -4,6 +4,7 @@ import { isExecutable } from '../executable'
 import { shLines } from './command-lines'
 import { readLoginEnvironment } from './login-shell'
 import { quoteForSh } from './quote'
+import { posixShells } from './shells'
 
 function accountShell(): string | null {
   try {
@@ -18,6 +19,7 @@ export const posixPrograms: ProgramRules = {
   endings: () => [''],
   startOf: (wanted) => wanted,
   lines: shLines,
+  shells: posixShells,
   variableName: (name) => name,
   defaultShell: (env) =>
     [env.SHELL, accountShell(), '/bin/bash'].find((shell) => shell && isExecutable(shell)) ??

@@ -42,6 +42,7 @@ test("only in Git Bash is a process that has lost its parent the shell's command
   const orphan = [12, 8, 'claude.exe']
   expect(job([4, 1, 'bash.exe -i'], orphan).front).toBe(12)
   expect(job([4, 1, 'cmd.exe'], orphan).front).toBe(4)
+  expect(job([4, 1, 'pwsh.exe'], [6, 4, 'bash.exe'], orphan).front).toBe(12)
 })
 
 test('an agent that the pane started directly stays in front of its tools', () => {

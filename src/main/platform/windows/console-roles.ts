@@ -16,10 +16,14 @@ const nameOf = ({ argv }: ProcessInfo): string => programName(argv[0] ?? '')
 export function assignRoles(leader: ProcessInfo, members: ProcessInfo[]): void {
   const parentOf = (child: ProcessInfo): ProcessInfo | undefined =>
     members.find(({ pid, startOrder }) => pid === child.parent && startOrder <= child.startOrder)
-  if (LOSES_CHILDREN.includes(nameOf(leader))) {
-    const orphans = members.filter((entry) => entry !== leader && !parentOf(entry))
-    for (const orphan of orphans) orphan.parent = leader.pid
-  }
+  const isOrphan = (entry: ProcessInfo): boolean => entry !== leader && !parentOf(entry)
+  const isBash = (entry: ProcessInfo): boolean => LOSES_CHILDREN.includes(nameOf(entry))
+  // Git Bash may also have been started from the pane's own shell.
+  const bash = isBash(leader)
+    ? leader
+    : members.find((entry) => isBash(entry) && isInteractiveShell(entry.argv) && !isOrphan(entry))
+  for (const orphan of members.filter(isOrphan))
+    if (bash && bash.startOrder <= orphan.startOrder) orphan.parent = bash.pid
   const attached = members.filter(
     (entry) => entry !== leader && !entry.ignoresHangup && !CONSOLE_HOSTS.includes(nameOf(entry)),
   )

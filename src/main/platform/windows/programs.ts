@@ -1,6 +1,7 @@
 import type { Environment, ProgramRules } from '../contract/programs'
 import { readBatchFile, windowsStart } from './batch-files'
 import { windowsLines } from './command-lines'
+import { windowsShells } from './shells'
 
 /** Other endings in `PATHEXT`, such as `.js`, open with whatever program the user has chosen. */
 const STARTABLE = /\.(com|exe|bat|cmd)$/i
@@ -16,6 +17,7 @@ export const windowsPrograms: ProgramRules = {
   endings,
   startOf: (wanted, find) => windowsStart(wanted, { find, read: readBatchFile }),
   lines: windowsLines,
+  shells: windowsShells,
   variableName: (name) => name.toUpperCase(),
   defaultShell: (_env, find) => find('pwsh') ?? 'powershell.exe',
   shellLine: (line) => ['powershell', '-NoProfile', '-Command', line],

@@ -108,4 +108,4 @@ export type PaneEvent =
   // Time passing
   | { kind: 'beat'; size: TerminalSize; lastOutputAt: number }
   /** What a reboot now would do to `record`. */
-  | { kind: 'forecast'; record: PaneRecord; plan: Plan }
+  | { kind: 'forecast'; record: PaneRecord; plan: Plan; usualShell?: string | null }

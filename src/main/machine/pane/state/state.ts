@@ -125,6 +125,8 @@ export interface PaneState {
   /** The run that the user seems to have quit. Its record goes if the host outlives that. */
   readonly quitInDoubt: string | null
   readonly readiness: PaneReadiness
+  /** The `shell` setting, for the syntax of a command to copy. */
+  readonly usualShell: string | null
   /** `record.program` is running; otherwise it is on offer to run again. */
   readonly programRunning: boolean
   /** `record.untracked` is running; otherwise it was lost. */
@@ -182,6 +184,7 @@ export function initialState(
     jobsStarted: 0,
     quitInDoubt: null,
     readiness: READY,
+    usualShell: null,
     programRunning: false,
     untrackedRunning: false,
     fallbackCwd: null,

@@ -235,7 +235,8 @@ const HANDLERS: Handlers = {
     ),
 
   beat: (pane, { size, lastOutputAt }) => beat(pane, size, lastOutputAt),
-  forecast(pane, { record, plan }) {
+  forecast(pane, { record, plan, usualShell = null }) {
+    if (usualShell !== pane.state.usualShell) pane.set({ usualShell })
     if (record === pane.state.record) forecastMade(pane, plan)
   },
 }

@@ -184,7 +184,7 @@ export function viewOf(pane: PaneState): Pane {
       warnings: [...doubtsOf(pane), ...('warnings' in outcome ? outcome.warnings : [])],
       cutOff: record.cutOff,
       missing: missingView(pane),
-      command: readiness.argv && commandOf(record, readiness.argv),
+      command: readiness.argv && commandOf(pane, readiness.argv),
       actions: actionsOf(pane),
       ...(confirmsOnPrompt(pane) && { confirmsOnPrompt: true }),
     },
@@ -195,9 +195,9 @@ export function viewOf(pane: PaneState): Pane {
   }
 }
 
-function commandOf(record: PaneState['record'], argv: string[]): string {
+function commandOf({ record, usualShell }: PaneState, argv: string[]): string {
   const variables = Object.entries(record.launch?.env ?? {}).filter(
     (pair): pair is [string, string] => pair[0] !== 'PATH' && pair[1] !== null,
   )
-  return lineInFolder({ cwd: folderOf(record), variables, argv }, record.shell)
+  return lineInFolder({ cwd: folderOf(record), variables, argv }, record.shell ?? usualShell)
 }
