@@ -61,6 +61,7 @@ export async function buildHost() {
       shim: 'src/main/cli/shim.ts',
       'windows-shim': 'src/main/cli/windows-shim.ts',
       forward: 'src/main/cli/forward.ts',
+      'stand-in': 'src/main/cli/selftest/stand-in.ts',
       askpass: 'src/main/cli/askpass.ts',
     },
   })

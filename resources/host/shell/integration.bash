@@ -191,6 +191,8 @@ __reprise_step_aside() {
 # Runs after the start-up files. $1 is their status, and $2 what `trap -p DEBUG` prints.
 __reprise_prompt_begin() {
   [[ $(alias exec) != *__reprise_seed* ]] || unalias exec
+  # "reprise selftest" keeps what it types out of the user's history.
+  [[ -z ${__REPRISE_SELFTEST-} ]] || . "$__REPRISE_SELFTEST/started.sh"
   __reprise_drop_seed
   __reprise_stay_in_prompt
   __reprise_shims_first

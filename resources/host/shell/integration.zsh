@@ -97,6 +97,8 @@ __reprise_around_exec() {
 __reprise_begin() {
   local last=$?
   typeset -g __reprise_has_begun=1
+  # "reprise selftest" keeps what it types out of the user's history.
+  [[ -z ${__REPRISE_SELFTEST-} ]] || . "$__REPRISE_SELFTEST/started.sh"
   __reprise_around_exec ''
   __reprise_route_aliases
   __reprise_prompt

@@ -62,6 +62,7 @@ export const EXAMPLES = [
   'track 7f3a9c --status idle',
   'doctor',
   'doctor --bundle',
+  'selftest',
   'completion bash',
 ]
 

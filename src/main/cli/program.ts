@@ -12,6 +12,7 @@ import { addOpenVerb } from './open-window'
 import { addPaneVerbs } from './pane-verbs'
 import { addRemoteVerbs } from './remote-verbs'
 import { addRestoreVerbs } from './restore-verbs'
+import { addSelftestVerb } from './selftest/verb'
 import { addSessionVerbs } from './session-verbs'
 import { addTaskVerb } from './task-verbs'
 import { addTrackVerb } from './track-verb'
@@ -46,6 +47,7 @@ export function createProgram(): Command {
     addHookVerbs,
     addTrackVerb,
     addDoctorVerb,
+    addSelftestVerb,
     addCompletionVerbs,
     addExamples,
   ]) {

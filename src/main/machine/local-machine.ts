@@ -27,6 +27,7 @@ import { fileMethods } from './methods/file-methods'
 import { historyMethods } from './methods/history-methods'
 import { paneMethods } from './methods/pane-methods'
 import { resumeRecord } from './methods/resume-record'
+import { runSelftestCommand } from './methods/selftest'
 import type { LivePane } from './pane/live-pane'
 import { withFailedResumes } from './pane/state/failed-resume'
 import { openPaneParts } from './pane-parts'
@@ -134,6 +135,7 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
       'agents.list': () => refreshAgents(agentList),
       'host.setUp': async ({ command, service }) =>
         changeHostSetup({ paths, bundleDir, loginEnv: await login.base() }, { command, service }),
+      'host.selftest': () => runSelftestCommand(bundleDir),
       'notice.dismiss': ({ noticeId }) => feed.withdraw(noticeId),
       'terminal.setColours': (colours) => terminals.setColours(colours),
     }),

@@ -13,6 +13,7 @@ const REMOTE_FEATURES = {
   'history.delete.v1': 'delete sessions',
   'history.ask.v1': 'ask sessions',
   'history.adopt.v1': 'adopt sessions',
+  'selftest.v1': 'run a selftest',
 }
 
 export type Capability = keyof typeof REMOTE_FEATURES

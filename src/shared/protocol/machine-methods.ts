@@ -3,6 +3,7 @@ import * as z from 'zod'
 import { id, listOf, nothing, ofPane, onHost, path, strings, textOrNull, word } from './fields'
 import { agentInfoSchema, hookStateSchema, hostSetupSchema } from './host-schemas'
 import type { MethodRows } from './method-row'
+import { selftestSchema } from './selftest'
 import { UPLOAD_PIECE_BYTES } from './uploads'
 
 const ofAgent = onHost.extend({ agent: z.string() })
@@ -21,6 +22,14 @@ export const MACHINE_METHODS = {
     role: 'everything',
     params: onHost.extend({ command: z.boolean().optional(), service: z.boolean().optional() }),
     result: hostSetupSchema,
+  },
+  'host.selftest': {
+    about: 'Runs `reprise selftest`, which has a host of its own, and takes up to a minute.',
+    on: 'named-machine',
+    role: 'everything',
+    needs: 'selftest.v1',
+    params: onHost,
+    result: selftestSchema,
   },
   'agents.list': {
     about: 'Looks again for installed agents.',

@@ -42,6 +42,8 @@ end
 function __reprise_prompt --on-event fish_prompt
     set -l last $status
     if not set -q __reprise_path
+        # "reprise selftest" keeps what it types out of the user's history.
+        set -q __REPRISE_SELFTEST; and source "$__REPRISE_SELFTEST/started.fish"
         set -g __reprise_path
         __reprise_route_aliases
         # Set in case the start-up files ended in zsh. Installers would write there.

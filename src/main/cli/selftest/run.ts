@@ -1,0 +1,135 @@
+// Runs the selftest's steps within their time, and then removes all that they made.
+import { existsSync, rmdirSync, rmSync } from 'node:fs'
+import { dirname } from 'node:path'
+import { messageOf } from '../../../shared/protocol/messages'
+import type { Check } from '../../../shared/protocol/selftest'
+import { defaultShell, findProgram, plainEnvironment } from '../../platform/programs'
+import { loadSettings } from '../../server/settings/live-settings'
+import { paths } from '../support'
+import { fillScratch, makeScratchRoot, scratchPaths } from './scratch'
+import { STEPS, type Step } from './steps'
+import { Trial } from './trial'
+
+/** Above the 15 seconds that a host gives a login shell, so that its notice can name the cause. */
+const STEP_LIMIT_MS = 20_000
+/** Leaves time to clean up within the minute. */
+const TOTAL_LIMIT_MS = 50_000
+const CLEAN_UP = 'clean-up'
+
+export const CHECK_NAMES = [...STEPS.map(({ name }) => name), CLEAN_UP]
+
+export function notTried(name: string, why: string): Check {
+  return { name, ok: false, tried: false, message: `Not tried: ${why}.` }
+}
+
+function failed(name: string, ...sentences: string[]): Check {
+  return { name, ok: false, tried: true, message: sentences.join(' ') }
+}
+
+/** The shell that a pane of the user's would get. */
+function usersShell(): string {
+  const env = plainEnvironment(process.env)
+  const { shell } = loadSettings(paths).settings
+  return (shell && findProgram(shell, env, '.')) || defaultShell(env)
+}
+
+async function attempt(
+  { name, run }: Step,
+  trial: Trial,
+  limitMs: number,
+  interrupted: AbortSignal,
+): Promise<Check> {
+  const step = new AbortController()
+  const giveUp = (): void => step.abort()
+  const timer = setTimeout(giveUp, limitMs)
+  interrupted.addEventListener('abort', giveUp)
+  const givenUp = new Promise<never>((_, reject) => step.signal.addEventListener('abort', reject))
+  trial.lacking = null
+  try {
+    const message = await Promise.race([run(trial, step.signal), givenUp])
+    return { name, ok: true, tried: true, message }
+  } catch (error) {
+    if (interrupted.aborted) return notTried(name, 'the selftest was interrupted')
+    const cause = step.signal.aborted
+      ? `${trial.lacking ?? 'It did not finish'} within ${Math.ceil(limitMs / 1000)} s.`
+      : messageOf(error)
+    return failed(name, cause, ...(await trial.clues()))
+  } finally {
+    clearTimeout(timer)
+    interrupted.removeEventListener('abort', giveUp)
+  }
+}
+
+async function runSteps(
+  trial: Trial,
+  interrupted: AbortSignal,
+  report: (check: Check) => void,
+): Promise<void> {
+  const deadline = performance.now() + TOTAL_LIMIT_MS
+  const passed = new Set<string>()
+  for (const step of STEPS) {
+    const left = deadline - performance.now()
+    const unmet = step.needs.find((name) => !passed.has(name))
+    let check: Check
+    if (interrupted.aborted) check = notTried(step.name, 'the selftest was interrupted')
+    else if (unmet) check = notTried(step.name, `"${unmet}" did not pass`)
+    else if (left <= 0) check = notTried(step.name, 'the earlier steps used up the time')
+    else check = await attempt(step, trial, Math.min(STEP_LIMIT_MS, left), interrupted)
+    if (check.ok) passed.add(check.name)
+    report(check)
+  }
+}
+
+/** One part that fails does not keep the others from being done. */
+async function cleanUp(parts: (() => unknown)[]): Promise<Check> {
+  const causes: string[] = []
+  for (const part of parts) {
+    try {
+      await part()
+    } catch (error) {
+      causes.push(messageOf(error))
+    }
+  }
+  if (causes.length > 0) return failed(CLEAN_UP, ...causes)
+  const message = "The selftest's processes and files are gone."
+  return { name: CLEAN_UP, ok: true, tried: true, message }
+}
+
+/** Windows keeps a file for a moment after its process has ended. */
+function remove(folder: string): void {
+  rmSync(folder, { recursive: true, force: true, maxRetries: 5 })
+}
+
+function removeIfEmpty(folder: string): void {
+  try {
+    rmdirSync(folder)
+  } catch {
+    // Another host has begun to use it.
+  }
+}
+
+/** Reports each of `CHECK_NAMES` once, in that order. */
+export async function runSelftest(
+  interrupted: AbortSignal,
+  report: (check: Check) => void,
+): Promise<void> {
+  const undo: (() => unknown)[] = []
+  let trial: Trial | undefined
+  try {
+    const root = makeScratchRoot()
+    const { runtime } = scratchPaths(root)
+    if (!existsSync(dirname(runtime))) undo.push(() => removeIfEmpty(dirname(runtime)))
+    undo.unshift(
+      () => trial?.processes.killAll(),
+      () => remove(root),
+      () => remove(runtime),
+    )
+    trial = new Trial(fillScratch(root, usersShell()))
+  } catch (error) {
+    const cause = `No scratch folder could be made: ${messageOf(error)}`
+    for (const [at, { name }] of STEPS.entries())
+      report(at === 0 ? failed(name, cause) : notTried(name, 'there is no scratch folder'))
+  }
+  if (trial) await runSteps(trial, interrupted, report)
+  report(await cleanUp(undo))
+}
