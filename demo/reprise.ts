@@ -54,13 +54,13 @@ export class Reprise {
     else await this.run('host', 'start')
   }
 
-  private async startApp({ path, args }: Runtime, onQuit: () => void): Promise<void> {
+  private async startApp({ path, args, env }: Runtime, onQuit: () => void): Promise<void> {
     this.signal.throwIfAborted()
     const { appLog, home } = this.scratch
     const log = openSync(appLog, 'w')
     const app = spawn(path, [...args, this.tools.checkout], {
       cwd: home,
-      env: this.env,
+      env: { ...this.env, ...env },
       detached: true,
       stdio: ['ignore', log, log],
     })

@@ -1,6 +1,8 @@
 export interface Runtime {
   path: string
   args: string[]
+  /** Variables that its sandbox needs. */
+  env?: Record<string, string>
 }
 
 /** What `scripts/demo.mjs` has found, installed and built. */

@@ -7,6 +7,7 @@ import { installAndBuild } from './build/index.mjs'
 import { cacheDir, findProgram, main, root, SetupError } from './setup/common.mjs'
 import { ensureElectron } from './setup/electron.mjs'
 import { ensurePackages } from './setup/packages.mjs'
+import { withSandbox } from './setup/sandbox.mjs'
 import { APP_NEEDS, ensureSystemPackages, hasDisplay } from './setup/system.mjs'
 import { ensureNode22, ensureNpmAgents, ensurePythonAgents } from './setup/test-tools.mjs'
 
@@ -42,7 +43,7 @@ function isBuilt(...marks) {
   return edited < built && marks.some((mark) => changedAt(mark) >= built)
 }
 
-/** @returns {Promise<import('../demo/tools').Runtime>} */
+/** @returns {Promise<import('./setup/electron.mjs').Runtime>} */
 async function buildWithWindow() {
   if (isBuilt(join(out, 'runtime.json'))) return ensureElectron()
   console.log('Building Reprise…')
@@ -164,6 +165,7 @@ await main(async () => {
 The agents are kept in ${cacheDir}; the first run takes a few minutes to fetch them.`)
   if (!hasDisplay()) console.log('There is no display, so the demo runs without the window.')
   const tools = await prepareTools(headless)
+  tools.electron &&= withSandbox(tools.electron)
   await bundleDemo()
   process.exit(
     await (await loadDemo()).runDemo(tools, headless && !stay ? 'unattended' : 'by-hand'),

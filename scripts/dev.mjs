@@ -6,6 +6,7 @@ import { join } from 'node:path'
 import { installAndBuild } from './build/index.mjs'
 import { cacheDir, main, root, SetupError } from './setup/common.mjs'
 import { environmentBeforeNpm } from './setup/environment.mjs'
+import { withSandbox } from './setup/sandbox.mjs'
 import { APP_NEEDS, ensureSystemPackages, hasDisplay } from './setup/system.mjs'
 
 const WATCHED = ['src/main', 'src/shared', 'resources/host']
@@ -17,7 +18,7 @@ await main(async () => {
   const env = { REPRISE_HOME: join(cacheDir, 'dev-state'), ...environmentBeforeNpm() }
   ensureSystemPackages(APP_NEEDS)
   if (!hasDisplay()) throw new SetupError('There is no display. Try: xvfb-run -a npm run dev')
-  const runtime = await installAndBuild()
+  const runtime = withSandbox(await installAndBuild(), process.argv.slice(2))
   const { buildApp, buildHost } = await import('./build/bundles.mjs')
   const { createServer } = await import('vite')
   // The build has left it at "production", which turns React's hot reload off.
@@ -28,7 +29,7 @@ await main(async () => {
   const args = [...runtime.args, `--dev-page=${page}`, root, ...process.argv.slice(2)]
   /** @type {() => import('node:child_process').ChildProcess} */
   const start = () =>
-    spawn(runtime.path, args, { env, stdio: 'inherit' }).on(
+    spawn(runtime.path, args, { env: { ...env, ...runtime.env }, stdio: 'inherit' }).on(
       'exit',
       // A crash by a signal leaves no code.
       (code) => app.killed || process.exit(code ?? 1),

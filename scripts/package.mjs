@@ -12,8 +12,7 @@ await main(async () => {
   const dist = join(root, 'dist')
   rmSync(dist, { recursive: true, force: true })
   mkdirSync(join(dist, 'generated'), { recursive: true })
-  // What this runtime needs wherever it runs, and not what the user who builds it does.
-  const args = runtime.args.filter((flag) => flag !== '--no-sandbox')
+  const { args } = runtime
   writeFileSync(join(dist, 'generated', 'runtime.json'), JSON.stringify({ args }))
 
   // On Electron's own Node, since electron-builder needs a newer one than the other scripts.

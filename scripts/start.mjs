@@ -1,6 +1,7 @@
 import { installAndBuild } from './build/index.mjs'
 import { main, root, run, SetupError } from './setup/common.mjs'
 import { environmentBeforeNpm } from './setup/environment.mjs'
+import { withSandbox } from './setup/sandbox.mjs'
 import { APP_NEEDS, ensureSystemPackages, hasDisplay } from './setup/system.mjs'
 
 const NO_DISPLAY = `Reprise is built, but there is no display to open its window on.
@@ -15,5 +16,7 @@ await main(async () => {
   ensureSystemPackages(APP_NEEDS)
   const runtime = await installAndBuild()
   if (!hasDisplay()) throw new SetupError(NO_DISPLAY)
-  run(runtime.path, [...runtime.args, root, ...process.argv.slice(2)], { env })
+  const usersArgs = process.argv.slice(2)
+  const electron = withSandbox(runtime, usersArgs)
+  run(electron.path, [...electron.args, root, ...usersArgs], { env: { ...env, ...electron.env } })
 })

@@ -12,7 +12,8 @@ const KEYS = 100
 
 export async function startApp(args: string[], env: Record<string, string>): Promise<Page> {
   const runtime = JSON.parse(readFileSync(join(checkout, 'out/runtime.json'), 'utf8'))
-  const flags = [...runtime.args, '--disable-3d-apis', '--remote-debugging-port=0']
+  const asRoot = process.getuid?.() === 0 ? ['--no-sandbox'] : []
+  const flags = [...runtime.args, ...asRoot, '--disable-3d-apis', '--remote-debugging-port=0']
   const { DISPLAY, XAUTHORITY } = process.env
   const app = spawn(runtime.path, [...flags, ...args], {
     env: { ...env, DISPLAY, XAUTHORITY },

@@ -1,7 +1,6 @@
 import { existsSync, lstatSync, readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { CORE_AGENTS, DRIVERS } from '../support/agent-driver'
-import { electronWithoutSandbox } from '../support/electron'
 import { textOf } from '../support/files'
 import { isAlive } from '../support/processes'
 import { expect } from '../support/reprise'
@@ -125,7 +124,8 @@ test('in the window, a key and both commands cut the power, also in mid-turn, an
   const demo = startDemo([], {
     DISPLAY: display,
     XAUTHORITY: process.env.XAUTHORITY,
-    ELECTRON_OVERRIDE_DIST_PATH: electronWithoutSandbox(machine.root),
+    // The tests may run as root, or where a plain user is refused user namespaces.
+    REPRISE_NO_SANDBOX: '1',
   })
   await demo.untilPrinted(READY)
   const sessions = async () =>

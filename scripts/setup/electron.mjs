@@ -13,7 +13,6 @@ import {
   cacheDir,
   fillOnce,
   findProgram,
-  isRoot,
   manifest,
   micromamba,
   root,
@@ -91,8 +90,8 @@ function unpackFromConda(folder) {
 
 /** @returns {Runtime} */
 export function ensureElectron() {
-  // Chromium refuses to start its sandbox as root.
-  const args = isRoot ? ['--no-sandbox'] : []
+  /** @type {string[]} */
+  const args = []
   const override = process.env.ELECTRON_OVERRIDE_DIST_PATH
   if (override) return { path: join(override, 'electron'), args }
 
@@ -110,5 +109,5 @@ export function ensureElectron() {
   }
   fillOnce(condaDir, CONDA_CARRIER.sha256, unpackFromConda)
   // This copy has no GPU libraries and sometimes hangs while looking for them.
-  return { path: join(condaDir, 'dist', 'electron'), args: [...args, '--disable-gpu'] }
+  return { path: join(condaDir, 'dist', 'electron'), args: ['--disable-gpu'] }
 }

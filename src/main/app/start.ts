@@ -5,6 +5,12 @@ import { makePrivateFolder } from '../base/files'
 import { requireStateVolume } from '../machine/store/state-volume'
 import { statePaths } from '../platform/paths'
 
+// `platform/linux/sandbox.ts` asks this to learn whether the sandbox starts. Bare Electron answers it too.
+if (process.argv.includes('--version')) {
+  console.log(`v${process.versions.electron}`)
+  process.exit()
+}
+
 try {
   const paths = statePaths(process.env)
   requireStateVolume(paths)

@@ -8,6 +8,7 @@ import { joinWords } from '../agents/words'
 import { pollUntil } from '../base/async'
 import { hasDisplay } from '../platform/display'
 import { requireFolder } from '../platform/folders'
+import { prepareSandbox } from '../platform/linux/sandbox'
 import { folderOn } from './pane-verbs'
 import { connectFor, remoteOf } from './remote-link'
 import { type CommonOptions, connectIfRunning, print, verb } from './support'
@@ -39,10 +40,10 @@ async function openWindow(
   if (!hasDisplay())
     throw new HostError('failed', `There is no display to open a window on. ${headless}`)
 
-  const { program, args } = windowCommand()
+  const { program, args, env: added } = windowCommand()
   const { ELECTRON_RUN_AS_NODE: _asNode, ...env } = process.env
   if (cwd) args.push(`--open=${cwd}`)
-  const app = spawn(program, args, { env, detached: true, stdio: 'ignore' })
+  const app = spawn(program, args, { env: { ...env, ...added }, detached: true, stdio: 'ignore' })
   await once(app, 'spawn')
   // A second start hands over to the first window, and ends with status 0.
   const failure = (): string | number | null => app.signalCode ?? (app.exitCode || null)
@@ -62,4 +63,10 @@ async function openWindow(
 export function addOpenVerb(program: Command): void {
   const description = 'open the window, with a folder as a workspace; "open" may be left out'
   verb(program, 'open [dir]', description, { isDefault: true }).action(openWindow)
+  // For the scripts that start Electron themselves, such as that of `npm start`.
+  program
+    .command('prepare-sandbox <electron> [args...]', { hidden: true })
+    .action((electron: string, args: string[]) =>
+      print({ json: true }, prepareSandbox(electron, args), ''),
+    )
 }

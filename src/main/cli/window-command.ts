@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process'
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { HostError } from '../../shared/protocol/messages'
+import { prepareSandbox, type SandboxLaunch } from '../platform/linux/sandbox'
 import { bundleDir } from './support'
 
 /** A packaged app's has no path: the command is running on that very program. */
@@ -33,12 +34,10 @@ function findRuntime(): Runtime {
   }
 }
 
-export function windowCommand(): { program: string; args: string[] } {
+/** Throws, with the way out, where Chromium's sandbox cannot start. */
+export function windowCommand(): SandboxLaunch & { program: string } {
   const { path, args } = findRuntime()
-  // Chromium refuses to start its sandbox as root.
-  const asRoot = process.getuid?.() === 0 ? ['--no-sandbox'] : []
-  const flags = [...new Set([...args, ...asRoot])]
-  return path
-    ? { program: path, args: [...flags, root] }
-    : { program: process.execPath, args: flags }
+  const program = path ?? process.execPath
+  const sandbox = prepareSandbox(program, args)
+  return { program, args: [...args, ...sandbox.args, ...(path ? [root] : [])], env: sandbox.env }
 }
