@@ -1,12 +1,17 @@
 // A machine with a user who is not root, no checkout, and system folders that take changes privately.
-import { mkdirSync } from 'node:fs'
+import { type ChildProcess, spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { mkdirSync, readlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect } from '@playwright/test'
+import { expect, mergeTests } from '@playwright/test'
 import { DRIVERS } from '../support/agent-driver'
+import { test as withRemotes } from '../support/remote'
 import { checkout, runProgram } from '../support/reprise'
+import type { CliResult } from '../support/run-program'
 import { quote } from '../support/ssh/account'
 import type { RemoteMachine } from '../support/ssh/remote-machine'
 import { SYSTEM_ENV } from '../support/ssh/system'
+import { test as withDisplay } from '../support/window'
 
 export const installs = process.env.REPRISE_INSTALLS as string
 
@@ -14,6 +19,8 @@ export class Laptop {
   /** Goes in front of the user's PATH. */
   path = '/nowhere'
   private turns = 0
+  /** Keeps the user namespace in which no further one can be made. */
+  private holder: ChildProcess | null = null
 
   constructor(
     readonly own: RemoteMachine,
@@ -40,11 +47,45 @@ export class Laptop {
     expect(status, stderr).toBe(0)
   }
 
+  /**
+   * From now on the user is in a user namespace with every id mapped to itself, and a limit of no
+   * more below it. That limit is the namespace's own, so the real machine's stays as it is.
+   */
+  async refuseUserNamespaces(): Promise<void> {
+    const holder = spawn('unshare', ['--user', 'sh', '-c', 'echo && exec cat'], { env: SYSTEM_ENV })
+    this.holder = holder
+    await once(holder.stdout, 'data')
+    expect(readlinkSync(`/proc/${holder.pid}/ns/user`)).not.toBe(readlinkSync('/proc/self/ns/user'))
+    for (const map of ['uid_map', 'gid_map'])
+      writeFileSync(`/proc/${holder.pid}/${map}`, '0 0 4294967295')
+    await this.asRoot(
+      `nsenter --target=${holder.pid} --user sh -c 'echo 0 >/proc/sys/user/max_user_namespaces'`,
+    )
+    await this.sh('! unshare --user true')
+  }
+
+  dispose(): void {
+    this.holder?.stdin?.end()
+  }
+
+  private run(script: string): Promise<CliResult> {
+    if (!this.holder) return this.own.run(script)
+    const { uid, system, machine } = this.own
+    const enter = [
+      'nsenter',
+      `--target=${this.holder.pid}`,
+      '--user',
+      `--setuid=${uid}`,
+      `--setgid=${uid}`,
+    ]
+    this.own.own()
+    const words = [...system.asSystem, ...enter, 'sh', '-c', `cd\n${script}`]
+    return runProgram(words, { env: machine.env })
+  }
+
   async sh(script: string): Promise<string> {
     const variables = `export DISPLAY=${this.display} REPRISE_CACHE=${installs}/cache PATH=${this.path}:$PATH`
-    const { status, stdout, stderr } = await this.own.run(
-      `set -e\n${variables}\ncd project\n${script}`,
-    )
+    const { status, stdout, stderr } = await this.run(`set -e\n${variables}\ncd project\n${script}`)
     expect(status, `${script}\n${stderr}`).toBe(0)
     return stdout
   }
@@ -93,3 +134,14 @@ export class Laptop {
     }
   }
 }
+
+export const test = mergeTests(withRemotes, withDisplay).extend<{ laptop: Laptop }>({
+  laptop: async ({ makeRemote, display }, use) => {
+    const laptop = new Laptop(await makeRemote(), display as string)
+    await laptop.setUp()
+    await use(laptop)
+    laptop.dispose()
+  },
+})
+
+export { expect }

@@ -1,18 +1,7 @@
 import { chownSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { mergeTests } from '@playwright/test'
 import { READY_TEXT } from '../support/machine'
-import { test as withRemotes } from '../support/remote'
-import { expect, test as withDisplay } from '../support/window'
-import { installs, Laptop } from './laptop'
-
-const test = mergeTests(withRemotes, withDisplay).extend<{ laptop: Laptop }>({
-  laptop: async ({ makeRemote, display }, use) => {
-    const laptop = new Laptop(await makeRemote(), display as string)
-    await laptop.setUp()
-    await use(laptop)
-  },
-})
+import { expect, installs, type Laptop, test } from './laptop'
 
 const INSTALLERS: Record<string, (laptop: Laptop) => Promise<unknown>> = {
   async tarball(laptop) {
@@ -43,6 +32,11 @@ async function startInWindow(laptop: Laptop): Promise<void> {
 }
 
 for (const [kind, install] of Object.entries(INSTALLERS)) {
+  test(`from the ${kind}, the selftest passes @privileged`, async ({ laptop }) => {
+    await install(laptop)
+    expect(await laptop.sh('reprise selftest >&2 && echo passed')).toBe('passed\n')
+  })
+
   test(`from the ${kind}, a conversation here and one over SSH outlast a reboot @privileged`, async ({
     laptop,
     makeRemote,
