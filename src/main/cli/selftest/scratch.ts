@@ -34,7 +34,7 @@ PATH=$PATH:$${SCRATCH_VARIABLE}/bin
  */
 const STARTED_SCRIPTS = {
   'started.sh': SH_STARTED,
-  'started.fish': `set -g fish_private_mode 1
+  'started.fish': `set -g fish_history ''
 set -gx PATH $PATH "$${SCRATCH_VARIABLE}/bin"
 true >>"$${SCRATCH_VARIABLE}/shell-ready"
 `,
@@ -85,7 +85,8 @@ function hostEnvironment(root: string, paths: StatePaths): Environment {
     [SCRATCH_VARIABLE]: root,
     PATH: joinPath([join(root, 'bin'), ...pathEntries(env.PATH)]),
     HISTFILE: join(root, 'history'),
-    fish_private_mode: '1',
+    // The name of fish's history; with none, it keeps no file.
+    fish_history: '',
     // A start-up file that attaches to a multiplexer must not find the user's sessions.
     TMUX_TMPDIR: root,
     SCREENDIR: join(root, 'screen'),
