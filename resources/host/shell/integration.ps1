@@ -131,3 +131,8 @@ Set-Item "function:global:$wrapped" {
   if (-not $hasSucceeded) { Write-Error '' -ErrorAction Ignore }
   & $__reprise.Wrapped
 }
+
+# "reprise selftest" keeps what it types out of the user's history.
+if ($env:__REPRISE_SELFTEST) {
+  & ([scriptblock]::Create([IO.File]::ReadAllText("$env:__REPRISE_SELFTEST\started.ps1")))
+}

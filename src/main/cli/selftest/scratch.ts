@@ -7,7 +7,7 @@ import { cleanEnvironment } from '../../machine/environment/variables'
 import type { Environment } from '../../platform/contract/programs'
 import { type StatePaths, statePaths } from '../../platform/paths'
 import {
-  commandScript,
+  IS_POSIX,
   joinPath,
   pathEntries,
   plainEnvironment,
@@ -22,6 +22,15 @@ export const PLAIN_PROGRAM = 'reprise-echo'
 export const STAND_IN_BUNDLE = join(bundleDir, 'stand-in.cjs')
 /** In ASCII, since it is typed, and a shell with no locale garbles other letters. */
 export const INNER_FOLDER = 'inner folder'
+
+const RUNTIME = `${SCRATCH_VARIABLE}_RUNTIME`
+const BUNDLE = `${SCRATCH_VARIABLE}_BUNDLE`
+
+/** By their endings. Paths come in variables, since cmd reads a script in the console's code page. */
+const STAND_IN_SCRIPTS = {
+  '': `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec "$${RUNTIME}" "$${BUNDLE}" "$@"\n`,
+  '.cmd': `@setlocal\r\n@set ELECTRON_RUN_AS_NODE=1\r\n@"%${RUNTIME}%" "%${BUNDLE}%" %*\r\n`,
+}
 
 const SH_STARTED = `printf -v HISTFILE %s "$${SCRATCH_VARIABLE}/history"
 PATH=$PATH:$${SCRATCH_VARIABLE}/bin
@@ -38,9 +47,14 @@ const STARTED_SCRIPTS = {
 set -gx PATH $PATH "$${SCRATCH_VARIABLE}/bin"
 true >>"$${SCRATCH_VARIABLE}/shell-ready"
 `,
+  'started.ps1': `if (Get-Module PSReadLine) { Set-PSReadLineOption -HistorySaveStyle SaveNothing }
+$env:PATH += ";$env:${SCRATCH_VARIABLE}\\bin"
+[IO.File]::WriteAllText("$env:${SCRATCH_VARIABLE}\\shell-ready", '')
+`,
 }
 
-const SHELLS_WITH_SCRIPT = ['bash', 'zsh', 'fish']
+const SHELLS_WITH_SCRIPT = ['bash', 'zsh', 'fish', ...(IS_POSIX ? [] : ['pwsh', 'powershell'])]
+const SHELL_WITHOUT_HISTORY = 'cmd'
 
 export interface Scratch {
   root: string
@@ -50,6 +64,8 @@ export interface Scratch {
   /** For the host. */
   env: Environment
   shell: string
+  /** False when the shell gets a scratch home. */
+  readsUsersFiles: boolean
   /** Made once the user's start-up files have run. Null for a shell that gives no such sign. */
   readyFile: string | null
 }
@@ -83,6 +99,8 @@ function hostEnvironment(root: string, paths: StatePaths): Environment {
     ELECTRON_RUN_AS_NODE: '1',
     REPRISE_HOME: paths.home,
     [SCRATCH_VARIABLE]: root,
+    [RUNTIME]: process.execPath,
+    [BUNDLE]: STAND_IN_BUNDLE,
     PATH: joinPath([join(root, 'bin'), ...pathEntries(env.PATH)]),
     HISTFILE: join(root, 'history'),
     // The name of fish's history; with none, it keeps no file.
@@ -101,9 +119,10 @@ export function fillScratch(root: string, shell: string): Scratch {
   for (const folder of [paths.home, bin, sessionsFolder(root), join(project, INNER_FOLDER)])
     mkdirSync(folder, { recursive: true, mode: 0o700 })
 
-  const [file, script] = commandScript(STAND_IN_BUNDLE)
-  for (const name of [AGENT, PLAIN_PROGRAM])
-    writeFileSync(join(bin, file.replace('reprise', name)), script, { mode: 0o700 })
+  for (const name of [AGENT, PLAIN_PROGRAM]) {
+    for (const [ending, script] of Object.entries(STAND_IN_SCRIPTS))
+      writeFileSync(join(bin, name + ending), script, { mode: 0o700 })
+  }
   for (const [name, text] of Object.entries(STARTED_SCRIPTS)) writeFileSync(join(root, name), text)
   const agent = {
     name: 'The stand-in',
@@ -114,13 +133,15 @@ export function fillScratch(root: string, shell: string): Scratch {
   writeFileSync(paths.settingsFile, JSON.stringify({ shell, customAgents: { [AGENT]: agent } }))
 
   const hasScript = SHELLS_WITH_SCRIPT.includes(programName(shell))
-  const env = { ...hostEnvironment(root, paths), ...(!hasScript && scratchHome(root)) }
+  const readsUsersFiles = hasScript || programName(shell) === SHELL_WITHOUT_HISTORY
+  const env = { ...hostEnvironment(root, paths), ...(!readsUsersFiles && scratchHome(root)) }
   return {
     root,
     project,
     paths,
     env,
     shell,
+    readsUsersFiles,
     readyFile: hasScript ? join(root, 'shell-ready') : null,
   }
 }

@@ -71,7 +71,7 @@ async function pty(trial: Trial, signal: AbortSignal): Promise<string> {
 }
 
 async function shell(trial: Trial, signal: AbortSignal): Promise<string> {
-  const { project, readyFile, shell: program } = trial.scratch
+  const { project, readyFile, readsUsersFiles, shell: program } = trial.scratch
   await trial.open(project)
   await trial.until(signal, `${program} did not reach its prompt`, async () => {
     const pane = await trial.pane().catch(() => null)
@@ -79,7 +79,7 @@ async function shell(trial: Trial, signal: AbortSignal): Promise<string> {
       throw new Error(`${program} ended as it started. Check its start-up files.`)
     return readyFile ? existsSync(readyFile) : (await trial.screen()).trim() !== ''
   })
-  return readyFile
+  return readsUsersFiles
     ? `${program} started, with your start-up files.`
     : `${program} started. Your start-up files were not read, since it might have written to your history.`
 }
