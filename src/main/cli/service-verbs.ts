@@ -15,14 +15,14 @@ async function changeSetup(options: CommonOptions, change: SetupChange): Promise
 
 export function addServiceVerbs(hostGroup: Command): void {
   verb(hostGroup, 'install', 'restore panes at boot, with a user service')
-    .option('--command', 'also put "reprise" in ~/.local/bin')
+    .option('--command', 'also put "reprise" on your PATH')
     .action(async (options: ServiceOptions) => {
       const setup = await changeSetup(options, { service: true, command: options.command })
       print(options, setup, 'Installed the boot service.')
       for (const warning of setup.warnings) warn(warning)
     })
   verb(hostGroup, 'uninstall', 'remove the user service; a running host keeps running')
-    .option('--command', 'also remove "reprise" from ~/.local/bin')
+    .option('--command', 'also take "reprise" off your PATH')
     .action(async (options: ServiceOptions) => {
       const setup = await changeSetup(options, {
         service: false,

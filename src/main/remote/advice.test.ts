@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { loginWarnings } from '../platform/service/logind'
+import { loginWarnings } from '../platform/linux/logind'
 import { adviceFrom, withAdviceFrom } from './advice'
 
 const RUN = 'Run "reprise doctor".'

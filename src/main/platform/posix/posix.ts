@@ -3,7 +3,9 @@
 import type { Places } from '../contract/places'
 import type { Platform } from '../contract/platform'
 import type { SystemProcesses } from '../contract/processes'
+import type { Startup } from '../contract/startup'
 import { posixHooks } from './hooks'
+import { posixPathCommand } from './path-command'
 import { posixPlaces } from './places'
 import { posixPrograms } from './programs'
 import { openPty } from './pty'
@@ -13,6 +15,7 @@ import { unixSocket } from './socket'
 export function posixPlatform(
   processes: SystemProcesses,
   defaultFolders: Places['defaultFolders'],
+  service: Startup['service'],
 ): Platform {
   return {
     processes,
@@ -22,5 +25,6 @@ export function posixPlatform(
     hooks: posixHooks,
     places: { ...posixPlaces, defaultFolders },
     socket: unixSocket,
+    startup: { service, command: posixPathCommand },
   }
 }

@@ -3,14 +3,13 @@ import { homedir, type UserInfo, userInfo } from 'node:os'
 import { messageOf } from '../../../shared/protocol/messages'
 import type { HostSetup } from '../../../shared/protocol/remote'
 import { pollUntil } from '../../base/async'
+import { NO_MANAGER_WARNING, type ServiceReport, type UserService } from '../contract/startup'
 import type { StatePaths } from '../paths'
 import { connectToHost } from '../socket'
-import type { SetupContext } from './launch'
-import { LaunchdService } from './launchd'
+import { system } from '../this-system'
+import { type SetupContext, servicePlan } from './launch'
 import { installCommand, removeCommand, reportCommand } from './path-command'
 import { isSameFile } from './same-file'
-import { SystemdService } from './systemd'
-import { NO_MANAGER_WARNING, type ServiceReport, type UserService } from './user-service'
 
 export type { SetupContext }
 
@@ -35,9 +34,7 @@ function ownAccount(): UserInfo<string> | null {
 
 function userService(context: SetupContext): UserService | null {
   const account = ownAccount()
-  if (!account) return null
-  if (process.platform === 'linux') return new SystemdService(context, account)
-  return process.platform === 'darwin' ? new LaunchdService(context, account) : null
+  return account && system.startup.service(servicePlan(context, account))
 }
 
 async function readHostSetup(context: SetupContext): Promise<HostSetup> {
@@ -51,7 +48,7 @@ async function installService(context: SetupContext): Promise<void> {
   const service = userService(context)
   if (service) return service.install()
   throw new Error(
-    "it needs systemd or launchd, and HOME set to your account's home. Have your system run " +
+    "it needs the home folder to be your account's own. Have your system run " +
       '"reprise host start" at boot instead',
   )
 }

@@ -1,16 +1,13 @@
 // How a service, or the command on PATH, runs this Reprise on this state folder.
-import { dirname, join } from 'node:path'
+import type { UserInfo } from 'node:os'
+import { basename, dirname, join } from 'node:path'
+import type { Launch, ServicePlan } from '../contract/startup'
 import type { StatePaths } from '../paths'
 
 export interface SetupContext {
   paths: StatePaths
   bundleDir: string
   loginEnv: Record<string, string>
-}
-
-export interface Launch {
-  argv: string[]
-  env: Record<string, string>
 }
 
 const SERVICE_MARK = 'REPRISE_SERVICE'
@@ -39,7 +36,13 @@ export function commandLaunch({ paths, bundleDir }: SetupContext): Launch {
   }
 }
 
-export function serviceLaunch(context: SetupContext): Launch {
-  const { argv, env } = commandLaunch(context)
-  return { argv: [...argv, 'host', 'run'], env: { ...env, [SERVICE_MARK]: '1' } }
+export function servicePlan(context: SetupContext, account: UserInfo<string>): ServicePlan {
+  const command = commandLaunch(context)
+  return {
+    account,
+    stateFolder: context.paths.home,
+    key: basename(context.paths.runtime),
+    command,
+    host: { argv: [...command.argv, 'host', 'run'], env: { ...command.env, [SERVICE_MARK]: '1' } },
+  }
 }

@@ -1,24 +1,22 @@
-// The `reprise` command in ~/.local/bin.
+// The `reprise` command on the user's PATH.
 import { lstatSync, mkdirSync, readFileSync, rmSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { dirname, join } from 'node:path'
+import { dirname } from 'node:path'
 import { errorCode, writePrivateFile } from '../../base/files'
-import { findProgram, IS_POSIX, pathEntries, quoteForSh } from '../programs'
+import { findProgram, pathEntries } from '../programs'
+import { system } from '../this-system'
 import { commandLaunch, type SetupContext } from './launch'
 import { isSameFile } from './same-file'
 
-const HEADER = '#!/bin/sh\n# Written by Reprise, which may replace or remove it.\n'
 const MAX_SCRIPT_BYTES = 16_384
 
-function commandFile(): string {
-  return join(homedir(), '.local/bin/reprise')
-}
+const { file: commandFile, header, script, pathAdvice } = system.startup.command
 
 function commandOwner(): 'nobody' | 'reprise' | 'another' {
   try {
     const stat = lstatSync(commandFile())
     const isScript = stat.isFile() && stat.size <= MAX_SCRIPT_BYTES
-    const isOurs = isScript && readFileSync(commandFile(), 'utf8').startsWith(HEADER)
+    const isOurs = isScript && readFileSync(commandFile(), 'utf8').startsWith(header)
     return isOurs ? 'reprise' : 'another'
   } catch (error) {
     return ['ENOENT', 'ENOTDIR'].includes(errorCode(error)) ? 'nobody' : 'another'
@@ -38,25 +36,18 @@ export function reportCommand({ loginEnv }: SetupContext): {
   const warning =
     found && isOnPath
       ? `"reprise" runs ${found}, not ${file}. Put ${folder} earlier on your PATH.`
-      : `${folder} is not on your PATH, so your shell will not find ${file}. If a new login ` +
-        "does not add the folder, add it in your shell's profile."
+      : `${folder} is not on your PATH, so your shell will not find ${file}. ${pathAdvice}`
   return { command: true, warnings: [warning] }
 }
 
 export function installCommand(context: SetupContext): void {
-  if (!IS_POSIX) throw new Error('this works only on Linux and macOS')
   const file = commandFile()
   if (commandOwner() === 'another') {
     throw new Error(`${file} is another program. Move it away and try again`)
   }
-  const { argv, env } = commandLaunch(context)
-  const exports = Object.entries(env).map(
-    ([name, value]) => `export ${name}=${quoteForSh(value)}\n`,
-  )
-  const script = `${HEADER}${exports.join('')}exec ${argv.map(quoteForSh).join(' ')} "$@"\n`
   // With the usual permissions, as other programs share the folder.
   mkdirSync(dirname(file), { recursive: true })
-  writePrivateFile(file, script, 0o755)
+  writePrivateFile(file, script(commandLaunch(context)), 0o755)
 }
 
 export function removeCommand(): void {

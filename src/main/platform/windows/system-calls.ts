@@ -29,6 +29,9 @@ const LIBRARIES = {
     CommandLineToArgvW: 'void *CommandLineToArgvW(str16, void *)',
   },
   'advapi32.dll': {
+    RegGetValueW: 'int RegGetValueW(intptr_t, str16, str16, uint32, void *, void *, void *)',
+    RegSetKeyValueW: 'int RegSetKeyValueW(intptr_t, str16, str16, uint32, void *, uint32)',
+    RegDeleteKeyValueW: 'int RegDeleteKeyValueW(intptr_t, str16, str16)',
     OpenProcessToken: 'int OpenProcessToken(intptr_t, uint32, void *)',
     GetTokenInformation: 'int GetTokenInformation(intptr_t, int, void *, uint32, void *)',
     GetKernelObjectSecurity:

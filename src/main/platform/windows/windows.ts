@@ -1,11 +1,14 @@
 import type { Platform } from '../contract/platform'
 import { windowsControl } from './control'
 import { windowsHooks } from './hooks'
+import { LogOnService } from './log-on'
+import { windowsPathCommand } from './path-command'
 import { namedPipe } from './pipe'
 import { windowsPlaces } from './places'
 import { windowsProcesses } from './processes'
 import { windowsPrograms } from './programs'
 import { openConPty } from './pty'
+import { userRegistry } from './user-registry'
 
 export const windows: Platform = {
   processes: windowsProcesses,
@@ -15,4 +18,5 @@ export const windows: Platform = {
   hooks: windowsHooks,
   places: windowsPlaces,
   socket: namedPipe,
+  startup: { service: (plan) => new LogOnService(plan, userRegistry), command: windowsPathCommand },
 }

@@ -1,5 +1,5 @@
-import type { Launch } from './launch'
-import { STOP_LIMIT_SECONDS } from './user-service'
+import type { Launch } from '../contract/startup'
+import { STOP_LIMIT_SECONDS } from '../posix/service-tools'
 
 /** One word of a unit file, safe from its escapes and `%` specifiers. */
 function quote(word: string): string {

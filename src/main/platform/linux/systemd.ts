@@ -1,21 +1,19 @@
 // The boot service on Linux: a unit of the user's own systemd.
 import { createHash } from 'node:crypto'
 import { existsSync, rmSync } from 'node:fs'
-import { hostname, type UserInfo } from 'node:os'
-import { basename, join } from 'node:path'
+import { hostname } from 'node:os'
+import { join } from 'node:path'
 import { readIfPresent, writePrivateFile } from '../../base/files'
-import { type SetupContext, serviceLaunch } from './launch'
-import { loginWarnings, readLoginPolicy, tryToLinger } from './logind'
-import { systemdUnit } from './systemd-unit'
+import type { ServicePlan, ServiceReport, UserService } from '../contract/startup'
 import {
   parseProperties,
   requireSuccess,
   runTool,
-  type ServiceReport,
   STOP_LIMIT_SECONDS,
   type ToolResult,
-  type UserService,
-} from './user-service'
+} from '../posix/service-tools'
+import { loginWarnings, readLoginPolicy, tryToLinger } from './logind'
+import { systemdUnit } from './systemd-unit'
 
 function thisMachine(): string {
   const id = readIfPresent('/etc/machine-id')?.toString().trim() ?? ''
@@ -29,12 +27,10 @@ export class SystemdService implements UserService {
   private readonly file: string
   private readonly runtimeFolder: string
 
-  constructor(
-    private readonly context: SetupContext,
-    private readonly account: UserInfo<string>,
-  ) {
+  constructor(private readonly plan: ServicePlan) {
+    const { account } = plan
     // One unit for each machine and state folder, so that none changes or removes another's.
-    const key = `${this.machine} ${basename(context.paths.runtime)}`
+    const key = `${this.machine} ${plan.key}`
     this.name = `reprise-${createHash('sha256').update(key).digest('hex').slice(0, 8)}.service`
     // Not XDG_CONFIG_HOME: a shell's profile sets that, and the manager never reads the profile.
     this.folder = join(account.homedir, '.config/systemd/user')
@@ -43,7 +39,10 @@ export class SystemdService implements UserService {
   }
 
   async report(): Promise<ServiceReport> {
-    const [unit, policy] = await Promise.all([this.show(), readLoginPolicy(this.account.username)])
+    const [unit, policy] = await Promise.all([
+      this.show(),
+      readLoginPolicy(this.plan.account.username),
+    ])
     const isEnabled = unit?.UnitFileState === 'enabled' && existsSync(this.file)
     const service = isEnabled ? 'installed' : unit ? 'absent' : 'unsupported'
     return { service, warnings: loginWarnings(policy, service, unit?.SubState === 'running') }
@@ -53,14 +52,14 @@ export class SystemdService implements UserService {
     if (!(await this.show())) {
       throw new Error(
         'systemd is not running a service manager for you. If this machine uses systemd, run ' +
-          `"sudo loginctl enable-linger ${this.account.username}" and try again. Otherwise have ` +
+          `"sudo loginctl enable-linger ${this.plan.account.username}" and try again. Otherwise have ` +
           'it run "reprise host start" at boot',
       )
     }
-    writePrivateFile(this.file, systemdUnit(serviceLaunch(this.context), this.machine), 0o644)
+    writePrivateFile(this.file, systemdUnit(this.plan.host, this.machine), 0o644)
     // By path, which also serves a manager that looks for units elsewhere. This reloads it too.
     requireSuccess(await this.systemctl('enable', this.file))
-    await tryToLinger(this.account.username)
+    await tryToLinger(this.plan.account.username)
   }
 
   async uninstall(): Promise<void> {
@@ -79,7 +78,7 @@ export class SystemdService implements UserService {
 
   async start(): Promise<boolean> {
     if (!existsSync(this.file) || (await this.show())?.UnitFileState !== 'enabled') return false
-    const { lingers, killsAtLogout } = await readLoginPolicy(this.account.username)
+    const { lingers, killsAtLogout } = await readLoginPolicy(this.plan.account.username)
     // Here the service would end at logout, and a detached host would not.
     if (!lingers && !killsAtLogout) return false
     await this.systemctl('reset-failed', this.name)

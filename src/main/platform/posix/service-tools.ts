@@ -1,34 +1,9 @@
 // What systemd and launchd have in common.
 import { execFile } from 'node:child_process'
-import type { HostSetup } from '../../../shared/protocol/remote'
 import { STOP_TIMEOUT_SECONDS } from '../../../shared/protocol/state'
-
-export interface ServiceReport {
-  service: HostSetup['service']
-  warnings: string[]
-}
-
-export interface UserService {
-  report(): Promise<ServiceReport>
-  /** Neither of these starts or stops a host. */
-  install(): Promise<void>
-  uninstall(): Promise<void>
-  /** False when the service cannot, or should not, run the host. */
-  start(): Promise<boolean>
-  isRunning(): Promise<boolean>
-}
 
 /** A planned stop, and time to save and exit after it. */
 export const STOP_LIMIT_SECONDS = STOP_TIMEOUT_SECONDS + 15
-
-export const NO_SERVICE_WARNING =
-  'After a reboot, agents stay down until you connect or start the host. To restore them at ' +
-  'boot, run "reprise host install".'
-
-export const NO_MANAGER_WARNING =
-  'After a reboot, agents stay down until you connect or start the host, because no user service ' +
-  'manager is available. Have your system run "reprise host start" at boot, for example from an ' +
-  '@reboot line in your crontab.'
 
 export interface ToolResult {
   ok: boolean

@@ -1,16 +1,15 @@
 // The boot service on macOS: a launchd agent, which runs from the user's desktop login.
 import { existsSync, rmSync } from 'node:fs'
-import type { UserInfo } from 'node:os'
-import { basename, join } from 'node:path'
+import { join } from 'node:path'
 import { writePrivateFile } from '../../base/files'
-import { type Launch, type SetupContext, serviceLaunch } from './launch'
 import {
+  type Launch,
   NO_SERVICE_WARNING,
-  runTool,
+  type ServicePlan,
   type ServiceReport,
-  STOP_LIMIT_SECONDS,
   type UserService,
-} from './user-service'
+} from '../contract/startup'
+import { runTool, STOP_LIMIT_SECONDS } from '../posix/service-tools'
 
 const NO_AUTOMATIC_LOGIN_WARNING =
   "After a reboot, agents stay down until you log in at this Mac's screen or connect. Turn on " +
@@ -46,11 +45,9 @@ export class LaunchdService implements UserService {
   private readonly domain: string
   private readonly target: string
 
-  constructor(
-    private readonly context: SetupContext,
-    private readonly account: UserInfo<string>,
-  ) {
-    this.label = `reprise.host.${basename(context.paths.runtime)}`
+  constructor(private readonly plan: ServicePlan) {
+    const { account } = plan
+    this.label = `reprise.host.${plan.key}`
     this.file = join(account.homedir, 'Library/LaunchAgents', `${this.label}.plist`)
     this.domain = `gui/${account.uid}`
     this.target = `${this.domain}/${this.label}`
@@ -59,12 +56,12 @@ export class LaunchdService implements UserService {
   async report(): Promise<ServiceReport> {
     if (!existsSync(this.file)) return { service: 'absent', warnings: [NO_SERVICE_WARNING] }
     const setting = ['read', '/Library/Preferences/com.apple.loginwindow', 'autoLoginUser']
-    const logsIn = (await runTool('defaults', setting)).output.trim() === this.account.username
+    const logsIn = (await runTool('defaults', setting)).output.trim() === this.plan.account.username
     return { service: 'installed', warnings: logsIn ? [] : [NO_AUTOMATIC_LOGIN_WARNING] }
   }
 
   async install(): Promise<void> {
-    const plist = launchdPlist(this.label, serviceLaunch(this.context), this.account.homedir)
+    const plist = launchdPlist(this.label, this.plan.host, this.plan.account.homedir)
     writePrivateFile(this.file, plist, 0o644)
     // Undoes an earlier `launchctl disable`. With nobody at the screen there is no domain to ask.
     await runTool('launchctl', ['enable', this.target])

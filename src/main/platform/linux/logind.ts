@@ -2,8 +2,9 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { HostSetup } from '../../../shared/protocol/remote'
-import { quoteForSh } from '../programs'
-import { NO_MANAGER_WARNING, NO_SERVICE_WARNING, parseProperties, runTool } from './user-service'
+import { NO_MANAGER_WARNING, NO_SERVICE_WARNING } from '../contract/startup'
+import { quoteForSh } from '../posix/quote'
+import { parseProperties, runTool } from '../posix/service-tools'
 
 export interface LoginPolicy {
   user: string

@@ -1,8 +1,7 @@
-// The parts that no test machine can run for real: logind's policy and launchd's file.
+// logind's policy, which no test machine can run for real.
 import { expect, test } from 'vitest'
-import { launchdPlist } from './launchd'
+import { parseProperties } from '../posix/service-tools'
 import { killsAtLogout, loginWarnings } from './logind'
-import { parseProperties } from './user-service'
 
 test.each([
   ['', 'dev', false],
@@ -26,11 +25,4 @@ test('where a logout kills, the warning lists only the steps that are left', () 
     expect.stringContaining('KillUserProcesses. Run "reprise host restart".'),
   ])
   expect(loginWarnings(lingering, 'installed', true)).toEqual([])
-})
-
-test("launchd's file escapes paths", () => {
-  const launch = { argv: ['/R&D/<new>/reprise', 'host'], env: { REPRISE_HOME: '/a&b' } }
-  const plist = launchdPlist('reprise.host.1', launch, '/Users/dev')
-  expect(plist).toContain('<string>/R&amp;D/&lt;new&gt;/reprise</string><string>host</string>')
-  expect(plist).toContain('<key>REPRISE_HOME</key><string>/a&amp;b</string>')
 })
