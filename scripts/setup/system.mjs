@@ -68,6 +68,7 @@ export const TEST_NEEDS = [
   program('bubblewrap', 'bwrap'),
   program('iproute2', 'ip'),
   program('procps', 'ps'),
+  program('lsof'),
   program('systemd', 'systemd-analyze'),
   program('e2fsprogs', 'mkfs.ext4'),
   program('openssl'),

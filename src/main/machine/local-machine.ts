@@ -1,10 +1,12 @@
 // This computer as a machine: builds the parts that run its panes, and takes them down again.
 
+import { randomUUID } from 'node:crypto'
 import { join } from 'node:path'
 import { callTo } from '../../shared/protocol/methods'
 import type { PaneId } from '../../shared/protocol/pane'
 import type { ClosedPane, RestoreCause } from '../../shared/protocol/state'
 import type { Log } from '../base/log'
+import { sessionWarnings } from '../platform/login-session'
 import type { StatePaths } from '../platform/paths'
 import { processTable } from '../platform/processes'
 import { changeHostSetup } from '../platform/service/host-setup'
@@ -77,7 +79,12 @@ export interface LocalMachine extends Machine {
 
 export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalMachine> {
   const { paths, bundleDir, store, feed, places, login, settings, log, runtimeSurvived } = needs
-  const boot = { bootId: await processTable.bootId(), runtimeSurvived }
+  // An id that matches no other boot's, so that no stored pid is trusted.
+  const bootId = await processTable.bootId().catch((error: unknown) => {
+    log(`This boot could not be told from others: ${error}`)
+    return `unknown-${randomUUID()}`
+  })
+  const boot = { bootId, runtimeSurvived }
   const stores = new AgentStores(paths, bundleDir)
   const sources = { login, stores, settings }
   const integration = new Integration(paths.integration, bundleDir)
@@ -133,9 +140,12 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
         return withFailedResumes(check, (id) => panes.get(id)?.state)
       },
       'agents.list': () => refreshAgents(agentList),
-      'host.setUp': async ({ command, service }) =>
-        changeHostSetup({ paths, bundleDir, loginEnv: await login.base() }, { command, service }),
       'host.selftest': () => runSelftestCommand(bundleDir),
+      'host.setUp': async ({ command, service }) => {
+        const context = { paths, bundleDir, loginEnv: await login.base() }
+        const setup = await changeHostSetup(context, { command, service })
+        return { ...setup, warnings: [...setup.warnings, ...(await sessionWarnings())] }
+      },
       'notice.dismiss': ({ noticeId }) => feed.withdraw(noticeId),
       'terminal.setColours': (colours) => terminals.setColours(colours),
     }),

@@ -6,6 +6,7 @@ import * as z from 'zod'
 import { messageOf } from '../../../shared/protocol/messages'
 import type { Environment } from '../../agents/descriptor'
 import { AGENTS } from '../../agents/registry'
+import { withMissingVariables } from '../../platform/login-session'
 import {
   defaultShell,
   findProgram,
@@ -48,7 +49,7 @@ export class LoginEnvironment {
     env: NodeJS.ProcessEnv,
     private readonly onProblem: (message: string | null) => void,
   ) {
-    this.inherited = cleanEnvironment(plainEnvironment(env))
+    this.inherited = withMissingVariables(cleanEnvironment(plainEnvironment(env)))
   }
 
   base(): Promise<Environment> {

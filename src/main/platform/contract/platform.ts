@@ -1,6 +1,6 @@
 import type { Places, PrivateSocket } from './places'
 import type { ProcessControl, SystemProcesses } from './processes'
-import type { HookCommands, ProgramRules } from './programs'
+import type { Environment, HookCommands, ProgramRules } from './programs'
 import type { Pty, PtyRequest } from './pty'
 import type { Startup } from './startup'
 
@@ -14,4 +14,8 @@ export interface Platform {
   places: Places
   socket: PrivateSocket
   startup: Startup
+  /** What panes need, and the system leaves out of the environment of an app that it starts. */
+  missingVariables?(env: Environment): Environment
+  /** What agents will lack because of how this process was started, each with the way out. */
+  sessionWarnings?(): Promise<string[]>
 }

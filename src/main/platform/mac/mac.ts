@@ -2,14 +2,24 @@ import { homedir } from 'node:os'
 import { join } from 'node:path'
 import type { Platform } from '../contract/platform'
 import { posixPlatform } from '../posix/posix'
+import { keychainWarnings } from './keychain'
 import { LaunchdService } from './launchd'
+import { missingLocale } from './locale'
 import { macProcesses } from './processes'
+import { systemCalls } from './system-calls'
+import { runTool } from './tools'
 
-export const mac: Platform = posixPlatform(
-  macProcesses,
-  () => {
-    const folder = join(homedir(), 'Library', 'Application Support', 'Reprise')
-    return { state: folder, config: folder }
-  },
-  (plan) => new LaunchdService(plan),
-)
+function defaultFolders(): { state: string; config: string } {
+  const folder = join(homedir(), 'Library', 'Application Support', 'Reprise')
+  return { state: folder, config: folder }
+}
+
+export const mac: Platform = {
+  ...posixPlatform(
+    macProcesses(runTool, systemCalls),
+    defaultFolders,
+    (plan) => new LaunchdService(plan),
+  ),
+  missingVariables: missingLocale,
+  sessionWarnings: keychainWarnings,
+}

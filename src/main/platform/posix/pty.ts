@@ -5,6 +5,7 @@ import { getPriority, setPriority } from 'node:os'
 import type { IPty } from 'node-pty'
 import { HostError, messageOf } from '../../../shared/protocol/messages'
 import type { Pty, PtyRequest } from '../contract/pty'
+import { describePtyFailure } from './pty-failure'
 
 /** Input that a program does not read is dropped beyond this. Far above any paste. */
 const MAX_QUEUED_INPUT_BYTES = 16 * 1024 * 1024
@@ -54,12 +55,7 @@ export function openPty(request: PtyRequest): Pty {
   try {
     pty = nodePty.spawn(file, args, { name, cwd, env, cols, rows })
   } catch (error) {
-    // node-pty names the call that failed, but not why.
-    if (!/forkpty|posix_spawn|posix_openpt/.test(messageOf(error))) throw error
-    throw new HostError(
-      'failed',
-      'No terminal could be opened: the system is out of PTYs, open files or processes. Close some panes, or raise its limit.',
-    )
+    throw new HostError('failed', describePtyFailure(messageOf(error)))
   }
   pty.onExit(({ exitCode, signal }) =>
     request.onExit(signal ? { code: null, signal } : { code: exitCode, signal: null }),
