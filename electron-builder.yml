@@ -33,6 +33,14 @@ linux:
 mac:
   target: [dmg, zip]
   category: public.app-category.developer-tools
+  # Ad hoc. With no signature at all, macOS calls a download damaged and refuses its notifications.
+  identity: "-"
+  entitlements: resources/package/entitlements.plist
+  entitlementsInherit: resources/package/entitlements.plist
+  extendInfo:
+    NSAppleEventsUsageDescription: A program in one of Reprise's panes wants to control another app.
+    NSLocalNetworkUsageDescription: Reprise, or a program in one of its panes, wants to reach a machine on your network.
+    NSMicrophoneUsageDescription: A program in one of Reprise's panes wants to use the microphone.
   extraResources:
     - from: resources/package/reprise
       to: bin/reprise

@@ -26,6 +26,9 @@ const DOWNLOAD_LIMIT_MS = 180_000
 /** Standard output may be a verb's JSON. @type {import('node:child_process').StdioOptions} */
 const QUIET = ['ignore', 'ignore', 'inherit']
 
+/** @type {Partial<Record<NodeJS.Platform, string>>} */
+const PROGRAM_IN_DIST = { darwin: 'Electron.app/Contents/MacOS/Electron', win32: 'electron.exe' }
+
 // conda-forge has no Electron of its own, but this package carries an unmodified Electron 41.1.
 const CONDA_CARRIER = {
   spec: 'pgadmin4-desktop=9.11',
@@ -93,7 +96,8 @@ export function ensureElectron() {
   /** @type {string[]} */
   const args = []
   const override = process.env.ELECTRON_OVERRIDE_DIST_PATH
-  if (override) return { path: join(override, 'electron'), args }
+  if (override)
+    return { path: join(override, PROGRAM_IN_DIST[process.platform] ?? 'electron'), args }
 
   const hasCondaCopy = existsSync(join(condaDir, '.complete'))
   const official = officialBinary() ?? (hasCondaCopy ? undefined : downloadOfficial())

@@ -8,6 +8,8 @@ import { desktop } from '../platform/desktop'
 interface Surroundings {
   isWindowFocused(): boolean
   showPane(paneId: PaneId): void
+  /** False when there is no window to say it in. */
+  tellProblem(message: string): boolean
 }
 
 export function describeNeed({ agent, attention, status, host }: Pane): string {
@@ -21,6 +23,7 @@ export class Attention {
   private readonly shown = new Map<PaneId, { at: number; notification: Notification | null }>()
   private isFirst = true
   private count = 0
+  private hasToldOfFailure = false
 
   constructor(private readonly around: Surroundings) {}
 
@@ -51,7 +54,17 @@ export class Attention {
       ? pane.title.replace(/[&<>]/g, (sign) => `&#${sign.charCodeAt(0)};`)
       : pane.title
     const notification = new Notification({ title: describeNeed(pane), body })
-    notification.on('click', () => this.around.showPane(pane.id)).show()
+    notification.on('click', () => this.around.showPane(pane.id))
+    notification.on('failed', (_event, cause) => this.afterFailure(cause))
+    notification.show()
     return notification
+  }
+
+  /** macOS refuses the notifications of an app that the user has not allowed, or that is unsigned. */
+  private afterFailure(cause: string): void {
+    app.dock?.bounce()
+    this.hasToldOfFailure ||= this.around.tellProblem(
+      `The system did not show a notification (${cause}). Allow Reprise's notifications in the system's settings, or turn them off in Reprise's.`,
+    )
   }
 }

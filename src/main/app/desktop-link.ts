@@ -1,29 +1,16 @@
 // Keeps what is outside the page in step with the host: menus, tray, notifications, start at login.
-import { app } from 'electron'
 import { HostClient } from '../../shared/protocol/client'
 import { messageOf } from '../../shared/protocol/messages'
 import type { PaneId } from '../../shared/protocol/pane'
 import type { HostState, Preferences } from '../../shared/protocol/state'
-import { desktop } from '../platform/desktop'
-import { setAutostart } from '../platform/linux/autostart'
 import { Attention } from './attention'
 import type { HostLink } from './host-link'
 import type { MainWindow } from './main-window'
 import { installMenuBar } from './menu-bar'
+import { setStartAtLogin } from './start-at-login'
 import { AppTray } from './tray'
 
 const RECONNECT_MS = 1000
-
-function startAtLogin(isOn: boolean): void {
-  const args = [
-    ...process.argv.filter((word) => ['--no-sandbox', '--disable-gpu'].includes(word)),
-    ...(app.isPackaged ? [] : [app.getAppPath()]),
-  ]
-  const { REPRISE_HOME } = process.env
-  const withHome = REPRISE_HOME ? ['env', `REPRISE_HOME=${REPRISE_HOME}`] : []
-  if (desktop.hasLoginItems) app.setLoginItemSettings({ openAtLogin: isOn, args })
-  else setAutostart(isOn ? [...withHome, process.execPath, ...args] : null)
-}
 
 export class DesktopLink {
   private readonly attention: Attention
@@ -36,7 +23,11 @@ export class DesktopLink {
   ) {
     const showPane = (paneId?: PaneId): void =>
       window.show(paneId ? { kind: 'show-pane', paneId } : undefined)
-    this.attention = new Attention({ isWindowFocused: () => window.isFocused, showPane })
+    this.attention = new Attention({
+      isWindowFocused: () => window.isFocused,
+      showPane,
+      tellProblem: (message) => window.tell({ kind: 'problem', message }),
+    })
     this.tray = new AppTray(showPane)
   }
 
@@ -58,7 +49,7 @@ export class DesktopLink {
     installMenuBar(now, (command) => this.window.show({ kind: 'command', command }))
     try {
       // Set at each start, since the app may have moved. It is undone only when it is turned off.
-      if (now.startAtLogin !== (before?.startAtLogin ?? false)) startAtLogin(now.startAtLogin)
+      if (now.startAtLogin !== (before?.startAtLogin ?? false)) setStartAtLogin(now.startAtLogin)
     } catch (error) {
       this.window.show({
         kind: 'problem',

@@ -1,5 +1,6 @@
 // Writes a transcript to a file that the user picks. The page never sees or chooses the path first.
-import { type BrowserWindow, dialog } from 'electron'
+import { dirname, join } from 'node:path'
+import { app, type BrowserWindow, dialog } from 'electron'
 import * as z from 'zod'
 import { HostClient } from '../../shared/protocol/client'
 import { keyOf } from '../../shared/protocol/history'
@@ -17,6 +18,9 @@ const request = z.object({
   agentName: z.string(),
 })
 
+/** Left to itself, a dialog opens in Downloads every time. */
+let lastFolder: string | undefined
+
 export async function exportSession(
   window: BrowserWindow,
   paths: StatePaths,
@@ -29,9 +33,13 @@ export async function exportSession(
       ?.join('-')
       .slice(0, 60) ?? 'session'
   const { filePath: path } = await dialog.showSaveDialog(window, {
-    defaultPath: `${name}.${format === 'json' ? 'json' : 'md'}`,
+    defaultPath: join(
+      lastFolder ?? app.getPath('home'),
+      `${name}.${format === 'json' ? 'json' : 'md'}`,
+    ),
   })
   if (!path) return null
+  lastFolder = dirname(path)
   const channel = await connectToHost(paths)
   if (!channel) return { failure: 'The host is not running.' }
   const client = new HostClient(channel)

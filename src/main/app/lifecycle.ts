@@ -67,9 +67,14 @@ export class Lifecycle {
     if (desktop.shutdownNotice === 'power-monitor') {
       powerMonitor.on('shutdown', stopAtOnce)
     } else {
+      // Windows asks each window, and ends the app as soon as `session-end` has returned. A forced
+      // shutdown may not ask.
+      const listenTo = (window: BaseWindow): BaseWindow =>
+        window.on('query-session-end', stopAtOnce).on('session-end', stopAtOnce)
       // A hidden window of its own, since the main one may be closed.
       this.shutdownListener = new BaseWindow({ show: false })
-      this.shutdownListener.on('session-end', stopAtOnce)
+      listenTo(this.shutdownListener)
+      app.on('browser-window-created', (_event, window) => listenTo(window))
     }
   }
 

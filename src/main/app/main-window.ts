@@ -81,6 +81,12 @@ export class MainWindow {
     if (event) relay.tell(event)
   }
 
+  /** Passes `event` to the page, and leaves the window where it is. False when it is closed. */
+  tell(event: AppEvent): boolean {
+    this.current?.relay.tell(event)
+    return this.isOpen
+  }
+
   close(): void {
     this.current?.window.close()
   }

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path'
 import { app, clipboard, dialog, ipcMain, shell } from 'electron'
 import * as z from 'zod'
 import { messageOf } from '../../shared/protocol/messages'
@@ -34,13 +35,18 @@ export function answerPageRequests(
   lifecycle: Lifecycle,
   paths: StatePaths,
 ): void {
+  // Left to itself, a dialog opens in Downloads every time.
+  let startFolder = app.getPath('home')
   const handlers: Handlers = {
     connect: ({ relay }) => relay.connect(),
     pickFolder: async ({ window }) => {
       const { filePaths } = await dialog.showOpenDialog(window, {
+        defaultPath: startFolder,
         properties: ['openDirectory', 'createDirectory'],
       })
-      return filePaths[0] ?? null
+      const [picked = null] = filePaths
+      if (picked) startFolder = dirname(picked)
+      return picked
     },
     readClipboard: async () => clipboard.readText(),
     readClipboardImage,

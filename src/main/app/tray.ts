@@ -3,6 +3,7 @@ import { app, Menu, Tray } from 'electron'
 import { needsYou, type PaneId } from '../../shared/protocol/pane'
 import type { HostState } from '../../shared/protocol/state'
 import { COMMANDS } from '../../shared/window/commands'
+import { desktop } from '../platform/desktop'
 import { describeNeed } from './attention'
 import { bundlePaths } from './bundle-paths'
 
@@ -24,7 +25,7 @@ export class AppTray {
     }))
     if (JSON.stringify(items) === this.listed) return
     this.listed = JSON.stringify(items)
-    this.tray ??= new Tray(join(bundlePaths.icons, 'tray.png')).on('click', () => this.openWindow())
+    this.tray ??= this.create()
     this.tray.setToolTip(items.length > 0 ? `Reprise: ${items.length} waiting for you` : 'Reprise')
     this.tray.setContextMenu(
       Menu.buildFromTemplate([
@@ -34,5 +35,11 @@ export class AppTray {
         { label: COMMANDS['app.quit'].label, click: () => app.quit() },
       ]),
     )
+  }
+
+  private create(): Tray {
+    const tray = new Tray(join(bundlePaths.icons, desktop.trayIcon))
+    // On macOS a click opens the menu, and a window that came forward would close it.
+    return desktop.isMac ? tray : tray.on('click', () => this.openWindow())
   }
 }

@@ -1,5 +1,11 @@
-import { COMMANDS, type CommandId } from '../../shared/window/commands'
-import { AFTER_PREFIX, commandForKey, keysOfPress, parseKeys } from '../../shared/window/shortcuts'
+import type { CommandId } from '../../shared/window/commands'
+import {
+  AFTER_PREFIX,
+  commandForKey,
+  keysFor,
+  keysOfPress,
+  parseKeys,
+} from '../../shared/window/shortcuts'
 import { bridge } from '../host/bridge'
 import { callHost } from '../host/connection'
 import { activeWorkspace } from '../host/selectors'
@@ -11,6 +17,8 @@ import { runCommand } from './run-command'
 
 /** Holding these keys down is useful. Holding the others would open or close pane after pane. */
 const REPEATABLE = /^(focus|resize)\.|^(tab|workspace)\.(next|previous)$/
+/** In a text field on macOS, these go to an end of the line or of the text. */
+const CARET_KEYS = /^Cmd\+(Shift\+)?(Left|Right|Up|Down)$/
 const MODIFIER_KEY = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock)$/
 
 /** While a dialog or a text field is in use, the panes behind it take no commands. */
@@ -40,6 +48,14 @@ function onKeyAfterPrefix(event: KeyboardEvent, isPrefix: boolean): void {
   else if (id) runCommand(id)
 }
 
+function isLeftToMacOs(event: KeyboardEvent, id: CommandId): boolean {
+  if (!bridge.isMac) return false
+  const keys = keysOfPress(event) ?? ''
+  // The menu bar turns these into clipboard events, which xterm.js handles itself.
+  if (id === 'edit.copy' || id === 'edit.paste') return keys === keysFor(id, true)
+  return CARET_KEYS.test(keys) && Boolean(document.activeElement?.matches('.field'))
+}
+
 function onShortcut(event: KeyboardEvent): void {
   const { prefixKey, shortcuts } = useHostStore.getState().state?.preferences ?? {}
   const isPrefix =
@@ -51,12 +67,10 @@ function onShortcut(event: KeyboardEvent): void {
     return
   }
   const id = commandForKey(event, bridge.isMac, shortcuts)
-  // The macOS menu bar turns these into clipboard events, which xterm.js handles itself.
-  const isMenuBars = bridge.isMac && id && COMMANDS[id].group === 'Edit' && id !== 'edit.find'
   if (isPrefix) {
     take(event)
     useView.setState({ isAfterPrefix: true })
-  } else if (id && acceptsCommand(id) && !isMenuBars) {
+  } else if (id && acceptsCommand(id) && !isLeftToMacOs(event, id)) {
     take(event)
     if (!event.repeat || REPEATABLE.test(id)) runCommand(id)
   }

@@ -116,7 +116,7 @@ function AgentRows(): ReactNode {
 }
 
 function KeyRows(): ReactNode {
-  const { prefixKey, menuBar } = useHost((state) => state.preferences)
+  const { prefixKey, menuBar, optionAsMeta } = useHost((state) => state.preferences)
   return (
     <>
       <Text
@@ -126,7 +126,14 @@ function KeyRows(): ReactNode {
         value={prefixKey}
         placeholder="Such as Ctrl+B"
       />
-      {!bridge.isMac && (
+      {bridge.isMac ? (
+        <Switch
+          label="Use Option as Meta"
+          hint="Option then gives shortcuts, and types no special characters."
+          path={['optionAsMeta']}
+          value={optionAsMeta}
+        />
+      ) : (
         <Switch
           label="Menu bar"
           hint="It takes the Alt key from terminals."

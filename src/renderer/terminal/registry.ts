@@ -10,7 +10,7 @@ import { TerminalView } from './terminal-view'
 const views = new Map<PaneId, TerminalView>()
 
 function currentLook(): ITerminalOptions {
-  const { appearance } = hostState()
+  const { appearance, preferences } = hostState()
   const theme = useTheme.getState()
   return {
     theme: xtermTheme(theme),
@@ -19,6 +19,7 @@ function currentLook(): ITerminalOptions {
     fontFamily: fontFamilyOf(appearance),
     fontSize: appearance.fontSize,
     scrollback: appearance.scrollback,
+    macOptionIsMeta: preferences.optionAsMeta,
   }
 }
 
@@ -54,7 +55,9 @@ export function keepTerminalsInStep(): void {
       view.dispose()
       views.delete(paneId)
     }
-    if (state?.appearance !== before.state?.appearance) restyle()
+    const isOptionChanged =
+      state?.preferences.optionAsMeta !== before.state?.preferences.optionAsMeta
+    if (state?.appearance !== before.state?.appearance || isOptionChanged) restyle()
     if (client === before.client) return
     for (const view of views.values()) view.setClient(client)
     reportColours()

@@ -10,8 +10,10 @@ import { silenceQueries } from '../../shared/terminal/silence-queries'
 import { clampSize } from '../../shared/terminal/size'
 import { createViewerFeed } from '../../shared/terminal/viewer-feed'
 import { showError } from '../base/toast-store'
+import { bridge } from '../host/bridge'
 import { allowDesktopAccess } from './desktop-access'
 import { GpuRenderer } from './gpu-renderer'
+import { filterMacKey } from './mac-keys'
 import { syncScrollbarOncePerWrite } from './scrollbar-sync'
 
 /** Each resize makes an agent redraw everything, so a drag sends one only when it pauses. */
@@ -55,9 +57,9 @@ export class TerminalView {
     capCounts(this.terminal)
     allowDesktopAccess(this.terminal, paneId, this.element)
     let isShiftEnter = false
-    this.terminal.attachCustomKeyEventHandler(({ type, key, shiftKey }) => {
-      isShiftEnter = type !== 'keyup' && key === 'Enter' && shiftKey
-      return true
+    this.terminal.attachCustomKeyEventHandler((event) => {
+      isShiftEnter = event.type !== 'keyup' && event.key === 'Enter' && event.shiftKey
+      return !bridge.isMac || filterMacKey(this.terminal, event)
     })
     // Without the kitty protocol Shift+Enter is a plain Enter. Agents take Ctrl+J for a new line.
     this.terminal.onData((text) =>

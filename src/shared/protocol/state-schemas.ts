@@ -66,6 +66,8 @@ const preferences = z.object({
   keepRunningAfterQuit: z.boolean(),
   startAtLogin: z.boolean(),
   menuBar: z.boolean(),
+  /** A host of 0.1.0 leaves it out. */
+  optionAsMeta: z.boolean().default(false),
   prefixKey: textOrNull,
   shortcuts: z.record(z.string(), textOrNull),
 })

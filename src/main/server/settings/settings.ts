@@ -54,6 +54,10 @@ export const settingsSchema = z.object({
     .default(null)
     .describe('Turns on tmux-style keys after this one, such as "Ctrl+B".'),
   menuBar: z.boolean().default(false).describe("Shows the system's menu bar on Linux and Windows."),
+  optionAsMeta: z
+    .boolean()
+    .default(false)
+    .describe('On macOS, sends Option to programs as Meta, in place of typing special characters.'),
   notifications: z
     .boolean()
     .default(true)
@@ -121,7 +125,7 @@ export function shownSettings(settings: Settings): Pick<HostState, 'appearance' 
     notifications,
     keepRunningAfterQuit,
   } = settings
-  const { startAtLogin, menuBar, prefixKey, shortcuts } = settings
+  const { startAtLogin, menuBar, optionAsMeta, prefixKey, shortcuts } = settings
   const commands = Object.entries(agents).flatMap(([id, agent]) =>
     agent.command ? [[id, joinWords(maskArguments(agent.command))]] : [],
   )
@@ -136,7 +140,7 @@ export function shownSettings(settings: Settings): Pick<HostState, 'appearance' 
         notifications,
         keepRunningAfterQuit,
       },
-      ...{ startAtLogin, menuBar, prefixKey, shortcuts },
+      ...{ startAtLogin, menuBar, optionAsMeta, prefixKey, shortcuts },
       editor: editor && joinWords(editor),
       agentCommands: Object.fromEntries(commands),
     },
