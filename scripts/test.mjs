@@ -17,6 +17,7 @@ import {
   TEST_NEEDS,
 } from './setup/system.mjs'
 import { ensureTestTools } from './setup/test-tools.mjs'
+import { ensureWine } from './setup/wine/index.mjs'
 
 /** @type {(...parts: string[]) => string} */
 const tool = (...parts) => join(root, 'node_modules', ...parts)
@@ -55,11 +56,13 @@ await main(async () => {
     ...(runsApp ? forApp : []),
     ...(STAGE_NEEDS[chosen ?? ''] ?? []),
   ])
-  // Every test of an install is in the group.
+  // Every test of an install is in the group, and so is every test under Wine.
+  const isAllPrivileged = chosen === 'install' || chosen === 'windows'
   if (runsApp)
-    checkPrivileges(process.argv.includes('--require-privileged') || chosen === 'install')
+    checkPrivileges(process.argv.includes('--require-privileged') || isAllPrivileged)
   const runtime = await installAndBuild()
   if (runsApp) ensureTestTools()
+  if (chosen === 'windows') ensureWine()
   if (chosen === 'install') process.env.REPRISE_INSTALLS ??= makeInstalls()
   if (chosen === 'e2e' || !chosen) {
     Object.assign(
@@ -93,6 +96,7 @@ await main(async () => {
     e2e: { command: playwright },
     conformance: { command: [...playwright, '--config', join(root, 'e2e', 'conformance')] },
     install: { command: [...playwright, '--config', join(root, 'e2e', 'install')] },
+    windows: { command: [...playwright, '--config', join(root, 'e2e', 'windows')] },
     load: { command: [...playwright, '--config', join(root, 'e2e', 'trials')] },
     bench: { command: [...playwright, '--config', join(root, 'bench')] },
   }

@@ -53,6 +53,7 @@ export const DISPLAY_NEEDS = [program('xvfb', 'xvfb-run'), program('xauth')]
 /** Beyond what all tests need. @type {Record<string, Need[]>} */
 export const STAGE_NEEDS = {
   bench: [program('ripgrep', 'rg')],
+  windows: [program('gcc-mingw-w64-x86-64-win32', 'x86_64-w64-mingw32-gcc')],
   install: [program('xdotool'), program('desktop-file-utils', 'desktop-file-validate')],
 }
 
