@@ -58,8 +58,7 @@ await main(async () => {
   ])
   // Every test of an install is in the group, and so is every test under Wine.
   const isAllPrivileged = chosen === 'install' || chosen === 'windows'
-  if (runsApp)
-    checkPrivileges(process.argv.includes('--require-privileged') || isAllPrivileged)
+  if (runsApp) checkPrivileges(process.argv.includes('--require-privileged') || isAllPrivileged)
   const runtime = await installAndBuild()
   if (runsApp) ensureTestTools()
   if (chosen === 'windows') ensureWine()

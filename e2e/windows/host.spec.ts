@@ -1,6 +1,9 @@
 import { expect, test } from './support/reprise'
 
-test('a pane takes keys, and comes back in its folder after a reboot', async ({ reprise, machine }) => {
+test('a pane takes keys, and comes back in its folder after a reboot', async ({
+  reprise,
+  machine,
+}) => {
   const cwd = machine.folder('Mes données à trier')
   await reprise.start()
   const pane = await reprise.open(['cmd.exe'], { cwd })

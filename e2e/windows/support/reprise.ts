@@ -70,7 +70,9 @@ export class WindowsReprise extends Reprise {
     const failed = this.run([NODE, program, String(port)]).then(({ stderr }) => {
       throw new Error(`The host was not reached: ${stderr}`)
     })
-    const [socket] = await Promise.race([once(server, 'connection'), failed]).finally(() => server.close())
+    const [socket] = await Promise.race([once(server, 'connection'), failed]).finally(() =>
+      server.close(),
+    )
     return new HostClient(streamChannel(socket))
   }
 

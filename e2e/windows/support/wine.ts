@@ -1,7 +1,17 @@
 // A Windows machine under Wine: a scratch prefix, with process and mount namespaces of its own.
 import { type ChildProcess, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { closeSync, cpSync, existsSync, mkdirSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import {
+  closeSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
 import { tmpdir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
@@ -33,7 +43,9 @@ export class Wine {
     USER: 'user',
     WINEPREFIX: '/prefix',
     WINEDEBUG: process.env.WINEDEBUG ?? '-all',
-    WINEPATH: ['node', 'npm', 'python', 'powershell\\powershell'].map((name) => `C:\\tools\\${name}`).join(';'),
+    WINEPATH: ['node', 'npm', 'python', 'powershell\\powershell']
+      .map((name) => `C:\\tools\\${name}`)
+      .join(';'),
     // Wine lacks the ICU library, and .NET's guard on its own code is very slow under it.
     DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: '1',
     DOTNET_EnableWriteXorExecute: '0',
@@ -94,10 +106,14 @@ export class Wine {
       [join(installed.gaps, 'wine-gaps0.dll'), '/prefix/drive_c/windows/system32/wine-gaps0.dll'],
     ]
     const boot = ['sh', join(checkout, 'scripts/setup/wine/boot.sh'), installed.root, this.prefix]
-    const namespaces = spawn('unshare', ['--mount', '--pid', '--fork', '--kill-child', ...boot, ...mounts.flat()], {
-      env: { ...this.env, PATH: LINUX_PATH },
-      stdio: ['pipe', 'pipe', 'inherit'],
-    })
+    const namespaces = spawn(
+      'unshare',
+      ['--mount', '--pid', '--fork', '--kill-child', ...boot, ...mounts.flat()],
+      {
+        env: { ...this.env, PATH: LINUX_PATH },
+        stdio: ['pipe', 'pipe', 'inherit'],
+      },
+    )
     this.namespaces = namespaces
     const [said] = await Promise.race([once(namespaces.stdout, 'data'), once(namespaces, 'exit')])
     if (String(said) !== 'ready\n') throw new Error(`Wine did not boot: ${said}`)
@@ -113,12 +129,17 @@ export class Wine {
   }
 
   /** Runs a Windows program to its end, with no console. `cwd` is a Windows path. */
-  async run(argv: string[], { cwd = HOME, env = {}, input = '' }: RunOptions = {}): Promise<CliResult> {
+  async run(
+    argv: string[],
+    { cwd = HOME, env = {}, input = '' }: RunOptions = {},
+  ): Promise<CliResult> {
     if (!this.namespaces) throw new Error('The Wine machine is off.')
     // Under Wine, Node cannot use a Linux pipe as a standard stream.
     const streams = mkdtempSync(join(this.folder, 'streams-'))
     writeFileSync(join(streams, 'in'), input)
-    const stdio = ['in', 'out', 'err'].map((name) => openSync(join(streams, name), name === 'in' ? 'r' : 'a'))
+    const stdio = ['in', 'out', 'err'].map((name) =>
+      openSync(join(streams, name), name === 'in' ? 'r' : 'a'),
+    )
     const of = `/proc/${this.namespaces.pid}/ns`
     const enter = [`--mount=${of}/mnt`, `--pid=${of}/pid_for_children`, 'chroot', installed.root]
     const inFolder = ['env', '-C', this.path(cwd).replace(this.folder, '')]

@@ -6,6 +6,8 @@
 
 #define READ_NO_REMOVE 1
 #define READ_NO_WAIT 2
+#define KOFFI_STACK_BYTES (1024 * 1024)
+#define PAGE_BYTES 4096
 
 static HANDLE open_console(const WCHAR *name) {
   SECURITY_ATTRIBUTES inheritable = {sizeof inheritable, NULL, TRUE};
@@ -34,6 +36,13 @@ static BOOL WINAPI read_console_input(HANDLE console, INPUT_RECORD *records, DWO
   return ReadConsoleInputW(console, records, room, count);
 }
 
+// Koffi makes its calls from the very top of a stack of its own, and Wine's system calls read a few
+// bytes above their arguments. So a block of that stack's size gets one more page.
+static void *WINAPI allocate(void *address, SIZE_T size, DWORD kind, DWORD protection) {
+  BOOL is_stack = !address && size == KOFFI_STACK_BYTES && kind == (MEM_RESERVE | MEM_COMMIT);
+  return VirtualAlloc(address, is_stack ? size + PAGE_BYTES : size, kind, protection);
+}
+
 // Overwrites the start of a function of kernel32.dll with a jump to its replacement.
 static void replace(const char *name, void *replacement) {
   struct __attribute__((packed)) {
@@ -52,5 +61,6 @@ BOOL WINAPI start(HINSTANCE library, DWORD reason, void *reserved) {
   if (reason != DLL_PROCESS_ATTACH) return TRUE;
   give_standard_handles();
   replace("ReadConsoleInputExW", read_console_input);
+  replace("VirtualAlloc", allocate);
   return TRUE;
 }

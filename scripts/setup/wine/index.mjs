@@ -62,7 +62,9 @@ function buildGapFiller(wineRoot, folder) {
   write('exports.def', ['EXPORTS', ...exported.map((name) => `${name} = kernelbase.${name}`)])
   run('x86_64-w64-mingw32-dlltool', ['-d', 'imports.def', '-l', 'imports.a'], { cwd: folder })
   const bare = ['-shared', '-nostdlib', '-O1', '-e', 'start', '-o', 'wine-gaps0.dll']
-  run('x86_64-w64-mingw32-gcc', [...bare, beside('gaps.c'), 'exports.def', 'imports.a'], { cwd: folder })
+  run('x86_64-w64-mingw32-gcc', [...bare, beside('gaps.c'), 'exports.def', 'imports.a'], {
+    cwd: folder,
+  })
 
   // The two names have the same length, so nothing else in the file moves.
   const kernel32 = readFileSync(join(libraries, 'kernel32.dll'), 'latin1')
@@ -73,8 +75,17 @@ function buildGapFiller(wineRoot, folder) {
 /** @returns {void} */
 export function ensureWine() {
   const wineRoot = ensureWineRoot()
-  const prefix = fillOnce(join(cacheDir, 'wine-prefix'), FIRST_BOOT, (folder) => makePrefix(wineRoot, folder))
-  const gaps = fillOnce(join(cacheDir, `wine-gaps-${digest(readFileSync(beside('gaps.c')))}`), '1', (folder) => buildGapFiller(wineRoot, folder))
+  const prefix = fillOnce(join(cacheDir, 'wine-prefix'), FIRST_BOOT, (folder) =>
+    makePrefix(wineRoot, folder),
+  )
+  const gaps = fillOnce(
+    join(cacheDir, `wine-gaps-${digest(readFileSync(beside('gaps.c')))}`),
+    '1',
+    (folder) => buildGapFiller(wineRoot, folder),
+  )
   const tools = ensureWindowsPrograms()
-  writeFileSync(join(root, 'out', 'wine.json'), JSON.stringify({ root: wineRoot, prefix, gaps, tools }))
+  writeFileSync(
+    join(root, 'out', 'wine.json'),
+    JSON.stringify({ root: wineRoot, prefix, gaps, tools }),
+  )
 }

@@ -55,7 +55,14 @@ function installClaudeCode(folder, version) {
   console.log(`Installing Claude Code into ${folder}…`)
   const forWindows = ['--os=win32', '--cpu=x64', '--ignore-scripts', '--no-bin-links']
   const quietly = ['--loglevel=error', '--no-audit', '--no-fund']
-  run('npm', ['install', '--prefix', folder, ...forWindows, ...quietly, `${CLAUDE_CODE}@${version}`])
+  run('npm', [
+    'install',
+    '--prefix',
+    folder,
+    ...forWindows,
+    ...quietly,
+    `${CLAUDE_CODE}@${version}`,
+  ])
   // The package's install script would do this.
   const installed = join(folder, 'node_modules', CLAUDE_CODE)
   const program = join(installed, 'bin', 'claude.exe')

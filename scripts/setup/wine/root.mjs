@@ -27,7 +27,10 @@ function downloadPackages(state) {
   const [sources, archives] = [join(state, 'sources.list'), join(state, 'archives')]
   for (const folder of [archives, join(state, 'lists')])
     mkdirSync(join(folder, 'partial'), { recursive: true })
-  writeFileSync(sources, `deb [arch=amd64 signed-by=${KEYRING}] ${debianMirror()} ${RELEASE} main\n`)
+  writeFileSync(
+    sources,
+    `deb [arch=amd64 signed-by=${KEYRING}] ${debianMirror()} ${RELEASE} main\n`,
+  )
   writeFileSync(join(state, 'status'), '')
   const settings = Object.entries({
     'Dir::Etc::SourceList': sources,
@@ -55,7 +58,8 @@ function unpackWine(root) {
   const packages = downloadPackages(state)
   for (const deb of packages) run('dpkg-deb', ['--extract', deb, root])
   for (const name of ['bin', 'lib', 'lib64']) symlinkSync(join('usr', name), join(root, name))
-  for (const name of ['dev', 'proc', 'tmp', 'prefix']) mkdirSync(join(root, name), { recursive: true })
+  for (const name of ['dev', 'proc', 'tmp', 'prefix'])
+    mkdirSync(join(root, name), { recursive: true })
   // Wine crashes for a user with no entry.
   writeFileSync(join(root, 'etc', 'passwd'), 'root:x:0:0::/tmp:/bin/sh\n')
   writeFileSync(join(root, 'etc', 'hosts'), '127.0.0.1 localhost\n')
