@@ -3,6 +3,7 @@ import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { type Link, LinkError, type LinkRequest } from '../../src/main/remote/link-contract'
 import { openLink } from '../../src/main/remote/open-link'
+import { sshTransport } from '../../src/main/remote/ssh/transport'
 import { HostClient } from '../../src/shared/protocol/client'
 import type { Progress } from '../../src/shared/protocol/remote'
 import { test as base } from './remote'
@@ -52,7 +53,10 @@ export class LinkClient {
   async connect(remote: RemoteMachine, changes: Changes = {}): Promise<Connected> {
     this.prompts = []
     this.progress = []
-    const link = await openLink(this.request(remote, changes), changes.canShare)
+    const link = await openLink(
+      this.request(remote, changes),
+      sshTransport(changes.canShare ?? true),
+    )
     const host = new HostClient(link.channel)
     const { pid } = await host.call('host.info', {})
     const close = async (): Promise<void> => {

@@ -51,6 +51,8 @@ export const EXAMPLES = [
   'adopt',
   'adopt 4242',
   'remote add devbox me@example.com:2222',
+  'remote add ubuntu wsl://Ubuntu',
+  'remote candidates',
   'remote list',
   'remote reconnect devbox',
   'remote update devbox',

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander'
 import type { HostClient } from '../../shared/protocol/client'
-import type { RemoteInfo } from '../../shared/protocol/remote'
+import { messageOf } from '../../shared/protocol/messages'
+import { type RemoteInfo, WSL_SCHEME } from '../../shared/protocol/remote'
 import {
   findRemote,
   linkOutcome,
@@ -72,11 +73,30 @@ async function add(
   const { warnings, command, service } = await client.call('host.setUp', { host: name })
   await printRemote(client, name, options)
   for (const warning of warnings) warn(warning)
+  if (remote.idleWarning) warn(remote.idleWarning)
   if (!command || service === 'absent') {
     warn(
       `To put reprise on its PATH and restore at boot: reprise host install --command --host ${name}`,
     )
   }
+}
+
+async function printCandidates(options: CommonOptions): Promise<void> {
+  const client = await connect()
+  const hosts = await client.call('remote.candidates', {})
+  const distributions = await client.call('remote.distributions', {}).catch((error: unknown) => {
+    warn(messageOf(error))
+    return null
+  })
+  const found = [
+    ...hosts.map(({ alias, detail }) => ({ destination: alias, detail })),
+    ...(distributions ?? []).map((name) => ({
+      destination: WSL_SCHEME + name,
+      detail: 'WSL distribution',
+    })),
+  ]
+  const rows = found.map(({ destination, detail }) => [destination, detail])
+  print(options, found, rows.length > 0 ? table([['DESTINATION', ''], ...rows]) : 'None found.')
 }
 
 async function connectAgain(client: HostClient, name: string): Promise<void> {
@@ -113,14 +133,18 @@ export const REMOTE_HOST_VERBS = {
 }
 
 export function addRemoteVerbs(program: Command): void {
-  const group = program.command('remote').description('work on other machines, over ssh')
+  const group = program.command('remote').description('work on other machines, over ssh or in WSL')
   verb(
     group,
     'add <name> <destination>',
-    'connect to an ssh alias or user@host:port; words after -- go to ssh',
+    'connect to an ssh alias, user@host:port or wsl://DISTRIBUTION; words after -- go to ssh',
   )
     .argument('[ssh-args...]')
     .action(add)
+
+  verb(group, 'candidates', 'list the ssh hosts and WSL distributions that can be added').action(
+    printCandidates,
+  )
 
   verb(group, 'list', 'list the remotes').action(async (options: CommonOptions) => {
     const { remotes } = await (await connect()).call('state.get', {})
@@ -151,7 +175,7 @@ export function addRemoteVerbs(program: Command): void {
       await printRemote(client, name, options)
     })
 
-  verb(group, 'remove <name>', 'forget a remote here; its agents keep running').action(
+  verb(group, 'remove <name>', 'forget a remote here, without stopping its agents').action(
     async (name: string, options: CommonOptions) => {
       await (await connect()).call('remote.remove', { host: name })
       print(options, { name, removed: true }, '')

@@ -1,10 +1,10 @@
-// `reprise host attach`: the far end of an ssh link.
+// `reprise host attach`: the far end of a link.
 import { once } from 'node:events'
 import { existsSync, rmSync, symlinkSync } from 'node:fs'
 import { connect, type Socket } from 'node:net'
 import { HostError, messageOf } from '../../shared/protocol/messages'
 import { checkRuntimeFolder } from '../platform/paths'
-import { formatMark } from '../remote/ssh/marks'
+import { formatMark } from '../remote/shell/marks'
 import { paths } from './support'
 
 const STILL_STARTING_MS = 3000

@@ -1,4 +1,4 @@
-// One ssh connection that has come up: its checked channel, and its heartbeat.
+// One link that has come up: its checked channel, and its heartbeat.
 import { HostClient } from '../../shared/protocol/client'
 import type { ClientMessage, HostMessage } from '../../shared/protocol/messages'
 import { checkedResult, hostMessageSchema } from './incoming'

@@ -1,22 +1,6 @@
-import { once } from 'node:events'
-import { type AddressInfo, createServer } from 'node:net'
 import type { PortForward } from '../../shared/protocol/remote'
 import { SerialQueue } from '../base/async'
 import type { Link } from './link-contract'
-
-/** The wanted port if it is free here, otherwise any. */
-async function freePort(wanted: number): Promise<number> {
-  const server = createServer()
-  try {
-    await once(server.listen(wanted, '127.0.0.1'), 'listening')
-  } catch (error) {
-    if (wanted === 0) throw error
-    return freePort(0)
-  }
-  const { port } = server.address() as AddressInfo
-  await once(server.close(), 'close')
-  return port
-}
 
 /** A remote's forwarded ports. They are opened again on each new link. */
 export class PortForwards {
@@ -34,7 +18,7 @@ export class PortForwards {
     return this.queue.run(async () => {
       const known = this.open.get(remotePort)
       if (known?.link === link) return { remotePort, localPort: known.localPort }
-      const localPort = await freePort(known?.localPort ?? remotePort)
+      const localPort = await link.localPortFor(known?.localPort ?? remotePort)
       const forward = await link.forward(localPort, remotePort)
       this.open.set(remotePort, { localPort, link, close: () => forward.close() })
       return { remotePort, localPort }

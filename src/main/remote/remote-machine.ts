@@ -143,8 +143,12 @@ const SPECIALS: Specials = {
   // A 0.1.0 host has only `folder.list`.
   'folder.resolve': async (remote, params) => (await remote.call('folder.list', params)).path,
   'host.setUp': (remote, change) => remote.refreshSetup(change),
-  // An editor's window on that machine would be of no use here, so the editor gets a pane.
-  'file.open': (remote, request) => remote.call('file.open', { ...request, inPane: true }),
+  // An editor's window on another screen would be of no use, so there the editor gets a pane.
+  'file.open': (remote, request) =>
+    remote.call('file.open', {
+      ...request,
+      inPane: request.inPane || !remote.transport.sharesScreen,
+    }),
   // A remote that is out of reach gets the colours when it returns.
   'terminal.setColours': (remote, colours) =>
     void remote.call('terminal.setColours', colours).catch(() => {}),

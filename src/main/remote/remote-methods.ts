@@ -6,7 +6,7 @@ import type { Handlers, Method } from '../../shared/protocol/methods'
 import { withAdviceFrom } from './advice'
 import type { Remote } from './remote'
 import type { Remotes } from './remotes'
-import { cancelled } from './ssh/connection'
+import { cancelled } from './transport'
 
 /** An update is never urgent, so it gives a turn far longer than a quit does. */
 const UPDATE_DRAIN_SECONDS = 600
@@ -44,6 +44,7 @@ async function update(remote: Remote, timeoutSeconds = UPDATE_DRAIN_SECONDS): Pr
 export function remoteMethods(remotes: Remotes): Handlers<Extract<Method, `remote.${string}`>> {
   return {
     'remote.candidates': () => remotes.candidates(),
+    'remote.distributions': () => remotes.distributions(),
     'remote.add': (params) => remotes.add(params),
     'remote.remove': ({ host }) => remotes.remove(host),
     'remote.reconnect': ({ host }) => remotes.named(host).link.connect(),

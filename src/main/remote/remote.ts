@@ -36,6 +36,8 @@ import { RelayedViewer, type RelaySource } from './relayed-viewer'
 import type { RemoteOwner } from './remote-owner'
 import type { RemotePlaces } from './remote-places'
 import { SessionListRefresher } from './session-list-refresher'
+import type { Transport } from './transport'
+import { transportFor } from './transports'
 
 export class Remote implements RelaySource {
   readonly name: string
@@ -74,6 +76,10 @@ export class Remote implements RelaySource {
     return this.stored.info
   }
 
+  get transport(): Transport {
+    return transportFor(this.stored.destination)
+  }
+
   get linkState(): LinkState {
     return this.isUpdating && this.link.state === 'connected' ? 'updating' : this.link.state
   }
@@ -108,6 +114,7 @@ export class Remote implements RelaySource {
       agents: this.state?.agents ?? [],
       setup: this.setup,
       forwards: this.forwards.list(),
+      idleWarning: this.transport.idleWarning,
     }
   }
 

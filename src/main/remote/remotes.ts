@@ -25,8 +25,9 @@ import { machineOf } from './remote-machine'
 import type { RemoteOwner } from './remote-owner'
 import type { RemotePlaces } from './remote-places'
 import { listSshHosts } from './ssh/config-hosts'
-import { parseDestination } from './ssh/destination'
 import { SshPrompts } from './ssh-prompts'
+import { transportFor } from './transports'
+import { listDistributions } from './wsl/program'
 
 const CLOCK_CHECK_MS = 2000
 /** A timer this late means that the machine slept. A headless host has no other notice of that. */
@@ -108,8 +109,12 @@ export class Remotes implements RemoteOwner {
     return listSshHosts(homedir())
   }
 
+  async distributions(): Promise<string[]> {
+    return listDistributions(await this.needs.login.base())
+  }
+
   add({ name, destination, sshArgs = [] }: Params<'remote.add'>): void {
-    parseDestination(destination)
+    transportFor(destination).check({ destination, sshArgs })
     const known = this.remotes.get(name)
     if (known?.reaches(destination, sshArgs)) {
       if (!known.link.live) known.link.connect()

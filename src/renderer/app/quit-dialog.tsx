@@ -24,8 +24,11 @@ function localPanes(state: HostState): Pane[] {
 function remoteNote(state: HostState): string {
   const hosts = new Set(allPanes(state).map(({ host }) => host))
   hosts.delete(LOCAL_HOST)
-  if (hosts.size === 0) return ''
-  return ` Panes on ${new Intl.ListFormat('en').format(hosts)} keep running either way.`
+  const mayStop = state.remotes.filter(({ name, idleWarning }) => idleWarning && hosts.has(name))
+  for (const { name } of mayStop) hosts.delete(name)
+  const warnings = mayStop.map(({ name, idleWarning }) => ` ${name}: ${idleWarning}`).join('')
+  if (hosts.size === 0) return warnings
+  return ` Panes on ${new Intl.ListFormat('en').format(hosts)} keep running either way.${warnings}`
 }
 
 function UnsavedQuitDialog({ problem }: { problem: string }): ReactNode {

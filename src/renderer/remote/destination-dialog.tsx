@@ -1,7 +1,7 @@
-import { ArrowRight, Server } from 'lucide-react'
+import { ArrowRight, Server, SquareTerminal } from 'lucide-react'
 import { type ReactNode, useEffect, useState } from 'react'
 import { messageOf } from '../../shared/protocol/messages'
-import type { SshCandidate } from '../../shared/protocol/remote'
+import { type SshCandidate, WSL_SCHEME } from '../../shared/protocol/remote'
 import { askHost, callHost } from '../host/connection'
 import { useHost } from '../host/store'
 import { Button, RefusableButton } from '../ui/button'
@@ -17,15 +17,20 @@ interface DestinationProps {
   onChosen(host: string, isNew: boolean, text: string): void
 }
 
-/** The first step of connecting: known remotes, the ssh config's hosts, or a typed address. */
+/** The first step of connecting: known remotes, ssh hosts, WSL distributions, or a typed address. */
 export function DestinationDialog({ initialText, onChosen }: DestinationProps): ReactNode {
   const remotes = useHost((state) => state.remotes)
   const [candidates, setCandidates] = useState<SshCandidate[] | null>(null)
+  const [wsl, setWsl] = useState<{ names?: string[]; problem?: string }>({})
   const [text, setText] = useState(initialText)
   const [marked, setMarked] = useState(0)
   const [failure, setFailure] = useState<string | null>(null)
   useEffect(() => {
     void callHost('remote.candidates', {}).then((found) => setCandidates(found ?? []))
+    askHost('remote.distributions', {}).then(
+      (names) => setWsl({ names }),
+      (error) => setWsl({ problem: messageOf(error) }),
+    )
   }, [])
 
   const add = async (destination: string): Promise<void> => {
@@ -63,6 +68,14 @@ export function DestinationDialog({ initialText, onChosen }: DestinationProps): 
         detail: detail !== alias && detail,
         pick: () => add(alias),
       })),
+    ...(wsl.names ?? [])
+      .filter((name) => !isKnown(WSL_SCHEME + name) && matches(WSL_SCHEME + name))
+      .map((name) => ({
+        icon: SquareTerminal,
+        label: name,
+        detail: 'WSL distribution',
+        pick: () => add(WSL_SCHEME + name),
+      })),
   ].toSorted((one, other) => Number(other.label === typed) - Number(one.label === typed))
   const asTyped: Choice[] =
     typed && !isKnown(typed) && listed[0]?.label !== typed
@@ -73,11 +86,14 @@ export function DestinationDialog({ initialText, onChosen }: DestinationProps): 
   const chosen = choices[marked] ?? choices[0]
   const emptyNote =
     candidates && !chosen && 'The hosts in your ssh config are listed here. It names none yet.'
+  const offersWsl = Boolean(wsl.names?.length)
+  // Windows has a wsl.exe even without WSL, so its complaint is only for someone who asks for WSL.
+  const wslNote = /^wsl/i.test(typed) && wsl.problem
 
   return (
     <Modal
-      title="Connect over SSH"
-      description="Agents there keep running while this machine sleeps. Your ssh config, keys and agent apply."
+      title={offersWsl ? 'Connect over SSH or to WSL' : 'Connect over SSH'}
+      description={`Agents ${offersWsl ? 'on an SSH host' : 'there'} keep running while this machine sleeps. Your ssh config, keys and agent apply.`}
       buttons={
         <>
           <Button onClick={closeDialog}>Cancel</Button>
@@ -104,7 +120,7 @@ export function DestinationDialog({ initialText, onChosen }: DestinationProps): 
         marked={marked}
         onMark={(index) => setMarked(Math.max(0, index))}
         onSubmit={() => chosen?.pick()}
-        note={failure ? <span className="tone-error">{failure}</span> : emptyNote}
+        note={failure ? <span className="tone-error">{failure}</span> : wslNote || emptyNote}
       />
     </Modal>
   )

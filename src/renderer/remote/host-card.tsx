@@ -69,7 +69,7 @@ function Facts({ remote, info }: { remote: RemoteInfo; info: HostInfo }): ReactN
 }
 
 function Actions({
-  remote: { name: host, state, updateRefusal },
+  remote: { name: host, state, updateRefusal, idleWarning },
 }: {
   remote: RemoteInfo
 }): ReactNode {
@@ -78,7 +78,8 @@ function Actions({
     return (
       <div className="line inset">
         <p className="grow prose" role="alert">
-          Forget {host} and its workspaces here? Its agents keep running there.
+          Forget {host} and its workspaces here?{' '}
+          {idleWarning ? 'Its agents stop when it shuts down.' : 'Its agents keep running there.'}
         </p>
         <Button autoFocus onClick={() => setRemoving(false)}>
           Keep

@@ -7,12 +7,13 @@ import { HostCard } from './host-card'
 
 export function HostsDialog(): ReactNode {
   const remotes = useHost((state) => state.remotes)
+  const exception = remotes.some(({ idleWarning }) => idleWarning) ? ', except where noted' : ''
   return (
     <Modal
       title="Hosts"
       description={
         remotes.length > 0
-          ? 'Agents on these machines keep running when you disconnect or quit.'
+          ? `Agents on these machines keep running when you disconnect or quit${exception}.`
           : 'Each machine that you connect to over SSH is listed here.'
       }
       wide

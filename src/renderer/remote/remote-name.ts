@@ -1,3 +1,4 @@
+import { WSL_SCHEME } from '../../shared/protocol/remote'
 import { LOCAL_HOST } from '../../shared/protocol/state'
 
 /** Leaves room for a number within the 64 characters that a name may have. */
@@ -5,7 +6,10 @@ const MAX_STEM_LENGTH = 60
 
 /** A free name for a remote: its host's name, with a number if that is taken. */
 export function nameFor(destination: string, taken: string[]): string {
-  const hostname = destination.replace(/^.*@/, '').replace(/(?<!:.*):\d+$|(?<=\]):\d+$/, '')
+  const hostname = destination
+    .replace(WSL_SCHEME, '')
+    .replace(/^.*@/, '')
+    .replace(/(?<!:.*):\d+$|(?<=\]):\d+$/, '')
   const stem =
     hostname
       .replace(/[^\w.-]+/g, '-')

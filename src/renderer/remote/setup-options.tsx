@@ -36,7 +36,7 @@ function Option({ label, isOn, refusal, change }: OptionProps): ReactNode {
 
 /** Changes on the remote that are the user's to make. Each takes effect at once, and can be undone. */
 export function SetupOptions({
-  remote: { name: host, state, setup },
+  remote: { name: host, state, setup, idleWarning },
 }: {
   remote: RemoteInfo
 }): ReactNode {
@@ -60,7 +60,10 @@ export function SetupOptions({
         refusal={noService ?? refusal}
         change={(service) => callHost('host.setUp', { host, service })}
       />
-      <Remarks message={null} warnings={setup?.warnings ?? []} />
+      <Remarks
+        message={null}
+        warnings={[...(idleWarning ? [idleWarning] : []), ...(setup?.warnings ?? [])]}
+      />
     </fieldset>
   )
 }

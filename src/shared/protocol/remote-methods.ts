@@ -1,4 +1,4 @@
-// The methods about remotes themselves, and their ssh links.
+// The methods about remotes themselves, and their links.
 import * as z from 'zod'
 import { hostName, noParams, nothing, timeoutSeconds, word } from './fields'
 import { stopResultSchema } from './host-schemas'
@@ -16,13 +16,20 @@ export const REMOTE_METHODS = {
     params: noParams,
     result: z.array(sshCandidateSchema),
   },
+  'remote.distributions': {
+    about: 'Lists the WSL distributions on this machine, and starts none.',
+    on: 'host',
+    role: 'everything',
+    params: noParams,
+    result: z.array(z.string()),
+  },
   'remote.add': {
     about: 'Stores a remote and starts connecting; `state.remotes` shows how that goes.',
     on: 'host',
     role: 'everything',
     params: z.object({
       name: z.string().regex(/^\w[\w.@-]{0,63}$/, 'must be 1 to 64 letters, digits or "_.@-"'),
-      /** An alias, `host`, `user@host` or `user@host:port`. */
+      /** An alias, `host`, `user@host` or `user@host:port`; or `wsl://` and a distribution. */
       destination: word.min(1).max(300),
       sshArgs: z.array(word).max(100).optional(),
     }),

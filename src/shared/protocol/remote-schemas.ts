@@ -1,4 +1,4 @@
-// A remote and its ssh link, as the local host describes them to its clients.
+// A remote and its link, as the local host describes them to its clients.
 import * as z from 'zod'
 import { strings, textOrNull } from './fields'
 import { agentInfoSchema, hostInfoSchema, hostSetupSchema } from './host-schemas'
@@ -50,6 +50,8 @@ export const remoteInfoSchema = z.object({
   agents: z.array(agentInfoSchema),
   setup: hostSetupSchema.nullable(),
   forwards: z.array(portForwardSchema),
+  /** Why its agents may stop when the link ends; null where they run on. 0.1.0 leaves it out. */
+  idleWarning: z.string().nullish(),
 })
 
 /** A question from ssh. The answer goes to ssh alone. */

@@ -4,7 +4,7 @@ import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { quoteForSh } from '../../platform/programs'
 import { LinkError, type LinkRequest } from '../link-contract'
-import { RemoteFailure, type SshSession } from '../ssh/session'
+import { RemoteFailure, type ShellSession } from '../shell/session'
 import { PLATFORMS, type Platform, readBundle, sha256 } from './bundle'
 import { fetchNodeBuild } from './node-build'
 
@@ -22,11 +22,11 @@ interface Upload {
   archive: Buffer
 }
 
-function call(session: SshSession, ...words: string[]): void {
+function call(session: ShellSession, ...words: string[]): void {
   session.send(`${words.map(quoteForSh).join(' ')}\n`)
 }
 
-async function probePlatform(session: SshSession, bundleDir: string): Promise<Platform> {
+async function probePlatform(session: ShellSession, bundleDir: string): Promise<Platform> {
   for (const script of ['machine.sh', 'installer.sh']) {
     session.send(await readFile(join(bundleDir, 'resources', 'remote', script)))
   }
@@ -39,7 +39,7 @@ async function probePlatform(session: SshSession, bundleDir: string): Promise<Pl
 }
 
 async function upload(
-  session: SshSession,
+  session: ShellSession,
   { label, step, folder, archive }: Upload,
   progress: LinkRequest['progress'],
 ): Promise<void> {
@@ -63,7 +63,7 @@ async function upload(
 }
 
 async function ensureNode(
-  session: SshSession,
+  session: ShellSession,
   request: LinkRequest,
   platform: Platform,
 ): Promise<void> {
@@ -82,7 +82,7 @@ async function ensureNode(
 }
 
 async function ensureBundle(
-  session: SshSession,
+  session: ShellSession,
   request: LinkRequest,
   platform: Platform,
 ): Promise<void> {
@@ -105,7 +105,7 @@ function explainFailure({ message }: RemoteFailure, what: string): LinkError {
 }
 
 /** When this resolves, the session carries the host's protocol. */
-export async function installAndAttach(session: SshSession, request: LinkRequest): Promise<void> {
+export async function installAndAttach(session: ShellSession, request: LinkRequest): Promise<void> {
   let failed = 'Reprise could not be installed'
   try {
     request.progress({ label: 'Checking the remote', fraction: null })

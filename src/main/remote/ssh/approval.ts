@@ -1,8 +1,8 @@
 // A sign-in may wait for something outside ssh: a touch, a phone, a browser. ssh does not say when
 // it does, so what it has printed decides how long it gets. A dead host makes it print nothing.
 import { stripVTControlCharacters } from 'node:util'
+import { printable } from '../shell/marks'
 import { linesOf } from './failures'
-import { printable } from './marks'
 
 /** Short, since a jump host's banner earns this too, even when the host behind it is dead. */
 const APPROVAL_LIMIT_MS = 60_000

@@ -6,7 +6,7 @@ import * as z from 'zod'
 import type { SshPrompt } from '../../../shared/protocol/remote'
 import { askpassAddress, askpassProgram } from '../../platform/ssh'
 import type { LinkRequest } from '../link-contract'
-import { printable } from './marks'
+import { printable } from '../shell/marks'
 
 export interface AskpassServer {
   /** For ssh's environment. */

@@ -2,24 +2,16 @@
 import { mkdir, mkdtemp, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { WAITING_HINT } from '../../../shared/protocol/remote'
-import { LinkError, type LinkRequest } from '../link-contract'
+import type { LinkRequest } from '../link-contract'
+import { type Connection, cancelled } from '../transport'
 import { serveAskpass } from './askpass-server'
 import { destinationArgs, parseDestination } from './destination'
-import { type Forward, forwardOnMaster, forwardOnOwnSession, forwardOption } from './forward'
+import { lastWords } from './failures'
+import { forwardOnMaster, forwardOnOwnSession, forwardOption, freePort } from './forward'
 import { findSsh } from './program'
 import { SshSession } from './session'
 
-export interface Connection {
-  /** Not yet signed in. When it ends, so does everything else. */
-  session: SshSession
-  /** Settles once `session` has ended and nothing is left of the connection. */
-  released: Promise<void>
-  forward(localPort: number, remotePort: number): Promise<Forward>
-}
-
-export function cancelled(): LinkError {
-  return new LinkError('lasting', 'Connecting was cancelled.')
-}
+export const SIGNING_IN = 'Signing in'
 
 /** @param canShare whether this ssh has ControlMaster */
 export async function startConnection(
@@ -60,13 +52,13 @@ export async function startConnection(
     const own = [...options, '-o', 'ExitOnForwardFailure=no']
     const started = new SshSession(ssh, [...own, ...request.sshArgs, '-T', ...destination])
     signingIn.add(started)
-    void started.signedInOrEnded.then(() => signingIn.delete(started))
+    void started.reachedOrEnded.then(() => signingIn.delete(started))
     return started
   }
   /** A link that is up shows no progress, so a later sign-in's words lead up to a notice. */
   const noticesOf = (later: SshSession): (() => void) => {
     let shown = new AbortController()
-    void later.signedInOrEnded.then(() => shown.abort())
+    void later.reachedOrEnded.then(() => shown.abort())
     const printed: string[] = []
     return () => {
       printed.push(later.approval?.takeWords() ?? '')
@@ -83,6 +75,12 @@ export async function startConnection(
 
   return {
     session,
+    reachShell: () =>
+      session.signIn((words) =>
+        request.progress({ label: SIGNING_IN, fraction: null, waiting: { words } }),
+      ),
+    lastWords,
+    localPortFor: freePort,
     released: session.exited.then(() => {
       askpass.close()
       return removeFolder()

@@ -1,11 +1,8 @@
 // Reads the way ssh ended: whether trying again can help, and what to tell the user.
 import { LinkError } from '../link-contract'
+import type { ShellExit } from '../shell/session'
 
-export interface SshExit {
-  /** Null after a signal. */
-  status: number | null
-  stderr: string
-}
+type SshExit = Pick<ShellExit, 'status' | 'stderr'>
 
 /** ssh's status for its own failures. Any other comes from the remote command. */
 const SSH_FAILED = 255

@@ -1,6 +1,6 @@
 // Port forwarding, by ssh itself.
 import { once } from 'node:events'
-import { createServer } from 'node:net'
+import { type AddressInfo, createServer } from 'node:net'
 import { devNull } from 'node:os'
 import { HostError, messageOf } from '../../../shared/protocol/messages'
 import { runBriefly, type SshProgram } from './program'
@@ -8,6 +8,20 @@ import type { SshSession } from './session'
 
 export interface Forward {
   close(): Promise<void>
+}
+
+/** The wanted port if it is free here, otherwise any. */
+export async function freePort(wanted: number): Promise<number> {
+  const server = createServer()
+  try {
+    await once(server.listen(wanted, '127.0.0.1'), 'listening')
+  } catch (error) {
+    if (wanted === 0) throw error
+    return freePort(0)
+  }
+  const { port } = server.address() as AddressInfo
+  await once(server.close(), 'close')
+  return port
 }
 
 async function portProblem(port: number): Promise<string | null> {

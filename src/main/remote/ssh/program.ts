@@ -3,8 +3,8 @@ import { spawn } from 'node:child_process'
 import { findProgram } from '../../platform/programs'
 import { withoutPtys } from '../../platform/pty'
 import { LinkError } from '../link-contract'
+import { printable } from '../shell/marks'
 import { LOG_ACCEPTED_KEY } from './approval'
-import { printable } from './marks'
 
 export interface SshProgram {
   file: string
