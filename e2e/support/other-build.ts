@@ -44,7 +44,7 @@ export async function buildOtherHost(folder: string, wanted: OtherBuild) {
     bundle: true,
     platform: 'node',
     alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
-    external: ['node-pty', 'better-sqlite3'],
+    external: ['node-pty', 'better-sqlite3', 'koffi'],
     define: { 'process.env.REPRISE_BUILD_VERSION': JSON.stringify(version) },
     plugins: [
       {
