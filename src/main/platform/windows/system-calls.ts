@@ -88,7 +88,9 @@ export function splitCommandLine(line: string): string[] {
   const words = (loaded.get('CommandLineToArgvW') ?? load('CommandLineToArgvW'))(line, count)
   if (!words) return []
   try {
-    return koffi().decode(words, 'str16', count.readInt32LE())
+    // One at a time: given a count, Koffi would read one string of that length.
+    const wordAt = (_: unknown, at: number): string => koffi().decode(words, 8 * at, 'str16')
+    return Array.from({ length: count.readInt32LE() }, wordAt)
   } finally {
     call('LocalFree', words)
   }
