@@ -73,7 +73,7 @@ test('a batch file keeps paths as text, and changes the code page only to read t
     '',
   ])
   expect(lines('C:\\Zoë\\a.exe').slice(4, 8)).toEqual([
-    'chcp 65001 <nul >nul',
+    expect.stringMatching(/^chcp 65001 .* \|\| .*exit \/b 1/),
     'set "A=5%% & more!"',
     'set "REPRISE_WORD_0=C:\\Zoë\\a.exe"',
     'chcp %REPRISE_CODE_PAGE% <nul >nul',

@@ -17,7 +17,8 @@ function readAsUtf8(lines: string[]): string[] {
   // chcp would swallow the command's input.
   return [
     `for /f "tokens=2 delims=:." %%p in ('chcp ^<nul') do set "REPRISE_CODE_PAGE=%%p"`,
-    'chcp 65001 <nul >nul',
+    // Going on would mean a misspelt state folder.
+    'chcp 65001 <nul >nul || (echo reprise: cmd cannot read this script as UTF-8. 1>&2 & exit /b 1)',
     ...lines,
     'chcp %REPRISE_CODE_PAGE% <nul >nul',
   ]
