@@ -10,7 +10,12 @@ while [ $# -gt 0 ]; do
   mount --bind -o ro "$1" "$root$2"
   shift 2
 done
-mount --rbind /dev "$root/dev"
+# Wine would offer Windows programs the machine's serial ports and disks.
+mount -t tmpfs tmpfs "$root/dev"
+for device in null zero random urandom; do
+  touch "$root/dev/$device"
+  mount --bind "/dev/$device" "$root/dev/$device"
+done
 mount -t proc proc "$root/proc"
 mount -t tmpfs tmpfs "$root/tmp"
 # Debian's Wine notes here where the last boot's server was.

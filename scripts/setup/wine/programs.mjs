@@ -1,5 +1,5 @@
 // The Windows builds of what the tests run. Under Wine each is a folder in `C:\tools`.
-import { readFileSync, renameSync, rmSync } from 'node:fs'
+import { copyFileSync, readFileSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { cacheDir, fillOnce, micromamba, root, run } from '../common.mjs'
 
@@ -43,6 +43,8 @@ function installHermes(folder, requirement) {
     ...['--target', join(folder, 'Lib', 'site-packages'), requirement],
   ])
   rmSync(installer, { recursive: true })
+  const fix = 'sitecustomize.py'
+  copyFileSync(new URL(fix, import.meta.url), join(folder, 'Lib', 'site-packages', fix))
 }
 
 /**

@@ -1,11 +1,12 @@
 // A small Debian root that holds Wine, so that the machine's own packages stay as they are.
 import { mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
-import { cacheDir, fillOnce, run, SetupError } from '../common.mjs'
+import { cacheDir, digest, fillOnce, run, SetupError } from '../common.mjs'
 
 /** Debian 13, which has Wine 10.0. */
 const RELEASE = 'trixie'
-const PACKAGES = ['wine', 'wine64', 'dash', 'coreutils']
+/** libc-bin has the UTF-8 locale, without which Wine garbles file names. */
+const PACKAGES = ['wine', 'wine64', 'dash', 'coreutils', 'libc-bin']
 const KEYRING = '/usr/share/keyrings/debian-archive-keyring.gpg'
 
 /** @returns {string} the address that this machine gets Debian's packages from */
@@ -72,5 +73,5 @@ function unpackWine(root) {
 
 /** @returns {string} the root's folder */
 export function ensureWineRoot() {
-  return fillOnce(join(cacheDir, 'wine-root'), [RELEASE, ...PACKAGES].join(' '), unpackWine)
+  return fillOnce(join(cacheDir, `wine-root-${digest(RELEASE, ...PACKAGES)}`), '1', unpackWine)
 }

@@ -14,6 +14,7 @@ import {
 } from 'node:fs'
 import { rename, rm, writeFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
+import { setTimeout as delay } from 'node:timers/promises'
 
 export function errorCode(error: unknown): string {
   return error instanceof Error && 'code' in error ? String(error.code) : ''
@@ -62,6 +63,34 @@ export function syncFolder(path: string): void {
   }
 }
 
+/** The waits between tries at a rename. A virus scanner or a reader soon closes a file again. */
+const RENAME_WAITS_MS = process.platform === 'win32' ? [10, 20, 50, 100, 300, 500] : []
+
+/** Windows replaces no file that any program has open. */
+function isHeldOpen(error: unknown): boolean {
+  return ['EPERM', 'EBUSY', 'EACCES'].includes(errorCode(error))
+}
+
+function renameOnceFreeSync(from: string, to: string, [wait, ...later] = RENAME_WAITS_MS): void {
+  try {
+    renameSync(from, to)
+  } catch (error) {
+    if (wait === undefined || !isHeldOpen(error)) throw error
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, wait)
+    renameOnceFreeSync(from, to, later)
+  }
+}
+
+async function renameOnceFree(from: string, to: string, [wait, ...later] = RENAME_WAITS_MS): Promise<void> {
+  try {
+    await rename(from, to)
+  } catch (error) {
+    if (wait === undefined || !isHeldOpen(error)) throw error
+    await delay(wait)
+    await renameOnceFree(from, to, later)
+  }
+}
+
 /**
  * The atomic write: a reader sees the old file or the new one, never a part. Missing folders are
  * made owner-only. This uses Node's own calls because the `atomically` package ignores a short
@@ -73,7 +102,7 @@ export function replaceFile(path: string, writeDraft: (draft: string) => void): 
   const draft = `${path}.${randomUUID()}.part`
   try {
     writeDraft(draft)
-    renameSync(draft, path)
+    renameOnceFreeSync(draft, path)
     syncFolder(dirname(path))
   } finally {
     rmSync(draft, { force: true })
@@ -98,7 +127,7 @@ export async function streamPrivateFile(
   const draft = `${path}.part`
   try {
     await writeFile(draft, content, { mode: 0o600, flush: true })
-    await rename(draft, path)
+    await renameOnceFree(draft, path)
   } catch (error) {
     await rm(draft, { force: true })
     throw error

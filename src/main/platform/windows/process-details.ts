@@ -1,11 +1,8 @@
 // What one process was started with, and where it works now.
-import { ProcessLookError } from '../contract/processes'
 import { withoutCmdQuotes } from './quote'
-import { call, closing, type Handle, lastError, splitCommandLine } from './system-calls'
+import { call, closing, type Handle, splitCommandLine } from './system-calls'
 
 export const ACCESS = { terminate: 0x1, readMemory: 0x10, setQuota: 0x100, query: 0x1000 }
-/** Access denied, and the answer for a pid that nothing has. */
-const GONE_OR_HIDDEN = [5, 87]
 /** What `NtQueryInformationProcess` is asked for. */
 const QUESTION = { basics: 0, image: 37, commandLine: 60 }
 /** Offsets in RTL_USER_PROCESS_PARAMETERS. */
@@ -15,13 +12,13 @@ const UNICODE_STRING_BYTES = 16
 const MAX_LINE_BYTES = 64 * 1024
 const MAX_VARIABLES_BYTES = 4 * 1024 * 1024
 
-/** Null when the process has gone or is another user's. While it is open, its pid is not reused. */
+/**
+ * Null when the process cannot be opened, whatever the cause: only the list of processes says whether
+ * it has gone. While a process is open, its pid is not reused.
+ */
 export function withProcess<T>(pid: number, access: number, use: (handle: Handle) => T): T | null {
   const handle = call('OpenProcess', ACCESS.query | access, 0, pid)
-  if (handle) return closing(handle, use)
-  const error = lastError()
-  if (GONE_OR_HIDDEN.includes(error)) return null
-  throw new ProcessLookError(`opening process ${pid} gave error ${error}.`)
+  return handle ? closing(handle, use) : null
 }
 
 export function startOf(handle: Handle): string | null {

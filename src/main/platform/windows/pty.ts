@@ -10,6 +10,7 @@ interface ConPty extends IPty {
   readonly _socket: Socket
   readonly _agent: {
     readonly innerPid: number
+    readonly inSocket: Socket
     onError(listener: (error: Error) => void): void
     kill(): void
     _getConsoleProcessList(): Promise<number[]>
@@ -35,6 +36,8 @@ export function openConPty({ file, args, cwd, env, cols, rows, onData, onExit }:
   const pty = nodePty.spawn(file, line, { name, cwd, env, cols, rows }) as ConPty
   // On closing, node-pty would end these by their pids, seconds later and unchecked.
   pty._agent._getConsoleProcessList = async () => []
+  // Keys that are on their way when the console closes fail to arrive, and node-pty does not listen.
+  pty._agent.inSocket.on('error', () => {})
 
   let isOpen = true
   pty.onData((text) => onData(Buffer.from(text)))
@@ -53,6 +56,7 @@ export function openConPty({ file, args, cwd, env, cols, rows, onData, onExit }:
   pty.onExit(({ exitCode }) => {
     // Otherwise the console and its reading thread stay for good.
     hangUp()
+    pty._agent.inSocket.destroy()
     onExit({ code: exitCode ?? null, signal: null })
   })
   return {
