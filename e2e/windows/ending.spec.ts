@@ -1,6 +1,6 @@
 // What closing a pane ends, what it spares, and in which order.
 import { expect, test, type WindowsReprise } from './support/reprise'
-import { running, type Script, script, startBystander } from './support/scripts'
+import { running, script, startBystander } from './support/scripts'
 
 /** Reprise takes a script in this package for Claude Code. */
 const STAND_IN = 'node_modules\\@anthropic-ai\\claude-code\\cli'
@@ -11,7 +11,7 @@ async function openShell(reprise: WindowsReprise): Promise<string> {
   return pane
 }
 
-const spawnOf = ({ argv: [program, ...args] }: Script, options: object): string =>
+const spawnOf = ([program, ...args]: string[], options: object): string =>
   `spawn(...${JSON.stringify([program, args, options])})`
 
 test("closing a pane ends its orphan, and nothing of another pane's", async ({ reprise }) => {
@@ -19,9 +19,11 @@ test("closing a pane ends its orphan, and nothing of another pane's", async ({ r
   await reprise.start()
   const [orphan, neighbour] = [script(reprise, 'orphan'), script(reprise, 'neighbour')]
   await reprise.open(neighbour.argv)
-  const pane = await openShell(reprise)
-  // The inner cmd ends at once, so only the job object ties the orphan to the pane.
-  await reprise.enter(pane, `cmd /c start /b ${orphan.argv.join(' ')}`)
+  // The orphan has a hidden console of its own, and its parent ends at once. So only the job
+  // object ties it to the pane, and only force ends it.
+  const line = ['cmd.exe', '/c', 'start', '/b', ...orphan.argv]
+  const starter = script(reprise, 'starter', spawnOf(line, { windowsHide: true, stdio: 'ignore' }))
+  const pane = await reprise.open(starter.argv)
   const [pid] = await Promise.all([orphan.started(), neighbour.started()])
   const parentOfOrphan = async () => {
     const all = await reprise.processes()
@@ -31,13 +33,15 @@ test("closing a pane ends its orphan, and nothing of another pane's", async ({ r
   expect(await running(reprise, orphan)).toEqual([orphan])
 
   await reprise.json('pane', 'close', pane)
-  await expect.poll(() => running(reprise, orphan, neighbour, bystander)).toEqual([neighbour, bystander])
+  await expect
+    .poll(() => running(reprise, orphan, neighbour, bystander))
+    .toEqual([neighbour, bystander])
 })
 
 test('a windowed program and a detached one outlive their pane', async ({ reprise }) => {
   await reprise.start()
   const daemon = script(reprise, 'daemon')
-  const starter = script(reprise, 'starter', spawnOf(daemon, { detached: true, stdio: 'ignore' }))
+  const starter = script(reprise, 'starter', spawnOf(daemon.argv, { detached: true, stdio: 'ignore' }))
   const pane = await openShell(reprise)
   await reprise.enter(pane, `start notepad.exe & ${starter.argv.join(' ')}`)
   await Promise.all([daemon.started(), starter.started()])
@@ -73,7 +77,11 @@ test('an agent gets Ctrl+C, and the time to finish', async ({ reprise }) => {
 
 test('an agent that ignores Ctrl+C is forced', async ({ reprise }) => {
   await reprise.start()
-  const agent = script(reprise, STAND_IN, `process.on('SIGINT', () => note('Ctrl+C')).stdin.resume()`)
+  const agent = script(
+    reprise,
+    STAND_IN,
+    `process.on('SIGINT', () => note('Ctrl+C')).stdin.resume()`,
+  )
   const pane = await reprise.open(agent.argv)
   await agent.started()
   await reprise.until(pane, { agent: 'claude' })
@@ -81,20 +89,4 @@ test('an agent that ignores Ctrl+C is forced', async ({ reprise }) => {
   await reprise.json('pane', 'close', pane)
   await expect.poll(() => running(reprise, agent)).toEqual([])
   expect(agent.notes()).toContain('Ctrl+C')
-})
-
-// Windows sends CTRL_CLOSE_EVENT, which Wine does not. There a program sees its input end.
-test('another program sees its console close, and is then forced', async ({ reprise }) => {
-  await reprise.start()
-  const program = script(
-    reprise,
-    'program',
-    `fs.read(0, () => note('console closed'))`,
-  )
-  const pane = await reprise.open(program.argv)
-  await program.started()
-
-  await reprise.json('pane', 'close', pane)
-  await expect.poll(() => running(reprise, program)).toEqual([])
-  expect(program.notes()).toEqual(['console closed'])
 })

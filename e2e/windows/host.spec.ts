@@ -41,10 +41,15 @@ test('a program that cannot be started is named, with the cause', async ({ repri
   await reprise.start()
   const missing = await reprise.cli('pane', 'new', '--', 'no-such-program')
   const broken = await reprise.cli('pane', 'new', '--', wine.write('C:\\broken.exe', 'MZ text'))
-  console.log(missing, broken, await reprise.describe())
+  expect([missing.status, broken.status]).toEqual([1, 1])
+  expect(missing.stderr).toContain('"no-such-program" was not found.')
+  expect(broken.stderr).toMatch(/C:\\broken.exe could not be started: \w+ .* \(error 193\)/)
+  expect((await reprise.state()).panes).toEqual({})
 })
 
 test('looking at processes starts no program', async ({ reprise }) => {
+  // The first program of a boot starts Wine's own services.
+  await reprise.cli('--version')
   // Wine then writes a line for each program that any process starts.
   const host = reprise.cliWith({ env: { WINEDEBUG: '-all,trace+process' } }, 'host', 'run')
   await expect.poll(async () => (await reprise.cli('host', 'status')).status).toBe(0)
@@ -57,5 +62,7 @@ test('looking at processes starts no program', async ({ reprise }) => {
 
   const started = [...(await host).stderr.matchAll(/NtCreateUserProcess L"[^"]*\\(\w+)\.exe"/gi)]
   const names = new Set(started.map(([, name]) => name?.toLowerCase()))
+  // Wine starts its desktop when a program first needs one.
+  names.delete('explorer')
   expect([...names].sort()).toEqual(['cmd', 'conhost', 'node'])
 })

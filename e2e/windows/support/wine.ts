@@ -102,6 +102,7 @@ export class Wine {
       [join(installed.prefix, 'drive_c', 'windows'), '/prefix/drive_c/windows'],
       [installed.tools, '/prefix/drive_c/tools'],
       [join(installed.gaps, 'kernel32.dll'), `${LIBRARIES}/kernel32.dll`],
+      [join(installed.gaps, 'conhost.exe'), `${LIBRARIES}/conhost.exe`],
       // Set-up leaves an empty file here to mount on.
       [join(installed.gaps, 'wine-gaps0.dll'), '/prefix/drive_c/windows/system32/wine-gaps0.dll'],
     ]

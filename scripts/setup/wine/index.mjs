@@ -2,13 +2,14 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { cacheDir, digest, fillOnce, root, run } from '../common.mjs'
+import { cacheDir, digest, fillOnce, root, run, SetupError } from '../common.mjs'
 import { ensureWindowsPrograms } from './programs.mjs'
 import { ensureWineRoot } from './root.mjs'
 
 /** @type {(name: string) => string} */
 const beside = (name) => fileURLToPath(new URL(name, import.meta.url))
 
+const LIBRARIES = 'usr/lib/x86_64-linux-gnu/wine/x86_64-windows'
 const FIRST_BOOT = [
   'wine64 wineboot --init',
   // With this driver a program can open windows, although there is no display.
@@ -52,7 +53,7 @@ function makePrefix(wineRoot, prefix) {
  * @returns {void}
  */
 function buildGapFiller(wineRoot, folder) {
-  const libraries = join(wineRoot, 'usr/lib/x86_64-linux-gnu/wine/x86_64-windows')
+  const libraries = join(wineRoot, LIBRARIES)
   const kernelbase = join(libraries, 'kernelbase.dll')
   const dump = run('x86_64-w64-mingw32-objdump', ['-p', kernelbase], { stdio: 'pipe' })
   const exported = [...dump.matchAll(/^\t\[ *\d+\] (\w+)$/gm)].map(([, name]) => name)
@@ -72,17 +73,35 @@ function buildGapFiller(wineRoot, folder) {
   writeFileSync(join(folder, 'kernel32.dll'), patched, 'latin1')
 }
 
+/**
+ * Wine's conhost.exe closes a pseudo-console at Ctrl+C. It has the code to pass the key on, as
+ * Windows does, but jumps over that unless the console is a Linux terminal. This copy lacks the jumps.
+ * @param {string} wineRoot
+ * @param {string} folder
+ * @returns {void}
+ */
+function mendCtrlC(wineRoot, folder) {
+  const code = readFileSync(join(wineRoot, LIBRARIES, 'conhost.exe'), 'hex')
+  // A jump, a test and another jump, just before the arguments for "left Ctrl" and "C".
+  const jumps = /0f84.{8}41f64608010f84.{8}(?=41b90800000041b843000000)/g
+  if (code.match(jumps)?.length !== 1)
+    throw new SetupError("Debian's conhost.exe has changed, and `mendCtrlC` has to follow it.")
+  const doNothing = '90'
+  const mended = code.replace(jumps, (found) => doNothing.repeat(found.length / 2))
+  writeFileSync(join(folder, 'conhost.exe'), mended, 'hex')
+}
+
 /** @returns {void} */
 export function ensureWine() {
   const wineRoot = ensureWineRoot()
   const prefix = fillOnce(join(cacheDir, 'wine-prefix'), FIRST_BOOT, (folder) =>
     makePrefix(wineRoot, folder),
   )
-  const gaps = fillOnce(
-    join(cacheDir, `wine-gaps-${digest(readFileSync(beside('gaps.c')))}`),
-    '1',
-    (folder) => buildGapFiller(wineRoot, folder),
-  )
+  const sources = ['gaps.c', 'index.mjs'].map((name) => readFileSync(beside(name)))
+  const gaps = fillOnce(join(cacheDir, `wine-gaps-${digest(...sources)}`), '1', (folder) => {
+    buildGapFiller(wineRoot, folder)
+    mendCtrlC(wineRoot, folder)
+  })
   const tools = ensureWindowsPrograms()
   writeFileSync(
     join(root, 'out', 'wine.json'),

@@ -81,7 +81,11 @@ function renameOnceFreeSync(from: string, to: string, [wait, ...later] = RENAME_
   }
 }
 
-async function renameOnceFree(from: string, to: string, [wait, ...later] = RENAME_WAITS_MS): Promise<void> {
+async function renameOnceFree(
+  from: string,
+  to: string,
+  [wait, ...later] = RENAME_WAITS_MS,
+): Promise<void> {
   try {
     await rename(from, to)
   } catch (error) {

@@ -9,7 +9,9 @@ const SDDL_REVISION = 1
 
 function securityOf(pipe: string): string {
   const [kernel, security] = [koffi.load('kernel32.dll'), koffi.load('advapi32.dll')]
-  const open = kernel.func('void *CreateFileW(str16, uint32, uint32, void *, uint32, uint32, void *)')
+  const open = kernel.func(
+    'void *CreateFileW(str16, uint32, uint32, void *, uint32, uint32, void *)',
+  )
   const read = security.func('int GetKernelObjectSecurity(void *, uint32, void *, uint32, void *)')
   const spell = security.func(
     'int ConvertSecurityDescriptorToStringSecurityDescriptorW(void *, uint32, uint32, _Out_ str16 *, void *)',

@@ -1,10 +1,12 @@
 // A PTY on Windows: ConPTY, with a job object for what runs in it.
 import type { Socket } from 'node:net'
+import { basename } from 'node:path'
 import type { IPty } from 'node-pty'
 import { HostError, messageOf } from '../../../shared/protocol/messages'
 import type { Pty, PtyRequest } from '../contract/pty'
 import { openJob } from './jobs'
 import { quoteForProgram } from './quote'
+import { describeError } from './system-calls'
 
 interface ConPty extends IPty {
   readonly _socket: Socket
@@ -13,15 +15,23 @@ interface ConPty extends IPty {
     readonly inSocket: Socket
     onError(listener: (error: Error) => void): void
     kill(): void
+    _clearConnectionTimeout(): void
+    _clearConnectionTimeout(): void
     _getConsoleProcessList(): Promise<number[]>
   }
+}
+
+/** node-pty gives only the number of Windows' error. */
+function causeOf(error: Error, file: string): string {
+  const [, code] = /error code: (\d+)/.exec(messageOf(error)) ?? []
+  return code ? describeError(Number(code), basename(file)) : messageOf(error)
 }
 
 /** node-pty starts the process once ConPTY has connected. Until then its pid is 0. */
 function pidOf(pty: ConPty, file: string): Promise<number> {
   return new Promise((resolve, reject) => {
     pty._agent.onError((error) =>
-      reject(new HostError('failed', `${file} could not be started: ${messageOf(error)}`)),
+      reject(new HostError('failed', `${file} could not be started: ${causeOf(error, file)}`)),
     )
     pty._socket.once('ready_datapipe', () => resolve(pty._agent.innerPid))
   })
@@ -36,6 +46,10 @@ export function openConPty({ file, args, cwd, env, cols, rows, onData, onExit }:
   const pty = nodePty.spawn(file, line, { name, cwd, env, cols, rows }) as ConPty
   // On closing, node-pty would end these by their pids, seconds later and unchecked.
   pty._agent._getConsoleProcessList = async () => []
+  // node-pty gives its reading thread five seconds to start, which a busy machine can miss.
+  pty._agent._clearConnectionTimeout()
+  // node-pty gives its reading thread five seconds to start, which a busy machine can miss.
+  pty._agent._clearConnectionTimeout()
   // Keys that are on their way when the console closes fail to arrive, and node-pty does not listen.
   pty._agent.inSocket.on('error', () => {})
 

@@ -6,6 +6,7 @@ export type Handle = number
 const LIBRARIES = {
   'kernel32.dll': {
     GetLastError: 'uint32 GetLastError()',
+    FormatMessageW: 'uint32 FormatMessageW(uint32, void *, uint32, uint32, void *, uint32, void *)',
     CloseHandle: 'int CloseHandle(intptr_t)',
     LocalFree: 'void *LocalFree(void *)',
     OpenProcess: 'intptr_t OpenProcess(uint32, int, uint32)',
@@ -44,6 +45,9 @@ type Libraries = typeof LIBRARIES
 type Name = { [File in keyof Libraries]: keyof Libraries[File] }[keyof Libraries]
 type SystemCall = (...args: unknown[]) => unknown
 
+/** A message from the system's table, with its placeholders left in. */
+const SYSTEM_MESSAGE_AS_IS = 0x1200
+
 const loaded = new Map<Name, SystemCall>()
 
 /** Loaded on first use, since the bundle has no Koffi for Linux. */
@@ -70,6 +74,14 @@ export function call(name: Name, ...args: unknown[]): number {
 /** For just after a call that failed. */
 export function lastError(): number {
   return call('GetLastError')
+}
+
+/** Windows' own words for an error, in the user's language. Some of them name a file. */
+export function describeError(code: number, file: string): string {
+  const text = Buffer.alloc(2048)
+  const length = call('FormatMessageW', SYSTEM_MESSAGE_AS_IS, null, code, 0, text, text.length / 2, null)
+  const words = text.toString('utf16le', 0, 2 * length).replace('%1', () => file)
+  return `${words.trim()} (error ${code})`.trim()
 }
 
 export function closing<T>(handle: Handle, use: (handle: Handle) => T): T {
