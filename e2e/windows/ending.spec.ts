@@ -41,7 +41,11 @@ test("closing a pane ends its orphan, and nothing of another pane's", async ({ r
 test('a windowed program and a detached one outlive their pane', async ({ reprise }) => {
   await reprise.start()
   const daemon = script(reprise, 'daemon')
-  const starter = script(reprise, 'starter', spawnOf(daemon.argv, { detached: true, stdio: 'ignore' }))
+  const starter = script(
+    reprise,
+    'starter',
+    spawnOf(daemon.argv, { detached: true, stdio: 'ignore' }),
+  )
   const pane = await openShell(reprise)
   await reprise.enter(pane, `start notepad.exe & ${starter.argv.join(' ')}`)
   await Promise.all([daemon.started(), starter.started()])

@@ -79,7 +79,16 @@ export function lastError(): number {
 /** Windows' own words for an error, in the user's language. Some of them name a file. */
 export function describeError(code: number, file: string): string {
   const text = Buffer.alloc(2048)
-  const length = call('FormatMessageW', SYSTEM_MESSAGE_AS_IS, null, code, 0, text, text.length / 2, null)
+  const length = call(
+    'FormatMessageW',
+    SYSTEM_MESSAGE_AS_IS,
+    null,
+    code,
+    0,
+    text,
+    text.length / 2,
+    null,
+  )
   const words = text.toString('utf16le', 0, 2 * length).replace('%1', () => file)
   return `${words.trim()} (error ${code})`.trim()
 }
