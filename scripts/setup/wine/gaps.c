@@ -43,6 +43,19 @@ static void *WINAPI allocate(void *address, SIZE_T size, DWORD kind, DWORD prote
   return VirtualAlloc(address, is_stack ? size + PAGE_BYTES : size, kind, protection);
 }
 
+// Node asks for a pipe's first instance, and Windows refuses if the name is taken. Wine would add an
+// instance to the other program's pipe.
+static HANDLE WINAPI create_pipe(const WCHAR *name, DWORD access, DWORD mode, DWORD instances,
+                                 DWORD out_bytes, DWORD in_bytes, DWORD wait,
+                                 SECURITY_ATTRIBUTES *security) {
+  if (access & FILE_FLAG_FIRST_PIPE_INSTANCE &&
+      (WaitNamedPipeW(name, 1) || GetLastError() == ERROR_SEM_TIMEOUT)) {
+    SetLastError(ERROR_ACCESS_DENIED);
+    return INVALID_HANDLE_VALUE;
+  }
+  return CreateNamedPipeW(name, access, mode, instances, out_bytes, in_bytes, wait, security);
+}
+
 // Overwrites the start of a function of kernel32.dll with a jump to its replacement.
 static void replace(const char *name, void *replacement) {
   struct __attribute__((packed)) {
@@ -62,5 +75,6 @@ BOOL WINAPI start(HINSTANCE library, DWORD reason, void *reserved) {
   give_standard_handles();
   replace("ReadConsoleInputExW", read_console_input);
   replace("VirtualAlloc", allocate);
+  replace("CreateNamedPipeW", create_pipe);
   return TRUE;
 }

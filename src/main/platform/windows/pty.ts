@@ -16,7 +16,6 @@ interface ConPty extends IPty {
     onError(listener: (error: Error) => void): void
     kill(): void
     _clearConnectionTimeout(): void
-    _clearConnectionTimeout(): void
     _getConsoleProcessList(): Promise<number[]>
   }
 }
@@ -46,8 +45,6 @@ export function openConPty({ file, args, cwd, env, cols, rows, onData, onExit }:
   const pty = nodePty.spawn(file, line, { name, cwd, env, cols, rows }) as ConPty
   // On closing, node-pty would end these by their pids, seconds later and unchecked.
   pty._agent._getConsoleProcessList = async () => []
-  // node-pty gives its reading thread five seconds to start, which a busy machine can miss.
-  pty._agent._clearConnectionTimeout()
   // node-pty gives its reading thread five seconds to start, which a busy machine can miss.
   pty._agent._clearConnectionTimeout()
   // Keys that are on their way when the console closes fail to arrive, and node-pty does not listen.
