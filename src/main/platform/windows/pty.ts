@@ -75,7 +75,8 @@ export function openConPty({ file, args, cwd, env, cols, rows, onData, onExit }:
       openJob(pid)
       return pid
     }),
-    write: (data) => whileOpen(() => pty.write(Buffer.from(data))),
+    // Not `pty.write`, which also waits for the first output.
+    write: (data) => whileOpen(() => pty._agent.inSocket.write(data)),
     resize: (cols, rows) => whileOpen(() => pty.resize(cols, rows)),
     setPaused: (paused) => whileOpen(() => (paused ? pty.pause() : pty.resume())),
     hangUp,
