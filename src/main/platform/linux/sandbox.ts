@@ -91,7 +91,7 @@ export function prepareSandbox(program: string, args: string[]): SandboxLaunch {
   const usesShared = !existsSync(helper) && isSetuidRoot(SHARED_HELPER)
   const env: Environment = usesShared ? { CHROME_DEVEL_SANDBOX: SHARED_HELPER } : {}
   const { ELECTRON_RUN_AS_NODE: _asNode, ...own } = process.env
-  const { stderr } = spawnSync(electron, [...args.filter(isFlag), '--version'], {
+  const { stderr } = spawnSync(electron, ['--version'], {
     env: { ...own, ...env },
     encoding: 'utf8',
     timeout: PROBE_LIMIT_MS,
@@ -99,8 +99,4 @@ export function prepareSandbox(program: string, args: string[]): SandboxLaunch {
   const [said] = SANDBOX_ABORT.exec(stderr ?? '') ?? []
   if (said) throw refusal(electron, helper, said)
   return { args: [], env }
-}
-
-function isFlag(word: string): boolean {
-  return word.startsWith('--')
 }
