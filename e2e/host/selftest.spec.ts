@@ -43,11 +43,13 @@ class User {
     return filesUnder(this.home).map((file) => `${file} ${statSync(file).mtimeMs}`)
   }
 
-  async selftest(): Promise<Check[]> {
+  /** The usual time is too short for a machine that is busy with other tests. */
+  async selftest(flags = ['--timeout', '200']): Promise<Check[]> {
     const { status, stdout, stderr } = await this.reprise.cliWith(
       { env: this.env },
       'selftest',
       '--json',
+      ...flags,
     )
     const { ok, checks } = JSON.parse(stdout)
     expect(checks.map(({ name }: Check) => name)).toEqual(NAMES)
@@ -205,6 +207,14 @@ for (const signal of ['SIGINT', 'SIGHUP', 'SIGKILL'] as const) {
   })
 }
 
+test('steps for which no time is left are not tried, and do not pass', async ({ user }) => {
+  const checks = await user.selftest(['--timeout', '0'])
+  expect(checks.filter(({ ok, tried }) => ok || tried).map(({ name }) => name)).toEqual([
+    'clean-up',
+  ])
+  expect(checks[0].message).toContain('--timeout')
+})
+
 interface Fault {
   induce(user: User): void
   fails: string
@@ -347,7 +357,7 @@ const FAULTS: Record<string, Fault> = {
 for (const [fault, { induce, fails, cause, untried }] of Object.entries(FAULTS)) {
   test(`the selftest fails "${fails}" with the cause when ${fault} @long`, async ({ user }) => {
     induce(user)
-    expect(notPassed(await user.selftest())).toEqual([
+    expect(notPassed(await user.selftest([]))).toEqual([
       { name: fails, ok: false, tried: true, message: expect.stringMatching(cause) },
       ...untried.map((name) => ({
         name,

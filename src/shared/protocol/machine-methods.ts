@@ -24,11 +24,11 @@ export const MACHINE_METHODS = {
     result: hostSetupSchema,
   },
   'host.selftest': {
-    about: 'Runs `reprise selftest`, which has a host of its own, and takes up to a minute.',
+    about: 'Runs `reprise selftest`, which has a host of its own, and answers when that has ended.',
     on: 'named-machine',
     role: 'everything',
     needs: 'selftest.v1',
-    params: onHost,
+    params: onHost.extend({ timeoutSeconds: z.number().min(0).max(86_400) }),
     result: selftestSchema,
   },
   'agents.list': {

@@ -10,10 +10,10 @@ import { fillScratch, makeScratchRoot, scratchPaths } from './scratch'
 import { STEPS, type Step } from './steps'
 import { Trial } from './trial'
 
-/** Above the 15 seconds that a host gives a login shell, so that its notice can name the cause. */
-const STEP_LIMIT_MS = 20_000
-/** Leaves time to clean up within the minute. */
-const TOTAL_LIMIT_MS = 50_000
+/** Leaves time to clean up within a minute. */
+export const USUAL_SECONDS = 50
+/** Of the usual time, more than the 15 seconds that a host gives a login shell before it names that. */
+const STEP_SHARE = 0.4
 const CLEAN_UP = 'clean-up'
 
 export const CHECK_NAMES = [...STEPS.map(({ name }) => name), CLEAN_UP]
@@ -62,10 +62,11 @@ async function attempt(
 
 async function runSteps(
   trial: Trial,
+  limitMs: number,
   interrupted: AbortSignal,
   report: (check: Check) => void,
 ): Promise<void> {
-  const deadline = performance.now() + TOTAL_LIMIT_MS
+  const deadline = performance.now() + limitMs
   const passed = new Set<string>()
   for (const step of STEPS) {
     const left = deadline - performance.now()
@@ -73,8 +74,8 @@ async function runSteps(
     let check: Check
     if (interrupted.aborted) check = notTried(step.name, 'the selftest was interrupted')
     else if (unmet) check = notTried(step.name, `"${unmet}" did not pass`)
-    else if (left <= 0) check = notTried(step.name, 'the earlier steps used up the time')
-    else check = await attempt(step, trial, Math.min(STEP_LIMIT_MS, left), interrupted)
+    else if (left <= 0) check = notTried(step.name, 'no time was left; --timeout gives more')
+    else check = await attempt(step, trial, Math.min(limitMs * STEP_SHARE, left), interrupted)
     if (check.ok) passed.add(check.name)
     report(check)
   }
@@ -110,6 +111,7 @@ function removeIfEmpty(folder: string): void {
 
 /** Reports each of `CHECK_NAMES` once, in that order. */
 export async function runSelftest(
+  seconds: number,
   interrupted: AbortSignal,
   report: (check: Check) => void,
 ): Promise<void> {
@@ -130,6 +132,6 @@ export async function runSelftest(
     for (const [at, { name }] of STEPS.entries())
       report(at === 0 ? failed(name, cause) : notTried(name, 'there is no scratch folder'))
   }
-  if (trial) await runSteps(trial, interrupted, report)
+  if (trial) await runSteps(trial, seconds * 1000, interrupted, report)
   report(await cleanUp(undo))
 }

@@ -2,7 +2,7 @@
 //
 //   stand-in [--resume ID]   a conversation
 //   stand-in --echo          answers each line in capitals
-//   stand-in --idle          does nothing
+//   stand-in --idle          does nothing, until its input ends
 import { spawnSync } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { appendFileSync, readFileSync } from 'node:fs'
@@ -10,9 +10,6 @@ import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { openOwnTerminal } from '../../platform/own-terminal'
 import { type Entry, parseTranscript, SCRATCH_VARIABLE, transcriptFile } from './stand-in-record'
-
-/** Longer than any selftest, so that the bystander is not left for good if that is killed. */
-const IDLE_MS = 120_000
 
 function echo(): void {
   const { input, print } = openOwnTerminal()
@@ -51,6 +48,6 @@ function converse(resumed: string | undefined): void {
 }
 
 const [mode, value] = process.argv.slice(2)
-if (mode === '--idle') setTimeout(() => {}, IDLE_MS)
+if (mode === '--idle') process.stdin.resume()
 else if (mode === '--echo') echo()
 else converse(mode === '--resume' ? value : undefined)

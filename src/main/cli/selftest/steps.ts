@@ -145,7 +145,11 @@ async function stop(trial: Trial, signal: AbortSignal): Promise<string> {
   const { cwd } = await trial.pane()
   signal.throwIfAborted()
   // The agent's own program, in the agent's folder, but in no pane.
-  const bystander = trial.processes.start([STAND_IN_BUNDLE, '--idle'], cwd, 'ignore')
+  const bystander = trial.processes.start([STAND_IN_BUNDLE, '--idle'], cwd, [
+    'pipe',
+    'ignore',
+    'ignore',
+  ])
   await once(bystander, 'spawn')
   trial.lacking = 'The stop did not finish'
   const { problems = [] } =

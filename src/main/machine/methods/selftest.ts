@@ -7,8 +7,9 @@ import { HostError } from '../../../shared/protocol/messages'
 import { type Selftest, selftestSchema } from '../../../shared/protocol/selftest'
 import { withoutPtys } from '../../platform/pty'
 
-export async function runSelftestCommand(bundleDir: string): Promise<Selftest> {
-  const command = spawn(process.execPath, [join(bundleDir, 'reprise.cjs'), 'selftest', '--json'], {
+export async function runSelftestCommand(bundleDir: string, seconds: number): Promise<Selftest> {
+  const words = ['selftest', '--json', '--timeout', String(seconds)]
+  const command = spawn(process.execPath, [join(bundleDir, 'reprise.cjs'), ...words], {
     env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
     stdio: withoutPtys(['ignore', 'pipe', 'pipe']),
     windowsHide: true,
