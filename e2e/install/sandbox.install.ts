@@ -1,6 +1,7 @@
 // Chromium's sandbox for a plain user who is refused user namespaces, much as on Ubuntu 24.04.
 import { readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { textOf } from '../support/files'
 import { processesOf } from '../support/processes'
 import { checkout, runProgram } from '../support/reprise'
 import { quote } from '../support/ssh/account'
@@ -20,45 +21,53 @@ function runWithSudo(laptop: Laptop, line: string): Promise<void> {
   return laptop.asRoot(`sudo() { "$@"; }\n${line}`)
 }
 
-/** A sandboxed page is in a process namespace of its own, so it has a second pid. */
+/** How many process namespaces a process is in. */
+function depthOf(pid: number): number {
+  const [, pids = ''] = /^NSpid:\s+(.*)/m.exec(textOf(`/proc/${pid}/status`)) ?? []
+  return pids.split(/\s+/).length
+}
+
+/** Pages are forked from a zygote, whose title they may keep. A sandbox gives them a process namespace. */
 async function expectWindow(laptop: Laptop, page: 'sandboxed' | 'not sandboxed'): Promise<void> {
   await laptop.sh(`timeout 200 xdotool search --sync --limit 1 --name 'Reprise$'`)
-  const pidCounts = async () =>
+  const isPage = (title: string): boolean =>
+    /--type=(zygote|renderer)/.test(title) && !/--no-zygote-sandbox|chrome-sandbox/.test(title)
+  const kinds = async () =>
     (await processesOf(laptop.own.machine.home))
-      .filter(({ argv }) => argv.join(' ').includes('--type=renderer'))
-      .map(({ pid }) => /^NSpid:\s+(.*)/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1])
-      .map((pids) =>
-        String(pids).split(/\s+/).length > ownDepth() ? 'sandboxed' : 'not sandboxed',
-      )
-  await expect.poll(async () => [...new Set(await pidCounts())]).toEqual([page])
+      .filter(({ argv }) => isPage(argv.join(' ')))
+      .map(({ pid }) => (depthOf(pid) > depthOf(process.pid) ? 'sandboxed' : 'not sandboxed'))
+  await expect.poll(async () => [...new Set(await kinds())]).toEqual([page])
 }
 
-function ownDepth(): number {
-  return String(/^NSpid:\s+(.*)/m.exec(readFileSync('/proc/self/status', 'utf8'))?.[1]).split(/\s+/)
-    .length
-}
-
-async function unpack(laptop: Laptop, folder: string): Promise<void> {
-  await laptop.sh(
-    `mkdir -p ${quote(folder)} && tar -xzf ${installs}/reprise.tar.gz -C ${quote(folder)}`,
+/** Outside the home, whose files the test's machine keeps handing back to the user. */
+async function makeUsersFolder(
+  laptop: Laptop,
+  folder: string,
+  mountOptions = 'suid',
+): Promise<void> {
+  const options = `${mountOptions},uid=${laptop.own.uid}`
+  await laptop.asRoot(
+    `mkdir ${quote(folder)} && mount -t tmpfs -o ${options} apps ${quote(folder)}`,
   )
+}
+
+async function unpack(laptop: Laptop, folder: string, mountOptions?: string): Promise<void> {
+  await makeUsersFolder(laptop, folder, mountOptions)
+  await laptop.sh(`tar -xzf ${installs}/reprise.tar.gz -C ${quote(folder)}`)
   laptop.path = quote(join(folder, 'reprise/bin'))
 }
 
-const PLACES: Record<string, (laptop: Laptop) => Promise<string>> = {
-  'in a plain folder': async ({ own }) => join(own.machine.home, 'apps'),
-  'on a path with a space': async ({ own }) => join(own.machine.home, 'my apps'),
-  async 'on a nosuid mount'(laptop) {
-    await laptop.asRoot('mkdir /opt/apps && mount -t tmpfs -o nosuid,mode=777 apps /opt/apps')
-    return '/opt/apps'
-  },
+const PLACES: Record<string, [folder: string, mountOptions?: string]> = {
+  'in a plain folder': ['/opt/apps'],
+  'on a path with a space': ['/opt/my apps'],
+  'on a nosuid mount': ['/opt/apps', 'nosuid'],
 }
 
-for (const [where, folderFor] of Object.entries(PLACES)) {
+for (const [where, place] of Object.entries(PLACES)) {
   test(`the tarball ${where} prints the line that makes its sandbox work @privileged`, async ({
     laptop,
   }) => {
-    await unpack(laptop, await folderFor(laptop))
+    await unpack(laptop, ...place)
     await laptop.refuseUserNamespaces()
     // A host that answers is no sign that the window has opened.
     await laptop.sh('reprise host start')
@@ -78,7 +87,7 @@ test('the .deb needs no such line @privileged', async ({ laptop }) => {
 test('where no helper can work, no line is promised, and the sandbox goes only when asked @privileged', async ({
   laptop,
 }) => {
-  await unpack(laptop, join(laptop.own.machine.home, 'apps'))
+  await unpack(laptop, '/opt/apps')
   await laptop.refuseUserNamespaces()
   const printed = await laptop.sh('if setpriv --no-new-privs reprise 2>&1; then exit 1; fi')
   expect(printed).toMatch(/its helper cannot work from here.*REPRISE_NO_SANDBOX=1/)
@@ -99,7 +108,9 @@ test('npm start and npm run dev print that line, and then open the window @privi
     cp -a ${quote(electron)} ${home}/electron`
   expect(await runProgram(['sh', '-ec', copy], { cwd: checkout })).toMatchObject({ status: 0 })
   await laptop.refuseUserNamespaces()
-  const npm = `env REPRISE_CACHE=$HOME/cache ELECTRON_OVERRIDE_DIST_PATH=$HOME/electron npm --prefix ~/checkout`
+  await makeUsersFolder(laptop, '/opt/apps')
+  await laptop.sh('mv ~/electron /opt/apps')
+  const npm = `env REPRISE_CACHE=$HOME/cache ELECTRON_OVERRIDE_DIST_PATH=/opt/apps/electron npm --prefix ~/checkout`
   const line = await lineFrom(laptop, `${npm} start`)
   expect(await lineFrom(laptop, `${npm} run dev`)).toBe(line)
   await runWithSudo(laptop, line)

@@ -11,9 +11,15 @@ function appArguments(): string[] {
 }
 
 function wholeCommand(): string[] {
-  const { REPRISE_HOME } = process.env
-  const withHome = REPRISE_HOME ? ['env', `REPRISE_HOME=${REPRISE_HOME}`] : []
-  return [...withHome, process.execPath, ...appArguments()]
+  // The second names the sandbox's helper, where `platform/linux/sandbox.ts` has had to move that.
+  const variables = ['REPRISE_HOME', 'CHROME_DEVEL_SANDBOX'].flatMap((name) =>
+    process.env[name] ? `${name}=${process.env[name]}` : [],
+  )
+  return [
+    ...(variables.length > 0 ? ['env', ...variables] : []),
+    process.execPath,
+    ...appArguments(),
+  ]
 }
 
 const WAYS: Record<Desktop['loginStart'], (isOn: boolean) => void> = {
