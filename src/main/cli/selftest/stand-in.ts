@@ -11,6 +11,8 @@ import { createInterface } from 'node:readline'
 import { openOwnTerminal } from '../../platform/own-terminal'
 import { type Entry, parseTranscript, SCRATCH_VARIABLE, transcriptFile } from './stand-in-record'
 
+const CTRL_C = '\x03'
+
 function echo(): void {
   const { input, print } = openOwnTerminal()
   createInterface({ input }).on('line', (line) => print(line.toUpperCase()))
@@ -30,12 +32,13 @@ function converse(resumed: string | undefined): void {
   const past = resumed ? parseTranscript(readFileSync(file, 'utf8')) : []
   const earlier = past.flatMap((entry) => (entry.kind === 'turn' ? entry.prompt : []))
 
-  for (const signal of ['SIGTERM', 'SIGINT'] as const) {
-    process.on(signal, () => {
-      keep({ kind: 'stopped' })
-      process.exit()
-    })
+  const stop = (): void => {
+    keep({ kind: 'stopped' })
+    process.exit()
   }
+  process.on('SIGTERM', stop)
+  // Windows asks by Ctrl+C, which real agents read as a key.
+  input.setRawMode(true).on('data', (keys) => keys.includes(CTRL_C) && stop())
   keep({ kind: 'started', pid: process.pid, cwd: process.cwd() })
   report('idle')
   createInterface({ input }).on('line', (prompt) => {
