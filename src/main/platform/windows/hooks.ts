@@ -22,7 +22,8 @@ export function cmdProgram(): string {
 }
 
 export const windowsHooks: HookCommands = {
-  forward: () => ['cmd', ...CMD_ARGUMENTS].join(' '),
+  // When cmd runs this line, `call` keeps the second cmd from dropping the path's quotes.
+  forward: () => 'cmd /d /c call %REPRISE_HOOK%',
   standingForward: (shell) => STANDING[shell],
   // A version that knows no `args` gives `command` to `shell`. bash drops the backslashes and finds
   // nothing, where PowerShell would start a cmd that reads the payload as commands.
