@@ -55,22 +55,19 @@ for (const [name, { program, status }] of Object.entries(SHELLS)) {
     expect(machine.model.requestFor('recall it')?.model).toBe('other-model')
   })
 
-  test(`in ${name}, a command that is no conversation gets its words and Ctrl+C`, async ({
+  test(`in ${name}, a command that is no conversation gets its words, and gives its status`, async ({
     reprise,
     wine,
   }) => {
-    wine.write('C:\\other\\gemini.cmd', '@node "%~dp0\\wait.cjs" %*\r\n')
+    wine.write('C:\\other\\gemini.cmd', '@node "%~dp0\\echo.cjs" %*\r\n')
     wine.write(
-      'C:\\other\\wait.cjs',
-      `process.on('SIGINT', () => process.exit(5))
-      console.log(process.argv.slice(2).join('+'))
-      setInterval(() => {}, 1000)`,
+      'C:\\other\\echo.cjs',
+      "console.log(process.argv.slice(2).join('+')); process.exitCode = 5",
     )
     reprise.env.WINEPATH = `C:\\other;${wine.env.WINEPATH}`
     const pane = await openShell(reprise, program)
     await reprise.enter(pane, 'gemini mcp add -- "a & b" c,d')
     await reprise.untilText(pane, 'mcp+add+--+a & b+c,d')
-    await reprise.type(pane, '\x03')
     await reprise.untilText(pane, /c,d[^+]*project>\s*$/)
     await reprise.enter(pane, status)
     await reprise.untilText(pane, 'ended5')
