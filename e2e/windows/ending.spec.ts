@@ -79,7 +79,9 @@ test('an agent gets Ctrl+C, and the time to finish', async ({ reprise }) => {
   expect(agent.notes()).toEqual(['Ctrl+C', 'finished'])
 })
 
-test('an agent that ignores Ctrl+C is forced', async ({ reprise }) => {
+test('an agent that ignores Ctrl+C has its console closed before any force', async ({
+  reprise,
+}) => {
   await reprise.start()
   const agent = script(
     reprise,
@@ -87,10 +89,24 @@ test('an agent that ignores Ctrl+C is forced', async ({ reprise }) => {
     `process.on('SIGINT', () => note('Ctrl+C')).stdin.resume()`,
   )
   const pane = await reprise.open(agent.argv)
-  await agent.started()
+  const watcher = script(
+    reprise,
+    'watcher',
+    `const kernel = require('C:/reprise/node_modules/koffi').load('kernel32.dll')
+    const handle = kernel.func('void *OpenProcess(int, int, int)')(0x101000, 0, ${await agent.started()})
+    setImmediate(() => {
+      const status = Buffer.alloc(4)
+      kernel.func('int WaitForSingleObject(void *, int)')(handle, -1)
+      kernel.func('int GetExitCodeProcess(void *, void *)')(handle, status)
+      note('exit status ' + status.readUInt32LE())
+    })`,
+  )
+  void reprise.run(watcher.argv)
+  await watcher.started()
   await reprise.until(pane, { agent: 'claude' })
 
   await reprise.json('pane', 'close', pane)
-  await expect.poll(() => running(reprise, agent)).toEqual([])
+  // Wine ends a closed console's programs with status 0, and sends them no event. Force gives 1.
+  await expect.poll(watcher.notes).toEqual(['exit status 0'])
   expect(agent.notes()).toContain('Ctrl+C')
 })

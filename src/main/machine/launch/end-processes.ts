@@ -118,6 +118,8 @@ async function endAgent(
     cancel()
   } else if (await processControl.askToStop(own, method.signal, terminal)) {
     await waitFor('exit')
+    // Ctrl+C is only a key, so the closing of its console is the agent's last chance before force.
+    if (!processControl.hasSignals) return
   }
   await processControl.kill([own])
 }
