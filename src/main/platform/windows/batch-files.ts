@@ -20,7 +20,7 @@ export function readBatchFile(file: string): string {
   return readFileSync(file, 'utf8')
 }
 
-export function isBatchFile(file: string): boolean {
+function isBatchFile(file: string): boolean {
   return /\.(cmd|bat)$/i.test(file)
 }
 
