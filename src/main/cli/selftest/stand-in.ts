@@ -40,6 +40,7 @@ function converse(resumed: string | undefined): void {
   // Windows asks by Ctrl+C, which real agents read as a key.
   input.setRawMode(true).on('data', (keys) => keys.includes(CTRL_C) && stop())
   keep({ kind: 'started', pid: process.pid, cwd: process.cwd() })
+  print(`Conversation ${id}.`)
   report('idle')
   createInterface({ input }).on('line', (prompt) => {
     report('working')
