@@ -156,3 +156,19 @@ jobs:
           grep '^  sudo ' refusal | sh -e
           reprise/bin/reprise
           reprise/bin/reprise host status | grep 'in the app'
+
+  # Wine is unpacked from Debian's mirror, and runs in namespaces: hence a privileged Debian container.
+  wine:
+    runs-on: ubuntu-22.04
+    timeout-minutes: 90
+    container:
+      image: node:22-bookworm
+      options: --privileged
+    steps:
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          micromamba-binary-path: /usr/local/bin/micromamba
+          init-shell: none
+      - run: apt-get update && apt-get install -y python3-venv
+      - run: npm run test:windows
