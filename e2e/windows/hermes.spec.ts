@@ -28,7 +28,7 @@ test('a real gateway drains and leaves by itself', async ({ reprise, wine }) => 
   const state = () => wine.read(`${STORE}\\gateway_state.json`)
   await expect.poll(state).toMatch(/"gateway_state": ?"running"/)
 
-  expect(await reprise.cli('host', 'stop')).toMatchObject({ status: 0 })
+  await reprise.json('host', 'stop')
   expect(await gatewaysOf(reprise)).toEqual([])
   // A gateway that is ended outright writes neither.
   expect(state()).toMatch(/"gateway_state": ?"stopped"/)
