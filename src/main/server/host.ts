@@ -14,6 +14,7 @@ import type { PaneId } from '../../shared/protocol/pane'
 import type { Role } from '../../shared/protocol/roles'
 import { DISK_NOTICE, savingProblem } from '../../shared/protocol/saving'
 import { type HostInfo, type HostState, LOCAL_HOST } from '../../shared/protocol/state'
+import { pollUntil } from '../base/async'
 import { makePrivateFolder } from '../base/files'
 import { createLog, type Log } from '../base/log'
 import { channelPair } from '../base/transport/channel-pair'
@@ -38,6 +39,9 @@ import { LiveSettings } from './settings/live-settings'
 import { DEFAULT_SETTINGS, type Settings, shownSettings } from './settings/settings'
 import { taskMethods } from './task-methods'
 import { Teardown } from './teardown'
+
+/** A client that has stopped reading holds up the host's exit no longer than this. */
+const LAST_ANSWERS_LIMIT_MS = 2000
 
 export interface HostOptions {
   paths: StatePaths
@@ -219,7 +223,11 @@ export async function startHost(options: HostOptions): Promise<Host> {
     for (const channel of clients) serveConnection(channel, ready, 'everything')
     return {
       stop,
-      stopped: stopped.then(sendClientsAway),
+      stopped: stopped.then(async () => {
+        sendClientsAway()
+        // Writes to a Windows pipe take several turns, and an exit would drop the last answers.
+        await pollUntil(() => clients.size === 0, LAST_ANSWERS_LIMIT_MS)
+      }),
       connect(role = 'everything') {
         const [client, server] = channelPair<HostMessage, ClientMessage>()
         serveConnection(server, ready, role)
