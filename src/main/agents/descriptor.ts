@@ -197,6 +197,8 @@ export interface AgentDescriptor {
    * so only `observeSession` can confirm a resume sooner.
    */
   confirmsBy: 'hook' | 'prompt'
+  /** It counts its sessions, so another store has a different session with the same id. */
+  numbersSessions?: boolean
   /** It asks nothing before its first hook, and drops keys until then, however quiet it is. */
   isDeafUntilHook?: boolean
   /** Set when no safe resume is known: what the user is told, before and after a reboot. */

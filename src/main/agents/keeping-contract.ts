@@ -25,8 +25,11 @@ export type Care = 'quick' | 'whole'
 
 /** A copy is a folder laid out as a store. What a call writes is synced before the call returns. */
 export interface SessionKeeping {
-  /** Has the disk hold all that a resume needs, folder entries included. Changes nothing. */
-  sync(session: LocatedSession): void
+  /**
+   * Has the disk hold all that a resume needs, folder entries included. Changes nothing.
+   * @param env the agent's variables after a turn, which locate what it keeps outside its store
+   */
+  sync(session: LocatedSession, env?: Record<string, string>): void
   /** Damage to the copy itself is no fault of the store, and so gives `current`. */
   compare(session: LocatedSession, copyStore: string, care: Care): Standing
   /**

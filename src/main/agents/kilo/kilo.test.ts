@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs'
+import { createHash } from 'node:crypto'
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import Database from 'better-sqlite3'
 import { expect, test } from 'vitest'
@@ -88,4 +89,18 @@ test('the next prompt, stored before its turn is heard of, stays out of the last
   const marks = [mark()]
   writer.turn('second', writer.id, () => marks.push(mark()))
   expect(marks).toEqual([marks[0], marks[0]])
+})
+
+test('sandbox settings that a power cut has blanked are named before the resume', async () => {
+  const [session, env] = [{ id, store: recorded() }, { XDG_STATE_HOME: scratchFolder() }]
+  const name = createHash('sha256').update(id).digest('hex')
+  const folder = join(env.XDG_STATE_HOME, 'kilo-sandbox-policy', name)
+  mkdirSync(folder, { recursive: true })
+  const file = join(folder, 'project.json')
+  const doubtWith = async (text) => {
+    writeFileSync(file, text)
+    return (await kilo.findSession(session, env)).doubt
+  }
+  expect(await doubtWith('{"enabled":false,"mode":"deny","version":0}')).toBeUndefined()
+  for (const text of ['', '\0'.repeat(43)]) expect(await doubtWith(text)).toContain(file)
 })

@@ -21,6 +21,7 @@ export const letta: AgentDescriptor = defineAgent({
     transient:
       /^LETTA_(AGENT_ID|CONVERSATION_ID|MEMORY_DIR|RUNTIME_SESSION_SOURCE|CODE_AGENT_ROLE)$/,
   },
+  numbersSessions: true,
   newLineKey: '\x1b\r',
   managedHooks,
   ...sessions,

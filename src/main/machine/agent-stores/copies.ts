@@ -38,8 +38,8 @@ export class SessionCopies {
   }
 
   /** Has the disk hold the session as its own store has it. */
-  sync(key: SessionKey): Promise<void> {
-    return this.pool.run(lookupLane(key), 'syncSession', { key: keyOf(key) })
+  sync(key: SessionKey, env?: Record<string, string>): Promise<void> {
+    return this.pool.run(lookupLane(key), 'syncSession', { key: keyOf(key), env })
   }
 
   async keep(key: SessionKey, title: string | null, stretch: Stretch | null): Promise<Kept> {

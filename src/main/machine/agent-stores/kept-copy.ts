@@ -105,8 +105,11 @@ function countTurns(keeping: SessionKeeping, session: LocatedSession, stretch: S
   return { begun: begun.length, answered: answers.length }
 }
 
-export function syncSession({ key }: Pick<CopyAddress, 'key'>): void {
-  keepingOf(key.agent).sync(key)
+export function syncSession({
+  key,
+  env,
+}: Pick<CopyAddress, 'key'> & { env?: Record<string, string> }): void {
+  keepingOf(key.agent).sync(key, env)
 }
 
 /** Brings the copy up to the store, unless that would lose something. */

@@ -127,7 +127,7 @@ export class TurnKeeper {
     const key = { agent, store, id: session.id }
 
     // A job of its own, so that it neither waits for a long copy nor fails with a full state disk.
-    const failure = await stores.kept.sync(key).catch((error: unknown) => ({ error }))
+    const failure = await stores.kept.sync(key, env).catch((error: unknown) => ({ error }))
     await this.judge(pane, descriptor, key, env)
     const [ledger, asOf] = [pane.state.turns, Date.now()]
     const kept = await copies.copy(key, unmarkedStretch(ledger, key.id))

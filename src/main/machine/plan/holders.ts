@@ -2,7 +2,7 @@
 
 import { setTimeout as delay } from 'node:timers/promises'
 import type { PaneId } from '../../../shared/protocol/pane'
-import { recogniseAgent } from '../../agents/command-line'
+import { type AgentCommand, recogniseAgent } from '../../agents/command-line'
 import { ancestryOf, processTable } from '../../platform/processes'
 import type { AgentStores } from '../agent-stores/agent-stores'
 import { commandOfProcess } from '../launch/shells'
@@ -24,6 +24,18 @@ type Panes = ReadonlyMap<PaneId, OpenPane>
 /** An agent that has just been hung up may need a moment to let go of its session. */
 const RECHECK_MS = 500
 
+/** False when it cannot be told. */
+async function usesOtherStore(
+  stores: AgentStores,
+  pid: number,
+  { agent, program, args }: AgentCommand,
+  store: string | null,
+): Promise<boolean> {
+  const [env, cwd] = [await processTable.environment(pid), await processTable.cwd(pid)]
+  if (!env || !cwd || !store) return false
+  return (await stores.storeOf(agent, { program, args, cwd, env })) !== store
+}
+
 /** Asks the agent's own locks, then the arguments of processes that no pane is following. */
 async function findHolder(
   stores: AgentStores,
@@ -43,8 +55,12 @@ async function findHolder(
   if (locker) return locker
   for (const entry of processes) {
     const command = recogniseAgent(commandOfProcess(entry), {})
-    const names = command?.agent.id === descriptor.id && descriptor.requestedSession(command.args)
-    if (names === session.id && !(await isFollowed(entry.pid))) return entry.pid
+    if (command?.agent.id !== descriptor.id) continue
+    if (descriptor.requestedSession(command.args) !== session.id) continue
+    const isNamesake =
+      descriptor.numbersSessions &&
+      (await usesOtherStore(stores, entry.pid, command, session.store))
+    if (!isNamesake && !(await isFollowed(entry.pid))) return entry.pid
   }
   return null
 }
@@ -52,12 +68,17 @@ async function findHolder(
 /** @param asking the pane that wants the session */
 export function holderInside(
   panes: Panes,
-  { session }: AgentFacts,
+  { descriptor, session }: AgentFacts,
   asking?: OpenPane,
 ): string | null {
   if (!session) return null
-  const holds = ({ agent, record: { run }, reservedSession }: OpenPane): boolean =>
-    (reservedSession ?? (agent && (run?.session?.id ?? run?.expected))) === session.id
+  const isNamesake = ({ session: other }: PaneRecord): boolean =>
+    Boolean(descriptor.numbersSessions && session.store && other?.store) &&
+    other?.id === session.id &&
+    other.store !== session.store
+  const holds = ({ agent, record, reservedSession }: OpenPane): boolean =>
+    (reservedSession ?? (agent && (record.run?.session?.id ?? record.run?.expected))) ===
+      session.id && !isNamesake(record)
   const other = panes.values().find((one) => one !== asking && holds(one))
   return other ? `the pane "${titleOf(other.record)}" (${other.id})` : null
 }

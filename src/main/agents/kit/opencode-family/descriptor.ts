@@ -9,14 +9,15 @@ import type { Member } from './member'
 import { oneShotOf } from './one-shot'
 import { findSession, storeOf } from './store'
 
+type Family = Omit<AgentDefinition, 'id' | 'packages' | 'installHint'> &
+  Required<Pick<AgentDefinition, 'findSession' | 'keeping'>>
+
 /** The keys of the model providers that the whole family reads. */
 export const PROVIDER_KEYS: string[] = `ANTHROPIC_API_KEY AWS_BEARER_TOKEN_BEDROCK GEMINI_API_KEY
   GOOGLE_GENERATIVE_AI_API_KEY OPENAI_API_KEY OPENCODE_API_KEY OPENROUTER_API_KEY`.split(/\s+/)
 
 /** The part of a descriptor that follows from being OpenCode, or a fork of it. */
-export function openCodeFamily(
-  member: Member,
-): Omit<AgentDefinition, 'id' | 'packages' | 'installHint'> {
+export function openCodeFamily(member: Member): Family {
   const commands = commandsOf(member)
   return {
     name: member.name,
