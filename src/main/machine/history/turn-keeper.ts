@@ -53,6 +53,8 @@ interface Watch {
   request: KeepEffect
   timers: Set<NodeJS.Timeout>
   queue: SerialQueue
+  /** The turns whose outcome came from the store, and not from a hook. */
+  judged: Set<number>
   /** A look that has yet to begin. A second request adds nothing to it. */
   waiting: Promise<void> | null
 }
@@ -66,7 +68,12 @@ export class TurnKeeper {
   keep(pane: LivePane, request: KeepEffect): void {
     if (this.isStopped || !findAgent(request.agent)?.keeping) return
     const name = `${pane.id} ${request.session.id}`
-    const blank = { timers: new Set<NodeJS.Timeout>(), queue: new SerialQueue(), waiting: null }
+    const blank = {
+      timers: new Set<NodeJS.Timeout>(),
+      judged: new Set<number>(),
+      queue: new SerialQueue(),
+      waiting: null,
+    }
     const watch = Object.assign(this.watches.get(name) ?? blank, { pane, request })
     this.watches.set(name, watch)
     for (const { afterMs, isSpare } of LOOKS[request.after]) {
@@ -116,7 +123,9 @@ export class TurnKeeper {
     return watch.waiting
   }
 
-  private async syncAndCopy({ pane, request: { agent, session } }: Watch): Promise<void> {
+  private async syncAndCopy(watch: Watch): Promise<void> {
+    const { pane } = watch
+    const { agent, session } = watch.request
     const { stores, login, copies } = this.needs
     const descriptor = findAgent(agent)
     const launch = pane.record.run?.launch
@@ -128,7 +137,7 @@ export class TurnKeeper {
 
     // A job of its own, so that it neither waits for a long copy nor fails with a full state disk.
     const failure = await stores.kept.sync(key, env).catch((error: unknown) => ({ error }))
-    await this.judge(pane, descriptor, key, env)
+    await this.judge(watch, descriptor, key, env)
     const [ledger, asOf] = [pane.state.turns, Date.now()]
     const kept = await copies.copy(key, unmarkedStretch(ledger, key.id))
     pane.dispatch({ kind: 'turns-kept', ledger, sessionId: key.id, asOf, kept })
@@ -137,18 +146,24 @@ export class TurnKeeper {
 
   /** Asks the store about the turns whose end no hook explained. */
   private async judge(
-    pane: LivePane,
+    { pane, judged }: Watch,
     agent: AgentDescriptor,
     key: SessionKey,
     env: Environment,
   ): Promise<void> {
     const { turns } = pane.state
     for (const { number, startedAt, endedAt, outcome } of unmarkedTurns(turns, key.id)) {
-      if (endedAt === null || outcome) continue
+      // An agent can log its error after it has gone idle, and until then the turn looks interrupted.
+      const isInDoubt = outcome === 'interrupted' && judged.has(number)
+      if (endedAt === null || (outcome && !isInDoubt)) continue
       const nextStartedAt = turns.find((next) => next.number > number)?.startedAt ?? null
       const span = { startedAt, nextStartedAt }
       const seen = await this.needs.stores.observeOutcome(agent, key, env, span)
-      if (seen) pane.dispatch({ kind: 'outcome-seen', turn: number, outcome: seen })
+      // A hook may have told the outcome while the store was being read.
+      const isUntold = pane.state.turns.find((turn) => turn.number === number)?.outcome === outcome
+      if (!seen || !isUntold) continue
+      judged.add(number)
+      pane.dispatch({ kind: 'outcome-seen', turn: number, outcome: seen })
     }
   }
 }
