@@ -123,6 +123,20 @@ test('a shell that cannot be kept from its history gets a scratch home, and the 
   expect(existsSync(join(user.home, 'was-read'))).toBe(false)
 })
 
+test('the selftest passes when a start-up file changes folder @long', async ({ user, reprise }) => {
+  user.write('.bashrc', 'cd /')
+  reprise.writeSettings({ shell: 'bash' })
+  expect(notPassed(await user.selftest())).toEqual([])
+})
+
+test('the selftest names a chosen shell that is not there @long', async ({ user, reprise }) => {
+  reprise.writeSettings({ shell: '/opt/nope/zsh' })
+  expect(notPassed(await user.selftest())[0]).toMatchObject({
+    name: 'shell',
+    message: expect.stringContaining('/opt/nope/zsh, the shell in your settings, was not found'),
+  })
+})
+
 test('run in a pane, the selftest disturbs neither that host nor its agent @long', async ({
   user,
   reprise,

@@ -44,8 +44,12 @@ for (const [name, { program, status }] of Object.entries(SHELLS)) {
 
     await reprise.enter(pane, 'claude --model other-model --append-system-prompt "a&b c"')
     await reprise.until(pane, { agent: 'claude', status: 'idle', unprotected: null })
+    // Only a hook names the session before the first prompt.
+    await reprise.until(pane, { sessionId: expect.any(String) })
     await say(reprise, pane, 'remember walrus')
     const { sessionId } = await reprise.pane(pane)
+    expect(JSON.stringify(machine.model.requestFor('remember walrus'))).toContain('a&b c')
+    expect(await reprise.json('pane', 'turns', pane)).toMatchObject([{ prompt: 'remember walrus' }])
 
     await reprise.reboot()
     const restored = await reprise.untilRestore(pane, 'confirmed')

@@ -72,7 +72,9 @@ $__reprise.Agent = {
   $before = __reprise_set $variables
   try {
     if ($reply) {
-      # After --% the line goes to the program as it is, with its quotes.
+      # After --% the line goes to the program as it is, with its quotes. From 7.3, PowerShell would
+      # otherwise split it at every space. The setting lasts only for this function.
+      $PSNativeCommandArgumentPassing = 'Legacy'
       & $reply.file --% %REPRISE_RUN%
     } elseif ($MyInvocation.ExpectingInput) {
       $input | & $program @words

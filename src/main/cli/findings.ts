@@ -14,7 +14,7 @@ import { commandInSettings } from '../machine/launch/intent'
 import { listAgents } from '../machine/methods/agent-list'
 import type { FactSources } from '../machine/plan/sources'
 import { loadState } from '../machine/store/load'
-import { findProgram } from '../platform/programs'
+import { findProgram, IS_POSIX } from '../platform/programs'
 import { loadSettings } from '../server/settings/live-settings'
 import { checkVersion } from './agent-version'
 import { linkOutcome, remoteOf } from './remote-link'
@@ -192,6 +192,14 @@ async function paneFindings(options: CommonOptions): Promise<Finding[]> {
   )
 }
 
+/** Only the forwarder for Linux and macOS uses curl. */
+function curlFindings(env: Record<string, string>): Finding[] {
+  if (!IS_POSIX) return []
+  const curl = findProgram('curl', env, '.')
+  const fix = 'Install curl: without it, hooks arrive late.'
+  return [curl ? finding('ok', 'curl', curl) : finding('note', 'curl', 'not found', fix)]
+}
+
 export async function examine(options: CommonOptions): Promise<Finding[]> {
   const host = remoteOf(options)
   if (host) {
@@ -201,16 +209,13 @@ export async function examine(options: CommonOptions): Promise<Finding[]> {
   const context = offlineContext()
   const env = await context.login.base()
   const { problems } = loadSettings(paths)
-  const curl = findProgram('curl', env, '.')
   const ofAgents = listAgents(context, env).map((agent) => agentFindings(context, agent, env))
   const failed = (error: unknown): Finding[] => [
     finding('problem', 'Database', 'unreadable', messageOf(error)),
   ]
   return [
     ...(await Promise.all(ofAgents)).flat(),
-    curl
-      ? finding('ok', 'curl', curl)
-      : finding('note', 'curl', 'not found', 'Install curl: without it, hooks arrive late.'),
+    ...curlFindings(env),
     finding(
       problems.length > 0 ? 'problem' : 'ok',
       'Settings',

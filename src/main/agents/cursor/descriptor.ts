@@ -1,3 +1,4 @@
+import { IS_POSIX } from '../../platform/programs'
 import type { AgentDescriptor } from '../descriptor'
 import { defineAgent } from '../kit/define-agent'
 import { rules } from './arguments'
@@ -10,7 +11,9 @@ export const cursor: AgentDescriptor = defineAgent({
   name: 'Cursor',
   defaultCommand: ['cursor-agent'],
   sharedName: 'agent',
-  installHint: 'curl -fsS https://cursor.com/install | bash',
+  installHint: IS_POSIX
+    ? 'curl -fsS https://cursor.com/install | bash'
+    : "irm 'https://cursor.com/install?win32=true' | iex",
   variables: {
     credentials: ['CURSOR_API_KEY'],
     store: ['CURSOR_CONFIG_DIR', 'XDG_CONFIG_HOME'],

@@ -1,3 +1,4 @@
+import { IS_POSIX } from '../../platform/programs'
 import type { AgentDescriptor } from '../descriptor'
 import { defineAgent } from '../kit/define-agent'
 import { rules } from './arguments'
@@ -11,7 +12,9 @@ export const kiro: AgentDescriptor = defineAgent({
   name: 'Kiro',
   // Plain `kiro` may be the editor.
   defaultCommand: ['kiro-cli'],
-  installHint: 'curl -fsSL https://cli.kiro.dev/install | bash',
+  installHint: IS_POSIX
+    ? 'curl -fsSL https://cli.kiro.dev/install | bash'
+    : "irm 'https://cli.kiro.dev/install.ps1' | iex",
   variables: {
     credentials: ['KIRO_API_KEY'],
     store: ['KIRO_HOME'],

@@ -3,12 +3,10 @@ import { existsSync, rmdirSync, rmSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { messageOf } from '../../../shared/protocol/messages'
 import type { Check } from '../../../shared/protocol/selftest'
-import { defaultShell, findProgram, plainEnvironment } from '../../platform/programs'
-import { loadSettings } from '../../server/settings/live-settings'
-import { paths } from '../support'
 import { fillScratch, makeScratchRoot, scratchPaths } from './scratch'
 import { STEPS, type Step } from './steps'
 import { Trial } from './trial'
+import { usersShell } from './users-shell'
 
 /** Leaves time to clean up within a minute. */
 export const USUAL_SECONDS = 50
@@ -24,13 +22,6 @@ export function notTried(name: string, why: string): Check {
 
 function failed(name: string, ...sentences: string[]): Check {
   return { name, ok: false, tried: true, message: sentences.join(' ') }
-}
-
-/** The shell that a pane of the user's would get. */
-function usersShell(): string {
-  const env = plainEnvironment(process.env)
-  const { shell } = loadSettings(paths).settings
-  return (shell && findProgram(shell, env, '.')) || defaultShell(env)
 }
 
 async function attempt(
@@ -126,7 +117,7 @@ export async function runSelftest(
       () => remove(root),
       () => remove(runtime),
     )
-    trial = new Trial(fillScratch(root, usersShell()))
+    trial = new Trial(fillScratch(root, usersShell().program))
   } catch (error) {
     const cause = `No scratch folder could be made: ${messageOf(error)}`
     for (const [at, { name }] of STEPS.entries())

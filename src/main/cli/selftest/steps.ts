@@ -8,6 +8,7 @@ import { isRunning, type ProcessInfo, processTable } from '../../platform/proces
 import { AGENT, INNER_FOLDER, PLAIN_PROGRAM, STAND_IN_BUNDLE } from './scratch'
 import { isAlive } from './scratch-processes'
 import type { Trial } from './trial'
+import { usersShell } from './users-shell'
 
 export interface Step {
   name: string
@@ -72,6 +73,8 @@ async function pty(trial: Trial, signal: AbortSignal): Promise<string> {
 
 async function shell(trial: Trial, signal: AbortSignal): Promise<string> {
   const { project, readyFile, readsUsersFiles, shell: program } = trial.scratch
+  const { missing } = usersShell()
+  if (missing) throw new Error(`${missing}, the shell in your settings, was not found.`)
   await trial.open(project)
   await trial.until(signal, `${program} did not reach its prompt`, async () => {
     const pane = await trial.pane().catch(() => null)
@@ -87,8 +90,13 @@ async function shell(trial: Trial, signal: AbortSignal): Promise<string> {
 async function folder(trial: Trial, signal: AbortSignal): Promise<string> {
   const inner = join(trial.scratch.project, INNER_FOLDER)
   await typeCommand(trial, `cd "${INNER_FOLDER}"`)
+  let hasTypedFullPath = false
   await trial.until(signal, 'The pane did not follow cd', async () => {
     const { cwd } = await trial.pane()
+    // A start-up file has changed folder. Otherwise no accent is typed, as a shell may lack a locale.
+    const isElsewhere = ![inner, trial.scratch.project].some((one) => isSameFolder(cwd, one))
+    if (isElsewhere && !hasTypedFullPath) await typeCommand(trial, `cd "${inner}"`)
+    hasTypedFullPath ||= isElsewhere
     trial.lacking = `The pane did not follow cd from ${cwd} to ${inner}`
     return isSameFolder(cwd, inner)
   })

@@ -19,6 +19,11 @@ export function findWsl(env: Record<string, string>): WslProgram | null {
   return file ? { file, env: { ...env, WSL_UTF8: '1' } } : null
 }
 
+/** Container tools keep distributions of their own, which are no place for a user's work. */
+function isForUsers(name: string): boolean {
+  return WSL_NAME.test(name) && !/^(docker|rancher)-desktop(-data)?$/.test(name)
+}
+
 /** Starts none of them. Empty on a machine with no wsl.exe; rejects if wsl.exe gives no list. */
 export async function listDistributions(env: Record<string, string>): Promise<string[]> {
   const wsl = findWsl(env)
@@ -29,7 +34,7 @@ export async function listDistributions(env: Record<string, string>): Promise<st
     const args = ['--list', '--quiet']
     execFile(wsl.file, args, { ...options, encoding: 'buffer' }, (error, stdout, stderr) => {
       const text = decodeWslText(stdout)
-      if (!error) return resolve(text.split('\n').filter((line) => WSL_NAME.test(line)))
+      if (!error) return resolve(text.split('\n').filter(isForUsers))
       const cause = error.killed ? 'It did not answer.' : error.message
       const words = text || decodeWslText(stderr) || cause
       reject(new HostError('failed', `wsl.exe did not list its distributions. ${words}`))

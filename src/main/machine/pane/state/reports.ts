@@ -34,6 +34,9 @@ export function setStatus(pane: Transition, status: AgentStatus): void {
     const kind = status === 'waiting' ? 'waiting' : ended
     pane.setAgent({ status })
     pane.set({ attention: kind && { kind, at: pane.now.date } })
+    // Such an agent names its session as it starts, so a whole turn without that leaves no doubt.
+    const isUnnamed = agent.descriptor.confirmsBy === 'hook' && !record.run?.session
+    if (isUnnamed && agent.status === 'working' && status === 'idle') checkSilence(pane, 0)
   }
   const midTurn = status !== 'idle' && Boolean(record.run?.session?.hadTurn)
   if (midTurn !== record.midTurn) pane.save({ midTurn }, 'written')
@@ -137,11 +140,11 @@ export function keepSession(pane: Transition): void {
 }
 
 /** Notices hooks that have stopped, as after an update: a prompt was typed, and no hook followed. */
-export function checkSilence(pane: Transition): void {
+export function checkSilence(pane: Transition, limitMs = SILENCE_MS): void {
   const { agent, record } = pane.state
   const promptedAt = agent?.typing.promptedAt ?? Number.POSITIVE_INFINITY
   if (!agent || !record.run || record.run.launch.unhooked) return
-  if (pane.now.clock - promptedAt < SILENCE_MS) return
+  if (pane.now.clock - promptedAt < limitMs) return
   const { name, reportsByCommand } = agent.descriptor
   // An agent that reports by command need say its id only once.
   if (reportsByCommand && record.run.session) return

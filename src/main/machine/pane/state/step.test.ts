@@ -173,3 +173,14 @@ test('Start fresh says why it has left only a shell', () => {
     actions: ['dismiss'],
   })
 })
+
+test('an agent that ends a turn without ever naming its session is unprotected at once', () => {
+  const world = shellPane()
+  world.typeAgent('claude')
+  world.send({ kind: 'status-seen', status: 'idle' })
+  world.type('remember walrus\r')
+  world.send({ kind: 'status-seen', status: 'working' })
+  expect(world.view.unprotected).toBe(null)
+  world.send({ kind: 'status-seen', status: 'idle' })
+  expect(world.disk.run.launch.unhooked).toContain('has not reported your last message')
+})
