@@ -31,7 +31,7 @@ function bundle(contents, outfile) {
     outfile,
     bundle: true,
     platform: 'node',
-    external: ['node-pty'],
+    external: ['node-pty', 'koffi'],
   })
   return outfile
 }
