@@ -1,5 +1,6 @@
 import { defineConfig } from 'vitest/config'
 
 export default defineConfig({
-  test: { include: ['src/**/*.test.ts'], testTimeout: 60_000 },
+  // By default two cores get one worker, and these tests spend much of their time waiting.
+  test: { include: ['src/**/*.test.ts'], testTimeout: 60_000, maxWorkers: '100%' },
 })

@@ -61,7 +61,7 @@ test('a session whose folder was moved works in the folder that is chosen for it
   })
 })
 
-test('ask --no-restore-cwd works in the current folder, for that turn only', async ({
+test('ask --no-restore-cwd works in the current folder, for that turn only @long', async ({
   machine,
   reprise,
 }) => {

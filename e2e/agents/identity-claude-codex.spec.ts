@@ -149,7 +149,7 @@ test('Codex: subagents, /side and a nested run never take the pane @long', async
   expect(conversation).not.toContain('asideword')
 })
 
-test('Claude Code: /branch and /resume move the pane, in CLAUDE_CONFIG_DIR', async ({
+test('Claude Code: /branch and /resume move the pane, in CLAUDE_CONFIG_DIR @long', async ({
   machine,
   reprise,
 }) => {

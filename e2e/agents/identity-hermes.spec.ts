@@ -75,7 +75,7 @@ test('delegates, /background, reviews and a nested Hermes never take the pane @l
   expect(conversation).not.toContain('backgroundword')
 })
 
-test('a compression successor comes back though no hook reported it', async ({
+test('a compression successor comes back though no hook reported it @long', async ({
   machine,
   reprise,
 }) => {

@@ -108,7 +108,7 @@ test('cut, oversized and malformed frames end at most their own connection', asy
   await bystander.comesBack()
 })
 
-test('random bytes and endless escape sequences stay in their pane', async ({
+test('random bytes and endless escape sequences stay in their pane @long', async ({
   machine,
   reprise,
 }) => {
@@ -168,7 +168,9 @@ test('a storm of hooks loses none, and another pane is still heard', async ({ re
   await bystander.comesBack()
 })
 
-test('crashed workers are replaced, and jumps of the clock change nothing', async ({ reprise }) => {
+test('crashed workers are replaced, and jumps of the clock change nothing @long', async ({
+  reprise,
+}) => {
   const faults = useFaults(reprise)
   const bystander = await startWithBystander(reprise)
   const { pid } = await reprise.pane(bystander.pane)

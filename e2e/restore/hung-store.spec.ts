@@ -44,7 +44,7 @@ async function expectCleanStop(reprise: Reprise, host: number) {
   await expect.poll(() => helpersOf(reprise)).toEqual([])
 }
 
-test('a store that hangs blocks its own pane alone, until it is back', async ({
+test('a store that hangs blocks its own pane alone, until it is back @long', async ({
   machine,
   reprise,
 }) => {

@@ -20,7 +20,7 @@ async function fillTask({ page }: AppWindow, agent: string, branch: string, prom
   await page.getByRole('combobox', { name: 'Agent' }).selectOption(agent)
 }
 
-test('a day: three tasks, a permission, a review, a reboot, and on', async ({
+test('a day: three tasks, a permission, a review, a reboot, and on @long', async ({
   desktop,
   machine,
   reprise,
@@ -114,7 +114,7 @@ test('a day: three tasks, a permission, a review, a reboot, and on', async ({
   )
 })
 
-test('a task on a remote host has its worktree, set-up and changes there', async ({
+test('a task on a remote host has its worktree, set-up and changes there @long', async ({
   desktop,
   machine,
   remote,
