@@ -1,106 +1,22 @@
-// This build beside the last release, which `scripts/setup/released-build.mjs` builds from its commit.
-import { createHash } from 'node:crypto'
 import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { focusedPaneId } from '../../src/shared/protocol/state'
-import { CORE_AGENTS, type CoreAgent } from '../support/agent-driver'
+import { CORE_AGENTS } from '../support/agent-driver'
 import { filesHolding, writeFile } from '../support/files'
-import { READY_TEXT } from '../support/machine'
-import { haveSession, transcriptOf } from '../support/past-sessions'
-import { isAlive, processTable } from '../support/processes'
-import { test as base, expect } from '../support/remote'
-import { RemoteDriver } from '../support/remote-driver'
-import { checkout, node22, Reprise } from '../support/reprise'
+import { transcriptOf } from '../support/past-sessions'
+import { isAlive } from '../support/processes'
+import {
+  expectResumed,
+  expectServedBy,
+  startAgents,
+  test,
+  wordsIn,
+} from '../support/released-build'
+import { expect } from '../support/remote'
+import type { Reprise } from '../support/reprise'
 import { savedScreenOf } from '../support/saved-screen'
-import { quote } from '../support/ssh/account'
 
-interface Build {
-  version: string
-  /** The words that run its `reprise` command. */
-  command: string[]
-  digest: string
-}
-
-const digestOf = (file: string) => createHash('sha256').update(readFileSync(file)).digest('hex')
-
-function buildIn(bundle: string): Build {
-  const program = join(bundle, 'reprise.cjs')
-  const { version } = JSON.parse(readFileSync(join(bundle, 'bundle.json'), 'utf8'))
-  return { version, command: [node22, program], digest: digestOf(program) }
-}
-
-const test = base.extend<{ builds: { released: Build; current: Build } }>({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
-  builds: async ({}, use) => {
-    const { REPRISE_RELEASED_BUNDLE: bundle, REPRISE_RELEASED_PROBLEM: problem } = process.env
-    if (!bundle) throw new Error(problem ?? 'Run this test through "npm run test:long".')
-    const [released, current] = [buildIn(bundle), buildIn(join(checkout, 'out/host'))]
-    expect(released.version).not.toBe(current.version)
-    await use({ released, current })
-  },
-})
 test.slow()
-
-/** Judged by the bytes of the program that the host's process runs, as well as by its word. */
-async function expectServedBy(reprise: Reprise, build: Build, host = 'local') {
-  const { pid, version } = await reprise.json('host', 'status', '--host', host)
-  const program = (await processTable.get(pid))?.argv.find((word) => word.endsWith('reprise.cjs'))
-  expect({ version, digest: digestOf(String(program)) }).toEqual({
-    version: build.version,
-    digest: build.digest,
-  })
-}
-
-const WORDS: Record<CoreAgent, string> = { hermes: 'walnut', claude: 'pelican', codex: 'saffron' }
-const wordsIn = (conversation: string) =>
-  conversation.match(/(?<=remember )(walnut|pelican|saffron|heron|otter)/g)
-
-/** One turn through the command alone. @returns the pane afterwards */
-async function takeTurn(reprise: Reprise, pane: string, prompt: string, answer: string) {
-  const { agent } = await reprise.json('pane', 'wait', pane, '--status', 'idle')
-  await reprise.json('pane', 'wait', pane, '--text', READY_TEXT[agent])
-  await reprise.json('pane', 'send', pane, prompt, '--enter')
-  await reprise.json('pane', 'wait', pane, '--text', answer)
-  return reprise.json('pane', 'wait', pane, '--status', 'idle')
-}
-
-/** Opens a pane named after each agent, and gives each its word. @returns their sessions' ids */
-async function startAgents(reprise: Reprise, ...flags: string[]) {
-  const sessions = {} as Record<CoreAgent, string>
-  for (const agent of CORE_AGENTS) {
-    await reprise.json('pane', 'new', '--name', agent, '--agent', agent, ...flags)
-    const word = WORDS[agent]
-    sessions[agent] = (
-      await takeTurn(reprise, agent, `remember ${word}`, `noted ${word}`)
-    ).sessionId
-  }
-  // An agent's own write may trail its last hook.
-  for (const agent of CORE_AGENTS) {
-    const found = () => reprise.json('sessions', 'search', `noted ${WORDS[agent]}`)
-    await expect.poll(found).toMatchObject([{ id: sessions[agent], agent }])
-  }
-  await expect.poll(async () => (await reprise.cli('check')).status).toBe(0)
-  return sessions
-}
-
-/** Each pane of `startAgents` has its session, and sends the model its own word and `earlier` turns. */
-async function expectResumed(
-  reprise: Reprise,
-  { model, project }: Reprise['machine'],
-  sessions: Record<CoreAgent, string>,
-  round: string,
-  earlier: string[] = [],
-) {
-  for (const agent of CORE_AGENTS) {
-    const same = { agent, sessionId: sessions[agent], cwd: project }
-    expect(await reprise.json('pane', 'wait', agent, '--restore', 'confirmed')).toMatchObject(same)
-    const turn = `${round}-${agent}`
-    expect(await takeTurn(reprise, agent, `recall ${turn}`, `recalled ${turn}`)).toMatchObject(same)
-    const conversation = model.conversationFor(`recall ${turn}`)
-    expect(wordsIn(conversation)).toEqual([WORDS[agent]])
-    for (const before of earlier) expect(conversation).toContain(`recall ${before}-${agent}`)
-  }
-}
 
 /** All that a user would miss, apart from screens and conversations. */
 async function describeState(reprise: Reprise) {
@@ -304,116 +220,6 @@ test("the last release's command drives this build's host @long", async ({
   const task = await reprise.json('task', 'remember heron', '--agent', 'claude', '--branch', 'wade')
   expect(task).toMatchObject({ agent: 'claude', cwd: expect.stringContaining('wade') })
   await reprise.json('pane', 'wait', task.id, '--text', 'noted heron')
-})
-
-/** History and Git on the remote, asked for through the local host. */
-async function expectHistoryAndGit(
-  reprise: Reprise,
-  { remote }: RemoteDriver,
-  sessions: Record<CoreAgent, string>,
-) {
-  const { project, model } = remote.machine
-  await reprise.json('sessions', 'rename', sessions.claude, 'Far away')
-  await reprise.json('sessions', 'pin', 'Far away')
-  expect(await reprise.json('sessions', 'search', 'pelican', '--host', 'box')).toMatchObject([
-    { id: sessions.claude, host: 'box', title: 'Far away', pinned: true, cwd: project },
-  ])
-  expect(JSON.stringify(await reprise.json('sessions', 'show', sessions.codex))).toContain(
-    'noted saffron',
-  )
-  await reprise.json('pane', 'close', 'claude')
-  expect(
-    await reprise.json('ask', '--host', 'box', '--resume', 'Far away', 'recall asked'),
-  ).toMatchObject({ text: 'recalled asked' })
-  expect(wordsIn(model.conversationFor('recall asked'))).toEqual(['pelican'])
-  await reprise.json('pane', 'reopen')
-  await reprise.json('pane', 'wait', 'claude', '--restore', 'confirmed')
-
-  const there = { host: 'box', cwd: project }
-  await remote.run('echo A second line >> project/README.md')
-  expect(await reprise.call('git.changes', there)).toMatchObject({
-    branch: 'main',
-    files: [{ path: 'README.md', kind: 'modified', lines: { added: 1, removed: 0 } }],
-  })
-  expect(await reprise.call('git.diff', { ...there, path: 'README.md' })).toContain(
-    '+A second line',
-  )
-  const worktree = await reprise.call('git.addWorktree', { ...there, branch: 'side' })
-  expect(await reprise.call('git.loss', { host: 'box', cwd: worktree })).toMatchObject({
-    branch: 'side',
-    uncommitted: [],
-  })
-}
-
-/** Installs a build on the remote, leaves its host running there, and forgets the remote here. */
-async function installWith(build: Build, reprise: Reprise, box: RemoteDriver) {
-  const installer = new Reprise(reprise.machine)
-  installer.env.REPRISE_HOME = join(reprise.machine.root, 'installer')
-  installer.command = build.command
-  await installer.start()
-  await new RemoteDriver(installer, box.remote).add()
-  await installer.json('host', 'stop')
-}
-
-for (const [title, here, there] of [
-  ["the last release works as this build's remote", 'current', 'released'],
-  ["this build works as the last release's remote", 'released', 'current'],
-] as const) {
-  test(`${title} @long`, async ({ builds, remote, reprise }) => {
-    const box = new RemoteDriver(reprise, remote)
-    await installWith(builds[there], reprise, box)
-    reprise.command = builds[here].command
-    await reprise.start()
-    await box.add()
-    await expectServedBy(reprise, builds[here])
-    await expectServedBy(reprise, builds[there], 'box')
-    await reprise.json('hooks', 'install', 'hermes', '--host', 'box')
-    const sessions = await startAgents(reprise, '--host', 'box', '--cwd', 'project')
-    await expectHistoryAndGit(reprise, box, sessions)
-
-    const { settingsFile } = await box.there('host status')
-    const reboot = async (atBoot?: Build) => {
-      await remote.powerOff()
-      await box.until({ state: 'offline' })
-      if (atBoot) {
-        const state = `REPRISE_REMOTE=1 REPRISE_HOME=${quote(join(settingsFile, '..'))}`
-        const started = await remote.run(
-          `${state} ${atBoot.command.map(quote).join(' ')} host start`,
-        )
-        expect(started.status, started.stderr).toBe(0)
-      }
-      await remote.powerOn()
-      await box.until({ state: 'connected' })
-    }
-    // This build has been installed there by now, and the launcher starts the newest bundle.
-    await reboot(there === 'released' ? builds.released : undefined)
-    await expectServedBy(reprise, builds[there], 'box')
-    await expectResumed(reprise, remote.machine, sessions, 'first')
-    expect(await reprise.json('report')).toMatchObject({ host: 'box', cause: 'reboot' })
-
-    // Left to the launcher, a remote that ran the release comes back on this build.
-    await reboot()
-    await expectServedBy(reprise, builds.current, 'box')
-    await expectResumed(reprise, remote.machine, sessions, 'second', ['first'])
-  })
-}
-
-test("ask --cwd is followed by the last release's remote @long", async ({
-  builds,
-  remote,
-  reprise,
-}) => {
-  const box = new RemoteDriver(reprise, remote)
-  const { machine } = remote
-  const [below, notes] = [machine.folder('project/below'), machine.folder('notes')]
-  const sessionId = await haveSession(machine, 'claude', 'remember pelican')
-  await haveSession(machine, 'claude', 'remember heron', { cwd: notes })
-  await installWith(builds.released, reprise, box)
-  await reprise.start()
-  await box.add()
-  await expectServedBy(reprise, builds.released, 'box')
-  const words = ['--host', 'box', '--continue', '--no-fallback', '--cwd', 'project/below', 'hello']
-  expect(await reprise.json('ask', ...words)).toMatchObject({ sessionId, cwd: below })
 })
 
 test("the last release's command shows a pane whose settings file has gone, and resumes it anyway @long", async ({
