@@ -1,8 +1,10 @@
+import { once } from 'node:events'
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
+import { Worker } from 'node:worker_threads'
 import { expect, onTestFinished, test } from 'vitest'
-import { replaceFile, streamPrivateFile, writePrivateFile } from './files'
+import { danglingLink, replaceFile, streamPrivateFile, writePrivateFile } from './files'
 
 function existingFile() {
   const folder = mkdtempSync(join(tmpdir(), 'reprise-'))
@@ -43,4 +45,22 @@ test('a stream replaces the file only once it has ended well', async () => {
   expect(stateOf(file)).toEqual(['old', ['file']])
   await streamPrivateFile(file, parts())
   expect([...stateOf(file), modeOf(file)]).toEqual(['new', ['file'], 0o600])
+})
+
+test('a folder that another process makes and removes is never taken for a dangling link', async () => {
+  const folder = join(dirname(existingFile()), 'comes and goes')
+  const maker = new Worker(
+    `const { mkdirSync, rmdirSync } = require('node:fs')
+     const { workerData: folder, parentPort } = require('node:worker_threads')
+     parentPort.postMessage('begun')
+     for (;;) { mkdirSync(folder); rmdirSync(folder) }`,
+    { eval: true, workerData: folder },
+  )
+  await once(maker, 'message')
+  try {
+    const seen = new Set(Array.from({ length: 20_000 }, () => danglingLink(folder)))
+    expect([...seen]).toEqual([null])
+  } finally {
+    await maker.terminate()
+  }
 })

@@ -37,8 +37,11 @@ export function readIfPresent(path: string): Buffer | null {
 /** The link on the way to a missing path that leads nowhere, as into a volume that is not mounted. */
 export function danglingLink(path: string): { path: string; target: string } | null {
   if (existsSync(path) || dirname(path) === path) return null
-  const isLink = existsSync(dirname(path)) && lstatSync(path, { throwIfNoEntry: false })
-  return isLink ? { path, target: readlinkSync(path) } : danglingLink(dirname(path))
+  // Another process may have made the path since the look above, so what is there need be no link.
+  const entry = existsSync(dirname(path)) ? lstatSync(path, { throwIfNoEntry: false }) : undefined
+  return entry?.isSymbolicLink()
+    ? { path, target: readlinkSync(path) }
+    : danglingLink(dirname(path))
 }
 
 export function syncFile(path: string): void {
