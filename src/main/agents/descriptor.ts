@@ -1,7 +1,7 @@
 // All that the host knows about an agent. Nothing outside this folder branches on an agent's name.
 // `defineAgent`, in the kit, supplies the defaults.
 
-import type { TurnOutcome } from '../../shared/protocol/pane'
+import type { Tokens, TurnFailure, TurnOutcome } from '../../shared/protocol/pane'
 import type { ProcessInfo } from '../platform/processes'
 import type {
   Inspection,
@@ -11,6 +11,7 @@ import type {
   SessionHistory,
   TimedPrompt,
 } from './history-contract'
+import type { AgentInput, Screen } from './input-contract'
 import type {
   CommandParts,
   Container,
@@ -57,6 +58,10 @@ export interface AgentEvent {
   promptedAt?: number
   /** How the turn ended, where the hook says so. It comes with `idle`, or just before. */
   outcome?: TurnOutcome
+  /** Why the turn failed. It comes with the outcome. */
+  failure?: TurnFailure
+  /** The turn's last message. It comes with the outcome. */
+  answer?: string
   /** The turn finished with no last message, so the store will show no answer to it. */
   isAnswerless?: boolean
   /** The turn may be ending, and only the store can tell. The host asks `observeStatus` at once. */
@@ -212,6 +217,8 @@ export interface AgentDescriptor {
   mayBeClient?: boolean
   /** The key that starts a new line in the agent's prompt, where Ctrl+J would submit the prompt. */
   newLineKey?: string
+  /** How long Enter must follow a paste that the agent shows. The default suits any agent. */
+  enterGapMs?: number
   managedHooks?: ManagedHooks
   /** Absent where the agent's store cannot be read. */
   history?: SessionHistory
@@ -255,6 +262,8 @@ export interface AgentDescriptor {
    * interruption: the turn then counts as finished if the store has its answer.
    */
   observeOutcome?(session: SessionRef, env: Environment, turn: TurnSpan): TurnOutcome | null
+  /** Null for a screen that it does not know, as of a newer version. The user's keys then decide. */
+  readInput?(screen: Screen): AgentInput | null
   /** For an agent whose terminal title shows changes that no hook reports. */
   statusInTitle?(title: string): AgentStatus | null
   /**
@@ -264,6 +273,8 @@ export interface AgentDescriptor {
   inspect?(running: OutsideProcess): Promise<Inspection>
   /** The prompts near the end of a session, oldest first. They start the turns of an agent with no hooks. */
   recentPrompts?(session: LocatedSession): TimedPrompt[]
+  /** What the session has used, its subagents aside. Null when its store has no counts. */
+  countTokens?(session: LocatedSession): Tokens | null
   /** Whether a process serves several terminals. Closing the pane that started it spares it. */
   isSharedDaemon?(argv: string[]): boolean
   /** `unknown` leaves the verdict to the host's rule about keystrokes and timing. */
@@ -286,7 +297,7 @@ export interface AgentDescriptor {
    * record. Has the session work in `cwd` if the user chose that folder, or the recorded one has gone.
    */
   moveSession?(session: LocatedSession, cwd: string, isChosen: boolean): void
-  /** The arguments for a new conversation that starts on this prompt and stays open. */
+  /** The arguments for a new conversation that starts on this prompt, for one that no queue can send. */
   withPrompt?(args: string[], prompt: string): string[]
   /**
    * Like `resume`, but opens a copy under a new id. Absent where the agent has no argument for a

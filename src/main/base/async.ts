@@ -25,11 +25,12 @@ export async function within<T, F>(ms: number, promise: Promise<T>, fallback: F)
 export async function pollUntil(
   condition: () => boolean | Promise<boolean>,
   limitMs: number,
+  everyMs = 25,
 ): Promise<boolean> {
   const deadline = performance.now() + limitMs
   while (!(await condition())) {
     if (performance.now() >= deadline) return false
-    await delay(25)
+    await delay(everyMs)
   }
   return true
 }

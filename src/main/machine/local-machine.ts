@@ -19,6 +19,7 @@ import { Asks } from './history/ask'
 import { CopySchedule } from './history/copy-schedule'
 import { History } from './history/history'
 import { SessionNotes } from './history/notes'
+import { tokensOf } from './history/tokens'
 import { TurnKeeper } from './history/turn-keeper'
 import type { Places } from './host/places'
 import type { StateFeed } from './host/state-feed'
@@ -28,6 +29,7 @@ import { publishAgents, refreshAgents } from './methods/agent-list'
 import { fileMethods } from './methods/file-methods'
 import { historyMethods } from './methods/history-methods'
 import { paneMethods } from './methods/pane-methods'
+import { promptMethods } from './methods/prompt-methods'
 import { resumeRecord } from './methods/resume-record'
 import { runSelftestCommand } from './methods/selftest'
 import type { LivePane } from './pane/live-pane'
@@ -123,6 +125,8 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
   return {
     call: callTo<MachineMethod>({
       ...paneMethods(panes, creator, store, settings, settleTurns),
+      ...promptMethods(panes, sources),
+      'pane.tokens': ({ pane }) => tokensOf(sources, panes.find(pane).record),
       ...fileMethods(panes, join(paths.home, 'uploads'), { login, settings, log }),
       ...consentMethods(stores, login, () => refreshAgents(agentList)),
       ...gitMethods(paths.approvals, login),

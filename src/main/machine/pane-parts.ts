@@ -1,4 +1,5 @@
 // Builds the parts that run panes, and connects them: terminals, hooks, jobs and chores.
+
 import { join } from 'node:path'
 import { messageOf } from '../../shared/protocol/messages'
 import { makePrivateFolder } from '../base/files'
@@ -12,6 +13,7 @@ import { PaneCreator } from './pane/create-pane'
 import { type JobNeeds, runJob } from './pane/jobs'
 import { PaneSet, type PaneSetNeeds } from './pane/pane-set'
 import type { FactSources } from './plan/sources'
+import { PromptSender } from './prompts/prompt-sender'
 import { ScrollbackFiles } from './store/scrollback'
 import type { Terminals } from './terminal/contract'
 import { createTerminals } from './terminal/terminals'
@@ -88,9 +90,11 @@ export async function openPaneParts(needs: Needs): Promise<PaneParts> {
     ledgers: () => panes.allLedgers(),
     catchUp: (pane) => tracker.catchUp(pane),
   }
+  const sender = new PromptSender({ sources, catchUp: jobs.catchUp, log })
   const panes: PaneSet = new PaneSet({
     ...{ open, store, feed, places, log },
     keep: needs.keep,
+    changed: (pane) => sender.tend(pane),
     screens: new ScrollbackFiles(paths.scrollback),
     runJob: (pane, job) => runJob(jobs, pane, job),
     createTerminal: (pane, saved) =>

@@ -8,9 +8,21 @@ const WATCH = [
   ...['terminal.attach', 'terminal.detach', 'connection.ownView', 'connection.lowerRole'],
   ...['workspace.activate', 'tab.activate', 'pane.focus', 'pane.zoom'],
   ...['pane.get', 'pane.read', 'pane.history', 'pane.turns', 'history.list', 'history.read'],
-  ...['git.changes', 'git.diff'],
+  ...['git.changes', 'git.diff', 'pane.queue', 'pane.awaitPrompt', 'pane.tokens'],
 ]
-const REPLY = [...WATCH, 'pane.send', 'pane.continue', 'pane.resend', 'pane.seen']
+const REPLY = [
+  ...WATCH,
+  'pane.send',
+  'pane.continue',
+  'pane.resend',
+  'pane.seen',
+  'pane.prompt',
+  'pane.answer',
+  'queue.edit',
+  'queue.drop',
+  'queue.pause',
+  'queue.sendAgain',
+]
 
 async function withPane(fields = {}) {
   const server = testServer()

@@ -15,8 +15,9 @@ export const hostName = z.string().min(1).max(200)
 /** A pane's id, or its name where that is unique. */
 export const paneIdOrName = z.string().min(1).max(200)
 export const direction = z.enum(['row', 'column'])
-/** It goes to the agent as an argument. */
 export const firstPrompt = word.max(100_000)
+/** In epoch milliseconds, up to the last that a `Date` holds. */
+export const epochTime = z.number().min(0).max(8.64e15)
 export const timeoutSeconds = z.number().min(0).max(86_400).optional()
 /** False leaves the caller's view where it is. */
 export const focus = z.boolean().optional()

@@ -1,4 +1,5 @@
 // The table of methods: every call that a client can make, one row each, in files by subject.
+
 import type * as z from 'zod'
 import { describeIssues } from './fields'
 import { GIT_METHODS } from './git-methods'
@@ -9,12 +10,14 @@ import { MACHINE_METHODS } from './machine-methods'
 import { HostError } from './messages'
 import type { MethodRow, RunsOn } from './method-row'
 import { PANE_METHODS } from './pane-methods'
+import { PROMPT_METHODS } from './prompt-methods'
 import { REMOTE_METHODS } from './remote-methods'
 
 export const METHODS = {
   ...HOST_METHODS,
   ...LAYOUT_METHODS,
   ...PANE_METHODS,
+  ...PROMPT_METHODS,
   ...MACHINE_METHODS,
   ...GIT_METHODS,
   ...HISTORY_METHODS,

@@ -2,6 +2,7 @@
 import * as z from 'zod'
 import {
   direction,
+  epochTime,
   firstPrompt,
   focus,
   hostName,
@@ -17,7 +18,13 @@ import {
   word,
 } from './fields'
 import type { MethodRows } from './method-row'
-import { paneSchema, readinessSchema, sessionChangeSchema, turnSchema } from './pane-schemas'
+import {
+  paneSchema,
+  readinessSchema,
+  sessionChangeSchema,
+  tokensSchema,
+  turnSchema,
+} from './pane-schemas'
 
 const retryOptions = { cwd: path.optional(), force: z.boolean().optional() }
 const checkedPane = paneSchema
@@ -43,7 +50,7 @@ export const PANE_METHODS = {
       /** One of the agent's `launchers`. */
       launcher: z.string().optional(),
       argv: z.array(word).min(1).max(1024).optional(),
-      /** The agent's first prompt. It is not stored, and no restore repeats it. */
+      /** The agent's first prompt, which goes through the pane's queue. */
       prompt: firstPrompt.optional(),
       size: terminalSize.optional(),
       focus,
@@ -110,6 +117,15 @@ export const PANE_METHODS = {
     params: ofPane,
     result: listOf(turnSchema),
   },
+  'pane.tokens': {
+    about:
+      "Counts the tokens of a pane's session, from its transcript. Null if that has no counts.",
+    on: 'pane-machine',
+    role: 'watch',
+    needs: 'tokens.v1',
+    params: ofPane,
+    result: tokensSchema.nullable(),
+  },
   'pane.seen': {
     about: 'Notes that the user has looked at a pane.',
     on: 'pane-machine',
@@ -125,10 +141,11 @@ export const PANE_METHODS = {
     result: nothing,
   },
   'pane.continue': {
-    about: 'Asks an agent that was cut off in the middle of a turn to go on.',
+    about:
+      'Asks an agent that was cut off, or whose turn failed, to go on: now or at a given time.',
     on: 'pane-machine',
     role: 'reply',
-    params: ofPane,
+    params: ofPane.extend({ notBefore: epochTime.optional() }),
     result: nothing,
   },
   'pane.resend': {

@@ -1,6 +1,8 @@
 // A pane on the wire. A value that only a newer host knows falls back, and the pane is kept.
+
 import * as z from 'zod'
 import { detailOrNull, id, listOf, strings, textOrNull } from './fields'
+import { queueSchema } from './queue-schemas'
 
 export const PANE_STATUSES = ['working', 'waiting', 'idle', 'shell', 'asleep'] as const
 
@@ -60,6 +62,41 @@ export const paneActionSchema = z.enum([
   'dismiss',
 ])
 
+/** Why a turn failed, in the agent's words. */
+export const failureSchema = z.object({
+  message: z.string(),
+  /** Set when the turn hit a rate or usage limit. `resetsAt` is null unless the agent gave a time. */
+  limit: z.object({ resetsAt: z.number().nullable() }).optional().catch(undefined),
+})
+
+/** What an agent asks the user, in mid-turn. */
+export const questionSchema = z.object({
+  /** Names this one asking. The same question, asked again, has another id. */
+  id,
+  /** One line, such as "Run rm -rf build". */
+  summary: z.string(),
+  /** The command that the agent wants to run. */
+  command: detailOrNull,
+  /** The file that the agent wants to change. */
+  file: detailOrNull,
+  /** The change, as lines that start with "+", "-" or a space. */
+  change: detailOrNull,
+  /** Whatever else a person needs to decide, as plain text. */
+  detail: detailOrNull,
+  /** Whether `pane.answer` can allow or deny it. Otherwise it is answered in the pane. */
+  canAnswer: z.boolean().catch(false),
+})
+
+export const attentionSchema = z.object({
+  /** `bell`: a program in a shell rang or sent a notice. `command`: a long command has ended. */
+  kind: z.enum(['finished', 'failed', 'waiting', 'bell', 'command']),
+  at: z.number(),
+  /** One line of detail, such as the notice's text or the command. */
+  message: z.string().optional().catch(undefined),
+  /** The exit status of a `command`, where its shell tells it. */
+  exitStatus: z.number().optional().catch(undefined),
+})
+
 /** A turn that has ended. */
 export const turnSchema = z.object({
   /** Counts the pane's turns from 1, across all of its sessions. */
@@ -72,6 +109,7 @@ export const turnSchema = z.object({
   sessionId: z.string(),
   /** A resume lacked it, and it has been neither sent again nor dismissed. */
   missing: z.boolean().optional().catch(undefined),
+  failure: failureSchema.optional().catch(undefined),
 })
 
 const restoreSchema = z.object({
@@ -123,11 +161,15 @@ export const paneSchema = z.object({
   status: z.enum(PANE_STATUSES).catch('idle'),
   /** When it got this status, by its host's clock. */
   since: z.number().catch(0),
-  /** Set from when its agent ends a turn or asks something, until the user has looked. */
-  attention: z
-    .object({ kind: z.enum(['finished', 'failed', 'waiting']), at: z.number() })
-    .nullable()
-    .catch(null),
+  /** Set from when the pane has something to tell, until the user has looked. It outlasts a restart. */
+  attention: attentionSchema.nullable().catch(null),
+  // A 0.1.0 host leaves out the next three.
+  /** Set while the status is `waiting`. */
+  question: questionSchema.nullish().catch(null),
+  /** Null when no prompt is waiting. */
+  queue: queueSchema.nullish().catch(null),
+  /** The latest turn of the pane's conversation whose outcome is known. */
+  lastTurn: turnSchema.omit({ prompt: true }).nullish().catch(null),
   restore: restoreSchema,
   readiness: readinessSchema,
   /** The flag that makes the agent skip its permission prompts, if it runs with one. */
@@ -136,6 +178,14 @@ export const paneSchema = z.object({
   unprotected: detailOrNull,
   /** A program that was running when the pane was lost. */
   runAgain: strings.nullable().catch(null),
+})
+
+/** What a session has used. `input` leaves out what was read from, or written to, a cache. */
+export const tokensSchema = z.object({
+  input: z.number(),
+  output: z.number(),
+  cacheRead: z.number(),
+  cacheWrite: z.number(),
 })
 
 /** A session becoming a pane's own, and why: `startup`, `clear`, `fork`, `successor`… */

@@ -66,8 +66,11 @@ const preferences = z.object({
   keepRunningAfterQuit: z.boolean(),
   startAtLogin: z.boolean(),
   menuBar: z.boolean(),
-  /** A host of 0.1.0 leaves it out. */
+  // A host of 0.1.0 leaves out these four.
   optionAsMeta: z.boolean().default(false),
+  continueAfterLimit: z.boolean().default(false),
+  stayAwake: z.boolean().default(false),
+  mcp: z.boolean().default(false),
   prefixKey: textOrNull,
   shortcuts: z.record(z.string(), textOrNull),
 })

@@ -33,7 +33,7 @@ export const hookEvents: HookReader = hookReader({
     PostToolUseFailure: WORKING,
     Stop: ({ last_assistant_message }, { background_tasks, session_crons }) => ({
       ...FINISHED,
-      ...(!last_assistant_message && { isAnswerless: true }),
+      ...(last_assistant_message ? { answer: last_assistant_message } : { isAnswerless: true }),
       hasBackgroundWork: listOf(background_tasks).length + listOf(session_crons).length > 0,
     }),
     StopFailure: FAILED,

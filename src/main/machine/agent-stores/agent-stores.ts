@@ -4,7 +4,7 @@
 import { join } from 'node:path'
 import { keyOf, type SessionKey } from '../../../shared/protocol/history'
 import { messageOf } from '../../../shared/protocol/messages'
-import type { TurnOutcome } from '../../../shared/protocol/pane'
+import type { Tokens, TurnOutcome } from '../../../shared/protocol/pane'
 import type {
   AgentDescriptor,
   AgentStatus,
@@ -19,7 +19,7 @@ import type {
   StopMethod,
   TurnSpan,
 } from '../../agents/descriptor'
-import type { Inspection, OutsideProcess } from '../../agents/history-contract'
+import type { Inspection, LocatedSession, OutsideProcess } from '../../agents/history-contract'
 import { homeOf } from '../../agents/kit/environment'
 import { textFieldsOf } from '../../agents/kit/hook-reader'
 import { fieldsOf } from '../../agents/kit/loose-json'
@@ -42,6 +42,7 @@ import {
   referenceTo,
   type StorePool,
 } from './lanes'
+import type { PromptInStore, PromptQuery } from './prompt-lookup'
 import type { ForkRequest, FoundInCopy, TurnCommand, TurnRequest } from './store-jobs'
 import { Trash } from './trash'
 
@@ -176,6 +177,17 @@ export class AgentStores {
     if (!agent.observeOutcome) return null
     const request = { agent: referenceTo(agent), session, env, turn }
     return this.pool.run(lookupLane(session), 'observeOutcome', request).catch(() => null)
+  }
+
+  async countTokens(agent: AgentDescriptor, session: LocatedSession): Promise<Tokens | null> {
+    if (!agent.countTokens) return null
+    const lane = lookupLane({ agent: agent.id, store: session.store })
+    return this.pool.run(lane, 'countTokens', { agent: referenceTo(agent), session })
+  }
+
+  lookUpPrompt(agent: AgentDescriptor, query: PromptQuery): Promise<PromptInStore> {
+    const lane = lookupLane({ agent: agent.id, store: query.session.store })
+    return this.pool.run(lane, 'lookUpPrompt', { agent: referenceTo(agent), query })
   }
 
   /** Whether a hook's payload is a side chat's or a subagent's. False if the store does not answer. */

@@ -3,7 +3,7 @@
 
 import { accessSync, constants, existsSync, statSync } from 'node:fs'
 import { messageOf } from '../../../shared/protocol/messages'
-import type { TurnOutcome } from '../../../shared/protocol/pane'
+import type { Tokens, TurnOutcome } from '../../../shared/protocol/pane'
 import type { CustomAgent } from '../../agents/custom/definition'
 import { customDescriptor } from '../../agents/custom/descriptor'
 import type {
@@ -45,6 +45,7 @@ import {
   reviewSession,
   syncSession,
 } from './kept-copy'
+import { lookUpPrompt, type PromptInStore, type PromptQuery } from './prompt-lookup'
 import { emptyIntoStore, fillTrash } from './trash-files'
 
 /** A descriptor cannot be sent to another process. A helper makes its own from this. */
@@ -150,6 +151,12 @@ export const storeJobs = {
     since,
   }: ForAgent<{ running: OutsideProcess; since: number }>): Promise<Evidence | null> =>
     gatherEvidence(descriptorOf(agent), running, since),
+
+  lookUpPrompt: ({ agent, query }: ForAgent<{ query: PromptQuery }>): PromptInStore =>
+    lookUpPrompt(descriptorOf(agent), query),
+
+  countTokens: ({ agent, session }: ForAgent<{ session: LocatedSession }>): Tokens | null =>
+    descriptorOf(agent).countTokens?.(session) ?? null,
 
   isAside: ({ agent, text }: ForAgent<{ text: TextFields }>): boolean =>
     descriptorOf(agent).isAside?.(text) ?? false,

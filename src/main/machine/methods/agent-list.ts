@@ -25,7 +25,7 @@ export function listAgents(context: FactSources, env: Environment): AgentInfo[] 
       consent: agent.managedHooks?.consent ?? null,
       notResumable: agent.notResumable ?? null,
       canFork: agent.fork !== undefined,
-      takesFirstPrompt: agent.withPrompt !== undefined,
+      takesFirstPrompt: agent.withPrompt !== undefined || agent.readInput !== undefined,
       launchers: Object.keys(settings.launchers).filter(
         (name) => settings.launchers[name]?.agent === agent.id,
       ),

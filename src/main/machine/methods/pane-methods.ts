@@ -5,7 +5,7 @@ import { requireFolder } from '../../platform/folders'
 import type { PaneCreator } from '../pane/create-pane'
 import type { LivePane } from '../pane/live-pane'
 import type { PaneSet } from '../pane/pane-set'
-import { continueTurn, resendTurn, sendText } from '../pane/send'
+import { sendText } from '../pane/send'
 import type { PaneEvent } from '../pane/state/events'
 import { turnView } from '../pane/state/view'
 import type { ReadSettings } from '../settings/machine-settings'
@@ -22,12 +22,10 @@ type PaneMethod = `pane.${
   | 'read'
   | 'history'
   | 'turns'
-  | 'resend'
   | 'retry'
   | 'sleep'
   | 'startFresh'
   | 'keepSession'
-  | 'continue'
   | 'runAgain'
   | 'dismiss'}`
 
@@ -57,9 +55,7 @@ export function paneMethods(
         .filter(({ number, endedAt }) => number <= last && endedAt !== null)
         .map(turnView)
     },
-    'pane.resend': ({ pane, turn }) => resendTurn(panes.find(pane), turn),
     'pane.send': ({ pane, text, enter = false }) => sendText(panes.find(pane), text, enter),
-    'pane.continue': ({ pane }) => continueTurn(panes.find(pane)),
     'pane.close': ({ pane }) => panes.close(panes.find(pane)),
     'pane.reopen': async ({ paneId }) => viewAfter(await panes.reopen(paneId), { kind: 'retry' }),
 

@@ -3,6 +3,7 @@
 import { homedir } from 'node:os'
 import { HostError } from '../../../shared/protocol/messages'
 import type { Params } from '../../../shared/protocol/methods'
+import { randomId } from '../../../shared/protocol/pane'
 import { recogniseAgent, splitEnvironment } from '../../agents/command-line'
 import { requireAgent } from '../../agents/lookup'
 import { underOwnName } from '../../agents/shared-names'
@@ -10,6 +11,7 @@ import { folderProblem, requireFolder } from '../../platform/folders'
 import { findProgram, isInteractiveShell } from '../../platform/programs'
 import { applyDifference } from '../environment/variables'
 import type { Places } from '../host/places'
+import type { AgentStart } from '../launch/agent-run'
 import { commandInSettings } from '../launch/intent'
 import { recordLaunch, withoutBypass } from '../launch/launch-record'
 import { type ProcessStart, type ProcessStarts, requireProgram } from '../launch/process-starts'
@@ -23,13 +25,14 @@ import { folderOf } from '../store/record-labels'
 import { newPaneRecord } from '../store/records'
 import type { LivePane } from './live-pane'
 import type { PaneSet } from './pane-set'
+import { promptProblem, tidyPrompt } from './prompt-text'
 import { missingOf } from './state/ledger'
 import { LIVE } from './state/state'
 
 type Request = Params<'pane.create'>
 
 /** A shell, which may be one chosen for this pane alone, or else a process that is ready to start. */
-type FirstProcess = { shell: string | null } | ProcessStart
+type FirstProcess = { shell: string | null } | { start: ProcessStart; queued?: string }
 
 export class PaneCreator {
   constructor(
@@ -80,7 +83,7 @@ export class PaneCreator {
       invocation: { ...invocation, args },
       launch,
     })
-    return this.open({ id, split: { pane: record.id, direction } }, launch.cwd, start)
+    return this.open({ id, split: { pane: record.id, direction } }, launch.cwd, { start })
   }
 
   private async open(request: Request, cwd: string, first: FirstProcess): Promise<LivePane> {
@@ -88,15 +91,21 @@ export class PaneCreator {
     if (existing) return existing
 
     const { id, name = null, size } = request
-    const [shell, start] = 'shell' in first ? [first.shell, null] : [null, first]
+    const [shell, start] = 'shell' in first ? [first.shell, null] : [null, first.start]
     const record = newPaneRecord({ id, name, cwd, shell, ...(size && { size }) })
     const split = request.split && {
       ...request.split,
       pane: this.panes.find(request.split.pane).id,
     }
     const pane = this.panes.add(record, { split, workspaceId: request.workspaceId }, LIVE)
+    const text = 'queued' in first && first.queued
     try {
-      await pane.run({ kind: 'first-start', start })
+      const started = pane.run({ kind: 'first-start', start })
+      if (text) {
+        const prompt = { id: randomId('q'), text, notBefore: null }
+        pane.dispatch({ kind: 'prompt-queued', prompt, isFirst: false })
+      }
+      await started
     } catch (error) {
       await this.panes.close(pane)
       throw error
@@ -155,7 +164,7 @@ export class PaneCreator {
           `The launcher "${launcher}" does not start a conversation with its agent.`,
         )
       const whole = findProgram(words[0] ?? '', login, cwd) ? words : ['env', ...words]
-      return this.starts.program(id, whole, cwd, login)
+      return { start: await this.starts.program(id, whole, cwd, login) }
     }
 
     const recorded = recordLaunch({
@@ -168,19 +177,30 @@ export class PaneCreator {
       fromSettings,
     })
     const launch = { ...recorded, ...(named && { launcher }), ...(container && { container }) }
-    const { withPrompt, name } = command.agent
-    if (prompt && !withPrompt)
-      throw new HostError(
-        'invalid',
-        `${name} cannot be given a prompt as it starts. Start it without one.`,
-      )
     const invocation = {
       program: command.program,
-      args: prompt && withPrompt ? withPrompt(command.args, prompt) : command.args,
+      args: command.args,
       cwd,
       env,
       ...(container && { container: { ...container, login } }),
     }
-    return this.starts.agent(id, { descriptor: command.agent, invocation, launch })
+    return this.firstAgent(id, { descriptor: command.agent, invocation, launch }, prompt)
+  }
+
+  /** A prompt that the queue cannot send, such as an agent's own command, goes as an argument. */
+  private async firstAgent(id: string, agent: AgentStart, prompt = ''): Promise<FirstProcess> {
+    const start = await this.starts.agent(id, agent)
+    const text = tidyPrompt(prompt)
+    if (text === '') return { start }
+    const { descriptor, invocation } = agent
+    const { name, withPrompt, reportsByCommand } = descriptor
+    const unhooked = start.role === 'agent' ? start.run.launch.unhooked : null
+    const unreported = reportsByCommand ? 'It does not report its turns.' : unhooked
+    const problem = promptProblem(text) ?? unreported
+    if (!problem) return { start, queued: text }
+    if (!withPrompt)
+      throw new HostError('invalid', `${name} cannot be given that prompt as it starts. ${problem}`)
+    const prompted = { ...invocation, args: withPrompt(invocation.args, prompt) }
+    return { start: await this.starts.agent(id, { ...agent, invocation: prompted }) }
   }
 }

@@ -1,10 +1,11 @@
 // A pane while the host runs, and the one writer of its state: events go in, and effects come out.
+
 import type { Pane, PaneId } from '../../../shared/protocol/pane'
+import { SerialQueue } from '../../base/async'
 import { processTable } from '../../platform/processes'
 import type { ProcessStart } from '../launch/process-starts'
 import type { PaneRecord } from '../store/records'
 import type { Store } from '../store/store'
-import type { Ledger } from '../store/turns'
 import type { PaneTerminal, TerminalProcess } from '../terminal/contract'
 import type { Effect, Job, KeepEffect, StoreEffect } from './state/effects'
 import type { Operation, PaneEvent } from './state/events'
@@ -14,6 +15,7 @@ import {
   initialState,
   type Outcome,
   type PaneState,
+  type PaneTables,
 } from './state/state'
 import { step } from './state/step'
 import { viewOf } from './state/view'
@@ -22,19 +24,22 @@ export type SlowJob = Exclude<Job, { kind: 'spawn' }> & { job: number }
 
 /** What a pane's effects act on, besides its own terminal. */
 export interface PaneWorld {
-  store: Pick<Store, 'stagePane' | 'stageSessionChange' | 'stageTurn' | 'commit'>
+  store: Pick<Store, 'stagePane' | 'stageSessionChange' | 'stageTurn' | 'stagePrompt' | 'commit'>
   createTerminal(pane: LivePane): PaneTerminal
   /** Dispatches the job's result, unless it rejects. */
   runJob(pane: LivePane, job: SlowJob): Promise<void>
   keep(pane: LivePane, request: KeepEffect): void
-  show(view: Pane): void
+  show(pane: LivePane): void
   hide(pane: LivePane): void
   log(message: string): void
 }
 
 export class LivePane {
   readonly terminal: PaneTerminal
+  /** Whoever types on a client's behalf waits its turn here, so that two texts never mix. */
+  readonly typist = new SerialQueue()
   #state: PaneState
+  readonly #watchers = new Set<() => void>()
   /** Output is too frequent to be an event, and no decision rests on one batch of it. */
   #lastOutputAt = Number.NEGATIVE_INFINITY
   #childExited: Promise<unknown> = Promise.resolve()
@@ -48,9 +53,9 @@ export class LivePane {
     record: PaneRecord,
     outcome: Outcome,
     private readonly world: PaneWorld,
-    turns: Ledger = [],
+    tables?: Partial<PaneTables>,
   ) {
-    this.#state = initialState(record, outcome, Date.now(), turns)
+    this.#state = initialState(record, outcome, Date.now(), tables)
     this.terminal = world.createTerminal(this)
   }
 
@@ -118,8 +123,29 @@ export class LivePane {
     }
     // These two change nothing that clients see, and an echo or a hook's answer must not wait.
     const isVisible = state !== before && event.kind !== 'keys' && event.kind !== 'hook-heard'
-    if (isVisible && this.#state.life !== 'closed') this.world.show(this.view)
+    if (isVisible && this.#state.life !== 'closed') this.world.show(this)
+    for (const watcher of this.#watchers) watcher()
     return isStored
+  }
+
+  /** @returns whether all changes so far are stored */
+  flush(): boolean {
+    return this.world.store.commit('synced')
+  }
+
+  /** Tests the condition after each event. @returns false if the time ran out first */
+  until(condition: () => boolean, limitMs: number): Promise<boolean> {
+    if (condition()) return Promise.resolve(true)
+    return new Promise((resolve) => {
+      const end = (isMet: boolean): void => {
+        clearTimeout(timer)
+        this.#watchers.delete(watcher)
+        resolve(isMet)
+      }
+      const watcher = (): void => void (condition() && end(true))
+      const timer = setTimeout(end, Math.max(0, limitMs), false).unref()
+      this.#watchers.add(watcher)
+    })
   }
 
   /** Settles once the operation has had its turn, and its process, if any, is in the record. */
@@ -152,10 +178,11 @@ export class LivePane {
     return request.promise.finally(() => this.#requests.delete(ticket))
   }
 
-  private store({ record, sessionChanges, turns, durability }: StoreEffect): boolean {
+  private store({ record, sessionChanges, turns, prompts, durability }: StoreEffect): boolean {
     const { store } = this.world
     for (const change of sessionChanges) store.stageSessionChange(change)
     for (const turn of turns) store.stageTurn(this.id, turn)
+    for (const change of prompts) store.stagePrompt(this.id, change)
     if (record) store.stagePane(record)
     return store.commit(durability)
   }

@@ -1,4 +1,5 @@
 // Which panes exist on this machine, open or recently closed.
+
 import { HostError } from '../../../shared/protocol/messages'
 import type { PaneId } from '../../../shared/protocol/pane'
 import type { ClosedPane } from '../../../shared/protocol/state'
@@ -6,6 +7,7 @@ import type { Log } from '../../base/log'
 import { findPane } from '../host/find-pane'
 import type { Placement, Places, StoredPane } from '../host/places'
 import type { StateFeed } from '../host/state-feed'
+import type { Queue } from '../store/prompts'
 import { folderOf, titleOf } from '../store/record-labels'
 import type { PaneRecord } from '../store/records'
 import type { ScrollbackFiles } from '../store/scrollback'
@@ -30,6 +32,8 @@ export interface PaneSetNeeds {
   createTerminal(pane: LivePane, savedScreen: Uint8Array | undefined): PaneTerminal
   runJob: PaneWorld['runJob']
   keep: PaneWorld['keep']
+  /** Called after each change that clients can see. */
+  changed(pane: LivePane): void
 }
 
 function storedPane(record: PaneRecord): StoredPane {
@@ -42,21 +46,26 @@ export class PaneSet {
   private closedElsewhere: ClosedPane[] = []
   private readonly closing = new Map<PaneId, Promise<void>>()
   private readonly saving = new Map<PaneId, Promise<void>>()
-  /** The turns of panes that are not open. */
+  /** The turns and prompts of panes that are not open. */
   private readonly ledgers: Map<PaneId, Ledger>
+  private readonly queues: Map<PaneId, Queue>
   private readonly world: PaneWorld
   private stopping = false
 
   constructor(private readonly needs: PaneSetNeeds) {
     const { store, feed, screens, log, runJob, keep } = needs
     this.ledgers = new Map(store.loaded.ledgers)
+    this.queues = new Map(store.loaded.queues)
     this.world = {
       store,
       log,
       runJob,
       keep,
       createTerminal: (pane) => needs.createTerminal(pane, screens.read(pane.id)),
-      show: (view) => feed.setPane(view),
+      show(pane) {
+        feed.setPane(pane.view)
+        needs.changed(pane)
+      },
       hide: (pane) => {
         this.close(pane, true).catch((error: unknown) => log(`Closing ${pane.id} failed: ${error}`))
       },
@@ -145,6 +154,7 @@ export class PaneSet {
     const { record } = pane
     open.delete(pane.id)
     this.ledgers.set(pane.id, pane.state.turns)
+    this.queues.set(pane.id, pane.state.queue)
     this.remember(record)
     places.commit()
     // In this order, or a client that keeps a copy would take the pane for lost.
@@ -202,7 +212,9 @@ export class PaneSet {
 
   private open(record: PaneRecord, outcome: Outcome): LivePane {
     const { open, store, feed } = this.needs
-    const pane = new LivePane(record, outcome, this.world, this.ledgers.get(record.id))
+    const tables = { turns: this.ledgers.get(record.id), queue: this.queues.get(record.id) }
+    const pane = new LivePane(record, outcome, this.world, tables)
+    this.queues.delete(pane.id)
     this.ledgers.delete(pane.id)
     open.set(pane.id, pane)
     store.stagePane(record)
@@ -218,6 +230,7 @@ export class PaneSet {
       const { id } = this.closed.shift() ?? record
       store.stagePaneRemoval(id)
       this.ledgers.delete(id)
+      this.queues.delete(id)
       void Promise.resolve(this.closing.get(id))
         .finally(() => screens.remove(id))
         .catch(() => {})

@@ -8,6 +8,8 @@ export interface MachineSettings {
   editor: string[] | null
   restore: 'auto' | 'ask'
   sleepAfterMinutes: number | null
+  continueAfterLimit: boolean
+  stayAwake: boolean
   keepPermissionBypass: boolean
   agents: Record<string, { command?: string[] }>
   launchers: Record<string, NamedLauncher>

@@ -1,4 +1,5 @@
 // Finds the last good state. It works on copies, so the files are never altered by being read.
+
 import { copyFileSync, existsSync, mkdtempSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import Database from 'better-sqlite3'
@@ -10,6 +11,7 @@ import { makeRuntimeFolder, type StatePaths } from '../../platform/paths'
 import { listBackups } from './backups'
 import { findLosses, type Losses } from './losses'
 import { MIGRATIONS, migrate, versionOf } from './migrations'
+import { addPromptsTable, readQueues } from './prompts'
 import { hostMarkSchema, paneRecordSchema, sessionNoteSchema } from './records'
 import { requireStateVolume } from './state-volume'
 import { storedRemoteSchema } from './stored-remote'
@@ -40,6 +42,7 @@ function readState(database: Database.Database): StoredState {
     layout: layoutSchema.parse(meta('layout') ?? EMPTY_STATE.layout),
     panes: records.all().map((record) => paneRecordSchema.parse(JSON.parse(record))),
     ledgers: readLedgers(database),
+    queues: readQueues(database),
   }
 }
 
@@ -69,6 +72,7 @@ function readCopy(file: string, paths: StatePaths): StoredState | string {
     if (database.pragma('integrity_check(1)', { simple: true }) !== 'ok') return 'it is corrupt'
     migrate(database, () => {})
     addTurnsTable(database)
+    addPromptsTable(database)
     return readState(database)
   } catch (error) {
     if (!isDamage(error)) throw error

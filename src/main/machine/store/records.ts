@@ -1,6 +1,9 @@
 // What is stored. A change to these shapes needs a step in migrations.ts.
+
 import * as z from 'zod'
 import { tabSchema, workspaceSchema } from '../../../shared/protocol/layout-schemas'
+import { attentionSchema } from '../../../shared/protocol/pane-schemas'
+import { PAUSE_REASONS } from '../../../shared/protocol/queue-schemas'
 
 const words = z.array(z.string())
 const processIdentity = z.object({ pid: z.number(), started: z.string() })
@@ -32,7 +35,7 @@ const launch = z.object({
   unhooked: z.string().nullable(),
 })
 
-const session = z.object({
+export const sessionSchema = z.object({
   id: z.string(),
   store: z.string().nullable(),
   hadTurn: z.boolean(),
@@ -51,7 +54,7 @@ const run = z.object({
   /** The session that a resume asked for, until the agent shows that it has it. */
   expected: z.string().nullable(),
   /** The session on screen, which is not the record's after a mismatch. */
-  session: session.nullable(),
+  session: sessionSchema.nullable(),
   /** It runs in this multiplexer, and so outlives the pane and the host. */
   behind: z.literal('tmux').optional(),
 })
@@ -71,7 +74,7 @@ export const paneRecordSchema = z.object({
   /** A shell chosen for this pane alone. */
   shell: z.string().nullable(),
   launch: launch.nullable(),
-  session: session.nullable(),
+  session: sessionSchema.nullable(),
   run: run.nullable(),
   /** The process that the host started. */
   process: processIdentity.nullable(),
@@ -82,6 +85,9 @@ export const paneRecordSchema = z.object({
   cutOff: z.boolean(),
   /** Why this record may be stale. It is said for as long as the pane has that session and no new turn. */
   doubt: z.object({ message: z.string(), sessionId: z.string().nullable() }).optional(),
+  attention: attentionSchema.optional().catch(undefined),
+  /** Set only while the pane's queue has prompts. */
+  queuePause: z.enum(PAUSE_REASONS).optional().catch('user'),
   /** Another program in the foreground, to offer again. */
   program: z.object({ argv: words, cwd: z.string(), path: z.string().nullable() }).nullable(),
   /** An agent that runs here without hooks. */
@@ -119,7 +125,7 @@ export const hostMarkSchema = z.object({
 })
 
 export type Launch = z.infer<typeof launch>
-export type Session = z.infer<typeof session>
+export type Session = z.infer<typeof sessionSchema>
 export type Run = z.infer<typeof run>
 export type Place = z.infer<typeof placeSchema>
 export type PaneRecord = z.infer<typeof paneRecordSchema>

@@ -12,6 +12,7 @@ import { DisplacedError, type FileIds, fileIdsOf, requireOwn, rescue } from './d
 import { type LoadedState, loadState } from './load'
 import { LogSync } from './log-sync'
 import { migrate } from './migrations'
+import { addPromptsTable, type PromptChange, prunePrompts, putPrompt } from './prompts'
 import type { HostMark, PaneRecord, SessionNote } from './records'
 import {
   addSessionChanges,
@@ -72,6 +73,7 @@ export class Store {
   private sessionChanges: SessionChange[] = []
   private notes: SessionNote[] = []
   private turns: [PaneId, StoredTurn][] = []
+  private prompts: [PaneId, PromptChange][] = []
   private readonly logSync: LogSync
   private retryTimer?: NodeJS.Timeout
   private backupTimer?: NodeJS.Timeout
@@ -134,6 +136,10 @@ export class Store {
     this.turns.push([paneId, turn])
   }
 
+  stagePrompt(paneId: PaneId, change: PromptChange): void {
+    this.prompts.push([paneId, change])
+  }
+
   /** Settles once every commit so far would survive a power cut, or the user has been told. */
   synced(): Promise<void> {
     return this.logSync.flush()
@@ -147,7 +153,8 @@ export class Store {
       this.meta.size +
       this.sessionChanges.length +
       this.notes.length +
-      this.turns.length
+      this.turns.length +
+      this.prompts.length
     if (staged === 0 && !this.retryTimer) return true
     if (this.closed) return false
     const wasFailing = this.retryTimer !== undefined
@@ -258,9 +265,11 @@ export class Store {
       }
       const removesPane = this.panes.values().some((record) => record === null)
       for (const [paneId, turn] of this.turns) putTurn(database, paneId, turn)
+      for (const [paneId, change] of this.prompts) putPrompt(database, paneId, change)
       if (isFirstWrite || removesPane) {
         pruneSessionChanges(database)
         pruneTurns(database)
+        prunePrompts(database)
       }
       for (const [name, remote] of this.remotes) {
         if (remote) putRemote.run(name, JSON.stringify(remote))
@@ -274,6 +283,7 @@ export class Store {
     this.sessionChanges = []
     this.notes = []
     this.turns = []
+    this.prompts = []
   }
 
   private connect(): Database.Database {
@@ -294,6 +304,7 @@ export class Store {
         copyDatabase(database, join(this.paths.backups, `before-migration-${version}.db`)),
       )
       addTurnsTable(database)
+      addPromptsTable(database)
     } catch (error) {
       database.close()
       throw error

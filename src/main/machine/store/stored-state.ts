@@ -1,4 +1,6 @@
+import type { PaneId } from '../../../shared/protocol/pane'
 import type { Layout } from '../../../shared/protocol/state'
+import type { Queue } from './prompts'
 import type { HostMark, PaneRecord, SessionNote } from './records'
 import type { StoredRemote } from './stored-remote'
 import type { Ledgers } from './turns'
@@ -10,6 +12,7 @@ export interface StoredState {
   layout: Layout
   panes: PaneRecord[]
   ledgers: Ledgers
+  queues: ReadonlyMap<PaneId, Queue>
   remotes: StoredRemote[]
   notes: SessionNote[]
 }
@@ -20,6 +23,7 @@ export const EMPTY_STATE: StoredState = {
   layout: { workspaces: [], activeWorkspaceId: null },
   panes: [],
   ledgers: new Map(),
+  queues: new Map(),
   remotes: [],
   notes: [],
 }

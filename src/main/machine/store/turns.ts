@@ -2,7 +2,7 @@
 import type Database from 'better-sqlite3'
 import * as z from 'zod'
 import type { PaneId } from '../../../shared/protocol/pane'
-import { TURN_OUTCOMES } from '../../../shared/protocol/pane-schemas'
+import { failureSchema, TURN_OUTCOMES } from '../../../shared/protocol/pane-schemas'
 import { statementOf } from './statements'
 
 /** A pane keeps this many turns. The oldest go first, and the others keep their numbers. */
@@ -16,10 +16,14 @@ const turnSchema = z.object({
   prompt: z.string().nullable(),
   /** Nothing was masked or cut, so the prompt can be sent again as it stands. */
   isPromptWhole: z.boolean(),
+  /** The queued prompt that began it, and when Enter was pressed for that. */
+  promptId: z.string().optional(),
+  enteredAt: z.number().optional(),
   startedAt: z.number(),
   endedAt: z.number().nullable(),
   /** Null until a hook or the agent's store has shown it. */
   outcome: z.enum(TURN_OUTCOMES).nullable(),
+  failure: failureSchema.optional(),
   /** The turn finished with no last message, or the next prompt joined it. */
   isAnswerless: z.boolean().optional(),
   /** Its whole conversation was lost, and the pane has begun a new one. */

@@ -2,6 +2,7 @@
 
 import type { TerminalMessage, TerminalSize } from '../../../shared/protocol/messages'
 import type { Params } from '../../../shared/protocol/methods'
+import type { Screen } from '../../agents/input-contract'
 
 export type TerminalColours = Params<'terminal.setColours'>
 
@@ -58,6 +59,8 @@ export interface PaneTerminal {
   type(text: string): void
   /** Like `type`, but bracketed when the program asked for bracketed paste. */
   paste(text: string): Promise<void>
+  /** Keeps viewers' keys back until the returned function is called, which passes them on. */
+  holdKeys(): () => void
   /** Writes to the screen, in order with the process's output. */
   print(text: string): void
   /**
@@ -70,6 +73,7 @@ export interface PaneTerminal {
   resetInputModes(): void
   /** Scrollback and screen as plain text, wrapped lines joined; or the last `lines` of that. */
   read(lines?: number): Promise<string>
+  screen(): Promise<Screen>
   /** Scrollback and screen, to be given to `Terminals.create` after a restart. */
   save(): Promise<Uint8Array>
   attach(send: (message: TerminalMessage) => void): Viewer

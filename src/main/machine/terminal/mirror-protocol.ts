@@ -1,5 +1,7 @@
 // The messages between the host's thread and the mirror worker. Each command gets one outcome, in order.
+
 import type { TerminalSize } from '../../../shared/protocol/messages'
+import type { Screen } from '../../agents/input-contract'
 import type { TerminalColours } from './contract'
 
 export interface OpenCommand {
@@ -18,6 +20,7 @@ export type MirrorCommand =
   | { type: 'settle' }
   | { type: 'resetModes'; atPrompt: boolean }
   | { type: 'read'; lines?: number }
+  | { type: 'screen' }
   | { type: 'save' }
   | { type: 'snapshot'; scrollback: boolean }
   /** Does nothing: its outcome shows that all before it is done. */
@@ -43,6 +46,8 @@ export interface InputModes {
 export interface Outcome {
   /** From `read`. */
   text?: string
+  /** From `screen`. */
+  screen?: Screen
   /** From `save` and `snapshot`. */
   data?: Uint8Array
   /** For the process that wrote the output. */

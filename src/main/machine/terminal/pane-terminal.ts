@@ -3,6 +3,7 @@ import {
   type TerminalMessage,
   type TerminalSize,
 } from '../../../shared/protocol/messages'
+import type { Screen } from '../../agents/input-contract'
 import { openPty, type Pty } from '../../platform/pty'
 import { BacklogLimit } from './backlog-limit'
 import type {
@@ -50,6 +51,7 @@ export class MirroredTerminal implements PaneTerminal {
   private readonly sizeOwner = new SizeOwner((size) => this.resize(size))
   private readonly backlogLimit = new BacklogLimit()
   private run?: Run
+  private heldKeys: Uint8Array[] | null = null
   private isGuarding = false
   private isAtPrompt = false
   private isDisposed = false
@@ -114,6 +116,15 @@ export class MirroredTerminal implements PaneTerminal {
     if (this.run === run) this.type(this.mirror.modes.bracketedPaste ? bracketPaste(text) : text)
   }
 
+  holdKeys(): () => void {
+    const held: Uint8Array[] = []
+    this.heldKeys = held
+    return () => {
+      this.heldKeys = null
+      for (const keys of held.splice(0)) this.keysTyped(keys)
+    }
+  }
+
   print(text: string): void {
     if (text === '') return
     this.run?.batcher.flush()
@@ -137,6 +148,12 @@ export class MirroredTerminal implements PaneTerminal {
     return text
   }
 
+  async screen(): Promise<Screen> {
+    const { screen, error } = await this.request({ type: 'screen' })
+    if (!screen) throw new HostError('failed', `Cannot read the terminal. ${error}`)
+    return screen
+  }
+
   async save(): Promise<Uint8Array> {
     const { data, error } = await this.request({ type: 'save' })
     if (!data) throw new HostError('failed', `Cannot save the terminal. ${error}`)
@@ -150,13 +167,10 @@ export class MirroredTerminal implements PaneTerminal {
     return {
       input: (data) => {
         if (!this.streams.has(stream)) return
-        const isTyped = isFromKeyboard(data)
-        if (isTyped) this.sizeOwner.typed(stream)
-        const other = data.length === 1 && data[0] === LINE_FEED && this.events.newLineKey?.()
-        this.input(other ? encode(other) : data)
-        if (!isTyped) return
-        this.surroundings.noteTyping()
-        this.events.keys(data)
+        if (!isFromKeyboard(data)) return this.input(data)
+        this.sizeOwner.typed(stream)
+        if (this.heldKeys) this.heldKeys.push(data)
+        else this.keysTyped(data)
       },
       ack: (bytes) => stream.ack(bytes),
       fit: ({ cols, rows }) => {
@@ -200,6 +214,13 @@ export class MirroredTerminal implements PaneTerminal {
   private request(command: MirrorCommand): Promise<Outcome> {
     this.run?.batcher.flush()
     return this.mirror.request(command)
+  }
+
+  private keysTyped(data: Uint8Array): void {
+    const other = data.length === 1 && data[0] === LINE_FEED && this.events.newLineKey?.()
+    this.input(other ? encode(other) : data)
+    this.surroundings.noteTyping()
+    this.events.keys(data)
   }
 
   private input(data: Uint8Array): void {

@@ -15,7 +15,8 @@ export function isDueToSleep(
   const canReturn =
     readiness.ready && record.session?.hadTurn && outcome.state !== 'mismatch' && !record.cutOff
   // A line that has been typed and not sent would be lost.
-  const isInUse = hasFocus() || agent.typing.line !== ''
+  const isInUse =
+    hasFocus() || agent.typing.line !== '' || pane.queue.some(({ notBefore }) => !notBefore)
   const quietFor = performance.now() - Math.max(lastKeyAt, agent.lastHookAt, agent.startedAt)
   return Boolean(canReturn) && !isInUse && quietFor > minutes * 60_000
 }

@@ -77,6 +77,24 @@ export const settingsSchema = z.object({
     .nullable()
     .default(null)
     .describe('Puts an agent to sleep once it has been idle this long.'),
+  continueAfterLimit: z
+    .boolean()
+    .default(false)
+    .describe('Asks an agent that hit a rate limit to continue, once the limit resets.'),
+  stayAwake: z
+    .boolean()
+    .default(false)
+    .describe(
+      'Keeps the computer from sleeping while an agent works. The screen may still go off.',
+    ),
+  onEvent: command
+    .nullable()
+    .default(null)
+    .describe('Runs for each event, such as the end of a turn, with its JSON on standard input.'),
+  mcp: z
+    .boolean()
+    .default(false)
+    .describe('Lets agents read panes and History, and prompt each other, through "reprise mcp".'),
   keepPermissionBypass: z
     .boolean()
     .default(true)
@@ -125,6 +143,7 @@ export function shownSettings(settings: Settings): Pick<HostState, 'appearance' 
     notifications,
     keepRunningAfterQuit,
   } = settings
+  const { continueAfterLimit, stayAwake, mcp } = settings
   const { startAtLogin, menuBar, optionAsMeta, prefixKey, shortcuts } = settings
   const commands = Object.entries(agents).flatMap(([id, agent]) =>
     agent.command ? [[id, joinWords(maskArguments(agent.command))]] : [],
@@ -141,6 +160,7 @@ export function shownSettings(settings: Settings): Pick<HostState, 'appearance' 
         keepRunningAfterQuit,
       },
       ...{ startAtLogin, menuBar, optionAsMeta, prefixKey, shortcuts },
+      ...{ continueAfterLimit, stayAwake, mcp },
       editor: editor && joinWords(editor),
       agentCommands: Object.fromEntries(commands),
     },

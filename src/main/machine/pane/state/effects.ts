@@ -1,10 +1,12 @@
 // All that a pane can ask of the world. Each effect with a job number is answered by one `JobResult`.
+
 import type { SessionChange } from '../../../../shared/protocol/pane'
 import type { SessionRef } from '../../../agents/descriptor'
 import type { AgentStart } from '../../launch/agent-run'
 import type { TimeLeft } from '../../launch/end-processes'
 import type { ProcessStart } from '../../launch/process-starts'
 import type { LaunchPlan } from '../../plan/plan'
+import type { PromptChange } from '../../store/prompts'
 import type { PaneRecord } from '../../store/records'
 import type { Durability } from '../../store/store'
 import type { StoredTurn } from '../../store/turns'
@@ -39,6 +41,7 @@ export interface StoreEffect {
   sessionChanges: SessionChange[]
   /** The turns that are new or have changed. */
   turns: StoredTurn[]
+  prompts: PromptChange[]
   durability: Durability
 }
 

@@ -1,6 +1,7 @@
 // All that can happen to a pane.
+
 import type { TerminalSize } from '../../../../shared/protocol/messages'
-import type { TurnOutcome } from '../../../../shared/protocol/pane'
+import type { TurnFailure, TurnOutcome } from '../../../../shared/protocol/pane'
 import type { DeclaredWrappers } from '../../../agents/command-line'
 import type { AgentEvent, AgentStatus } from '../../../agents/descriptor'
 import type { Kept } from '../../agent-stores/kept-copy'
@@ -8,6 +9,7 @@ import type { PreparedRun } from '../../launch/agent-run'
 import type { TimeLeft } from '../../launch/end-processes'
 import type { ProcessStart } from '../../launch/process-starts'
 import type { Plan } from '../../plan/plan'
+import type { StoredPrompt } from '../../store/prompts'
 import type { PaneRecord, Run } from '../../store/records'
 import type { Ledger } from '../../store/turns'
 import type { ProcessExit } from '../../terminal/contract'
@@ -61,7 +63,38 @@ export interface TurnsKept {
   kept: Kept | null
 }
 
+export type NewPrompt = Pick<StoredPrompt, 'id' | 'text' | 'notBefore' | 'purpose' | 'resends'>
+
+/** What keeps a prompt from being typed to an agent that is idle. */
+export type Obstacle = 'draft' | 'dialog' | 'unseen' | 'no-paste' | 'not-in-front' | 'unsaved'
+
+export type QueueEvent =
+  /** `isFirst`: it goes ahead of the others, also while the queue is paused. */
+  | { kind: 'prompt-queued'; prompt: NewPrompt; isFirst: boolean }
+  | {
+      kind: 'prompt-edited'
+      id: string
+      patch: Partial<Pick<StoredPrompt, 'text' | 'notBefore' | 'passesPause'>>
+      index?: number
+    }
+  /** With null, all that are not being sent. */
+  | { kind: 'prompts-dropped'; id: string | null }
+  | { kind: 'queue-paused'; isPaused: boolean }
+  | { kind: 'input-seen'; obstacle: Obstacle | null }
+  | { kind: 'input-vouched-for' }
+  /** Takes effect only if nothing holds the prompt. */
+  | { kind: 'prompt-pasting'; id: string }
+  /** Enter is about to be pressed. */
+  | { kind: 'prompt-entering'; id: string }
+  | { kind: 'prompt-entered'; text: string }
+  /** The agent's store has it. */
+  | { kind: 'prompt-found'; id: string }
+  /** It is known not to have arrived, or the user says so. */
+  | { kind: 'prompt-unsent'; id: string }
+  | { kind: 'prompt-in-doubt'; id: string; doubt: string }
+
 export type PaneEvent =
+  | QueueEvent
   | { kind: 'asked'; operation: Operation; ticket: number }
   | JobResult
   /** What the restore has decided for a pane that has not started yet. */
@@ -87,7 +120,7 @@ export type PaneEvent =
   | { kind: 'status-seen'; status: AgentStatus }
   | { kind: 'title-set'; title: string }
   | TurnsKept
-  | { kind: 'outcome-seen'; turn: number; outcome: TurnOutcome }
+  | { kind: 'outcome-seen'; turn: number; outcome: TurnOutcome; failure?: TurnFailure }
 
   // The shell
   | { kind: 'prompt-shown'; status: number; cwd: string }
@@ -102,8 +135,6 @@ export type PaneEvent =
   | { kind: 'looked-at' }
   | { kind: 'dismissed' }
   | { kind: 'session-kept' }
-  | { kind: 'turn-continued' }
-  | { kind: 'turn-resent'; turn: number }
 
   // Time passing
   | { kind: 'beat'; size: TerminalSize; lastOutputAt: number }

@@ -4,6 +4,7 @@
 import type { PaneRecord } from '../../store/records'
 import type { Operation } from './events'
 import { missingOf, waive } from './ledger'
+import { pauseQueue } from './queue'
 import { endRun } from './runs'
 import { asleep, isInService, KEPT, LIVE } from './state'
 import type { Transition } from './transition'
@@ -50,6 +51,7 @@ export function programEnded(pane: Transition): void {
 
 function forgetConversation(pane: Transition): void {
   waive(pane, missingOf(pane.state))
+  pauseQueue(pane, 'other-conversation')
   pane.set({ outcome: LIVE, quitInDoubt: null })
   pane.save({ launch: null, session: null, run: null, cutOff: false })
 }

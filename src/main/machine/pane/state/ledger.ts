@@ -1,5 +1,6 @@
 // The pane's ledger: when turns begin and end, how they end, and how far the store has got with them.
-import type { TurnOutcome } from '../../../../shared/protocol/pane'
+
+import type { TurnFailure, TurnOutcome } from '../../../../shared/protocol/pane'
 import type { AgentEvent, AgentStatus } from '../../../agents/descriptor'
 import type { Mark } from '../../../agents/keeping-contract'
 import { maskSecretsIn } from '../../../base/secrets'
@@ -10,16 +11,20 @@ import {
   turnsOfSession,
   unmarkedTurns,
 } from '../../plan/owed-turns'
+import { hadEnded } from '../../plan/turn-facts'
 import type { StoredTurn } from '../../store/turns'
+import { setAttention } from './attention'
 import type { KeepEffect } from './effects'
 import type { TurnsKept } from './events'
-import type { PaneState, Work } from './state'
+import { LIVE, type PaneState, type Work } from './state'
 import type { Transition } from './transition'
 
 /** A longer prompt is stored cut. */
 const PROMPT_LENGTH = 100_000
 /** Hooks that are not waited for can arrive out of order, by up to this long. */
 const LATE_HOOK_MS = 5000
+/** Enough for every sender that waits on one pane to fetch its answer. */
+const ANSWERS_KEPT = 5
 /** A running agent has written all of a turn this long after its end. */
 export const WRITTEN_WITHIN_MS = 3000
 
@@ -30,6 +35,10 @@ export function nextNumber({ turns }: PaneState): number {
 function openTurn({ turns }: PaneState): StoredTurn | null {
   const last = turns.at(-1)
   return last?.endedAt === null ? last : null
+}
+
+export function lastEndedTurn({ turns }: PaneState): StoredTurn | undefined {
+  return turns.findLast(({ endedAt }) => endedAt !== null)
 }
 
 /** The missing turns that belong in the pane's present conversation. */
@@ -94,16 +103,22 @@ export function attentionAfter(turn: StoredTurn | undefined): 'finished' | 'fail
   return turn?.outcome === 'interrupted' ? null : (turn?.outcome ?? 'finished')
 }
 
-export function setOutcome(pane: Transition, number: number, outcome: TurnOutcome): void {
-  const { turns, attention } = pane.state
+export function setOutcome(
+  pane: Transition,
+  number: number,
+  outcome: TurnOutcome,
+  failure?: TurnFailure,
+): void {
+  const { turns, record } = pane.state
   const turn = turns.findLast((one) => one.number === number)
-  if (!turn || turn.wasCutOff || turn.outcome === outcome) return
-  const judged = { ...turn, outcome }
+  if (!turn || turn.wasCutOff || (turn.outcome === outcome && !failure)) return
+  const judged = { ...turn, outcome, ...(failure && { failure }) }
   pane.saveTurn(judged)
-  const isUnread = attention && attention.kind !== 'waiting' && turn === turns.at(-1)
-  const kind = attentionAfter(judged)
-  if (isUnread && kind !== attention.kind)
-    pane.set({ attention: kind && { kind, at: pane.now.date } })
+  if (turn !== turns.at(-1) || turn.endedAt === null || turn.outcome === outcome) return
+  const [unread, kind] = [record.attention?.kind, attentionAfter(judged)]
+  // A failure is news even to a user who has seen the turn end.
+  const isCorrected = unread === 'finished' || unread === 'failed' || (!unread && kind === 'failed')
+  if (isCorrected && kind !== unread) setAttention(pane, kind && { kind })
 }
 
 /** Call before the event's session is applied: a turn ends in the session that it ran in. */
@@ -133,7 +148,12 @@ export function turnReported(pane: Transition, event: AgentEvent): void {
   const turn = pane.state.turns.at(-1)
   if (!turn) return
   if (event.isAnswerless) pane.saveTurn({ ...turn, isAnswerless: true })
-  setOutcome(pane, turn.number, event.outcome)
+  if (event.answer !== undefined) {
+    const others = pane.state.answers.filter(({ number }) => number !== turn.number)
+    const answers = [...others, { number: turn.number, text: event.answer }]
+    pane.set({ answers: answers.slice(-ANSWERS_KEPT) })
+  }
+  setOutcome(pane, turn.number, event.outcome, event.failure)
 }
 
 export function turnStatusSeen(pane: Transition, status: AgentStatus): void {
@@ -214,4 +234,12 @@ export function waive(pane: Transition, turns: StoredTurn[]): void {
     const lost = turn.debt === 'missing' && { wasLost: true }
     pane.saveTurn({ ...turn, ...lost, mark: null, debt: 'waived' })
   }
+}
+
+/** The conversation has not come back whole, so it is not called confirmed after this either. */
+export function letGo(pane: Transition, turns: StoredTurn[]): void {
+  waive(pane, turns)
+  const isLast = turns.some(hadEnded) && !missingOf(pane.state).some(hadEnded)
+  if (isLast && ['launched', 'confirmed'].includes(pane.state.outcome.state))
+    pane.set({ outcome: LIVE })
 }

@@ -4,6 +4,7 @@ import { HostError } from '../../../../shared/protocol/messages'
 import type { ProcessStart } from '../../launch/process-starts'
 import type { JobResult } from './events'
 import { judgeExit } from './exits'
+import { pauseQueue } from './queue'
 import {
   conversationOf,
   followPlan,
@@ -94,6 +95,8 @@ function beginSleep(pane: Transition, work: Work): void {
   } else {
     withdrawQuit(pane)
     pane.save({ asleep: true })
+    // A prompt with no time of its own would wake the agent at once.
+    if (pane.state.queue.some(({ notBefore }) => notBefore === null)) pauseQueue(pane, 'user')
     if (agent) empty(pane, work, null)
     else fallAsleep(pane, work)
   }

@@ -2,6 +2,7 @@
 
 import { isDeepStrictEqual } from 'node:util'
 import type { AgentStatus } from '../../../agents/descriptor'
+import { setAttention } from './attention'
 import type { AgentReport } from './events'
 import { applyAgentEvent, type IdentityChange } from './identity'
 import {
@@ -12,6 +13,7 @@ import {
   turnReported,
   turnStatusSeen,
 } from './ledger'
+import { pauseQueue, promptReported } from './queue'
 import { KEPT, LIVE } from './state'
 import type { Transition } from './transition'
 
@@ -28,12 +30,16 @@ export function setStatus(pane: Transition, status: AgentStatus): void {
   const { agent, record, turns } = pane.state
   // The user has gone on with this conversation.
   if (agent && status === 'working' && record.doubt) pane.save({ doubt: undefined }, 'written')
+  if (agent?.isOnlyQuiet) pane.setAgent({ isOnlyQuiet: false })
   if (agent && agent.status !== status) {
     const hasFinished = status === 'idle' && record.midTurn && agent.status !== 'starting'
     const ended = hasFinished ? attentionAfter(wasOpen ? turns.at(-1) : undefined) : null
     const kind = status === 'waiting' ? 'waiting' : ended
-    pane.setAgent({ status })
-    pane.set({ attention: kind && { kind, at: pane.now.date } })
+    pane.setAgent({ status, obstacle: null })
+    // An agent that is only loading has done nothing that replaces what is unread.
+    const isNews =
+      kind || agent.status === 'waiting' || hasFinished || turns.at(-1)?.endedAt === null
+    if (isNews) setAttention(pane, kind && { kind })
     // Such an agent names its session as it starts, so a whole turn without that leaves no doubt.
     const isUnnamed = agent.descriptor.confirmsBy === 'hook' && !record.run?.session
     if (isUnnamed && agent.status === 'working' && status === 'idle') checkSilence(pane, 0)
@@ -100,6 +106,8 @@ function applySession(pane: Transition, { event, isSuccessor, hook }: AgentRepor
   const isUnchecked = event.claim === 'resume' && outcome.state === 'confirmed'
   const wasPartial = missingOf(pane.state).some(({ isOrphan }) => !isOrphan)
   if (isLeft && (isUnchecked || wasPartial)) pane.set({ outcome: LIVE })
+  if (isLeft && record.session?.hadTurn && event.claim !== 'compression')
+    pauseQueue(pane, 'other-conversation')
   saveIdentity(pane, change, event.claim ?? 'first-turn')
 }
 
@@ -116,6 +124,7 @@ export function agentReported(pane: Transition, report: AgentReport): void {
   if (event.claim) keepOnScreen(pane, 'claim')
   if (!hook && !isEvidence) return
   if (isOnScreen) turnReported(pane, event)
+  if (isOnScreen && event.startsTurn) promptReported(pane, event)
   if (agent) {
     pane.setAgent({
       typing: { ...agent.typing, promptedAt: null },
@@ -136,6 +145,7 @@ export function keepSession(pane: Transition): void {
   if (!run?.expected || !run.session) return
   const released = { ...record, run: { ...run, expected: null } }
   saveIdentity(pane, applyAgentEvent(released, { session: run.session, claim: 'kept' }), 'kept')
+  pauseQueue(pane, 'other-conversation')
   pane.set({ outcome: agent ? LIVE : KEPT })
 }
 
@@ -163,5 +173,6 @@ export function checkQuietStart(pane: Transition, lastOutputAt: number): void {
   const isDeaf = agent?.descriptor.isDeafUntilHook && !record.run?.launch.unhooked
   const quietMs = isDeaf ? DEAF_START_MS : QUIET_START_MS
   const hasDrawn = agent?.status === 'starting' && lastOutputAt > agent.startedAt
-  if (hasDrawn && pane.now.clock - lastOutputAt > quietMs) pane.setAgent({ status: 'idle' })
+  if (hasDrawn && pane.now.clock - lastOutputAt > quietMs)
+    pane.setAgent({ status: 'idle', isOnlyQuiet: true })
 }

@@ -44,6 +44,8 @@ export function activateRun(pane: Transition, prepared: PreparedRun, pid: number
       startedAt: pane.now.clock,
       firstTurn: nextNumber(pane.state),
       status: willReport ? 'starting' : 'idle',
+      isOnlyQuiet: false,
+      obstacle: null,
       reportedAt: null,
       endReason: null,
       typing: NOTHING_TYPED,
@@ -62,7 +64,7 @@ export function endRun(pane: Transition): void {
   const wasRecordsTurn = launch?.id === run?.launch.id && !run?.expected
   cutOffTurn(pane)
   if (pane.state.agent) keepOnScreen(pane, 'exit')
-  pane.set({ agent: null })
+  pane.set({ agent: null, pasted: null })
   if (midTurn) pane.save({ midTurn: false, cutOff: cutOff || wasRecordsTurn }, 'written')
 }
 

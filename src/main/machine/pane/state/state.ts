@@ -1,5 +1,6 @@
 // All that is true of a pane while the host runs. Only `step` makes one of these from another.
-import type { BlockedReason, Pane, PaneReadiness } from '../../../../shared/protocol/pane'
+
+import type { BlockedReason, PaneReadiness } from '../../../../shared/protocol/pane'
 import type {
   AgentDescriptor,
   AgentStatus,
@@ -9,9 +10,10 @@ import type {
 import type { ProcessStart } from '../../launch/process-starts'
 import type { LaunchPlan } from '../../plan/plan'
 import { READY } from '../../plan/readiness'
+import type { Queue } from '../../store/prompts'
 import type { PaneRecord } from '../../store/records'
 import type { Ledger } from '../../store/turns'
-import type { Operation } from './events'
+import type { Obstacle, Operation } from './events'
 import { NOTHING_TYPED, type Typing } from './typing'
 
 /** The process that the host started in a pane. Times are on the `performance.now()` clock. */
@@ -38,6 +40,10 @@ export interface ActiveAgent {
   /** The number that the first turn of this run has, or will have. */
   readonly firstTurn: number
   readonly status: AgentStatus | 'starting'
+  /** It is called idle only for having gone quiet as it started, so it may be showing a dialog. */
+  readonly isOnlyQuiet: boolean
+  /** As of the last try at sending a prompt, since the status last changed. */
+  readonly obstacle: Obstacle | null
   /** When a hook last gave a status, in epoch milliseconds. */
   readonly reportedAt: number | null
   /** The agent's own reason for ending the session on screen. */
@@ -113,6 +119,11 @@ export interface Work extends Request {
 export interface PaneState {
   readonly record: PaneRecord
   readonly turns: Ledger
+  /** The last messages of the latest turns, where hooks gave them. They are not stored. */
+  readonly answers: readonly { number: number; text: string }[]
+  readonly queue: Queue
+  /** The queued prompt that has been typed to a run of the agent, and not yet reported. */
+  readonly pasted: { promptId: string; run: string; at: number } | null
   /** `new` lasts until the first operation. Once `stopping` or `closed`, nothing starts. */
   readonly life: 'new' | 'open' | 'stopping' | 'closed'
   readonly outcome: Outcome
@@ -137,7 +148,6 @@ export interface PaneState {
   readonly promptStatus: number | null
   readonly isAtPrompt: boolean
   readonly terminalTitle: string
-  readonly attention: Pane['attention']
   /** When the status that clients see last changed, in epoch milliseconds. */
   readonly statusSince: number
   readonly lastKeyAt: number
@@ -166,15 +176,21 @@ export function isInService({ life }: PaneState): boolean {
   return life === 'new' || life === 'open'
 }
 
+/** What is stored of a pane besides its record. */
+export type PaneTables = Pick<PaneState, 'turns' | 'queue'>
+
 export function initialState(
   record: PaneRecord,
   outcome: Outcome,
   date: number,
-  turns: Ledger = [],
+  { turns = [], queue = [] }: Partial<PaneTables> = {},
 ): PaneState {
   return {
     record,
     turns,
+    answers: [],
+    queue,
+    pasted: null,
     life: 'new',
     outcome,
     child: null,
@@ -191,7 +207,6 @@ export function initialState(
     promptStatus: null,
     isAtPrompt: false,
     terminalTitle: '',
-    attention: null,
     statusSince: date,
     lastKeyAt: Number.NEGATIVE_INFINITY,
     typing: NOTHING_TYPED,

@@ -6,13 +6,13 @@ import { isDeepStrictEqual } from 'node:util'
 import type { TerminalSize } from '../../../../shared/protocol/messages'
 import type { Plan } from '../../plan/plan'
 import { readinessOf } from '../../plan/readiness'
-import { hadEnded } from '../../plan/turn-facts'
-import type { StoredTurn } from '../../store/turns'
 import type { ProcessExit } from '../../terminal/contract'
+import { setAttention } from './attention'
 import type { Operation, PaneEvent } from './events'
 import { agentEnded, forgetProgram, programEnded, quitOutlived } from './exits'
-import { cutOffTurn, keepOnScreen, missingOf, setOutcome, turnsKept, waive } from './ledger'
+import { cutOffTurn, keepOnScreen, letGo, missingOf, setOutcome, turnsKept } from './ledger'
 import { abandonStart, beginWaiting, giveWayToTypedAgent, jobEnded } from './operations'
+import { followTurns, pauseQueue, QUEUE_HANDLERS } from './queue'
 import {
   agentReported,
   checkQuietStart,
@@ -57,6 +57,8 @@ function restoreDecided(pane: Transition, { decision }: EventOf<'restore-decided
   if (pane.state.record.midTurn) pane.save({ midTurn: false, cutOff: true }, 'written')
   cutOffTurn(pane)
   pane.set({ outcome: DECISIONS[decision] })
+  // A waiting prompt would wake it.
+  if (decision === 'declined') pauseQueue(pane, 'user')
   if (waitsFor(pane.state) === 'user') enqueue(pane, { kind: 'give-shell' }, null)
 }
 
@@ -74,6 +76,7 @@ function agentTyped(pane: Transition, { childPid, pid, run }: EventOf<'agent-typ
   const { child, agent, work, quitInDoubt } = pane.state
   const mayRun = work?.operation.kind === 'hold' && child?.pid === childPid && !agent
   if (!mayRun || !isInService(pane.state)) return
+  pauseQueue(pane, 'other-conversation')
   storeRun(pane, run)
   if (pane.state.record.launch?.id === run.launch.id) pane.set({ outcome: LIVE })
   else if (quitInDoubt) pane.set({ outcome: KEPT })
@@ -114,14 +117,6 @@ function keysTyped(pane: Transition, text: string): void {
   pane.setAgent({ typing: { ...typing, promptedAt } })
   // No hook tells of a command such as an undo.
   if (agent.status === 'idle' && text.includes('\r')) keepOnScreen(pane, 'enter')
-}
-
-/** The conversation has not come back whole, so it is not called confirmed after this either. */
-function letGo(pane: Transition, turns: StoredTurn[]): void {
-  waive(pane, turns)
-  const isLast = turns.some(hadEnded) && !missingOf(pane.state).some(hadEnded)
-  if (isLast && ['launched', 'confirmed'].includes(pane.state.outcome.state))
-    pane.set({ outcome: LIVE })
 }
 
 /** Clears an offer or a remark, never a conversation. */
@@ -170,6 +165,7 @@ function forecastMade(pane: Transition, plan: Plan): void {
 type Handlers = { [Kind in PaneEvent['kind']]: (pane: Transition, event: EventOf<Kind>) => void }
 
 const HANDLERS: Handlers = {
+  ...QUEUE_HANDLERS,
   asked(pane, { operation, ticket }) {
     if (operation.kind === 'hold' && operation.forTypedAgent) giveWayToTypedAgent(pane)
     enqueue(pane, operation, ticket)
@@ -187,6 +183,8 @@ const HANDLERS: Handlers = {
   },
   closed(pane, { closed }) {
     pane.set({ life: 'closed' })
+    // Reopening a pane should not send what was written before it was closed.
+    if (pane.state.queue.length > 0) pane.save({ queuePause: 'user' })
     pane.save({ midTurn: false, closed })
     abandonStart(pane)
   },
@@ -206,7 +204,7 @@ const HANDLERS: Handlers = {
     if (pane.state.agent) setStatus(pane, status)
   },
   'turns-kept': turnsKept,
-  'outcome-seen': (pane, { turn, outcome }) => setOutcome(pane, turn, outcome),
+  'outcome-seen': (pane, { turn, outcome, failure }) => setOutcome(pane, turn, outcome, failure),
   'title-set': (pane, { title }) => titleSet(pane, title),
 
   'prompt-shown'(pane, { status, cwd }) {
@@ -224,15 +222,9 @@ const HANDLERS: Handlers = {
 
   keys: (pane, { text }) => keysTyped(pane, text),
   renamed: (pane, { name }) => pane.save({ name }),
-  'looked-at': (pane) => pane.set({ attention: null }),
+  'looked-at': (pane) => setAttention(pane, null),
   dismissed: dismiss,
   'session-kept': keepSession,
-  'turn-continued': (pane) => pane.save({ cutOff: false }),
-  'turn-resent': (pane, { turn }) =>
-    letGo(
-      pane,
-      missingOf(pane.state).filter(({ number }) => number === turn),
-    ),
 
   beat: (pane, { size, lastOutputAt }) => beat(pane, size, lastOutputAt),
   forecast(pane, { record, plan, usualShell = null }) {
@@ -246,6 +238,7 @@ export function step(state: PaneState, event: PaneEvent, now: Now): StepResult {
   // The table pairs each kind with its own event, which the type checker cannot follow.
   HANDLERS[event.kind](pane, event as never)
   beginWaiting(pane)
+  followTurns(pane, state)
   if (statusOf(pane.state) !== statusOf(state)) pane.set({ statusSince: now.date })
   return pane.result()
 }

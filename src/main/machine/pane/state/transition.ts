@@ -1,5 +1,7 @@
 // One step in the making: the pane's next state, and the effects that go with it.
+
 import type { SessionChange } from '../../../../shared/protocol/pane'
+import type { PromptChange, Queue } from '../../store/prompts'
 import type { PaneRecord, Session } from '../../store/records'
 import type { Durability } from '../../store/store'
 import { type StoredTurn, TURNS_PER_PANE } from '../../store/turns'
@@ -25,6 +27,8 @@ export class Transition {
   private readonly sessionChanges: SessionChange[] = []
   /** By number. */
   private readonly changedTurns = new Map<number, StoredTurn>()
+  /** In the order in which they are to be stored. */
+  private readonly promptChanges: PromptChange[] = []
   private durability: Durability | null = null
   private mustFlush = false
 
@@ -39,7 +43,7 @@ export class Transition {
     return this.next
   }
 
-  set(patch: Partial<Omit<PaneState, 'record' | 'turns'>>): void {
+  set(patch: Partial<Omit<PaneState, 'record' | 'turns' | 'queue'>>): void {
     this.next = { ...this.next, ...patch }
   }
 
@@ -61,6 +65,18 @@ export class Transition {
     const saved = at < 0 ? [...turns, turn].slice(-TURNS_PER_PANE) : turns.with(at, turn)
     this.next = { ...this.next, turns: saved }
     this.changedTurns.set(turn.number, turn)
+  }
+
+  /** The only way to change the queue. It is synced, so that no prompt is lost or sent twice. */
+  saveQueue(queue: Queue): void {
+    const before = this.next.queue
+    const changed = queue.filter((prompt) => !before.includes(prompt))
+    const gone = before.filter(({ id }) => !queue.some((prompt) => prompt.id === id))
+    if (changed.length === 0 && gone.length === 0) return
+    for (const prompt of changed) this.promptChanges.push([prompt.id, prompt])
+    for (const { id } of gone) this.promptChanges.push([id, null])
+    this.next = { ...this.next, queue }
+    this.durability = 'synced'
   }
 
   /** Commits even if the record is unchanged, since an earlier commit may have failed. */
@@ -90,6 +106,7 @@ export class Transition {
       record,
       sessionChanges,
       turns,
+      prompts: this.promptChanges,
       durability: durability ?? (hasChanged ? 'written' : 'synced'),
     }
     return { state, effects: [store, ...effects] }

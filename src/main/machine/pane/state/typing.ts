@@ -1,7 +1,7 @@
 // Follows what the user types to an agent, far enough to tell when a prompt has been sent.
 import { stripVTControlCharacters } from 'node:util'
 
-const KEPT_OF_LINE = 200
+export const KEPT_OF_LINE = 200
 
 export interface Typing {
   line: string

@@ -16,7 +16,9 @@ import { hadEnded, nameTurns } from '../../plan/turn-facts'
 import { folderOf, titleOf } from '../../store/record-labels'
 import type { StoredTurn } from '../../store/turns'
 import { afterFailedResume } from './failed-resume'
+import { isAboutToSend } from './hold'
 import { missingOf } from './ledger'
+import { queueView } from './queue-view'
 import { type PaneState, waitsFor } from './state'
 
 /** Every change to a pane goes to every client, so its missing turns are sent in short. */
@@ -37,10 +39,25 @@ const BLOCKED_ACTIONS: Record<BlockedReason, PaneAction[]> = {
   'host-too-old': ['retry'],
 }
 
-export function statusOf({ agent, record }: PaneState): PaneStatus {
-  // Not idle until it can take a prompt, so that waiting for `idle` and then typing is safe.
-  if (agent) return agent.status === 'starting' ? 'working' : agent.status
-  return record.launch ? 'asleep' : 'shell'
+export function statusOf(pane: PaneState): PaneStatus {
+  const { agent, record } = pane
+  if (!agent) return record.launch ? 'asleep' : 'shell'
+  // Not idle until it can take a prompt and has had those that are due, so that `idle` can be waited for.
+  if (agent.status === 'starting') return 'working'
+  return agent.status === 'idle' && isAboutToSend(pane) ? 'working' : agent.status
+}
+
+/** A turn that the queue follows with another is not yet the end of the work. */
+function attentionOf(pane: PaneState): Pane['attention'] {
+  const { attention = null } = pane.record
+  return attention?.kind === 'finished' && isAboutToSend(pane) ? null : attention
+}
+
+function lastTurnOf({ turns, record }: PaneState): Pane['lastTurn'] {
+  const last = turns.findLast(({ endedAt, outcome }) => endedAt !== null && outcome !== null)
+  if (!last || last.sessionId !== record.session?.id) return null
+  const { prompt: _prompt, ...turn } = turnView(last)
+  return turn
 }
 
 function offeredProgram({ record, programRunning }: PaneState): string[] | null {
@@ -59,7 +76,7 @@ function offeredTurns(pane: PaneState): StoredTurn[] {
 }
 
 export function turnView(turn: StoredTurn): Turn {
-  const { number, prompt, outcome, startedAt, endedAt, sessionId, debt, wasLost } = turn
+  const { number, prompt, outcome, startedAt, endedAt, sessionId, debt, wasLost, failure } = turn
   return {
     turn: number,
     prompt,
@@ -67,6 +84,7 @@ export function turnView(turn: StoredTurn): Turn {
     at: endedAt ?? startedAt,
     sessionId,
     ...((debt === 'missing' || wasLost) && { missing: true }),
+    ...(failure && { failure }),
   }
 }
 
@@ -176,7 +194,10 @@ export function viewOf(pane: PaneState): Pane {
     sessionId: record.session?.id ?? null,
     status: statusOf(pane),
     since: pane.statusSince,
-    attention: pane.attention,
+    attention: attentionOf(pane),
+    question: null,
+    queue: queueView(pane),
+    lastTurn: lastTurnOf(pane),
     restore: {
       state: restoreStateOf(pane),
       reason: outcome.state === 'blocked' ? outcome.reason : null,

@@ -1,10 +1,13 @@
 // The stages that operations share: waiting for a job, emptying the pane, starting a process, and replying.
+
 import { messageOf } from '../../../../shared/protocol/messages'
 import type { TimeLeft } from '../../launch/end-processes'
 import type { ProcessStart } from '../../launch/process-starts'
+import { hadEnded } from '../../plan/turn-facts'
 import type { PaneRecord } from '../../store/records'
 import type { Job } from './effects'
 import { cutOffTurn, resumedWithout } from './ledger'
+import { pauseQueue } from './queue'
 import { activateRun, endRun, storeRun } from './runs'
 import { isInService, type Stage, type Work } from './state'
 import type { Transition } from './transition'
@@ -84,6 +87,8 @@ export function spawned(pane: Transition, work: Work, start: ProcessStart, pid: 
   const child = { pid, role, given, shellTokenHash, startedAt: pane.now.clock, isBeingEnded: false }
   pane.set({ child, promptStatus: null })
   if (start.role === 'agent' && work.owed) resumedWithout(pane, work.owed)
+  if (work.owed?.missing.some(hadEnded)) pauseQueue(pane, 'missing-turns')
+  if (work.operation.kind === 'start-fresh') pauseQueue(pane, 'other-conversation')
   if (start.role === 'agent') activateRun(pane, start.run, pid)
   if (start.role === 'program') pane.set({ programRunning: true, isAtPrompt: false })
   if (start.role === 'shell') pane.set({ fallbackCwd: start.isFallbackFolder ? start.cwd : null })

@@ -8,6 +8,7 @@ import { inputModes } from './modes'
 import { Palette } from './palette'
 import { PromptModes } from './prompt-modes'
 import { answerQueries } from './queries'
+import { screenOf } from './screen'
 import { cursor, snapshot } from './snapshot'
 import { plainText, resetModes, settle, settledText } from './text'
 import { TextGuard } from './text-guard'
@@ -16,7 +17,7 @@ import { coreOf, createHeadless, writeNow } from './xterm'
 /** A shorter mirror takes under 1.5 MiB, which is not worth parking. */
 const PARK_ABOVE_LINES = 300
 
-const KEEPS_TEXT: MirrorCommand['type'][] = ['read', 'snapshot', 'guard']
+const KEEPS_TEXT: MirrorCommand['type'][] = ['read', 'screen', 'snapshot', 'guard']
 
 interface Awake {
   terminal: Terminal
@@ -117,6 +118,8 @@ export class Mirror {
         return this.resetModes(terminal, command.atPrompt)
       case 'read':
         return { text: plainText(terminal, command.lines) }
+      case 'screen':
+        return { screen: screenOf(terminal) }
       case 'save':
         this.lastSave = packScreen(this.size, settledText(terminal))
         return { data: this.lastSave }

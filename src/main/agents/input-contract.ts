@@ -1,0 +1,14 @@
+// What an agent's screen shows of its input, which decides whether a prompt may be typed.
+
+export interface Screen {
+  /** Every row in view, top first, with no spaces at its end. */
+  rows: string[]
+  /** The same rows, with spaces in place of faint text, such as a placeholder. */
+  strongRows: string[]
+  cursor: { row: number; column: number; isVisible: boolean }
+  /** The program has asked for bracketed paste. */
+  takesPaste: boolean
+}
+
+/** `dialog` is anything that would take a key as a choice: a menu, a question, a search. */
+export type AgentInput = 'empty' | 'draft' | 'dialog'

@@ -1,0 +1,44 @@
+// The last look before a prompt is typed: is the agent really there, at an empty input?
+import { processTable } from '../../platform/processes'
+import type { LivePane } from '../pane/live-pane'
+import type { Obstacle } from '../pane/state/events'
+import type { ActiveAgent } from '../pane/state/state'
+
+/** Behind a typed agent is a shell, which would run what is typed once the agent has gone. */
+export async function isInFront({ record, child }: LivePane, agent: ActiveAgent): Promise<boolean> {
+  const found = await processTable.get(agent.pid)
+  const known = record.run?.process
+  if (!found || found.stopped || (known && known.started !== found.started)) return false
+  if (child?.pid === agent.pid) return true
+  return found.foregroundGroup === null || found.foregroundGroup === found.group
+}
+
+/** For an agent whose screen Reprise cannot read, only the keys and its own reports tell. */
+function obstacleByKeys({ typing, isOnlyQuiet }: ActiveAgent): Obstacle | null {
+  if (typing.line !== '' || typing.doubt === 'draft') return 'draft'
+  if (typing.doubt === 'menu') return 'dialog'
+  return isOnlyQuiet ? 'unseen' : null
+}
+
+export interface InputCheck {
+  obstacle: Obstacle | null
+  /** The descriptor knows this screen, so it will also show when the prompt has arrived. */
+  isReadable: boolean
+  takesPaste: boolean
+}
+
+export async function checkInput(
+  pane: LivePane,
+  agent: ActiveAgent,
+  text: string,
+): Promise<InputCheck> {
+  const screen = await pane.terminal.screen()
+  const { takesPaste } = screen
+  // Until the agent has drawn again, its screen does not show the last keys.
+  const isStale = pane.lastOutputAt < pane.state.lastKeyAt && agent.typing.line !== ''
+  const input = isStale ? null : (agent.descriptor.readInput?.(screen) ?? null)
+  const onScreen = input === 'empty' ? null : (input ?? obstacleByKeys(agent))
+  const unfit = !takesPaste && /[\n\t]/.test(text) ? 'no-paste' : null
+  const obstacle = (await isInFront(pane, agent)) ? (onScreen ?? unfit) : 'not-in-front'
+  return { obstacle, isReadable: input !== null, takesPaste }
+}
