@@ -1,9 +1,10 @@
 // Tells the desktop which agents need the user: notifications, the dock's badge and the tray.
 import { app, Notification } from 'electron'
-import { needsYou, type Pane, type PaneId } from '../../shared/protocol/pane'
-import { focusedPaneId, type HostState, LOCAL_HOST } from '../../shared/protocol/state'
-import { agentName } from '../agents/lookup'
+import { type Need, needsYou } from '../../shared/protocol/needs'
+import type { Pane, PaneId } from '../../shared/protocol/pane'
+import { focusedPaneId, type HostState } from '../../shared/protocol/state'
 import { desktop } from '../platform/desktop'
+import { describeNeed, isStillUnread, News } from './news'
 
 interface Surroundings {
   isWindowFocused(): boolean
@@ -12,48 +13,38 @@ interface Surroundings {
   tellProblem(message: string): boolean
 }
 
-export function describeNeed({ agent, attention, status, host }: Pane): string {
-  const ended = attention?.kind === 'failed' ? 'has failed' : 'has finished'
-  const what = status === 'waiting' || attention?.kind === 'waiting' ? 'needs you' : ended
-  return `${agentName(agent ?? 'An agent')} ${what}${host === LOCAL_HOST ? '' : ` on ${host}`}`
-}
-
 export class Attention {
+  private readonly news = new News()
   /** Held until dealt with, or a click on one would be lost when it is collected. */
-  private readonly shown = new Map<PaneId, { at: number; notification: Notification | null }>()
-  private isFirst = true
+  private readonly shown = new Map<PaneId, { need: Need; notification: Notification }>()
   private count = 0
   private hasToldOfFailure = false
 
   constructor(private readonly around: Surroundings) {}
 
   follow(state: HostState): void {
-    for (const [id, { at, notification }] of this.shown) {
-      if (state.panes[id]?.attention?.at === at) continue
-      notification?.close()
+    for (const [id, { need, notification }] of this.shown) {
+      if (isStillUnread(state.panes[id], need)) continue
+      notification.close()
       this.shown.delete(id)
     }
     const panes = Object.values(state.panes)
-    for (const pane of panes) {
-      if (!pane.attention || this.shown.has(pane.id)) continue
+    for (const { pane, need } of this.news.take(panes)) {
       const isInView = this.around.isWindowFocused() && focusedPaneId(state) === pane.id
-      const isWanted = state.preferences.notifications && !isInView && !this.isFirst
-      this.shown.set(pane.id, {
-        at: pane.attention.at,
-        notification: isWanted ? this.notify(pane) : null,
-      })
+      if (isInView || !state.preferences.notifications) continue
+      this.shown.get(pane.id)?.notification.close()
+      this.shown.set(pane.id, { need, notification: this.notify(pane, need) })
     }
-    this.isFirst = false
     const count = panes.filter(needsYou).length
     if (count !== this.count) app.setBadgeCount(count)
     this.count = count
   }
 
-  private notify(pane: Pane): Notification {
+  private notify(pane: Pane, need: Need): Notification {
     const body = desktop.notificationsTakeMarkup
       ? pane.title.replace(/[&<>]/g, (sign) => `&#${sign.charCodeAt(0)};`)
       : pane.title
-    const notification = new Notification({ title: describeNeed(pane), body })
+    const notification = new Notification({ title: describeNeed(pane, need), body })
     notification.on('click', () => this.around.showPane(pane.id))
     notification.on('failed', (_event, cause) => this.afterFailure(cause))
     notification.show()

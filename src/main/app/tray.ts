@@ -1,11 +1,12 @@
 import { join } from 'node:path'
 import { app, Menu, Tray } from 'electron'
-import { needsYou, type PaneId } from '../../shared/protocol/pane'
+import { needsYou, panesInNeed } from '../../shared/protocol/needs'
+import type { PaneId } from '../../shared/protocol/pane'
 import type { HostState } from '../../shared/protocol/state'
 import { COMMANDS } from '../../shared/window/commands'
 import { desktop } from '../platform/desktop'
-import { describeNeed } from './attention'
 import { bundlePaths } from './bundle-paths'
+import { describeNeed } from './news'
 
 const MAX_LISTED = 10
 
@@ -17,16 +18,17 @@ export class AppTray {
   constructor(private readonly openWindow: (paneId?: PaneId) => void) {}
 
   follow(state: HostState): void {
-    const needy = Object.values(state.panes).filter(needsYou).slice(0, MAX_LISTED)
+    const needy = panesInNeed(Object.values(state.panes).filter(needsYou))
     // In a menu, a single "&" would mark a shortcut letter.
-    const items = needy.map((pane) => ({
+    const items = needy.slice(0, MAX_LISTED).map(({ pane, need }) => ({
       id: pane.id,
-      label: `${describeNeed(pane)}: ${pane.title}`.replaceAll('&', '&&'),
+      label: `${describeNeed(pane, need)}: ${pane.title}`.replaceAll('&', '&&'),
     }))
-    if (JSON.stringify(items) === this.listed) return
-    this.listed = JSON.stringify(items)
+    const listed = JSON.stringify([needy.length, items])
+    if (listed === this.listed) return
+    this.listed = listed
     this.tray ??= this.create()
-    this.tray.setToolTip(items.length > 0 ? `Reprise: ${items.length} waiting for you` : 'Reprise')
+    this.tray.setToolTip(needy.length > 0 ? `Reprise: ${needy.length} waiting for you` : 'Reprise')
     this.tray.setContextMenu(
       Menu.buildFromTemplate([
         ...items.map(({ id, label }) => ({ label, click: () => this.openWindow(id) })),

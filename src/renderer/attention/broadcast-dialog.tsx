@@ -1,10 +1,11 @@
 import { type ReactNode, useState } from 'react'
 import { useShallow } from 'zustand/react/shallow'
+import { markOf } from '../../shared/protocol/needs'
 import type { Pane } from '../../shared/protocol/pane'
 import { countOf } from '../base/text'
 import { callHost } from '../host/connection'
 import { folderWithHost } from '../host/per-host'
-import { activeTab, allPanes, paneIdsIn, paneLabel, shownStatus } from '../host/selectors'
+import { activeTab, allPanes, paneIdsIn, paneLabel } from '../host/selectors'
 import { hostState, useHost } from '../host/store'
 import { StatusMark } from '../panes/status-mark'
 import { Button, RefusableButton } from '../ui/button'
@@ -73,7 +74,7 @@ export function BroadcastDialog(): ReactNode {
                 <span className="aside clip">
                   {refusalOf(pane) ?? folderWithHost(hostState(), pane)}
                 </span>
-                <StatusMark status={shownStatus(pane)} />
+                <StatusMark status={markOf(pane)} />
               </label>
             </li>
           ))}

@@ -2,19 +2,19 @@ import './attention.css'
 import type { ReactNode } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import { keyOf } from '../../shared/protocol/history'
-import { needsYou, type Pane } from '../../shared/protocol/pane'
+import { MARK_WORDS, markOf, needsYou } from '../../shared/protocol/needs'
+import type { Pane } from '../../shared/protocol/pane'
 import { folderWithHost } from '../host/per-host'
-import { agentName, allPanes, paneTitle, shownStatus } from '../host/selectors'
+import { agentName, allPanes, paneTitle } from '../host/selectors'
 import { useHost } from '../host/store'
 import { showPane } from '../panes/create-pane'
-import { StatusMark, statusWords } from '../panes/status-mark'
+import { StatusMark } from '../panes/status-mark'
 import { arrowKeysAmong } from '../ui/arrow-keys'
 import { Modal } from '../ui/modal'
 import { duration } from '../ui/times'
 import { useAnswer } from '../ui/use-answer'
 import { useNow } from '../ui/use-now'
 import { closeDialog } from '../ui/view-store'
-import { byNeed } from './unread'
 
 const POLL_MS = 2000
 
@@ -37,7 +37,7 @@ function useLastMessage({ host, agent, sessionId, offline }: Pane): string {
 function AgentRow({ pane, now }: { pane: Pane; now: number }): ReactNode {
   const agent = useHost((state) => agentName(state, pane.agent))
   const folder = useHost((state) => folderWithHost(state, pane))
-  const status = shownStatus(pane)
+  const status = markOf(pane)
   const message = useLastMessage(pane)
   const go = (): void => {
     closeDialog()
@@ -55,7 +55,7 @@ function AgentRow({ pane, now }: { pane: Pane; now: number }): ReactNode {
         <StatusMark status={status} />
         <strong className="clip">{paneTitle(pane)}</strong>
         <span className={`pane-status ${status}`}>
-          {statusWords(status)}
+          {MARK_WORDS[status]}
           {pane.since > 0 && !pane.offline && ` · ${duration(now - pane.since)}`}
         </span>
         <span className="aside clip">{`${agent} · ${folder}`}</span>
@@ -70,7 +70,7 @@ export function OverviewDialog(): ReactNode {
     useShallow((state) =>
       allPanes(state)
         .filter(({ agent }) => agent !== null)
-        .sort(byNeed),
+        .sort((a, b) => Number(needsYou(b)) - Number(needsYou(a))),
     ),
   )
   const now = useNow(1000)

@@ -1,19 +1,13 @@
-import { needsYou, type Pane } from '../../shared/protocol/pane'
+import { needsYou, panesInNeed } from '../../shared/protocol/needs'
+import type { Pane } from '../../shared/protocol/pane'
 import type { HostState } from '../../shared/protocol/state'
 import { askHost } from '../host/connection'
 import { allPanes, focusedPaneId } from '../host/selectors'
 import { useHostStore } from '../host/store'
 import { isCovering, useCover } from '../ui/cover'
 
-/** Panes that wait come before panes that have finished, and the longest wait first. */
-export function byNeed(a: Pane, b: Pane): number {
-  const rank = (pane: Pane): number =>
-    needsYou(pane) ? (pane.status === 'waiting' ? 0 : 1) : pane.status === 'working' ? 2 : 3
-  return rank(a) - rank(b) || (rank(a) < 2 ? a.since - b.since : 0)
-}
-
 export function nextInNeed(state: HostState): Pane | undefined {
-  const needy = allPanes(state).filter(needsYou).sort(byNeed)
+  const needy = panesInNeed(allPanes(state).filter(needsYou)).map(({ pane }) => pane)
   return needy[(needy.findIndex(({ id }) => id === focusedPaneId(state)) + 1) % needy.length]
 }
 

@@ -108,7 +108,7 @@ const HOST_COMMANDS: Record<Exclude<CommandId, LocalCommandId>, Resolver> = {
   ),
   'agent.next': (state) => {
     const pane = nextInNeed(state)
-    return pane ? () => showPane(pane.id) : 'No agent needs you'
+    return pane ? () => showPane(pane.id) : 'Nothing needs you'
   },
   'agent.overview': dialog({ kind: 'overview' }),
   'agent.broadcast': inTab(() => () => openDialog({ kind: 'broadcast' })),

@@ -1,9 +1,10 @@
 import { ChevronDown, ChevronRight, CloudOff, Pin } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { SessionSummary } from '../../shared/protocol/history'
+import { markOf } from '../../shared/protocol/needs'
 import { countOf } from '../base/text'
 import { folderWithHost, isReachable } from '../host/per-host'
-import { agentName, shownStatus } from '../host/selectors'
+import { agentName } from '../host/selectors'
 import { hostState, useHost } from '../host/store'
 import { StatusMark } from '../panes/status-mark'
 import { useCover } from '../ui/cover'
@@ -80,7 +81,7 @@ export function SessionRow({ session, now, isUnfolded, toggleFold }: SessionRowP
   const isStale = useHost((state) => !isReachable(state, host))
   const status = useHost((state) => {
     const pane = paneWith(state, session)
-    return pane && shownStatus(pane)
+    return pane && markOf(pane)
   })
   const isRead = useIsRead(session, match?.id ?? session.id)
   const isInTitle = match?.position === null && snippet === title

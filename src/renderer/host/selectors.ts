@@ -1,4 +1,5 @@
-import type { Pane, PaneId, PaneStatus } from '../../shared/protocol/pane'
+import { type Mark, worstMark } from '../../shared/protocol/needs'
+import type { Pane, PaneId } from '../../shared/protocol/pane'
 import { paneIdsOf } from '../../shared/protocol/split-tree'
 import {
   activeWorkspace,
@@ -64,29 +65,7 @@ export function paneLabel(state: HostState, paneId: PaneId): string {
   return pane ? describePane(state, pane.agent, paneTitle(pane)) : ''
 }
 
-/** A pane's status, unless a lost link, a failed restore or an unread answer matters more. */
-export type ShownStatus = PaneStatus | 'finished' | 'failed' | 'partial' | 'trouble' | 'offline'
-
-export function shownStatus({ offline, restore, status, attention }: Pane): ShownStatus {
-  if (offline) return 'offline'
-  if (status === 'idle' && attention && restore.state !== 'mismatch')
-    return attention.kind === 'failed' ? 'failed' : 'finished'
-  if (status === 'idle' && restore.state === 'partial') return 'partial'
-  return restore.state === 'blocked' || restore.state === 'mismatch' ? 'trouble' : status
-}
-
-const BY_URGENCY: ShownStatus[] = [
-  'waiting',
-  'trouble',
-  'partial',
-  'failed',
-  'offline',
-  'finished',
-  'working',
-]
-
 /** What a tab or a folded workspace says for its panes. Null when none has anything to say. */
-export function urgentStatus(state: HostState, tabs: Tab[]): ShownStatus | null {
-  const statuses = panesWithIds(state, paneIdsIn(tabs)).map(shownStatus)
-  return BY_URGENCY.find((status) => statuses.includes(status)) ?? null
+export function urgentMark(state: HostState, tabs: Tab[]): Mark | null {
+  return worstMark(panesWithIds(state, paneIdsIn(tabs)))
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
+import { markOf } from '../../shared/protocol/needs'
 import type { PaneId } from '../../shared/protocol/pane'
-import { paneLabel, shownStatus } from '../host/selectors'
+import { paneLabel } from '../host/selectors'
 import { useHost } from '../host/store'
 import { StatusMark } from './status-mark'
 
@@ -11,7 +12,7 @@ function Item({ paneId }: { paneId: PaneId }): ReactNode {
   return (
     <li className="line">
       <span className="grow clip">{label}</span>
-      <StatusMark status={shownStatus(pane)} withWords />
+      <StatusMark status={markOf(pane)} withWords />
     </li>
   )
 }

@@ -1,44 +1,68 @@
 import {
+  Bell,
   Circle,
   CircleCheckBig,
+  CirclePause,
+  CircleSlash,
   CircleX,
+  Hourglass,
   LoaderCircle,
   type LucideIcon,
   MessageCircleMore,
   Moon,
+  SquareTerminal,
   Terminal,
   TriangleAlert,
   Unplug,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { ShownStatus } from '../host/selectors'
+import { MARK_WORDS, type Mark } from '../../shared/protocol/needs'
 
-const MARKS: Record<ShownStatus, { icon: LucideIcon; words: string }> = {
-  working: { icon: LoaderCircle, words: 'Working' },
-  waiting: { icon: MessageCircleMore, words: 'Needs you' },
-  finished: { icon: CircleCheckBig, words: 'Finished' },
-  failed: { icon: CircleX, words: 'Failed' },
-  partial: { icon: TriangleAlert, words: 'Turns missing' },
-  idle: { icon: Circle, words: 'Idle' },
-  shell: { icon: Terminal, words: 'Shell' },
-  asleep: { icon: Moon, words: 'Asleep' },
-  trouble: { icon: TriangleAlert, words: 'Not restored' },
-  offline: { icon: Unplug, words: 'Offline' },
+type Tone = 'plain' | 'accent' | 'success' | 'warning' | 'error'
+
+const LOOKS: Record<Mark, { icon: LucideIcon; tone: Tone }> = {
+  question: { icon: MessageCircleMore, tone: 'warning' },
+  'not-restored': { icon: TriangleAlert, tone: 'warning' },
+  'turns-missing': { icon: TriangleAlert, tone: 'warning' },
+  failed: { icon: CircleX, tone: 'error' },
+  limited: { icon: Hourglass, tone: 'error' },
+  'cut-off': { icon: CircleSlash, tone: 'warning' },
+  held: { icon: CirclePause, tone: 'warning' },
+  finished: { icon: CircleCheckBig, tone: 'success' },
+  command: { icon: SquareTerminal, tone: 'accent' },
+  bell: { icon: Bell, tone: 'accent' },
+  working: { icon: LoaderCircle, tone: 'accent' },
+  idle: { icon: Circle, tone: 'plain' },
+  shell: { icon: Terminal, tone: 'plain' },
+  asleep: { icon: Moon, tone: 'plain' },
+  offline: { icon: Unplug, tone: 'plain' },
 }
 
-export function statusWords(status: ShownStatus): string {
-  return MARKS[status].words
+/** A mark's words alone, in its colour. */
+export function StatusWords({ status }: { status: Mark }): ReactNode {
+  return (
+    <span className="pane-status" data-tone={LOOKS[status].tone}>
+      {MARK_WORDS[status]}
+    </span>
+  )
 }
 
 interface StatusMarkProps {
-  status: ShownStatus
+  status: Mark
   withWords?: boolean
 }
 
 export function StatusMark({ status, withWords }: StatusMarkProps): ReactNode {
-  const { icon: Icon, words } = MARKS[status]
+  const { icon: Icon, tone } = LOOKS[status]
+  const words = MARK_WORDS[status]
   return (
-    <span className={`status-mark ${status}`} role="img" aria-label={words} title={words}>
+    <span
+      className={`status-mark ${status}`}
+      data-tone={tone}
+      role="img"
+      aria-label={words}
+      title={words}
+    >
       <Icon />
       {withWords && words}
     </span>

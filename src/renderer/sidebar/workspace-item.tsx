@@ -1,5 +1,6 @@
 import { ChevronDown, ChevronRight, Plus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { markOf, needsYou } from '../../shared/protocol/needs'
 import type { PaneId } from '../../shared/protocol/pane'
 import type { Workspace } from '../../shared/protocol/state'
 import { keysOf } from '../commands/entries'
@@ -12,8 +13,7 @@ import {
   paneIdsIn,
   paneLabel,
   paneTitle,
-  shownStatus,
-  urgentStatus,
+  urgentMark,
 } from '../host/selectors'
 import { useHost } from '../host/store'
 import { closeWorkspace } from '../panes/closing'
@@ -31,9 +31,9 @@ function PaneRow({ paneId }: { paneId: PaneId }): ReactNode {
   const label = useHost((state) => paneLabel(state, paneId))
   const title = useHost(({ panes }) => panes[paneId] && paneTitle(panes[paneId]))
   const agent = useHost((state) => agentName(state, state.panes[paneId]?.agent ?? null))
-  const status = useHost(({ panes }) => panes[paneId] && shownStatus(panes[paneId]))
+  const status = useHost(({ panes }) => panes[paneId] && markOf(panes[paneId]))
   const isFocused = useHost((state) => focusedPaneId(state) === paneId)
-  const isUnread = useHost(({ panes }) => Boolean(panes[paneId]?.attention))
+  const isUnread = useHost(({ panes }) => Boolean(panes[paneId] && needsYou(panes[paneId])))
   if (!status) return null
   return (
     <li>
@@ -66,7 +66,7 @@ export function WorkspaceItem({ workspace, isActive }: WorkspaceItemProps): Reac
   const { id: workspaceId, name, cwd, tabs } = workspace
   const [isFolded, setFolded] = useState(false)
   const folder = useHost((state) => shortFolder(state, workspace))
-  const status = useHost((state) => (isFolded || !isActive ? urgentStatus(state, tabs) : null))
+  const status = useHost((state) => (isFolded || !isActive ? urgentMark(state, tabs) : null))
   const isRenaming = useView((view) => view.renaming === workspaceId)
 
   const activate = (): Promise<void> =>

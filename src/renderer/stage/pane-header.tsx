@@ -1,14 +1,15 @@
 import { Columns2, Maximize2, Minimize2, Rows2, ShieldAlert, ShieldOff, X } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { markOf } from '../../shared/protocol/needs'
 import type { Pane, PaneId } from '../../shared/protocol/pane'
 import { keysOf } from '../commands/entries'
 import { callHost } from '../host/connection'
 import { needsConsent, shortFolder } from '../host/per-host'
-import { agentName, paneTitle, shownStatus } from '../host/selectors'
+import { agentName, paneTitle } from '../host/selectors'
 import { useHost } from '../host/store'
 import { closePane } from '../panes/closing'
 import { draggable } from '../panes/dragging'
-import { StatusMark, statusWords } from '../panes/status-mark'
+import { StatusMark, StatusWords } from '../panes/status-mark'
 import { RestoreMark } from '../restore/restore-mark'
 import { Hint, IconButton } from '../ui/button'
 import { ButtonMenu } from '../ui/menu'
@@ -102,7 +103,7 @@ function Facts({ paneId }: { paneId: PaneId }): ReactNode {
   const pane = useHost((state) => state.panes[paneId])
   const isRenaming = useView((view) => view.renaming === paneId)
   if (!pane) return null
-  const status = shownStatus(pane)
+  const status = markOf(pane)
   return (
     <div
       className="pane-facts"
@@ -110,7 +111,7 @@ function Facts({ paneId }: { paneId: PaneId }): ReactNode {
     >
       <StatusMark status={status} />
       <Title pane={pane} />
-      {status !== 'shell' && <span className={`pane-status ${status}`}>{statusWords(status)}</span>}
+      {status !== 'shell' && <StatusWords status={status} />}
       <Warnings pane={pane} />
       {!pane.offline && <RestoreMark pane={pane} />}
     </div>

@@ -1,9 +1,13 @@
 import './status.css'
 import { ShieldAlert, ShieldCheck } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { useShallow } from 'zustand/react/shallow'
+import { MARK_WORDS, type NeedKind, needOf } from '../../shared/protocol/needs'
+import type { Pane } from '../../shared/protocol/pane'
+import type { HostState } from '../../shared/protocol/state'
 import { countOf } from '../base/text'
 import { folderWithHost } from '../host/per-host'
-import { allPanes, focusedPaneId, type ShownStatus, shownStatus } from '../host/selectors'
+import { allPanes, focusedPaneId } from '../host/selectors'
 import { hostState, useHost } from '../host/store'
 import { showPane } from '../panes/create-pane'
 import { StatusMark } from '../panes/status-mark'
@@ -11,28 +15,47 @@ import { LinkMark, linkWords } from '../remote/link-mark'
 import { Hint } from '../ui/button'
 import { openDialog, useView } from '../ui/view-store'
 
-function focusNextWith(status: ShownStatus): void {
-  const state = hostState()
-  const ids = allPanes(state).flatMap((pane) => (shownStatus(pane) === status ? pane.id : []))
-  const pane = ids[(ids.indexOf(focusedPaneId(state) ?? '') + 1) % ids.length]
-  if (pane) void showPane(pane)
+const TROUBLE: NeedKind[] = [
+  'not-restored',
+  'turns-missing',
+  'failed',
+  'limited',
+  'cut-off',
+  'held',
+]
+
+/** A pane is counted under its need. With none, it is counted if it works. */
+function countedAs(pane: Pane): NeedKind | 'working' | null {
+  if (pane.offline) return null
+  return needOf(pane)?.kind ?? (pane.status === 'working' ? 'working' : null)
 }
 
-function StatusCount({
-  status,
-}: {
-  status: 'working' | 'waiting' | 'failed' | 'finished'
-}): ReactNode {
-  const count = useHost(
-    (state) => allPanes(state).filter((pane) => shownStatus(pane) === status).length,
-  )
-  if (count === 0) return null
-  const needs = count === 1 ? 'needs you' : 'need you'
-  const words = `${count} ${status === 'waiting' ? needs : status}`
+function panesCountedAs(state: HostState, kinds: (NeedKind | 'working')[]): Pane[] {
+  return allPanes(state).filter((pane) => kinds.some((kind) => kind === countedAs(pane)))
+}
+
+interface CountProps {
+  kinds: (NeedKind | 'working')[]
+  /** What to say of panes that are not all of one kind. */
+  mixed?: string
+}
+
+function Count({ kinds, mixed }: CountProps): ReactNode {
+  const panes = useHost(useShallow((state) => panesCountedAs(state, kinds)))
+  const [worst, ...others] = kinds.filter((kind) => panes.some((pane) => countedAs(pane) === kind))
+  if (!worst) return null
+  const isPlural = worst === 'question' && panes.length > 1
+  const said = others.length > 0 ? mixed : isPlural ? 'need you' : MARK_WORDS[worst].toLowerCase()
+  const words = `${panes.length} ${said}`
+  const focusNext = (): void => {
+    const ids = panes.map(({ id }) => id)
+    const next = ids[(ids.indexOf(focusedPaneId(hostState()) ?? '') + 1) % ids.length]
+    if (next) void showPane(next)
+  }
   return (
     <Hint text="Go to the next one">
-      <button type="button" aria-label={words} onClick={() => focusNextWith(status)}>
-        <StatusMark status={status} />
+      <button type="button" aria-label={words} onClick={focusNext}>
+        <StatusMark status={worst} />
         {words}
       </button>
     </Hint>
@@ -86,10 +109,11 @@ export function StatusBar(): ReactNode {
   const isHeadless = useHost((state) => state.info.mode === 'headless')
   return (
     <footer className="status-bar" data-area>
-      <StatusCount status="working" />
-      <StatusCount status="waiting" />
-      <StatusCount status="failed" />
-      <StatusCount status="finished" />
+      <Count kinds={['question']} />
+      <Count kinds={TROUBLE} mixed="in trouble" />
+      <Count kinds={['finished']} />
+      <Count kinds={['command', 'bell']} mixed="from shells" />
+      <Count kinds={['working']} />
       {isAfterPrefix && <span className="chip accent">Prefix</span>}
       <Folder />
       {isHeadless && <span title="Quitting leaves it and its panes running.">Headless host</span>}

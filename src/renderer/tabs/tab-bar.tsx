@@ -5,7 +5,7 @@ import type { Tab, Workspace } from '../../shared/protocol/state'
 import { AppMenu } from '../commands/app-menu'
 import { commandEntry, keysOf } from '../commands/entries'
 import { callHost } from '../host/connection'
-import { activeWorkspace, paneTitle, urgentStatus } from '../host/selectors'
+import { activeWorkspace, paneTitle, urgentMark } from '../host/selectors'
 import { useHost } from '../host/store'
 import { closeTab } from '../panes/closing'
 import { startShell } from '../panes/create-pane'
@@ -27,7 +27,7 @@ function TabButton({ tab, workspace }: { tab: Tab; workspace: Workspace }): Reac
     const focused = panes[tab.focusedPaneId]
     return tab.name ?? (focused ? paneTitle(focused) : '')
   })
-  const status = useHost((state) => urgentStatus(state, [tab]))
+  const status = useHost((state) => urgentMark(state, [tab]))
   const isRenaming = useView((view) => view.renaming === tab.id)
   const element = useRef<HTMLDivElement>(null)
   useEffect(() => {

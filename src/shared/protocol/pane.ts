@@ -17,10 +17,6 @@ export type Question = z.infer<typeof schemas.questionSchema>
 export type Tokens = z.infer<typeof schemas.tokensSchema>
 export type SessionChange = z.infer<typeof schemas.sessionChangeSchema>
 
-export function needsYou({ status, attention, offline }: Pane): boolean {
-  return !offline && (status === 'waiting' || Boolean(attention))
-}
-
 const ID_ALPHABET = '0123456789abcdefghjkmnpqrstvwxyz'
 
 /** The requester makes ids, so that repeating a request is harmless. */
