@@ -41,6 +41,7 @@ import { Restorer } from './restore/restorer'
 import type { ReadSettings } from './settings/machine-settings'
 import type { Store } from './store/store'
 import type { Ledgers } from './store/turns'
+import { stayAwakeWhileWorking } from './watch/stay-awake'
 
 export interface LocalMachineNeeds {
   paths: StatePaths
@@ -118,6 +119,7 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
     feed,
     markPlanned: () => restorer.markStopping(),
   })
+  const stopStayingAwake = stayAwakeWhileWorking(feed)
   const agentList = { ...sources, feed, integration }
   publishAgents(agentList, login.inherited)
   void refreshAgents(agentList)
@@ -168,6 +170,7 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
     async dispose() {
       await panes.finishClosing()
       restorer.dispose()
+      stopStayingAwake()
       asks.cancelAll()
       copies.stop()
       await keeper.stop()

@@ -1,4 +1,5 @@
 // Transcripts are `projects/<folder>/<id>.jsonl`, with subagents' under `<id>/subagents` beside it.
+
 import { existsSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import * as z from 'zod'
@@ -12,6 +13,7 @@ import { type Place, type StoreVariables, storeNamedBy } from '../kit/store-loca
 import { appendLine } from '../kit/transcript-files'
 import { tookBack } from './rewrites'
 import { addEarlySubagent, addSubagents, earlySubagentsOf, SUBAGENT_NAME } from './subagents'
+import { usageIn } from './tokens'
 import { interpret, isContext } from './transcript'
 
 const PROJECT_INDEX = 'sessions-index.json'
@@ -63,6 +65,7 @@ function filesOf(session: LocatedSession): SessionFiles {
 }
 
 export const sessions: JsonlStore = jsonlStore({
+  usageIn,
   storeOf,
   isStore: (folder) =>
     namesIn(join(folder, 'projects')).some((name) => /^(-|[A-Za-z]--)/.test(name)),

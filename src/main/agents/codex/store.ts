@@ -1,4 +1,5 @@
 // Codex's store: where it is, and how a thread is found in it.
+
 import { existsSync } from 'node:fs'
 import { basename, join, resolve } from 'node:path'
 import { homeOf } from '../kit/environment'
@@ -14,6 +15,7 @@ import { fingerprintThread, readThread } from './reading'
 import { DATE_LEVELS, parseName, type Rollout, RolloutFinder } from './rollouts'
 import { filesOf, listThreads } from './threads'
 import { titleLineOf, titlesFile } from './titles'
+import { usageIn } from './tokens'
 import { interpret, isContext } from './transcript'
 
 export function storeOf(place: Place): string {
@@ -74,6 +76,7 @@ function doubtAbout(transcript: string): string | null {
 }
 
 const rollouts = jsonlStore({
+  usageIn,
   storeOf,
   isStore: (folder) =>
     existsSync(titlesFile(folder)) ||

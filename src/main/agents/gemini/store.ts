@@ -1,4 +1,5 @@
 // Chats are `tmp/<project>/chats/session-<time>-<start of the id>.jsonl`.
+
 import { createHash } from 'node:crypto'
 import { existsSync, statSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
@@ -13,6 +14,7 @@ import { UUID } from '../kit/session-ids'
 import { type Place, realFolder, type StoreVariables } from '../kit/store-location'
 import { appendLine } from '../kit/transcript-files'
 import { untilChanged } from '../kit/until-changed'
+import { usageIn } from './tokens'
 import { isChat, isContext, isLegacy, readChat, resumableId, wasRewoundToStart } from './transcript'
 
 const CHAT_NAME = /^session-.*\.jsonl?$/
@@ -135,6 +137,7 @@ function filesOf(session: LocatedSession): SessionFiles {
 }
 
 export const sessions: JsonlStore = jsonlStore({
+  usageIn,
   storeOf,
   isStore: (folder) =>
     basename(folder) === '.gemini' &&

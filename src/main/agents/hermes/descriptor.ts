@@ -24,6 +24,7 @@ import { managedHooks } from './plugin'
 import { findHolders, stopMethod } from './processes'
 import { isSharedDaemon } from './shared-daemon'
 import { findSession } from './store'
+import { countTokens } from './tokens'
 
 function hooksSilenced({ args, env }: Invocation): string | null {
   const variable = isSwitchedOn(env.HERMES_SAFE_MODE) ? 'HERMES_SAFE_MODE' : null
@@ -68,6 +69,7 @@ export const hermes: AgentDescriptor = defineAgent({
   oneShot,
   inspect,
   recentPrompts,
+  countTokens,
   observeOutcome,
   isSharedDaemon,
   mayBeClient: true,

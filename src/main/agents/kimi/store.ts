@@ -1,4 +1,5 @@
 // A session is the folder `sessions/<workspace>/<id>`: `state.json`, and a log for each agent.
+
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import * as z from 'zod'
@@ -10,6 +11,7 @@ import { type JsonlStore, jsonlStore } from '../kit/jsonl-store'
 import { hasOtherVersion } from '../kit/keeping/evidence'
 import { optionalText } from '../kit/loose-json'
 import { type Place, realFolder, storeNamedBy } from '../kit/store-location'
+import { usageIn } from './tokens'
 import { interpret, isContext } from './transcript'
 
 /** Sessions that were migrated from kimi-cli have the short prefix. */
@@ -97,6 +99,7 @@ function list(store: string, scan: FileScan): void {
 }
 
 export const sessions: JsonlStore = jsonlStore({
+  usageIn,
   sessionId: SESSION_ID,
   storeOf,
   isStore: (folder) => namesIn(join(folder, 'sessions')).some((name) => name.startsWith('wd_')),

@@ -1,6 +1,8 @@
 // The store of an agent that keeps each transcript in a JSON Lines file. The agent describes its
 // layout, and gets `findSession`, `history` and `keeping` from here.
+
 import { rm } from 'node:fs/promises'
+import type { Tokens } from '../../../shared/protocol/pane'
 import type { SessionLookup } from '../descriptor'
 import type { LocatedSession, Reading, SessionHistory, TimedPrompt } from '../history-contract'
 import type { SessionKeeping } from '../keeping-contract'
@@ -14,6 +16,7 @@ import { type Search, type SessionFinder, sessionFinder } from './session-finder
 import { UUID } from './session-ids'
 import { atHome, type Place } from './store-location'
 import { timeOf } from './times'
+import { tokensInLines, type Usage } from './token-counts'
 import { fileFingerprint, readLines } from './transcript-files'
 import { lastLines } from './turn-log'
 
@@ -55,6 +58,8 @@ interface Contents
    */
   sessionId?: RegExp
   storeOf(place: Place): string
+  /** The tokens that a line records, if it does. */
+  usageIn?(line: Fields): Usage | null
   /** Adds every transcript in the store to `scan`, and passes over the files that lie among them. */
   list(store: string, scan: FileScan): void
 }
@@ -66,6 +71,7 @@ export interface JsonlStore {
   history: SessionHistory
   keeping: SessionKeeping
   recentPrompts(session: LocatedSession): TimedPrompt[]
+  countTokens(session: LocatedSession): Tokens | null
 }
 
 function isSessionId({ sessionId = UUID }: JsonlLayout, id: string): boolean {
@@ -99,8 +105,11 @@ function keptLayoutOf(layout: JsonlLayout): KeptLayout {
   }
 }
 
-function recentPrompts(layout: JsonlLayout, { own, transcripts }: SessionFiles): TimedPrompt[] {
-  const file = transcripts?.at(-1)?.file ?? own.find((path) => path.endsWith('.jsonl'))
+function latestTranscript({ own, transcripts }: SessionFiles): string | undefined {
+  return transcripts?.at(-1)?.file ?? own.find((path) => path.endsWith('.jsonl'))
+}
+
+function recentPrompts(layout: JsonlLayout, file: string | undefined): TimedPrompt[] {
   if (!file || !('interpret' in layout)) return []
   return lastLines(file).flatMap((line) => {
     const { entries = [], time } = layout.interpret(line, file) ?? {}
@@ -150,6 +159,10 @@ export function jsonlStore(layout: JsonlLayout): JsonlStore {
     findSession: sessionFinder(storeOf, (search) => lookUp(layout, search)),
     history,
     keeping: jsonlKeeping(kept, history.read),
-    recentPrompts: (session) => recentPrompts(layout, kept.filesOf(session)),
+    recentPrompts: (session) => recentPrompts(layout, latestTranscript(kept.filesOf(session))),
+    countTokens(session) {
+      const file = latestTranscript(kept.filesOf(session))
+      return file && layout.usageIn ? tokensInLines(file, layout.usageIn) : null
+    },
   }
 }

@@ -6,6 +6,7 @@ import type { FileScan } from '../kit/file-scan'
 import { namesIn, parseJson, textOrEmpty, unlessMissing } from '../kit/files'
 import { headerIn } from '../kit/json-lines'
 import { type JsonlStore, jsonlStore, type SessionFiles } from '../kit/jsonl-store'
+import { usageIn } from '../kit/pi-family/tokens'
 import {
   agentFile,
   folderOf,
@@ -51,6 +52,7 @@ function filesOf(session: LocatedSession): SessionFiles {
 }
 
 const files = jsonlStore({
+  usageIn,
   sessionId: LOCAL_ID,
   storeOf,
   isStore: (folder) => namesIn(join(folder, 'conversations')).some(idOfFolder),

@@ -3,6 +3,7 @@ import type { FileScan } from '../kit/file-scan'
 import { unlessMissing } from '../kit/files'
 import { type JsonlStore, jsonlStore } from '../kit/jsonl-store'
 import { filedSessions, idInHeader, transcriptsOf } from '../kit/pi-family/filing'
+import { usageIn } from '../kit/pi-family/tokens'
 import { blobsOf } from './blobs'
 import { filing, storeOf, stores } from './location'
 import { interpret, isContext, titleOf, wasRewritten, writeTitle } from './transcript'
@@ -26,6 +27,7 @@ function list(store: string, scan: FileScan): void {
 }
 
 export const sessions: JsonlStore = jsonlStore({
+  usageIn,
   ...filed,
   storeOf,
   stores,

@@ -5,6 +5,7 @@ import type { LocatedSession } from '../history-contract'
 import { headerIn, lastEntries } from '../kit/json-lines'
 import { type JsonlStore, jsonlStore } from '../kit/jsonl-store'
 import { filedSessions, transcriptsOf } from '../kit/pi-family/filing'
+import { usageIn } from '../kit/pi-family/tokens'
 import { Header, interpret, isContext } from '../kit/pi-family/transcript'
 import { atHome, realFolder } from '../kit/store-location'
 import { agentFolder, defaultStore, filing, projectFolder, storeOf } from './location'
@@ -19,6 +20,7 @@ function onlyTranscriptOf(session: LocatedSession): string | undefined {
 }
 
 export const sessions: JsonlStore = jsonlStore({
+  usageIn,
   ...filedSessions(filing),
   storeOf,
   stores: (env) => [defaultStore(env), agentFolder(atHome(env)), storeOf(atHome(env))],

@@ -21,6 +21,7 @@ import {
 } from '../kit/store-location'
 import { appendLine } from '../kit/transcript-files'
 import { untilChanged } from '../kit/until-changed'
+import { usageIn } from './tokens'
 import { interpret, isContext } from './transcript'
 
 /** Such as `<id>.runtime.json`. */
@@ -106,6 +107,7 @@ async function rename(session: LocatedSession, customTitle: string): Promise<voi
 }
 
 export const sessions: JsonlStore = jsonlStore({
+  usageIn,
   storeOf,
   // Settings can move the store too, and earlier sessions are still in the usual folder.
   stores: (env) => [join(homeOf(env), '.qwen'), storeOf(atHome(env))],

@@ -9,7 +9,7 @@ export interface MachineSettings {
   restore: 'auto' | 'ask'
   sleepAfterMinutes: number | null
   continueAfterLimit: boolean
-  stayAwake: boolean
+  mcp: boolean
   keepPermissionBypass: boolean
   agents: Record<string, { command?: string[] }>
   launchers: Record<string, NamedLauncher>

@@ -1,6 +1,7 @@
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import type { Platform } from '../contract/platform'
+import { holdByProgram } from '../posix/hold-by-program'
 import { posixPlatform } from '../posix/posix'
 import { keychainWarnings } from './keychain'
 import { LaunchdService } from './launchd'
@@ -20,6 +21,7 @@ export const mac: Platform = {
     defaultFolders,
     (plan) => new LaunchdService(plan),
   ),
+  stayAwake: holdByProgram('/usr/bin/caffeinate', ['-i']),
   missingVariables: missingLocale,
   sessionWarnings: keychainWarnings,
 }

@@ -16,7 +16,7 @@ export function posixPlatform(
   processes: SystemProcesses,
   defaultFolders: Places['defaultFolders'],
   service: Startup['service'],
-): Platform {
+): Omit<Platform, 'stayAwake'> {
   return {
     processes,
     control: signalControl(processes),

@@ -19,6 +19,7 @@ const LIBRARIES = {
     AssignProcessToJobObject: 'int AssignProcessToJobObject(intptr_t, intptr_t)',
     QueryInformationJobObject:
       'int QueryInformationJobObject(intptr_t, int, void *, uint32, void *)',
+    SetThreadExecutionState: 'uint32 SetThreadExecutionState(uint32)',
     CreateFileW: 'intptr_t CreateFileW(str16, uint32, uint32, void *, uint32, uint32, intptr_t)',
   },
   'ntdll.dll': {

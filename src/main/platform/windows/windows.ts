@@ -8,6 +8,7 @@ import { windowsPlaces } from './places'
 import { windowsProcesses } from './processes'
 import { windowsPrograms } from './programs'
 import { openConPty } from './pty'
+import { stayAwake } from './stay-awake'
 import { userRegistry } from './user-registry'
 
 export const windows: Platform = {
@@ -18,5 +19,6 @@ export const windows: Platform = {
   hooks: windowsHooks,
   places: windowsPlaces,
   socket: namedPipe,
+  stayAwake,
   startup: { service: (plan) => new LogOnService(plan, userRegistry), command: windowsPathCommand },
 }

@@ -94,7 +94,9 @@ export const settingsSchema = z.object({
   mcp: z
     .boolean()
     .default(false)
-    .describe('Lets agents read panes and History, and prompt each other, through "reprise mcp".'),
+    .describe(
+      'Starts Claude Code and Codex with tools to read panes and History, and prompt other agents.',
+    ),
   keepPermissionBypass: z
     .boolean()
     .default(true)

@@ -8,6 +8,7 @@ import { rowStoreOf } from './keeping'
 import type { Member } from './member'
 import { oneShotOf } from './one-shot'
 import { findSession, storeOf } from './store'
+import { countTokens } from './tokens'
 
 type Family = Omit<AgentDefinition, 'id' | 'packages' | 'installHint'> &
   Required<Pick<AgentDefinition, 'findSession' | 'keeping'>>
@@ -26,6 +27,7 @@ export function openCodeFamily(member: Member): Family {
     history: historyOf(member),
     keeping: sqliteKeeping(rowStoreOf(member)),
     oneShot: oneShotOf(member, commands),
+    countTokens: (session) => countTokens(member, session),
     storeOf: (invocation) => storeOf(member, invocation),
     hooksSilenced: (invocation) => hooksSilenced(member, invocation),
     attach: (request) => attach(member, request),
