@@ -57,7 +57,7 @@ export function keepOnScreen(pane: Transition, after: KeepEffect['after']): void
   pane.emit({ kind: 'keep', agent: run.launch.agent, session: { id, store }, after })
 }
 
-function beginTurn(
+export function beginTurn(
   pane: Transition,
   sessionId: string,
   typed: string | undefined,

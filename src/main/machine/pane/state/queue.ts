@@ -6,7 +6,7 @@ import type { Queue, StoredPrompt } from '../../store/prompts'
 import type { StoredTurn } from '../../store/turns'
 import type { QueueEvent } from './events'
 import { holdOf, nextPrompt } from './hold'
-import { lastEndedTurn, letGo, missingOf } from './ledger'
+import { beginTurn, cutOffTurn, lastEndedTurn, letGo, missingOf } from './ledger'
 import type { PaneState } from './state'
 import type { Transition } from './transition'
 import { KEPT_OF_LINE, NOTHING_TYPED } from './typing'
@@ -108,16 +108,19 @@ export function promptReported(pane: Transition, { prompt: text }: AgentEvent): 
 
 /** The store has the prompt, though no report told of its turn. */
 function foundInStore(pane: Transition, { id }: EventOf<'prompt-found'>): void {
-  const { queue, record, turns } = pane.state
+  const { queue, agent, turns } = pane.state
   const prompt = queue.find((one) => one.id === id)
   if (!prompt?.entered) return
-  const { at, run } = prompt.entered
-  const ownTurn = turns.find((turn) => turn.startedAt >= at && turn.prompt === null)
-  if (ownTurn) pane.saveTurn({ ...ownTurn, promptId: id, enteredAt: at })
+  const { at, run, session } = prompt.entered
+  const reported = turns.find((turn) => turn.startedAt >= at)
+  if (!reported && session && run !== agent?.tokenHash) {
+    beginTurn(pane, session.id, prompt.text, at)
+    cutOffTurn(pane)
+    pane.save({ cutOff: true })
+  }
+  const turn = pane.state.turns.find(({ startedAt }) => startedAt >= at)
+  if (turn) pane.saveTurn({ ...turn, promptId: id, enteredAt: at })
   delivered(pane, prompt)
-  if (run === record.run?.tokenHash) return
-  pane.save({ cutOff: true })
-  pauseQueue(pane, 'cut-off')
 }
 
 function pauseAfter({ outcome, wasCutOff }: StoredTurn): PauseReason | null {
