@@ -149,7 +149,7 @@ test('what cannot be read or resumed is said, in the terminal and in the window'
     { title: 'Tidy the shop', damagedLines: 1, stale: false },
   ])
   expect(listed.stderr).toContain(
-    `1 file is damaged or in an unknown format, and left out:\n  ${stranger}`,
+    `1 file is damaged or in an unknown format, and left out:\\n  ${stranger}`,
   )
   expect(listed.stderr).toContain('000000000008: 1 line')
   expect(await reprise.json('sessions', 'list', '--unknown')).toEqual([

@@ -109,6 +109,21 @@ test('bad input names its cause: status 2 for usage, 1 for failure', async ({ re
       stderr: expect.stringContaining(cause),
     })
   }
+  const underJson: [string[], number, string, string][] = [
+    [['pane'], 2, 'usage', 'give a verb'],
+    [['pane', 'read', pane, '--lines', 'many'], 2, 'usage', 'whole number'],
+    [['pane', 'read', 'nobody'], 1, 'not-found', 'no pane "nobody"'],
+    [['pane', 'prompt', pane, 'hello'], 1, 'failed', 'No agent is running'],
+    [['pane', 'prompt', pane, '--file', '/dev/zero'], 1, 'invalid', 'past the limit of 100,000'],
+  ]
+  for (const [args, status, code, cause] of underJson) {
+    const { stderr, ...rest } = await reprise.cli(...args, '--json')
+    expect({ ...rest, ...JSON.parse(stderr) }, args.join(' ')).toEqual({
+      status,
+      stdout: '',
+      error: { code, message: expect.stringContaining(cause) },
+    })
+  }
   expect(await reprise.json('pane', 'list')).toHaveLength(2)
 })
 

@@ -1,12 +1,13 @@
 import type { Command } from 'commander'
 import type { OutsideAgent } from '../../shared/protocol/history'
-import { HostError, messageOf } from '../../shared/protocol/messages'
+import { HostError } from '../../shared/protocol/messages'
 import { type Pane, randomId } from '../../shared/protocol/pane'
 import { joinWords } from '../agents/words'
 import { type FocusOptions, focusParam, noFocusOption } from './focus-option'
 import { fromEachHost, openHistory } from './history-client'
 import { paneTable } from './pane-verbs'
-import { type CommonOptions, connect, print, verb, warn } from './support'
+import { failWithError } from './stderr'
+import { type CommonOptions, connect, print, verb } from './support'
 
 function describe({
   pid,
@@ -68,8 +69,7 @@ async function adopt(names: string[], options: CommonOptions & FocusOptions): Pr
       panes.push(pane)
       if (pane.restore.state === 'blocked') throw new HostError('failed', `${pane.restore.message}`)
     } catch (error) {
-      warn(messageOf(error))
-      process.exitCode = 1
+      failWithError(error)
     }
   }
   print(options, panes, panes.length > 0 ? paneTable(panes) : '')

@@ -9,7 +9,6 @@ import {
 import { HostError } from '../../shared/protocol/messages'
 import { LOCAL_HOST } from '../../shared/protocol/state'
 import { agentName, requireAgent } from '../agents/lookup'
-import { decodeText } from '../base/text'
 import { plainEnvironment, quoteForSh } from '../platform/programs'
 import {
   findSession,
@@ -19,7 +18,9 @@ import {
   wholeList,
 } from './history-client'
 import { folderOn } from './pane-verbs'
-import { print, verb, warn } from './support'
+import { readText } from './prompt-input'
+import { warn } from './stderr'
+import { print, verb } from './support'
 import { type Workspace, workspaceOf } from './workspace'
 
 interface AskOptions extends SessionOptions {
@@ -31,14 +32,9 @@ interface AskOptions extends SessionOptions {
 }
 
 async function readPrompt(): Promise<string> {
-  const pieces: Buffer[] = []
-  let bytes = 0
-  for await (const piece of process.stdin) {
-    bytes += piece.length
-    if (bytes > MAX_PROMPT_BYTES) throw new HostError('invalid', 'A prompt can be at most 8 MiB.')
-    pieces.push(piece)
-  }
-  return decodeText(Buffer.concat(pieces)).replace(/\r\n/g, '\n').trimEnd()
+  const text = await readText(process.stdin, MAX_PROMPT_BYTES)
+  if (text === null) throw new HostError('invalid', 'A prompt can be at most 8 MiB.')
+  return text.replace(/\r\n/g, '\n').trimEnd()
 }
 
 interface Choice {

@@ -7,7 +7,8 @@ import type { HostState } from '../../shared/protocol/state'
 import { clampSize } from '../../shared/terminal/size'
 import { enterRawMode } from '../platform/raw-terminal'
 import { waitingLines } from './remote-link'
-import { type CommonOptions, connect, failWith, print, printable, verb, warn } from './support'
+import { failWith, printable, warn } from './stderr'
+import { type CommonOptions, connect, print, verb } from './support'
 import { withoutQueries } from './without-queries'
 
 /** Ctrl+], also as the kitty protocol (with any lock key on) and modifyOtherKeys send it. */

@@ -25,14 +25,8 @@ import type { SessionNote } from '../machine/store/records'
 import { Store } from '../machine/store/store'
 import { makeRuntimeFolder } from '../platform/paths'
 import { connectFor, remoteOf } from './remote-link'
-import {
-  bundleDir,
-  type CommonOptions,
-  connectIfRunning,
-  offlineContext,
-  paths,
-  warn,
-} from './support'
+import { warn } from './stderr'
+import { bundleDir, type CommonOptions, connectIfRunning, offlineContext, paths } from './support'
 
 export interface HistoryClient extends Pick<HostClient, 'call'> {
   /** The one that `--host` names, or else all, with this machine first. */

@@ -6,7 +6,8 @@ import type { AgentInfo, HookState } from '../../shared/protocol/state'
 import { agentName, requireAgent } from '../agents/lookup'
 import { listAgents } from '../machine/methods/agent-list'
 import { connectFor, remoteOf } from './remote-link'
-import { type CommonOptions, connectIfRunning, offlineContext, print, verb, warn } from './support'
+import { failWith } from './stderr'
+import { type CommonOptions, connectIfRunning, offlineContext, print, verb } from './support'
 
 const STATES: Record<HookState, string> = {
   'per-launch': 'attached at each launch; nothing to install',
@@ -74,12 +75,12 @@ export function addHookVerbs(program: Command): void {
         )
         if (results.length > 0 || causes.length === 0)
           print(options, results, results.map(describe).join('\n'))
-        for (const cause of causes) warn(cause)
+        failWith(causes)
         // A 0.1.0 remote reports a failed removal only as a store's problem.
         const hasProblem = results.some(({ stores }) =>
           stores.some(({ problem, installed }) => problem || (name === 'install' && !installed)),
         )
-        if (causes.length > 0 || (hasProblem && name !== 'status')) process.exitCode = 1
+        if (hasProblem && name !== 'status') process.exitCode = 1
       })
   }
 }

@@ -16,17 +16,16 @@ import { remoteOf } from './remote-link'
 import { REMOTE_HOST_VERBS } from './remote-verbs'
 import { addServiceVerbs } from './service-verbs'
 import { attachStdio } from './ssh-end'
+import { failWith, warn } from './stderr'
 import {
   bundleDir,
   type CommonOptions,
   connectIfRunning,
-  failWith,
   paths,
   print,
   printStopped,
   seconds,
   verb,
-  warn,
 } from './support'
 
 type StopOptions = CommonOptions & { timeout: number }

@@ -9,8 +9,11 @@ import { LOCAL_HOST } from '../../shared/protocol/state'
 import { cleanTitle } from '../base/titles'
 import { type FocusOptions, focusParam, noFocusOption } from './focus-option'
 import { type WaitCondition, waitForPane } from './pane-wait'
+import { addPromptVerb } from './prompt-verb'
+import { addQueueVerbs } from './queue-verbs'
 import { connectFor, onChosenHost } from './remote-link'
-import { type CommonOptions, connect, count, print, seconds, table, verb, warn } from './support'
+import { failWith, warn } from './stderr'
+import { type CommonOptions, connect, count, print, seconds, table, verb } from './support'
 
 interface NewOptions extends CommonOptions, FocusOptions {
   cwd?: string
@@ -57,9 +60,7 @@ function printPane(options: CommonOptions, pane: Pane): void {
 export function printResumed(options: CommonOptions, pane: Pane): void {
   printPane(options, pane)
   if (pane.restore.missing?.length) warn(pane.restore.message ?? 'Some turns are missing.')
-  if (pane.restore.state !== 'blocked') return
-  warn(pane.restore.message ?? 'The pane is blocked.')
-  process.exitCode = 1
+  if (pane.restore.state === 'blocked') failWith([pane.restore.message ?? 'The pane is blocked.'])
 }
 
 /** A relative path starts from the current folder here, and from the home folder on a remote. */
@@ -240,5 +241,7 @@ function addRestoreVerbs(group: Command): void {
 export function addPaneVerbs(program: Command): void {
   const group = program.command('pane').description('open, drive and read panes')
   addEverydayVerbs(group)
+  addPromptVerb(group)
+  addQueueVerbs(group)
   addRestoreVerbs(group)
 }

@@ -14,6 +14,7 @@ import { addRemoteVerbs } from './remote-verbs'
 import { addRestoreVerbs } from './restore-verbs'
 import { addSelftestVerb } from './selftest/verb'
 import { addSessionVerbs } from './session-verbs'
+import { writeUsageText } from './stderr'
 import { addTaskVerb } from './task-verbs'
 import { addTrackVerb } from './track-verb'
 
@@ -32,6 +33,7 @@ export function createProgram(): Command {
     .version(VERSION)
     .enablePositionalOptions()
     .showHelpAfterError('Add --help for usage.')
+    .configureOutput({ writeErr: writeUsageText })
     .exitOverride()
   for (const add of [
     addOpenVerb,

@@ -5,7 +5,8 @@ import type { HostClient } from '../../shared/protocol/client'
 import { HostError } from '../../shared/protocol/messages'
 import { type RemoteInfo, type SshPrompt, WAITING_HINT } from '../../shared/protocol/remote'
 import { type HostState, LOCAL_HOST } from '../../shared/protocol/state'
-import { type CommonOptions, connect, printable, warn } from './support'
+import { printable, warn } from './stderr'
+import { type CommonOptions, connect } from './support'
 
 /** The remote that `--host` names; null for this machine. */
 export function remoteOf({ host }: CommonOptions): string | null {

@@ -9,17 +9,8 @@ import {
   requireConnected,
   waitingLines,
 } from './remote-link'
-import {
-  type CommonOptions,
-  connect,
-  failWith,
-  print,
-  printStopped,
-  seconds,
-  table,
-  verb,
-  warn,
-} from './support'
+import { failWith, warn } from './stderr'
+import { type CommonOptions, connect, print, printStopped, seconds, table, verb } from './support'
 
 type TimedOptions = CommonOptions & { timeout?: number }
 

@@ -7,6 +7,7 @@ import { loadState } from '../machine/store/load'
 import { loadSettings } from '../server/settings/live-settings'
 import { restoreLabel } from './pane-verbs'
 import { connectFor, onChosenHost, remoteOf } from './remote-link'
+import { warn } from './stderr'
 import {
   type CommonOptions,
   connect,
@@ -15,7 +16,6 @@ import {
   paths,
   print,
   verb,
-  warn,
 } from './support'
 
 const CAUSES: Record<RestoreCause, string> = {

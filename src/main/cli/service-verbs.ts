@@ -2,7 +2,8 @@ import type { Command } from 'commander'
 import type { HostSetup } from '../../shared/protocol/remote'
 import { changeHostSetup, type SetupChange } from '../platform/service/host-setup'
 import { connectFor, remoteOf } from './remote-link'
-import { bundleDir, type CommonOptions, offlineContext, paths, print, verb, warn } from './support'
+import { warn } from './stderr'
+import { bundleDir, type CommonOptions, offlineContext, paths, print, verb } from './support'
 
 type ServiceOptions = CommonOptions & { command?: boolean }
 

@@ -9,7 +9,8 @@ import {
   type SessionOptions,
   warnOfOutage,
 } from './history-client'
-import { print, table, warn } from './support'
+import { warn } from './stderr'
+import { print, table } from './support'
 
 /** A warning names this many files or sessions, and counts the rest. */
 const MAX_NAMED = 5

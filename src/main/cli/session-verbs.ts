@@ -31,7 +31,8 @@ import {
 } from './history-client'
 import { folderOn, printResumed } from './pane-verbs'
 import { listUnknown, warnOfDamage, warnOfUnknown } from './session-gaps'
-import { connect, count, print, printable, table, verb, warn } from './support'
+import { printable, warn } from './stderr'
+import { connect, count, print, table, verb } from './support'
 
 interface ListOptions extends SessionOptions {
   cwd?: string

@@ -9,6 +9,7 @@ import type { FactSources } from '../machine/plan/sources'
 import { statePaths } from '../platform/paths'
 import { connectToHost } from '../platform/socket'
 import { loadSettings } from '../server/settings/live-settings'
+import { failWith, printable, warn } from './stderr'
 
 export const paths = statePaths(process.env)
 export const bundleDir = __dirname
@@ -32,18 +33,9 @@ export function verb(
     .option('--host <name>', 'a remote to act on, or "local"')
 }
 
-/** Text from panes and agents must not be able to drive the reader's terminal. */
-export function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]/gu, '\uFFFD')
-}
-
 export function print(options: { json?: boolean }, value: unknown, text: string): void {
   const output = options.json ? JSON.stringify(value, null, 2) : printable(text)
   if (output) process.stdout.write(`${output}\n`)
-}
-
-export function warn(message: string): void {
-  process.stderr.write(`reprise: ${printable(message)}\n`)
 }
 
 /** Ends `host stop`, which fails if anything was not saved or did not end. */
@@ -51,11 +43,6 @@ export function printStopped(options: CommonOptions, problems: string[]): void {
   const text = problems.length > 0 ? 'Stopped, but not cleanly.' : 'Stopped.'
   print(options, { running: false, stopped: true, problems }, text)
   failWith(problems)
-}
-
-export function failWith(problems: string[]): void {
-  for (const problem of problems) warn(problem)
-  if (problems.length > 0) process.exitCode = 1
 }
 
 /** Lines columns up by the cells that a terminal gives each character. */
