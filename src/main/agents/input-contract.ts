@@ -10,5 +10,8 @@ export interface Screen {
   takesPaste: boolean
 }
 
-/** `dialog` is anything that would take a key as a choice: a menu, a question, a search. */
-export type AgentInput = 'empty' | 'draft' | 'dialog'
+/**
+ * `dialog` is anything that would take a key as a choice: a menu, a question, a search. `busy` is an
+ * input that is drawn while the agent loads, or winds up a turn.
+ */
+export type AgentInput = 'empty' | 'draft' | 'dialog' | 'busy'

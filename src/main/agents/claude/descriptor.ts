@@ -3,6 +3,7 @@ import { defineAgent } from '../kit/define-agent'
 import { rules } from './arguments'
 import { hookEvents, judgeExit } from './events'
 import { attach, hooksSilenced } from './hooks'
+import { readInput } from './input'
 import { oneShot } from './one-shot'
 import { observeOutcome } from './outcome'
 import { findHolders, inspect } from './processes'
@@ -34,6 +35,7 @@ export const claude: AgentDescriptor = defineAgent({
   attach,
   readEvent: hookEvents.read,
   observeOutcome,
+  readInput,
   judgeExit,
   findHolders,
   withPrompt: (args, prompt) => [...args, '--', prompt],

@@ -4,6 +4,7 @@ import { bypassFlag, classify, fork, paths, requestedSession, resume } from './a
 import { isSharedDaemon } from './daemon'
 import { hookEvents, isAside, judgeExit } from './events'
 import { attach, hooksSilenced } from './hooks'
+import { readInput } from './input'
 import { findHolders, inspect, observeSession } from './locks'
 import { oneShot } from './one-shot'
 import { observeOutcome } from './outcome'
@@ -36,6 +37,7 @@ export const codex: AgentDescriptor = defineAgent({
   isAside,
   isSharedDaemon,
   observeSession,
+  readInput,
   judgeExit,
   findHolders,
   resume,

@@ -16,6 +16,7 @@ import { hookEvents, judgeExit } from './events'
 import { moveSession } from './folder'
 import { observeOutcome } from './gateway'
 import { history } from './history'
+import { readInput } from './input'
 import { keeping } from './keeping'
 import { recentPrompts } from './messages'
 import { inspect } from './on-screen'
@@ -83,6 +84,7 @@ export const hermes: AgentDescriptor = defineAgent({
   hooksSilenced,
   attach,
   readEvent: hookEvents.read,
+  readInput,
   judgeExit,
   stopMethod,
   findSession,

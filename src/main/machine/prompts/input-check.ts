@@ -14,10 +14,19 @@ export async function isInFront({ record, child }: LivePane, agent: ActiveAgent)
 }
 
 /** For an agent whose screen Reprise cannot read, only the keys and its own reports tell. */
-function obstacleByKeys({ typing, isOnlyQuiet }: ActiveAgent): Obstacle | null {
+function obstacleByKeys({ typing, isOnlyQuiet, hasShownInput }: ActiveAgent): Obstacle | null {
   if (typing.line !== '' || typing.doubt === 'draft') return 'draft'
   if (typing.doubt === 'menu') return 'dialog'
-  return isOnlyQuiet ? 'unseen' : null
+  return isOnlyQuiet || hasShownInput ? 'unseen' : null
+}
+
+/** Tells the pane when a starting agent shows its empty input. */
+export async function lookForInput(pane: LivePane): Promise<void> {
+  const { agent } = pane
+  const readInput = agent?.descriptor.readInput
+  if (!agent || !readInput || agent.hasShownInput || pane.lastOutputAt <= agent.startedAt) return
+  const isEmpty = readInput(await pane.terminal.screen()) === 'empty'
+  if (isEmpty && pane.agent?.tokenHash === agent.tokenHash) pane.dispatch({ kind: 'input-drawn' })
 }
 
 export interface InputCheck {
@@ -37,6 +46,9 @@ export async function checkInput(
   // Until the agent has drawn again, its screen does not show the last keys.
   const isStale = pane.lastOutputAt < pane.state.lastKeyAt && agent.typing.line !== ''
   const input = isStale ? null : (agent.descriptor.readInput?.(screen) ?? null)
+  const isFirstSight = input === 'empty' && !agent.hasShownInput
+  if (isFirstSight && pane.agent?.tokenHash === agent.tokenHash)
+    pane.dispatch({ kind: 'input-drawn' })
   const onScreen = input === 'empty' ? null : (input ?? obstacleByKeys(agent))
   const unfit = !takesPaste && /[\n\t]/.test(text) ? 'no-paste' : null
   const obstacle = (await isInFront(pane, agent)) ? (onScreen ?? unfit) : 'not-in-front'

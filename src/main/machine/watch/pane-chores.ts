@@ -8,6 +8,7 @@ import type { LivePane } from '../pane/live-pane'
 import type { PaneSet } from '../pane/pane-set'
 import { forecast } from '../plan/readiness'
 import type { FactSources } from '../plan/sources'
+import { lookForInput } from '../prompts/input-check'
 import type { MachineSettings } from '../settings/machine-settings'
 import type { PaneRecord } from '../store/records'
 import { hasBackgroundProcess, isDueToSleep } from './auto-sleep'
@@ -184,6 +185,7 @@ export class PaneChores {
       await this.needs.foreground.scan(pane, processes)
     }
 
+    if (pane.agent?.status === 'starting') await lookForInput(pane)
     pane.dispatch({ kind: 'beat', size: pane.terminal.size, lastOutputAt: pane.lastOutputAt })
     if (chores.askingStore) return
     chores.askingStore = true

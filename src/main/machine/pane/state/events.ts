@@ -66,7 +66,8 @@ export interface TurnsKept {
 export type NewPrompt = Pick<StoredPrompt, 'id' | 'text' | 'notBefore' | 'purpose' | 'resends'>
 
 /** What keeps a prompt from being typed to an agent that is idle. */
-export type Obstacle = 'draft' | 'dialog' | 'unseen' | 'no-paste' | 'not-in-front' | 'unsaved'
+export type Obstacle =
+  'draft' | 'dialog' | 'busy' | 'unseen' | 'no-paste' | 'not-in-front' | 'unsaved'
 
 export type QueueEvent =
   /** `isFirst`: it goes ahead of the others, also while the queue is paused. */
@@ -81,6 +82,7 @@ export type QueueEvent =
   | { kind: 'prompts-dropped'; id: string | null }
   | { kind: 'queue-paused'; isPaused: boolean }
   | { kind: 'input-seen'; obstacle: Obstacle | null }
+  | { kind: 'input-drawn' }
   | { kind: 'input-vouched-for' }
   /** Takes effect only if nothing holds the prompt. */
   | { kind: 'prompt-pasting'; id: string }

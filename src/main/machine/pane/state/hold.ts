@@ -28,6 +28,7 @@ const forNow = (reason: Hold['reason'], message: string): Hold => ({
 const OBSTACLES: Record<Obstacle, (agent: string) => Hold> = {
   draft: (agent) => forUser('draft', `Something is typed in ${agent}'s input. Send or clear it.`),
   dialog: (agent) => forUser('dialog', `${agent} shows a menu or a dialog. Answer or close it.`),
+  busy: (agent) => forNow('busy', `Waiting for ${agent} to take input.`),
   unseen: (agent) =>
     forUser('unseen', `Reprise cannot see that ${agent} is ready for a prompt. Look at its pane.`),
   'no-paste': (agent) =>

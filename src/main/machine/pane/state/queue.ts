@@ -140,6 +140,14 @@ export function followTurns(pane: Transition, before: PaneState): void {
     pane.save({ queuePause: undefined })
 }
 
+/** An agent that sends no hook until its first prompt has started once it shows an empty input. */
+function inputDrawn(pane: Transition): void {
+  const { agent } = pane.state
+  pane.setAgent({ hasShownInput: true, isOnlyQuiet: false })
+  if (agent?.status === 'starting' && agent.descriptor.confirmsBy === 'prompt')
+    pane.setAgent({ status: 'idle' })
+}
+
 function pasting(pane: Transition, { id }: EventOf<'prompt-pasting'>): void {
   const { agent, pasted } = pane.state
   if (!agent || pasted || holdOf(pane.state) || nextPrompt(pane.state)?.id !== id) return
@@ -165,7 +173,9 @@ export const QUEUE_HANDLERS: {
     else if (pane.state.record.queuePause) pane.save({ queuePause: undefined })
   },
   'input-seen': (pane, { obstacle }) => pane.setAgent({ obstacle }),
-  'input-vouched-for': (pane) => pane.setAgent({ obstacle: null, isOnlyQuiet: false }),
+  'input-drawn': inputDrawn,
+  'input-vouched-for': (pane) =>
+    pane.setAgent({ obstacle: null, isOnlyQuiet: false, hasShownInput: false }),
   'prompt-pasting': pasting,
   'prompt-entering': entering,
   'prompt-entered'(pane, { text }) {

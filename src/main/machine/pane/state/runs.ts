@@ -45,6 +45,7 @@ export function activateRun(pane: Transition, prepared: PreparedRun, pid: number
       firstTurn: nextNumber(pane.state),
       status: willReport ? 'starting' : 'idle',
       isOnlyQuiet: false,
+      hasShownInput: false,
       obstacle: null,
       reportedAt: null,
       endReason: null,

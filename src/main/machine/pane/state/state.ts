@@ -42,6 +42,8 @@ export interface ActiveAgent {
   readonly status: AgentStatus | 'starting'
   /** It is called idle only for having gone quiet as it started, so it may be showing a dialog. */
   readonly isOnlyQuiet: boolean
+  /** Its empty input has been recognised, so a screen that is not recognised is something else. */
+  readonly hasShownInput: boolean
   /** As of the last try at sending a prompt, since the status last changed. */
   readonly obstacle: Obstacle | null
   /** When a hook last gave a status, in epoch milliseconds. */
