@@ -178,6 +178,11 @@ export const paneSchema = z.object({
   unprotected: detailOrNull,
   /** A program that was running when the pane was lost. */
   runAgain: strings.nullable().catch(null),
+  /**
+   * How the command that the pane was opened with, or ran again, has ended: 128 and the number of
+   * the signal, if one ended it. Null while it runs. A 0.1.0 host leaves it out.
+   */
+  exitStatus: z.number().nullish().catch(null),
 })
 
 /** What a session has used. `input` leaves out what was read from, or written to, a cache. */

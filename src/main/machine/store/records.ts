@@ -90,6 +90,8 @@ export const paneRecordSchema = z.object({
   queuePause: z.enum(PAUSE_REASONS).optional().catch('user'),
   /** Another program in the foreground, to offer again. */
   program: z.object({ argv: words, cwd: z.string(), path: z.string().nullable() }).nullable(),
+  /** How the program that the host started has ended. It stays until another, or an agent, starts. */
+  exitStatus: z.number().optional().catch(undefined),
   /** An agent that runs here without hooks. */
   untracked: z
     .object({

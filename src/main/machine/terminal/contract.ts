@@ -39,6 +39,8 @@ export interface TerminalEvents {
   programState(state: string): void
   /** The text of an OSC 7777, which Reprise's shell integration sends at each prompt. */
   shellReport(text: string): void
+  /** A desktop notice, or with no text the bell. Of several close together, only the last text comes. */
+  notice(text: string): void
 }
 
 export interface Viewer {

@@ -32,7 +32,7 @@ export type WorkerRequest =
   { mirrorId: number; command: LinkCommand } | { colours: TerminalColours }
 
 export interface MirrorEvent {
-  type: 'title' | 'programState' | 'shellReport'
+  type: 'title' | 'programState' | 'shellReport' | 'notice'
   text: string
 }
 

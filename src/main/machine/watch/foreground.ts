@@ -149,7 +149,12 @@ export class Foreground {
     // An agent's arguments may hold a prompt, and one part of a pipeline is not the command.
     const isPipeline = all.some((one) => one.group === leader.group && !tree.includes(one))
     const isAgent = recogniseAgent(commandOfProcess(leader), {}) !== null
-    if (child.role === 'shell' && !isPipeline && !isAgent) await this.noteProgram(pane, leader)
+    if (child.role !== 'shell') return
+    const [program = '', ...args] = maskArguments(commandOfProcess(leader))
+    const name = programName(program)
+    const text = [name, ...(isAgent ? [] : args), ...(isPipeline ? ['| …'] : [])].join(' ')
+    if (name) pane.dispatch({ kind: 'command-seen', name, text })
+    if (!isPipeline && !isAgent) await this.noteProgram(pane, leader)
   }
 
   /** For shells without the integration. A path through a symlink is kept as the user typed it. */

@@ -41,6 +41,7 @@ export function terminalEvents(
       if (!pane.agent) foreground.noteUnknownAgent(pane)
       else if (status) pane.dispatch({ kind: 'status-seen', status })
     },
+    notice: (text) => void pane.dispatch({ kind: 'notice-heard', text }),
     shellReport: (text) => void foreground.shellReport(pane, text).catch(logFailure),
   }
 }

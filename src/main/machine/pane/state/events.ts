@@ -128,6 +128,10 @@ export type PaneEvent =
   | { kind: 'prompt-shown'; status: number; cwd: string }
   | { kind: 'folder-seen'; cwd: string }
   | { kind: 'foreground-seen'; isShell: boolean }
+  /** The leader of the foreground job: its program's name, and its words with secrets masked. */
+  | { kind: 'command-seen'; name: string; text: string }
+  /** A bell, for which `text` is empty, or a desktop notice. */
+  | { kind: 'notice-heard'; text: string }
   | { kind: 'program-seen'; program: NonNullable<PaneRecord['program']> }
   | { kind: 'untracked-seen'; untracked: PaneRecord['untracked'] }
 

@@ -1,11 +1,13 @@
 // What the end of a process means. A logout can end agents and shells seconds before the host, so
 // only an exit that is surely the user's own forgets anything.
 
+import { joinWords } from '../../../agents/words'
 import type { PaneRecord } from '../../store/records'
 import type { Operation } from './events'
 import { missingOf, waive } from './ledger'
 import { pauseQueue } from './queue'
 import { endRun } from './runs'
+import { commandEnded, forgetCommand } from './shell-news'
 import { asleep, isInService, KEPT, LIVE } from './state'
 import type { Transition } from './transition'
 
@@ -104,6 +106,14 @@ export function agentEnded(pane: Transition, status: number | null): void {
   }
 }
 
+/** For the program that a pane was opened with, or ran again. @returns what the pane says of it */
+function keepExitStatus(pane: Transition, exitStatus: number, startedAt: number): string {
+  const argv = pane.state.record.program?.argv
+  pane.save({ exitStatus })
+  commandEnded(pane, exitStatus, { text: argv ? joinWords(argv) : 'The command', startedAt })
+  return `Reprise: The command ended with status ${exitStatus}.\r\n`
+}
+
 /** Judges the exit of the process that the host started. @returns whether a shell should follow */
 export function judgeExit(
   pane: Transition,
@@ -120,10 +130,12 @@ export function judgeExit(
     return false
   }
 
+  forgetCommand(pane)
+  const text = role === 'program' && keepExitStatus(pane, status, startedAt)
   programEnded(pane)
   const diedAtOnce = promptStatus === null && pane.now.clock - startedAt < SHORTEST_SHELL_MS
   if (!isShellsOwnExit || !diedAtOnce) {
-    pane.emit({ kind: 'settle-screen' })
+    pane.emit({ kind: 'settle-screen', ...(text && { text }) })
     return true
   }
   const message = `The shell ended as it started, with status ${status}. Check its start-up files.`

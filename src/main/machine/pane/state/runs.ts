@@ -33,6 +33,7 @@ export function storeRun(pane: Transition, prepared: PreparedRun): void {
 
 export function activateRun(pane: Transition, prepared: PreparedRun, pid: number): void {
   const { descriptor, invocation, launch, tokenHash } = prepared
+  if (pane.state.record.exitStatus !== undefined) pane.save({ exitStatus: undefined })
   const willReport = launch.kind === 'conversation' && !launch.unhooked
   pane.set({
     terminalTitle: '',

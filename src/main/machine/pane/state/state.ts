@@ -118,6 +118,16 @@ export interface Work extends Request {
   failure: { error: unknown } | null
 }
 
+/** What is followed of a shell, to tell its user of bells and long commands. */
+export interface ShellActivity {
+  /** The command in the foreground, with secrets masked. */
+  readonly command: { text: string; isAsTyped: boolean; startedAt: number } | null
+  /** The last line that was entered. Null if it was completed, recalled or edited. */
+  readonly line: { text: string; at: number } | null
+  readonly isLineEdited: boolean
+  readonly lastBell: { at: number; hasText: boolean } | null
+}
+
 export interface PaneState {
   readonly record: PaneRecord
   readonly turns: Ledger
@@ -149,6 +159,7 @@ export interface PaneState {
   /** The exit status of the shell's last command. Null until its first prompt. */
   readonly promptStatus: number | null
   readonly isAtPrompt: boolean
+  readonly shell: ShellActivity
   readonly terminalTitle: string
   /** When the status that clients see last changed, in epoch milliseconds. */
   readonly statusSince: number
@@ -208,6 +219,7 @@ export function initialState(
     fallbackCwd: null,
     promptStatus: null,
     isAtPrompt: false,
+    shell: { command: null, line: null, isLineEdited: false, lastBell: null },
     terminalTitle: '',
     statusSince: date,
     lastKeyAt: Number.NEGATIVE_INFINITY,

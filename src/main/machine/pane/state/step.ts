@@ -22,6 +22,7 @@ import {
   titleSet,
 } from './reports'
 import { activateRun, processIdentified, storeRun } from './runs'
+import { commandEnded, commandSeen, forgetCommand, noticeHeard, shellKeysTyped } from './shell-news'
 import {
   asleep,
   FRESH,
@@ -77,6 +78,7 @@ function agentTyped(pane: Transition, { childPid, pid, run }: EventOf<'agent-typ
   const mayRun = work?.operation.kind === 'hold' && child?.pid === childPid && !agent
   if (!mayRun || !isInService(pane.state)) return
   pauseQueue(pane, 'other-conversation')
+  forgetCommand(pane)
   storeRun(pane, run)
   if (pane.state.record.launch?.id === run.launch.id) pane.set({ outcome: LIVE })
   else if (quitInDoubt) pane.set({ outcome: KEPT })
@@ -94,7 +96,11 @@ function moveTo(pane: Transition, cwd: string): void {
 function foregroundSeen(pane: Transition, isShell: boolean): void {
   if (pane.state.isAtPrompt === isShell) return
   pane.set({ isAtPrompt: isShell })
-  if (isShell) programEnded(pane)
+  if (!isShell) return
+  programEnded(pane)
+  // A shell with the integration tells of the end itself, and not between the commands of a loop.
+  if (pane.state.promptStatus === null && pane.state.child?.role === 'shell')
+    commandEnded(pane, null)
 }
 
 function untrackedSeen(pane: Transition, { untracked }: EventOf<'untracked-seen'>): void {
@@ -110,6 +116,7 @@ function keysTyped(pane: Transition, text: string): void {
   const inPane = afterKeys(pane.state.typing, text, at)
   const entered = inPane.entered === null ? pane.state.entered : { line: inPane.entered, at }
   pane.set({ lastKeyAt: at, typing: inPane, entered })
+  if (!agent) shellKeysTyped(pane, text, inPane.entered)
   if (!agent || record.run?.launch.kind !== 'conversation') return
   const typing = afterKeys(agent.typing, text, pane.now.clock)
   // In mid-turn a message waits in the agent's queue, and a dialog takes any text.
@@ -209,10 +216,13 @@ const HANDLERS: Handlers = {
 
   'prompt-shown'(pane, { status, cwd }) {
     pane.set({ promptStatus: status })
+    commandEnded(pane, status)
     moveTo(pane, cwd)
   },
   'folder-seen': (pane, { cwd }) => moveTo(pane, cwd),
   'foreground-seen': (pane, { isShell }) => foregroundSeen(pane, isShell),
+  'command-seen': (pane, { name, text }) => commandSeen(pane, name, text),
+  'notice-heard': (pane, { text }) => noticeHeard(pane, text),
   'program-seen'(pane, { program }) {
     if (pane.state.isAtPrompt) return
     pane.set({ programRunning: true })

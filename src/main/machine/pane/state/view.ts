@@ -213,6 +213,7 @@ export function viewOf(pane: PaneState): Pane {
     permissionBypass: agent?.descriptor.bypassFlag(agent.invocation.args) ?? null,
     unprotected: (agent && record.run?.launch.unhooked) || (untracked ?? null),
     runAgain: offeredProgram(pane),
+    exitStatus: record.exitStatus ?? null,
   }
 }
 

@@ -9,6 +9,7 @@ import type { Job } from './effects'
 import { cutOffTurn, resumedWithout } from './ledger'
 import { pauseQueue } from './queue'
 import { activateRun, endRun, storeRun } from './runs'
+import { forgetCommand } from './shell-news'
 import { isInService, type Stage, type Work } from './state'
 import type { Transition } from './transition'
 
@@ -86,11 +87,14 @@ export function spawned(pane: Transition, work: Work, start: ProcessStart, pid: 
   const shellTokenHash = role === 'agent' ? null : start.shellTokenHash
   const child = { pid, role, given, shellTokenHash, startedAt: pane.now.clock, isBeingEnded: false }
   pane.set({ child, promptStatus: null })
+  forgetCommand(pane)
   if (start.role === 'agent' && work.owed) resumedWithout(pane, work.owed)
   if (work.owed?.missing.some(hadEnded)) pauseQueue(pane, 'missing-turns')
   if (work.operation.kind === 'start-fresh') pauseQueue(pane, 'other-conversation')
   if (start.role === 'agent') activateRun(pane, start.run, pid)
   if (start.role === 'program') pane.set({ programRunning: true, isAtPrompt: false })
+  if (start.role === 'program' && pane.state.record.exitStatus !== undefined)
+    pane.save({ exitStatus: undefined })
   if (start.role === 'shell') pane.set({ fallbackCwd: start.isFallbackFolder ? start.cwd : null })
   pane.emit({ kind: 'identify', pid })
   finish(pane, work)

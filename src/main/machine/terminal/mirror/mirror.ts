@@ -5,6 +5,7 @@ import type { TerminalColours } from '../contract'
 import type { MirrorCommand, MirrorEvent, OpenCommand, Outcome } from '../mirror-protocol'
 import { packScreen, savedSize, savedText } from '../saved-screen'
 import { inputModes } from './modes'
+import { hearNotices } from './notices'
 import { Palette } from './palette'
 import { PromptModes } from './prompt-modes'
 import { answerQueries } from './queries'
@@ -30,6 +31,13 @@ interface Parked {
   guardedLines: number
 }
 
+interface Heard {
+  replies: string
+  events: MirrorEvent[]
+  /** The text of the last notice; empty if there were only bells. */
+  notice: string | null
+}
+
 const encode = (text: string): Uint8Array => new TextEncoder().encode(text)
 
 /** One pane's headless terminal: the truth about its screen, and the only one to answer queries. */
@@ -40,7 +48,7 @@ export class Mirror {
   private readonly palette: Palette
   private readonly promptModes = new PromptModes()
   /** Set only while live output is parsed. */
-  private heard?: { replies: string; events: MirrorEvent[] }
+  private heard?: Heard
   private reportedModes = ''
   /** Until the text changes, so that a save neither repeats its work nor wakes the mirror. */
   private lastSave?: Uint8Array
@@ -129,14 +137,16 @@ export class Mirror {
   }
 
   private write({ terminal, guard }: Awake, data: Uint8Array, live: boolean): Outcome {
-    const heard = { replies: '', events: [] }
+    const heard: Heard = { replies: '', events: [], notice: null }
     this.heard = live ? heard : undefined
     try {
       writeNow(terminal, data)
     } finally {
       this.heard = undefined
     }
-    return { ...heard, diverged: guard.repair() }
+    const { replies, events, notice } = heard
+    if (notice !== null) events.push({ type: 'notice', text: notice })
+    return { replies, events, diverged: guard.repair() }
   }
 
   private resize({ terminal, guard }: Awake, size: TerminalSize): void {
@@ -179,6 +189,9 @@ export class Mirror {
       this.heard?.events.push(event)
     }
     answerQueries(terminal, { colours: this.colours, reply, event })
+    hearNotices(terminal, (text) => {
+      if (this.heard) this.heard.notice = text || (this.heard.notice ?? '')
+    })
     this.palette.listen(terminal.parser, reply)
     this.promptModes.listen(terminal.parser)
     return { terminal, guard: new TextGuard(terminal) }

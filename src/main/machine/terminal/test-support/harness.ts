@@ -53,6 +53,7 @@ export function startTerminals() {
         keys: (data) => heard.keys.push(Buffer.from(data).toString()),
         title: (text) => heard.reports.push(`title ${text}`),
         programState: (text) => heard.reports.push(`state ${text}`),
+        notice: (text) => heard.reports.push(`notice ${text}`),
         shellReport: (text) => heard.reports.push(`shell ${text}`),
       },
       ...options,
