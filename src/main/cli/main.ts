@@ -17,7 +17,9 @@ async function main(): Promise<void> {
 }
 
 function usageMessage({ code, message }: CommanderError): string {
-  const cause = code === 'commander.help' ? 'give a verb' : message.replace(/^error: /, '')
+  // Every verb takes `--json`, so only a group of verbs refuses it.
+  const lacksVerb = code === 'commander.help' || message.includes("unknown option '--json'")
+  const cause = lacksVerb ? 'give a verb, before its options' : message.replace(/^error: /, '')
   return `${cause}\nAdd --help for usage.`
 }
 
