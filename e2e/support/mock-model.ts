@@ -40,6 +40,8 @@ export interface MockModel {
    * namespace is named `namespace::tool`.
    */
   callTool(text: string, tool: string, input: object): { stop(): void }
+  /** Answers once, with all of these calls together. */
+  callTools(text: string, calls: [tool: string, input: object][]): void
   hold(text: string): HeldAnswer
   /** Gives every request this answer until it is stopped, as for a summary. */
   answerAll(answer: string): { stop(): void }
@@ -141,6 +143,11 @@ export async function startMockModel(ownAnswer?: Script): Promise<MockModel> {
       const script = { text, run }
       scripts.push(script)
       return { stop: () => void scripts.splice(scripts.indexOf(script), 1) }
+    },
+    callTools(text, calls) {
+      const toolCalls = calls.map(([name, input]) => ({ name, arguments: JSON.stringify(input) }))
+      const answers = [{ toolCalls }]
+      scripts.push({ text, run: async () => answers.pop() })
     },
     answerAll(content) {
       answerForAll = content

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Callable, Optional
 
-from . import reporter, shared_gateway, turn_watch, worktree
+from . import questions, reporter, shared_gateway, turn_watch, worktree
 
 # This file is <home>/plugins/reprise/__init__.py. Symlinks are left as the user named them.
 HOME = Path(__file__).absolute().parents[2]
@@ -20,7 +20,7 @@ SESSION_ID = re.compile(r"\d{8}_\d{6}_[0-9a-f]{6,32}|local-[0-9a-f]{64}")
 # Set by the process that speaks for the pane, so any Hermes that it starts keeps quiet.
 OWNER_VARIABLE = "REPRISE_HERMES_OWNER"
 # Even with every character escaped, this fits in the 8 MB that the listener takes.
-LONGEST_PROMPT = 500_000
+LONGEST_TEXT = 500_000
 # After these errors Hermes compresses the conversation and tries again at once, or gives up.
 TOO_LARGE = ("context_overflow", "payload_too_large")
 
@@ -38,6 +38,8 @@ class Pane:
         # Whether Hermes is pausing before it repeats a request that failed.
         self._is_retrying = False
         self._worktree: Optional[Path] = None
+        # The last message of the turn under way.
+        self._answer: Optional[str] = None
 
     def on_session_reset(self, session_id=None, platform=None, **_) -> None:
         """The TUI fires this on start, /new, /resume and /branch; the classic interface on /new."""
@@ -52,29 +54,37 @@ class Pane:
         # A background review borrows the id and platform of the session that it reviews.
         if _is_users_session(session_id, platform) and thread.name != "bg-review":
             self._turn_id, self._status = turn_id, "working"
-            self._is_retrying = False
+            self._is_retrying, self._answer = False, None
             self._is_watched = turn_watch.call_after_turn(
                 thread, _harmless(lambda: self._end_without_hook(turn_id))
             )
-            self._claim("prompt", session_id, prompt=_whole_prompt(user_message))
+            self._claim("prompt", session_id, prompt=_whole_text(user_message))
             self._file_under_worktree(platform)
 
-    def pre_tool_call(self, tool_name=None, turn_id=None, **_) -> None:
+    def post_llm_call(self, turn_id=None, assistant_response=None, **_) -> None:
+        if self._is_current(turn_id):
+            self._answer = _whole_text(assistant_response)
+
+    def pre_tool_call(self, tool_name=None, turn_id=None, args=None, **_) -> None:
         if self._is_current(turn_id):
             self._is_retrying = False
-        self._set_status(turn_id, "waiting" if tool_name == "clarify" else "working")
+        if tool_name != "clarify":
+            self._set_working(turn_id)
+        elif self._is_current(turn_id):
+            self._report_question("waiting", turn_id, questions.clarification(args))
 
     def post_tool_call(self, tool_name=None, turn_id=None, **_) -> None:
-        if tool_name == "clarify":
-            self._set_status(turn_id, "working")
+        if tool_name == "clarify" and self._is_current(turn_id):
+            self._report_question("working", turn_id, {"key": questions.CLARIFICATION})
 
-    def pre_approval_request(self, surface=None, turn_id=None, **_) -> None:
+    def pre_approval_request(self, surface=None, turn_id=None, **request) -> None:
         # A "smart" approval is put to a model, not to the user.
         if surface != "smart":
-            self._set_status(turn_id, "waiting")
+            self._report_question("waiting", turn_id, questions.approval(**request))
 
-    def post_approval_response(self, turn_id=None, **_) -> None:
-        self._set_status(turn_id, "working")
+    def post_approval_response(self, surface=None, turn_id=None, **request) -> None:
+        if surface != "smart":
+            self._report_question("working", turn_id, {"key": questions.key_of(**request)})
 
     def api_request_error(
         self, turn_id=None, retryable=None, retry_count=None, max_retries=None, reason=None, **_
@@ -108,7 +118,8 @@ class Pane:
 
     def _report_end(self, outcome: str) -> None:
         self._status = "idle"
-        self._report("idle", outcome=outcome)
+        answer = {"answer": self._answer} if outcome == "finished" and self._answer else {}
+        self._report("idle", outcome=outcome, **answer)
 
     def _file_under_worktree(self, platform: Optional[str]) -> None:
         if self._worktree and platform == "cli":
@@ -117,11 +128,19 @@ class Pane:
     def _is_current(self, turn_id: Optional[str]) -> bool:
         return bool(turn_id) and turn_id == self._turn_id
 
-    def _set_status(self, turn_id: Optional[str], status: str) -> None:
-        if self._is_current(turn_id) and status != self._status:
+    def _report_question(self, status: str, turn_id: Optional[str], details: dict) -> None:
+        if self._is_current(turn_id):
             self._status = status
-            self._report(status)
-        elif self._session_id and self._turn_id is None and status == "working":
+            self._report(status, **details)
+        elif self._session_id:
+            # A delegate's or a /background run's question shows in the pane too.
+            self._report("aside-" + status, aside=True, **details)
+
+    def _set_working(self, turn_id: Optional[str]) -> None:
+        if self._is_current(turn_id) and self._status != "working":
+            self._status = "working"
+            self._report("working")
+        elif self._session_id and self._turn_id is None:
             # A /background run or a delegate is at work, so the pane must not be put to sleep.
             self._report("background")
 
@@ -141,12 +160,12 @@ class Pane:
         )
 
 
-def _whole_prompt(message: object) -> Optional[str]:
-    """A prompt that is too long is left out, not cut: the user may have Reprise send it again."""
+def _whole_text(message: object) -> Optional[str]:
+    """A text that is too long is left out, not cut: a prompt may be sent again, and the store has an answer."""
     if isinstance(message, list):
         # A prompt with images comes in parts.
         message = "\n".join(part["text"] for part in message if "text" in part)
-    return message if isinstance(message, str) and len(message) <= LONGEST_PROMPT else None
+    return message if isinstance(message, str) and len(message) <= LONGEST_TEXT else None
 
 
 def _is_users_session(session_id: object, platform: object) -> bool:

@@ -8,7 +8,7 @@ import os
 import sys
 from typing import Dict, Optional
 
-from . import reporter
+from . import questions, reporter
 
 
 def is_this_process() -> bool:
@@ -29,24 +29,24 @@ class Sessions:
         if platform in ("cli", "tui") and turn_id:
             self._turns[session_id] = turn_id
 
-    def pre_tool_call(self, tool_name=None, turn_id=None, **_) -> None:
+    def pre_tool_call(self, tool_name=None, turn_id=None, args=None, **_) -> None:
         if tool_name == "clarify":
-            self._report(turn_id, "waiting")
+            self._report(turn_id, "waiting", **questions.clarification(args))
 
     def post_tool_call(self, tool_name=None, turn_id=None, **_) -> None:
         if tool_name == "clarify":
             self._report(turn_id, "working")
 
-    def pre_approval_request(self, surface=None, turn_id=None, **_) -> None:
+    def pre_approval_request(self, surface=None, turn_id=None, **request) -> None:
         if surface != "smart":
-            self._report(turn_id, "waiting")
+            self._report(turn_id, "waiting", **questions.approval(**request))
 
-    def post_approval_response(self, turn_id=None, **_) -> None:
-        self._report(turn_id, "working")
+    def post_approval_response(self, turn_id=None, **request) -> None:
+        self._report(turn_id, "working", key=questions.key_of(**request))
 
-    def _report(self, turn_id: Optional[str], event: str) -> None:
+    def _report(self, turn_id: Optional[str], event: str, **details) -> None:
         for session_id, latest in list(self._turns.items()):
             if latest == turn_id:
                 reporter.report_by_session(
-                    {"event": event, "session_id": session_id, "home": self._home}
+                    {"event": event, "session_id": session_id, "home": self._home, **details}
                 )

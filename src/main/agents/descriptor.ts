@@ -21,6 +21,7 @@ import type {
   SessionRef,
 } from './invocation'
 import type { SessionKeeping } from './keeping-contract'
+import type { Asking, Dialog } from './question-contract'
 
 export type { CommandParts, Container, Environment, Invocation, ResumeRequest, SessionRef }
 
@@ -45,6 +46,10 @@ export interface AgentEvent {
   /** The session has, or is just getting, a turn: from here on its loss must be reported. */
   hadTurn?: boolean
   status?: AgentStatus
+  /** What the agent asks. It comes with `waiting`. */
+  question?: Asking
+  /** The key of a question that is no longer open. */
+  settles?: string
   /** A title that the user or the agent gave the session. */
   title?: string
   /** What the user typed, whole. The first prompt stands in for a missing title. */
@@ -248,6 +253,8 @@ export interface AgentDescriptor {
    * Droid mark some of these only in the transcript, so their readers open that file.
    */
   readEvent(payload: unknown): AgentEvent | null
+  /** For a subagent whose questions show in the pane. Only `question` and `settles` are used. */
+  readSubagentEvent?(payload: unknown): AgentEvent | null
   /** For side chats and subagents that only the store marks. Asked about a session not on screen. */
   isAside?(text: Partial<Record<string, string>>): boolean
   /** The session on screen, from evidence other than hooks. */
@@ -264,6 +271,8 @@ export interface AgentDescriptor {
   observeOutcome?(session: SessionRef, env: Environment, turn: TurnSpan): TurnOutcome | null
   /** Null for a screen that it does not know, as of a newer version. The user's keys then decide. */
   readInput?(screen: Screen): AgentInput | null
+  /** The permission dialog on screen, if any. Without this, no question is answered from outside. */
+  readDialog?(screen: Screen): Dialog | null
   /** For an agent whose terminal title shows changes that no hook reports. */
   statusInTitle?(title: string): AgentStatus | null
   /**

@@ -13,6 +13,7 @@ import { PaneCreator } from './pane/create-pane'
 import { type JobNeeds, runJob } from './pane/jobs'
 import { PaneSet, type PaneSetNeeds } from './pane/pane-set'
 import type { FactSources } from './plan/sources'
+import { DialogWatch } from './prompts/dialog-watch'
 import { PromptSender } from './prompts/prompt-sender'
 import { ScrollbackFiles } from './store/scrollback'
 import type { Terminals } from './terminal/contract'
@@ -91,10 +92,14 @@ export async function openPaneParts(needs: Needs): Promise<PaneParts> {
     catchUp: (pane) => tracker.catchUp(pane),
   }
   const sender = new PromptSender({ sources, catchUp: jobs.catchUp, log })
+  const dialogs = new DialogWatch(log)
   const panes: PaneSet = new PaneSet({
     ...{ open, store, feed, places, log },
     keep: needs.keep,
-    changed: (pane) => sender.tend(pane),
+    changed(pane) {
+      sender.tend(pane)
+      dialogs.tend(pane)
+    },
     screens: new ScrollbackFiles(paths.scrollback),
     runJob: (pane, job) => runJob(jobs, pane, job),
     createTerminal: (pane, saved) =>

@@ -7,6 +7,7 @@ import { readInput } from './input'
 import { oneShot } from './one-shot'
 import { observeOutcome } from './outcome'
 import { findHolders, inspect } from './processes'
+import { readDialog } from './questions'
 import { sessions, storeOf } from './store'
 
 export const claude: AgentDescriptor = defineAgent({
@@ -34,6 +35,8 @@ export const claude: AgentDescriptor = defineAgent({
   hooksSilenced,
   attach,
   readEvent: hookEvents.read,
+  readSubagentEvent: hookEvents.readOfSubagent,
+  readDialog,
   observeOutcome,
   readInput,
   judgeExit,

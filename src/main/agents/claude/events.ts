@@ -1,17 +1,16 @@
 import type { AgentExit } from '../descriptor'
 import {
+  answered,
   FAILED,
-  FINISHED,
   type HookReader,
   hookReader,
   prompted,
   startedAndReady,
-  WAITING,
-  WORKING,
 } from '../kit/hook-reader'
 
 import { listOf } from '../kit/loose-json'
 import { storeAbove } from '../kit/store-location'
+import { permissionRequested, toolEnded } from './questions'
 
 /** Claude Code puts tags, and line ends, around a long paste. */
 const PASTE = /\n{0,2}<pasted_content id="(\w+)">\n(.*?)\n<\/pasted_content id="\1">\n?/gs
@@ -28,12 +27,11 @@ export const hookEvents: HookReader = hookReader({
   events: {
     SessionStart: startedAndReady,
     UserPromptSubmit: ({ prompt }) => prompted(asTyped(prompt)),
-    PermissionRequest: WAITING,
-    PostToolUse: WORKING,
-    PostToolUseFailure: WORKING,
+    PermissionRequest: permissionRequested,
+    PostToolUse: toolEnded,
+    PostToolUseFailure: toolEnded,
     Stop: ({ last_assistant_message }, { background_tasks, session_crons }) => ({
-      ...FINISHED,
-      ...(last_assistant_message ? { answer: last_assistant_message } : { isAnswerless: true }),
+      ...answered(last_assistant_message),
       hasBackgroundWork: listOf(background_tasks).length + listOf(session_crons).length > 0,
     }),
     StopFailure: FAILED,

@@ -8,6 +8,7 @@ import { readInput } from './input'
 import { findHolders, inspect, observeSession } from './locks'
 import { oneShot } from './one-shot'
 import { observeOutcome } from './outcome'
+import { readDialog } from './questions'
 import { sessions, storeOf } from './store'
 
 export const codex: AgentDescriptor = defineAgent({
@@ -33,6 +34,8 @@ export const codex: AgentDescriptor = defineAgent({
   hooksSilenced,
   attach,
   readEvent: hookEvents.read,
+  readSubagentEvent: hookEvents.readOfSubagent,
+  readDialog,
   observeOutcome,
   isAside,
   isSharedDaemon,

@@ -1,15 +1,8 @@
 import { join, sep } from 'node:path'
 import type { AgentExit } from '../descriptor'
 import type { TextFields } from '../kit/hook-reader'
-import {
-  FINISHED,
-  type HookReader,
-  hookReader,
-  INTERRUPTED,
-  prompted,
-  WAITING,
-  WORKING,
-} from '../kit/hook-reader'
+import { answered, type HookReader, hookReader, INTERRUPTED, prompted } from '../kit/hook-reader'
+import { permissionRequested, toolEnded } from './questions'
 import { kindOfThread, storeHolding } from './store'
 
 export const hookEvents: HookReader = hookReader({
@@ -25,12 +18,9 @@ export const hookEvents: HookReader = hookReader({
     // This hook waits for the session's next prompt, so it says nothing of the status.
     SessionStart: ({ source = 'startup' }) => ({ claim: source }),
     UserPromptSubmit: ({ prompt }) => prompted(prompt),
-    PermissionRequest: WAITING,
-    PostToolUse: WORKING,
-    Stop: ({ last_assistant_message }) => ({
-      ...FINISHED,
-      ...(!last_assistant_message && { isAnswerless: true }),
-    }),
+    PermissionRequest: permissionRequested,
+    PostToolUse: toolEnded,
+    Stop: ({ last_assistant_message }) => answered(last_assistant_message),
     Interrupt: INTERRUPTED,
     SessionEnd: ({ reason = 'other' }) => ({ endReason: reason }),
   },

@@ -23,6 +23,7 @@ import { inspect } from './on-screen'
 import { oneShot } from './one-shot'
 import { managedHooks } from './plugin'
 import { findHolders, stopMethod } from './processes'
+import { readDialog } from './questions'
 import { isSharedDaemon } from './shared-daemon'
 import { findSession } from './store'
 import { countTokens } from './tokens'
@@ -84,6 +85,8 @@ export const hermes: AgentDescriptor = defineAgent({
   hooksSilenced,
   attach,
   readEvent: hookEvents.read,
+  readSubagentEvent: hookEvents.readOfSubagent,
+  readDialog,
   readInput,
   judgeExit,
   stopMethod,

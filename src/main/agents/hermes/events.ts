@@ -11,13 +11,14 @@ import {
   WAITING,
   WORKING,
 } from '../kit/hook-reader'
+import { asked, settled } from './questions'
 import { SESSION_ID } from './store'
 
 /** Hermes sends these as the user: news of delegates and processes, a goal's next step, a skill's text. */
 export const NOT_TYPED = /^\[(ASYNC DELEGATION |IMPORTANT: |Continuing toward )/
 
 export const hookEvents: HookReader = hookReader({
-  fields: { event: 'event' },
+  fields: { event: 'event', subagent: 'aside' },
   sessionId: SESSION_ID,
   isIgnored: ({ home = '' }) => !isAbsolute(home),
   storeIn: ({ home = '' }) => resolve(home),
@@ -27,9 +28,12 @@ export const hookEvents: HookReader = hookReader({
     opened: { claim: 'open', ...IDLE },
     prompt: ({ prompt = '' }) => prompted(NOT_TYPED.test(prompt) ? undefined : prompt),
     compressed: { claim: 'compression', hadTurn: true },
-    waiting: WAITING,
-    working: WORKING,
-    idle: ended,
+    waiting: (text, payload) => ({ ...WAITING, ...asked(text, payload) }),
+    working: (text) => ({ ...WORKING, ...settled(text) }),
+    // These have names of their own so that a host of 0.1.0 ignores them.
+    'aside-waiting': asked,
+    'aside-working': settled,
+    idle: (text) => ({ ...ended(text), ...(text.answer && { answer: text.answer }) }),
   },
 })
 

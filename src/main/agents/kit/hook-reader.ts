@@ -46,6 +46,8 @@ export interface HookReader {
   /** The events to install hooks for. */
   names: string[]
   read(payload: unknown): AgentEvent | null
+  /** Reads only the payloads that the `subagent` field marks. */
+  readOfSubagent(payload: unknown): AgentEvent | null
 }
 
 export function textFieldsOf(payload: Fields): TextFields {
@@ -66,11 +68,12 @@ export function hookReader(table: HookTable): HookReader {
   const { fields = {}, bypassMode } = table
   const rules = new Map(Object.entries(table.events))
 
-  function read(input: unknown): AgentEvent | null {
+  function read(input: unknown, isOfSubagent: boolean): AgentEvent | null {
     const payload = fieldsOf(input)
     const text = textFieldsOf(payload)
     const id = sessionIdIn(payload, table)
-    if (id === null || (fields.subagent && payload[fields.subagent])) return null
+    if (id === null || Boolean(fields.subagent && payload[fields.subagent]) !== isOfSubagent)
+      return null
     if (fields.required?.some((name) => text[name] === undefined)) return null
     const rule = rules.get(text[fields.event ?? 'hook_event_name'] ?? '')
     const meaning = typeof rule === 'function' ? rule(text, payload) : rule
@@ -89,7 +92,11 @@ export function hookReader(table: HookTable): HookReader {
       ...(mode && { bypassesPermissions: mode === bypassMode }),
     }
   }
-  return { names: [...rules.keys()], read }
+  return {
+    names: [...rules.keys()],
+    read: (payload) => read(payload, false),
+    readOfSubagent: (payload) => read(payload, true),
+  }
 }
 
 export const WORKING: Meaning = { status: 'working' }
@@ -98,6 +105,11 @@ export const IDLE: Meaning = { status: 'idle' }
 export const FINISHED: Meaning = { ...IDLE, outcome: 'finished' }
 export const FAILED: Meaning = { ...IDLE, outcome: 'failed' }
 export const INTERRUPTED: Meaning = { ...IDLE, outcome: 'interrupted' }
+
+/** A finished turn, with its last message. */
+export function answered(answer: string | undefined): Meaning {
+  return { ...FINISHED, ...(answer ? { answer } : { isAnswerless: true }) }
+}
 
 /** For Reprise's own plugins, which name the outcome. Those of 0.1.0 do not. */
 export function ended({ outcome }: TextFields): Meaning {

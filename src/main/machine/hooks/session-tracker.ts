@@ -158,6 +158,8 @@ export class SessionTracker {
       const event = agent.descriptor.readEvent(payload)
       if (!event || event.session.id !== record.run?.session?.id) continue
       const { status } = event
+      const { tokenHash } = agent
+      pane.dispatch({ kind: 'question-reported', tokenHash, event, isOfSubagent: false })
       if (status === 'waiting' || (status === 'working' && agent.status === 'waiting'))
         pane.dispatch({ kind: 'status-seen', status })
     }
@@ -209,6 +211,16 @@ export class SessionTracker {
     const descriptor = run && findAgent(run.launch.agent)
     const event = descriptor?.readEvent(request.body)
     pane.dispatch({ kind: 'hook-heard' })
+    const aside = descriptor?.readSubagentEvent?.(request.body)
+    if (run && (aside?.question || aside?.settles)) {
+      const { tokenHash } = run
+      return pane.dispatch({
+        kind: 'question-reported',
+        tokenHash,
+        event: aside,
+        isOfSubagent: true,
+      })
+    }
     if (!run || !descriptor || !event || run.launch.kind === 'service') return true
 
     const agentPid = pane.agent?.pid ?? run.process?.pid

@@ -86,6 +86,8 @@ export const paneRecordSchema = z.object({
   /** Why this record may be stale. It is said for as long as the pane has that session and no new turn. */
   doubt: z.object({ message: z.string(), sessionId: z.string().nullable() }).optional(),
   attention: attentionSchema.optional().catch(undefined),
+  /** The summary of the open question, with secrets masked. It stays if the agent is cut off. */
+  asked: z.string().optional().catch(undefined),
   /** Set only while the pane's queue has prompts. */
   queuePause: z.enum(PAUSE_REASONS).optional().catch('user'),
   /** Another program in the foreground, to offer again. */

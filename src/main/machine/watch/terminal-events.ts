@@ -10,7 +10,6 @@ import type { Foreground } from './foreground'
 /** OSC 7501 states. They cover what hooks miss, such as a turn ended by Esc or an API error. */
 const PROGRAM_STATES = new Map<string, AgentStatus>([
   ['working', 'working'],
-  ['blocked', 'waiting'],
   ['idle', 'idle'],
   ['done', 'idle'],
   ['error', 'idle'],
@@ -39,6 +38,7 @@ export function terminalEvents(
     programState(state) {
       const status = PROGRAM_STATES.get(state)
       if (!pane.agent) foreground.noteUnknownAgent(pane)
+      else if (state === 'blocked') pane.dispatch({ kind: 'dialog-announced' })
       else if (status) pane.dispatch({ kind: 'status-seen', status })
     },
     notice: (text) => void pane.dispatch({ kind: 'notice-heard', text }),

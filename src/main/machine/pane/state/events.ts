@@ -95,7 +95,18 @@ export type QueueEvent =
   | { kind: 'prompt-unsent'; id: string }
   | { kind: 'prompt-in-doubt'; id: string; doubt: string }
 
+export type QuestionEvent =
+  /** The terminal says that the agent is blocked on its user. */
+  | { kind: 'dialog-announced' }
+  | { kind: 'hook-overdue'; announcedAt: number }
+  /** From a hook that says nothing else of the pane: a subagent's, or a shared daemon's. */
+  | { kind: 'question-reported'; tokenHash: string; event: AgentEvent; isOfSubagent: boolean }
+  /** `ids`: the questions that the dialog could be showing. `isClear`: a key would answer just that one. */
+  | { kind: 'dialog-seen'; ids: string[]; isClear: boolean }
+  | { kind: 'answer-typed'; id: string }
+
 export type PaneEvent =
+  | QuestionEvent
   | QueueEvent
   | { kind: 'asked'; operation: Operation; ticket: number }
   | JobResult

@@ -13,6 +13,7 @@ import {
   turnReported,
   turnStatusSeen,
 } from './ledger'
+import { isPutOff, questionReported } from './question'
 import { pauseQueue, promptReported } from './queue'
 import { KEPT, LIVE } from './state'
 import type { Transition } from './transition'
@@ -25,6 +26,7 @@ const QUIET_START_MS = 5000
 const DEAF_START_MS = 45_000
 
 export function setStatus(pane: Transition, status: AgentStatus): void {
+  if (isPutOff(pane, status)) return
   const wasOpen = pane.state.turns.at(-1)?.endedAt === null
   turnStatusSeen(pane, status)
   const { agent, record, turns } = pane.state
@@ -124,6 +126,7 @@ export function agentReported(pane: Transition, report: AgentReport): void {
   if (event.claim) keepOnScreen(pane, 'claim')
   if (!hook && !isEvidence) return
   if (isOnScreen) turnReported(pane, event)
+  questionReported(pane, event)
   if (isOnScreen && event.startsTurn) promptReported(pane, event)
   if (agent) {
     pane.setAgent({

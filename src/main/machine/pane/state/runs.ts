@@ -2,6 +2,7 @@
 import type { PreparedRun } from '../../launch/agent-run'
 import type { Run } from '../../store/records'
 import { cutOffTurn, keepOnScreen, nextNumber } from './ledger'
+import { NO_QUESTIONS } from './open-questions'
 import type { Transition } from './transition'
 import { NOTHING_TYPED } from './typing'
 
@@ -48,6 +49,7 @@ export function activateRun(pane: Transition, prepared: PreparedRun, pid: number
       isOnlyQuiet: false,
       hasShownInput: false,
       obstacle: null,
+      questions: NO_QUESTIONS,
       reportedAt: null,
       endReason: null,
       typing: NOTHING_TYPED,

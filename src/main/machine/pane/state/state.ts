@@ -14,6 +14,7 @@ import type { Queue } from '../../store/prompts'
 import type { PaneRecord } from '../../store/records'
 import type { Ledger } from '../../store/turns'
 import type { Obstacle, Operation } from './events'
+import type { Questions } from './open-questions'
 import { NOTHING_TYPED, type Typing } from './typing'
 
 /** The process that the host started in a pane. Times are on the `performance.now()` clock. */
@@ -46,6 +47,7 @@ export interface ActiveAgent {
   readonly hasShownInput: boolean
   /** As of the last try at sending a prompt, since the status last changed. */
   readonly obstacle: Obstacle | null
+  readonly questions: Questions
   /** When a hook last gave a status, in epoch milliseconds. */
   readonly reportedAt: number | null
   /** The agent's own reason for ending the session on screen. */

@@ -12,6 +12,8 @@ import type { Operation, PaneEvent } from './events'
 import { agentEnded, forgetProgram, programEnded, quitOutlived } from './exits'
 import { cutOffTurn, keepOnScreen, letGo, missingOf, setOutcome, turnsKept } from './ledger'
 import { abandonStart, beginWaiting, giveWayToTypedAgent, jobEnded } from './operations'
+import { followQuestions, keysWhileAsking } from './question'
+import { QUESTION_HANDLERS } from './question-events'
 import { followTurns, pauseQueue, QUEUE_HANDLERS } from './queue'
 import {
   agentReported,
@@ -118,6 +120,7 @@ function keysTyped(pane: Transition, text: string): void {
   pane.set({ lastKeyAt: at, typing: inPane, entered })
   if (!agent) shellKeysTyped(pane, text, inPane.entered)
   if (!agent || record.run?.launch.kind !== 'conversation') return
+  keysWhileAsking(pane, text)
   const typing = afterKeys(agent.typing, text, pane.now.clock)
   // In mid-turn a message waits in the agent's queue, and a dialog takes any text.
   const { promptedAt } = agent.status === 'idle' ? typing : agent.typing
@@ -135,6 +138,7 @@ function dismiss(pane: Transition): void {
     pane.set({ outcome: { state: outcome.state, message: null, warnings: [] } })
   pane.save({
     cutOff: false,
+    ...(record.asked && agent?.status !== 'waiting' && { asked: undefined }),
     ...(record.doubt && { doubt: undefined }),
     cwd: (!record.launch && fallbackCwd) || record.cwd,
     program: programRunning ? record.program : null,
@@ -173,6 +177,7 @@ type Handlers = { [Kind in PaneEvent['kind']]: (pane: Transition, event: EventOf
 
 const HANDLERS: Handlers = {
   ...QUEUE_HANDLERS,
+  ...QUESTION_HANDLERS,
   asked(pane, { operation, ticket }) {
     if (operation.kind === 'hold' && operation.forTypedAgent) giveWayToTypedAgent(pane)
     enqueue(pane, operation, ticket)
@@ -249,6 +254,7 @@ export function step(state: PaneState, event: PaneEvent, now: Now): StepResult {
   HANDLERS[event.kind](pane, event as never)
   beginWaiting(pane)
   followTurns(pane, state)
+  followQuestions(pane, state)
   if (statusOf(pane.state) !== statusOf(state)) pane.set({ statusSince: now.date })
   return pane.result()
 }

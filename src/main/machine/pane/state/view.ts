@@ -18,6 +18,7 @@ import type { StoredTurn } from '../../store/turns'
 import { afterFailedResume } from './failed-resume'
 import { isAboutToSend } from './hold'
 import { missingOf } from './ledger'
+import { questionView } from './question'
 import { queueView } from './queue-view'
 import { type PaneState, waitsFor } from './state'
 
@@ -151,12 +152,16 @@ function remarkOf(pane: PaneState): string | null {
   const isTrouble = ['blocked', 'mismatch', 'pending'].includes(outcome.state)
   const missing = offeredTurns(pane)
   if (missing.length > 0 && !isTrouble) return missingRemark(pane, missing)
+  const asked = record.cutOff && agent?.status !== 'waiting' && record.asked
+  if (asked && agent && !isTrouble)
+    return `${agent.descriptor.name} was cut off while asking: ${asked}`
   if (record.cutOff && agent && !isTrouble) {
     return `${agent.descriptor.name} was cut off in the middle of a turn.`
   }
   const lacked = waitsFor(pane) === 'user' ? missingOf(pane) : []
   if (outcome.state === 'pending' && lacked.length > 0)
     return `${outcome.message} It still lacks ${nameTurns(lacked)}.`
+  if (asked && outcome.state === 'pending') return `${outcome.message} It was asking: ${asked}`
   if (outcome.state !== 'live' && outcome.message) return outcome.message
   const program = offeredProgram(pane)
   if (program) return `This pane was running ${joinWords(program)}.`
@@ -195,7 +200,7 @@ export function viewOf(pane: PaneState): Pane {
     status: statusOf(pane),
     since: pane.statusSince,
     attention: attentionOf(pane),
-    question: null,
+    question: questionView(pane),
     queue: queueView(pane),
     lastTurn: lastTurnOf(pane),
     restore: {

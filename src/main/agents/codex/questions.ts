@@ -1,0 +1,94 @@
+// What Codex asks, from its hooks, and the dialog in which it asks.
+import type { Screen } from '../input-contract'
+import { fileName, isCommand, keysFor, lastChoices, squashed } from '../kit/dialog-rows'
+import type { EventRule } from '../kit/hook-reader'
+import { type Fields, fieldsOf, stringOf } from '../kit/loose-json'
+import { ask, keyOf, paragraphs, type QuestionParts, readable, toUse } from '../kit/questions'
+import type { Asking, Dialog } from '../question-contract'
+
+const PATCH_HEADING = /^\s*\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/
+
+/** In the change, a line of a space and the patch's own heading starts each file. */
+function toPatch(patch: string, reason: string | undefined): QuestionParts {
+  const lines = patch.trim().split(/\r?\n/)
+  const headings = lines.flatMap((line) => {
+    const [, action, path] = PATCH_HEADING.exec(line) ?? []
+    return action && path ? [{ action, path }] : []
+  })
+  const isOneFile = headings.length === 1
+  const change = lines
+    .filter((line) => !/^\*\*\* (Begin Patch|End Patch|End of File)$|^@@$/.test(line))
+    .filter((line) => !(isOneFile && line.startsWith('***') && PATCH_HEADING.test(line)))
+    .map((line) => (/^[-+ ]/.test(line) ? line : ` ${line}`))
+  const verb = isOneFile ? headings[0]?.action.replace(' File', '').replace('Update', 'Edit') : null
+  return {
+    summary: `${verb ?? 'Change'} ${headings.map(({ path }) => fileName(path)).join(', ')}`,
+    file: headings[0]?.path,
+    change: change.join('\n'),
+    detail: paragraphs(
+      reason,
+      !isOneFile && headings.map(({ action, path }) => `${action}: ${path}`).join('\n'),
+    ),
+  }
+}
+
+function partsOf(tool: string, input: Fields): QuestionParts {
+  const patch = tool === 'apply_patch' && stringOf(input.command)
+  if (patch) return { ...toPatch(patch, stringOf(input.description)), canAnswer: true }
+  if (tool === 'Bash') return { ...toUse(tool, input), canAnswer: true }
+  // Other tools are asked about in a form, which is not known to take a digit for an answer.
+  return {
+    summary: `Use ${tool.replace(/^mcp__(.+?)__(.+)$/, '$2 of $1')}`,
+    detail: readable(input),
+  }
+}
+
+/** Only PermissionRequest has the description. */
+function callOf({ agent_id, tool_name, tool_input }: Fields): string {
+  const { description: _, ...input } = fieldsOf(tool_input)
+  return keyOf(agent_id, tool_name, input)
+}
+
+export const permissionRequested: EventRule = ({ tool_name: tool }, payload) => ({
+  status: 'waiting',
+  ...(tool && {
+    question: ask({ ...partsOf(tool, fieldsOf(payload.tool_input)), key: callOf(payload) }),
+  }),
+})
+
+export const toolEnded: EventRule = (_, payload) => ({
+  status: 'working',
+  settles: callOf(payload),
+})
+
+/** Stands for the rows that a dialog has no room for. */
+const ELISION = /^\s*\[… \d+ lines?\]/
+
+function showsCommand(command: string, body: string[]): boolean {
+  const start = body.findIndex((row) => row.startsWith('  $ '))
+  if (start < 0) return false
+  const rows = body.slice(start).map((row, at) => (at === 0 ? row.slice('  $ '.length) : row))
+  const cut = rows.findIndex((row) => ELISION.test(row))
+  return cut < 0
+    ? isCommand(command, rows, 'whole')
+    : isCommand(command, rows.slice(0, cut), 'start')
+}
+
+export function readDialog({ rows }: Screen): Dialog | null {
+  const choices = lastChoices(rows)
+  if (!choices) return null
+  const below = rows.slice(choices.top)
+  const footer = squashed(below.slice(below.indexOf('')))
+  const title = rows
+    .slice(0, choices.top)
+    .findLastIndex((row) => /^ {2}Would you like to /.test(row))
+  if (title < 0 || !/^Pressentertoconfirmoresctocancel[^›]*$/.test(footer)) return null
+  const body = rows.slice(title, choices.top)
+  const text = squashed(body)
+  const shows = ({ command, file }: Asking): boolean => {
+    if (command) return text.startsWith('Wouldyouliketorun') && showsCommand(command, body)
+    const isOfEdits = text.startsWith('Wouldyouliketomakethefollowingedits?')
+    return isOfEdits && file !== null && text.includes(squashed(fileName(file)))
+  }
+  return { shows, keys: keysFor(choices, /^Yes, proceed( \(\w+\))?$/, /^No, (continue|and tell)/) }
+}

@@ -1,0 +1,184 @@
+// What a pane's agent is asking. Hooks tell what the questions are, and the screen tells which of
+// them is on show, since an agent can have several open and none says when one is answered.
+import type { Question } from '../../../../shared/protocol/pane'
+import type { AgentEvent, AgentStatus } from '../../../agents/descriptor'
+import { ask } from '../../../agents/kit/questions'
+import type { Asking } from '../../../agents/question-contract'
+import { maskSecretsIn } from '../../../base/secrets'
+import { setAttention } from './attention'
+import { NO_QUESTIONS, type OpenQuestion, type Questions } from './open-questions'
+import { isInService, type PaneState } from './state'
+import type { Transition } from './transition'
+
+/** A dialog that has not been seen this long after its hook is hidden, or of a kind that is not known. */
+export const DRAWN_WITHIN_MS = 5000
+const MOST_OPEN = 50
+/** Sequences for arrows, the mouse and the like, and the control keys that only change the view. */
+const LOOKING_KEYS =
+  /\x1b\[(?:[\d;]*[A-FH~]|<[\d;]+[Mm]|[IO]|(?:9|111;5)u)|\x1bO[A-FH]|[\t\x0c\x0f]/g
+
+function change(pane: Transition, patch: Partial<Questions>): void {
+  const { agent } = pane.state
+  if (agent) pane.setAgent({ questions: { ...agent.questions, ...patch } })
+}
+
+function questionsOf({ agent }: PaneState): Questions {
+  return agent?.questions ?? NO_QUESTIONS
+}
+
+function keepOnly(pane: Transition, isKept: (question: OpenQuestion) => boolean): void {
+  const { open, shown } = questionsOf(pane.state)
+  const left = open.filter(isKept)
+  if (left.length === open.length) return
+  change(pane, { open: left, shown: left.some(({ id }) => id === shown) ? shown : null })
+}
+
+function mark(pane: Transition, id: string, patch: Partial<OpenQuestion>): void {
+  const { open } = questionsOf(pane.state)
+  change(pane, { open: open.map((one) => (one.id === id ? { ...one, ...patch } : one)) })
+}
+
+/** The question on show, or else the latest. */
+function currentOf({ agent }: PaneState): OpenQuestion | undefined {
+  if (agent?.status !== 'waiting') return undefined
+  const { open, shown } = agent.questions
+  return open.find(({ id }) => id === shown) ?? open.at(-1)
+}
+
+function add(pane: Transition, asking: Asking, more: Partial<OpenQuestion>): void {
+  const { open, count } = questionsOf(pane.state)
+  // The run and the time keep an id from coming back after a restart.
+  const run = pane.state.agent?.tokenHash.slice(0, 6)
+  const id = `a_${run}${pane.now.date.toString(36)}${count}`
+  const question = { id, asking, at: pane.now.clock, ...more }
+  change(pane, { open: [...open, question].slice(-MOST_OPEN), count: count + 1 })
+}
+
+/** Call before the event's status is applied. */
+export function questionReported(
+  pane: Transition,
+  { question, settles }: Pick<AgentEvent, 'question' | 'settles'>,
+  isOfSubagent = false,
+): void {
+  const { open } = questionsOf(pane.state)
+  const settled = open.find(({ asking }) => asking.key === settles)
+  if (settled) keepOnly(pane, (one) => one !== settled)
+  if (!question) return
+  // For an agent that never has two questions open, this hook may only put words to the first.
+  const isAlone = !pane.state.agent?.descriptor.readDialog
+  const same = open.find(
+    ({ isPlain, asking, wasKeyed }) => !wasKeyed && (isPlain || asking.key === question.key),
+  )
+  const isReplaced = ({ isPlain, asking, wasKeyed }: OpenQuestion): boolean =>
+    Boolean(isAlone || isPlain || (wasKeyed && asking.key === question.key))
+  keepOnly(pane, (one) => !isReplaced(one))
+  add(pane, question, { isOfSubagent, ...(isAlone && same && { id: same.id }) })
+}
+
+/**
+ * While a question is on show the agent is waiting, whatever another tool or a subagent reports.
+ * @returns whether the status has been put off until the dialog goes
+ */
+export function isPutOff(pane: Transition, status: AgentStatus): boolean {
+  const { shown, statusBehind, announcedAt } = questionsOf(pane.state)
+  const isBehind = shown !== null && status !== 'waiting'
+  if (isBehind) change(pane, { statusBehind: status })
+  else if (announcedAt !== null || (statusBehind !== null && status !== 'waiting'))
+    change(pane, { announcedAt: null, ...(status !== 'waiting' && { statusBehind: null }) })
+  return isBehind
+}
+
+/**
+ * @param ids the open questions that the dialog on screen could be showing
+ * @returns the status that follows from this, if any
+ */
+export function dialogSeen(pane: Transition, ids: string[], isClear: boolean): AgentStatus | null {
+  const { agent } = pane.state
+  if (!agent) return null
+  const { open, shown: before, statusBehind } = agent.questions
+  const seen = open.filter(({ id }) => ids.includes(id))
+  const shown = (seen.find(({ id }) => id === before) ?? seen[0])?.id ?? null
+  const isLate = ({ at }: OpenQuestion): boolean => pane.now.clock - at > DRAWN_WITHIN_MS
+  const judge = (one: OpenQuestion): OpenQuestion[] => {
+    if (seen.includes(one)) return [{ ...one, wasShown: true, isUnclear: !isClear }]
+    const hasGone = (one.wasShown && one.wasKeyed) || (agent.status === 'idle' && isLate(one))
+    return hasGone ? [] : [{ ...one, isUnclear: isLate(one) }]
+  }
+  const left = open.flatMap(judge)
+  change(pane, { open: left, shown, ...(shown !== before && { shownAt: pane.now.clock }) })
+  if (shown !== null) {
+    if (agent.status === 'waiting' || agent.status === 'starting') return null
+    change(pane, { statusBehind: agent.status })
+    return 'waiting'
+  }
+  if (agent.status !== 'waiting' || (before === null && statusBehind === null)) return null
+  if (left.length === 0) return statusBehind ?? 'working'
+  // The next dialog may be about to be drawn.
+  return left.some((one) => !one.wasShown && !isLate(one)) ? null : statusBehind
+}
+
+/** The user's keys may have answered the question, though the screen does not show that yet. */
+export function keysWhileAsking(pane: Transition, keys: string): void {
+  const current = currentOf(pane.state)
+  if (current && keys.replace(LOOKING_KEYS, '') !== '') mark(pane, current.id, { wasKeyed: true })
+}
+
+export function answerTyped(pane: Transition, id: string): void {
+  mark(pane, id, { wasKeyed: true })
+}
+
+function forgetAnswered(pane: Transition, before: PaneState): void {
+  const [status, was] = [pane.state.agent?.status, before.agent?.status]
+  if (status === was || status === 'waiting') return
+  const last = currentOf(before)
+  const hasDialogs = Boolean(pane.state.agent?.descriptor.readDialog)
+  // One that is yet to be drawn stays: another tool can end between its hook and its dialog.
+  const mayBeDrawn = ({ asking, isOfSubagent, wasShown, wasKeyed }: OpenQuestion): boolean =>
+    hasDialogs &&
+    asking.canAnswer &&
+    !wasKeyed &&
+    !wasShown &&
+    (status !== 'idle' || !!isOfSubagent)
+  const isCovered = (one: OpenQuestion): boolean =>
+    status === 'working' && one.id !== last?.id && Boolean(one.wasShown) && !one.wasKeyed
+  keepOnly(pane, (one) => mayBeDrawn(one) || isCovered(one))
+}
+
+/** Call at the end of every step. An agent that is waiting always has a question. */
+export function followQuestions(pane: Transition, before: PaneState): void {
+  forgetAnswered(pane, before)
+  const { agent, record, child } = pane.state
+  if (!agent) return
+  const { open, shown } = agent.questions
+  const isUnknown = agent.status === 'waiting' && open.length === 0 && shown === null
+  if (isUnknown) {
+    const summary = `${agent.descriptor.name} is asking a question`
+    add(pane, ask({ summary }), { isPlain: true })
+  }
+  const [current, last] = [currentOf(pane.state), currentOf(before)]
+  if (current && (current.id !== last?.id || current.asking !== last.asking)) {
+    const message = maskSecretsIn(current.asking.summary)
+    const isNews = current.id !== last?.id || record.attention?.kind === 'waiting'
+    if (isNews) setAttention(pane, { kind: 'waiting', message })
+    pane.save({ asked: current.isPlain ? undefined : message }, 'written')
+  }
+  // An agent that is being ended may withdraw its question.
+  const isEnding = !isInService(pane.state) || child?.isBeingEnded
+  const hasMovedOn = !current && (last || (agent.status === 'working' && !record.cutOff))
+  if (record.asked && hasMovedOn && !isEnding) pane.save({ asked: undefined }, 'written')
+}
+
+/** Why `pane.answer` would not take this question. Null if it would. */
+export function whyUnanswerable(pane: PaneState, question: OpenQuestion): string | null {
+  if (!question.asking.canAnswer || !pane.agent?.descriptor.readDialog || pane.record.run?.behind)
+    return 'Reprise cannot allow or deny that question.'
+  if (question.wasKeyed) return 'A key has been pressed at that question, and may have answered it.'
+  return question.isUnclear ? 'Reprise cannot tell which key would answer that question.' : null
+}
+
+export function questionView(pane: PaneState): Question | null {
+  const current = currentOf(pane)
+  if (!current) return null
+  const { key: _key, cue: _cue, ...shown } = current.asking
+  return { id: current.id, ...shown, canAnswer: whyUnanswerable(pane, current) === null }
+}
