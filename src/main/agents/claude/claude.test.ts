@@ -84,8 +84,22 @@ describe('hooks', () => {
         bypassesPermissions: false,
       },
     ],
-    ['PermissionRequest', { status: 'waiting', bypassesPermissions: false }],
-    ['PostToolUse', { status: 'working', bypassesPermissions: false }],
+    [
+      'PermissionRequest',
+      {
+        status: 'waiting',
+        question: expect.objectContaining({ canAnswer: true }),
+        bypassesPermissions: false,
+      },
+    ],
+    [
+      'PostToolUse',
+      {
+        status: 'working',
+        settles: claude.readEvent(HOOKS.PermissionRequest).question.key,
+        bypassesPermissions: false,
+      },
+    ],
     ['StopFailure', { status: 'idle', outcome: 'failed' }],
   ])('%s', (name, reading) => {
     expect(claude.readEvent(HOOKS[name])).toEqual({ session: SESSION, ...reading })
