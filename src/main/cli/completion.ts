@@ -35,9 +35,11 @@ const HOST_LIMIT_MS = 1000
 
 type StateSource = () => Promise<HostState | undefined>
 
+/** @param first the verb's first argument, if that has been given */
 async function valuesOf(
   slot: Option | Argument,
   command: Command,
+  first: string | undefined,
   state: StateSource,
 ): Promise<readonly string[]> {
   if (slot.argChoices) return slot.argChoices
@@ -48,6 +50,12 @@ async function valuesOf(
   if (name === 'host' || isRemote) {
     const remotes = (await state())?.remotes.map((remote) => remote.name) ?? []
     return isRemote ? remotes : [LOCAL_HOST, ...remotes]
+  }
+  if (/^(drop|edit|move|send-again|question)$/.test(name)) {
+    const { panes = {} } = (await state()) ?? {}
+    const pane = Object.values(panes).find((one) => [one.id, one.name].includes(first ?? ''))
+    const items = name === 'question' ? [pane?.question] : (pane?.queue?.prompts ?? [])
+    return items.flatMap((item) => item?.id ?? [])
   }
   const isPane =
     /^(ids?|right|below)$/.test(name) && /^(pane |reprise (attach|restore)$)/.test(path)
@@ -67,26 +75,26 @@ export async function candidates(
   const typed = words.at(-1) ?? ''
   let command = program
   let awaitsValue: Option | undefined
-  let position = 0
+  const given: string[] = []
   // Before the verb, only the options that every verb takes.
   const options = (): Option[] =>
     command.options.concat(command === program ? (program.commands[0]?.options ?? []) : [])
   for (const word of words.slice(0, -1)) {
     if (word === '--') return []
-    const below = position === 0 && command.commands.find((one) => one.name() === word)
+    const below = given.length === 0 && command.commands.find((one) => one.name() === word)
     if (awaitsValue) awaitsValue = undefined
     else if (word.startsWith('-'))
       awaitsValue = options().find((one) => one.required && [one.long, one.short].includes(word))
     else if (below) command = below
-    else position++
+    else given.push(word)
   }
   const { registeredArguments: slots } = command
-  const slot = awaitsValue ?? slots[position] ?? slots.find(({ variadic }) => variadic)
+  const slot = awaitsValue ?? slots[given.length] ?? slots.find(({ variadic }) => variadic)
   let all: readonly string[] = []
   if (!awaitsValue && typed.startsWith('-'))
     all = [...options().flatMap(({ long }) => long ?? []), '--help']
-  else if (slot) all = await valuesOf(slot, command, state)
-  else if (position === 0) all = help.visibleCommands(command).map((one) => one.name())
+  else if (slot) all = await valuesOf(slot, command, given[0], state)
+  else if (given.length === 0) all = help.visibleCommands(command).map((one) => one.name())
   return all.filter((one) => one.startsWith(typed) && !/\p{Cc}/u.test(one))
 }
 

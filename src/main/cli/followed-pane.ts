@@ -5,17 +5,20 @@ import type { Pane } from '../../shared/protocol/pane'
 import type { HostState } from '../../shared/protocol/state'
 import { within } from '../base/async'
 import { findPane } from '../machine/host/find-pane'
-import { connectFor } from './remote-link'
+import { connectFor, onChosenHost } from './remote-link'
 import { Failure, warn } from './stderr'
 import type { CommonOptions } from './support'
 
-/** `--host` must not be taken for a pane of the same name elsewhere. */
-export function requireOnHost(pane: Pane, { host }: CommonOptions): Pane {
-  if (host === undefined || host === pane.host) return pane
-  throw new HostError(
-    'not-found',
-    `Pane ${pane.name ?? pane.id} is on ${pane.host}, not on ${host}.`,
-  )
+/** With `--host`, only that host's panes count, so that a name that two hosts have can be used. */
+function findOnHost(state: HostState, idOrName: string, options: CommonOptions): Pane {
+  const chosen = onChosenHost(options, Object.values(state.panes))
+  if (chosen.some(({ id, name }) => id === idOrName || name === idOrName))
+    return findPane(
+      { ...state, panes: Object.fromEntries(chosen.map((pane) => [pane.id, pane])) },
+      idOrName,
+    )
+  const { host } = findPane(state, idOrName)
+  throw new HostError('not-found', `Pane "${idOrName}" is on ${host}, not on ${options.host}.`)
 }
 
 export async function connectToPane(
@@ -23,36 +26,49 @@ export async function connectToPane(
   options: CommonOptions,
 ): Promise<{ client: HostClient; pane: Pane }> {
   const client = await connectFor(options)
-  return { client, pane: requireOnHost(await client.call('pane.get', { pane: idOrName }), options) }
+  return { client, pane: findOnHost(await client.call('state.get', {}), idOrName, options) }
 }
 
+type Watcher = (pane: Pane, state: HostState) => void
+
 export class FollowedPane {
-  /** As last seen, also once it has been closed. */
-  pane: Pane
   private isConnected = true
   private timesSeenOffline = 0
+  private watcher?: Watcher
   private onChange = (): void => {}
 
+  /** @param pane as last seen, also once it has been closed */
   private constructor(
     readonly client: HostClient,
     private state: HostState,
-    idOrName: string,
+    public pane: Pane,
   ) {
-    this.pane = findPane(state, idOrName)
     void client.closed.then(() => {
       this.isConnected = false
       this.onChange()
     })
   }
 
-  static async open(idOrName: string, options: CommonOptions): Promise<FollowedPane> {
+  static async openAll<const Names extends string[]>(
+    idsOrNames: Names,
+    options: CommonOptions,
+  ): Promise<{ [At in keyof Names]: FollowedPane }> {
     const client = await connectFor(options)
-    const early: HostState[] = []
-    let followed: FollowedPane | undefined
-    await client.subscribe((state) => (followed ? followed.take(state) : early.push(state)))
-    followed = new FollowedPane(client, early.at(-1) as HostState, idOrName)
-    requireOnHost(followed.pane, options)
-    return followed
+    const followed: FollowedPane[] = []
+    let latest!: HostState
+    await client.subscribe((state) => {
+      latest = state
+      for (const one of followed) one.take(state)
+    })
+    for (const idOrName of idsOrNames)
+      followed.push(new FollowedPane(client, latest, findOnHost(latest, idOrName, options)))
+    return followed as { [At in keyof Names]: FollowedPane }
+  }
+
+  /** Calls `watcher` now, and with every later state. */
+  watch(watcher: Watcher): void {
+    this.watcher = watcher
+    watcher(this.pane, this.state)
   }
 
   /** @param deadline by `performance.now()` @returns false if that came first */
@@ -112,6 +128,7 @@ export class FollowedPane {
     this.state = state
     this.pane = state.panes[this.pane.id] ?? this.pane
     if (this.pane.offline) this.timesSeenOffline++
+    this.watcher?.(this.pane, state)
     this.onChange()
   }
 }

@@ -20,3 +20,48 @@ export function describeHold(pane: Pane, { reason, message }: Hold): string {
   }
   return [message, ways[reason]].filter(Boolean).join(' ')
 }
+
+/** A few words for a table's row: the question, a failed turn, the queue, a command's end. */
+export function briefNotes({ question, lastTurn, queue, exitStatus, status }: Pane): string {
+  const failure = lastTurn?.failure?.limit ? 'rate limited' : 'turn failed'
+  const notes = [
+    question && `question ${question.id}`,
+    lastTurn?.outcome === 'failed' && status !== 'working' && status !== 'waiting' && failure,
+    queue && `${queue.prompts.length} queued${queue.hold?.needsUser ? ', held' : ''}`,
+    typeof exitStatus === 'number' && `exit ${exitStatus}`,
+  ]
+  return notes.filter(Boolean).join('; ')
+}
+
+/** The same in full, a paragraph each. */
+export function fullNotes(pane: Pane): string[] {
+  const { question, lastTurn, queue, restore } = pane
+  const resetsAt = lastTurn?.failure?.limit?.resetsAt
+  const notes = [
+    restore.message,
+    question && describeQuestion(pane, question),
+    question?.command,
+    question?.file,
+    question?.change,
+    question?.detail,
+    lastTurn?.outcome === 'failed' &&
+      `Turn ${lastTurn.turn} failed. ${lastTurn.failure?.message ?? ''}`.trim(),
+    resetsAt && `The limit resets at ${new Date(resetsAt).toLocaleString()}.`,
+    queue?.hold &&
+      `Its queue waits. ${question ? queue.hold.message : describeHold(pane, queue.hold)}`,
+  ]
+  return notes.filter((note) => typeof note === 'string')
+}
+
+/** Where raw keys to this pane land, if that is not where a sender would expect. */
+export function whereKeysStray(pane: Pane): string | null {
+  const prompt = `"reprise pane prompt ${pane.id}"`
+  if (pane.status === 'waiting') {
+    const asked = pane.question ? ` ("${pane.question.summary}")` : ''
+    return `These keys went into an open question${asked}, and may have answered it. ${prompt} waits for the answer instead.`
+  }
+  if (pane.status !== 'asleep') return null
+  return pane.restore.state === 'blocked'
+    ? `This pane's agent is blocked, so these keys went to the shell behind it. ${pane.restore.message ?? ''}`.trim()
+    : `This pane's agent is asleep, so these keys went to the shell behind it. ${prompt} wakes the agent.`
+}

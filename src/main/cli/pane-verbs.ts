@@ -2,18 +2,20 @@ import { posix, resolve } from 'node:path'
 import { type Command, Option } from 'commander'
 import type { HostClient } from '../../shared/protocol/client'
 import { HostError } from '../../shared/protocol/messages'
-import { type Pane, randomId } from '../../shared/protocol/pane'
-import { PANE_STATUSES, RESTORE_STATES } from '../../shared/protocol/pane-schemas'
+import { type Pane, randomId, type Tokens } from '../../shared/protocol/pane'
+import type { QueuedPrompt } from '../../shared/protocol/queue-schemas'
 import type { SplitDirection } from '../../shared/protocol/split-tree'
 import { LOCAL_HOST } from '../../shared/protocol/state'
 import { cleanTitle } from '../base/titles'
 import { type FocusOptions, focusParam, noFocusOption } from './focus-option'
-import { type WaitCondition, waitForPane } from './pane-wait'
+import { connectToPane } from './followed-pane'
+import { briefNotes, describeHold, fullNotes, whereKeysStray } from './pane-text'
+import { addWaitVerb } from './pane-wait'
 import { addPromptVerb } from './prompt-verb'
 import { addQueueVerbs } from './queue-verbs'
 import { connectFor, onChosenHost } from './remote-link'
 import { failWith, warn } from './stderr'
-import { type CommonOptions, connect, count, print, seconds, table, verb } from './support'
+import { type CommonOptions, connect, count, print, table, verb } from './support'
 
 interface NewOptions extends CommonOptions, FocusOptions {
   cwd?: string
@@ -28,7 +30,6 @@ interface NewOptions extends CommonOptions, FocusOptions {
 const ACTIONS = [
   ['start-fresh', 'pane.startFresh', 'start a new conversation in place of the sleeping one'],
   ['keep-session', 'pane.keepSession', 'after a mismatch, keep the conversation on screen'],
-  ['continue', 'pane.continue', 'ask an agent that was cut off mid-turn to go on'],
   ['run-again', 'pane.runAgain', 'start the program that the pane was running'],
   ['dismiss', 'pane.dismiss', "clear the pane's offer or remark"],
   ['sleep', 'pane.sleep', 'stop the agent and keep its conversation; wake it with retry'],
@@ -47,8 +48,24 @@ export function paneTable(panes: Pane[]): string {
     restoreLabel(pane),
     pane.title,
     pane.cwd,
+    briefNotes(pane),
   ])
-  return table([['ID', 'HOST', 'AGENT', 'STATUS', 'RESTORE', 'TITLE', 'FOLDER'], ...rows])
+  const notes = rows.some((row) => row.at(-1)) ? 'NOTES' : ''
+  return table([['ID', 'HOST', 'AGENT', 'STATUS', 'RESTORE', 'TITLE', 'FOLDER', notes], ...rows])
+}
+
+function tokenTable({ input, output, cacheRead, cacheWrite }: Tokens): string {
+  const counts = [input, output, cacheRead, cacheWrite].map((count) => count.toLocaleString('en'))
+  return table([['INPUT', 'OUTPUT', 'CACHE READ', 'CACHE WRITE'], counts])
+}
+
+/** After a call that waits for the agent to take a prompt: fails if that prompt is still queued. */
+function printSent(options: CommonOptions, pane: Pane, purpose: QueuedPrompt['purpose']): void {
+  printPane(options, pane)
+  const { prompts = [], hold } = pane.queue ?? {}
+  if (!prompts.some((prompt) => prompt.purpose === purpose)) return
+  const why = hold ? describeHold(pane, hold) : ''
+  failWith([`The agent has not taken the prompt, which stays queued. ${why}`.trim()], 'held')
 }
 
 function printPane(options: CommonOptions, pane: Pane): void {
@@ -127,13 +144,22 @@ function addEverydayVerbs(group: Command): void {
     )
   })
 
-  verb(group, 'send <id> <text>', 'type text into a pane')
+  verb(group, 'get <id>', 'describe a pane, with its question, its queue and a failed turn').action(
+    async (idOrName: string, options: CommonOptions) => {
+      const { pane } = await connectToPane(idOrName, options)
+      print(options, pane, [paneTable([pane]), ...fullNotes(pane)].join('\n\n'))
+    },
+  )
+
+  verb(group, 'send <id> <text>', 'type raw keys into a pane, whatever runs there')
     .option('--enter', 'submit it')
     .action(async (pane: string, text: string, options: CommonOptions & { enter?: boolean }) => {
       const client = await connect()
       const found = await client.call('pane.get', { pane })
       await client.call('pane.send', { pane, text, enter: options.enter })
       print(options, found, '')
+      const strayed = whereKeysStray(found)
+      if (strayed) warn(strayed)
     })
 
   verb(group, 'read <id>', "print a pane's scrollback and screen")
@@ -143,17 +169,25 @@ function addEverydayVerbs(group: Command): void {
       print(options, text, text)
     })
 
-  verb(group, 'wait <id>', 'wait until a pane shows some text or reaches a state')
-    .addOption(new Option('--text <text>').conflicts(['status', 'restore']))
-    .addOption(new Option('--status <status>').choices(PANE_STATUSES).conflicts('restore'))
-    .addOption(new Option('--restore <state>').choices(RESTORE_STATES))
-    .option('--timeout <seconds>', 'give up after this long', seconds, 60)
-    .action(async (pane: string, options: CommonOptions & WaitCondition, command: Command) => {
-      if (options.text === undefined && !options.status && !options.restore) {
-        command.error('error: give one of --text, --status and --restore')
-      }
-      print(options, await waitForPane(await connect(), pane, options), '')
-    })
+  verb(group, 'rename <id> [name]', 'name a pane, or with no name take its name away').action(
+    async (idOrName: string, name: string | undefined, options: CommonOptions) => {
+      const { client, pane } = await connectToPane(idOrName, options)
+      await client.call('pane.rename', { pane: pane.id, name: name ?? null })
+      printPane(options, await client.call('pane.get', { pane: pane.id }))
+    },
+  )
+
+  verb(group, 'tokens <id>', "count the tokens of a pane's session").action(
+    async (idOrName: string, options: CommonOptions) => {
+      const { client, pane } = await connectToPane(idOrName, options)
+      const tokens = await client.call('pane.tokens', { pane: pane.id })
+      print(
+        options,
+        tokens,
+        tokens ? tokenTable(tokens) : 'This pane has no session whose transcript counts tokens.',
+      )
+    },
+  )
 
   verb(group, 'fork <id>', "open a copy of a pane's conversation beside it")
     .addOption(noFocusOption())
@@ -202,12 +236,22 @@ function addRestoreVerbs(group: Command): void {
     )
   }
 
+  verb(
+    group,
+    'continue <id>',
+    'ask an agent that was cut off, or whose turn failed, to go on',
+  ).action(async (pane: string, options: CommonOptions) => {
+    const client = await connect()
+    await client.call('pane.continue', { pane })
+    printSent(options, await client.call('pane.get', { pane }), 'continue')
+  })
+
   verb(group, 'resend <id>', 'send the prompt of a turn that a resume lacks again')
     .argument('[turn]', 'its number (default: the first that is missing)', count)
     .action(async (pane: string, turn: number | undefined, options: CommonOptions) => {
       const client = await connect()
       await client.call('pane.resend', { pane, turn })
-      printPane(options, await client.call('pane.get', { pane }))
+      printSent(options, await client.call('pane.get', { pane }), 'resend')
     })
 
   verb(group, 'turns <id>', "list a pane's turns, and how each ended").action(
@@ -243,5 +287,6 @@ export function addPaneVerbs(program: Command): void {
   addEverydayVerbs(group)
   addPromptVerb(group)
   addQueueVerbs(group)
+  addWaitVerb(group)
   addRestoreVerbs(group)
 }

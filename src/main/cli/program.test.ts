@@ -64,6 +64,11 @@ test.each([
   ['pane send ', 'api p_1 p_2'],
   ['pane send api ', ''],
   ['pane send --host box p_', 'p_1 p_2'],
+  ['pane wait api p_', 'p_1 p_2'],
+  ['pane queue api --drop ', 'q_1'],
+  ['pane queue p_2 --drop ', ''],
+  ['pane answer api ', 'allow deny'],
+  ['pane answer api deny --question ', 'q_2'],
   ['pane reopen ', 'p_3'],
   ['attach a', 'api'],
   ['remote update ', 'box'],
@@ -72,7 +77,10 @@ test.each([
   ['complet', 'completion'],
 ])('"%s" completes to "%s"', async (line, expected) => {
   const state = {
-    panes: { p_1: { id: 'p_1', name: 'api' }, p_2: { id: 'p_2', name: 'two\nlines' } },
+    panes: {
+      p_1: { id: 'p_1', name: 'api', queue: { prompts: [{ id: 'q_1' }] }, question: { id: 'q_2' } },
+      p_2: { id: 'p_2', name: 'two\nlines' },
+    },
     closedPanes: [{ id: 'p_3' }],
     remotes: [{ name: 'box' }],
   }

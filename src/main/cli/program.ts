@@ -8,6 +8,7 @@ import { addDoctorVerb } from './doctor'
 import { addExamples } from './examples'
 import { addHookVerbs } from './hook-verbs'
 import { addHostVerbs } from './host-verbs'
+import { addInboxVerb } from './inbox-verb'
 import { addOpenVerb } from './open-window'
 import { addPaneVerbs } from './pane-verbs'
 import { addRemoteVerbs } from './remote-verbs'
@@ -39,6 +40,7 @@ export function createProgram(): Command {
     addOpenVerb,
     addHostVerbs,
     addPaneVerbs,
+    addInboxVerb,
     addAttachVerb,
     addRestoreVerbs,
     addTaskVerb,

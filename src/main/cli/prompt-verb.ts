@@ -144,7 +144,7 @@ async function prompt(
   if (text === undefined)
     command.error('error: give a prompt, as an argument, with --file or on standard input')
 
-  const followed = await FollowedPane.open(idOrName, options)
+  const [followed] = await FollowedPane.openAll([idOrName], options)
   await followed.requireInReach().catch(rethrowWith('Nothing was queued or typed.'))
   const { id = randomId('q'), timeout = Infinity } = options
   const deadline = performance.now() + (options.wait ? timeout * 1000 : LINK_LIMIT_MS)

@@ -13,6 +13,7 @@ import {
   connect,
   connectIfRunning,
   offlineContext,
+  oneLine,
   paths,
   print,
   verb,
@@ -25,7 +26,7 @@ const CAUSES: Record<RestoreCause, string> = {
 }
 
 function entry(heading: string, details: (string | null | false)[]): string {
-  return [heading, ...details.filter(Boolean).map((line) => `    ${line}`)].join('\n')
+  return [oneLine(heading), ...details.filter(Boolean).map((line) => `    ${line}`)].join('\n')
 }
 
 export async function check(options: CommonOptions): Promise<CheckResult> {

@@ -11,3 +11,11 @@ test('columns line up after wide characters, emoji, accents and control characte
     '\uFFFD[1m    |',
   ])
 })
+
+test('no cell breaks its row', () => {
+  const cells = ['a\nb', 'a\r\nb', 'a\tb', 'a\u2028b', 'a\u0085b', 'a\vb']
+  expect(table(cells.map((cell) => [cell, '|'])).split('\n')).toEqual([
+    ...Array(4).fill('a b  |'),
+    ...Array(2).fill('a\uFFFDb  |'),
+  ])
+})

@@ -45,11 +45,16 @@ export function printStopped(options: CommonOptions, problems: string[]): void {
   failWith(problems)
 }
 
+/** For a name, title or message that must not break the line that it is put in. */
+export function oneLine(text: string): string {
+  return printable(text.replace(/[\t\n\r\u2028\u2029]+/g, ' '))
+}
+
 /** Lines columns up by the cells that a terminal gives each character. */
 export function table(rows: string[][]): string {
   // Loaded on first use: its Unicode tables would slow the start of every command, and of the host.
   const { default: stringWidth }: typeof import('string-width') = require('string-width')
-  const shown = rows.map((row) => row.map(printable))
+  const shown = rows.map((row) => row.map(oneLine))
   const widths: number[] = []
   for (const row of shown)
     for (const [column, cell] of row.entries())

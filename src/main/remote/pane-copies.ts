@@ -34,8 +34,8 @@ export class PaneCopies {
   }
 
   closed(): ClosedPane[] {
-    return [...this.copies.values()].flatMap(({ view: { id, title, agent, cwd }, closed }) =>
-      closed ? { id, title, agent, cwd, closedAt: closed.at } : [],
+    return [...this.copies.values()].flatMap(({ view: { id, name, title, agent, cwd }, closed }) =>
+      closed ? { id, title, agent, cwd, closedAt: closed.at, ...(name && { name }) } : [],
     )
   }
 

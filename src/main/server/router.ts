@@ -20,6 +20,7 @@ import type { Remotes } from '../remote/remotes'
 import type { Caller, HostHandlers, RoutedMethod } from './caller'
 import { GUARDS, type Guard } from './guards'
 import type { SharedLayout } from './layout/shared-layout'
+import { PaneNames } from './pane-names'
 
 type BroadcastMethod = MethodOn<'every-machine'>
 type OneMachineMethod = Exclude<MachineMethod, BroadcastMethod>
@@ -31,6 +32,7 @@ interface Routable {
   id?: PaneId
   paneId?: PaneId
   focus?: boolean
+  name?: string | null
 }
 
 interface Destination {
@@ -66,6 +68,8 @@ export interface RouterNeeds {
 }
 
 export class Router {
+  private readonly names = new PaneNames(() => this.needs.feed.state)
+
   constructor(private readonly needs: RouterNeeds) {}
 
   /** The work starts before this returns, so calls take effect in the order they arrive. */
@@ -107,7 +111,8 @@ export class Router {
     const { host, resolved } = this.destinationOf(method, given, caller.view.layout)
     const { host: _host, focus, ...params }: Routable = { ...given, ...resolved }
     const machine = this.machine(host)
-    const send = (): Promise<unknown> => machine.call(method, params as never)
+    const send = (): Promise<unknown> =>
+      this.withName(method, params, () => machine.call(method, params as never))
 
     const { opens } = rowOf(method)
     const paneId = opens && params[opens]
@@ -117,6 +122,21 @@ export class Router {
       throw new HostError('invalid', `A pane on ${holder} already has the id "${paneId}".`)
     if (focus === false) return send()
     return this.needs.layout.takeTo(caller.view, paneId, send as () => Promise<Pane>)
+  }
+
+  /** Refuses a call that would give a pane the name of another. */
+  private withName<T>(
+    method: OneMachineMethod,
+    params: Routable,
+    send: () => Promise<T>,
+  ): Promise<T> {
+    const paneId = params.id ?? params.paneId ?? params.pane ?? ''
+    if (params.name && (method === 'pane.create' || method === 'pane.rename'))
+      return this.names.give(params.name, paneId, 'Choose another.', send)
+    const { closedPanes } = this.needs.feed.state
+    const name = method === 'pane.reopen' && closedPanes.find(({ id }) => id === paneId)?.name
+    if (!name) return send()
+    return this.names.give(name, paneId, 'Rename or close that one, to reopen this one.', send)
   }
 
   private destinationOf(method: OneMachineMethod, params: Routable, view: Layout): Destination {

@@ -7,7 +7,12 @@ export const id = z
   .string()
   .regex(/^[\w-]{1,64}$/, 'must be 1 to 64 letters, digits, "_" or "-"')
   .refine((text) => !(text in Object.prototype), 'is a reserved word')
-export const name = z.string().trim().min(1).max(200)
+export const name = z
+  .string()
+  .regex(/^[^\p{Cc}\u2028\u2029]*$/u, 'must be one line of text, with no control characters')
+  .trim()
+  .min(1)
+  .max(200)
 export const word = z.string().regex(/^[^\0]*$/, 'must not contain a NUL character')
 export const path = word.min(1).max(4096)
 /** A remote's name, or `local`. */

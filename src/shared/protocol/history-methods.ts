@@ -66,7 +66,7 @@ export const HISTORY_METHODS = {
     on: 'named-machine',
     role: 'everything',
     needs: 'history.rename.v1',
-    params: ofSession.extend({ title: name.regex(/^\P{Cc}*$/u, 'must be one line of text') }),
+    params: ofSession.extend({ title: name }),
     result: z.object({ session: sessionSchema, warnings: strings }),
   },
   'history.pin': {

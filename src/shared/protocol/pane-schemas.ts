@@ -129,6 +129,8 @@ const restoreSchema = z.object({
   actions: listOf(paneActionSchema).catch([]),
   /** Set while it is `launched` and its agent names a session only once it is given a prompt. */
   confirmsOnPrompt: z.boolean().optional().catch(undefined),
+  /** Set while a pane that is asleep, blocked or mismatched is being worked on, as by Retry. */
+  isUnderWay: z.boolean().optional().catch(undefined),
 })
 
 /** What a reboot now would do to a pane. */
@@ -169,7 +171,16 @@ export const paneSchema = z.object({
   /** Null when no prompt is waiting. */
   queue: queueSchema.nullish().catch(null),
   /** The latest turn of the pane's conversation whose outcome is known. */
-  lastTurn: turnSchema.omit({ prompt: true }).nullish().catch(null),
+  lastTurn: turnSchema
+    .omit({ prompt: true })
+    // Set when the agent that is running was started after that turn.
+    .extend({ isOfEarlierRun: z.boolean().optional().catch(undefined) })
+    .nullish()
+    .catch(null),
+  /** The number of the latest turn whose outcome is known, in any session. A 0.1.0 host leaves it out. */
+  turnsEnded: z.number().optional().catch(undefined),
+  /** Set from a turn's end until its outcome is known, where the agent does not report that. */
+  awaitsOutcome: z.boolean().optional().catch(undefined),
   restore: restoreSchema,
   readiness: readinessSchema,
   /** The flag that makes the agent skip its permission prompts, if it runs with one. */

@@ -83,7 +83,7 @@ export const hostStateSchema = z.object({
   closedPanes: z.array(
     paneSchema
       .pick({ id: true, title: true, agent: true, cwd: true })
-      .extend({ closedAt: z.number() }),
+      .extend({ closedAt: z.number(), name: z.string().optional() }),
   ),
   agents: z.array(agentInfoSchema),
   report: reportSchema.nullable(),

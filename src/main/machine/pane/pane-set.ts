@@ -253,6 +253,7 @@ export class PaneSet {
       agent: record.launch?.agent ?? null,
       cwd: folderOf(record),
       closedAt: record.closed?.at ?? 0,
+      ...(record.name && { name: record.name }),
     }))
     const all = [...panes, ...this.closedElsewhere].sort((a, b) => b.closedAt - a.closedAt)
     this.needs.feed.set('closedPanes', all)

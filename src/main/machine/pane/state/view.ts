@@ -54,11 +54,28 @@ function attentionOf(pane: PaneState): Pane['attention'] {
   return attention?.kind === 'finished' && isAboutToSend(pane) ? null : attention
 }
 
-function lastTurnOf({ turns, record }: PaneState): Pane['lastTurn'] {
-  const last = turns.findLast(({ endedAt, outcome }) => endedAt !== null && outcome !== null)
+function lastJudgedTurn({ turns }: PaneState): StoredTurn | undefined {
+  return turns.findLast(({ endedAt, outcome }) => endedAt !== null && outcome !== null)
+}
+
+function lastTurnOf(pane: PaneState): Pane['lastTurn'] {
+  const { record, agent } = pane
+  const last = lastJudgedTurn(pane)
   if (!last || last.sessionId !== record.session?.id) return null
   const { prompt: _prompt, ...turn } = turnView(last)
-  return turn
+  return agent && last.number < agent.firstTurn ? { ...turn, isOfEarlierRun: true } : turn
+}
+
+function awaitsOutcome({ turns, agent }: PaneState): boolean {
+  const last = turns.at(-1)
+  return Boolean(agent && last?.endedAt && !last.outcome && last.number >= agent.firstTurn)
+}
+
+function isUnderWay(pane: PaneState): boolean {
+  const { outcome, work, waiting } = pane
+  const isStuck = outcome.state === 'blocked' || outcome.state === 'mismatch'
+  const isResting = isStuck || (outcome.state === 'pending' && waitsFor(pane) !== 'turn')
+  return isResting && (work !== null || waiting.length > 0)
 }
 
 function offeredProgram({ record, programRunning }: PaneState): string[] | null {
@@ -203,6 +220,8 @@ export function viewOf(pane: PaneState): Pane {
     question: questionView(pane),
     queue: queueView(pane),
     lastTurn: lastTurnOf(pane),
+    turnsEnded: lastJudgedTurn(pane)?.number ?? 0,
+    ...(awaitsOutcome(pane) && { awaitsOutcome: true }),
     restore: {
       state: restoreStateOf(pane),
       reason: outcome.state === 'blocked' ? outcome.reason : null,
@@ -213,6 +232,7 @@ export function viewOf(pane: PaneState): Pane {
       command: readiness.argv && commandOf(pane, readiness.argv),
       actions: actionsOf(pane),
       ...(confirmsOnPrompt(pane) && { confirmsOnPrompt: true }),
+      ...(isUnderWay(pane) && { isUnderWay: true }),
     },
     readiness: afterFailedResume(readiness, pane),
     permissionBypass: agent?.descriptor.bypassFlag(agent.invocation.args) ?? null,
