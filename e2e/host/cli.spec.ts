@@ -83,7 +83,7 @@ test("the package's command runs on the system's Node, and drives a pane", async
 test('bad input names its cause: status 2 for usage, 1 for failure', async ({ reprise }) => {
   await reprise.start()
   await reprise.open(undefined, { name: 'twin' })
-  const pane = await reprise.open(undefined, { name: 'twin' })
+  const pane = await reprise.open()
   const cases: [string[], number, string][] = [
     [['pane', 'explode'], 2, 'unknown command'],
     [['pnae'], 2, 'neither a command nor a folder'],
@@ -93,7 +93,7 @@ test('bad input names its cause: status 2 for usage, 1 for failure', async ({ re
     [['host', 'stop', '--timeout', '-1'], 2, 'seconds'],
     [['hooks', 'install', 'clippy'], 2, 'hermes, claude, codex'],
     [['pane', 'read', 'nobody'], 1, 'no pane "nobody"'],
-    [['pane', 'read', 'twin'], 1, 'Several panes'],
+    [['pane', 'new', '--name', 'twin'], 1, 'is taken'],
     [['pane', 'new', '--cwd', '/no/such/place'], 1, '/no/such/place does not exist'],
     [['pane', 'new', '--', 'no-such-program'], 1, '"no-such-program" was not found'],
     [['pane', 'sleep', pane], 1, 'no conversation'],

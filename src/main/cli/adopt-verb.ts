@@ -7,7 +7,7 @@ import { type FocusOptions, focusParam, noFocusOption } from './focus-option'
 import { fromEachHost, openHistory } from './history-client'
 import { paneTable } from './pane-verbs'
 import { failWithError } from './stderr'
-import { type CommonOptions, connect, print, verb } from './support'
+import { type CommonOptions, connect, oneLine, print, verb } from './support'
 
 function describe({
   pid,
@@ -23,7 +23,7 @@ function describe({
   const details = [title, cwd, argv ? joinWords(argv) : 'Its flags cannot be told here.', refusal]
   return [
     `${pid}  ${host}  ${agent}  ${status}  ${sessionId ?? '-'}`,
-    ...details.flatMap((line) => (line ? `    ${line}` : [])),
+    ...details.flatMap((line) => (line ? `    ${oneLine(line)}` : [])),
   ].join('\n')
 }
 

@@ -43,6 +43,7 @@ export const EXAMPLES = [
   'pane sleep api',
   'pane history api',
   'inbox',
+  'events --host devbox',
   'attach api',
   'check',
   'report --json',

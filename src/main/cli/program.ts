@@ -5,6 +5,7 @@ import { addAskVerb } from './ask-verb'
 import { addAttachVerb } from './attach-verb'
 import { addCompletionVerbs } from './completion'
 import { addDoctorVerb } from './doctor'
+import { addEventsVerb } from './events-verb'
 import { addExamples } from './examples'
 import { addHookVerbs } from './hook-verbs'
 import { addHostVerbs } from './host-verbs'
@@ -41,6 +42,7 @@ export function createProgram(): Command {
     addHostVerbs,
     addPaneVerbs,
     addInboxVerb,
+    addEventsVerb,
     addAttachVerb,
     addRestoreVerbs,
     addTaskVerb,

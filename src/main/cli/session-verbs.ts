@@ -32,7 +32,7 @@ import {
 import { folderOn, printResumed } from './pane-verbs'
 import { listUnknown, warnOfDamage, warnOfUnknown } from './session-gaps'
 import { printable, warn } from './stderr'
-import { connect, count, print, table, verb } from './support'
+import { connect, count, oneLine, print, table, verb } from './support'
 
 interface ListOptions extends SessionOptions {
   cwd?: string
@@ -70,7 +70,7 @@ function sessionTable(sessions: (SessionSummary & { stale?: boolean })[]): strin
   ]).split('\n')
   const withSnippet = (line: string, at: number): string[] => [
     line,
-    ...(sessions[at]?.snippet ? [`    ${sessions[at].snippet}`] : []),
+    ...(sessions[at]?.snippet ? [`    ${oneLine(sessions[at].snippet)}`] : []),
   ]
   return [heading, ...lines.flatMap(withSnippet)].join('\n')
 }

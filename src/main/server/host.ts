@@ -31,6 +31,8 @@ import { listenForClients, type ServerChannel } from '../platform/socket'
 import { remoteMethods } from '../remote/remote-methods'
 import { Remotes } from '../remote/remotes'
 import { type ServedHost, serveConnection } from './connection'
+import { EventCommand } from './events/event-command'
+import { followEvents } from './events/follow-events'
 import { hostMethods } from './host-methods'
 import { SharedLayout } from './layout/shared-layout'
 import { layoutMethods } from './layout-methods'
@@ -138,6 +140,25 @@ async function startParts(start: Start): Promise<{ served: ServedHost } & Omit<H
     remotes.settingsChanged()
   })
   teardown.add('stop following the settings', stopFollowingSettings)
+
+  const onEvent = new EventCommand({
+    command: () => settings().onEvent,
+    environment: () => login.base(),
+    warn,
+  })
+  teardown.add('end the onEvent command', () => onEvent.stop())
+  const follow = followEvents(
+    async (pane) => {
+      const host = remotes.hostOf(pane)
+      return (host ? remotes.machine(host) : local).call('pane.turns', { pane })
+    },
+    (event) => onEvent.add(event),
+  )
+  follow(feed.state)
+  teardown.add(
+    'stop following events',
+    feed.subscribe(() => follow(feed.state)),
+  )
 
   /** Set by a planned stop. After a failed start, the panes are stopped without waiting. */
   let drained: Promise<string[]> | undefined
