@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { failureOf, whyNever } from './wait-condition'
+import { failureOf, isMet, whyNever } from './wait-condition'
 
 const pane = (status, restore = {}, fields = {}) => ({
   ...{ id: 'p', host: 'local', offline: false, status, exitStatus: null },
@@ -55,4 +55,11 @@ test('a failed turn fails a wait for idle, but not once the agent has been start
   expect(failureOf(pane('idle', {}, { lastTurn }), idle)).toContain('failed. HTTP 400')
   const restarted = pane('idle', {}, { lastTurn: { ...lastTurn, isOfEarlierRun: true } })
   expect(failureOf(restarted, idle)).toBeNull()
+})
+
+test('an agent is not idle while a draft keeps a queued prompt from it', () => {
+  const heldBy = (reason) =>
+    pane('idle', {}, { queue: { prompts: [], hold: { reason, needsUser: true, message: 'Why.' } } })
+  expect([isMet(heldBy('draft'), idle), isMet(heldBy('paused'), idle)]).toEqual([false, true])
+  expect(why(heldBy('draft'), idle)).toBe('A prompt is held in its queue. Why.')
 })

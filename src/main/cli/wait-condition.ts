@@ -1,7 +1,8 @@
 // What `pane wait` waits for, whether a pane has got there, and whether it still can. Pure.
 import type { Pane, PaneStatus, RestoreState } from '../../shared/protocol/pane'
-import type { HostState } from '../../shared/protocol/state'
-import { LOCAL_HOST } from '../../shared/protocol/state'
+import type { Hold } from '../../shared/protocol/queue-schemas'
+import { type HostState, LOCAL_HOST } from '../../shared/protocol/state'
+import { describeHold } from './pane-text'
 
 /** Exactly one of these is set. Of several states, any will do. */
 export interface WaitCondition {
@@ -21,10 +22,16 @@ export function hasAgent({ status }: Pane): boolean {
   return status !== 'shell' && status !== 'asleep'
 }
 
+/** An idle agent that has yet to be given a prompt which is due. A pause is no such case. */
+function heldPrompt({ status, queue }: Pane): Hold | null {
+  const hold = queue?.hold
+  return status === 'idle' && hold?.needsUser && hold.reason !== 'paused' ? hold : null
+}
+
 /** Text is not in the state, so it is never met here. */
 export function isMet(pane: Pane, { status, restore, exit }: WaitCondition): boolean {
   if (exit) return typeof pane.exitStatus === 'number'
-  if (status) return !pane.offline && status.includes(pane.status)
+  if (status) return !pane.offline && status.includes(pane.status) && !heldPrompt(pane)
   return Boolean(restore?.includes(pane.restore.state))
 }
 
@@ -82,6 +89,8 @@ export function whyNever(
   }
   if (state.stopping) return null
   if (wanted.exit) return whyNoExit(pane)
+  const hold = wanted.status && heldPrompt(pane)
+  if (hold) return `A prompt is held in its queue. ${describeHold(pane, hold)}`
   // The shell behind a sleeping record can still print the text.
   if (wanted.text !== undefined && (!course.hadAgent || pane.status === 'shell')) return null
   return whyDown(pane, course, state) ?? (wanted.restore ? whyOtherRestore(pane, course) : null)

@@ -6,6 +6,8 @@ export type ReadTurns = (paneId: PaneId) => Promise<Turn[]>
 
 /** A ledger that could not be read is asked again after this long, or when its pane changes. */
 const ASK_AGAIN_MS = 2000
+/** Far more than can be reopened. */
+const CLOSED_KEPT = 1000
 
 interface Place {
   pane: Pane
@@ -40,9 +42,15 @@ export class TurnFollower {
       const place = this.places.get(pane.id)
       if (place?.pane === pane) continue
       const next = Object.assign(place ?? { told: null, isReading: false }, { pane })
+      // The map's order is that of the last change.
+      this.places.delete(pane.id)
       this.places.set(pane.id, next)
       this.advance(next)
     }
+    const surplus = this.places.size - Object.keys(panes).length - CLOSED_KEPT
+    if (surplus <= 0) return
+    const closed = [...this.places.keys()].filter((id) => !panes[id])
+    for (const id of closed.slice(0, surplus)) this.places.delete(id)
   }
 
   private advance(place: Place): void {
