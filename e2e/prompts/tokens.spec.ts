@@ -33,6 +33,7 @@ for (const agent of Object.keys(DRIVERS).filter((id) => !WITHOUT_COUNTS.includes
     expect(await tokens()).toBeNull()
     await reprise.remember(pane, 'otter')
     await expect.poll(tokens).toEqual({ input: INPUT, output: OUTPUT, cacheRead: 0, cacheWrite: 0 })
+    expect(await reprise.json('pane', 'tokens', pane)).toEqual(await tokens())
     await reprise.reboot()
     await reprise.remember(pane, 'heron')
     await expect.poll(tokens).toMatchObject({ input: 2 * INPUT, output: 2 * OUTPUT })
