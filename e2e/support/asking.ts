@@ -69,7 +69,7 @@ export class Asker {
     const isDrawn = async () => {
       const { command } = await this.question()
       const screen = await this.reprise.read(this.pane)
-      return new RegExp(`(╌\n| \\$) ${command}\n(╌|\n›)`).test(screen)
+      return new RegExp(`(╌\n| \\$) ${command}\\s+[╌›]`).test(screen)
     }
     await expect.poll(isDrawn).toBe(true)
     return this.question()

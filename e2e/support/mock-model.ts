@@ -6,6 +6,7 @@ import {
   LLMock,
   type Mountable,
 } from '@copilotkit/aimock'
+import { type Limit, limitRefusals } from './mock-limits'
 
 export interface ModelRequest {
   model: string
@@ -47,6 +48,8 @@ export interface MockModel {
   answerAll(answer: string): { stop(): void }
   /** Fails the next such request. The default status is one that no agent retries. */
   fail(text: string, status?: number): void
+  /** Refuses every main request with a 429 until it is lifted, whatever time it names. */
+  limit(limit: Limit): { lift(): void }
   stop(): Promise<void>
 }
 
@@ -111,6 +114,7 @@ export async function startMockModel(ownAnswer?: Script): Promise<MockModel> {
   const requests: ModelRequest[] = []
   const scripts: { text: string; run: Script }[] = []
   let answerForAll: string | null = null
+  let latestLimit: Limit | null = null
   const releases: (() => void)[] = []
 
   // Requests are kept here because the mock's own journal drops bodies over 64 KB.
@@ -127,6 +131,10 @@ export async function startMockModel(ownAnswer?: Script): Promise<MockModel> {
   const server = new LLMock({ host: '127.0.0.1', port: 0, logLevel: 'silent' })
   server.addFixture({ match: { predicate: () => true }, response: answer })
   server.mount('/v1/responses', toolNamespaces)
+  server.mount(
+    '/v1',
+    limitRefusals(() => latestLimit),
+  )
   const url = await server.start()
 
   const requestFor = (text: string): ModelRequest | undefined =>
@@ -179,6 +187,12 @@ export async function startMockModel(ownAnswer?: Script): Promise<MockModel> {
       // Once, because an agent may send the unanswered prompt again in front of the next one.
       const failures = [{ error, status }]
       scripts.push({ text, run: async () => failures.pop() })
+    },
+    limit(limit) {
+      latestLimit = limit
+      const script = { text: '', run: async () => ({ error: { message: '' }, status: 429 }) }
+      scripts.push(script)
+      return { lift: () => void scripts.splice(scripts.indexOf(script), 1) }
     },
     async stop() {
       for (const release of releases) release()

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Callable, Optional
 
-from . import questions, reporter, shared_gateway, turn_watch, worktree
+from . import failures, questions, reporter, shared_gateway, turn_watch, worktree
 
 # This file is <home>/plugins/reprise/__init__.py. Symlinks are left as the user named them.
 HOME = Path(__file__).absolute().parents[2]
@@ -40,6 +40,8 @@ class Pane:
         self._worktree: Optional[Path] = None
         # The last message of the turn under way.
         self._answer: Optional[str] = None
+        # The turn's latest error from the model, until a request succeeds.
+        self._failure: Optional[dict] = None
 
     def on_session_reset(self, session_id=None, platform=None, **_) -> None:
         """The TUI fires this on start, /new, /resume and /branch; the classic interface on /new."""
@@ -54,7 +56,7 @@ class Pane:
         # A background review borrows the id and platform of the session that it reviews.
         if _is_users_session(session_id, platform) and thread.name != "bg-review":
             self._turn_id, self._status = turn_id, "working"
-            self._is_retrying, self._answer = False, None
+            self._is_retrying, self._answer, self._failure = False, None, None
             self._is_watched = turn_watch.call_after_turn(
                 thread, _harmless(lambda: self._end_without_hook(turn_id))
             )
@@ -67,7 +69,7 @@ class Pane:
 
     def pre_tool_call(self, tool_name=None, turn_id=None, args=None, **_) -> None:
         if self._is_current(turn_id):
-            self._is_retrying = False
+            self._is_retrying, self._failure = False, None
         if tool_name != "clarify":
             self._set_working(turn_id)
         elif self._is_current(turn_id):
@@ -87,11 +89,12 @@ class Pane:
             self._report_question("working", turn_id, {"key": questions.key_of(**request)})
 
     def api_request_error(
-        self, turn_id=None, retryable=None, retry_count=None, max_retries=None, reason=None, **_
+        self, turn_id=None, retryable=None, retry_count=None, max_retries=None, reason=None, **error
     ) -> None:
         """Even after the last try, a turn can go on with a fallback model."""
         if not self._is_current(turn_id):
             return
+        self._failure = failures.describe(reason=reason, **error)
         was_last_try = max_retries is not None and (retry_count or 0) + 1 >= max_retries
         is_final = retryable is False or was_last_try
         self._is_retrying = not is_final and reason not in TOO_LARGE
@@ -118,8 +121,12 @@ class Pane:
 
     def _report_end(self, outcome: str) -> None:
         self._status = "idle"
-        answer = {"answer": self._answer} if outcome == "finished" and self._answer else {}
-        self._report("idle", outcome=outcome, **answer)
+        if outcome == "finished" and self._answer:
+            self._report("idle", outcome=outcome, answer=self._answer)
+        elif outcome == "failed" and self._failure:
+            self._report("idle", outcome=outcome, failure=self._failure)
+        else:
+            self._report("idle", outcome=outcome)
 
     def _file_under_worktree(self, platform: Optional[str]) -> None:
         if self._worktree and platform == "cli":

@@ -1,7 +1,7 @@
 // An OMP extension: tells Reprise which session is on screen, and what it is doing. OMP's events
 // differ from Pi's, and are reported under Pi's names where they mean the same.
 import { wholePrompt } from '../hooks/post.mjs'
-import { hasTurn, outcomeOf, report, textOf } from '../pi-plugin/report.mjs'
+import { errorOf, hasTurn, outcomeOf, report, textOf } from '../pi-plugin/report.mjs'
 
 /** OMP files its own reminders as the user's too, and a skill as a custom message. */
 function isPrompt({ role, customType, synthetic, attribution }) {
@@ -49,7 +49,10 @@ export default function reprise(omp) {
   on('agent_end', ({ willContinue, messages }, context) => {
     const answer = messages.findLast(({ role }) => role === 'assistant')
     if (!willContinue)
-      reportEnd('agent_settled', context, { outcome: outcomeOf(answer?.stopReason) })
+      reportEnd('agent_settled', context, {
+        outcome: outcomeOf(answer?.stopReason),
+        error: errorOf(answer),
+      })
   })
 
   on('tool_approval_requested', (_, context) => report('ui_prompt_start', context))

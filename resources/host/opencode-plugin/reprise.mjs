@@ -5,6 +5,8 @@ import { post, wholePrompt } from '../hooks/post.mjs'
 const LOOK_EVERY_MS = 200
 /** The first prompt goes with every report, to stand in for a title. */
 const TITLE_LENGTH = 1000
+/** For a command or an error. Longer than Reprise shows, so it can tell that a text was cut. */
+const TEXT_LENGTH = 50_000
 /** With one of these, the home screen shows only for a moment, and is not ready for a prompt. */
 const LEAVES_HOME = /^(-[sc]|--(session|continue|prompt)(=|$))/
 
@@ -43,12 +45,24 @@ async function tui({ route, state, event, lifecycle }) {
     if ([id, ...askers].some((one) => isAsking(one) && rootOf(one)?.id === id)) return 'waiting'
     return (state.session.status(id)?.type ?? 'idle') === 'idle' ? 'idle' : 'working'
   }
+  const askedIn = (id) => {
+    const own = [id, ...askers].filter((one) => rootOf(one)?.id === id)
+    const { permission, metadata, patterns } =
+      own.flatMap((one) => state.session.permission(one))[0] ?? {}
+    return (
+      permission && {
+        permission,
+        subject: (metadata?.command ?? patterns?.join(', '))?.slice(0, TEXT_LENGTH),
+      }
+    )
+  }
   /** Undefined for the messages that OpenCode files as the user's, as for compaction. */
   const typedIn = ({ id }) => state.part(id).find((part) => part.text && !part.synthetic)?.text
   const describe = ({ id, directory, title }) => {
     const first = state.session.messages(id).find(({ role }) => role === 'user')
     const prompt = first && typedIn(first)?.slice(0, TITLE_LENGTH)
-    return { id, directory, title, prompt, hadTurn: Boolean(first), status: statusOf(id), env }
+    const status = statusOf(id)
+    return { id, directory, title, prompt, hadTurn: Boolean(first), status, env, ...askedIn(id) }
   }
   /** Unlike the state of the screen, a turn's start and its outcome are each sent once. */
   const reportTurns = (report) => {
@@ -77,7 +91,8 @@ async function tui({ route, state, event, lifecycle }) {
     isBusy = false
     const outcome = outcomeBefore(messages.length)
     if (!outcome) return
-    post({ ...report, outcome })
+    const error = outcome === 'failed' ? messages.findLast((one) => one.error)?.error : undefined
+    post({ ...report, outcome, error: error?.data?.message?.slice(0, TEXT_LENGTH) })
     open = undefined
     reported = JSON.stringify(report)
   }

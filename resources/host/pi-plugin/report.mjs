@@ -5,6 +5,10 @@ import { post } from '../hooks/post.mjs'
 const OUTCOMES = { error: 'failed', aborted: 'interrupted' }
 
 /** By the `stopReason` of a run's last answer. */
+const ERROR_LENGTH = 20_000
+
+export const errorOf = (message) => message?.errorMessage?.slice(0, ERROR_LENGTH)
+
 export const outcomeOf = (stopReason) => OUTCOMES[stopReason] ?? 'finished'
 
 export const textOf = ({ content }) =>

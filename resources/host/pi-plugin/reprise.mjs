@@ -1,6 +1,6 @@
 // A Pi extension: tells Reprise which session is on screen, and what it is doing.
 import { wholePrompt } from '../hooks/post.mjs'
-import { hasTurn, outcomeOf, report, textOf } from './report.mjs'
+import { errorOf, hasTurn, outcomeOf, report, textOf } from './report.mjs'
 
 export default function reprise(pi) {
   /** The prompt that starts the next run, before Pi expands skills and templates in it. */
@@ -8,6 +8,7 @@ export default function reprise(pi) {
   /** Whether `before_agent_start` has reported the next user message already. */
   let isReported = false
   let stopReason
+  let error
 
   const on = (name, details) =>
     pi.on(name, (event, context) => report(name, context, details?.(event, context.sessionManager)))
@@ -37,12 +38,15 @@ export default function reprise(pi) {
     isReported = false
   })
   pi.on('message_end', ({ message }) => {
-    if (message.role === 'assistant') stopReason = message.stopReason
+    if (message.role !== 'assistant') return
+    stopReason = message.stopReason
+    error = errorOf(message)
   })
   on('agent_start')
   // This comes after any retries.
   on('agent_settled', ({ aborted }) => ({
     outcome: aborted ? 'interrupted' : outcomeOf(stopReason),
+    error,
   }))
   on('ui_prompt_start')
   on('ui_prompt_end')

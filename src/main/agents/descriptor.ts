@@ -88,6 +88,12 @@ export interface TurnSpan {
   nextStartedAt: number | null
 }
 
+/** What an agent's store shows of a turn's end. */
+export interface TurnEnding {
+  outcome: TurnOutcome
+  failure?: TurnFailure
+}
+
 export type SessionLookup =
   /** `session` is the tip: a successor's id if the conversation has moved on. */
   | {
@@ -269,6 +275,8 @@ export interface AgentDescriptor {
    * interruption: the turn then counts as finished if the store has its answer.
    */
   observeOutcome?(session: SessionRef, env: Environment, turn: TurnSpan): TurnOutcome | null
+  /** Asked once `observeOutcome` has found that the turn failed. */
+  observeFailure?(session: SessionRef, env: Environment, turn: TurnSpan): TurnFailure | undefined
   /** Null for a screen that it does not know, as of a newer version. The user's keys then decide. */
   readInput?(screen: Screen): AgentInput | null
   /** The permission dialog on screen, if any. Without this, no question is answered from outside. */

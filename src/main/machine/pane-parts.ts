@@ -13,6 +13,7 @@ import { PaneCreator } from './pane/create-pane'
 import { type JobNeeds, runJob } from './pane/jobs'
 import { PaneSet, type PaneSetNeeds } from './pane/pane-set'
 import type { FactSources } from './plan/sources'
+import { continueAfterLimit } from './prompts/after-limit'
 import { DialogWatch } from './prompts/dialog-watch'
 import { PromptSender } from './prompts/prompt-sender'
 import { ScrollbackFiles } from './store/scrollback'
@@ -99,6 +100,7 @@ export async function openPaneParts(needs: Needs): Promise<PaneParts> {
     changed(pane) {
       sender.tend(pane)
       dialogs.tend(pane)
+      continueAfterLimit(pane, settings)
     },
     screens: new ScrollbackFiles(paths.scrollback),
     runJob: (pane, job) => runJob(jobs, pane, job),

@@ -5,7 +5,7 @@ import { hookEvents, judgeExit } from './events'
 import { attach, hooksSilenced } from './hooks'
 import { readInput } from './input'
 import { oneShot } from './one-shot'
-import { observeOutcome } from './outcome'
+import { observeFailure, observeOutcome } from './outcome'
 import { findHolders, inspect } from './processes'
 import { readDialog } from './questions'
 import { sessions, storeOf } from './store'
@@ -38,6 +38,7 @@ export const claude: AgentDescriptor = defineAgent({
   readSubagentEvent: hookEvents.readOfSubagent,
   readDialog,
   observeOutcome,
+  observeFailure,
   readInput,
   judgeExit,
   findHolders,

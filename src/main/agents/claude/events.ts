@@ -1,7 +1,7 @@
 import type { AgentExit } from '../descriptor'
 import {
   answered,
-  FAILED,
+  failed,
   type HookReader,
   hookReader,
   prompted,
@@ -34,7 +34,8 @@ export const hookEvents: HookReader = hookReader({
       ...answered(last_assistant_message),
       hasBackgroundWork: listOf(background_tasks).length + listOf(session_crons).length > 0,
     }),
-    StopFailure: FAILED,
+    StopFailure: ({ last_assistant_message: said, error }) =>
+      failed(said ?? error, { isLimit: error === 'rate_limit' }),
     // After these two reasons the process lives on, with another session.
     SessionEnd: ({ reason = 'other' }) =>
       ['clear', 'resume'].includes(reason) ? null : { endReason: reason },

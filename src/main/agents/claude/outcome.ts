@@ -1,8 +1,8 @@
-import type { TurnOutcome } from '../../../shared/protocol/pane'
+import type { TurnFailure, TurnOutcome } from '../../../shared/protocol/pane'
 import type { Environment, SessionRef, TurnSpan } from '../descriptor'
 import { type Fields, fieldsOf, textOf } from '../kit/loose-json'
 import { atHome } from '../kit/store-location'
-import { lastLines, loggedOutcome, timeOf } from '../kit/turn-log'
+import { lastLines, loggedFailure, loggedOutcome, timeOf } from '../kit/turn-log'
 import { storeOf, transcriptsOf } from './store'
 import { INTERRUPTION } from './transcript'
 
@@ -44,4 +44,20 @@ export function observeOutcome(
   // Nothing stopped such a turn. Its work goes on in the next, which has the outcome of the whole.
   const wasJoined = turn.nextStartedAt !== null && wasQueued(transcripts, turn.nextStartedAt)
   return loggedOutcome(transcripts, turn, outcomeOf) ?? (wasJoined ? 'finished' : null)
+}
+
+export function observeFailure(
+  session: SessionRef,
+  env: Environment,
+  turn: TurnSpan,
+): TurnFailure | undefined {
+  const transcripts = transcriptsOf({
+    id: session.id,
+    store: session.store ?? storeOf(atHome(env)),
+  })
+  return loggedFailure(
+    transcripts,
+    turn,
+    (line) => outcomeOf(line) === 'failed' && textOf(fieldsOf(line.message).content),
+  )
 }

@@ -7,7 +7,7 @@ import { attach, hooksSilenced } from './hooks'
 import { readInput } from './input'
 import { findHolders, inspect, observeSession } from './locks'
 import { oneShot } from './one-shot'
-import { observeOutcome } from './outcome'
+import { observeFailure, observeOutcome } from './outcome'
 import { readDialog } from './questions'
 import { sessions, storeOf } from './store'
 
@@ -37,6 +37,7 @@ export const codex: AgentDescriptor = defineAgent({
   readSubagentEvent: hookEvents.readOfSubagent,
   readDialog,
   observeOutcome,
+  observeFailure,
   isAside,
   isSharedDaemon,
   observeSession,

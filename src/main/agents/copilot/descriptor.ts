@@ -4,7 +4,7 @@ import { hookEvents } from './events'
 import { attach, hooksSilenced } from './hooks'
 import { findHolders, inspect, observeSession } from './locks'
 import { oneShot } from './one-shot'
-import { observeOutcome, observeStatus } from './outcome'
+import { observeFailure, observeOutcome, observeStatus } from './outcome'
 import { rules } from './rules'
 import { moveSession, sessions, storeOf } from './store'
 
@@ -33,6 +33,7 @@ export const copilot: AgentDescriptor = defineAgent({
   observeSession,
   observeStatus,
   observeOutcome,
+  observeFailure,
   inspect,
   findHolders,
   storeOf,

@@ -6,7 +6,14 @@ import {
   prompted,
   WORKING,
 } from '../kit/hook-reader'
+import { type Fields, stringOf } from '../kit/loose-json'
+import { type QuestionParts, toRun } from '../kit/questions'
 import { storeAbove } from '../kit/store-location'
+
+function questionIn({ message }: Fields): QuestionParts | null {
+  const command = /^Run command: (.+)$/s.exec(stringOf(message) ?? '')?.[1]
+  return command ? toRun(command) : null
+}
 
 /** SessionEnd is of no use: a quit, a signal and `/clear` all give the same reason. */
 export const hookEvents: HookReader = hookReader({
@@ -19,7 +26,10 @@ export const hookEvents: HookReader = hookReader({
     UserPromptSubmit: ({ prompt }) =>
       prompted(prompt?.startsWith('<system_notification>') ? undefined : prompt),
     // Used in place of PermissionRequest, which also fires for tools that need no answer.
-    Notification: notifications({ permission_prompt: 'waiting', elicitation_dialog: 'waiting' }),
+    Notification: notifications(
+      { permission_prompt: 'waiting', elicitation_dialog: 'waiting' },
+      questionIn,
+    ),
     PostToolUse: WORKING,
     Stop: FINISHED,
   },

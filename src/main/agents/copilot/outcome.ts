@@ -1,8 +1,8 @@
 // No hook tells of an answered question, or of a turn that the user or an error ended. The log does.
-import type { TurnOutcome } from '../../../shared/protocol/pane'
+import type { TurnFailure, TurnOutcome } from '../../../shared/protocol/pane'
 import type { AgentStatus, Environment, SessionRef, TurnSpan } from '../descriptor'
-import type { Fields } from '../kit/loose-json'
-import { lastLines, loggedOutcome, timeOf } from '../kit/turn-log'
+import { type Fields, fieldsOf } from '../kit/loose-json'
+import { lastLines, loggedFailure, loggedOutcome, timeOf } from '../kit/turn-log'
 import { logOf, storeHolding } from './store'
 
 function locate(session: SessionRef, env: Environment): string {
@@ -42,4 +42,17 @@ export function observeOutcome(
   turn: TurnSpan,
 ): TurnOutcome | null {
   return loggedOutcome([locate(session, env)], turn, outcomeOf)
+}
+
+export function observeFailure(
+  session: SessionRef,
+  env: Environment,
+  turn: TurnSpan,
+): TurnFailure | undefined {
+  const logs = [locate(session, env)]
+  return loggedFailure(
+    logs,
+    turn,
+    (line) => outcomeOf(line) === 'failed' && fieldsOf(line.data).message,
+  )
 }

@@ -3,7 +3,7 @@ import { defineAgent } from '../kit/define-agent'
 import { fork, oneShot, rules } from './commands'
 import { hookEvents, statusInTitle } from './events'
 import { hooksSilenced, managedHooks } from './hooks'
-import { observeOutcome } from './outcome'
+import { observeFailure, observeOutcome } from './outcome'
 import { sessions, storeOf } from './store'
 
 export const gemini: AgentDescriptor = defineAgent({
@@ -29,5 +29,6 @@ export const gemini: AgentDescriptor = defineAgent({
   withPrompt: (args, prompt) => [...args, `--prompt-interactive=${prompt}`],
   readEvent: hookEvents.read,
   observeOutcome,
+  observeFailure,
   statusInTitle,
 })

@@ -5,13 +5,22 @@ import {
   IDLE,
   notifications,
   prompted,
+  textFieldsOf,
   WORKING,
 } from '../kit/hook-reader'
+import { type Fields, fieldsOf } from '../kit/loose-json'
+import { type QuestionParts, toRun } from '../kit/questions'
 import { storeAbove } from '../kit/store-location'
 
 const WORKTREE = /[\\/]\.gemini[\\/]worktrees[\\/]/
 /** After this, Gemini CLI adds the contents of the files that a prompt names with `@`. */
 const REFERENCED_FILES = '\n--- Content from referenced files ---'
+
+function questionIn({ details }: Fields): QuestionParts | null {
+  const { command, filePath, fileName } = textFieldsOf(fieldsOf(details))
+  if (command) return toRun(command)
+  return filePath ? { summary: `Change ${fileName ?? filePath}`, file: filePath } : null
+}
 
 /** SessionEnd is left out: it is the same for a quit and a signal. */
 export const hookEvents: HookReader = hookReader({
@@ -24,7 +33,7 @@ export const hookEvents: HookReader = hookReader({
       ...(source === 'resume' && { hadTurn: true }),
     }),
     BeforeAgent: ({ prompt }) => prompted(prompt?.split(REFERENCED_FILES)[0]),
-    Notification: notifications({ ToolPermission: 'waiting' }),
+    Notification: notifications({ ToolPermission: 'waiting' }, questionIn),
     AfterTool: WORKING,
     AfterAgent: IDLE,
   },

@@ -1,8 +1,8 @@
-import type { TurnOutcome } from '../../../shared/protocol/pane'
+import type { TurnFailure, TurnOutcome } from '../../../shared/protocol/pane'
 import type { Environment, SessionRef, TurnSpan } from '../descriptor'
 import type { Fields } from '../kit/loose-json'
 import { atHome } from '../kit/store-location'
-import { loggedOutcome } from '../kit/turn-log'
+import { loggedFailure, loggedOutcome } from '../kit/turn-log'
 import { everyChatNamedAfter, storeOf } from './store'
 
 function outcomeOf({ type, content }: Fields): TurnOutcome | null | undefined {
@@ -19,4 +19,13 @@ export function observeOutcome(
 ): TurnOutcome | null {
   const store = session.store ?? storeOf(atHome(env))
   return loggedOutcome(everyChatNamedAfter({ id: session.id, store }), turn, outcomeOf)
+}
+
+export function observeFailure(
+  session: SessionRef,
+  env: Environment,
+  turn: TurnSpan,
+): TurnFailure | undefined {
+  const logs = everyChatNamedAfter({ id: session.id, store: session.store ?? storeOf(atHome(env)) })
+  return loggedFailure(logs, turn, ({ type, content }) => type === 'error' && content)
 }

@@ -1,6 +1,7 @@
 import {
   FAILED,
   FINISHED,
+  failed,
   type HookReader,
   hookReader,
   INTERRUPTED,
@@ -51,7 +52,7 @@ export const hookEvents: HookReader = hookReader({
             hasBackgroundWork: listOf(backgroundTasks).length + listOf(sessionCrons).length > 0,
           }
         : null,
-    StopFailure: FAILED,
+    StopFailure: ({ errorDetails, error }) => failed(errorDetails ?? error),
     // Grok itself cancels a turn that is over its limit or makes no progress.
     StopCancelled: ({ cancelledBy }) => (cancelledBy === 'runtime' ? FAILED : INTERRUPTED),
   },

@@ -4,18 +4,30 @@ import { isAbsolute, resolve } from 'node:path'
 import type { AgentExit } from '../descriptor'
 import {
   ended,
+  failed,
   type HookReader,
   hookReader,
   IDLE,
+  type Meaning,
   prompted,
+  type TextFields,
   WAITING,
   WORKING,
 } from '../kit/hook-reader'
+import { type Fields, fieldsOf } from '../kit/loose-json'
 import { asked, settled } from './questions'
 import { SESSION_ID } from './store'
 
 /** Hermes sends these as the user: news of delegates and processes, a goal's next step, a skill's text. */
 export const NOT_TYPED = /^\[(ASYNC DELEGATION |IMPORTANT: |Continuing toward )/
+
+function turnEnded(text: TextFields, { failure }: Fields): Meaning {
+  if (text.outcome !== 'failed')
+    return { ...ended(text), ...(text.answer && { answer: text.answer }) }
+  const { message, is_limit, retry_at } = fieldsOf(failure)
+  const resetsAt = typeof retry_at === 'number' ? retry_at * 1000 : undefined
+  return failed(message, { isLimit: is_limit === true, resetsAt })
+}
 
 export const hookEvents: HookReader = hookReader({
   fields: { event: 'event', subagent: 'aside' },
@@ -33,7 +45,7 @@ export const hookEvents: HookReader = hookReader({
     // These have names of their own so that a host of 0.1.0 ignores them.
     'aside-waiting': asked,
     'aside-working': settled,
-    idle: (text) => ({ ...ended(text), ...(text.answer && { answer: text.answer }) }),
+    idle: turnEnded,
   },
 })
 

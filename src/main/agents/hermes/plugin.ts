@@ -12,6 +12,7 @@ import { enablePlugin, PLUGIN_NAME, pluginState, withoutPlugin } from './config-
 import { homeIn, namedProfilesOf, nativeRoot, rootOf } from './profiles'
 
 const PLUGIN_FILES = [
+  'failures.py',
   'questions.py',
   'reporter.py',
   'shared_gateway.py',

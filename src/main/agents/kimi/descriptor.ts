@@ -4,7 +4,7 @@ import { rules } from './arguments'
 import { judgeExit, readEvent } from './events'
 import { hooksSilenced, managedHooks } from './hooks'
 import { oneShot } from './one-shot'
-import { observeOutcome, observeStatus } from './outcome'
+import { observeFailure, observeOutcome, observeStatus } from './outcome'
 import { sessions, storeOf } from './store'
 
 export const kimi: AgentDescriptor = defineAgent({
@@ -27,5 +27,6 @@ export const kimi: AgentDescriptor = defineAgent({
   readEvent,
   observeStatus,
   observeOutcome,
+  observeFailure,
   judgeExit,
 })

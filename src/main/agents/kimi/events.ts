@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import type { AgentEvent, AgentExit } from '../descriptor'
 import {
+  asking,
   type HookReader,
   hookReader,
   type Meaning,
@@ -9,6 +10,7 @@ import {
   WORKING,
 } from '../kit/hook-reader'
 import { textOf } from '../kit/loose-json'
+import { toUse } from '../kit/questions'
 import { SESSION_ID } from './store'
 
 const QUESTION_TOOL = 'AskUserQuestion'
@@ -34,7 +36,7 @@ export const hookEvents: HookReader = hookReader({
     // Skills, goals and finished background tasks start turns without a prompt.
     TurnStarted: { hadTurn: true, ...WORKING },
     PreToolUse: ({ tool_name }) => (tool_name === QUESTION_TOOL ? WAITING : WORKING),
-    PermissionRequest: WAITING,
+    PermissionRequest: ({ tool_name }, { tool_input }) => asking(toUse(tool_name, tool_input)),
     PermissionResult: ({ decision }) => (decision === 'cancelled' ? null : WORKING),
     PostToolUse: WORKING,
     Stop: SOME_TURN_ENDED,

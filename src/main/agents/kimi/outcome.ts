@@ -1,9 +1,9 @@
 // A subagent's Stop, StopFailure and Interrupt look like its parent's, so the logs say whose turn ended.
-import type { TurnOutcome } from '../../../shared/protocol/pane'
+import type { TurnFailure, TurnOutcome } from '../../../shared/protocol/pane'
 import type { AgentStatus, Environment, SessionRef, TurnSpan } from '../descriptor'
-import type { Fields } from '../kit/loose-json'
+import { type Fields, fieldsOf } from '../kit/loose-json'
 import { atHome } from '../kit/store-location'
-import { lastLines, loggedEnding, timeOf } from '../kit/turn-log'
+import { lastLines, loggedEnding, loggedFailure, timeOf } from '../kit/turn-log'
 import { logsOf, storeOf } from './store'
 
 /** Kimi does not wait for most hooks, so one that says `working` can come this long after the end. */
@@ -48,4 +48,17 @@ export function observeOutcome(
 ): TurnOutcome | null {
   const logs = locate(session, env)
   return logs && loggedEnding(logs.main, turn, outcomeOf)
+}
+
+export function observeFailure(
+  session: SessionRef,
+  env: Environment,
+  turn: TurnSpan,
+): TurnFailure | undefined {
+  const logs = [locate(session, env)?.main ?? []].flat()
+  return loggedFailure(
+    logs,
+    turn,
+    (line) => outcomeOf(line) === 'failed' && fieldsOf(line.error).message,
+  )
 }

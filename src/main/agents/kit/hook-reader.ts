@@ -1,6 +1,8 @@
 // Turns an agent's hook payloads into `AgentEvent`s, from a table of its events and fields.
 import type { AgentEvent, AgentStatus } from '../descriptor'
-import { type Fields, fieldsOf } from './loose-json'
+import { type FailureFacts, failureFrom } from './failures'
+import { type Fields, fieldsOf, stringOf } from './loose-json'
+import { ask, type QuestionParts } from './questions'
 import { UUID } from './session-ids'
 
 /** What a payload says about its session. */
@@ -106,14 +108,25 @@ export const FINISHED: Meaning = { ...IDLE, outcome: 'finished' }
 export const FAILED: Meaning = { ...IDLE, outcome: 'failed' }
 export const INTERRUPTED: Meaning = { ...IDLE, outcome: 'interrupted' }
 
+/** A failed turn, with the agent's words for the cause. */
+export function failed(said: unknown, facts?: FailureFacts): Meaning {
+  const failure = failureFrom(said, facts)
+  return { ...FAILED, ...(failure && { failure }) }
+}
+
+export function asking(parts: QuestionParts): Meaning {
+  return { ...WAITING, question: ask(parts) }
+}
+
 /** A finished turn, with its last message. */
 export function answered(answer: string | undefined): Meaning {
   return { ...FINISHED, ...(answer ? { answer } : { isAnswerless: true }) }
 }
 
 /** For Reprise's own plugins, which name the outcome. Those of 0.1.0 do not. */
-export function ended({ outcome }: TextFields): Meaning {
-  return [FINISHED, FAILED, INTERRUPTED].find((end) => end.outcome === outcome) ?? IDLE
+export function ended({ outcome, error }: TextFields): Meaning {
+  if (outcome === 'failed') return failed(error)
+  return [FINISHED, INTERRUPTED].find((end) => end.outcome === outcome) ?? IDLE
 }
 
 /** The user has sent a prompt, so this session is on screen and has a turn. */
@@ -132,8 +145,18 @@ export function startedAndReady({ source = 'startup' }: TextFields): Meaning {
   }
 }
 
-/** For a `Notification`: the status by `notification_type`. Other types are ignored. */
-export function notifications(statuses: Record<string, AgentStatus>): EventRule {
-  return ({ notification_type: type = '' }) =>
-    Object.hasOwn(statuses, type) ? { status: statuses[type] } : null
+/**
+ * For a `Notification`: the status by `notification_type`. Other types are ignored.
+ * @param questionIn for an agent that says more of a question than its `message`
+ */
+export function notifications(
+  statuses: Record<string, AgentStatus>,
+  questionIn?: (payload: Fields) => QuestionParts | null,
+): EventRule {
+  return ({ notification_type: type = '' }, payload) => {
+    if (!Object.hasOwn(statuses, type)) return null
+    const summary = stringOf(payload.message)?.trim()
+    const question = questionIn?.(payload) ?? (summary && { summary })
+    return statuses[type] === 'waiting' && question ? asking(question) : { status: statuses[type] }
+  }
 }

@@ -1,7 +1,8 @@
 // Finds how a turn ended in an agent's JSON Lines log, for the endings that no hook reports.
 import * as z from 'zod'
-import type { TurnOutcome } from '../../../shared/protocol/pane'
+import type { TurnFailure, TurnOutcome } from '../../../shared/protocol/pane'
 import type { TurnSpan } from '../descriptor'
+import { failureFrom } from './failures'
 import { unlessMissing } from './files'
 import { lastEntries } from './json-lines'
 import type { Fields } from './loose-json'
@@ -19,7 +20,7 @@ export function timeOf({ timestamp, time }: Fields): number {
   return typeof timestamp === 'string' ? Date.parse(timestamp) : Number.NaN
 }
 
-function linesOf(logs: string[], { startedAt, nextStartedAt }: TurnSpan): Fields[] {
+export function linesOf(logs: string[], { startedAt, nextStartedAt }: TurnSpan): Fields[] {
   const isInTurn = (line: Fields): boolean =>
     timeOf(line) >= startedAt && timeOf(line) < (nextStartedAt ?? Number.POSITIVE_INFINITY)
   return logs.flatMap(lastLines).filter(isInTurn)
@@ -51,4 +52,14 @@ export function loggedEnding(
   const endings = linesOf([log], turn).map(endingOf)
   const wasJoined = turn.nextStartedAt !== null && endings.length > 0
   return endings.findLast(Boolean) ?? (wasJoined ? 'finished' : null)
+}
+
+/** @param errorIn the text of the error that a line records, if it is such a line */
+export function loggedFailure(
+  logs: string[],
+  turn: TurnSpan,
+  errorIn: (line: Fields) => unknown,
+): TurnFailure | undefined {
+  const line = linesOf(logs, turn).findLast(errorIn)
+  return line && failureFrom(errorIn(line), { at: timeOf(line) })
 }

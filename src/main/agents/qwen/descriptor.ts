@@ -3,7 +3,7 @@ import { defineAgent } from '../kit/define-agent'
 import { classify, oneShot, rules } from './commands'
 import { hookEvents } from './events'
 import { attach, hooksSilenced } from './hooks'
-import { observeOutcome } from './outcome'
+import { observeFailure, observeOutcome } from './outcome'
 import { findHolders, inspect } from './processes'
 import { sessions, storeOf } from './store'
 
@@ -36,5 +36,6 @@ export const qwen: AgentDescriptor = defineAgent({
   withPrompt: (args, prompt) => [...args, `--prompt-interactive=${prompt}`],
   readEvent: hookEvents.read,
   observeOutcome,
+  observeFailure,
   findHolders,
 })

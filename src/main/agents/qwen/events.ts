@@ -1,4 +1,5 @@
 import { basename, dirname } from 'node:path'
+import { failureFrom } from '../kit/failures'
 import { type HookReader, hookReader, notifications, prompted, WORKING } from '../kit/hook-reader'
 import { storeAbove } from '../kit/store-location'
 import { projectName } from './store'
@@ -27,7 +28,10 @@ export const hookEvents: HookReader = hookReader({
     PreToolUse: WORKING,
     // Neither means idle: Qwen Code takes keys only once it sends `idle_prompt`.
     Stop: { outcome: 'finished' },
-    StopFailure: { outcome: 'failed' },
+    StopFailure: ({ error_details, error }) => ({
+      outcome: 'failed',
+      failure: failureFrom(error_details ?? error),
+    }),
     // Unlike Stop, `idle_prompt` also follows Esc, a refusal and an error.
     Notification: notifications({ permission_prompt: 'waiting', idle_prompt: 'idle' }),
   },

@@ -1,8 +1,8 @@
-import type { TurnOutcome } from '../../../shared/protocol/pane'
+import type { TurnFailure, TurnOutcome } from '../../../shared/protocol/pane'
 import type { Environment, SessionRef, TurnSpan } from '../descriptor'
 import { type Fields, fieldsOf } from '../kit/loose-json'
 import { atHome } from '../kit/store-location'
-import { loggedOutcome } from '../kit/turn-log'
+import { loggedFailure, loggedOutcome } from '../kit/turn-log'
 import { storeOf, transcriptsIn } from './store'
 
 function outcomeOf({ type, systemPayload }: Fields): TurnOutcome | null | undefined {
@@ -20,4 +20,17 @@ export function observeOutcome(
 ): TurnOutcome | null {
   const store = session.store ?? storeOf(atHome(env))
   return loggedOutcome(transcriptsIn({ id: session.id, store }), turn, outcomeOf)
+}
+
+export function observeFailure(
+  session: SessionRef,
+  env: Environment,
+  turn: TurnSpan,
+): TurnFailure | undefined {
+  const logs = transcriptsIn({ id: session.id, store: session.store ?? storeOf(atHome(env)) })
+  return loggedFailure(
+    logs,
+    turn,
+    ({ systemPayload }) => fieldsOf(fieldsOf(systemPayload).uiEvent).error_message,
+  )
 }

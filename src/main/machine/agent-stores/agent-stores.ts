@@ -4,7 +4,7 @@
 import { join } from 'node:path'
 import { keyOf, type SessionKey } from '../../../shared/protocol/history'
 import { messageOf } from '../../../shared/protocol/messages'
-import type { Tokens, TurnOutcome } from '../../../shared/protocol/pane'
+import type { Tokens } from '../../../shared/protocol/pane'
 import type {
   AgentDescriptor,
   AgentStatus,
@@ -17,6 +17,7 @@ import type {
   SessionLookup,
   SessionRef,
   StopMethod,
+  TurnEnding,
   TurnSpan,
 } from '../../agents/descriptor'
 import type { Inspection, LocatedSession, OutsideProcess } from '../../agents/history-contract'
@@ -173,7 +174,7 @@ export class AgentStores {
     session: SessionKey,
     env: Environment,
     turn: TurnSpan,
-  ): Promise<TurnOutcome | null> {
+  ): Promise<TurnEnding | null> {
     if (!agent.observeOutcome) return null
     const request = { agent: referenceTo(agent), session, env, turn }
     return this.pool.run(lookupLane(session), 'observeOutcome', request).catch(() => null)

@@ -3,7 +3,7 @@
 
 import { accessSync, constants, existsSync, statSync } from 'node:fs'
 import { messageOf } from '../../../shared/protocol/messages'
-import type { Tokens, TurnOutcome } from '../../../shared/protocol/pane'
+import type { Tokens } from '../../../shared/protocol/pane'
 import type { CustomAgent } from '../../agents/custom/definition'
 import { customDescriptor } from '../../agents/custom/descriptor'
 import type {
@@ -20,6 +20,7 @@ import type {
   SessionLookup,
   SessionRef,
   StopMethod,
+  TurnEnding,
   TurnSpan,
 } from '../../agents/descriptor'
 import type {
@@ -136,8 +137,12 @@ export const storeJobs = {
     session,
     env,
     turn,
-  }: InSession<{ turn: TurnSpan }>): TurnOutcome | null =>
-    descriptorOf(agent).observeOutcome?.(session, env, turn) ?? null,
+  }: InSession<{ turn: TurnSpan }>): TurnEnding | null => {
+    const { observeOutcome, observeFailure } = descriptorOf(agent)
+    const outcome = observeOutcome?.(session, env, turn)
+    if (outcome === 'failed') return { outcome, failure: observeFailure?.(session, env, turn) }
+    return outcome ? { outcome } : null
+  },
 
   inspect: async ({
     agent,

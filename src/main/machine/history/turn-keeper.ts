@@ -163,7 +163,7 @@ export class TurnKeeper {
       const isUntold = pane.state.turns.find((turn) => turn.number === number)?.outcome === outcome
       if (!seen || !isUntold) continue
       judged.add(number)
-      pane.dispatch({ kind: 'outcome-seen', turn: number, outcome: seen })
+      pane.dispatch({ kind: 'outcome-seen', turn: number, ...seen })
     }
   }
 }

@@ -24,6 +24,8 @@ const turnSchema = z.object({
   /** Null until a hook or the agent's store has shown it. */
   outcome: z.enum(TURN_OUTCOMES).nullable(),
   failure: failureSchema.optional(),
+  /** The Continue that was queued for its limit's reset. It is queued once, even if it is dropped. */
+  continueId: z.string().optional(),
   /** The turn finished with no last message, or the next prompt joined it. */
   isAnswerless: z.boolean().optional(),
   /** Its whole conversation was lost, and the pane has begun a new one. */

@@ -3,7 +3,10 @@
 
 import * as z from 'zod'
 import type { AgentEvent } from '../../descriptor'
+import type { Asking } from '../../question-contract'
+import { failureFrom } from '../failures'
 import { optionalText } from '../loose-json'
+import { ask, toRun } from '../questions'
 import type { Member } from './member'
 import { realTitle, SESSION_ID, storeOf } from './store'
 
@@ -21,8 +24,20 @@ const Shown = z.object({
   isAnswerless: z.boolean().catch(false),
   /** The prompt that starts the turn. */
   typed: optionalText,
+  /** Why the turn failed. */
+  error: optionalText,
+  /** The kind of permission that is asked for, and the command or the paths that it is for. */
+  permission: optionalText,
+  subject: optionalText,
   outcome: z.enum(['finished', 'failed', 'interrupted']).optional().catch(undefined),
 })
+
+function questionIn({ permission, subject }: z.infer<typeof Shown>): Asking | null {
+  if (!permission || !subject) return null
+  return ask(
+    permission === 'bash' ? toRun(subject) : { summary: `Allow ${permission}: ${subject}` },
+  )
+}
 
 export function readEvent(member: Member, input: unknown): AgentEvent | null {
   // There is no session before the first prompt. Without a claim, only the status is taken.
@@ -33,6 +48,8 @@ export function readEvent(member: Member, input: unknown): AgentEvent | null {
   // OpenCode puts a space after a paste.
   const prompt = startsTurn ? shown.typed?.trimEnd() : shown.prompt
   const title = realTitle(shown.title)
+  const failure = failureFrom(shown.error)
+  const question = status === 'waiting' && questionIn(shown)
   return {
     session: { id, store: storeOf(member, { cwd, env }) },
     claim: 'shown',
@@ -43,6 +60,8 @@ export function readEvent(member: Member, input: unknown): AgentEvent | null {
     ...(prompt && { prompt }),
     ...(startsTurn && { startsTurn }),
     ...(outcome && { outcome }),
+    ...(failure && { failure }),
+    ...(question && { question }),
     ...(isAnswerless && { isAnswerless }),
   }
 }

@@ -8,3 +8,11 @@ export function setAttention(pane: Transition, asked: Omit<Attention, 'at'> | nu
   if (!asked && !pane.state.record.attention) return
   pane.save({ attention: asked ? { ...asked, at: pane.now.date } : undefined }, 'written')
 }
+
+/** Call at the end of every step. A failure's words can come after the failure itself. */
+export function explainFailure(pane: Transition): void {
+  const { record, turns } = pane.state
+  const message = turns.at(-1)?.failure?.message
+  if (record.attention?.kind === 'failed' && message && record.attention.message !== message)
+    pane.save({ attention: { ...record.attention, message } }, 'written')
+}

@@ -133,6 +133,7 @@ export type PaneEvent =
   | { kind: 'status-seen'; status: AgentStatus }
   | { kind: 'title-set'; title: string }
   | TurnsKept
+  | { kind: 'continue-queued'; turn: number; id: string }
   | { kind: 'outcome-seen'; turn: number; outcome: TurnOutcome; failure?: TurnFailure }
 
   // The shell

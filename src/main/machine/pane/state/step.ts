@@ -7,7 +7,7 @@ import type { TerminalSize } from '../../../../shared/protocol/messages'
 import type { Plan } from '../../plan/plan'
 import { readinessOf } from '../../plan/readiness'
 import type { ProcessExit } from '../../terminal/contract'
-import { setAttention } from './attention'
+import { explainFailure, setAttention } from './attention'
 import type { Operation, PaneEvent } from './events'
 import { agentEnded, forgetProgram, programEnded, quitOutlived } from './exits'
 import { cutOffTurn, keepOnScreen, letGo, missingOf, setOutcome, turnsKept } from './ledger'
@@ -217,6 +217,10 @@ const HANDLERS: Handlers = {
   },
   'turns-kept': turnsKept,
   'outcome-seen': (pane, { turn, outcome, failure }) => setOutcome(pane, turn, outcome, failure),
+  'continue-queued'(pane, { turn: number, id }) {
+    const turn = pane.state.turns.findLast((one) => one.number === number)
+    if (turn) pane.saveTurn({ ...turn, continueId: id })
+  },
   'title-set': (pane, { title }) => titleSet(pane, title),
 
   'prompt-shown'(pane, { status, cwd }) {
@@ -255,6 +259,7 @@ export function step(state: PaneState, event: PaneEvent, now: Now): StepResult {
   beginWaiting(pane)
   followTurns(pane, state)
   followQuestions(pane, state)
+  explainFailure(pane)
   if (statusOf(pane.state) !== statusOf(state)) pane.set({ statusSince: now.date })
   return pane.result()
 }
