@@ -51,7 +51,8 @@ for (const name of Object.keys(ANSWERABLE)) {
   }) => {
     await reprise.start()
     const { pane } = await Asker.open(reprise, name)
-    for (let tries = 0; tries < 4; tries++) machine.model.fail('FAIL')
+    // Claude Code tries again, also with other models.
+    for (let tries = 0; tries < 20; tries++) machine.model.fail('FAIL')
     await reprise.enter(pane, 'FAIL')
     expect(await failureOf(reprise, pane, 1)).toEqual({
       message: expect.stringMatching(/^[^{}]*The mock model refused\.$/),
@@ -130,7 +131,8 @@ test('a remote continues after a limit by its own setting, also across its reboo
   await remote.run(`echo '{"continueAfterLimit": true}' > '${settingsFile}'`)
   const pane = await box.open(['codex'])
   const resetsAt = await hitLimit(reprise, pane, remote.machine.model)
-  await remote.reboot()
+  await remote.powerOff()
+  await remote.powerOn()
   await expectContinued(reprise, pane, remote.machine.model, resetsAt)
 })
 

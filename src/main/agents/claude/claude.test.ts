@@ -100,7 +100,14 @@ describe('hooks', () => {
         bypassesPermissions: false,
       },
     ],
-    ['StopFailure', { status: 'idle', outcome: 'failed' }],
+    [
+      'StopFailure',
+      {
+        status: 'idle',
+        outcome: 'failed',
+        failure: { message: 'API Error: 400 The mock model refused.' },
+      },
+    ],
   ])('%s', (name, reading) => {
     expect(claude.readEvent(HOOKS[name])).toEqual({ session: SESSION, ...reading })
   })

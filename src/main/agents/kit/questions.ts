@@ -1,5 +1,6 @@
 // Puts what an agent asks to do into words that a person reads.
 import { createHash } from 'node:crypto'
+import { maskSecretsIn } from '../../base/secrets'
 import type { Asking } from '../question-contract'
 import { type Fields, fieldsOf, stringOf } from './loose-json'
 
@@ -39,7 +40,8 @@ export function ask(parts: QuestionParts): Asking {
   )
   return {
     key: parts.key ?? keyOf(parts.summary, ...texts),
-    summary: oneLine(parts.summary, LONGEST_SUMMARY),
+    // It is stored, and shown in notifications.
+    summary: oneLine(maskSecretsIn(parts.summary.slice(0, LONGEST_QUESTION)), LONGEST_SUMMARY),
     command,
     file,
     change,

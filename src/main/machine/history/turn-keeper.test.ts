@@ -13,7 +13,10 @@ async function outcomeAfterTwoLooks(observe) {
   }
   tell(null)
   const keeper = new TurnKeeper({
-    stores: { kept: { sync: async () => {} }, observeOutcome: async () => observe(tell) },
+    stores: {
+      kept: { sync: async () => {} },
+      observeOutcome: async () => ({ outcome: observe(tell) }),
+    },
     login: { base: async () => ({}) },
     copies: { copy: async () => null },
     log: expect.unreachable,

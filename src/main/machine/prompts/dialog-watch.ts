@@ -7,14 +7,29 @@ import { DRAWN_WITHIN_MS } from '../pane/state/question'
 import { isInService, type PaneState } from '../pane/state/state'
 
 const LOOK_EVERY_MS = 100
+/** A screen can be caught between an erase and the drawing that follows. */
+const REDRAWN_WITHIN_MS = 200
+
+async function dialogOnScreen(pane: LivePane): Promise<Dialog | null> {
+  const screen = await pane.terminal.screen()
+  return pane.agent?.descriptor.readDialog?.(screen) ?? null
+}
+
+function hasLostShown({ agent }: LivePane, dialog: Dialog | null): boolean {
+  const shown = agent?.questions.open.find(({ id }) => id === agent.questions.shown)
+  return shown !== undefined && !(dialog?.keys && dialog.shows(shown.asking))
+}
 
 /** Tells the pane what its screen shows. @returns the dialog there, if any */
 export async function lookAtDialog(pane: LivePane): Promise<Dialog | null> {
   const before = pane.agent
-  const screen = await pane.terminal.screen()
+  let dialog = await dialogOnScreen(pane)
+  if (hasLostShown(pane, dialog)) {
+    await delay(REDRAWN_WITHIN_MS)
+    dialog = await dialogOnScreen(pane)
+  }
   const { agent } = pane
   if (!agent || agent.tokenHash !== before?.tokenHash) return null
-  const dialog = agent.descriptor.readDialog?.(screen) ?? null
   const { open, count } = agent.questions
   // The screen may be older than a question that has come meanwhile.
   if (count !== before.questions.count) return null

@@ -12,6 +12,8 @@ export interface OpenQuestion {
   /** It can outlast the turn. */
   readonly isOfSubagent?: boolean
   readonly wasShown?: boolean
+  /** Its dialog went with no key, and the agent went on. It counts again only if the dialog comes back. */
+  readonly isSetAside?: boolean
   /** A key that could answer it has been pressed, by the user or by Reprise. */
   readonly wasKeyed?: boolean
   /** Its dialog is out of sight, could be another question's, or has no sure keys. */

@@ -1,5 +1,6 @@
 // The events that concern an agent's questions, and the statuses that follow from them.
 import type { QuestionEvent } from './events'
+import type { Questions } from './open-questions'
 import { answerTyped, dialogSeen, questionReported } from './question'
 import { setStatus } from './reports'
 import type { Transition } from './transition'
@@ -9,11 +10,15 @@ type EventOf<Kind> = Extract<QuestionEvent, { kind: Kind }>
 /** The terminal can tell of a dialog just before the hook that says what it asks. */
 const HOOK_WITHIN_MS = 2000
 
+function isNoneOpen({ open }: Questions): boolean {
+  return open.every(({ isSetAside }) => isSetAside)
+}
+
 function dialogAnnounced(pane: Transition): void {
   const { agent } = pane.state
   if (!agent) return
   const { descriptor, status, questions } = agent
-  const isHookDue = descriptor.readDialog && status === 'working' && questions.open.length === 0
+  const isHookDue = descriptor.readDialog && status === 'working' && isNoneOpen(questions)
   if (!isHookDue) setStatus(pane, 'waiting')
   else if (questions.announcedAt === null) {
     const announcedAt = pane.now.clock
@@ -33,8 +38,9 @@ export const QUESTION_HANDLERS: {
     const { agent, record } = pane.state
     if (agent?.tokenHash !== tokenHash || event.session.id !== record.run?.session?.id) return
     questionReported(pane, event, isOfSubagent)
-    const { open, statusBehind } = pane.state.agent?.questions ?? agent.questions
-    if (agent.status === 'waiting' && open.length === 0) setStatus(pane, statusBehind ?? 'working')
+    const { questions } = pane.state.agent ?? agent
+    if (agent.status === 'waiting' && isNoneOpen(questions))
+      setStatus(pane, questions.statusBehind ?? 'working')
   },
   'dialog-seen'(pane, { ids, isClear }) {
     const status = dialogSeen(pane, ids, isClear)

@@ -4,7 +4,6 @@ import type { Question } from '../../../../shared/protocol/pane'
 import type { AgentEvent, AgentStatus } from '../../../agents/descriptor'
 import { ask } from '../../../agents/kit/questions'
 import type { Asking } from '../../../agents/question-contract'
-import { maskSecretsIn } from '../../../base/secrets'
 import { setAttention } from './attention'
 import { NO_QUESTIONS, type OpenQuestion, type Questions } from './open-questions'
 import { isInService, type PaneState } from './state'
@@ -12,6 +11,8 @@ import type { Transition } from './transition'
 
 /** A dialog that has not been seen this long after its hook is hidden, or of a kind that is not known. */
 export const DRAWN_WITHIN_MS = 5000
+/** A subagent's dialog that is out of sight at an idle agent is looked for until it is this old. */
+const HIDDEN_FOR_MS = 600_000
 const MOST_OPEN = 50
 /** Sequences for arrows, the mouse and the like, and the control keys that only change the view. */
 const LOOKING_KEYS =
@@ -42,7 +43,7 @@ function mark(pane: Transition, id: string, patch: Partial<OpenQuestion>): void 
 function currentOf({ agent }: PaneState): OpenQuestion | undefined {
   if (agent?.status !== 'waiting') return undefined
   const { open, shown } = agent.questions
-  return open.find(({ id }) => id === shown) ?? open.at(-1)
+  return open.find(({ id }) => id === shown) ?? open.findLast(({ isSetAside }) => !isSetAside)
 }
 
 function add(pane: Transition, asking: Asking, more: Partial<OpenQuestion>): void {
@@ -69,8 +70,8 @@ export function questionReported(
   const same = open.find(
     ({ isPlain, asking, wasKeyed }) => !wasKeyed && (isPlain || asking.key === question.key),
   )
-  const isReplaced = ({ isPlain, asking, wasKeyed }: OpenQuestion): boolean =>
-    Boolean(isAlone || isPlain || (wasKeyed && asking.key === question.key))
+  const isReplaced = ({ isPlain, asking, wasKeyed, isSetAside }: OpenQuestion): boolean =>
+    Boolean(isAlone || isPlain || ((wasKeyed || isSetAside) && asking.key === question.key))
   keepOnly(pane, (one) => !isReplaced(one))
   add(pane, question, { isOfSubagent, ...(isAlone && same && { id: same.id }) })
 }
@@ -99,9 +100,13 @@ export function dialogSeen(pane: Transition, ids: string[], isClear: boolean): A
   const seen = open.filter(({ id }) => ids.includes(id))
   const shown = (seen.find(({ id }) => id === before) ?? seen[0])?.id ?? null
   const isLate = ({ at }: OpenQuestion): boolean => pane.now.clock - at > DRAWN_WITHIN_MS
+  const isStale = (one: OpenQuestion): boolean =>
+    one.wasShown ? pane.now.clock - one.at > HIDDEN_FOR_MS : isLate(one)
   const judge = (one: OpenQuestion): OpenQuestion[] => {
-    if (seen.includes(one)) return [{ ...one, wasShown: true, isUnclear: !isClear }]
-    const hasGone = (one.wasShown && one.wasKeyed) || (agent.status === 'idle' && isLate(one))
+    if (seen.includes(one))
+      return [{ ...one, wasShown: true, isSetAside: false, isUnclear: !isClear }]
+    if (one.isPlain) return shown === null ? [one] : []
+    const hasGone = (one.wasShown && one.wasKeyed) || (agent.status === 'idle' && isStale(one))
     return hasGone ? [] : [{ ...one, isUnclear: isLate(one) }]
   }
   const left = open.flatMap(judge)
@@ -112,7 +117,7 @@ export function dialogSeen(pane: Transition, ids: string[], isClear: boolean): A
     return 'waiting'
   }
   if (agent.status !== 'waiting' || (before === null && statusBehind === null)) return null
-  if (left.length === 0) return statusBehind ?? 'working'
+  if (left.every(({ isSetAside }) => isSetAside)) return statusBehind ?? 'working'
   // The next dialog may be about to be drawn.
   return left.some((one) => !one.wasShown && !isLate(one)) ? null : statusBehind
 }
@@ -127,21 +132,15 @@ export function answerTyped(pane: Transition, id: string): void {
   mark(pane, id, { wasKeyed: true })
 }
 
+/** An agent that is no longer waiting has had its answers, unless a dialog is hidden or yet to be drawn. */
 function forgetAnswered(pane: Transition, before: PaneState): void {
-  const [status, was] = [pane.state.agent?.status, before.agent?.status]
-  if (status === was || status === 'waiting') return
-  const last = currentOf(before)
-  const hasDialogs = Boolean(pane.state.agent?.descriptor.readDialog)
-  // One that is yet to be drawn stays: another tool can end between its hook and its dialog.
-  const mayBeDrawn = ({ asking, isOfSubagent, wasShown, wasKeyed }: OpenQuestion): boolean =>
-    hasDialogs &&
-    asking.canAnswer &&
-    !wasKeyed &&
-    !wasShown &&
-    (status !== 'idle' || !!isOfSubagent)
-  const isCovered = (one: OpenQuestion): boolean =>
-    status === 'working' && one.id !== last?.id && Boolean(one.wasShown) && !one.wasKeyed
-  keepOnly(pane, (one) => mayBeDrawn(one) || isCovered(one))
+  const { agent } = pane.state
+  if (!agent || agent.status === before.agent?.status || agent.status === 'waiting') return
+  const mayBeOpen = ({ asking, isOfSubagent, wasKeyed }: OpenQuestion): boolean =>
+    asking.canAnswer && !wasKeyed && (agent.status !== 'idle' || Boolean(isOfSubagent))
+  const left = agent.questions.open.filter(mayBeOpen)
+  if (agent.questions.open.length > 0)
+    change(pane, { open: left.map((one) => ({ ...one, isSetAside: one.wasShown })) })
 }
 
 /** Call at the end of every step. An agent that is waiting always has a question. */
@@ -149,15 +148,13 @@ export function followQuestions(pane: Transition, before: PaneState): void {
   forgetAnswered(pane, before)
   const { agent, record, child } = pane.state
   if (!agent) return
-  const { open, shown } = agent.questions
-  const isUnknown = agent.status === 'waiting' && open.length === 0 && shown === null
-  if (isUnknown) {
+  if (agent.status === 'waiting' && !currentOf(pane.state)) {
     const summary = `${agent.descriptor.name} is asking a question`
     add(pane, ask({ summary }), { isPlain: true })
   }
   const [current, last] = [currentOf(pane.state), currentOf(before)]
   if (current && (current.id !== last?.id || current.asking !== last.asking)) {
-    const message = maskSecretsIn(current.asking.summary)
+    const message = current.asking.summary
     const isNews = current.id !== last?.id || record.attention?.kind === 'waiting'
     if (isNews) setAttention(pane, { kind: 'waiting', message })
     pane.save({ asked: current.isPlain ? undefined : message }, 'written')
