@@ -22,3 +22,11 @@ export async function inspectView({ page }: AppWindow, name: string): Promise<vo
     expect.soft(serious, `${name}, ${colorScheme}`).toEqual([])
   }
 }
+
+/** As `inspectView`, in the smallest and the largest window that are checked. */
+export async function inspectBothSizes(window: AppWindow, name: string): Promise<void> {
+  await window.resize(1920, 1080)
+  await inspectView(window, `${name}-large`)
+  await window.resize(900, 600)
+  await inspectView(window, `${name}-small`)
+}

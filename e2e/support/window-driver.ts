@@ -34,6 +34,7 @@ export class PaneOnScreen {
   readonly header: Locator
   readonly panel: Locator
   readonly offlineNote: Locator
+  readonly queueStrip: Locator
 
   constructor(
     private readonly page: Page,
@@ -43,6 +44,7 @@ export class PaneOnScreen {
     this.screen = this.element.locator('.xterm-rows')
     this.header = this.element.locator('.pane-header')
     this.panel = this.element.getByRole('complementary', { name: 'Restore' })
+    this.queueStrip = this.element.getByRole('complementary', { name: 'Queue' })
     this.offlineNote = this.element.getByRole('complementary', { name: 'Offline' })
   }
 
@@ -174,6 +176,30 @@ export class AppWindow {
 
   get dialog(): Locator {
     return this.page.getByRole('dialog')
+  }
+
+  get inboxEntries(): Locator {
+    return this.page.locator('.inbox-entry')
+  }
+
+  inboxEntry(paneId: string): Locator {
+    return this.page.locator(`.inbox-entry[data-pane="${paneId}"]`)
+  }
+
+  /** Waits until this text is among the unsent prompts on the disk. */
+  async draftSaved(text: string): Promise<void> {
+    const stored = () =>
+      this.page.evaluate(
+        () =>
+          new Promise((resolve) => {
+            const opening = indexedDB.open('drafts')
+            opening.onsuccess = () => {
+              const all = opening.result.transaction('drafts').objectStore('drafts').getAll()
+              all.onsuccess = () => resolve(all.result.map((draft) => draft.text))
+            }
+          }),
+      )
+    await expect.poll(stored).toContain(text)
   }
 
   get visiblePanes(): Locator {

@@ -40,12 +40,11 @@ test('an agent out of view that finishes or waits is marked, announced and one k
     page.locator('.workspace-head').getByRole('img', { name: 'Needs you' }),
   ).toBeVisible()
 
-  await window.shortcut('agent.overview')
-  await expect(window.dialog.getByRole('listitem')).toHaveText([
-    /Needs you · \d+.*Claude Code.*(touch made|remember heron)/,
-    /Finished · \d+.*Codex.*noted otter/,
+  await window.button('Inbox 2').click()
+  await expect(window.inboxEntries).toHaveText([
+    /Claude Code.*Needs you\d+ s/,
+    /Codex.*Finished\d+ .*noted otter/,
   ])
-  await inspectView(window, 'overview')
   await page.keyboard.press('Escape')
 
   await notifications.clickLast()
@@ -60,7 +59,7 @@ test('an agent out of view that finishes or waits is marked, announced and one k
 })
 
 for (const agent of CORE_AGENTS) {
-  test(`${agent} is idle again after an interruption, an error and a refused permission${longUnlessClaude(agent)}`, async ({
+  test(`${agent} is marked as failed after an error, and idle after an interruption or a refusal${longUnlessClaude(agent)}`, async ({
     desktop,
     machine,
     reprise,
@@ -80,7 +79,7 @@ for (const agent of CORE_AGENTS) {
     for (let count = 0; count < 10; count++) model.fail('badly')
     await reprise.prompt(pane.id, 'end badly')
     await expect(pane.screen).toContainText('The mock model refused')
-    await expect(pane.header).toContainText('Idle')
+    await expect(pane.header).toContainText('Failed')
 
     model.callTool('rashly', shell.tool, shell.input('rm -rf made && touch made'))
     await reprise.prompt(pane.id, 'act rashly')

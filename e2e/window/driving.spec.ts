@@ -108,7 +108,7 @@ test('the prefix key drives panes as in tmux, and reaches the program when press
   await expect.poll(received).toBe('\x02b')
 })
 
-test('one prompt goes to several agents, and to no shell unasked', async ({
+test('one prompt goes to several agents, and never to a shell', async ({
   desktop,
   machine,
   reprise,
@@ -122,8 +122,13 @@ test('one prompt goes to several agents, and to no shell unasked', async ({
   await window.page.keyboard.type('first line')
   await window.page.keyboard.press('Shift+Enter')
   await window.page.keyboard.type('remember otter')
+  await window.page.keyboard.press('Escape')
+  await expect(window.dialog).toHaveCount(0)
+  await window.shortcut('agent.broadcast')
   await inspectView(window, 'broadcast')
   await window.button('Send to 2 panes').click()
+  await expect(window.dialog.getByRole('status')).toHaveText([/^Queued/, /^Queued/])
+  await expect(window.dialog.getByRole('checkbox', { name: /^Shell.*would run/ })).toBeDisabled()
   for (const pane of [claude, codex]) await expect(pane.screen).toContainText('noted otter')
   const whole = machine.model.requests.filter(
     ({ prompt, tools }) => tools.length > 0 && prompt.includes('first line\nremember otter'),

@@ -142,7 +142,9 @@ test('blocked and cut-off panes say why, and the report deals with them all at o
   for (const folder of folders) renameSync(folder, `${folder}-moved`)
 
   window = await desktop.launch()
-  await expect(window.banner).toContainText('Restored 1 of 3 sessions')
+  await expect(window.banner).toContainText(
+    '2 panes not restored. 1 pane cut off mid-turn. Restored 1 of 3 sessions',
+  )
   const blocked = window.pane(moved[1])
   await expect(blocked.header).toContainText('Not restored')
   await expect(blocked.panel).toContainText('project/site')
@@ -151,6 +153,7 @@ test('blocked and cut-off panes say why, and the report deals with them all at o
 
   await window.page.getByRole('button', { name: /^Not safe to reboot/ }).click()
   await expect(window.dialog.locator(`[data-pane="${blocked.id}"]`)).toContainText('At risk')
+  await expect(window.dialog.getByRole('listitem').first()).toContainText('At risk')
   await expect(window.dialog.locator(`[data-pane="${cutOff.id}"]`)).toContainText('claude --resume')
   await window.button('Done').click()
 
@@ -164,6 +167,7 @@ test('blocked and cut-off panes say why, and the report deals with them all at o
   await expect(window.dialog.locator(`[data-pane="${cutOff.id}"]`)).toContainText(
     'Cut off mid-turn',
   )
+  await expect(window.dialog.getByRole('listitem').first()).toContainText('Not restored')
   await window.button('Retry all').click()
   await expect(window.dialog).toContainText('Restored 3 of 3 sessions')
   const asked = machine.model.requests.length
@@ -202,7 +206,7 @@ test('a mended pane says so, and a missing turn is sent again with one click', a
   await expect(pane.panel).toContainText("so it is mended from Reprise's copy")
 
   pane = await rebootWithout('remember pelican', true)
-  await expect(window.banner).toContainText('1 came back with turns missing')
+  await expect(window.banner).toContainText('1 pane came back with turns missing')
   await expect(pane.header).toContainText('Turns missing')
   await expect(pane.panel.getByRole('listitem')).toHaveText([
     /remember pelican/,

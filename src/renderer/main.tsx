@@ -11,10 +11,12 @@ import './ui/overlays.css'
 import { createRoot } from 'react-dom/client'
 import { App } from './app/app'
 import { handleAppEvent } from './app/app-events'
-import { markSeenPanes } from './attention/unread'
+import { showError } from './base/toast-store'
 import { listenForShortcuts } from './commands/keyboard'
 import { bridge } from './host/bridge'
 import { askHost } from './host/connection'
+import { markSeenPanes } from './inbox/unread'
+import { loadDrafts } from './prompts/drafts'
 import { focusTerminalIfFree } from './terminal/focus'
 import { loadTerminalFont } from './terminal/font'
 import { keepTerminalsInStep } from './terminal/registry'
@@ -29,6 +31,7 @@ setFocusHome(focusTerminalIfFree)
 listenForShortcuts()
 watchTyping()
 markSeenPanes()
+loadDrafts().catch((error) => showError(`Your unsent prompts could not be read (${error}).`))
 // With no host there is no link to wake.
 addEventListener('online', () => askHost('remote.wake', {}).catch(() => {}))
 bridge.onEvent(handleAppEvent)

@@ -128,7 +128,12 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
     call: callTo<MachineMethod>({
       ...paneMethods(panes, creator, store, settings, settleTurns),
       ...promptMethods(panes, sources),
-      'pane.tokens': ({ pane }) => tokensOf(sources, panes.find(pane).record),
+      'pane.tokens': async ({ pane: name }) => {
+        const pane = panes.find(name)
+        // The agent's write of its last turn may trail that turn's end.
+        await settleTurns(pane)
+        return tokensOf(sources, pane.record)
+      },
       ...fileMethods(panes, join(paths.home, 'uploads'), { login, settings, log }),
       ...consentMethods(stores, login, () => refreshAgents(agentList)),
       ...gitMethods(paths.approvals, login),

@@ -2,8 +2,6 @@ import type { ReactNode } from 'react'
 import { AgentsDialog } from '../agents/agents-dialog'
 import { ConsentDialog } from '../agents/consent-dialog'
 import { StartAgentDialog } from '../agents/start-agent-dialog'
-import { BroadcastDialog } from '../attention/broadcast-dialog'
-import { OverviewDialog } from '../attention/overview-dialog'
 import { ShortcutsDialog } from '../commands/shortcuts-dialog'
 import { RemoveWorktreeDialog } from '../git/remove-worktree-dialog'
 import { TaskDialog } from '../git/task-dialog'
@@ -11,6 +9,7 @@ import { OutsideAgentsDialog } from '../history/outside-agents'
 import { DeleteSessionDialog, RenameSessionDialog } from '../history/session-dialogs'
 import { Palette } from '../palette/palette'
 import { ConfirmCloseDialog } from '../panes/confirm-close-dialog'
+import { BroadcastDialog } from '../prompts/broadcast-dialog'
 import { ConnectDialog } from '../remote/connect-dialog'
 import { RemoteFolderDialog } from '../remote/folder-dialog'
 import { HostsDialog } from '../remote/hosts-dialog'
@@ -56,8 +55,6 @@ export function Dialogs(): ReactNode {
       return <Palette />
     case 'settings':
       return <SettingsDialog />
-    case 'overview':
-      return <OverviewDialog />
     case 'broadcast':
       return <BroadcastDialog />
     case 'task':

@@ -1,6 +1,5 @@
 import { LOCAL_HOST } from '../../shared/protocol/state'
 import type { CommandId } from '../../shared/window/commands'
-import { nextInNeed } from '../attention/unread'
 import { showError, showInfo } from '../base/toast-store'
 import { pasteClipboard } from '../files/insert-files'
 import { useHistory } from '../history/history-store'
@@ -8,6 +7,7 @@ import { bridge } from '../host/bridge'
 import { callHost } from '../host/connection'
 import { activeHost, allWorkspaces } from '../host/selectors'
 import { useHostStore } from '../host/store'
+import { nextInNeed } from '../inbox/unread'
 import { closeWorkspace } from '../panes/closing'
 import { forkPane, forkRefusal, showPane } from '../panes/create-pane'
 import { focusedTerminal } from '../terminal/focus'
@@ -15,6 +15,7 @@ import { cover, isCovering, uncover, useCover } from '../ui/cover'
 import {
   type OpenDialog,
   openDialog,
+  setComposing,
   setRenaming,
   showSidebarTab,
   toggleSidebar,
@@ -110,7 +111,11 @@ const HOST_COMMANDS: Record<Exclude<CommandId, LocalCommandId>, Resolver> = {
     const pane = nextInNeed(state)
     return pane ? () => showPane(pane.id) : 'Nothing needs you'
   },
-  'agent.overview': dialog({ kind: 'overview' }),
+  'agent.overview': () => (useCover.getState().isInbox ? uncover : () => cover({ isInbox: true })),
+  'agent.queue': withAgent(({ id }) => () => {
+    uncover()
+    setComposing(useView.getState().composing === id ? null : id)
+  }),
   'agent.broadcast': inTab(() => () => openDialog({ kind: 'broadcast' })),
   'agent.fork': withAgent((pane, state) => forkRefusal(state, pane) ?? (() => forkPane(pane.id))),
   'agent.sleep': withAgent(({ id: pane, status }) => {

@@ -1,4 +1,5 @@
 // What differs from host to host, for this machine and remotes alike.
+import { type Capability, lacksCapability } from '../../shared/protocol/capabilities'
 import type { RemoteInfo } from '../../shared/protocol/remote'
 import { type AgentInfo, type HostState, LOCAL_HOST } from '../../shared/protocol/state'
 import { withTilde } from '../base/text'
@@ -20,6 +21,12 @@ export function needsConsent(state: HostState, host: string, agent: string | nul
 
 export function isReachable(state: HostState, host: string): boolean {
   return host === LOCAL_HOST || remoteNamed(state, host)?.state === 'connected'
+}
+
+/** Why a remote is too old for something. Null when it is not, or has never answered. */
+export function whyUnavailable(state: HostState, host: string, needed: Capability): string | null {
+  const listed = remoteNamed(state, host)?.info?.capabilities
+  return listed ? lacksCapability(host, listed, needed) : null
 }
 
 interface Place {

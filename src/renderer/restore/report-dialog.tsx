@@ -11,11 +11,12 @@ import { closeDialog } from '../ui/view-store'
 import { MissingTurns } from './missing-turns'
 import { PANE_ACTIONS, PaneActions } from './pane-actions'
 import { PaneLink } from './pane-link'
-import { awaitingConsent, isTrouble, outcomeWords, summaryOf } from './wording'
+import { awaitingConsent, isTrouble, outcomeWords, summaryOf, troubleFirst } from './wording'
 
 function OutcomeRow({ reported }: { reported: ReportedPane }): ReactNode {
   // The report keeps what happened; what can be done about it now is the pane's to say.
   const now = useHost((state) => state.panes[reported.id]?.restore)
+  const hold = useHost((state) => state.panes[reported.id]?.queue?.hold)
   const restore = now ?? reported.restore
   const outcome = reported.restore
   const goodTone = outcome.state === 'confirmed' ? 'success' : ''
@@ -29,6 +30,9 @@ function OutcomeRow({ reported }: { reported: ReportedPane }): ReactNode {
         </span>
       </div>
       <Remarks message={restore.message} warnings={restore.warnings} />
+      {hold?.needsUser && hold.reason !== 'unsettled' && (
+        <p className="prose tone-warning">A prompt waits in its queue. {hold.message}</p>
+      )}
       {now && <MissingTurns paneId={reported.id} restore={now} />}
       {now && <PaneActions paneId={reported.id} restore={now} />}
     </li>
@@ -73,7 +77,7 @@ function Outcomes({ report }: { report: RestoreReport }): ReactNode {
       }
     >
       <ul className="rows">
-        {report.panes.map((reported) => (
+        {troubleFirst(report.panes).map((reported) => (
           <OutcomeRow key={reported.id} reported={reported} />
         ))}
       </ul>

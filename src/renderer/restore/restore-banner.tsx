@@ -9,7 +9,8 @@ import { isTrouble, summaryOf } from './wording'
 export function RestoreBanner(): ReactNode {
   const report = useHost((state) => state.report)
   if (!report || report.dismissed || report.panes.length === 0) return null
-  const hasTrouble = report.lost || report.panes.some(({ restore }) => isTrouble(restore))
+  const hasTrouble =
+    report.lost || report.panes.some(({ restore }) => isTrouble(restore) || restore.cutOff)
   return (
     <section
       className={hasTrouble ? 'banner warning' : 'banner'}

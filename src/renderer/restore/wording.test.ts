@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { summaryOf } from './wording'
+import { summaryOf, troubleFirst } from './wording'
 
 test('panes on a host that has not answered are counted as out of reach, not as failed', () => {
   const unheard = { state: 'blocked', reason: 'host-unreachable', actions: ['retry'] }
@@ -9,6 +9,32 @@ test('panes on a host that has not answered are counted as out of reach, not as 
     { agent: null, restore: unheard },
   ]
   expect(summaryOf({ cause: 'reboot', host: 'local', panes })).toBe(
-    'Restored 1 of 2 sessions after a reboot. 2 panes out of reach.',
+    '2 panes out of reach. Restored 1 of 2 sessions after a reboot.',
   )
+})
+
+test('failures are named and listed first, also while the rest wait for the user', () => {
+  const pane = (state, more = {}) => ({
+    agent: 'claude',
+    restore: { state, actions: [], warnings: [], ...more },
+  })
+  const inOrder = [
+    pane('mismatch'),
+    pane('blocked', { cutOff: true }),
+    pane('partial'),
+    pane('confirmed', { cutOff: true }),
+    pane('pending', { actions: ['resume'] }),
+  ]
+  const report = {
+    cause: 'reboot',
+    host: 'local',
+    panes: inOrder.slice(2).reverse().concat(inOrder.slice(0, 2)),
+  }
+  const trouble =
+    '2 panes not restored. 1 pane came back with turns missing. 1 pane cut off mid-turn.'
+  expect(summaryOf(report)).toBe(`${trouble} Restored 1 of 5 sessions after a reboot. 1 asleep.`)
+  expect(summaryOf({ ...report, asking: 'setting' })).toBe(
+    `${trouble} 1 session can be restored after a reboot.`,
+  )
+  expect(troubleFirst(report.panes)).toEqual(inOrder)
 })

@@ -49,41 +49,63 @@ function causeOf({ cause, host }: RestoreReport): string {
   return `${CAUSES[cause]} ${cause === 'reboot' ? 'of' : 'on'} ${host}`
 }
 
-export function summaryOf(report: RestoreReport): string {
+function hasFailed(restore: PaneRestore): boolean {
+  // A pane whose host is out of reach may well be running there.
+  return isTrouble(restore) && restore.state !== 'partial' && restore.reason !== 'host-unreachable'
+}
+
+interface Trouble {
+  isIn(restore: PaneRestore): boolean
+  words: string
+}
+
+/** Worst first. */
+const TROUBLES: Trouble[] = [
+  { isIn: hasFailed, words: 'not restored' },
+  { isIn: ({ state }) => state === 'partial', words: 'came back with turns missing' },
+  { isIn: (restore) => restore.cutOff && !hasFailed(restore), words: 'cut off mid-turn' },
+  { isIn: ({ reason }) => reason === 'host-unreachable', words: 'out of reach' },
+]
+
+export function troubleFirst(panes: ReportedPane[]): ReportedPane[] {
+  const rankOf = ({ restore }: ReportedPane): number => {
+    const index = TROUBLES.findIndex(({ isIn }) => isIn(restore))
+    return index >= 0 ? index : TROUBLES.length + Number(restore.warnings.length === 0)
+  }
+  return panes.toSorted((a, b) => rankOf(a) - rankOf(b))
+}
+
+function troublesOf({ panes, lost }: RestoreReport): string[] {
+  const counted = TROUBLES.flatMap(({ isIn, words }) => {
+    const count = panes.filter(({ restore }) => isIn(restore)).length
+    return count > 0 ? `${countOf(count, 'pane')} ${words}.` : []
+  })
+  return lost ? ['Changes were lost.', ...counted] : counted
+}
+
+function progressOf(report: RestoreReport): string[] {
   const cause = causeOf(report)
   if (report.asking) {
     const offer = `${countOf(awaitingConsent(report).length, 'session')} can be restored ${cause}.`
     const isLooping = report.asking === 'crash-loop'
-    return isLooping ? `Reprise stopped twice while restoring. ${offer}` : offer
+    return isLooping ? ['Reprise stopped twice while restoring.', offer] : [offer]
   }
   const sessions = sessionsOf(report)
-  const lost = report.lost ? ['Changes were lost.'] : []
-  const stuck = report.panes.filter((pane) => !sessions.includes(pane) && isTrouble(pane.restore))
-  // They may well be running there.
-  const unheard = report.panes.filter(({ restore }) => restore.reason === 'host-unreachable')
-  const outOfReach = unheard.length > 0 ? [`${countOf(unheard.length, 'pane')} out of reach.`] : []
-  const failed = stuck.filter((pane) => !unheard.includes(pane))
   if (sessions.length === 0) {
-    const part = stuck.length > 0 ? `${report.panes.length - stuck.length} of ` : ''
-    return [
-      `Restored ${part}${countOf(report.panes.length, 'pane')} ${cause}.`,
-      ...lost,
-      ...outOfReach,
-    ].join(' ')
+    const back = report.panes.filter(({ restore }) => !isTrouble(restore)).length
+    const part = back < report.panes.length ? `${back} of ` : ''
+    return [`Restored ${part}${countOf(report.panes.length, 'pane')} ${cause}.`]
   }
   const back = sessions.filter(({ restore }) => !isTrouble(restore) && restore.state !== 'pending')
-  const cutOff = sessions.filter(({ restore }) => restore.cutOff).length
-  const partial = sessions.filter(({ restore }) => restore.state === 'partial').length
   const unconfirmed = back.filter(({ restore }) => restore.state === 'launched').length
   const asleep = sessions.filter(({ restore }) => restore.actions.includes('resume')).length
   return [
     `Restored ${back.length} of ${countOf(sessions.length, 'session')} ${cause}.`,
-    ...lost,
-    ...outOfReach,
-    ...(failed.length > 0 ? [`${countOf(failed.length, 'other pane')} not restored.`] : []),
-    ...(partial > 0 ? [`${partial} came back with turns missing.`] : []),
-    ...(cutOff > 0 ? [`${cutOff} cut off mid-turn.`] : []),
     ...(asleep > 0 ? [`${asleep} asleep.`] : []),
     ...(unconfirmed > 0 ? [`${unconfirmed} not confirmed yet.`] : []),
-  ].join(' ')
+  ]
+}
+
+export function summaryOf(report: RestoreReport): string {
+  return [...troublesOf(report), ...progressOf(report)].join(' ')
 }

@@ -60,7 +60,7 @@ function SessionRows(): ReactNode {
       />
       <Switch
         label="Notifications"
-        hint="When an agent out of view finishes or waits."
+        hint="When a pane out of view needs you."
         path={['notifications']}
         value={preferences.notifications}
       />
@@ -78,6 +78,24 @@ function SessionRows(): ReactNode {
         value={preferences.sleepAfterMinutes}
         placeholder="Never"
         isNumber
+      />
+      <Switch
+        label="Continue after a rate limit"
+        hint="When the limit resets, if the agent said when that is."
+        path={['continueAfterLimit']}
+        value={preferences.continueAfterLimit}
+      />
+      <Switch
+        label="Stay awake while agents work"
+        hint="The computer does not sleep. The screen may still go off."
+        path={['stayAwake']}
+        value={preferences.stayAwake}
+      />
+      <Switch
+        label="Let agents use Reprise"
+        hint="Through reprise mcp, they can read panes and History, start tasks and prompt each other."
+        path={['mcp']}
+        value={preferences.mcp}
       />
       <Switch
         label="Resume with flags that skip permission prompts"

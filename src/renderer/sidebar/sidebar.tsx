@@ -11,6 +11,7 @@ import { arrowKeysAmong } from '../ui/arrow-keys'
 import { Hint, IconButton } from '../ui/button'
 import { showSidebarTab, useView } from '../ui/view-store'
 import { HostGroup } from './host-group'
+import { InboxRow } from './inbox-row'
 
 export function Sidebar(): ReactNode {
   const hosts = useHost(useShallow(hostNames))
@@ -55,6 +56,7 @@ export function Sidebar(): ReactNode {
           onClick={() => runCommand('workspace.open')}
         />
       </header>
+      <InboxRow />
       {isHistory ? (
         <HistoryPanel />
       ) : (

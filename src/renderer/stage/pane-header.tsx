@@ -16,6 +16,7 @@ import { ButtonMenu } from '../ui/menu'
 import { RenameField } from '../ui/rename-field'
 import { openDialog, useView } from '../ui/view-store'
 import { splitDownEntries, splitRightEntries } from './pane-menus'
+import { TokenCount } from './token-count'
 
 /** `alone` has nothing to zoom over. */
 export type PaneMode = 'alone' | 'tiled' | 'zoomed'
@@ -111,6 +112,7 @@ function Facts({ paneId }: { paneId: PaneId }): ReactNode {
     >
       <StatusMark status={status} />
       <Title pane={pane} />
+      <TokenCount pane={pane} />
       {status !== 'shell' && <StatusWords status={status} />}
       <Warnings pane={pane} />
       {!pane.offline && <RestoreMark pane={pane} />}

@@ -86,6 +86,7 @@ export function terminalEntries(paneId: PaneId): MenuEntry[] {
     commandEntry('edit.paste'),
     commandEntry('edit.selectAll'),
     commandEntry('edit.find'),
+    ...(hostState().panes[paneId]?.agent ? [commandEntry('agent.queue')] : []),
     'separator',
     { label: 'Split right', entries: splitRightEntries(paneId) },
     { label: 'Split down', entries: splitDownEntries(paneId) },

@@ -7,6 +7,8 @@ import { hostState, useHost, useHostStore } from '../host/store'
 import { boxStyle } from '../panes/box-style'
 import { PaneReceiver } from '../panes/dragging'
 import type { Box } from '../panes/geometry'
+import { QueuePanel } from '../prompts/queue-panel'
+import { QueueStrip } from '../prompts/queue-strip'
 import { OfflineNote } from '../remote/offline-note'
 import { RestorePanel } from '../restore/restore-panel'
 import { focusTerminalIfFree } from '../terminal/focus'
@@ -31,6 +33,8 @@ export function PaneView({ paneId, box, mode, hidden }: PaneViewProps): ReactNod
   const agent = useHost((state) => agentName(state, state.panes[paneId]?.agent ?? null))
   const offlineHost = useHost(({ panes }) => (panes[paneId]?.offline ? panes[paneId].host : null))
   const isFinding = useView((view) => view.finding?.paneId === paneId)
+  const isComposing = useView((view) => view.composing === paneId)
+  const queueAnchor = useRef<HTMLDivElement>(null)
   const slot = useRef<HTMLDivElement>(null)
 
   useLayoutEffect(() => {
@@ -58,27 +62,34 @@ export function PaneView({ paneId, box, mode, hidden }: PaneViewProps): ReactNod
   }
 
   return (
-    <RightClickMenu entries={() => terminalEntries(paneId)}>
-      <section
-        className="pane"
-        style={boxStyle(box)}
-        hidden={hidden}
-        aria-label={`${agent} pane`}
-        aria-current={isFocused}
-        data-pane={paneId}
-        data-mode={mode}
-        data-offline={offlineHost !== null}
-        {...fileReceivers(paneId)}
-        onMouseDownCapture={onMouseDown}
-      >
-        <PaneHeader paneId={paneId} mode={mode} />
-        <RestorePanel paneId={paneId} />
-        <div className="terminal-slot" ref={slot} onFocusCapture={claimFocus}>
-          {offlineHost && <OfflineNote host={offlineHost} />}
-          <Suspense>{isFinding && <FindBar paneId={paneId} />}</Suspense>
-        </div>
-        <PaneReceiver paneId={paneId} />
-      </section>
-    </RightClickMenu>
+    <>
+      <RightClickMenu entries={() => terminalEntries(paneId)}>
+        <section
+          className="pane"
+          style={boxStyle(box)}
+          hidden={hidden}
+          aria-label={`${agent} pane`}
+          aria-current={isFocused}
+          data-pane={paneId}
+          data-mode={mode}
+          data-offline={offlineHost !== null}
+          {...fileReceivers(paneId)}
+          onMouseDownCapture={onMouseDown}
+        >
+          <PaneHeader paneId={paneId} mode={mode} />
+          <RestorePanel paneId={paneId} />
+          <div className="terminal-slot" ref={slot} onFocusCapture={claimFocus}>
+            {offlineHost && <OfflineNote host={offlineHost} />}
+            <Suspense>{isFinding && <FindBar paneId={paneId} />}</Suspense>
+          </div>
+          <div className="queue-anchor" ref={queueAnchor}>
+            <QueueStrip paneId={paneId} />
+          </div>
+          <PaneReceiver paneId={paneId} />
+        </section>
+      </RightClickMenu>
+      {/* Outside the section, whose handlers give clicks and pastes to the terminal. */}
+      {isComposing && isFocused && <QueuePanel paneId={paneId} anchor={queueAnchor} />}
+    </>
   )
 }

@@ -11,14 +11,15 @@ const Reader = lazy(async () => ({ default: (await import('../history/reader')).
 const ChangesView = lazy(async () => ({
   default: (await import('../git/changes-view')).ChangesView,
 }))
+const InboxView = lazy(async () => ({ default: (await import('../inbox/inbox-view')).InboxView }))
 
 /** Every tab of every workspace, of which one shows. */
 export function Stage(): ReactNode {
   const workspaces = useHost((state) => state.layout.workspaces)
   const activeTabId = useHost((state) => activeTab(state)?.id)
-  const { reading, changesOf } = useCover()
+  const { reading, changesOf, isInbox } = useCover()
   const changed = workspaces.find(({ id }) => id === changesOf)
-  const isCovered = reading !== null || changed !== undefined
+  const isCovered = reading !== null || changed !== undefined || isInbox
   useUncoverOnPaneUse()
   useEffect(() => {
     if (!isCovered) focusTerminalIfFree()
@@ -34,6 +35,7 @@ export function Stage(): ReactNode {
         {!activeTabId && <StartPage />}
       </div>
       <Suspense>
+        {isInbox && <InboxView />}
         {reading && <Reader reading={reading} />}
         {changed && <ChangesView key={changed.id} workspace={changed} />}
       </Suspense>

@@ -23,7 +23,7 @@ function Row({ pane, alreadySaid }: { pane: CheckedPane; alreadySaid: string[] }
       <div className="line">
         <PaneLink pane={pane} />
         <span className={ready ? 'chip success' : 'chip warning'}>
-          {ready ? 'Comes back' : 'At risk'}
+          {ready ? 'Comes back' : reason === 'host-unreachable' ? 'Not checked' : 'At risk'}
         </span>
       </div>
       {argv && <code>{commandLine(argv)}</code>}
@@ -37,15 +37,21 @@ function Row({ pane, alreadySaid }: { pane: CheckedPane; alreadySaid: string[] }
   )
 }
 
+interface HostRowsProps {
+  host: string
+  panes: CheckedPane[]
+  isNamed: boolean
+}
+
 /** A host's panes, under the warnings that are about the host and so hold for them all. */
-function HostRows({ host, panes }: { host: string; panes: CheckedPane[] }): ReactNode {
+function HostRows({ host, panes, isNamed }: HostRowsProps): ReactNode {
   const warnings = useHost((state) => remoteNamed(state, host)?.setup?.warnings) ?? []
   return (
     <>
-      {host !== LOCAL_HOST && (
+      {isNamed && (
         <li className="stack readiness-host" aria-label={host}>
           <div className="line">
-            <strong className="grow clip">On {host}</strong>
+            <strong className="grow clip">On {host === LOCAL_HOST ? 'this machine' : host}</strong>
             {warnings.length > 0 && (
               <Button onClick={() => openDialog({ kind: 'hosts' })}>Set up…</Button>
             )}
@@ -60,12 +66,26 @@ function HostRows({ host, panes }: { host: string; panes: CheckedPane[] }): Reac
   )
 }
 
-function PaneRows({ panes }: CheckResult): ReactNode {
-  const hosts = [...new Set([LOCAL_HOST, ...panes.map(({ host }) => host)])]
+/** At risk, then not checked, then with a warning, then the rest. */
+function rankOf({ ready, reason, warnings }: CheckedPane): number {
+  if (ready) return warnings.length > 0 ? 2 : 3
+  return reason === 'host-unreachable' ? 1 : 0
+}
+
+/** The host with the worst pane comes first. */
+function PaneRows(result: CheckResult): ReactNode {
+  const isLocal = ({ host }: CheckedPane): number => Number(host === LOCAL_HOST)
+  const panes = result.panes.toSorted((a, b) => rankOf(a) - rankOf(b) || isLocal(b) - isLocal(a))
+  const hosts = [...new Set(panes.map(({ host }) => host))]
   return (
     <ul className="rows">
-      {hosts.map((host) => (
-        <HostRows key={host} host={host} panes={panes.filter((pane) => pane.host === host)} />
+      {hosts.map((host, index) => (
+        <HostRows
+          key={host}
+          host={host}
+          panes={panes.filter((pane) => pane.host === host)}
+          isNamed={host !== LOCAL_HOST || index > 0}
+        />
       ))}
     </ul>
   )

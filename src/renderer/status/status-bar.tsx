@@ -1,5 +1,5 @@
 import './status.css'
-import { ShieldAlert, ShieldCheck } from 'lucide-react'
+import { type LucideIcon, ShieldAlert, ShieldCheck, ShieldQuestion } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import { MARK_WORDS, type NeedKind, needOf } from '../../shared/protocol/needs'
@@ -87,19 +87,34 @@ function Hosts(): ReactNode {
   )
 }
 
+interface Verdict {
+  icon: LucideIcon
+  tone?: string
+  words: string
+}
+
+function verdictOf(total: number, ready: number, unchecked: number): Verdict {
+  const all = countOf(total, 'pane')
+  if (ready === total)
+    return { icon: ShieldCheck, tone: 'tone-success', words: `Safe to reboot: ${ready} of ${all}` }
+  if (ready + unchecked === total)
+    return { icon: ShieldQuestion, words: `Reboot: ${unchecked} of ${all} could not be checked` }
+  const words = `Not safe to reboot: ${ready} of ${all} ready`
+  return { icon: ShieldAlert, tone: 'tone-warning', words }
+}
+
 function Readiness(): ReactNode {
   const total = useHost((state) => allPanes(state).length)
-  const ready = useHost((state) => allPanes(state).filter((pane) => pane.readiness.ready).length)
+  const unchecked = useHost((state) => allPanes(state).filter(({ offline }) => offline).length)
+  const ready = useHost(
+    (state) => allPanes(state).filter((pane) => !pane.offline && pane.readiness.ready).length,
+  )
   if (total === 0) return <span>No panes yet</span>
+  const { icon: Icon, tone, words } = verdictOf(total, ready, unchecked)
   return (
     <button type="button" onClick={() => openDialog({ kind: 'readiness' })}>
-      {ready === total ? (
-        <ShieldCheck className="tone-success" />
-      ) : (
-        <ShieldAlert className="tone-warning" />
-      )}
-      {ready === total ? 'Safe' : 'Not safe'} to reboot: {ready} of {countOf(total, 'pane')}
-      {ready < total && ' ready'}
+      <Icon className={tone} />
+      {words}
     </button>
   )
 }

@@ -13,6 +13,8 @@ export function focusedTerminal(): TerminalView | undefined {
 
 /** Gives the keyboard to the focused pane, unless a dialog, a menu, a text field or a cover has it. */
 export function focusTerminalIfFree(): void {
-  const isTaken = document.activeElement?.closest('[role="menu"], .rename-field, .field')
+  const isTaken = document.activeElement?.closest(
+    '[role="menu"], .rename-field, .field, .queue-panel',
+  )
   if (!isTaken && !isCovering() && !isDialogShown()) focusedTerminal()?.focus()
 }

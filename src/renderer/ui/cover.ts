@@ -1,4 +1,4 @@
-// The reader and the Changes view lie over the panes, which keep their size beneath.
+// The inbox, the reader and the Changes view lie over the panes, which keep their size beneath.
 import { useEffect } from 'react'
 import { create } from 'zustand'
 import type { SessionSummary } from '../../shared/protocol/history'
@@ -19,14 +19,15 @@ interface Cover {
   reading: Reading | null
   /** The workspace whose changes are shown. */
   changesOf: string | null
+  isInbox: boolean
 }
 
-const NONE: Cover = { reading: null, changesOf: null }
+const NONE: Cover = { reading: null, changesOf: null, isInbox: false }
 
 export const useCover = create<Cover>(() => NONE)
 
-export function isCovering({ reading, changesOf }: Cover = useCover.getState()): boolean {
-  return reading !== null || changesOf !== null
+export function isCovering({ reading, changesOf, isInbox }: Cover = useCover.getState()): boolean {
+  return reading !== null || changesOf !== null || isInbox
 }
 
 export function cover(shown: Partial<Cover>): void {
@@ -50,7 +51,9 @@ export function useUncoverOnPaneUse(): void {
       const hasMoved =
         focusedPaneId(state) !== focusedPaneId(before) ||
         activeWorkspaceId !== before.layout.activeWorkspaceId
-      if (hasMoved && activeWorkspaceId !== useCover.getState().changesOf) uncover()
+      // A script may move the focus, and the rest of a reply must not be typed into that pane.
+      const isReplying = document.activeElement?.matches('.cover textarea')
+      if (hasMoved && !isReplying && activeWorkspaceId !== useCover.getState().changesOf) uncover()
     })
     return () => {
       removeEventListener('pointerdown', onPointer)

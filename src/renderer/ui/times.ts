@@ -25,3 +25,11 @@ export function duration(ms: number): string {
   if (minutes < 1) return `${Math.floor(Math.max(0, ms) / 1000)} s`
   return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`
 }
+
+/** A time of day, with its date unless that is today. */
+export function clockTime(time: number, now: number): string {
+  const date = new Date(time)
+  const isToday = date.toDateString() === new Date(now).toDateString()
+  const day = isToday ? {} : ({ month: 'short', day: 'numeric' } as const)
+  return date.toLocaleString([], { ...day, hour: 'numeric', minute: '2-digit' })
+}

@@ -23,7 +23,7 @@ export type OpenDialog =
   | { kind: 'confirm-close'; what: string; paneIds: string[]; close(): void }
   /** With `host`, it starts at that remote instead of the list. */
   | { kind: 'connect'; host?: string }
-  | { kind: 'palette' | 'settings' | 'overview' | 'broadcast' }
+  | { kind: 'palette' | 'settings' | 'broadcast' }
   | { kind: 'task' | 'remove-worktree'; workspace: Workspace }
   | { kind: 'ports'; host: string }
   | { kind: 'remote-folder'; host: string; choose(folder: string): Promise<unknown> }
@@ -36,6 +36,8 @@ interface ViewStore {
   renaming: string | null
   /** A new object for each request, so that asking again takes the focus again. */
   finding: { paneId: string } | null
+  /** The pane whose queue is open. */
+  composing: string | null
   isAfterPrefix: boolean
   sidebarShown: boolean
   sidebarTab: SidebarTab
@@ -48,6 +50,7 @@ export const useView = create<ViewStore>(() => ({
   isPrompting: false,
   renaming: null,
   finding: null,
+  composing: null,
   isAfterPrefix: false,
   sidebarShown: localStorage.getItem(SIDEBAR_KEY) !== 'hidden',
   sidebarTab: 'workspaces',
@@ -68,6 +71,10 @@ export function isDialogShown(): boolean {
 
 export function setRenaming(id: string | null): void {
   useView.setState({ renaming: id })
+}
+
+export function setComposing(paneId: string | null): void {
+  useView.setState({ composing: paneId })
 }
 
 export function toggleSidebar(): void {

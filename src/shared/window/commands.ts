@@ -48,7 +48,9 @@ export const COMMANDS = {
   'agent.start': command('Agent', 'Start an agent…', key('KeyN')),
   'task.new': command('Agent', 'New task…', extra('KeyN')),
   'agent.next': command('Agent', 'Go to the next that needs you', key('KeyJ')),
-  'agent.overview': command('Agent', 'Overview…', key('KeyK')),
+  // Users' shortcut settings name the inbox by this id.
+  'agent.overview': command('Agent', 'Inbox', key('KeyK')),
+  'agent.queue': command('Agent', 'Queue prompts…', key('KeyI')),
   'agent.broadcast': command('Agent', 'Send to several panes…', extra('KeyK')),
   'agent.fork': command('Agent', 'Fork conversation'),
   'agent.sleep': command('Agent', 'Put to sleep, or wake'),

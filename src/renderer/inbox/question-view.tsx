@@ -1,0 +1,64 @@
+// What an agent asks, in full: nothing is folded away that Allow would agree to.
+import type { ReactNode } from 'react'
+import type { PaneId, Question } from '../../shared/protocol/pane'
+import { askHost } from '../host/connection'
+import { RefusableButton } from '../ui/button'
+import { useRequest } from '../ui/use-request'
+import { withVisibleControls } from './visible-controls'
+
+const LINE_KINDS: Record<string, string> = { '+': 'added', '-': 'removed' }
+
+function Change({ change }: { change: string }): ReactNode {
+  return change.split('\n').map((line, index) => (
+    <code key={index} className={LINE_KINDS[line.charAt(0)]}>
+      {withVisibleControls(line) || ' '}
+    </code>
+  ))
+}
+
+export function QuestionView({ question }: { question: Question }): ReactNode {
+  const { summary, command, file, change, detail } = question
+  return (
+    <>
+      <p className="prose inbox-lead">{command ? 'Wants to run:' : withVisibleControls(summary)}</p>
+      {(command || file || change) && (
+        <div className="question-box">
+          {command && <code>{withVisibleControls(command)}</code>}
+          {file && <code className="question-file">{withVisibleControls(file)}</code>}
+          {change && <Change change={change} />}
+        </div>
+      )}
+      {detail && <p className="prose">{withVisibleControls(detail)}</p>}
+    </>
+  )
+}
+
+interface AnswerProps {
+  pane: PaneId
+  questionId: string
+  isSteady: boolean
+}
+
+/** Give it the question's id as its key, so that the focus never passes from one question to the next. */
+export function AnswerButtons({ pane, questionId, isSteady }: AnswerProps): ReactNode {
+  const { run, isBusy, problem } = useRequest()
+  const refusal = isBusy ? 'Answering…' : isSteady ? null : 'The list has just changed.'
+  const answer = (given: 'allow' | 'deny') => (): void =>
+    run(() => askHost('pane.answer', { pane, questionId, answer: given }))
+  return (
+    <>
+      <RefusableButton
+        variant="primary"
+        hint="This once"
+        refusal={refusal}
+        onClick={answer('allow')}
+      >
+        Allow
+      </RefusableButton>
+      <RefusableButton hint="The agent is told no" refusal={refusal} onClick={answer('deny')}>
+        Deny
+      </RefusableButton>
+      {problem}
+    </>
+  )
+}
