@@ -123,7 +123,9 @@ test('trouble comes first, never looks well, and is the same after a reboot @lon
   held.release()
   renameSync(folder, `${folder}-away`)
   window = await desktop.launch()
-  await expect(window.banner).toContainText(/^1 pane not restored\. 1 pane cut off mid-turn\. Rest/)
+  await expect(window.banner).toContainText(
+    /^1 session not restored\. 1 session cut off mid-turn\. Rest/,
+  )
   for (const id of [done, failed, busy]) await reprise.untilRestore(id, 'confirmed')
   await window.button('Inbox 5').click()
   await expect

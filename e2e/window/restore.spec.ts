@@ -143,7 +143,7 @@ test('blocked and cut-off panes say why, and the report deals with them all at o
 
   window = await desktop.launch()
   await expect(window.banner).toContainText(
-    '2 panes not restored. 1 pane cut off mid-turn. Restored 1 of 3 sessions',
+    '2 sessions and 2 shells not restored. 1 session cut off mid-turn. Restored 1 of 3 sessions',
   )
   const blocked = window.pane(moved[1])
   await expect(blocked.header).toContainText('Not restored')
@@ -206,7 +206,7 @@ test('a mended pane says so, and a missing turn is sent again with one click', a
   await expect(pane.panel).toContainText("so it is mended from Reprise's copy")
 
   pane = await rebootWithout('remember pelican', true)
-  await expect(window.banner).toContainText('1 pane came back with turns missing')
+  await expect(window.banner).toContainText('1 session came back with turns missing')
   await expect(pane.header).toContainText('Turns missing')
   await expect(pane.panel.getByRole('listitem')).toHaveText([
     /remember pelican/,

@@ -9,7 +9,7 @@ test('panes on a host that has not answered are counted as out of reach, not as 
     { agent: null, restore: unheard },
   ]
   expect(summaryOf({ cause: 'reboot', host: 'local', panes })).toBe(
-    '2 panes out of reach. Restored 1 of 2 sessions after a reboot.',
+    '1 session and 1 shell out of reach. Restored 1 of 2 sessions after a reboot.',
   )
 })
 
@@ -31,7 +31,7 @@ test('failures are named and listed first, also while the rest wait for the user
     panes: inOrder.slice(2).reverse().concat(inOrder.slice(0, 2)),
   }
   const trouble =
-    '2 panes not restored. 1 pane came back with turns missing. 1 pane cut off mid-turn.'
+    '2 sessions not restored. 1 session came back with turns missing. 1 session cut off mid-turn.'
   expect(summaryOf(report)).toBe(`${trouble} Restored 1 of 5 sessions after a reboot. 1 asleep.`)
   expect(summaryOf({ ...report, asking: 'setting' })).toBe(
     `${trouble} 1 session can be restored after a reboot.`,

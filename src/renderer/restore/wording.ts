@@ -77,8 +77,13 @@ export function troubleFirst(panes: ReportedPane[]): ReportedPane[] {
 
 function troublesOf({ panes, lost }: RestoreReport): string[] {
   const counted = TROUBLES.flatMap(({ isIn, words }) => {
-    const count = panes.filter(({ restore }) => isIn(restore)).length
-    return count > 0 ? `${countOf(count, 'pane')} ${words}.` : []
+    const hit = panes.filter(({ restore }) => isIn(restore))
+    const shells = hit.filter(({ agent }) => agent === null).length
+    const subjects = [
+      ...(hit.length > shells ? [countOf(hit.length - shells, 'session')] : []),
+      ...(shells > 0 ? [countOf(shells, 'shell')] : []),
+    ]
+    return hit.length > 0 ? `${subjects.join(' and ')} ${words}.` : []
   })
   return lost ? ['Changes were lost.', ...counted] : counted
 }
