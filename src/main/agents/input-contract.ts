@@ -3,7 +3,7 @@
 export interface Screen {
   /** Every row in view, top first, with no spaces at its end. */
   rows: string[]
-  /** The same rows, with spaces in place of faint text, such as a placeholder. */
+  /** The same rows, with spaces in place of faint or italic text, such as a placeholder. */
   strongRows: string[]
   cursor: { row: number; column: number; isVisible: boolean }
   /** The program has asked for bracketed paste. */
@@ -12,6 +12,7 @@ export interface Screen {
 
 /**
  * `dialog` is anything that would take a key as a choice: a menu, a question, a search. `busy` is an
- * input that is drawn while the agent loads, or winds up a turn.
+ * input that is drawn while the agent loads, or winds up a turn. `suggestion` is text after the
+ * cursor that may be the agent's own: the user's keys then decide.
  */
-export type AgentInput = 'empty' | 'draft' | 'dialog' | 'busy'
+export type AgentInput = 'empty' | 'draft' | 'dialog' | 'busy' | 'suggestion'

@@ -4,7 +4,9 @@ import { inputReader } from '../kit/input-reader'
 export const readInput = inputReader({
   start: /^❯\s/,
   otherMode: /^!\s/,
-  furtherRow: /^( {2}|\s*$)/,
-  above: /^─.*─$(?!\n)/m,
+  furtherRow: /^ {2}/,
+  above: /(^|\n)─.*─$/,
   below: /^─+(\n|$)/,
+  // The list of background sessions has the same input.
+  isDialog: ({ row }) => /^❯\sdescribe a task for a new session\s*$/.test(row),
 })

@@ -2,14 +2,16 @@
 import { inputReader } from '../kit/input-reader'
 
 export const readInput = inputReader({
-  start: /^[›»] /,
+  start: /^› /,
   otherMode: /^! /,
-  furtherRow: /^( {2}|\s*$)/,
+  furtherRow: /^ {2}/,
   // A menu marks its choice with the same sign, and hides the cursor.
   showsCursor: true,
   below: /^(\n.*){1,3}\n*$/,
   needsPlaceholder: true,
-  dialog: /^ +reverse-i-search:/m,
+  // A side chat is not the pane's conversation.
+  isDialog: ({ row, below }) =>
+    /Ask a follow-up question\s*$/.test(row) || /^ +reverse-i-search:/m.test(below),
   // The input is drawn before the questions about trust and updates.
-  busy: />_ OpenAI Codex.*\n+[│ ]*(model: +)?loading/,
+  isBusy: ({ above }) => /^[│ ]+>_ OpenAI Codex.*\n+[│ \n]+(model: +)?loading\b/m.test(above),
 })

@@ -2,6 +2,7 @@ import type { AgentDescriptor } from '../descriptor'
 import { defineAgent } from '../kit/define-agent'
 import { hookEvents } from './events'
 import { attach, hooksSilenced } from './hooks'
+import { readInput } from './input'
 import { findHolders, inspect, observeSession } from './locks'
 import { oneShot } from './one-shot'
 import { observeFailure, observeOutcome, observeStatus } from './outcome'
@@ -39,6 +40,7 @@ export const copilot: AgentDescriptor = defineAgent({
   storeOf,
   hooksSilenced,
   attach,
+  readInput,
   withPrompt: (args, prompt) => [...args, `--interactive=${prompt}`],
   readEvent: hookEvents.read,
 })

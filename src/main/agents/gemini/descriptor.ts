@@ -4,6 +4,8 @@ import { fork, oneShot, rules } from './commands'
 import { hookEvents, statusInTitle } from './events'
 import { hooksSilenced, managedHooks } from './hooks'
 import { observeFailure, observeOutcome } from './outcome'
+import { readInput } from './input'
+import { observeOutcome } from './outcome'
 import { sessions, storeOf } from './store'
 
 export const gemini: AgentDescriptor = defineAgent({
@@ -26,6 +28,7 @@ export const gemini: AgentDescriptor = defineAgent({
   fork,
   storeOf,
   hooksSilenced,
+  readInput,
   withPrompt: (args, prompt) => [...args, `--prompt-interactive=${prompt}`],
   readEvent: hookEvents.read,
   observeOutcome,

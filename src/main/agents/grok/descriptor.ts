@@ -4,6 +4,7 @@ import { observeOutcome, observeStatus } from './activity'
 import { hookEvents } from './events'
 import { storeOf } from './folders'
 import { attach, hooksSilenced, managedHooks } from './hooks'
+import { readInput } from './input'
 import { moveSession } from './move'
 import { oneShot } from './one-shot'
 import { findHolders, inspect, isLeader } from './processes'
@@ -37,5 +38,6 @@ export const grok: AgentDescriptor = defineAgent({
   inspect,
   findHolders,
   isSharedDaemon: isLeader,
+  readInput,
   withPrompt: (args, prompt) => [...args, '--', prompt],
 })

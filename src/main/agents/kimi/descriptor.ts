@@ -3,6 +3,7 @@ import { defineAgent } from '../kit/define-agent'
 import { rules } from './arguments'
 import { judgeExit, readEvent } from './events'
 import { hooksSilenced, managedHooks } from './hooks'
+import { readInput } from './input'
 import { oneShot } from './one-shot'
 import { observeFailure, observeOutcome, observeStatus } from './outcome'
 import { sessions, storeOf } from './store'
@@ -26,6 +27,7 @@ export const kimi: AgentDescriptor = defineAgent({
   hooksSilenced,
   readEvent,
   observeStatus,
+  readInput,
   observeOutcome,
   observeFailure,
   judgeExit,

@@ -2,6 +2,13 @@
 // anywhere else is a picture of the past: a saved screen, or an earlier prompt.
 import type { AgentInput, Screen } from '../input-contract'
 
+/** The screen, cut at the input's first row. */
+interface Around {
+  above: string
+  row: string
+  below: string
+}
+
 /** How an agent draws its input. `above` and `below` see all the rows on their side, as one text. */
 export interface InputLayout {
   /** The input's first row, up to the column where its text begins. */
@@ -20,21 +27,26 @@ export interface InputLayout {
   placeholder?: RegExp
   /** An empty input is never blank: it has a placeholder, faint or not. */
   needsPlaceholder?: boolean
+  /** Text that may be a suggestion, though it is not faint. */
+  suggestion?: RegExp
   /** The input has the terminal's own cursor, and not a drawn one. */
   showsCursor?: boolean
-  /** On a screen whose input takes keys for something else. */
-  dialog?: RegExp
-  /** On a screen whose input is drawn, but does not take a prompt yet. */
-  busy?: RegExp
+  /** The input is there, but its keys go to something else. */
+  isDialog?(around: Around): boolean
+  /** The input is there, but does not take a prompt yet. */
+  isBusy?(around: Around): boolean
 }
 
 /** What dialogs say about their keys. */
 const KEY_HINT =
   /\b(enter|esc)\b:?( to)? (select|confirm|cancel|choose|close|continue|back|go back)|↑\/?↓/i
 
+/** A row has lost the spaces at its end, which may be those before an empty input. */
+const padded = (row = ''): string => `${row}  `
+
 function firstRowOf({ rows, cursor }: Screen, layout: InputLayout): number | null {
   for (let row = cursor.row; row >= 0; row--) {
-    const text = `${rows[row] ?? ''} `
+    const text = padded(rows[row])
     const isStart = layout.start.test(text) || layout.otherMode?.test(text)
     if (isStart && (layout.above?.test(rows.slice(0, row).join('\n')) ?? true)) return row
     if (!layout.furtherRow.test(text)) break
@@ -42,23 +54,39 @@ function firstRowOf({ rows, cursor }: Screen, layout: InputLayout): number | nul
   return null
 }
 
+/** What the cursor's row holds, when the cursor is where the text begins. */
+function readText({ rows, strongRows, cursor }: Screen, layout: InputLayout): AgentInput {
+  const textOf = (row = ''): string =>
+    row
+      .slice(cursor.column)
+      .replace(layout.end ?? '', '')
+      .trimEnd()
+  const [shown, strong] = [textOf(rows[cursor.row]), textOf(strongRows[cursor.row])]
+  if (shown === '') return layout.needsPlaceholder ? 'draft' : 'empty'
+  // A drawn cursor makes the first letter of a faint placeholder strong.
+  const isFaint = strong.length <= (cursor.isVisible ? 0 : 1) && shown.length > strong.length
+  if (isFaint || layout.placeholder?.test(shown)) return 'empty'
+  return layout.suggestion?.test(shown) ? 'suggestion' : 'draft'
+}
+
 function readLayout(screen: Screen, layout: InputLayout): AgentInput | null {
-  const { rows, strongRows, cursor } = screen
+  const { rows, cursor } = screen
   const first = firstRowOf(screen, layout)
   if (first === null || (layout.showsCursor && !cursor.isVisible)) return null
-  const whole = rows.join('\n')
-  if (layout.dialog?.test(whole)) return 'dialog'
-  if (layout.busy?.test(whole)) return 'busy'
-  const column = layout.start.exec(`${rows[first]} `)?.[0].length
-  if (column === undefined || cursor.row > first) return 'draft'
-  const typed = (strongRows[first] ?? '').slice(column).replace(layout.end ?? '', '')
-  const isBlank = typed.trim() === '' || layout.placeholder?.test(typed)
-  if (!isBlank || cursor.column > column) return 'draft'
+  const around = {
+    above: rows.slice(0, first).join('\n'),
+    row: padded(rows[first]),
+    below: rows.slice(first + 1).join('\n'),
+  }
+  if (layout.isDialog?.(around)) return 'dialog'
+  if (layout.isBusy?.(around)) return 'busy'
+  const column = layout.start.exec(around.row)?.[0].length
+  if (column === undefined || cursor.row > first || cursor.column > column) return 'draft'
   if (cursor.column < column) return null
-  if (layout.needsPlaceholder && (rows[first] ?? '').length <= column) return 'draft'
-  const below = rows.slice(first + 1)
-  if (layout.below.test(below.join('\n'))) return 'empty'
-  return below[0] && layout.furtherRow.test(below[0]) ? 'draft' : null
+  const input = readText(screen, layout)
+  if (input === 'draft' || layout.below.test(around.below)) return input
+  const next = rows[first + 1]
+  return next && layout.furtherRow.test(padded(next)) ? 'draft' : null
 }
 
 /** @param layouts one for each interface that the agent has */

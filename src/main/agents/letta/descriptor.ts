@@ -3,6 +3,7 @@ import { defineAgent } from '../kit/define-agent'
 import { rules } from './arguments'
 import { hookEvents, statusInTitle } from './events'
 import { attach, hooksSilenced, managedHooks } from './hooks'
+import { readInput } from './input'
 import { storeOf } from './location'
 import { oneShot } from './one-shot'
 import { observeOutcome } from './outcome'
@@ -35,4 +36,5 @@ export const letta: AgentDescriptor = defineAgent({
   observeOutcome,
   // Letta's interface catches SIGTERM, and goes on.
   stopMethod: () => ({ kind: 'signal', signal: 'SIGHUP' }),
+  readInput,
 })

@@ -7,6 +7,7 @@ import { PROVIDER_KEYS } from '../kit/pi-family/keys'
 import { oneShotOf } from '../kit/pi-family/one-shot'
 import { copyScriptPlugin } from '../kit/script-plugin'
 import { parser } from './arguments'
+import { readInput } from './input'
 import { filing, storeOf, storeVariables } from './location'
 import { sessions } from './store'
 import { inspect } from './terminal-note'
@@ -55,6 +56,7 @@ export const omp: AgentDescriptor = defineAgent({
     const extension = copyScriptPlugin(request, 'omp-plugin/reprise.mjs', 'pi-plugin/report.mjs')
     return { args: ['--extension', extension], env: {} }
   },
+  readInput,
   withPrompt: (args, prompt) => [...args, '--', prompt],
   readEvent: hookEventsOf(filing).read,
 })

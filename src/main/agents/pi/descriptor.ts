@@ -6,6 +6,7 @@ import { PROVIDER_KEYS } from '../kit/pi-family/keys'
 import { oneShotOf } from '../kit/pi-family/one-shot'
 import { copyScriptPlugin } from '../kit/script-plugin'
 import { parser, SESSION_ID } from './arguments'
+import { readInput } from './input'
 import { filing, storeOf, storeVariables } from './location'
 import { sessions } from './store'
 
@@ -41,6 +42,7 @@ export const pi: AgentDescriptor = defineAgent({
     env: {},
   }),
   // A word that starts with @ would name a file.
+  readInput,
   withPrompt: (args, prompt) => [...args, '--', prompt.replace(/^@/, ' @')],
   readEvent: hookEventsOf(filing).read,
 })

@@ -4,6 +4,8 @@ import { classify, oneShot, rules } from './commands'
 import { hookEvents } from './events'
 import { attach, hooksSilenced } from './hooks'
 import { observeFailure, observeOutcome } from './outcome'
+import { readInput } from './input'
+import { observeOutcome } from './outcome'
 import { findHolders, inspect } from './processes'
 import { sessions, storeOf } from './store'
 
@@ -33,6 +35,7 @@ export const qwen: AgentDescriptor = defineAgent({
   storeOf,
   hooksSilenced,
   attach,
+  readInput,
   withPrompt: (args, prompt) => [...args, `--prompt-interactive=${prompt}`],
   readEvent: hookEvents.read,
   observeOutcome,

@@ -1,4 +1,5 @@
 // The last look before a prompt is typed: is the agent really there, at an empty input?
+import type { AgentInput } from '../../agents/input-contract'
 import { processTable } from '../../platform/processes'
 import type { LivePane } from '../pane/live-pane'
 import type { Obstacle } from '../pane/state/events'
@@ -13,11 +14,17 @@ export async function isInFront({ record, child }: LivePane, agent: ActiveAgent)
   return found.foregroundGroup === null || found.foregroundGroup === found.group
 }
 
-/** For an agent whose screen Reprise cannot read, only the keys and its own reports tell. */
-function obstacleByKeys({ typing, isOnlyQuiet, hasShownInput }: ActiveAgent): Obstacle | null {
+function obstacleByKeys({ typing }: ActiveAgent): Obstacle | null {
   if (typing.line !== '' || typing.doubt === 'draft') return 'draft'
-  if (typing.doubt === 'menu') return 'dialog'
-  return isOnlyQuiet || hasShownInput ? 'unseen' : null
+  return typing.doubt === 'menu' ? 'dialog' : null
+}
+
+function obstacleOf(input: AgentInput | null, agent: ActiveAgent): Obstacle | null {
+  if (input === 'empty') return null
+  if (input === 'suggestion') return obstacleByKeys(agent) === 'draft' ? 'draft' : null
+  // Of a screen that Reprise cannot read, only the keys and the agent's own reports tell.
+  const isUnseen = agent.isOnlyQuiet || agent.hasShownInput
+  return input ?? obstacleByKeys(agent) ?? (isUnseen ? 'unseen' : null)
 }
 
 /** Tells the pane when a starting agent shows its empty input. */
@@ -49,7 +56,7 @@ export async function checkInput(
   const isFirstSight = input === 'empty' && !agent.hasShownInput
   if (isFirstSight && pane.agent?.tokenHash === agent.tokenHash)
     pane.dispatch({ kind: 'input-drawn' })
-  const onScreen = input === 'empty' ? null : (input ?? obstacleByKeys(agent))
+  const onScreen = obstacleOf(input, agent)
   const unfit = !takesPaste && /[\n\t]/.test(text) ? 'no-paste' : null
   const obstacle = (await isInFront(pane, agent)) ? (onScreen ?? unfit) : 'not-in-front'
   return { obstacle, isReadable: input !== null, takesPaste }

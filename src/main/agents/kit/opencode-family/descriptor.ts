@@ -4,6 +4,7 @@ import { commandsOf } from './commands'
 import { readEvent } from './events'
 import { historyOf } from './history'
 import { attach, hooksSilenced } from './hooks'
+import { readInput } from './input'
 import { rowStoreOf } from './keeping'
 import type { Member } from './member'
 import { oneShotOf } from './one-shot'
@@ -31,6 +32,7 @@ export function openCodeFamily(member: Member): Family {
     storeOf: (invocation) => storeOf(member, invocation),
     hooksSilenced: (invocation) => hooksSilenced(member, invocation),
     attach: (request) => attach(member, request),
+    readInput,
     withPrompt: (args, prompt) => [...args, `--prompt=${prompt}`],
     readEvent: (payload) => readEvent(member, payload),
     findSession: (session, env, cwd) => findSession(member, session, env, cwd),

@@ -6,7 +6,7 @@ function withoutFaintText(line: IBufferLine, columns: number): string {
   let text = ''
   for (let column = 0; column < columns; column++) {
     const cell = line.getCell(column)
-    if (cell?.getWidth()) text += (!cell.isDim() && cell.getChars()) || ' '
+    if (cell?.getWidth()) text += (!cell.isDim() && !cell.isItalic() && cell.getChars()) || ' '
   }
   return text.trimEnd()
 }
