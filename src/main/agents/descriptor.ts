@@ -281,6 +281,8 @@ export interface AgentDescriptor {
   readInput?(screen: Screen): AgentInput | null
   /** The permission dialog on screen, if any. Without this, no question is answered from outside. */
   readDialog?(screen: Screen): Dialog | null
+  /** Why the agent would not give this text to the model as it is, with the fix. */
+  promptProblem?(text: string): string | null
   /** For an agent whose terminal title shows changes that no hook reports. */
   statusInTitle?(title: string): AgentStatus | null
   /**

@@ -40,6 +40,7 @@ export const claude: AgentDescriptor = defineAgent({
   observeOutcome,
   observeFailure,
   readInput,
+  enterGapMs: 30,
   judgeExit,
   findHolders,
   withPrompt: (args, prompt) => [...args, '--', prompt],

@@ -42,6 +42,7 @@ export const codex: AgentDescriptor = defineAgent({
   isSharedDaemon,
   observeSession,
   readInput,
+  enterGapMs: 30,
   judgeExit,
   findHolders,
   resume,

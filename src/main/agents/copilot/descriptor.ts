@@ -1,5 +1,6 @@
 import type { AgentDescriptor } from '../descriptor'
 import { defineAgent } from '../kit/define-agent'
+import { promptLimit } from '../kit/prompt-limit'
 import { hookEvents } from './events'
 import { attach, hooksSilenced } from './hooks'
 import { readInput } from './input'
@@ -41,6 +42,8 @@ export const copilot: AgentDescriptor = defineAgent({
   hooksSilenced,
   attach,
   readInput,
+  promptProblem: promptLimit('Copilot CLI', 20_480),
+  enterGapMs: 50,
   withPrompt: (args, prompt) => [...args, `--interactive=${prompt}`],
   readEvent: hookEvents.read,
 })

@@ -29,6 +29,7 @@ export const gemini: AgentDescriptor = defineAgent({
   storeOf,
   hooksSilenced,
   readInput,
+  enterGapMs: 100,
   withPrompt: (args, prompt) => [...args, `--prompt-interactive=${prompt}`],
   readEvent: hookEvents.read,
   observeOutcome,

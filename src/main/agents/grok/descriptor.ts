@@ -1,5 +1,6 @@
 import type { AgentDescriptor } from '../descriptor'
 import { defineAgent } from '../kit/define-agent'
+import { promptLimit } from '../kit/prompt-limit'
 import { observeOutcome, observeStatus } from './activity'
 import { hookEvents } from './events'
 import { storeOf } from './folders'
@@ -39,5 +40,7 @@ export const grok: AgentDescriptor = defineAgent({
   findHolders,
   isSharedDaemon: isLeader,
   readInput,
+  promptProblem: promptLimit('Grok', 98_000),
+  enterGapMs: 50,
   withPrompt: (args, prompt) => [...args, '--', prompt],
 })

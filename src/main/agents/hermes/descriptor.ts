@@ -16,7 +16,7 @@ import { hookEvents, judgeExit } from './events'
 import { moveSession } from './folder'
 import { observeOutcome } from './gateway'
 import { history } from './history'
-import { readInput } from './input'
+import { promptProblem, readInput } from './input'
 import { keeping } from './keeping'
 import { recentPrompts } from './messages'
 import { inspect } from './on-screen'
@@ -88,6 +88,8 @@ export const hermes: AgentDescriptor = defineAgent({
   readSubagentEvent: hookEvents.readOfSubagent,
   readDialog,
   readInput,
+  enterGapMs: 100,
+  promptProblem,
   judgeExit,
   stopMethod,
   findSession,

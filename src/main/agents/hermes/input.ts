@@ -30,3 +30,9 @@ const CLASSIC: InputLayout = {
 }
 
 export const readInput = inputReader(TUI, CLASSIC)
+
+export function promptProblem(text: string): string | null {
+  return /\{!.+?\}/.test(text)
+    ? 'Hermes runs what is between "{!" and "}" as a shell command. Put a space after the "{".'
+    : null
+}

@@ -28,6 +28,7 @@ export const kimi: AgentDescriptor = defineAgent({
   readEvent,
   observeStatus,
   readInput,
+  enterGapMs: 50,
   observeOutcome,
   observeFailure,
   judgeExit,

@@ -37,4 +37,5 @@ export const letta: AgentDescriptor = defineAgent({
   // Letta's interface catches SIGTERM, and goes on.
   stopMethod: () => ({ kind: 'signal', signal: 'SIGHUP' }),
   readInput,
+  enterGapMs: 50,
 })

@@ -7,7 +7,7 @@ import { PROVIDER_KEYS } from '../kit/pi-family/keys'
 import { oneShotOf } from '../kit/pi-family/one-shot'
 import { copyScriptPlugin } from '../kit/script-plugin'
 import { parser } from './arguments'
-import { readInput } from './input'
+import { promptProblem, readInput } from './input'
 import { filing, storeOf, storeVariables } from './location'
 import { sessions } from './store'
 import { inspect } from './terminal-note'
@@ -57,6 +57,8 @@ export const omp: AgentDescriptor = defineAgent({
     return { args: ['--extension', extension], env: {} }
   },
   readInput,
+  enterGapMs: 50,
+  promptProblem,
   withPrompt: (args, prompt) => [...args, '--', prompt],
   readEvent: hookEventsOf(filing).read,
 })

@@ -43,6 +43,7 @@ export const pi: AgentDescriptor = defineAgent({
   }),
   // A word that starts with @ would name a file.
   readInput,
+  enterGapMs: 50,
   withPrompt: (args, prompt) => [...args, '--', prompt.replace(/^@/, ' @')],
   readEvent: hookEventsOf(filing).read,
 })

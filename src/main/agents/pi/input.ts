@@ -6,6 +6,6 @@ export const readInput = inputReader({
   furtherRow: /^(?!─)/,
   above: /(^|\n)─.*─$/,
   below: /^─+(\n|$)/,
-  // A menu is between the same rules, and has a blank row at each end.
-  isDialog: ({ row, below }) => row.trim() === '' && /^((?!─).*\n)+\n─/.test(below),
+  // A menu is between the same rules, and has a blank row on each side of its heading.
+  isDialog: ({ row, below }) => row.trim() === '' && /^((?!─).+\n)+\n/.test(below),
 })

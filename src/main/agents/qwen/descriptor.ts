@@ -36,6 +36,7 @@ export const qwen: AgentDescriptor = defineAgent({
   hooksSilenced,
   attach,
   readInput,
+  enterGapMs: 50,
   withPrompt: (args, prompt) => [...args, `--prompt-interactive=${prompt}`],
   readEvent: hookEvents.read,
   observeOutcome,

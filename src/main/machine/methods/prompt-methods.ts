@@ -45,7 +45,7 @@ export function promptMethods(panes: PaneSet, sources: FactSources): Handlers<Pr
     'queue.edit': ({ pane: name, promptId, text, notBefore, index }) => {
       const pane = panes.find(name)
       const patch = {
-        ...(text !== undefined && { text: checkedPrompt(text) }),
+        ...(text !== undefined && { text: checkedPrompt(pane, text) }),
         ...(notBefore !== undefined && { notBefore }),
       }
       pane.dispatch({ kind: 'prompt-edited', id: waitingPrompt(pane, promptId).id, patch, index })

@@ -194,6 +194,8 @@ export class PaneCreator {
     if (text === '') return { start }
     const { descriptor, invocation } = agent
     const { name, withPrompt, reportsByCommand } = descriptor
+    const unfit = descriptor.promptProblem?.(text)
+    if (unfit) throw new HostError('invalid', unfit)
     const unhooked = start.role === 'agent' ? start.run.launch.unhooked : null
     const unreported = reportsByCommand ? 'It does not report its turns.' : unhooked
     const problem = promptProblem(text) ?? unreported

@@ -2,6 +2,7 @@
 import { HostError } from '../../../shared/protocol/messages'
 import { randomId } from '../../../shared/protocol/pane'
 import { PROMPTS_PER_QUEUE } from '../../../shared/protocol/queue-schemas'
+import { findAgent } from '../../agents/lookup'
 import type { LivePane } from '../pane/live-pane'
 import { promptProblem, tidyPrompt } from '../pane/prompt-text'
 import type { NewPrompt } from '../pane/state/events'
@@ -14,9 +15,9 @@ const CONTINUE_PROMPT = 'You were interrupted. Continue from where you left off.
 /** Long enough for an agent to start. After that the prompt is still queued. */
 const TAKEN_LIMIT_MS = 80_000
 
-export function checkedPrompt(given: string): string {
+export function checkedPrompt({ agent, record }: LivePane, given: string): string {
   const text = tidyPrompt(given)
-  const problem = promptProblem(text)
+  const problem = promptProblem(text, agent?.descriptor ?? findAgent(record.launch?.agent ?? ''))
   if (problem) throw new HostError('invalid', problem)
   return text
 }
@@ -38,7 +39,7 @@ function isKnown({ queue, turns }: PaneState, id: string): boolean {
 
 export function enqueue(pane: LivePane, prompt: NewPrompt, isFirst: boolean): void {
   if (isKnown(pane.state, prompt.id)) return
-  const text = checkedPrompt(prompt.text)
+  const text = checkedPrompt(pane, prompt.text)
   if (!isInService(pane.state)) throw stoppingError()
   const refusal = whyRefused(pane.state)
   if (refusal) throw new HostError('failed', `${refusal} Nothing was queued or typed.`)

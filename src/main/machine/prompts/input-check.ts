@@ -1,5 +1,5 @@
 // The last look before a prompt is typed: is the agent really there, at an empty input?
-import type { AgentInput } from '../../agents/input-contract'
+import type { AgentInput, Screen } from '../../agents/input-contract'
 import { processTable } from '../../platform/processes'
 import type { LivePane } from '../pane/live-pane'
 import type { Obstacle } from '../pane/state/events'
@@ -12,6 +12,15 @@ export async function isInFront({ record, child }: LivePane, agent: ActiveAgent)
   if (!found || found.stopped || (known && known.started !== found.started)) return false
   if (child?.pid === agent.pid) return true
   return found.foregroundGroup === null || found.foregroundGroup === found.group
+}
+
+/** On a busy machine, an agent can be quiet for a long time before it draws anything. */
+const DRAWN_WITHIN_MS = 60_000
+
+function isYetToDraw({ rows, cursor }: Screen, agent: ActiveAgent): boolean {
+  if (!agent.descriptor.readInput || !agent.isOnlyQuiet) return false
+  const isBlank = cursor.isVisible && rows.slice(cursor.row).every((row) => row === '')
+  return isBlank && performance.now() - agent.startedAt < DRAWN_WITHIN_MS
 }
 
 function obstacleByKeys({ typing }: ActiveAgent): Obstacle | null {
@@ -56,7 +65,7 @@ export async function checkInput(
   const isFirstSight = input === 'empty' && !agent.hasShownInput
   if (isFirstSight && pane.agent?.tokenHash === agent.tokenHash)
     pane.dispatch({ kind: 'input-drawn' })
-  const onScreen = obstacleOf(input, agent)
+  const onScreen = input === null && isYetToDraw(screen, agent) ? 'busy' : obstacleOf(input, agent)
   const unfit = !takesPaste && /[\n\t]/.test(text) ? 'no-paste' : null
   const obstacle = (await isInFront(pane, agent)) ? (onScreen ?? unfit) : 'not-in-front'
   return { obstacle, isReadable: input !== null, takesPaste }

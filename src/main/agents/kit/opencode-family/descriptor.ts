@@ -33,6 +33,7 @@ export function openCodeFamily(member: Member): Family {
     hooksSilenced: (invocation) => hooksSilenced(member, invocation),
     attach: (request) => attach(member, request),
     readInput,
+    enterGapMs: 50,
     withPrompt: (args, prompt) => [...args, `--prompt=${prompt}`],
     readEvent: (payload) => readEvent(member, payload),
     findSession: (session, env, cwd) => findSession(member, session, env, cwd),
