@@ -6,10 +6,11 @@ import { readIfPresent } from '../../src/main/base/files'
 import { findProgram } from '../../src/main/platform/programs'
 import { DRIVERS } from '../support/agent-driver'
 import { filesHolding, writeFile } from '../support/files'
+import { QueueCases } from '../support/queue-cases'
 import { expect, type Reprise, runProgram, test } from '../support/reprise'
 
 for (const [agent, driver] of Object.entries(DRIVERS)) {
-  const { defaultCommand, fork, withPrompt } = AGENTS[agent]
+  const { defaultCommand, fork } = AGENTS[agent]
   const start = async (reprise: Reprise) => {
     await reprise.start()
     await reprise.json('hooks', 'install', agent)
@@ -129,19 +130,6 @@ for (const [agent, driver] of Object.entries(DRIVERS)) {
       })
     })
 
-    if (withPrompt)
-      test('with a first prompt', async ({ reprise }) => {
-        await start(reprise)
-        const prompt = '--help me, and\nremember walrus'
-        const pane = await reprise.open(undefined, { agent, prompt })
-        await test.step('prompt', async () => {
-          await reprise.untilText(pane, 'noted walrus')
-          await reprise.untilStatus(pane, 'idle')
-          await reprise.json('host', 'restart')
-          expect((await reprise.recall(pane)).split(prompt)).toHaveLength(2)
-        })
-      })
-
     test('by hand', async ({ machine, reprise }) => {
       const configs = () =>
         driver.configFiles.map((path) =>
@@ -221,6 +209,7 @@ for (const [agent, driver] of Object.entries(DRIVERS)) {
               expect.stringContaining((await reprise.pane(pane)).sessionId),
             ]),
           })
+        await new QueueCases(reprise, machine, agent, pane).send('remember otter')
         await reprise.reboot()
         expect(await reprise.recall(pane)).toContain('noted walrus')
         expect(machine.model.requestFor('recall turn')?.model).toContain(driver.otherModel.name)

@@ -29,6 +29,9 @@ const CASES = [
   'partial',
   'rewind',
   'compact',
+  'prompts',
+  'failures',
+  'longest',
 ]
 
 const HEADINGS = ['agent', 'version', 'run against the real program', 'from documentation alone']
@@ -45,11 +48,7 @@ interface Run {
 }
 
 /** A run of some of the tests, as with `--last-failed`, leaves the other results as they were. */
-function rowOf(
-  { id, name, fork, withPrompt }: AgentDescriptor,
-  run: Run | undefined,
-  page: string,
-) {
+function rowOf({ id, name, fork }: AgentDescriptor, run: Run | undefined, page: string) {
   const link = `[${name}](agents/${id}.md)`
   if (id in NOT_RUN_HERE) return [link, ...NOT_RUN_HERE[id]]
   const before = page.split('\n').find((line) => line.startsWith(`| ${link}`))
@@ -58,7 +57,7 @@ function rowOf(
     ? result.slice(NOT_PASSED.length).split(';')[0].split(', ')
     : []
   const stands = (one: string) => before && !run?.hasFailed && !failedBefore.includes(one)
-  const optional = [...(fork ? ['fork'] : []), ...(withPrompt ? ['prompt'] : [])]
+  const optional = fork ? ['fork'] : []
   const { rewind, savesRewind, ignoresSigterm } = DRIVERS[id]
   const cases = CASES.filter((one) => one !== 'rewind' || rewind)
   const failed = [...cases, ...optional].filter((one) => !run?.passed.has(one) && !stands(one))

@@ -1,10 +1,10 @@
 // Every turn comes back, or is named as missing. Each step is a column of the support table.
 import { existsSync, rmSync } from 'node:fs'
 import { setTimeout as delay } from 'node:timers/promises'
-import { AGENTS } from '../../src/main/agents/registry'
 import { DRIVERS } from '../support/agent-driver'
 import { ESC } from '../support/keys'
-import { perform } from '../support/perform'
+import { openAgent } from '../support/open-agent'
+import { perform, refuseTool } from '../support/perform'
 import { expect, type Reprise, test } from '../support/reprise'
 import { prepareLoss } from './damage'
 
@@ -13,21 +13,6 @@ const PROMISED_MS = 2000
 const SERVICE_UNAVAILABLE = 503
 /** Longer than any title, and long enough that a summary is worth having. */
 const PADDING = 'Then say “déjà vu” & more.\n'.repeat(120)
-
-/** Starts the agent so that it asks before it runs a command. @returns its pane */
-async function openAgent(reprise: Reprise, agent: string): Promise<string> {
-  const { shell } = DRIVERS[agent]
-  shell.setUp?.(reprise.machine)
-  const command = [...AGENTS[agent].defaultCommand, ...(shell.args ?? [])]
-  reprise.writeSettings({ agents: { [agent]: { command } } })
-  await reprise.start()
-  await reprise.json('hooks', 'install', agent)
-  const pane = await reprise.open(undefined, { agent })
-  await reprise.untilReady(pane)
-  // Some agents unpack themselves as they first start. That is set-up, not a turn.
-  await reprise.machine.disk?.flush()
-  return pane
-}
 
 /** Asking for the ledger also waits until its turns are kept. */
 async function ledgerOf(reprise: Reprise, pane: string): Promise<[string | null, string][]> {
@@ -91,18 +76,7 @@ for (const [agent, driver] of Object.entries(DRIVERS)) {
         if (approval) {
           const call = model.callTool('TOOL', tool, input('touch refused.txt'))
           await reprise.prompt(pane, 'TOOL.')
-          await reprise.untilStatus(pane, 'waiting')
-          await reprise.untilText(pane, approval.text)
-          // A dialog ignores keys for its first moments.
-          const refuse = async () => {
-            const { status } = await reprise.pane(pane)
-            const question = approval.refusalQuestion
-            const isAsked = question && (await reprise.read(pane)).includes(question.text)
-            if (status === 'waiting')
-              await reprise.type(pane, isAsked ? question.keys : (approval.refusalKeys ?? ESC))
-            return status
-          }
-          await expect.poll(refuse, { intervals: [3000] }).toBe('idle')
+          await refuseTool(reprise, pane, approval)
           // Some agents send the refused prompt again, joined to the next one, hence its full stop.
           call.stop()
           await untilLedgerGains('TOOL.', approval.goesOnIfRefused ? 'finished' : 'interrupted')

@@ -48,5 +48,6 @@ export const driver: AgentDriver = {
     { keys: CTRL_U },
   ],
   compact: [{ command: '/compact' }, { until: 'Compaction completed' }],
+  longestPrompt: 20_480,
   quitCommand: '/exit',
 }

@@ -54,5 +54,6 @@ export const driver: AgentDriver = {
   ],
   compact: [{ command: '/compact' }, { until: 'Compaction completed' }],
   shortestSummary: 600,
+  longestPrompt: 98_000,
   quitCommand: '/exit',
 }

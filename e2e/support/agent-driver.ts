@@ -85,6 +85,8 @@ export interface AgentDriver {
   shortestSummary?: number
   /** How many times the mock must refuse a request before the agent gives up. The default is once. */
   triesAfterRefusal?: number
+  /** In bytes, for an agent that takes less than the queue does. */
+  longestPrompt?: number
   quitCommand: string
   /** The agent saves a refusal only with the next prompt, so a resume before then asks again. */
   asksAgainOnResume?: boolean

@@ -1,5 +1,6 @@
 // Works a real agent's interface, by the moves in its driver.
-import type { Move } from './agent-driver'
+import type { AgentDriver, Move } from './agent-driver'
+import { ESC } from './keys'
 import { expect, type Reprise } from './reprise'
 
 const SCREEN_LINES = 36
@@ -16,4 +17,22 @@ export async function perform(reprise: Reprise, pane: string, moves: Move[]): Pr
     else await screen().not.toMatch(move.untilGone)
   }
   await reprise.untilReady(pane)
+}
+
+/** Waits for the agent's question about a command, and says no with its own keys. */
+export async function refuseTool(
+  reprise: Reprise,
+  pane: string,
+  { text, refusalKeys = ESC, refusalQuestion }: NonNullable<AgentDriver['shell']['approval']>,
+): Promise<void> {
+  await reprise.untilStatus(pane, 'waiting')
+  await reprise.untilText(pane, text)
+  // A dialog ignores keys for its first moments.
+  const refuse = async () => {
+    const { status } = await reprise.pane(pane)
+    const isAsked = refusalQuestion && (await reprise.read(pane)).includes(refusalQuestion.text)
+    if (status === 'waiting') await reprise.type(pane, isAsked ? refusalQuestion.keys : refusalKeys)
+    return status
+  }
+  await expect.poll(refuse, { intervals: [3000] }).toBe('idle')
 }
