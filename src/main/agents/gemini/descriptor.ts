@@ -3,9 +3,8 @@ import { defineAgent } from '../kit/define-agent'
 import { fork, oneShot, rules } from './commands'
 import { hookEvents, statusInTitle } from './events'
 import { hooksSilenced, managedHooks } from './hooks'
-import { observeFailure, observeOutcome } from './outcome'
 import { readInput } from './input'
-import { observeOutcome } from './outcome'
+import { observeFailure, observeOutcome } from './outcome'
 import { sessions, storeOf } from './store'
 
 export const gemini: AgentDescriptor = defineAgent({
