@@ -62,6 +62,7 @@ export async function buildHost() {
       'windows-shim': 'src/main/cli/windows-shim.ts',
       forward: 'src/main/cli/forward.ts',
       'stand-in': 'src/main/cli/selftest/stand-in.ts',
+      mcp: 'src/main/cli/mcp/server.ts',
       askpass: 'src/main/cli/askpass.ts',
     },
   })

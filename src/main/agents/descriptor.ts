@@ -129,6 +129,12 @@ export interface AttachRequest extends Invocation {
   resources: string
 }
 
+/** How an agent starts `reprise mcp`. */
+export interface McpCommand {
+  argv: string[]
+  env: Environment
+}
+
 export interface Observation {
   /** The launch's process and its descendants, parents first. */
   processes: ProcessInfo[]
@@ -254,6 +260,8 @@ export interface AgentDescriptor {
 
   /** Computed anew for each launch. The arguments go straight after the program's words. */
   attach(request: AttachRequest): Promise<CommandParts>
+  /** The arguments that give one launch Reprise's MCP server, and change none of the agent's files. */
+  withMcp?(server: McpCommand): string[]
   /**
    * Null for payloads that are malformed, or come from a subagent, side chat or review. Codex and
    * Droid mark some of these only in the transcript, so their readers open that file.

@@ -10,6 +10,7 @@ import { addExamples } from './examples'
 import { addHookVerbs } from './hook-verbs'
 import { addHostVerbs } from './host-verbs'
 import { addInboxVerb } from './inbox-verb'
+import { addMcpVerb } from './mcp/verb'
 import { addOpenVerb } from './open-window'
 import { addPaneVerbs } from './pane-verbs'
 import { addRemoteVerbs } from './remote-verbs'
@@ -51,6 +52,7 @@ export function createProgram(): Command {
     addAdoptVerb,
     addRemoteVerbs,
     addHookVerbs,
+    addMcpVerb,
     addTrackVerb,
     addDoctorVerb,
     addSelftestVerb,

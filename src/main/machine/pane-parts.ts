@@ -2,8 +2,10 @@
 
 import { join } from 'node:path'
 import { messageOf } from '../../shared/protocol/messages'
+import type { McpCommand } from '../agents/descriptor'
 import { makePrivateFolder } from '../base/files'
 import type { StatePaths } from '../platform/paths'
+import { bundleLaunch } from '../platform/service/launch'
 import { startHookListener } from './hooks/listener'
 import { SessionTracker } from './hooks/session-tracker'
 import { TypedLaunches } from './hooks/typed-launch'
@@ -67,10 +69,14 @@ export async function openPaneParts(needs: Needs): Promise<PaneParts> {
     login,
     spoolFolder: paths.spool,
   })
+  const mcpCommand = (): McpCommand | null => {
+    const { argv, env } = bundleLaunch({ paths, bundleDir })
+    return settings().mcp ? { argv: [...argv, 'mcp'], env } : null
+  }
   const follower = new Follower({ panes: open, stores, login, log })
   const foreground = new Foreground(integration, tracker, follower)
   const typedLaunches = new TypedLaunches({
-    ...{ panes: open, stores, integration, login, tracker, log },
+    ...{ panes: open, stores, integration, login, tracker, log, mcpCommand },
     onDetached: (pane, name, process) => foreground.noteDetachedAgent(pane, name, process),
   })
   // The one step here that can fail, so it comes before any thread or timer.
@@ -80,7 +86,7 @@ export async function openPaneParts(needs: Needs): Promise<PaneParts> {
   )
   const terminals = createTerminals({ workerFile: join(bundleDir, 'mirror-worker.cjs'), log })
   const starts = new ProcessStarts({
-    ...{ stores, integration, login, settings, shimsReady },
+    ...{ stores, integration, login, settings, shimsReady, mcpCommand },
     hookUrl: listener.url,
     spoolFolder: paths.spool,
   })

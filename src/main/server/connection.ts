@@ -10,6 +10,7 @@ import {
   type Method,
   type MethodOn,
   parseParams,
+  rowOf,
   runsOn,
 } from '../../shared/protocol/methods'
 import type { Pane, PaneId } from '../../shared/protocol/pane'
@@ -53,8 +54,15 @@ function requireRole(role: Role, needed: Role, what: string): void {
 function invoke(connection: Connection, method: string, params: unknown): unknown {
   if (!isMethod(method))
     throw new HostError('unknown-method', `This host has no "${method}". Update or restart it.`)
-  requireRole(connection.role, METHODS[method].role, method)
-  return connection.run(method, parseParams(method, params) as never)
+  const { role, tool } = rowOf(method)
+  const isAsTool = connection.role === 'agent' && tool && !allows('agent', role)
+  if (!isAsTool) requireRole(connection.role, role, method)
+  const parsed = parseParams(method, params)
+  for (const name of isAsTool ? Object.keys(parsed) : []) {
+    if (!(name in { ...tool?.given, ...tool?.newIds }))
+      requireRole(connection.role, role, `"${name}" in ${method}`)
+  }
+  return connection.run(method, parsed as never)
 }
 
 class Connection {

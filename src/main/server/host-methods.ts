@@ -3,6 +3,7 @@
 import type { HOST_METHODS } from '../../shared/protocol/host-methods'
 import { HostError } from '../../shared/protocol/messages'
 import type { MethodOn } from '../../shared/protocol/methods'
+import { listedPaneSchema } from '../../shared/protocol/pane-schemas'
 import { findPane } from '../machine/host/find-pane'
 import type { StateFeed } from '../machine/host/state-feed'
 import type { StatePaths } from '../platform/paths'
@@ -19,7 +20,7 @@ interface Needs {
   stop(timeoutSeconds?: number): Promise<string[]>
 }
 
-type HostMethod = Extract<keyof typeof HOST_METHODS, MethodOn<'host'>> | 'pane.get'
+type HostMethod = Extract<keyof typeof HOST_METHODS, MethodOn<'host'>> | 'pane.get' | 'pane.list'
 
 export function hostMethods(needs: Needs): HostHandlers<HostMethod> {
   const { paths, feed } = needs
@@ -28,6 +29,7 @@ export function hostMethods(needs: Needs): HostHandlers<HostMethod> {
     'host.ping': () => ({ clock: performance.now() }),
     'host.stop': async ({ timeoutSeconds }) => ({ problems: await needs.stop(timeoutSeconds) }),
     'state.get': (_params, { view }) => ({ ...feed.state, layout: view.shown }),
+    'pane.list': () => Object.values(feed.state.panes).map((pane) => listedPaneSchema.parse(pane)),
     'pane.get': ({ pane }) => findPane(feed.state, pane),
     'restore.report': () => feed.state.report,
     'settings.set': ({ path, value }) => {

@@ -8,7 +8,7 @@ const WATCH = [
   ...['terminal.attach', 'terminal.detach', 'connection.ownView', 'connection.lowerRole'],
   ...['workspace.activate', 'tab.activate', 'pane.focus', 'pane.zoom'],
   ...['pane.get', 'pane.read', 'pane.history', 'pane.turns', 'history.list', 'history.read'],
-  ...['git.changes', 'git.diff', 'pane.queue', 'pane.awaitPrompt', 'pane.tokens'],
+  ...['git.changes', 'git.diff', 'pane.queue', 'pane.awaitPrompt', 'pane.list', 'pane.tokens'],
 ]
 const REPLY = [
   ...WATCH,
@@ -36,6 +36,7 @@ async function withPane(fields = {}) {
 test.each([
   ['watch', WATCH],
   ['reply', REPLY],
+  ['agent', [...WATCH, 'pane.prompt', 'task.start']],
   ['everything', Object.keys(METHODS)],
 ])('the role %s may call its methods, and every other refusal names it', async (role, allowed) => {
   const { connect, reached } = testServer()
@@ -121,4 +122,27 @@ test.each([
   if (isAllowed) await sent
   else await expect(sent).rejects.toThrow('The role "reply" may send only plain text')
   expect(reached).toHaveLength(Number(isAllowed))
+})
+
+test.each([
+  ['task.start', { cwd: '/app', branch: 'b', paneId: 'p_b', agent: 'claude' }, { approve: 'make' }],
+  ['pane.prompt', { pane: 'p_a', promptId: 'q_a', text: 'go' }, { isReply: true }],
+])('an agent gives %s only the params of its tool', async (method, params, extra) => {
+  const { connect, reached } = await withPane()
+  const client = await connect('agent')
+  await expect(client.call(method, { ...params, ...extra })).rejects.toMatchObject({
+    code: 'forbidden',
+    message: expect.stringContaining(Object.keys(extra)[0]),
+  })
+  expect(reached).toEqual([])
+})
+
+test.each([
+  ['agent', 'reply'],
+  ['reply', 'agent'],
+])('the role %s cannot become %s', async (role, other) => {
+  const client = await testServer().connect(role)
+  await expect(client.call('connection.lowerRole', { role: other })).rejects.toMatchObject({
+    code: 'forbidden',
+  })
 })

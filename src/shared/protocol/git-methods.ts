@@ -13,7 +13,7 @@ import {
   textOrNull,
   word,
 } from './fields'
-import type { MethodRows } from './method-row'
+import { A_HOST, type MethodRows } from './method-row'
 import { paneSchema } from './pane-schemas'
 
 const inFolder = onHost.extend({ cwd: path })
@@ -126,6 +126,19 @@ export const GIT_METHODS = {
     about: 'Makes a worktree, sets it up, opens it as a workspace, and starts an agent there.',
     on: 'host',
     role: 'everything',
+    tool: {
+      given: {
+        ...A_HOST,
+        cwd: 'A folder in the repository, as an absolute path.',
+        branch: 'The name of the new branch.',
+        agent: 'Such as "claude", "codex" or "hermes".',
+        prompt: "The agent's first prompt.",
+        setUp: "False leaves out the repository's set-up command, which only the user can approve.",
+      },
+      newIds: { paneId: 'p' },
+      advice:
+        'The pane that it returns has the first prompt in its `queue`, for pane_await_prompt.',
+    },
     params: inFolder.extend({
       branch,
       paneId: id,

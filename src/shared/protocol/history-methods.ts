@@ -10,7 +10,7 @@ import {
   sessionListSchema,
   sessionSchema,
 } from './history-schemas'
-import type { MethodRows } from './method-row'
+import { A_HOST, type MethodRows } from './method-row'
 import { paneSchema } from './pane-schemas'
 
 const ofSession = onHost.extend({
@@ -25,6 +25,18 @@ export const HISTORY_METHODS = {
     on: 'named-machine',
     role: 'watch',
     needs: ({ query }: { query?: string }) => (query ? 'history.search.v1' : 'history.read.v1'),
+    tool: {
+      given: {
+        ...A_HOST,
+        query: 'Words to find in past conversations.',
+        agent: 'Only this agent, such as "claude" or "codex".',
+        folder: 'Only sessions in or below this folder.',
+        limit: 'The most sessions to list.',
+        fresh: "Looks at the agents' stores first.",
+      },
+      defaults: { limit: 10, fresh: true },
+      advice: 'While `indexing` is set the list may lack some, so ask again.',
+    },
     params: onHost.extend({
       query: z.string().max(1000).optional(),
       named: sessionName.optional(),
@@ -40,10 +52,19 @@ export const HISTORY_METHODS = {
     result: sessionListSchema.nullable(),
   },
   'history.read': {
-    about: 'Gives the page that starts at `from` or ends at `before`; by default the last page.',
+    about:
+      'Gives the page of a conversation that starts at `from` or ends at `before`; by default the last.',
     on: 'named-machine',
     role: 'watch',
     needs: 'history.read.v1',
+    tool: {
+      given: {
+        ...A_HOST,
+        session: 'The id, agent and store from history_list.',
+        from: "A page's `after`, or a match's `position`.",
+        before: "A page's `before`.",
+      },
+    },
     params: ofSession.extend({
       from: z.int().min(0).optional(),
       before: z.int().min(0).optional(),

@@ -17,8 +17,9 @@ import {
   terminalSize,
   word,
 } from './fields'
-import type { MethodRows } from './method-row'
+import { A_PANE, type MethodRows } from './method-row'
 import {
+  listedPaneSchema,
   paneSchema,
   readinessSchema,
   sessionChangeSchema,
@@ -88,6 +89,14 @@ export const PANE_METHODS = {
     result: nothing,
   },
 
+  'pane.list': {
+    about: 'Lists the panes of every host, with the agent and status of each.',
+    on: 'host',
+    role: 'watch',
+    tool: { given: {} },
+    params: noParams,
+    result: listOf(listedPaneSchema),
+  },
   'pane.get': {
     about: 'Describes a pane.',
     on: 'host',
@@ -99,6 +108,10 @@ export const PANE_METHODS = {
     about: "Gives a pane's scrollback and screen as plain text, or the last `lines` of that.",
     on: 'pane-machine',
     role: 'watch',
+    tool: {
+      given: { ...A_PANE, lines: 'How many lines, from the end.' },
+      defaults: { lines: 200 },
+    },
     params: ofPane.extend({ lines: z.int().min(1).optional() }),
     result: z.string(),
   },

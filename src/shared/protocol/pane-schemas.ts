@@ -196,6 +196,12 @@ export const paneSchema = z.object({
   exitStatus: z.number().nullish().catch(null),
 })
 
+/** A pane in short. */
+export const listedPaneSchema = paneSchema.pick({
+  ...{ id: true, host: true, offline: true, name: true, title: true, cwd: true },
+  ...{ agent: true, sessionId: true, status: true, lastTurn: true },
+})
+
 /** What a session has used. `input` leaves out what was read from, or written to, a cache. */
 export const tokensSchema = z.object({
   input: z.number(),

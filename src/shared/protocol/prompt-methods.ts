@@ -1,7 +1,7 @@
 // The methods that send prompts to an agent, through its pane's queue.
 import * as z from 'zod'
 import { epochTime, id, listOf, nothing, ofPane, textOrNull, timeoutSeconds } from './fields'
-import type { MethodRows } from './method-row'
+import { A_PANE, type MethodRows } from './method-row'
 import { TURN_OUTCOMES } from './pane-schemas'
 import { holdSchema, queuedPromptSchema } from './queue-schemas'
 
@@ -12,6 +12,11 @@ export const PROMPT_METHODS = {
   'pane.prompt': {
     about: "Queues a prompt for a pane's agent, and wakes the agent if it sleeps.",
     ...onQueue,
+    tool: {
+      given: { ...A_PANE, text: 'The prompt.' },
+      newIds: { promptId: 'q' },
+      advice: 'Give the id that it returns to pane_await_prompt, for the answer.',
+    },
     params: ofPane.extend({
       /** Repeating a request with the same id queues nothing more. */
       promptId: id,
@@ -26,6 +31,16 @@ export const PROMPT_METHODS = {
     about: "Waits for the turn of a queued prompt to end, and gives the agent's answer.",
     ...onQueue,
     role: 'watch',
+    tool: {
+      given: {
+        ...A_PANE,
+        promptId: 'The id from pane_prompt.',
+        timeoutSeconds: 'How long to wait.',
+      },
+      // Some clients give a tool one minute.
+      defaults: { timeoutSeconds: 50 },
+      advice: 'After the outcome "timeout", call it again. Only the user can answer a question.',
+    },
     params: ofPrompt.extend({ timeoutSeconds }),
     result: z.object({
       /** Null until the agent has taken the prompt. */

@@ -1,16 +1,17 @@
 // What a connection may do. Whoever accepts a connection sets its role.
 
-/** Each role may do all that the roles before it may. */
 export const ROLES = [
   /** Reads state, screens, History and diffs, and moves only its own view. */
   'watch',
   /** Also sends prompts to agents, and marks panes as seen. */
   'reply',
+  /** Watches, and calls the methods that are tools, with only the params that those are given. */
+  'agent',
   'everything',
 ] as const
 
 export type Role = (typeof ROLES)[number]
 
 export function allows(role: Role, needed: Role): boolean {
-  return ROLES.indexOf(role) >= ROLES.indexOf(needed)
+  return role === needed || role === 'everything' || needed === 'watch'
 }

@@ -43,5 +43,9 @@ export const claude: AgentDescriptor = defineAgent({
   enterGapMs: 30,
   judgeExit,
   findHolders,
+  // With a space in place of "=", the flag would take the arguments after it too.
+  withMcp: ({ argv: [command, ...args], env }) => [
+    `--mcp-config=${JSON.stringify({ mcpServers: { reprise: { command, args, env } } })}`,
+  ],
   withPrompt: (args, prompt) => [...args, '--', prompt],
 })

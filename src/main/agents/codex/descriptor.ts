@@ -6,6 +6,7 @@ import { hookEvents, isAside, judgeExit } from './events'
 import { attach, hooksSilenced } from './hooks'
 import { readInput } from './input'
 import { findHolders, inspect, observeSession } from './locks'
+import { withMcp } from './mcp'
 import { oneShot } from './one-shot'
 import { observeFailure, observeOutcome } from './outcome'
 import { readDialog } from './questions'
@@ -33,6 +34,7 @@ export const codex: AgentDescriptor = defineAgent({
   bypassFlag,
   hooksSilenced,
   attach,
+  withMcp,
   readEvent: hookEvents.read,
   readSubagentEvent: hookEvents.readOfSubagent,
   readDialog,

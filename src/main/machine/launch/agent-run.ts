@@ -1,7 +1,7 @@
 // Prepares an agent's run, the same whether the host spawns it or a shim execs it.
 
 import { messageOf } from '../../../shared/protocol/messages'
-import type { AgentDescriptor, CommandParts, Invocation } from '../../agents/descriptor'
+import type { AgentDescriptor, CommandParts, Invocation, McpCommand } from '../../agents/descriptor'
 import { cleanTitle } from '../../base/titles'
 import type { AgentStores } from '../agent-stores/agent-stores'
 import type { Launch, Run, Session } from '../store/records'
@@ -30,10 +30,12 @@ export interface PreparedRun extends AgentStart {
 export interface RunNeeds {
   stores: AgentStores
   integration: Integration
+  /** Null unless the settings give agents Reprise's tools. */
+  mcpCommand(): McpCommand | null
 }
 
 async function attachHooks(
-  { stores, integration }: RunNeeds,
+  { stores, integration, mcpCommand }: RunNeeds,
   { descriptor, invocation, launch }: AgentStart,
 ): Promise<{ parts: CommandParts; unhooked: string | null }> {
   const none: CommandParts = { args: [], env: {} }
@@ -44,7 +46,10 @@ async function attachHooks(
       ...invocation,
       ...places,
     })
-    return { parts: { args: parts.args, env: { ...parts.env, ...variables } }, unhooked }
+    // The command is not there in a container.
+    const server = launch.container ? null : mcpCommand()
+    const args = [...parts.args, ...((server && descriptor.withMcp?.(server)) ?? [])]
+    return { parts: { args, env: { ...parts.env, ...variables } }, unhooked }
   } catch (error) {
     // The user still gets their agent, with a pane that says it is unprotected.
     const unhooked = `Hooks could not be attached to ${descriptor.name}: ${messageOf(error)}`

@@ -23,10 +23,8 @@ function stateVariables({ home, settingsFile }: StatePaths): Record<string, stri
   return { ...(XDG_STATE_HOME && { XDG_STATE_HOME }), ...(XDG_CONFIG_HOME && { XDG_CONFIG_HOME }) }
 }
 
-/** The launcher comes first because its path outlasts updates, and a bundle's does not. */
-export function commandLaunch({ paths, bundleDir }: SetupContext): Launch {
-  const launcher = process.env.REPRISE_LAUNCHER
-  if (launcher) return { argv: [launcher], env: {} }
+/** Runs this very bundle, on this state folder. */
+export function bundleLaunch({ paths, bundleDir }: Omit<SetupContext, 'loginEnv'>): Launch {
   return {
     argv: [process.execPath, join(bundleDir, 'reprise.cjs')],
     env: {
@@ -34,6 +32,12 @@ export function commandLaunch({ paths, bundleDir }: SetupContext): Launch {
       ...(process.versions.electron && { ELECTRON_RUN_AS_NODE: '1' }),
     },
   }
+}
+
+/** The launcher comes first because its path outlasts updates, and a bundle's does not. */
+export function commandLaunch(context: SetupContext): Launch {
+  const launcher = process.env.REPRISE_LAUNCHER
+  return launcher ? { argv: [launcher], env: {} } : bundleLaunch(context)
 }
 
 export function servicePlan(context: SetupContext, account: UserInfo<string>): ServicePlan {
