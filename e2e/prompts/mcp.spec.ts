@@ -52,6 +52,9 @@ test('Claude Code gets an answer from Codex in another pane', async ({ reprise }
   await reprise.open(['codex'], { name: 'reviewer' })
   const claude = await reprise.open(['claude', '--allowedTools', 'mcp__reprise'])
 
+  // Agents connect to their MCP servers in the background, and take prompts meanwhile.
+  const list = () => useTool(reprise, claude, 'mcp__reprise__pane_list', {})
+  await expect.poll(list).toContain('reviewer')
   const request = { pane: 'reviewer', text: 'remember otter' }
   const queued = await useTool(reprise, claude, 'mcp__reprise__pane_prompt', request)
   const wait = { pane: 'reviewer', promptId: /q_\w+/.exec(queued)?.[0] }
@@ -68,10 +71,10 @@ test('Codex has the tools only while the setting is on, also after a reboot @lon
   await reprise.start()
   const pane = await reprise.open(['codex'], { name: 'itself' })
   await reprise.remember(pane, 'otter')
-  expect(machine.model.requestFor('otter')?.tools.join()).not.toContain('reprise')
+  expect(machine.model.requestFor('otter')?.tools).not.toContain('list_mcp_resources')
   reprise.writeSettings({ mcp: true })
   await reprise.reboot()
-  expect(await useTool(reprise, pane, 'mcp__reprise::pane_list', {})).toContain('itself')
+  await expect.poll(() => useTool(reprise, pane, 'mcp__reprise::pane_list', {})).toContain('itself')
 })
 
 test('the tools start a task, read it and find it in History, and never take the focus', async ({
@@ -103,7 +106,9 @@ test('the tools start a task, read it and find it in History, and never take the
   })
   expect(focusedPaneId(await reprise.state())).toBe(shell)
   expect(await call('pane_list')).toMatchObject([{ id: shell }, { id: pane, agent: 'claude' }])
-  await expect.poll(async () => (await attempt('pane_read', { pane })).text).toContain('noted otter')
+  await expect
+    .poll(async () => (await attempt('pane_read', { pane })).text)
+    .toContain('noted otter')
 
   const search = async () => (await call('history_list', { query: 'noted' })).sessions
   await expect.poll(search).toHaveLength(1)

@@ -77,6 +77,7 @@ export const EXAMPLES = [
   'track 7f3a9c --status idle',
   'doctor',
   'doctor --bundle',
+  'mcp',
   'selftest',
   'completion bash',
 ]
