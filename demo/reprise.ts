@@ -13,6 +13,13 @@ const WAIT_SECONDS = 180
 const POLL_MS = 250
 const APP_LOG_LINES = 10
 
+/** Under `--json` the command writes JSON lines, but a runtime that fails to start writes text. */
+function messagesIn(stderr: string): string {
+  return stderr
+    .trim()
+    .replace(/^\{"(error|warning)":.*\}$/gm, (line, kind) => JSON.parse(line)[kind].message)
+}
+
 export class Reprise {
   /** @param signal ends every wait, and keeps further commands from starting */
   constructor(
@@ -94,6 +101,6 @@ export class Reprise {
       text(command.stdout),
       text(command.stderr),
     ])
-    return { status, output, errors: errors.trim() }
+    return { status, output, errors: messagesIn(errors) }
   }
 }

@@ -20,10 +20,10 @@ test('no prompt is lost, merged, doubled, or typed into a shell or a question', 
 test('the trial fails when the queue is not stored @long', async ({ machine, reprise }) => {
   const bundle = join(machine.root, 'broken')
   cpSync(join(checkout, 'out/host'), bundle, { recursive: true })
-  const sound = readFileSync(join(bundle, 'reprise.cjs'), 'utf8')
+  const sound = readFileSync(join(bundle, 'command.cjs'), 'utf8')
   const broken = sound.replace(/stagePrompt\(\w+,\w+\)\{/, '$&return;')
   expect(broken).not.toBe(sound)
-  writeFileSync(join(bundle, 'reprise.cjs'), broken)
+  writeFileSync(join(bundle, 'command.cjs'), broken)
   reprise.command = [node22, join(bundle, 'reprise.cjs')]
 
   expect((await new PromptTrial(reprise, SEED).run(400))[0]).toMatch(/^lost/)

@@ -27,7 +27,7 @@ test('the trial fails when a hook is answered before its change is stored', asyn
 }) => {
   const bundle = join(machine.root, 'broken')
   cpSync(join(checkout, 'out/host'), bundle, { recursive: true })
-  const sound = readFileSync(join(bundle, 'reprise.cjs'), 'utf8')
+  const sound = readFileSync(join(bundle, 'command.cjs'), 'utf8')
   // Session changes are written half a second after they are acknowledged; all else is as before.
   const broken = sound
     .replace(
@@ -36,7 +36,7 @@ test('the trial fails when a hook is answered before its change is stored', asyn
     )
     .replace(/commit\(durability\)\{/, '$&if(this.late&&!this.meta.size)return true;')
   expect(broken.length - sound.length).toBeGreaterThan(100)
-  writeFileSync(join(bundle, 'reprise.cjs'), broken)
+  writeFileSync(join(bundle, 'command.cjs'), broken)
 
   const trial = new CrashTrial(reprise, bundle, SEED)
   const faults = await trial.run(60)

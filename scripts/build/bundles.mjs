@@ -53,7 +53,9 @@ export async function buildHost() {
     ...nodeBundle,
     outdir,
     entryPoints: {
-      reprise: 'src/main/cli/main.ts',
+      reprise: 'src/main/cli/start.ts',
+      command: 'src/main/cli/main.ts',
+      'pane-command': 'src/main/cli/pane-main.ts',
       'mirror-worker': 'src/main/machine/terminal/mirror-worker.ts',
       'history-worker': 'src/main/machine/history/history-worker.ts',
       'store-worker': 'src/main/machine/agent-stores/store-worker.ts',

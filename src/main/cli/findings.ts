@@ -17,9 +17,10 @@ import { loadState } from '../machine/store/load'
 import { findProgram, IS_POSIX } from '../platform/programs'
 import { loadSettings } from '../server/settings/live-settings'
 import { checkVersion } from './agent-version'
+import { offlineContext } from './offline-context'
 import { linkOutcome, remoteOf } from './remote-link'
 import { check } from './restore-verbs'
-import { type CommonOptions, connect, connectIfRunning, offlineContext, paths } from './support'
+import { type CommonOptions, connect, connectIfRunning, paths } from './support'
 
 export interface Finding {
   subject: string

@@ -24,9 +24,10 @@ import { acquireHostLock } from '../machine/store/lock'
 import type { SessionNote } from '../machine/store/records'
 import { Store } from '../machine/store/store'
 import { makeRuntimeFolder } from '../platform/paths'
+import { offlineContext } from './offline-context'
 import { connectFor, remoteOf } from './remote-link'
 import { warn } from './stderr'
-import { bundleDir, type CommonOptions, connectIfRunning, offlineContext, paths } from './support'
+import { bundleDir, type CommonOptions, connectIfRunning, paths } from './support'
 
 export interface HistoryClient extends Pick<HostClient, 'call'> {
   /** The one that `--host` names, or else all, with this machine first. */

@@ -5,9 +5,10 @@ import type { HookStatus } from '../../shared/protocol/methods'
 import type { AgentInfo, HookState } from '../../shared/protocol/state'
 import { agentName, requireAgent } from '../agents/lookup'
 import { listAgents } from '../machine/methods/agent-list'
+import { offlineContext } from './offline-context'
 import { connectFor, remoteOf } from './remote-link'
 import { failWith } from './stderr'
-import { type CommonOptions, connectIfRunning, offlineContext, print, verb } from './support'
+import { type CommonOptions, connectIfRunning, print, verb } from './support'
 
 const STATES: Record<HookState, string> = {
   'per-launch': 'attached at each launch; nothing to install',

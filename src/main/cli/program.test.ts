@@ -4,7 +4,8 @@ import { expect, test } from 'vitest'
 import { splitCommands } from '../agents/words'
 import { candidates } from './completion'
 import { EXAMPLES } from './examples'
-import { createProgram, moveLeadingOptions } from './program'
+import { moveLeadingOptions } from './leading-options'
+import { createProgram } from './program'
 import { withoutQueries } from './without-queries'
 
 const verbsOf = (command: Command): Command[] =>

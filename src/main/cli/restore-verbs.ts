@@ -5,6 +5,7 @@ import { joinWords } from '../agents/words'
 import { checkStored } from '../machine/check/disk-check'
 import { loadState } from '../machine/store/load'
 import { loadSettings } from '../server/settings/live-settings'
+import { offlineContext } from './offline-context'
 import { restoreLabel } from './pane-verbs'
 import { connectFor, onChosenHost, remoteOf } from './remote-link'
 import { warn } from './stderr'
@@ -12,7 +13,6 @@ import {
   type CommonOptions,
   connect,
   connectIfRunning,
-  offlineContext,
   oneLine,
   paths,
   print,

@@ -1,9 +1,10 @@
 import type { Command } from 'commander'
 import type { HostSetup } from '../../shared/protocol/remote'
 import { changeHostSetup, type SetupChange } from '../platform/service/host-setup'
+import { offlineContext } from './offline-context'
 import { connectFor, remoteOf } from './remote-link'
 import { warn } from './stderr'
-import { bundleDir, type CommonOptions, offlineContext, paths, print, verb } from './support'
+import { bundleDir, type CommonOptions, paths, print, verb } from './support'
 
 type ServiceOptions = CommonOptions & { command?: boolean }
 

@@ -3,12 +3,8 @@
 import { type Command, type CommandOptions, InvalidArgumentError } from 'commander'
 import { HostClient } from '../../shared/protocol/client'
 import { HostError } from '../../shared/protocol/messages'
-import { AgentStores } from '../machine/agent-stores/agent-stores'
-import { LoginEnvironment } from '../machine/environment/login-environment'
-import type { FactSources } from '../machine/plan/sources'
 import { statePaths } from '../platform/paths'
 import { connectToHost } from '../platform/socket'
-import { loadSettings } from '../server/settings/live-settings'
 import { failWith, printable, warn } from './stderr'
 
 export const paths = statePaths(process.env)
@@ -94,14 +90,4 @@ export async function connect(): Promise<HostClient> {
   if (client) return client
   const fix = 'Open the window with "reprise", or run "reprise host start".'
   throw new HostError('disconnected', `No host is running. ${fix}`)
-}
-
-/** For verbs that work with no host. */
-export function offlineContext(): FactSources {
-  const { settings } = loadSettings(paths)
-  return {
-    login: new LoginEnvironment(process.env, (problem) => problem && warn(problem)),
-    stores: new AgentStores(paths, bundleDir),
-    settings: () => settings,
-  }
 }
