@@ -17,6 +17,14 @@ async function failureOf(reprise: Reprise, pane: string, turn: number) {
   return failed.lastTurn.failure
 }
 
+async function openClaudeOnPlan(reprise: Reprise): Promise<string> {
+  const pane = await reprise.open()
+  const asSubscriber = 'unset ANTHROPIC_API_KEY; export CLAUDE_CODE_OAUTH_TOKEN=made-up'
+  await reprise.enter(pane, `${asSubscriber}; TZ=Asia/Kolkata claude`)
+  await reprise.until(pane, { agent: 'claude' })
+  return pane
+}
+
 /** A turn hits a limit that resets shortly, while a second prompt waits. @returns the reset's time */
 async function hitLimit(reprise: Reprise, pane: string, model: MockModel): Promise<number> {
   const limit: Limit = { kind: 'plan', resetsAt: 0 }
@@ -65,10 +73,7 @@ test("Claude Code's plan limit is read in the zone that it names, and no Continu
   machine,
 }) => {
   await reprise.start()
-  const pane = await reprise.open()
-  const asSubscriber = 'unset ANTHROPIC_API_KEY; export CLAUDE_CODE_OAUTH_TOKEN=made-up'
-  await reprise.enter(pane, `${asSubscriber}; TZ=Asia/Kolkata claude`)
-  await reprise.until(pane, { agent: 'claude' })
+  const pane = await openClaudeOnPlan(reprise)
   const resetsAt = inDays(3)
   machine.model.limit({ kind: 'plan', resetsAt })
   await reprise.prompt(pane, 'remember walrus')

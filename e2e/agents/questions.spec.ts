@@ -1,6 +1,6 @@
 // Real agents' questions, and answers to them from outside their panes.
-import { readFileSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { longUnlessClaude } from '../support/agent-driver'
 import { ANSWERABLE, Asker } from '../support/asking'
 import { expect, test } from '../support/remote'
@@ -192,6 +192,20 @@ for (const name of ['hermes --tui', 'hermes --cli']) {
     expect(asker.has('README.md')).toBe(true)
   })
 }
+
+test("a secret in a remote's question is shown, and is stored on neither machine @long", async ({ reprise, remote }) => {
+  await reprise.start()
+  await new RemoteDriver(reprise, remote).add()
+  const asker = await Asker.open(reprise, 'claude', remote.machine, 'box')
+  const { command } = await asker.askToRun('DB_PASSWORD=hunter2x9 touch made.txt')
+  expect(command).toContain('hunter2x9')
+  const there = (await reprise.json('host', 'status', '--host', 'box')).settingsFile
+  for (const folder of [reprise.paths.home, dirname(there)]) {
+    const stored = () => readdirSync(folder).filter((name) => name.startsWith('reprise.db')).map((name) => readFileSync(join(folder, name), 'latin1')).join()
+    await expect.poll(() => stored().includes('Run DB_PASSWORD=<secret>')).toBe(true)
+    expect(stored().includes('hunter2x9')).toBe(false)
+  }
+})
 
 test('after a reboot a pane says what it was asking, though the user had looked, and keeps no secret @long', async ({
   reprise,

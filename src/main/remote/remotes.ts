@@ -47,6 +47,12 @@ export interface RemotesNeeds {
   placesOn(host: string): RemotePlaces
 }
 
+/** A question's full text may hold a secret, so only its masked summary is stored. */
+function withoutQuestionText(pane: Pane): Pane {
+  const blank = { command: null, change: null, detail: null, canAnswer: false }
+  return pane.question ? { ...pane, question: { ...pane.question, ...blank } } : pane
+}
+
 export class Remotes implements RemoteOwner {
   readonly sshPrompts: SshPrompts
   readonly log: Log
@@ -199,7 +205,8 @@ export class Remotes implements RemoteOwner {
   }
 
   stage(remote: StoredRemote): void {
-    this.needs.store.stageRemote(remote.name, remote)
+    const panes = remote.panes.map((copy) => ({ ...copy, view: withoutQuestionText(copy.view) }))
+    this.needs.store.stageRemote(remote.name, { ...remote, panes })
     this.isStaged = true
   }
 
