@@ -132,7 +132,7 @@ test('a remote continues after a limit by its own setting, also across its reboo
   await reprise.start()
   const box = new RemoteDriver(reprise, remote)
   await box.add()
-  const { settingsFile } = await reprise.json('host', 'status', '--host', 'box')
+  const { settingsFile } = await box.there('host status')
   await remote.run(`echo '{"continueAfterLimit": true}' > '${settingsFile}'`)
   const pane = await box.open(['codex'])
   const resetsAt = await hitLimit(reprise, pane, remote.machine.model)

@@ -43,6 +43,17 @@ for (const name of Object.keys(ANSWERABLE)) {
     await allowsAndDenies(await Asker.open(reprise, name), reprise)
   })
 
+  test(`${name} is answered about a command that does not fit on its screen @long`, async ({ reprise }) => {
+    await reprise.start()
+    const asker = await Asker.open(reprise, name)
+    const words = Array.from({ length: 800 }, (_, at) => `word${at}`)
+    await asker.answer(await asker.askToRun(`echo ${words.join(' \\\n')} > tall.txt`), 'allow')
+    await expect.poll(() => asker.has('tall.txt')).toBe(true)
+    await asker.answer(await asker.askToRun(`echo ${words.slice(0, 200).join(' ')} > wide.txt`), 'deny')
+    await reprise.untilStatus(asker.pane, 'idle')
+    expect(asker.has('wide.txt')).toBe(false)
+  })
+
   test(`${name} is answered over SSH @long`, async ({ reprise, remote }) => {
     await reprise.start()
     await new RemoteDriver(reprise, remote).add()
@@ -55,7 +66,7 @@ for (const name of Object.keys(ANSWERABLE)) {
     await reprise.start()
     const asker = await Asker.open(reprise, name)
     const { pane } = asker
-    const long = `echo ${'many words '.repeat(150)}>> log.txt`
+    const long = `echo ${'many words '.repeat(15)}>> log.txt`
     const first = await asker.askToRun(long)
     await reprise.untilText(pane, /[❯›▸] 1\. /)
     await expect(async () => {
@@ -195,11 +206,12 @@ for (const name of ['hermes --tui', 'hermes --cli']) {
 
 test("a secret in a remote's question is shown, and is stored on neither machine @long", async ({ reprise, remote }) => {
   await reprise.start()
-  await new RemoteDriver(reprise, remote).add()
+  const box = new RemoteDriver(reprise, remote)
+  await box.add()
   const asker = await Asker.open(reprise, 'claude', remote.machine, 'box')
   const { command } = await asker.askToRun('DB_PASSWORD=hunter2x9 touch made.txt')
   expect(command).toContain('hunter2x9')
-  const there = (await reprise.json('host', 'status', '--host', 'box')).settingsFile
+  const there = (await box.there('host status')).settingsFile
   for (const folder of [reprise.paths.home, dirname(there)]) {
     const stored = () => readdirSync(folder).filter((name) => name.startsWith('reprise.db')).map((name) => readFileSync(join(folder, name), 'latin1')).join()
     await expect.poll(() => stored().includes('Run DB_PASSWORD=<secret>')).toBe(true)

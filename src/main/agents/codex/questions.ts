@@ -1,6 +1,6 @@
 // What Codex asks, from its hooks, and the dialog in which it asks.
 import type { Screen } from '../input-contract'
-import { fileName, isCommand, keysFor, lastChoices, squashed } from '../kit/dialog-rows'
+import { fileName, isCommand, lastChoices, squashed } from '../kit/dialog-rows'
 import type { EventRule } from '../kit/hook-reader'
 import { type Fields, fieldsOf, stringOf } from '../kit/loose-json'
 import { ask, keyOf, paragraphs, type QuestionParts, readable, toUse } from '../kit/questions'
@@ -61,6 +61,9 @@ export const toolEnded: EventRule = (_, payload) => ({
   settles: callOf(payload),
 })
 
+/** A long command makes the choices scroll, as one of them repeats it. Esc then stands in for "No". */
+const [MORE_ABOVE, MORE_BELOW] = ['↑', '↓']
+const ESC = '\x1b'
 /** Stands for the rows that a dialog has no room for. */
 const ELISION = /^\s*\[… \d+ lines?\]/
 
@@ -76,19 +79,23 @@ function showsCommand(command: string, body: string[]): boolean {
 
 export function readDialog({ rows }: Screen): Dialog | null {
   const choices = lastChoices(rows)
-  if (!choices) return null
-  const below = rows.slice(choices.top)
-  const footer = squashed(below.slice(below.indexOf('')))
+  const top = Math.max(choices?.top ?? -1, rows.lastIndexOf(MORE_ABOVE))
+  if (top < 0) return null
+  const below = rows.slice(top)
+  const footer = squashed(below.slice(below.findIndex((row) => row === '' || row === MORE_BELOW) + 1))
   const title = rows
-    .slice(0, choices.top)
+    .slice(0, top)
     .findLastIndex((row) => /^ {2}Would you like to /.test(row))
   if (title < 0 || !/^Pressentertoconfirmoresctocancel[^›]*$/.test(footer)) return null
-  const body = rows.slice(title, choices.top)
+  const body = rows.slice(title, top)
   const text = squashed(body)
   const shows = ({ command, file }: Asking): boolean => {
     if (command) return text.startsWith('Wouldyouliketorun') && showsCommand(command, body)
     const isOfEdits = text.startsWith('Wouldyouliketomakethefollowingedits?')
     return isOfEdits && file !== null && text.includes(squashed(fileName(file)))
   }
-  return { shows, keys: keysFor(choices, /^Yes, proceed( \(\w+\))?$/, /^No, (continue|and tell)/) }
+  const labels = choices?.top === top ? choices.labels.map((label) => label.split(MORE_BELOW)[0]?.trim() ?? '') : []
+  const no = labels.findIndex((label) => /^No, (continue|and tell)/.test(label)) + 1
+  const isOnceFirst = /^Yes, proceed( \(\w+\))?$/.test(labels[0] ?? '')
+  return { shows, keys: isOnceFirst ? { allow: '1', deny: no ? String(no) : ESC } : null }
 }
