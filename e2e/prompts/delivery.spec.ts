@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { CORE_AGENTS, DRIVERS, longUnlessClaude } from '../support/agent-driver'
 import { ENTER } from '../support/keys'
 import { openAgent } from '../support/open-agent'
-import { AWKWARD_TEXTS, QueueCases } from '../support/queue-cases'
+import { AWKWARD_TEXTS, longText, QueueCases } from '../support/queue-cases'
 import { expect, test } from '../support/remote'
 import { RemoteDriver } from '../support/remote-driver'
 import { type Reprise, runProgram } from '../support/reprise'
@@ -47,6 +47,18 @@ for (const agent of CORE_AGENTS) {
       await reprise.until(pane, { offline: false })
     })
     await cases.afterFailure()
+  })
+}
+
+for (const argv of [['claude'], ['codex'], ['hermes', '--tui'], ['hermes', '--cli']]) {
+  test(`${argv.join(' ')}: a prompt that is taller than its pane @long`, async ({
+    machine,
+    reprise,
+  }) => {
+    await reprise.start()
+    await reprise.json('hooks', 'install', argv[0])
+    const pane = await reprise.open(argv, { size: { cols: 44, rows: 14 } })
+    await new QueueCases(reprise, machine, argv[0], pane).send(longText(780))
   })
 }
 

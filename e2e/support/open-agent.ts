@@ -11,6 +11,7 @@ export async function openAgent(reprise: Reprise, agent: string, prompt?: string
   await reprise.start()
   await reprise.json('hooks', 'install', agent)
   const pane = await reprise.open(undefined, { agent, prompt })
+  if (prompt) return pane
   await reprise.untilReady(pane)
   // Some agents unpack themselves as they first start. That is set-up, not a turn.
   await reprise.machine.disk?.flush()

@@ -15,6 +15,7 @@ export const AWKWARD_TEXTS = [
   '--help me, and\n\n  remember heron',
   'größe\t日本語 🙂\n\tremember otter',
   'look at @README.md',
+  'look at ./READ',
   'remember marmot \\',
 ]
 
@@ -65,9 +66,11 @@ export class QueueCases {
   private timesSent(text: string): number {
     const latest = this.machine.model.requests.findLast(({ tools }) => tools.length > 0)
     const prompts = latest?.messages.filter(({ role }) => role === 'user') ?? []
-    return prompts.flatMap((prompt) =>
+    const followers = prompts.flatMap((prompt) =>
       withSingleSpaces(prompt.text).split(withSingleSpaces(text)).slice(1),
-    ).length
+    )
+    // A letter after it is the rest of a completion.
+    return followers.filter((after) => !/^\w/.test(after)).length
   }
 
   private async expectAnswered(promptId: string, text: string): Promise<void> {
@@ -84,7 +87,12 @@ export class QueueCases {
 
   /** For a pane that was opened with this prompt. */
   async firstPrompt(text: string): Promise<void> {
-    await this.reprise.until(this.pane, { queue: null, lastTurn: { outcome: 'finished' } })
+    await expect
+      .poll(() => this.reprise.pane(this.pane), {
+        intervals: [100],
+        timeout: TURN_LIMIT_SECONDS * 1000,
+      })
+      .toMatchObject({ queue: null, status: 'idle', lastTurn: { outcome: 'finished' } })
     expect(this.timesSent(text)).toBe(1)
   }
 

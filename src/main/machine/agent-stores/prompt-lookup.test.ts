@@ -25,6 +25,11 @@ test("a prompt's answer is the last message of its own turn", () => {
   ).toEqual({ isHeld: true, answer: 'done' })
 })
 
+test('a file that the agent added to the message is not the next prompt', () => {
+  const found = lookUp(['user', 'go on', 5], ['user', '# A file', 5], ['assistant', 'done', 7])
+  expect(found).toEqual({ isHeld: true, answer: 'done' })
+})
+
 test.each([
   ['an empty store', [], false],
   ['the same words long before', [['user', 'go on', -5000]], false],

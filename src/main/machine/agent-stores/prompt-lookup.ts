@@ -26,7 +26,12 @@ type TimedEntry = Entry & { at: number | null }
 const isPrompt = ({ role, isAside }: Entry): boolean => role === 'user' && !isAside
 
 function answerAfter(entries: TimedEntry[], promptAt: number): string | null {
-  const later = entries.slice(promptAt + 1)
+  // A file that the prompt names can be a further part of the same message.
+  const { at = null } = entries[promptAt] ?? {}
+  const isSameMessage = (entry: TimedEntry): boolean =>
+    isPrompt(entry) && at !== null && entry.at === at
+  const start = entries.findIndex((entry, index) => index > promptAt && !isSameMessage(entry))
+  const later = start < 0 ? [] : entries.slice(start)
   const end = later.findIndex(isPrompt)
   const turn = end < 0 ? later : later.slice(0, end)
   return turn.findLast(({ role }) => role === 'assistant')?.text ?? null

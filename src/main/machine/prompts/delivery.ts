@@ -10,10 +10,13 @@ import type { ActiveAgent } from '../pane/state/state'
 import type { StoredPrompt } from '../store/prompts'
 import { bracketPaste } from '../terminal/input-kinds'
 import { checkInput, type InputCheck, isInFront } from './input-check'
+import { asTyped, endsAtCursor } from './typed-prompt'
 
 /** Keys that come while a prompt is being typed wait for its Enter, but no longer than this. */
 const HOLD_KEYS_MS = 3000
 const ECHO_LIMIT_MS = 20_000
+/** A look at the screen can fall in the middle of a frame. */
+const REDRAW_MS = 3000
 /** A busy agent can take Enter for a part of the text, and leave the prompt in its input. */
 const SECOND_ENTER_MS = 3000
 const REPORT_LIMIT_MS = 20_000
@@ -21,12 +24,10 @@ const REPORT_LIMIT_MS = 20_000
 /** Asks the agent's store whether it has an entered prompt. Null when it cannot tell. */
 export type AskStore = (pane: LivePane, prompt: StoredPrompt) => Promise<boolean | null>
 
-/** A last word such as `@file` opens a list of completions, and a last `\` makes Enter a line break. */
-function asTyped(text: string): string {
-  return /(^|\s)[@$/#:]\S*$|\\$/.test(text) ? `${text} ` : text
-}
-
 export class Delivery {
+  /** The descriptor knew the screen before the paste. */
+  private isReadable = false
+
   constructor(
     private readonly pane: LivePane,
     private readonly agent: ActiveAgent,
@@ -65,6 +66,7 @@ export class Delivery {
     const { id, text } = prompt
     const { lastKeyAt } = pane.state
     const input = await checkInput(pane, agent, text)
+    this.isReadable = input.isReadable
     const isEchoed = input.isReadable ? null : await watchForEcho(pane, text)
     const isCurrent = pane.agent?.tokenHash === agent.tokenHash && pane.state.queue.includes(prompt)
     if (!isCurrent || pane.state.lastKeyAt !== lastKeyAt || holdBeforeLooking(pane.state))
@@ -78,7 +80,7 @@ export class Delivery {
 
     const pastedAt = performance.now()
     pane.terminal.type(input.takesPaste ? bracketPaste(asTyped(text)) : asTyped(text))
-    const isShown = await this.untilShown(input, pastedAt, isEchoed)
+    const isShown = await this.untilShown(pastedAt, isEchoed)
     const isStored = isShown && this.isUndisturbed && pane.dispatch({ kind: 'prompt-entering', id })
     if (isStored && (await this.pressEnter(this.gapMs(input)))) return true
     await this.giveUp()
@@ -90,25 +92,35 @@ export class Delivery {
   }
 
   private async untilShown(
-    { isReadable }: InputCheck,
     pastedAt: number,
     isEchoed: (() => Promise<boolean>) | null,
   ): Promise<boolean> {
     const isShown = async (): Promise<boolean> => {
       if (this.pane.lastOutputAt <= pastedAt) return false
-      return isReadable ? (await this.readInput()) === 'draft' : (isEchoed?.() ?? true)
+      return this.isReadable ? (await this.readInput()) === 'draft' : (isEchoed?.() ?? true)
     }
     return pollUntil(async () => !this.isUndisturbed || (await isShown()), ECHO_LIMIT_MS, 5)
   }
 
+  /** Null for a screen that the descriptor does not know. */
   private async readInput(): Promise<AgentInput | null> {
-    return this.agent.descriptor.readInput?.(await this.pane.terminal.screen()) ?? null
+    const screen = await this.pane.terminal.screen()
+    const input = this.agent.descriptor.readInput?.(screen) ?? null
+    const isTaller = this.isReadable && input === null && endsAtCursor(screen, this.prompt.text)
+    return isTaller ? 'draft' : input
+  }
+
+  /** A screen that was known before the paste, and is no longer, may be a dialog. */
+  private async mayPressEnter(): Promise<boolean> {
+    if (!this.isReadable) return (await this.readInput()) !== 'dialog'
+    const isDraft = async (): Promise<boolean> => (await this.readInput()) === 'draft'
+    return pollUntil(async () => !this.isUndisturbed || (await isDraft()), REDRAW_MS, 5)
   }
 
   private async pressEnter(afterMs: number): Promise<boolean> {
     const { pane, agent, prompt } = this
     await delay(afterMs)
-    const isSafe = (await this.readInput()) !== 'dialog' && (await isInFront(pane, agent))
+    const isSafe = (await this.mayPressEnter()) && (await isInFront(pane, agent))
     if (!isSafe || !this.isUndisturbed) return false
     pane.terminal.type('\r')
     pane.dispatch({ kind: 'prompt-entered', text: prompt.text })

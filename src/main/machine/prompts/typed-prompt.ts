@@ -1,0 +1,20 @@
+// A prompt as it is typed into an agent's editor, and as it then shows there.
+import type { Screen } from '../../agents/input-contract'
+
+const TAIL_LENGTH = 16
+
+/**
+ * A last word such as `@file` or `./src` opens a list of completions, of which Enter would take one,
+ * and a last `\` makes Enter a line break. A space closes both.
+ */
+export function asTyped(text: string): string {
+  const lastWord = text.split(/\s/).at(-1) ?? ''
+  return /^[$#:~]|[@/\\]/.test(lastWord) ? `${text} ` : text
+}
+
+/** True of an input that has the text, also when its first row is off a small screen. */
+export function endsAtCursor({ rows, cursor }: Screen, text: string): boolean {
+  const squeezed = (some: string): string => some.replace(/\s/g, '')
+  const upToCursor = rows.slice(0, cursor.row + 1).join('')
+  return squeezed(upToCursor).endsWith(squeezed(text).slice(-TAIL_LENGTH))
+}
