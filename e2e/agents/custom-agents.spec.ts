@@ -120,7 +120,7 @@ test('an agent that cannot be resumed is warned of, and comes back as a shell th
   })
   await reprise.reboot()
   const { restore } = await reprise.untilRestore(pane, 'blocked', 'not-resumable')
-  expect(restore.actions).toEqual(['start-fresh'])
+  expect(restore.actions).toEqual(['start-fresh', 'open-shell'])
   await reprise.enter(pane, 'echo shell-$((6*7))')
   await reprise.untilText(pane, 'shell-42')
   await reprise.json('pane', 'start-fresh', pane)

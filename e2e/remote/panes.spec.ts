@@ -3,29 +3,12 @@ import { execFileSync, spawn } from 'node:child_process'
 import { randomBytes } from 'node:crypto'
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import xterm from '@xterm/headless'
 import { allTabs, panesOfTabs } from '../../src/main/server/layout/layout'
 import { MAX_UPLOAD_BYTES } from '../../src/shared/protocol/uploads'
-import { SHARED_TERMINAL_OPTIONS } from '../../src/shared/terminal/options'
-import { createViewerFeed } from '../../src/shared/terminal/viewer-feed'
 import { isAlive } from '../support/processes'
 import { BOTH_REMOTES, expect, test } from '../support/remote'
 import { RemoteDriver } from '../support/remote-driver'
-import type { Reprise } from '../support/reprise'
-
-/** A terminal attached as a window's would be. */
-async function view(reprise: Reprise, pane: string) {
-  const terminal = new xterm.Terminal({ ...SHARED_TERMINAL_OPTIONS, scrollback: 10_000 })
-  const feed = createViewerFeed(terminal, (bytes) => attached.ack(bytes))
-  const attached = (await reprise.client()).attach(pane, feed, () => {})
-  terminal.onData((text) => attached.input(Buffer.from(text)))
-  const { active } = terminal.buffer
-  const text = () =>
-    Array.from({ length: active.length }, (_, row) =>
-      active.getLine(row)?.translateToString(true),
-    ).join('\n')
-  return { terminal, text, type: (keys: string) => terminal.input(keys) }
-}
+import { view } from '../support/viewer'
 
 test('a link that freezes, thaws and freezes again recovers unaided, with unbroken output and no late keys @long', async ({
   reprise,

@@ -310,3 +310,25 @@ test('a closed pane, or one whose shell was exited, is reopened in its place wit
   expect(await reprise.read(shell)).toContain('last-42')
   expect(await reprise.recall(agent)).toContain('remember walrus')
 })
+
+test('a stop waits past its deadline when told to, until it is asked to stop at once', async ({
+  reprise,
+}) => {
+  useStandIn(reprise)
+  await reprise.start()
+  const pane = await reprise.open(['claude'])
+  await reprise.prompt(pane, 'work')
+  await reprise.untilStatus(pane, 'working')
+  await expect(reprise.call('host.keepWaiting', {})).rejects.toThrow('not stopping')
+  const stopping = async () => (await reprise.state()).stopping
+  const stop = reprise.cli('host', 'stop')
+  await expect.poll(stopping).toMatchObject({ waitingFor: [pane] })
+  const before = (await stopping())?.deadline as number
+  await reprise.call('host.keepWaiting', {})
+  expect((((await stopping())?.deadline as number) - before) / 60_000).toBeCloseTo(5, 1)
+
+  const atOnce = reprise.call('host.stop', { timeoutSeconds: 0 })
+  await expect(reprise.call('host.keepWaiting', {})).rejects.toThrow('too late')
+  await atOnce
+  expect((await stop).status).toBe(0)
+})

@@ -24,6 +24,7 @@ import { type CliResult, type RunOptions, runProgram } from './run-program'
 export const checkout = fileURLToPath(new URL('../..', import.meta.url))
 export const { node22 } = JSON.parse(readFileSync(join(checkout, 'out/test-tools.json'), 'utf8'))
 
+const UNCONFIRMED = /^Resuming…$|has not yet shown which conversation/
 const POLL = { intervals: [100] }
 
 export class Reprise {
@@ -164,7 +165,7 @@ export class Reprise {
     // Until an agent has drawn its own screen, the text below is found on the one from before.
     if (!(CORE_AGENTS as readonly string[]).includes(pane.agent as string)) {
       const message = async () => (await this.pane(id)).restore.message
-      await expect.poll(message, POLL).not.toBe('Resuming…')
+      await expect.poll(message, POLL).not.toEqual(expect.stringMatching(UNCONFIRMED))
     }
     const ready = READY_TEXT[pane.agent as string]
     await expect.poll(() => this.call('pane.read', { pane: id, lines: 40 }), POLL).toContain(ready)

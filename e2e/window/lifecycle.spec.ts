@@ -80,10 +80,13 @@ test('Quit with an agent at work can keep it running, or stop when it is idle @l
   await window.startAgain()
   await expect(window.pane(turn.id).header).toContainText('Working')
   await window.shortcut('app.quit')
+  await expect(window.dialog).toContainText('cuts off a turn that has not ended in 35 s')
   await window.button('Stop when idle').click()
   await expect(window.page.getByRole('region', { name: 'Stopping' })).toContainText(
     'Waiting for 1 agent',
   )
+  await window.button('Keep waiting 5 min').click()
+  await expect(window.page.getByRole('region', { name: 'Stopping' })).toContainText(/in \d min/)
   turn.release()
   expect(await window.exited).toBe(0)
 

@@ -6,6 +6,7 @@ import type { PaneId } from '../../shared/protocol/pane'
 import type { HostState } from '../../shared/protocol/state'
 import { clampSize } from '../../shared/terminal/size'
 import { enterRawMode } from '../platform/raw-terminal'
+import { heldKeysNote, overFirstRow } from './held-keys-note'
 import { waitingLines } from './remote-link'
 import { failWith, printable, warn } from './stderr'
 import { type CommonOptions, connect, print, verb } from './support'
@@ -30,8 +31,7 @@ const NOT_TYPED = /\x1b\[([IO]|<[\d;]+[Mm])/g
 
 const KEYS_LOST = 'Keys typed while the link was down were not sent.'
 
-/** Over the first row, leaving the cursor and its attributes as they were. */
-const KEYS_LOST_NOTE = `\x1b7\x1b[?6l\x1b[H\x1b(B\x0f\x1b[m\x1b[2K\x1b[7m${KEYS_LOST}\x1b8`
+const KEYS_LOST_NOTE = overFirstRow(KEYS_LOST)
 
 /** What to tell while the pane's machine is out of reach. Empty at any other time. */
 function offlineLines({ panes, remotes, prompts }: HostState, paneId: PaneId): string[] {
@@ -64,7 +64,7 @@ function show(
   client: HostClient,
   paneId: PaneId,
   onError: (error: HostError) => void,
-  note = '',
+  note: () => string,
 ): () => void {
   let current: AttachedTerminal
   const attach = (): void => {
@@ -76,7 +76,7 @@ function show(
           attach()
         } else
           process.stdout.write(withoutQueries(message.data), () => view.ack(message.data.length))
-        if (message.type === 'screen') process.stdout.write(note)
+        if (message.type === 'screen') process.stdout.write(note())
       },
       onError,
       `view-${++views}`,
@@ -104,14 +104,23 @@ function showWhileInReach(
   let hide: (() => void) | null = null
   let isStopped = false
   let hasLostKeys = false
+  let heldNote = ''
+  const note = (): string => heldNote || (hasLostKeys ? KEYS_LOST_NOTE : '')
   const told = new Set<string>()
   return {
     update(state) {
       if (isStopped) return
       const lines = offlineLines(state, paneId)
       if (lines.length === 0) {
+        const hadNote = heldNote !== ''
+        heldNote = heldKeysNote(state.panes[paneId]?.keys, ownSize().cols)
+        if (hadNote && !heldNote) {
+          hide?.()
+          hide = null
+        }
+        process.stdout.write(heldNote)
         // A link that only stalled sends no fresh screen by itself.
-        hide ??= show(client, paneId, onError, hasLostKeys ? KEYS_LOST_NOTE : '')
+        hide ??= show(client, paneId, onError, note)
         told.clear()
         return
       }
@@ -127,7 +136,7 @@ function showWhileInReach(
       else if (hasLostKeys && !isStopped) {
         hasLostKeys = false
         hide?.()
-        hide = show(client, paneId, onError)
+        hide = show(client, paneId, onError, note)
       }
     },
     stop() {

@@ -32,6 +32,7 @@ const ACTIONS = [
   ['keep-session', 'pane.keepSession', 'after a mismatch, keep the conversation on screen'],
   ['run-again', 'pane.runAgain', 'start the program that the pane was running'],
   ['dismiss', 'pane.dismiss', "clear the pane's offer or remark"],
+  ['open-shell', 'pane.openShell', 'let viewers type to the shell of a sleeping or blocked pane'],
   ['sleep', 'pane.sleep', 'stop the agent and keep its conversation; wake it with retry'],
 ] as const
 

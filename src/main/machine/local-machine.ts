@@ -151,6 +151,7 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
         return withFailedResumes(check, (id) => panes.get(id)?.state)
       },
       'agents.list': () => refreshAgents(agentList),
+      'host.keepWaiting': () => plannedStop.keepWaiting(),
       'host.selftest': ({ timeoutSeconds }) => runSelftestCommand(bundleDir, timeoutSeconds),
       'host.setUp': async ({ command, service }) => {
         const context = { paths, bundleDir, loginEnv: await login.base() }

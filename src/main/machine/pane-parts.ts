@@ -17,6 +17,7 @@ import { PaneSet, type PaneSetNeeds } from './pane/pane-set'
 import type { FactSources } from './plan/sources'
 import { continueAfterLimit } from './prompts/after-limit'
 import { DialogWatch } from './prompts/dialog-watch'
+import { EntryWatcher } from './prompts/entry-watcher'
 import { PromptSender } from './prompts/prompt-sender'
 import { ScrollbackFiles } from './store/scrollback'
 import type { Terminals } from './terminal/contract'
@@ -100,6 +101,7 @@ export async function openPaneParts(needs: Needs): Promise<PaneParts> {
   }
   const sender = new PromptSender({ sources, catchUp: jobs.catchUp, log })
   const dialogs = new DialogWatch(log)
+  const entries = new EntryWatcher(log)
   const panes: PaneSet = new PaneSet({
     ...{ open, store, feed, places, log },
     keep: needs.keep,
@@ -107,6 +109,7 @@ export async function openPaneParts(needs: Needs): Promise<PaneParts> {
       sender.tend(pane)
       dialogs.tend(pane)
       continueAfterLimit(pane, settings)
+      entries.tend(pane)
     },
     screens: new ScrollbackFiles(paths.scrollback),
     runJob: (pane, job) => runJob(jobs, pane, job),

@@ -7,6 +7,8 @@ export interface RelaySource {
   /** The connection, while it is up and its host has the pane. */
   clientFor(paneId: PaneId): HostClient | null
   isConnected(): boolean
+  /** True for input that must not reach the pane. */
+  keepsBack(paneId: PaneId, data: Uint8Array): boolean
   forget(viewer: RelayedViewer): void
 }
 
@@ -48,7 +50,7 @@ export class RelayedViewer implements Viewer {
   }
 
   input(data: Uint8Array): void {
-    if (this.source.isConnected()) this.upstream?.input(data)
+    if (this.source.isConnected() && !this.source.keepsBack(this.paneId, data)) this.upstream?.input(data)
   }
 
   ack(bytes: number): void {

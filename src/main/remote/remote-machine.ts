@@ -82,6 +82,7 @@ const PANES = {
   'pane.close': (remote, { pane }) => remote.close(pane),
   'pane.reopen': (remote, { paneId = '' }) => remote.reopen(paneId),
   'pane.sleep': (remote, params) => copyOf(remote, remote.call('pane.sleep', params)),
+  'pane.openShell': (remote, { pane }) => remote.openShell(pane),
   'pane.startFresh': (remote, params) => {
     remote.requireAgent(remote.view(params.pane).agent)
     return remote.call('pane.startFresh', params)

@@ -36,6 +36,7 @@ import { RelayedViewer, type RelaySource } from './relayed-viewer'
 import type { RemoteOwner } from './remote-owner'
 import type { RemotePlaces } from './remote-places'
 import { SessionListRefresher } from './session-list-refresher'
+import { ShellGuard } from './shell-guard'
 import type { Transport } from './transport'
 import { transportFor } from './transports'
 
@@ -50,6 +51,7 @@ export class Remote implements RelaySource {
   /** The link that `state` came over, once it has been taken into use. */
   private current: LiveLink | null = null
   private readonly viewers = new Set<RelayedViewer>()
+  private readonly shellGuard = new ShellGuard(() => this.commit())
   private readonly lost = new Map<PaneId, NonNullable<CopyCircumstances['lost']>>()
   private readonly closing = new Map<PaneId, Promise<unknown>>()
   /** Panes, with their pids, that ran on while this host was down. Null until the first link. */
@@ -169,7 +171,7 @@ export class Remote implements RelaySource {
   view(paneId: PaneId): Pane {
     const copy = this.panes.copies.get(paneId)
     if (!copy) throw new HostError('not-found', `${this.name} has no pane ${paneId}.`)
-    return viewOfCopy(withAdviceFrom(this.name, copy.view), {
+    const pane = viewOfCopy(withAdviceFrom(this.name, copy.view), {
       host: this.name,
       link: this.linkState,
       linkProblem: this.link.message,
@@ -181,6 +183,21 @@ export class Remote implements RelaySource {
         ...readinessCaveats(this.name, this.state?.info),
       ],
     })
+    return this.holdsKeys ? pane : this.shellGuard.describe(pane)
+  }
+
+  keepsBack(paneId: PaneId, data: Uint8Array): boolean {
+    const copy = this.holdsKeys ? null : this.panes.copies.get(paneId)
+    return copy ? this.shellGuard.keepsBack(copy.view, data) : false
+  }
+
+  async openShell(pane: PaneId): Promise<void> {
+    if (this.holdsKeys) await this.call('pane.openShell', { pane })
+    else this.shellGuard.open(this.view(pane))
+  }
+
+  private get holdsKeys(): boolean {
+    return this.state?.info.capabilities.includes('keys.v1') ?? true
   }
 
   /** The only request that resumes a pane there. It carries the record, in case that was lost. */

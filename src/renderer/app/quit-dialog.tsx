@@ -1,15 +1,17 @@
 import { type ReactNode, useState } from 'react'
 import type { Pane } from '../../shared/protocol/pane'
 import { savingProblem } from '../../shared/protocol/saving'
-import { type HostState, LOCAL_HOST } from '../../shared/protocol/state'
+import { type HostState, LOCAL_HOST, STOP_TIMEOUT_SECONDS } from '../../shared/protocol/state'
 import type { QuitChoice } from '../../shared/window/bridge'
 import { countOf } from '../base/text'
 import { bridge } from '../host/bridge'
 import { allPanes } from '../host/selectors'
 import { hostState, useHost } from '../host/store'
 import { PaneList } from '../panes/pane-list'
+import { PaneLink } from '../restore/pane-link'
 import { Button } from '../ui/button'
 import { Modal } from '../ui/modal'
+import { Remarks } from '../ui/remarks'
 import { closeDialog } from '../ui/view-store'
 
 function choose(choice: QuitChoice): void {
@@ -55,20 +57,45 @@ export function QuitDialog(): ReactNode {
   return problem ? <UnsavedQuitDialog problem={problem} /> : <WorkingQuitDialog />
 }
 
+function AtRisk({ panes }: { panes: Pane[] }): ReactNode {
+  if (panes.length === 0) return null
+  const heading = `If you stop, ${countOf(panes.length, 'pane')} will not come back`
+  return (
+    <section className="stack" aria-label="At risk">
+      <strong>{heading}</strong>
+      <ul className="rows">
+        {panes.map((pane) => (
+          <li key={pane.id} className="stack">
+            <div className="line">
+              <PaneLink pane={pane} />
+              <span className="chip warning">At risk</span>
+            </div>
+            <Remarks message={pane.readiness.message} warnings={[]} />
+          </li>
+        ))}
+      </ul>
+    </section>
+  )
+}
+
+function queueNote(panes: Pane[]): string {
+  const count = panes.reduce((sum, { queue }) => sum + (queue?.prompts.length ?? 0), 0)
+  if (count === 0) return ''
+  return ` A stop keeps ${countOf(count, 'queued prompt')} for the next start, and sends none meanwhile.`
+}
+
 function WorkingQuitDialog(): ReactNode {
   const [paneIds] = useState(() =>
     localPanes(hostState()).flatMap(({ id, status }) => (status === 'working' ? id : [])),
   )
-  const atRisk = useHost(
-    (state) => localPanes(state).filter((pane) => !pane.readiness.ready).length,
-  )
+  const panes = localPanes(useHost((state) => state))
+  const atRisk = panes.filter(({ readiness }) => !readiness.ready)
   const note = useHost(remoteNote)
-  const afterStop =
-    atRisk === 0 ? 'every pane comes back' : `${countOf(atRisk, 'pane')} will not come back`
+  const allSafe = atRisk.length === 0 ? ' If you stop, every pane comes back at the next start.' : ''
   return (
     <Modal
       title="Quit while agents are working?"
-      description={`Keep running closes only the window. If you stop, ${afterStop} at the next start.${note}`}
+      description={`Keep running closes only the window.${allSafe}${note}`}
       buttons={
         <>
           <Button onClick={() => choose('keep-running')}>Keep running</Button>
@@ -81,7 +108,15 @@ function WorkingQuitDialog(): ReactNode {
         </>
       }
     >
-      <PaneList paneIds={paneIds} />
+      <AtRisk panes={atRisk} />
+      <section className="stack" aria-label="Working">
+        <strong>Working now</strong>
+        <PaneList paneIds={paneIds} />
+        <p className="prose">
+          Stop when idle cuts off a turn that has not ended in {STOP_TIMEOUT_SECONDS} s, unless you
+          then choose to keep waiting.{queueNote(panes)}
+        </p>
+      </section>
     </Modal>
   )
 }

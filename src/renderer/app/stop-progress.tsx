@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react'
-import type { StopProgress as Progress } from '../../shared/protocol/state'
+import { KEEP_WAITING_MINUTES, type StopProgress as Progress } from '../../shared/protocol/state'
 import { countOf } from '../base/text'
+import { callHost } from '../host/connection'
 import { useHostStore } from '../host/store'
 import { PaneList } from '../panes/pane-list'
 import { Button } from '../ui/button'
@@ -18,6 +19,7 @@ function Card({ deadline, waitingFor }: Progress): ReactNode {
   const [start] = useState(Date.now)
   const now = useNow()
   const seconds = Math.max(0, Math.ceil((deadline - now) / 1000))
+  const left = seconds > 90 ? `${Math.floor(seconds / 60)} min ${seconds % 60} s` : `${seconds} s`
   return (
     <section className="corner-card stack" aria-label="Stopping" data-area>
       <strong role="status">
@@ -33,8 +35,11 @@ function Card({ deadline, waitingFor }: Progress): ReactNode {
             max={Math.max(1, deadline - start)}
             value={now - start}
           />
-          <div className="line">
-            <p className="grow prose">Stops in {seconds} s at the latest.</p>
+          <p className="prose">Stops in {left} at the latest, and cuts off what is unfinished.</p>
+          <div className="buttons">
+            <Button onClick={() => callHost('host.keepWaiting', {})}>
+              Keep waiting {KEEP_WAITING_MINUTES} min
+            </Button>
             <Button variant="danger" onClick={stopNow}>
               Stop now
             </Button>

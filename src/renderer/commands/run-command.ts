@@ -122,6 +122,11 @@ const HOST_COMMANDS: Record<Exclude<CommandId, LocalCommandId>, Resolver> = {
     if (status === 'asleep') return () => callHost('pane.retry', { pane })
     return status === 'idle' ? () => callHost('pane.sleep', { pane }) : 'It is in mid-turn'
   }),
+  'agent.shell': withAgent(({ id: pane, restore }) =>
+    restore.actions.includes('open-shell')
+      ? () => callHost('pane.openShell', { pane })
+      : 'Only behind a sleeping or blocked agent',
+  ),
   'edit.find': inTab((tab) => () => useView.setState({ finding: { paneId: tab.focusedPaneId } })),
   'view.larger': changeTextSize(1),
   'view.smaller': changeTextSize(-1),

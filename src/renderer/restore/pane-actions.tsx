@@ -59,6 +59,7 @@ export const PANE_ACTIONS: Record<PaneAction, Action> = {
   continue: { label: 'Continue', run: (pane) => callHost('pane.continue', { pane }) },
   resend: { label: 'Send again', run: (pane) => callHost('pane.resend', { pane }) },
   'run-again': { label: 'Run again', run: (pane) => callHost('pane.runAgain', { pane }) },
+  'open-shell': { label: 'Open shell', run: (pane) => callHost('pane.openShell', { pane }) },
   'update-host': {
     label: 'Update host',
     run: (pane) => callHost('remote.update', { host: hostOfPane(pane) }),

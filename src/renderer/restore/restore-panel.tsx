@@ -22,7 +22,7 @@ export function RestorePanel({ paneId }: { paneId: PaneId }): ReactNode {
     return hasNews ? panes[paneId] : undefined
   })
   if (!pane) return null
-  const { host, restore, runAgain } = pane
+  const { host, restore, runAgain, keys } = pane
   return (
     <aside
       className={isTrouble(restore) ? 'restore-panel trouble' : 'restore-panel'}
@@ -31,6 +31,7 @@ export function RestorePanel({ paneId }: { paneId: PaneId }): ReactNode {
     >
       <div className="stack" role="status">
         <Remarks message={restore.message} warnings={restore.warnings} />
+        {keys?.route === 'shell' && <p className="prose">{keys.message}</p>}
         <MissingTurns paneId={paneId} restore={restore} />
         {restore.reason === 'host-too-old' && <UpdateProgress host={host} />}
         {runAgain && isTrouble(restore) && <code>{commandLine(runAgain)}</code>}

@@ -10,6 +10,7 @@ import type { Box } from '../panes/geometry'
 import { QueuePanel } from '../prompts/queue-panel'
 import { QueueStrip } from '../prompts/queue-strip'
 import { OfflineNote } from '../remote/offline-note'
+import { HeldKeys } from '../restore/held-keys'
 import { RestorePanel } from '../restore/restore-panel'
 import { focusTerminalIfFree } from '../terminal/focus'
 import { existingTerminal, terminalFor } from '../terminal/registry'
@@ -80,6 +81,7 @@ export function PaneView({ paneId, box, mode, hidden }: PaneViewProps): ReactNod
           <RestorePanel paneId={paneId} />
           <div className="terminal-slot" ref={slot} onFocusCapture={claimFocus}>
             {offlineHost && <OfflineNote host={offlineHost} />}
+            <HeldKeys paneId={paneId} />
             <Suspense>{isFinding && <FindBar paneId={paneId} />}</Suspense>
           </div>
           <div className="queue-anchor" ref={queueAnchor}>

@@ -7,6 +7,7 @@ const REMOTE_FEATURES = {
   'turns.v1': 'keep a ledger of turns',
   'queue.v1': 'queue prompts',
   'answers.v1': "answer an agent's question",
+  'keys.v1': 'hold keys for a sleeping agent',
   'tokens.v1': 'count tokens',
   'history.read.v1': 'read sessions',
   'history.search.v1': 'search sessions',

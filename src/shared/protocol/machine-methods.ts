@@ -1,6 +1,6 @@
 // The methods about a machine's agents, files and set-up.
 import * as z from 'zod'
-import { id, listOf, nothing, ofPane, onHost, path, strings, textOrNull, word } from './fields'
+import { id, listOf, noParams, nothing, ofPane, onHost, path, strings, textOrNull, word } from './fields'
 import { agentInfoSchema, hookStateSchema, hostSetupSchema } from './host-schemas'
 import type { MethodRows } from './method-row'
 import { selftestSchema } from './selftest'
@@ -22,6 +22,13 @@ export const MACHINE_METHODS = {
     role: 'everything',
     params: onHost.extend({ command: z.boolean().optional(), service: z.boolean().optional() }),
     result: hostSetupSchema,
+  },
+  'host.keepWaiting': {
+    about: 'Gives the agents that a planned stop is waiting for five more minutes.',
+    on: 'own-machine',
+    role: 'everything',
+    params: noParams,
+    result: nothing,
   },
   'host.selftest': {
     about: 'Runs `reprise selftest`, which has a host of its own, and answers when that has ended.',

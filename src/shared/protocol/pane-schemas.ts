@@ -56,6 +56,8 @@ export const paneActionSchema = z.enum([
   'resend',
   /** `pane.runAgain`: starts `Pane.runAgain`. */
   'run-again',
+  /** `pane.openShell` */
+  'open-shell',
   /** `remote.update` for the pane's host. */
   'update-host',
   /** `pane.dismiss`: clears an offer or a remark, never a record. */
@@ -133,6 +135,20 @@ const restoreSchema = z.object({
   isUnderWay: z.boolean().optional().catch(undefined),
 })
 
+/** What becomes of viewers' keys while the pane's agent cannot take them. */
+const keysSchema = z.object({
+  /**
+   * `wakes`: they are held, and wake the agent. `held`: it is on its way. `refused`: they are dropped.
+   * `shell`: they go to the pane's shell. `passed`: they go to what runs, but `text` has not.
+   */
+  route: z.enum(['wakes', 'held', 'refused', 'shell', 'passed']).catch('held'),
+  /** The same in words, with the way on. */
+  message: z.string(),
+  /** What is held. Of a long text only the end, and `pane.heldText` gives the whole. */
+  text: z.string(),
+  isCut: z.boolean(),
+})
+
 /** What a reboot now would do to a pane. */
 export const readinessSchema = z.object({
   ready: z.boolean(),
@@ -189,6 +205,8 @@ export const paneSchema = z.object({
   unprotected: detailOrNull,
   /** A program that was running when the pane was lost. */
   runAgain: strings.nullable().catch(null),
+  /** Null while keys simply go to what runs in the pane. A 0.1.0 host leaves it out. */
+  keys: keysSchema.nullish().catch(null),
   /**
    * How the command that the pane was opened with, or ran again, has ended: 128 and the number of
    * the signal, if one ended it. Null while it runs. A 0.1.0 host leaves it out.

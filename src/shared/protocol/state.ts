@@ -7,6 +7,8 @@ export const LOCAL_HOST = 'local'
 
 /** How long a planned stop waits for turns to end, unless it is given another limit. */
 export const STOP_TIMEOUT_SECONDS = 35
+/** What `host.keepWaiting` adds to a stop's deadline. */
+export const KEEP_WAITING_MINUTES = 5
 
 export type HostState = z.infer<typeof hostStateSchema>
 export type HostInfo = HostState['info']

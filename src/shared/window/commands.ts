@@ -54,6 +54,7 @@ export const COMMANDS = {
   'agent.broadcast': command('Agent', 'Send to several panes…', extra('KeyK')),
   'agent.fork': command('Agent', 'Fork conversation'),
   'agent.sleep': command('Agent', 'Put to sleep, or wake'),
+  'agent.shell': command('Agent', "Open the pane's shell"),
   'agent.adopt': command('Agent', 'Move agents in…'),
 
   'edit.copy': command('Edit', 'Copy', key('KeyC')),

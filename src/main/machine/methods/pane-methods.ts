@@ -1,4 +1,5 @@
 // The calls about one of this machine's panes.
+import { HostError } from '../../../shared/protocol/messages'
 import type { Handlers } from '../../../shared/protocol/methods'
 import type { Pane } from '../../../shared/protocol/pane'
 import { requireFolder } from '../../platform/folders'
@@ -7,6 +8,7 @@ import type { LivePane } from '../pane/live-pane'
 import type { PaneSet } from '../pane/pane-set'
 import { sendText } from '../pane/send'
 import type { PaneEvent } from '../pane/state/events'
+import { isWaking } from '../pane/state/key-route'
 import { turnView } from '../pane/state/view'
 import type { ReadSettings } from '../settings/machine-settings'
 import type { Store } from '../store/store'
@@ -27,7 +29,18 @@ type PaneMethod = `pane.${
   | 'startFresh'
   | 'keepSession'
   | 'runAgain'
+  | 'openShell'
+  | 'heldText'
+  | 'dropHeldText'
   | 'dismiss'}`
+
+async function openShell(pane: LivePane): Promise<void> {
+  if (pane.agent)
+    throw new HostError('invalid', 'An agent is running in that pane. Put it to sleep first.')
+  if (isWaking(pane.state)) throw new HostError('invalid', "That pane's agent is being started.")
+  pane.dispatch({ kind: 'shell-opened' })
+  await pane.run({ kind: 'give-shell' })
+}
 
 export function paneMethods(
   panes: PaneSet,
@@ -62,6 +75,9 @@ export function paneMethods(
     'pane.seen': ({ pane }) => tell(pane, { kind: 'looked-at' }),
     'pane.rename': ({ pane, name }) => tell(pane, { kind: 'renamed', name }),
     'pane.keepSession': ({ pane }) => tell(pane, { kind: 'session-kept' }),
+    'pane.heldText': ({ pane }) => panes.find(pane).state.held.line.text,
+    'pane.dropHeldText': ({ pane }) => tell(pane, { kind: 'held-text-dropped' }),
+    'pane.openShell': ({ pane }) => openShell(panes.find(pane)),
     'pane.dismiss': ({ pane }) => tell(pane, { kind: 'dismissed' }),
 
     'pane.retry': async ({ pane, cwd, force }) =>

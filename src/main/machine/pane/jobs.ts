@@ -18,7 +18,6 @@ import { plan } from '../plan/plan'
 import type { FactSources } from '../plan/sources'
 import type { Ledgers } from '../store/turns'
 import type { LivePane, OpenPanes, SlowJob } from './live-pane'
-import type { Child } from './state/state'
 
 type JobOf<Kind> = Extract<SlowJob, { kind: Kind }>
 
@@ -34,21 +33,34 @@ export interface JobNeeds {
   putBack(session: Repair): Promise<void>
 }
 
-async function requireIdle(child: Child): Promise<void> {
+/** A typed agent, what it started, and the programs through which it was started. */
+function jobOfAgent(all: ProcessInfo[], below: ProcessInfo[], pid: number): ProcessInfo[] {
+  const above = below.filter((entry) => processTree(all, entry.pid).some((one) => one.pid === pid))
+  const groups = above.map(({ group }) => group)
+  return [...processTree(all, pid), ...below.filter(({ group }) => groups.includes(group))]
+}
+
+async function requireIdle({ child, besides }: JobOf<'check-idle'>): Promise<void> {
   const processes = processTable.snapshot()
   const all = await processes.list()
   const first = await processes.get(child.pid)
   const own = first && child.role === 'shell' ? await shellInUse(first, processes) : first
   const [shell, ...below] = own ? processTree(all, own.pid) : []
   // Jobs have groups of their own; helpers that a prompt keeps have no terminal or share its group.
-  const job = below.find(
+  const jobs = below.filter(
     (entry) =>
       entry.group !== shell?.group && entry.foregroundGroup !== null && !entry.ignoresHangup,
   )
-  const busy = child.role === 'shell' ? job : shell
+  const agents = besides ? jobOfAgent(all, below, besides.pid) : []
+  // Of an agent in tmux, only the client is in the pane.
+  const isClient = ({ group }: ProcessInfo): boolean =>
+    Boolean(besides?.isBehind) && group === shell?.foregroundGroup
+  const job = jobs.find((entry) => !agents.includes(entry) && !isClient(entry))
+  const busy = child.role === 'shell' || besides ? job : shell
   if (!busy) return
   const name = programName(commandOfProcess(busy)[0] ?? 'a program')
-  throw new HostError('failed', `${name} is running in that pane. Quit it, then try again.`)
+  const where = besides ? "in that agent's shell, and would end with it" : 'in that pane'
+  throw new HostError('failed', `${name} is running ${where}. Quit it, then try again.`)
 }
 
 async function makePlan(
@@ -124,7 +136,7 @@ export async function runJob(needs: JobNeeds, pane: LivePane, request: SlowJob):
     case 'plan':
       return makePlan(needs, pane, request)
     case 'check-idle':
-      await requireIdle(request.child)
+      await requireIdle(request)
       break
     case 'catch-up':
       await needs.catchUp(pane)

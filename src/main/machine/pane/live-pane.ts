@@ -7,8 +7,10 @@ import type { ProcessStart } from '../launch/process-starts'
 import type { PaneRecord } from '../store/records'
 import type { Store } from '../store/store'
 import type { PaneTerminal, TerminalProcess } from '../terminal/contract'
+import { bracketPaste } from '../terminal/input-kinds'
 import type { Effect, Job, KeepEffect, StoreEffect } from './state/effects'
 import type { Operation, PaneEvent } from './state/events'
+import { coverNoteOf } from './state/key-route'
 import {
   type ActiveAgent,
   type Child,
@@ -57,6 +59,7 @@ export class LivePane {
   ) {
     this.#state = initialState(record, outcome, Date.now(), tables)
     this.terminal = world.createTerminal(this)
+    this.terminal.cover(coverNoteOf(this.#state))
   }
 
   get state(): PaneState {
@@ -121,8 +124,11 @@ export class LivePane {
       if (effect.kind === 'store') isStored = this.store(effect)
       else this.perform(effect)
     }
+    this.terminal.cover(coverNoteOf(this.#state))
     // These two change nothing that clients see, and an echo or a hook's answer must not wait.
-    const isVisible = state !== before && event.kind !== 'keys' && event.kind !== 'hook-heard'
+    const isQuiet =
+      event.kind === 'hook-heard' || (event.kind === 'keys' && state.openShell === before.openShell)
+    const isVisible = state !== before && !isQuiet
     if (isVisible && this.#state.life !== 'closed') this.world.show(this)
     for (const watcher of this.#watchers) watcher()
     return isStored
@@ -211,6 +217,9 @@ export class LivePane {
         break
       case 'settle-screen':
         this.#screenSettled = this.settleScreen(effect.text).catch(logFailure)
+        break
+      case 'type-draft':
+        this.terminal.type(effect.takesPaste ? bracketPaste(effect.text) : effect.text)
         break
       case 'hide':
         queueMicrotask(() => this.world.hide(this))

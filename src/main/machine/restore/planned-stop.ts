@@ -1,7 +1,7 @@
 // The one way down, for Quit, `host stop`, signals and the system's shutdown notice.
 
-import { messageOf } from '../../../shared/protocol/messages'
-import { STOP_TIMEOUT_SECONDS } from '../../../shared/protocol/state'
+import { HostError, messageOf } from '../../../shared/protocol/messages'
+import { KEEP_WAITING_MINUTES, STOP_TIMEOUT_SECONDS } from '../../../shared/protocol/state'
 import { pollUntil } from '../../base/async'
 import type { StateFeed } from '../host/state-feed'
 import type { TimeLeft } from '../launch/end-processes'
@@ -42,6 +42,16 @@ export class PlannedStop {
     this.done ??= this.run()
     this.publish()
     return this.done
+  }
+
+  /** The only way to move the deadline back. A shutdown asks for no wait, so after one it is too late. */
+  keepWaiting(): void {
+    if (!this.done) throw new HostError('invalid', 'The host is not stopping.')
+    if (this.draining.size === 0 || performance.now() >= this.askAt)
+      throw new HostError('failed', 'It is too late to wait: the agents are being stopped.')
+    this.deadline += KEEP_WAITING_MINUTES * 60_000
+    this.askAt += KEEP_WAITING_MINUTES * 60_000
+    this.publish()
   }
 
   private async run(): Promise<string[]> {

@@ -30,6 +30,8 @@ export interface TerminalProcess {
 export interface TerminalEvents {
   /** Once per batch of output. */
   output(): void
+  /** Asked before `keys`. True if the pane keeps these bytes from its process. */
+  keepsBack?(data: Uint8Array): boolean
   /** Bytes from a user: not query replies, focus reports or mouse reports. */
   keys(data: Uint8Array): void
   /** What to send for Ctrl+J, to a program that would take that for Enter. */
@@ -63,6 +65,11 @@ export interface PaneTerminal {
   paste(text: string): Promise<void>
   /** Keeps viewers' keys back until the returned function is called, which passes them on. */
   holdKeys(): () => void
+  /**
+   * Viewers get the text so far, dimmed, with `note` in place of the shell's prompt, and none of
+   * the shell's output. Null shows the terminal as it is again.
+   */
+  cover(note: string | null): void
   /** Writes to the screen, in order with the process's output. */
   print(text: string): void
   /**

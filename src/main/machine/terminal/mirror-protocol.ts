@@ -11,6 +11,14 @@ export interface OpenCommand {
   saved?: Uint8Array
 }
 
+/** Keeps a shell out of sight. */
+export interface Cover {
+  /** All that the running process wrote, the prompt under the cursor, or nothing since none runs. */
+  hides: 'process' | 'prompt' | 'nothing'
+  /** Plain text, shown below the rest. */
+  note: string
+}
+
 export type MirrorCommand =
   /** Only `live` output, straight from a process, is answered and raises events. */
   | { type: 'write'; data: Uint8Array; live: boolean }
@@ -21,8 +29,8 @@ export type MirrorCommand =
   | { type: 'resetModes'; atPrompt: boolean }
   | { type: 'read'; lines?: number }
   | { type: 'screen' }
-  | { type: 'save' }
-  | { type: 'snapshot'; scrollback: boolean }
+  | { type: 'save'; cover?: Cover }
+  | { type: 'snapshot'; scrollback: boolean; cover?: Cover }
   /** Does nothing: its outcome shows that all before it is done. */
   | { type: 'sync' }
 

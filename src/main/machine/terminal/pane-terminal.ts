@@ -17,7 +17,7 @@ import type {
 } from './contract'
 import { bracketPaste, holdsEnter, isFromKeyboard } from './input-kinds'
 import { MirrorLink } from './mirror-link'
-import type { MirrorCommand, Outcome } from './mirror-protocol'
+import type { Cover, MirrorCommand, Outcome } from './mirror-protocol'
 import type { MirrorThread } from './mirror-thread'
 import { OutputBatcher } from './output-batcher'
 import { mendScreen, savedSize } from './saved-screen'
@@ -51,7 +51,9 @@ export class MirroredTerminal implements PaneTerminal {
   private readonly sizeOwner = new SizeOwner((size) => this.resize(size))
   private readonly backlogLimit = new BacklogLimit()
   private run?: Run
-  private heldKeys: Uint8Array[] | null = null
+  private readonly heldKeys: Uint8Array[] = []
+  private keyHolds = 0
+  private coverNote: string | null = null
   private isGuarding = false
   private isAtPrompt = false
   private isDisposed = false
@@ -69,7 +71,7 @@ export class MirroredTerminal implements PaneTerminal {
       {
         progressed: () => this.regulate(),
         diverged: () => {
-          for (const stream of this.streams) stream.invalidate()
+          if (this.coverNote === null) this.invalidateViewers()
         },
       },
     )
@@ -117,12 +119,17 @@ export class MirroredTerminal implements PaneTerminal {
   }
 
   holdKeys(): () => void {
-    const held: Uint8Array[] = []
-    this.heldKeys = held
+    this.keyHolds++
     return () => {
-      this.heldKeys = null
-      for (const keys of held.splice(0)) this.keysTyped(keys)
+      if (--this.keyHolds > 0) return
+      for (const keys of this.heldKeys.splice(0)) this.keysTyped(keys)
     }
+  }
+
+  cover(note: string | null): void {
+    if (note === this.coverNote) return
+    this.coverNote = note
+    this.redraw()
   }
 
   print(text: string): void {
@@ -130,7 +137,8 @@ export class MirroredTerminal implements PaneTerminal {
     this.run?.batcher.flush()
     const data = encode(text)
     this.mirror.send({ type: 'write', data, live: false })
-    this.broadcast({ type: 'output', data })
+    if (this.coverNote === null) this.broadcast({ type: 'output', data })
+    else this.redraw()
   }
 
   async settle(): Promise<void> {
@@ -155,7 +163,7 @@ export class MirroredTerminal implements PaneTerminal {
   }
 
   async save(): Promise<Uint8Array> {
-    const { data, error } = await this.request({ type: 'save' })
+    const { data, error } = await this.request({ type: 'save', cover: this.currentCover() })
     if (!data) throw new HostError('failed', `Cannot save the terminal. ${error}`)
     return data
   }
@@ -167,9 +175,9 @@ export class MirroredTerminal implements PaneTerminal {
     return {
       input: (data) => {
         if (!this.streams.has(stream)) return
-        if (!isFromKeyboard(data)) return this.input(data)
+        if (!isFromKeyboard(data)) return this.coverNote === null ? this.input(data) : undefined
         this.sizeOwner.typed(stream)
-        if (this.heldKeys) this.heldKeys.push(data)
+        if (this.keyHolds > 0) this.heldKeys.push(data)
         else this.keysTyped(data)
       },
       ack: (bytes) => stream.ack(bytes),
@@ -198,11 +206,28 @@ export class MirroredTerminal implements PaneTerminal {
     this.surroundings.onDisposed(this.mirror.close())
   }
 
+  private currentCover(): Cover | undefined {
+    if (this.coverNote === null) return undefined
+    const hides = !this.run ? 'nothing' : this.isGuarding ? 'process' : 'prompt'
+    return { hides, note: this.coverNote }
+  }
+
+  private invalidateViewers(): void {
+    for (const stream of this.streams) stream.invalidate()
+  }
+
+  /** Also for a viewer whose snapshot is on its way, and so is from before the change. */
+  private redraw(): void {
+    if (this.streams.size === 0) return
+    this.mirror.send({ type: 'sync' }, () => this.invalidateViewers())
+    this.invalidateViewers()
+  }
+
   private streamSource(): StreamSource {
     return {
       snapshot: (scrollback, done) => {
         const size = this.currentSize
-        this.mirror.send({ type: 'snapshot', scrollback }, ({ data }) =>
+        this.mirror.send({ type: 'snapshot', scrollback, cover: this.currentCover() }, ({ data }) =>
           done(data && { ...size, data }),
         )
       },
@@ -217,6 +242,7 @@ export class MirroredTerminal implements PaneTerminal {
   }
 
   private keysTyped(data: Uint8Array): void {
+    if (this.events.keepsBack?.(data)) return
     const other = data.length === 1 && data[0] === LINE_FEED && this.events.newLineKey?.()
     this.input(other ? encode(other) : data)
     this.surroundings.noteTyping()
@@ -244,7 +270,7 @@ export class MirroredTerminal implements PaneTerminal {
       if (outcome.tookMs) this.backlogLimit.parsed(data.length, outcome.tookMs)
       this.parsed(run, outcome)
     })
-    this.broadcast({ type: 'output', data })
+    if (this.coverNote === null) this.broadcast({ type: 'output', data })
     this.regulate()
     this.events.output()
   }

@@ -16,7 +16,10 @@ export function isDueToSleep(
     readiness.ready && record.session?.hadTurn && outcome.state !== 'mismatch' && !record.cutOff
   // A line that has been typed and not sent would be lost.
   const isInUse =
-    hasFocus() || agent.typing.line !== '' || pane.queue.some(({ notBefore }) => !notBefore)
+    hasFocus() ||
+    agent.typing.line !== '' ||
+    pane.held.line.text !== '' ||
+    pane.queue.some(({ notBefore }) => !notBefore)
   const quietFor = performance.now() - Math.max(lastKeyAt, agent.lastHookAt, agent.startedAt)
   return Boolean(canReturn) && !isInUse && quietFor > minutes * 60_000
 }

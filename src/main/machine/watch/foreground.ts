@@ -81,11 +81,17 @@ export class Foreground {
     // A program that was killed leaves its mouse and keyboard modes on.
     pane.terminal.resetInputModes()
     const { agent } = pane
-    // After Ctrl+Z there is a prompt, but the agent has not ended.
-    if (agent && !pane.record.run?.behind && (await processTable.get(agent.pid))) return
-    if (agent && pane.agent?.tokenHash === agent.tokenHash)
-      await this.tracker.agentEnded(pane, Number(status))
-    pane.dispatch({ kind: 'foreground-seen', isShell: true })
+    // Keys that were meant for the agent must not reach the shell while its end is being judged.
+    const releaseKeys = agent && pane.terminal.holdKeys()
+    try {
+      // After Ctrl+Z there is a prompt, but the agent has not ended.
+      if (agent && !pane.record.run?.behind && (await processTable.get(agent.pid))) return
+      if (agent && pane.agent?.tokenHash === agent.tokenHash)
+        await this.tracker.agentEnded(pane, Number(status))
+      pane.dispatch({ kind: 'foreground-seen', isShell: true })
+    } finally {
+      releaseKeys?.()
+    }
   }
 
   noteDetachedAgent(pane: LivePane, name: string, process: ProcessIdentity): void {

@@ -1,5 +1,6 @@
 // The work that no event announces, done on a slow beat and only for panes where something moved.
 
+import { messageOf } from '../../../shared/protocol/messages'
 import type { Log } from '../../base/log'
 import { type ProcessSnapshot, processTable } from '../../platform/processes'
 import type { SessionTracker } from '../hooks/session-tracker'
@@ -46,6 +47,8 @@ interface ChoreTimes {
   observedAt: number
   followedAt: number
   sleepTriedAt: number
+  /** Why the last try was refused. */
+  sleepRefusal: string | null
   forecastAt: number
   forecastFor: { record: PaneRecord; settings: MachineSettings } | null
 }
@@ -153,6 +156,7 @@ export class PaneChores {
         observedAt: never,
         followedAt: never,
         sleepTriedAt: never,
+        sleepRefusal: null,
         forecastAt: never,
         forecastFor: null,
       }
@@ -216,7 +220,7 @@ export class PaneChores {
     if (isSleepy() && now - chores.sleepTriedAt > SLEEP_RETRY_MS) {
       chores.sleepTriedAt = now
       if (!(await hasBackgroundProcess(pane.state)) && isSleepy())
-        return pane.run({ kind: 'sleep' })
+        await this.putToSleep(pane, chores)
     }
 
     if (!isForecastCurrent(pane, chores, beat)) {
@@ -224,6 +228,13 @@ export class PaneChores {
       chores.forecastFor = { record: pane.record, settings }
       await this.forecastPane(pane)
     }
+  }
+
+  private async putToSleep(pane: LivePane, chores: ChoreTimes): Promise<void> {
+    const refusal = await pane.run({ kind: 'sleep' }).then(() => null, messageOf)
+    if (refusal && refusal !== chores.sleepRefusal)
+      this.needs.log(`Pane ${pane.id} is left awake: ${refusal}`)
+    chores.sleepRefusal = refusal
   }
 
   private logFailure(error: unknown): void {

@@ -1,9 +1,11 @@
 // Turns what happens in a pane's terminal into events for the pane.
+import { randomId } from '../../../shared/protocol/pane'
 import type { AgentStatus } from '../../agents/descriptor'
 import type { Log } from '../../base/log'
 import type { SessionTracker } from '../hooks/session-tracker'
 import { undoSuspend } from '../pane/job-control'
 import type { LivePane } from '../pane/live-pane'
+import { holdsKeys } from '../pane/state/key-route'
 import type { TerminalEvents } from '../terminal/contract'
 import type { Foreground } from './foreground'
 
@@ -23,8 +25,16 @@ export function terminalEvents(
 ): TerminalEvents {
   const logFailure = (error: unknown): void =>
     log(`${error instanceof Error ? error.stack : error}`)
+  // A long paste may be cut in the middle of a character.
+  const decoder = new TextDecoder()
   return {
     output: () => pane.noteOutput(),
+    keepsBack(data) {
+      if (!holdsKeys(pane.state, data, performance.now())) return false
+      const keys = decoder.decode(data, { stream: true })
+      pane.dispatch({ kind: 'keys-held', keys, promptId: randomId('q') })
+      return true
+    },
     keys(data) {
       pane.dispatch({ kind: 'keys', text: Buffer.from(data).toString() })
       undoSuspend(pane, data).catch(logFailure)

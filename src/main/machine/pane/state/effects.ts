@@ -15,7 +15,12 @@ import type { ActiveAgent, Child } from './state'
 
 export type Job =
   /** Fails, naming the program, if ending this process would take the user's work with it. */
-  | { kind: 'check-idle'; child: Child }
+  | {
+      kind: 'check-idle'
+      child: Child
+      /** A typed agent that is to be put to sleep. Only the shell's other jobs count. */
+      besides?: { pid: number; isBehind: boolean }
+    }
   | { kind: 'catch-up' }
   /** @param rereadLogin the user may just have mended their profile */
   | { kind: 'plan'; record: PaneRecord; force: boolean; rereadLogin: boolean }
@@ -67,6 +72,8 @@ export type Effect =
   | { kind: 'later'; ms: number; event: PaneEvent }
   /** Undoes the modes that a dead process left on, then prints `text`. */
   | { kind: 'settle-screen'; text?: string }
+  /** Puts text in the agent's input, with no Enter. */
+  | { kind: 'type-draft'; text: string; takesPaste: boolean }
   /** Closes the pane provisionally, since its shell has exited. */
   | { kind: 'hide' }
   | { kind: 'log'; message: string }

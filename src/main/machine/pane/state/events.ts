@@ -105,7 +105,22 @@ export type QuestionEvent =
   | { kind: 'dialog-seen'; ids: string[]; isClear: boolean }
   | { kind: 'answer-typed'; id: string }
 
+export type HeldKeysEvent =
+  /** A viewer's keys that were kept from the process. A line that they end is queued as `promptId`. */
+  | { kind: 'keys-held'; keys: string; promptId: string }
+  /** A look at the screen of an agent that has not yet reached its input. */
+  | {
+      kind: 'entry-seen'
+      tokenHash: string
+      obstacle: Obstacle | null
+      takesPaste: boolean
+      lastOutputAt: number
+    }
+  | { kind: 'held-text-dropped' }
+  | { kind: 'shell-opened' }
+
 export type PaneEvent =
+  | HeldKeysEvent
   | QuestionEvent
   | QueueEvent
   | { kind: 'asked'; operation: Operation; ticket: number }

@@ -8,7 +8,7 @@ import { missingOf, waive } from './ledger'
 import { pauseQueue } from './queue'
 import { endRun } from './runs'
 import { commandEnded, forgetCommand } from './shell-news'
-import { asleep, isInService, KEPT, LIVE } from './state'
+import { type ActiveAgent, asleep, isInService, KEPT, LIVE } from './state'
 import type { Transition } from './transition'
 
 /** An exit this soon after a key in the pane may be the user's doing. */
@@ -17,6 +17,9 @@ const KEYSTROKE_WINDOW_MS = 10_000
 export const OUTLIVE_MS = 5000
 /** A shell that ends sooner, with no prompt shown, would do the same if started again. */
 const SHORTEST_SHELL_MS = 2000
+/** A shell reports a signal as this plus its number. */
+const SIGNAL_STATUS = 128
+const INTERRUPTED_STATUS = 130
 
 function followsKeystroke({ now, state }: Transition): boolean {
   return now.clock - state.lastKeyAt <= KEYSTROKE_WINDOW_MS
@@ -62,10 +65,24 @@ export function quitOutlived(pane: Transition, tokenHash: string): void {
   if (isInService(pane.state) && pane.state.quitInDoubt === tokenHash) forgetConversation(pane)
 }
 
+/** The conversation stays, as no quit is certain, and yet the user has most likely gone to the shell. */
+function hasLeftForShell(pane: Transition, agent: ActiveAgent, status: number | null): boolean {
+  const { record, child, mayBeQuitting } = pane.state
+  if (record.run?.behind) return true
+  const wasKilled = status !== null && status > SIGNAL_STATUS && status !== INTERRUPTED_STATUS
+  if (wasKilled || !followsKeystroke(pane)) return false
+  // As after a mistyped flag, or a No to a question about trust.
+  const wasRefused = child?.role === 'shell' && !record.session?.hadTurn
+  const isUnused = agent.typing.line === '' && agent.typing.promptedAt === null
+  return mayBeQuitting || (wasRefused && isUnused)
+}
+
 /** @param status as a shell reports it; null when nothing saw it */
 export function agentEnded(pane: Transition, status: number | null): void {
   const { agent, outcome, work } = pane.state
   if (!agent) return
+  const isOwnEnd = work?.stage.kind !== 'emptying'
+  if (isOwnEnd && hasLeftForShell(pane, agent, status)) pane.set({ openShell: 'left-to' })
   endRun(pane)
   const { run, launch, session, cutOff } = pane.state.record
   // An agent that never became the pane's record leaves the sleeping conversation as it was.
@@ -126,8 +143,11 @@ export function judgeExit(
   const isShellsOwnExit = role === 'shell' && exit.code !== null
   // `exit` and Ctrl+D pass on the status of the last command.
   if (isShellsOwnExit && (status === 0 || status === promptStatus) && followsKeystroke(pane)) {
-    pane.emit({ kind: 'hide' })
-    return false
+    // A shell that the user opened leads back to the conversation.
+    const leadsBack = pane.state.openShell === 'asked-for' && record.launch !== null
+    if (leadsBack) pane.set({ openShell: null })
+    pane.emit({ kind: leadsBack ? 'settle-screen' : 'hide' })
+    return leadsBack
   }
 
   forgetCommand(pane)

@@ -69,7 +69,10 @@ function holdWithoutAgent(pane: PaneState): Hold {
 }
 
 /** Whether the agent on screen is the pane's own, in the conversation that it should have. */
-function holdOfRestore({ outcome, record }: PaneState, { descriptor }: ActiveAgent): Hold | null {
+export function holdOfRestore(
+  { outcome, record }: PaneState,
+  { descriptor }: ActiveAgent,
+): Hold | null {
   if (outcome.state === 'mismatch' || outcome.state === 'blocked')
     return forUser('unsettled', outcome.message)
   if (record.launch?.id !== record.run?.launch.id)

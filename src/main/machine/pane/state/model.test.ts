@@ -6,6 +6,7 @@ import { launchOf, sessionOf, World } from './test-support/world'
 const AGENTS = ['claude', 'codex', 'gemini']
 const PROGRAM = { argv: ['top'], cwd: '/app', path: null }
 const TROUBLES = ['fails', 'no-folder', 'no-session', 'moved-on']
+const VIEWER_KEYS = ['x', 'x', 'go on\r', '\x03', '\x1a', '\x12']
 const pick = (list, choice) => list[choice % list.length]
 
 const STORED = [
@@ -63,6 +64,12 @@ const MOVES = {
   dismiss: [2, (world) => world.send({ kind: 'dismissed' })],
   'keep session': [2, (world) => world.send({ kind: 'session-kept' })],
   keys: [3, (world) => world.type()],
+  "a viewer's keys": [3, (world, choice) => world.press(pick(VIEWER_KEYS, choice))],
+  'a look at the screen': [
+    3,
+    (world, choice) => world.runs.length > 0 && world.look(pick([null, null, 'dialog'], choice)),
+  ],
+  'shell is opened': [1, (world) => world.send({ kind: 'shell-opened' })],
   'time passes': [3, (world, choice) => world.wait(pick([100, 3000, 6000, 11_000], choice))],
   'agent is typed': [
     4,
@@ -160,6 +167,38 @@ test('after any history, what the pane offers leads to a running process and its
   expect([...reached].sort()).toEqual([
     ...['blocked', 'confirmed', 'fresh', 'launched', 'live', 'mismatch', 'pending'],
   ])
+}, 120_000)
+
+test("a viewer's keys reach no shell that was not opened, and none of them is lost", () => {
+  const ownMoves = ['keys', "a viewer's keys", 'shell is opened', 'user quits', 'agent is typed']
+  const others = move.filter(([name]) => !ownMoves.includes(name))
+  const history = fc.array(fc.oneof(others, others, fc.boolean()), { maxLength: 60, size: 'max' })
+  const conversations = fc.constantFrom(...STORED.filter((fields) => fields?.launch))
+  const fates = new Set()
+  const property = fc.property(conversations, history, (fields, list) => {
+    const world = started(fields)
+    const typed = []
+    for (const one of list) {
+      // Start fresh may leave a plain shell, and an agent that ends just after a key has been quit.
+      if (!world.state.record.launch || world.state.quitInDoubt) break
+      if (typeof one !== 'boolean') play(world, [one])
+      else if (world.view.keys?.route !== 'refused') {
+        typed.push(`w${typed.length};`)
+        world.press(typed.at(-1) + (one ? '\r' : ''))
+      }
+    }
+    expect(world.received.filter(({ to }) => to === 'shell')).toEqual([])
+    const { queue, held } = world.state
+    const places = { agent: world.received, queue, held: [held.line] }
+    const words = Object.entries(places).flatMap(([place, list]) => {
+      const found = list.flatMap(({ text }) => text.match(/w\d+;/g) ?? [])
+      if (found.length > 0) fates.add(place)
+      return found
+    })
+    expect(words.toSorted()).toEqual(typed.toSorted())
+  })
+  fc.assert(property, { seed: 12, numRuns: 1000 })
+  expect([...fates].sort()).toEqual(['agent', 'held', 'queue'])
 }, 120_000)
 
 test('a close or a stop at any moment ends every process, and answers every request', () => {

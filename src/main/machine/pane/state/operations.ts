@@ -56,6 +56,7 @@ function catchUp(pane: Transition, work: Work): void {
 function afterIdleCheck(pane: Transition, work: Work, next: ProcessStart | null): void {
   const { program } = pane.state.record
   if (next) startProcess(pane, work, next)
+  else if (work.operation.kind === 'sleep') beginSleep(pane, work)
   else if (work.operation.kind !== 'run-again') catchUp(pane, work)
   else if (program) prepareProgram(pane, work, program)
   else finish(pane, work)
@@ -77,12 +78,12 @@ function withdrawQuit(pane: Transition): void {
 }
 
 function fallAsleep(pane: Transition, work: Work): void {
-  pane.set({ outcome: asleep('Asleep. Its conversation is kept.') })
+  pane.set({ outcome: asleep('Asleep. Its conversation is kept.'), openShell: null })
   finishWithShell(pane, work)
 }
 
 function beginSleep(pane: Transition, work: Work): void {
-  const { agent, record } = pane.state
+  const { agent, child, record } = pane.state
   const { launch, run, session } = record
   if (!launch || (agent && run?.launch.id !== launch.id)) {
     refuse(pane, work, new HostError('invalid', 'That pane has no conversation to put to sleep.'))
@@ -92,12 +93,18 @@ function beginSleep(pane: Transition, work: Work): void {
       work,
       new HostError('failed', `It could not be woken again. ${run.launch.unhooked}`),
     )
+  } else if (agent && child && child.pid !== agent.pid && work.stage.kind !== 'checking') {
+    // A resume needs the whole pane, so the agent's shell goes too.
+    const besides = { pid: agent.pid, isBehind: Boolean(run?.behind) }
+    waitFor(pane, work, { kind: 'checking', next: null }, { kind: 'check-idle', child, besides })
   } else {
     withdrawQuit(pane)
     pane.save({ asleep: true })
     // A prompt with no time of its own would wake the agent at once.
     if (pane.state.queue.some(({ notBefore }) => notBefore === null)) pauseQueue(pane, 'user')
-    if (agent) empty(pane, work, null)
+    if (agent && child) empty(pane, work, null)
+    // It ended while its shell was being looked at.
+    else if (agent) afterEmptying(pane, work, null)
     else fallAsleep(pane, work)
   }
 }
@@ -237,7 +244,8 @@ export function abandonStart(pane: Transition): void {
   // A process that is on its way is waited for, or nothing would end it.
   if (!work || work.stage.kind === 'emptying' || work.stage.kind === 'spawning') return
   const isJudging = work.operation.kind === 'judge-exit' && work.stage.kind === 'catching-up'
-  // A pane that was being put to sleep is asleep by now, and lacks only its shell.
+  // A pane that was being put to sleep lacks only its shell, or else the stop ends its agent.
+  if (work.operation.kind === 'sleep' && work.stage.kind === 'checking') pane.save({ asleep: true })
   if (work.operation.kind === 'sleep') finish(pane, work)
   else if (!isJudging) abandon(pane, work)
 }

@@ -36,8 +36,13 @@ export function activateRun(pane: Transition, prepared: PreparedRun, pid: number
   const { descriptor, invocation, launch, tokenHash } = prepared
   if (pane.state.record.exitStatus !== undefined) pane.save({ exitStatus: undefined })
   const willReport = launch.kind === 'conversation' && !launch.unhooked
+  const isResumed =
+    pane.state.work !== null && !['first-start', 'hold'].includes(pane.state.work.operation.kind)
   pane.set({
     terminalTitle: '',
+    openShell: null,
+    mayBeQuitting: false,
+    held: { ...pane.state.held, wantsAgent: false, refusal: null },
     agent: {
       descriptor,
       invocation,
@@ -50,6 +55,7 @@ export function activateRun(pane: Transition, prepared: PreparedRun, pid: number
       hasShownInput: false,
       obstacle: null,
       questions: NO_QUESTIONS,
+      entry: isResumed && launch.kind === 'conversation' ? 'loading' : 'reached',
       reportedAt: null,
       endReason: null,
       typing: NOTHING_TYPED,

@@ -15,6 +15,7 @@ import type { PaneRecord } from '../../store/records'
 import type { Ledger } from '../../store/turns'
 import type { Obstacle, Operation } from './events'
 import type { Questions } from './open-questions'
+import { EMPTY_LINE, type HeldLine } from './held-line'
 import { NOTHING_TYPED, type Typing } from './typing'
 
 /** The process that the host started in a pane. Times are on the `performance.now()` clock. */
@@ -48,6 +49,8 @@ export interface ActiveAgent {
   /** As of the last try at sending a prompt, since the status last changed. */
   readonly obstacle: Obstacle | null
   readonly questions: Questions
+  /** How far a resumed agent is from its input. Until it is `reached`, viewers' keys are held. */
+  readonly entry: 'loading' | { dialogSince: number } | 'reached'
   /** When a hook last gave a status, in epoch milliseconds. */
   readonly reportedAt: number | null
   /** The agent's own reason for ending the session on screen. */
@@ -130,6 +133,17 @@ export interface ShellActivity {
   readonly lastBell: { at: number; hasText: boolean } | null
 }
 
+/** What viewers have typed for an agent that was not there to take it. It is not stored. */
+export interface HeldKeys {
+  readonly line: HeldLine
+  /** When a key last changed the line. */
+  readonly typedAt: number
+  /** The keys are to wake the agent, once the operation under way has ended. */
+  readonly wantsAgent: boolean
+  /** Why the last wake was not even tried. */
+  readonly refusal: string | null
+}
+
 export interface PaneState {
   readonly record: PaneRecord
   readonly turns: Ledger
@@ -165,7 +179,13 @@ export interface PaneState {
   readonly terminalTitle: string
   /** When the status that clients see last changed, in epoch milliseconds. */
   readonly statusSince: number
+  readonly held: HeldKeys
+  /** Viewers have the shell of a pane that has a conversation: by choice, or since they left the agent. */
+  readonly openShell: 'asked-for' | 'left-to' | null
+  /** The last key that reached the pane's process. */
   readonly lastKeyAt: number
+  /** That key was one with which agents are quit. */
+  readonly mayBeQuitting: boolean
   /** The line that is being typed, whatever runs in the pane. */
   readonly typing: Typing
   /** The start of the last line that was entered. */
@@ -224,7 +244,10 @@ export function initialState(
     shell: { command: null, line: null, isLineEdited: false, lastBell: null },
     terminalTitle: '',
     statusSince: date,
+    held: { line: EMPTY_LINE, typedAt: Number.NEGATIVE_INFINITY, wantsAgent: false, refusal: null },
+    openShell: null,
     lastKeyAt: Number.NEGATIVE_INFINITY,
+    mayBeQuitting: false,
     typing: NOTHING_TYPED,
     entered: null,
   }

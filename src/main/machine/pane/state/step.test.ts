@@ -117,6 +117,7 @@ test('a retry after a mismatch that is blocked can be tried again', () => {
 test('an agent that outlasts every signal is not recorded as asleep', () => {
   const world = typedPane('codex')
   const request = world.ask({ kind: 'sleep' })
+  world.answer(world.jobs[0])
   world.answer(world.jobs[0], 'fails')
   expect([request.reply.message, world.disk.asleep]).toEqual(['It failed.', false])
   expect(world.state.child.isBeingEnded).toBe(false)
@@ -159,6 +160,7 @@ test('a sleep that a stop overtakes has still put the pane to sleep, and says so
   const world = typedPane('codex')
   const sleep = world.ask({ kind: 'sleep' })
   world.send({ kind: 'host-stopping' })
+  world.ask({ kind: 'empty' })
   world.settle()
   expect([sleep.reply, world.disk.asleep, world.child]).toEqual(['done', true, null])
 })

@@ -10,6 +10,8 @@ import type { ProcessExit } from '../../terminal/contract'
 import { explainFailure, setAttention } from './attention'
 import type { Operation, PaneEvent } from './events'
 import { agentEnded, forgetProgram, programEnded, quitOutlived } from './exits'
+import { HELD_KEYS_HANDLERS, openShell, wakeForKeys } from './held-keys'
+import { isCovered } from './key-route'
 import { cutOffTurn, keepOnScreen, letGo, missingOf, setOutcome, turnsKept } from './ledger'
 import { abandonStart, beginWaiting, giveWayToTypedAgent, jobEnded } from './operations'
 import { followQuestions, keysWhileAsking } from './question'
@@ -37,7 +39,7 @@ import {
   waitsFor,
 } from './state'
 import { type Now, type StepResult, Transition } from './transition'
-import { afterKeys } from './typing'
+import { afterKeys, mayQuit } from './typing'
 import { statusOf } from './view'
 
 type EventOf<Kind> = Extract<PaneEvent, { kind: Kind }>
@@ -117,7 +119,9 @@ function keysTyped(pane: Transition, text: string): void {
   const at = pane.now.clock
   const inPane = afterKeys(pane.state.typing, text, at)
   const entered = inPane.entered === null ? pane.state.entered : { line: inPane.entered, at }
-  pane.set({ lastKeyAt: at, typing: inPane, entered })
+  pane.set({ lastKeyAt: at, typing: inPane, entered, mayBeQuitting: mayQuit(text, inPane) })
+  // Only `pane.send` gets this far. Viewers must see what it starts.
+  if (pane.state.child && isCovered(pane.state)) openShell(pane)
   if (!agent) shellKeysTyped(pane, text, inPane.entered)
   if (!agent || record.run?.launch.kind !== 'conversation') return
   keysWhileAsking(pane, text)
@@ -178,6 +182,7 @@ type Handlers = { [Kind in PaneEvent['kind']]: (pane: Transition, event: EventOf
 const HANDLERS: Handlers = {
   ...QUEUE_HANDLERS,
   ...QUESTION_HANDLERS,
+  ...HELD_KEYS_HANDLERS,
   asked(pane, { operation, ticket }) {
     if (operation.kind === 'hold' && operation.forTypedAgent) giveWayToTypedAgent(pane)
     enqueue(pane, operation, ticket)
@@ -256,6 +261,8 @@ export function step(state: PaneState, event: PaneEvent, now: Now): StepResult {
   const pane = new Transition(state, now)
   // The table pairs each kind with its own event, which the type checker cannot follow.
   HANDLERS[event.kind](pane, event as never)
+  beginWaiting(pane)
+  wakeForKeys(pane)
   beginWaiting(pane)
   followTurns(pane, state)
   followQuestions(pane, state)

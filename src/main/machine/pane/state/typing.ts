@@ -34,6 +34,15 @@ function doubtAfter(doubt: Typing['doubt'], key: string, line: string): Typing['
   return doubt ?? ([UP, SEARCH, YANK].includes(key) ? 'draft' : null)
 }
 
+/** Ctrl+C and Ctrl+D, also in the kitty protocol. Its report of their release follows them. */
+const QUIT_KEY = /[\x03\x04]|\x1b\[(99|100);5(:\d)?u/
+const QUIT_LINE = /^(\/|(exit|quit|:w?q!?)\s*$)/
+
+/** Whether these keys may quit an agent. A command may be completed to `/exit`, so any counts. */
+export function mayQuit(keys: string, { entered }: Typing): boolean {
+  return QUIT_KEY.test(keys) || (entered !== null && QUIT_LINE.test(entered))
+}
+
 /** Only a line that cannot be a command, or a key for a dialog, counts as a prompt. */
 export function afterKeys(typing: Typing, keys: string, now: number): Typing {
   let { line, wasCommand, promptedAt, doubt } = typing

@@ -17,6 +17,7 @@ import { folderOf, titleOf } from '../../store/record-labels'
 import type { StoredTurn } from '../../store/turns'
 import { afterFailedResume } from './failed-resume'
 import { isAboutToSend } from './hold'
+import { isCovered, isWaking, keysView } from './key-route'
 import { missingOf } from './ledger'
 import { questionView } from './question'
 import { queueView } from './queue-view'
@@ -130,9 +131,15 @@ function doubtsOf({ record: { doubt, session } }: PaneState): string[] {
   return doubt?.sessionId === (session?.id ?? null) ? [doubt.message] : []
 }
 
+/** An agent that the user has typed runs in front of the conversation that the pane keeps. */
+function hasOtherAgent({ agent, record }: PaneState): boolean {
+  return agent !== null && record.launch?.id !== record.run?.launch.id
+}
+
 function usualActions(pane: PaneState): PaneAction[] {
   const { outcome, record, agent, readiness } = pane
   const copy: PaneAction[] = readiness.argv ? ['copy-command'] : []
+  if (hasOtherAgent(pane)) return copy
   if (outcome.state === 'mismatch') return ['retry', 'keep-session', ...copy]
   if (outcome.state === 'pending')
     return waitsFor(pane) === 'turn' ? [] : ['resume', ...copy, 'start-fresh']
@@ -156,8 +163,23 @@ function usualActions(pane: PaneState): PaneAction[] {
 }
 
 export function actionsOf(pane: PaneState): PaneAction[] {
-  const actions = usualActions(pane)
+  const hasShell = isCovered(pane) && !isWaking(pane)
+  const actions: PaneAction[] = [
+    ...usualActions(pane),
+    ...(hasShell ? ['open-shell' as const] : []),
+  ]
   return isStranded(pane) && !actions.includes('retry') ? ['retry', ...actions] : actions
+}
+
+/** The agent is up, though nothing has yet shown which conversation it has. */
+function hasResumed({ agent, record }: PaneState): boolean {
+  return agent !== null && agent.status !== 'starting' && !record.run?.launch.unhooked
+}
+
+function unconfirmedRemark({ agent }: PaneState): string {
+  return agent?.descriptor.confirmsBy === 'prompt'
+    ? 'Resumed; confirms on your next message.'
+    : `${agent?.descriptor.name} is running, and has not yet shown which conversation it has.`
 }
 
 function remarkOf(pane: PaneState): string | null {
@@ -166,6 +188,8 @@ function remarkOf(pane: PaneState): string | null {
   const isRetrying =
     work?.operation.kind === 'retry' && (work.stage.kind === 'planning' || work.plan)
   if (isRetrying && !work.failure && record.launch) return 'Looking up its conversation…'
+  if (hasOtherAgent(pane))
+    return 'The earlier conversation is kept until this agent has one of its own.'
   const isTrouble = ['blocked', 'mismatch', 'pending'].includes(outcome.state)
   const missing = offeredTurns(pane)
   if (missing.length > 0 && !isTrouble) return missingRemark(pane, missing)
@@ -179,6 +203,7 @@ function remarkOf(pane: PaneState): string | null {
   if (outcome.state === 'pending' && lacked.length > 0)
     return `${outcome.message} It still lacks ${nameTurns(lacked)}.`
   if (asked && outcome.state === 'pending') return `${outcome.message} It was asking: ${asked}`
+  if (outcome.state === 'launched' && hasResumed(pane)) return unconfirmedRemark(pane)
   if (outcome.state !== 'live' && outcome.message) return outcome.message
   const program = offeredProgram(pane)
   if (program) return `This pane was running ${joinWords(program)}.`
@@ -238,6 +263,7 @@ export function viewOf(pane: PaneState): Pane {
     permissionBypass: agent?.descriptor.bypassFlag(agent.invocation.args) ?? null,
     unprotected: (agent && record.run?.launch.unhooked) || (untracked ?? null),
     runAgain: offeredProgram(pane),
+    keys: keysView(pane),
     exitStatus: record.exitStatus ?? null,
   }
 }

@@ -123,6 +123,7 @@ export function fail(pane: Transition, work: Work, error: unknown): void {
     // The shell that was to follow the first failure has failed too.
     finish(pane, work)
   } else if (stage.kind === 'checking' && operation.kind !== 'restore') {
+    if (operation.kind === 'retry') pane.set({ held: { ...pane.state.held, refusal: cause } })
     finish(pane, failed)
   } else if (operation.kind === 'restore' || operation.kind === 'retry') {
     pane.emit({

@@ -2,8 +2,9 @@ import type { Terminal } from '@xterm/headless'
 import type { TerminalSize } from '../../../../shared/protocol/messages'
 import { resizeTerminal } from '../../../../shared/terminal/resize'
 import type { TerminalColours } from '../contract'
-import type { MirrorCommand, MirrorEvent, OpenCommand, Outcome } from '../mirror-protocol'
+import type { Cover, MirrorCommand, MirrorEvent, OpenCommand, Outcome } from '../mirror-protocol'
 import { packScreen, savedSize, savedText } from '../saved-screen'
+import { coveredScreen, PromptHeight } from './cover'
 import { inputModes } from './modes'
 import { hearNotices } from './notices'
 import { Palette } from './palette'
@@ -47,6 +48,7 @@ export class Mirror {
   private readonly scrollback: number
   private readonly palette: Palette
   private readonly promptModes = new PromptModes()
+  private readonly promptHeight = new PromptHeight()
   /** Set only while live output is parsed. */
   private heard?: Heard
   private reportedModes = ''
@@ -77,7 +79,7 @@ export class Mirror {
     if (command.type === 'sync') return {}
     if (command.type === 'save' && this.lastSave) return { data: this.lastSave }
     if (!KEEPS_TEXT.includes(command.type)) this.lastSave = undefined
-    if (command.type === 'snapshot' && 'packed' in this.state) {
+    if (command.type === 'snapshot' && !command.cover && 'packed' in this.state) {
       return {
         data: Buffer.concat([encode(this.palette.sequence()), savedText(this.state.packed)]),
       }
@@ -129,11 +131,24 @@ export class Mirror {
       case 'screen':
         return { screen: screenOf(terminal) }
       case 'save':
-        this.lastSave = packScreen(this.size, settledText(terminal))
+        this.lastSave = packScreen(
+          this.size,
+          settledText(terminal, this.endRow(awake, command.cover)),
+        )
         return { data: this.lastSave }
       case 'snapshot':
+        if (command.cover) {
+          const endRow = this.endRow(awake, command.cover)
+          return { data: encode(coveredScreen(terminal, command.cover, endRow)) }
+        }
         return { data: encode(this.palette.sequence() + snapshot(terminal, command.scrollback)) }
     }
+  }
+
+  /** The first row that the cover hides, if it hides any. */
+  private endRow({ terminal, guard }: Awake, cover: Cover | undefined): number | undefined {
+    if (cover?.hides === 'process') return guard.guardedLines
+    return cover?.hides === 'prompt' ? this.promptHeight.firstRow(terminal) : undefined
   }
 
   private write({ terminal, guard }: Awake, data: Uint8Array, live: boolean): Outcome {
@@ -185,7 +200,10 @@ export class Mirror {
       if (this.heard) this.heard.replies += text
     }
     const event = (event: MirrorEvent): void => {
-      if (event.type === 'shellReport') this.promptModes.startPrompt()
+      if (event.type === 'shellReport') {
+        this.promptModes.startPrompt()
+        this.promptHeight.startPrompt()
+      }
       this.heard?.events.push(event)
     }
     answerQueries(terminal, { colours: this.colours, reply, event })
@@ -193,6 +211,7 @@ export class Mirror {
       if (this.heard) this.heard.notice = text || (this.heard.notice ?? '')
     })
     this.palette.listen(terminal.parser, reply)
+    this.promptHeight.listen(terminal)
     this.promptModes.listen(terminal.parser)
     return { terminal, guard: new TextGuard(terminal) }
   }

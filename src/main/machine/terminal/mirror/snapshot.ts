@@ -7,7 +7,7 @@ import { Pen, PLAIN } from './pen'
 import { coreOf, isOnAlternateScreen, newCell, type ScreenBuffer } from './xterm'
 
 /** Cancels a half-read sequence first. A full reset leaves newline mode alone. */
-const RESET = '\x18\x1bc\x1b[20l'
+export const RESET = '\x18\x1bc\x1b[20l'
 const ENTER_ALTERNATE = '\x1b[?47h'
 /** A soft reset: nothing else empties a character set's slot. */
 const FORGET_CHARSETS = '\x1b[!p'

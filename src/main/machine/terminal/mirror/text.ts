@@ -6,21 +6,23 @@ import { coreOf, isOnAlternateScreen, type Line, type ScreenBuffer, writeNow } f
 
 const hasText = (line: Line): boolean => line.translateToString(true).trim() !== ''
 
-function writtenLines(buffer: ScreenBuffer, start: number): Line[] {
-  const lines = linesOf(buffer, start, buffer.lines.length)
+function writtenLines(buffer: ScreenBuffer, start: number, end = buffer.lines.length): Line[] {
+  const lines = linesOf(buffer, start, end)
   return lines.slice(0, lines.findLastIndex(hasText) + 1)
 }
 
 /** From its first text on. Empty while the normal screen is shown. */
-function alternateLines(terminal: Terminal): Line[] {
+function alternateLines(terminal: Terminal, end?: number): Line[] {
   if (!isOnAlternateScreen(terminal)) return []
-  const lines = writtenLines(coreOf(terminal).buffers.alt, 0)
+  const lines = writtenLines(coreOf(terminal).buffers.alt, 0, end)
   return lines.slice(Math.max(0, lines.findIndex(hasText)))
 }
 
 /** The normal screen with its scrollback, then the alternate screen. */
-function sections(terminal: Terminal): Line[][] {
-  return [writtenLines(coreOf(terminal).buffers.normal, 0), alternateLines(terminal)]
+function sections(terminal: Terminal, end?: number): Line[][] {
+  const endOfNormal = isOnAlternateScreen(terminal) ? undefined : end
+  const normal = writtenLines(coreOf(terminal).buffers.normal, 0, endOfNormal)
+  return [normal, alternateLines(terminal, end)]
 }
 
 function paintAsBlock(terminal: Terminal, lines: Line[]): string {
@@ -41,9 +43,12 @@ export function plainText(terminal: Terminal, lastLines = Number.POSITIVE_INFINI
   return found.reverse().join('\n')
 }
 
-/** Output that shows, in an empty terminal, what `settle` would leave in this one. */
-export function settledText(terminal: Terminal): string {
-  return sections(terminal)
+/**
+ * Output that shows, in an empty terminal, what `settle` would leave in this one.
+ * @param endRow the first row of the active buffer that is left out
+ */
+export function settledText(terminal: Terminal, endRow?: number): string {
+  return sections(terminal, endRow)
     .map((lines) => paintAsBlock(terminal, lines))
     .join('')
 }

@@ -6,6 +6,7 @@ import { AGENTS } from '../../../../agents/registry'
 import { intentOf } from '../../../launch/intent'
 import { plan, resumeRequestOf } from '../../../plan/plan'
 import { newPaneRecord } from '../../../store/records'
+import { holdsKeys } from '../key-route'
 import { initialState, LIVE, QUEUED } from '../state'
 import { step } from '../step'
 import { viewOf } from '../view'
@@ -47,6 +48,8 @@ export class World {
   hasPty = true
   lastKeyAt = -Infinity
   isHidden = false
+  /** What viewers' keys and held text have reached: `{ to: 'shell' | 'agent', text }`. */
+  received = []
 
   /** @param fields of a stored record; with none, the pane is new */
   constructor(fields) {
@@ -91,6 +94,21 @@ export class World {
   type(text = 'x') {
     this.lastKeyAt = this.clock
     this.send({ kind: 'keys', text })
+  }
+
+  /** Keys from a viewer, which the pane may hold. `type` is for keys that reach the process. */
+  press(keys) {
+    if (holdsKeys(this.state, Buffer.from(keys), this.clock))
+      return this.send({ kind: 'keys-held', keys, promptId: `q${++this.serial}` })
+    if (this.child) this.received.push({ to: this.liveAgent ? 'agent' : 'shell', text: keys })
+    this.type(keys)
+  }
+
+  /** The host looks at the screen of an agent that has just drawn. */
+  look(obstacle = null) {
+    const { tokenHash } = this.runs.at(-1)
+    const seen = { tokenHash, obstacle, takesPaste: true, lastOutputAt: this.clock }
+    this.send({ kind: 'entry-seen', ...seen })
   }
 
   /** @param trouble what is wrong with the world as this job looks at it */
@@ -174,12 +192,20 @@ export class World {
     else if (effect.kind === 'spawn') this.spawn(effect)
     else if (effect.kind === 'later') this.timers.push({ ...effect, at: this.clock + effect.ms })
     else if (effect.kind === 'hide') this.isHidden = true
+    else if (effect.kind === 'type-draft') this.typeDraft(effect.text)
     else if ('job' in effect) this.jobs.push(effect)
     if (!('ticket' in effect)) return
     const request = this.requests[effect.ticket]
     expect(request.reply, 'a request is answered once').toBe(null)
     request.reply = effect.failure ? effect.failure.error : 'done'
     if (effect.kind === 'hold-begun') request.job = effect
+  }
+
+  typeDraft(text) {
+    const { agent, outcome } = this.state
+    expect(this.liveAgent?.tokenHash, 'held text goes only to a live agent').toBe(agent.tokenHash)
+    expect(['blocked', 'mismatch', 'pending']).not.toContain(outcome.state)
+    this.received.push({ to: 'agent', text })
   }
 
   spawn({ start, job }) {
