@@ -43,13 +43,18 @@ for (const name of Object.keys(ANSWERABLE)) {
     await allowsAndDenies(await Asker.open(reprise, name), reprise)
   })
 
-  test(`${name} is answered about a command that does not fit on its screen @long`, async ({ reprise }) => {
+  test(`${name} is answered about a command that does not fit on its screen @long`, async ({
+    reprise,
+  }) => {
     await reprise.start()
     const asker = await Asker.open(reprise, name)
     const words = Array.from({ length: 800 }, (_, at) => `word${at}`)
     await asker.answer(await asker.askToRun(`echo ${words.join(' \\\n')} > tall.txt`), 'allow')
     await expect.poll(() => asker.has('tall.txt')).toBe(true)
-    await asker.answer(await asker.askToRun(`echo ${words.slice(0, 200).join(' ')} > wide.txt`), 'deny')
+    await asker.answer(
+      await asker.askToRun(`echo ${words.slice(0, 200).join(' ')} > wide.txt`),
+      'deny',
+    )
     await reprise.untilStatus(asker.pane, 'idle')
     expect(asker.has('wide.txt')).toBe(false)
   })
@@ -204,7 +209,10 @@ for (const name of ['hermes --tui', 'hermes --cli']) {
   })
 }
 
-test("a secret in a remote's question is shown, and is stored on neither machine @long", async ({ reprise, remote }) => {
+test("a secret in a remote's question is shown, and is stored on neither machine @long", async ({
+  reprise,
+  remote,
+}) => {
   await reprise.start()
   const box = new RemoteDriver(reprise, remote)
   await box.add()
@@ -213,7 +221,11 @@ test("a secret in a remote's question is shown, and is stored on neither machine
   expect(command).toContain('hunter2x9')
   const there = (await box.there('host status')).settingsFile
   for (const folder of [reprise.paths.home, dirname(there)]) {
-    const stored = () => readdirSync(folder).filter((name) => name.startsWith('reprise.db')).map((name) => readFileSync(join(folder, name), 'latin1')).join()
+    const stored = () =>
+      readdirSync(folder)
+        .filter((name) => name.startsWith('reprise.db'))
+        .map((name) => readFileSync(join(folder, name), 'latin1'))
+        .join()
     await expect.poll(() => stored().includes('Run DB_PASSWORD=<secret>')).toBe(true)
     expect(stored().includes('hunter2x9')).toBe(false)
   }

@@ -27,7 +27,11 @@ async function expectTypingToWake(reprise: Reprise, pane: string, model = repris
   await reprise.untilText(pane, 'recalled two')
   expect(model.conversationFor('recall two')).toMatch(/walrus.*recall one/s)
   expect(await reprise.read(pane)).not.toContain('not found')
-  expect((await reprise.call('pane.turns', { pane })).map(({ prompt }) => prompt)).toEqual(['remember walrus', 'recall one', 'recall two'])
+  expect((await reprise.call('pane.turns', { pane })).map(({ prompt }) => prompt)).toEqual([
+    'remember walrus',
+    'recall one',
+    'recall two',
+  ])
 }
 
 for (const agent of ['claude', 'codex', 'hermes'] as CoreAgent[]) {
@@ -36,7 +40,10 @@ for (const agent of ['claude', 'codex', 'hermes'] as CoreAgent[]) {
   }) => {
     await reprise.start()
     if (agent === 'hermes') await reprise.json('hooks', 'install', 'hermes')
-    await expectTypingToWake(reprise, await reprise.open(agent === 'hermes' ? [agent, '--tui'] : [agent]))
+    await expectTypingToWake(
+      reprise,
+      await reprise.open(agent === 'hermes' ? [agent, '--tui'] : [agent]),
+    )
   })
 }
 
@@ -62,12 +69,15 @@ test("held text passes Claude Code's question about trust, which the user answer
   await reprise.until(pane, { keys: { route: 'passed', text: '2 more' } })
   // Arrows do nothing until the user has paused for long enough.
   await expect
-    .poll(() => {
-      const isOnYes = /❯.*Yes/.test(viewer.text())
-      const wasOnNo = /❯.*No/.test(viewer.text())
-      if (!isOnYes) viewer.type(UP)
-      return isOnYes && !wasOnNo
-    }, { intervals: [1000] })
+    .poll(
+      () => {
+        const isOnYes = /❯.*Yes/.test(viewer.text())
+        const wasOnNo = /❯.*No/.test(viewer.text())
+        if (!isOnYes) viewer.type(UP)
+        return isOnYes && !wasOnNo
+      },
+      { intervals: [1000] },
+    )
     .toBe(true)
   viewer.type(ENTER)
   await reprise.untilText(pane, 'recalled one')
@@ -112,7 +122,9 @@ test('the shell behind a dead or blocked agent is hidden, and takes keys only on
   expect(existsSync(leak)).toBe(false)
 })
 
-test("sleep is refused while it would end another job of the agent's shell", async ({ reprise }) => {
+test("sleep is refused while it would end another job of the agent's shell", async ({
+  reprise,
+}) => {
   useStandIn(reprise)
   await reprise.start()
   const pane = await reprise.open()

@@ -50,7 +50,8 @@ export class RelayedViewer implements Viewer {
   }
 
   input(data: Uint8Array): void {
-    if (this.source.isConnected() && !this.source.keepsBack(this.paneId, data)) this.upstream?.input(data)
+    if (this.source.isConnected() && !this.source.keepsBack(this.paneId, data))
+      this.upstream?.input(data)
   }
 
   ack(bytes: number): void {

@@ -91,7 +91,8 @@ function WorkingQuitDialog(): ReactNode {
   const panes = localPanes(useHost((state) => state))
   const atRisk = panes.filter(({ readiness }) => !readiness.ready)
   const note = useHost(remoteNote)
-  const allSafe = atRisk.length === 0 ? ' If you stop, every pane comes back at the next start.' : ''
+  const allSafe =
+    atRisk.length === 0 ? ' If you stop, every pane comes back at the next start.' : ''
   return (
     <Modal
       title="Quit while agents are working?"

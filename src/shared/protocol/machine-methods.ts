@@ -1,6 +1,17 @@
 // The methods about a machine's agents, files and set-up.
 import * as z from 'zod'
-import { id, listOf, noParams, nothing, ofPane, onHost, path, strings, textOrNull, word } from './fields'
+import {
+  id,
+  listOf,
+  noParams,
+  nothing,
+  ofPane,
+  onHost,
+  path,
+  strings,
+  textOrNull,
+  word,
+} from './fields'
 import { agentInfoSchema, hookStateSchema, hostSetupSchema } from './host-schemas'
 import type { MethodRows } from './method-row'
 import { selftestSchema } from './selftest'

@@ -82,10 +82,10 @@ export function readDialog({ rows }: Screen): Dialog | null {
   const top = Math.max(choices?.top ?? -1, rows.lastIndexOf(MORE_ABOVE))
   if (top < 0) return null
   const below = rows.slice(top)
-  const footer = squashed(below.slice(below.findIndex((row) => row === '' || row === MORE_BELOW) + 1))
-  const title = rows
-    .slice(0, top)
-    .findLastIndex((row) => /^ {2}Would you like to /.test(row))
+  const footer = squashed(
+    below.slice(below.findIndex((row) => row === '' || row === MORE_BELOW) + 1),
+  )
+  const title = rows.slice(0, top).findLastIndex((row) => /^ {2}Would you like to /.test(row))
   if (title < 0 || !/^Pressentertoconfirmoresctocancel[^›]*$/.test(footer)) return null
   const body = rows.slice(title, top)
   const text = squashed(body)
@@ -94,7 +94,10 @@ export function readDialog({ rows }: Screen): Dialog | null {
     const isOfEdits = text.startsWith('Wouldyouliketomakethefollowingedits?')
     return isOfEdits && file !== null && text.includes(squashed(fileName(file)))
   }
-  const labels = choices?.top === top ? choices.labels.map((label) => label.split(MORE_BELOW)[0]?.trim() ?? '') : []
+  const labels =
+    choices?.top === top
+      ? choices.labels.map((label) => label.split(MORE_BELOW)[0]?.trim() ?? '')
+      : []
   const no = labels.findIndex((label) => /^No, (continue|and tell)/.test(label)) + 1
   const isOnceFirst = /^Yes, proceed( \(\w+\))?$/.test(labels[0] ?? '')
   return { shows, keys: isOnceFirst ? { allow: '1', deny: no ? String(no) : ESC } : null }

@@ -123,7 +123,10 @@ test('Ctrl+Z opens the shell, and its exit leads back', () => {
   const world = sleepingPane()
   world.press('\x1a')
   world.press('exit\r')
-  expect([world.received, world.view.keys.route]).toEqual([[{ to: 'shell', text: 'exit\r' }], 'shell'])
+  expect([world.received, world.view.keys.route]).toEqual([
+    [{ to: 'shell', text: 'exit\r' }],
+    'shell',
+  ])
   world.endChild({ code: 0, signal: null })
   world.settle()
   expect([world.isHidden, world.view.keys.route]).toEqual([false, 'wakes'])

@@ -14,8 +14,8 @@ import type { Queue } from '../../store/prompts'
 import type { PaneRecord } from '../../store/records'
 import type { Ledger } from '../../store/turns'
 import type { Obstacle, Operation } from './events'
-import type { Questions } from './open-questions'
 import { EMPTY_LINE, type HeldLine } from './held-line'
+import type { Questions } from './open-questions'
 import { NOTHING_TYPED, type Typing } from './typing'
 
 /** The process that the host started in a pane. Times are on the `performance.now()` clock. */
