@@ -9,6 +9,15 @@ export function setAttention(pane: Transition, asked: Omit<Attention, 'at'> | nu
   pane.save({ attention: asked ? { ...asked, at: pane.now.date } : undefined }, 'written')
 }
 
+/**
+ * Call as a turn starts. An agent's title or status file can say that it works before its hook does,
+ * so the change of status alone does not clear what the last turn left unread.
+ */
+export function forgetLastTurn(pane: Transition): void {
+  const { agent } = pane.state
+  if (agent && agent.status !== 'waiting') setAttention(pane, null)
+}
+
 /** Call at the end of every step. A failure's words can come after the failure itself. */
 export function explainFailure(pane: Transition): void {
   const { record, turns } = pane.state

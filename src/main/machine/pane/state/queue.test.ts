@@ -153,6 +153,17 @@ test('Continue is withdrawn once the user has gone on in their own words', () =>
   expect(world.ids).toEqual([])
 })
 
+test.each(['finished', 'failed'])(
+  'the mark of a turn that %s goes with the next turn, also when the agent works before its hook',
+  (outcome) => {
+    const world = queued('one')
+    world.takeTurn('one', outcome)
+    world.send({ kind: 'status-seen', status: 'working' })
+    world.say({ ...PROMPTED, prompt: 'two' })
+    expect(world.view).toMatchObject({ status: 'working', attention: null })
+  },
+)
+
 test('what is unread stays through a resume', () => {
   const world = queued('one')
   world.takeTurn('one', 'failed')

@@ -4,6 +4,7 @@ import type { AgentEvent } from '../../../agents/descriptor'
 import { isSameText } from '../../../base/same-text'
 import type { Queue, StoredPrompt } from '../../store/prompts'
 import type { StoredTurn } from '../../store/turns'
+import { forgetLastTurn } from './attention'
 import type { QueueEvent } from './events'
 import { holdOf, nextPrompt } from './hold'
 import { beginTurn, cutOffTurn, lastEndedTurn, letGo, missingOf } from './ledger'
@@ -86,6 +87,7 @@ function delivered(pane: Transition, { id, purpose, resends }: StoredPrompt): vo
 
 /** Call once the event's turn is in the ledger. */
 export function promptReported(pane: Transition, { prompt: text }: AgentEvent): void {
+  forgetLastTurn(pane)
   const { queue, pasted, lastKeyAt, agent, turns } = pane.state
   const turn = turns.at(-1)
   const isReported = (prompt: StoredPrompt): boolean => {
