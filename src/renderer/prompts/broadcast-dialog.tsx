@@ -21,13 +21,21 @@ import { promptRefusal } from './refusals'
 interface Outcome {
   tone: 'success' | 'warning' | 'error'
   words: string
+  /** Absent for a prompt that was refused. */
+  promptId?: string
+}
+
+/** A prompt can be held some time after it was queued, as by a draft that Reprise then sees. */
+function asItStands({ queue }: Pane, outcome: Outcome): Outcome {
+  const hold = queue?.prompts.some(({ id }) => id === outcome.promptId) ? queue.hold : null
+  if (!hold) return outcome
+  return { tone: hold.needsUser ? 'warning' : 'success', words: `Queued. ${hold.message}` }
 }
 
 async function queueIn(pane: PaneId, { promptId, text }: Draft): Promise<Outcome> {
   try {
-    const { hold } = await askHost('pane.prompt', { pane, promptId, text })
-    const words = hold ? `Queued. ${hold.message}` : 'Queued.'
-    return { tone: hold?.needsUser ? 'warning' : 'success', words }
+    await askHost('pane.prompt', { pane, promptId, text })
+    return { tone: 'success', words: 'Queued.', promptId }
   } catch (error) {
     return { tone: 'error', words: messageOf(error) }
   }
@@ -42,6 +50,7 @@ interface RowProps {
 
 function Row({ pane, isChosen, outcome, onChoose }: RowProps): ReactNode {
   const refusal = promptRefusal(hostState(), pane)
+  const shown = outcome && asItStands(pane, outcome)
   return (
     <li className="broadcast-row">
       <label className="line">
@@ -55,9 +64,9 @@ function Row({ pane, isChosen, outcome, onChoose }: RowProps): ReactNode {
         <span className="aside clip">{refusal ?? folderWithHost(hostState(), pane)}</span>
         <StatusMark status={markOf(pane)} />
       </label>
-      {outcome && (
-        <p className={`prose tone-${outcome.tone}`} role="status">
-          {outcome.words}
+      {shown && (
+        <p className={`prose tone-${shown.tone}`} role="status">
+          {shown.words}
         </p>
       )}
     </li>
