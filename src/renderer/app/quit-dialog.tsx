@@ -84,6 +84,18 @@ function queueNote(panes: Pane[]): string {
   return ` A stop keeps ${countOf(count, 'queued prompt')} for the next start, and sends none meanwhile.`
 }
 
+function Asking({ panes }: { panes: Pane[] }): ReactNode {
+  const paneIds = panes.flatMap(({ id, status }) => (status === 'waiting' ? id : []))
+  if (paneIds.length === 0) return null
+  return (
+    <section className="stack" aria-label="Asking">
+      <strong>Waiting for your answer</strong>
+      <PaneList paneIds={paneIds} />
+      <p className="prose">No stop waits for an answer. It cuts off the turn that is asking.</p>
+    </section>
+  )
+}
+
 function WorkingQuitDialog(): ReactNode {
   const [paneIds] = useState(() =>
     localPanes(hostState()).flatMap(({ id, status }) => (status === 'working' ? id : [])),
@@ -110,14 +122,17 @@ function WorkingQuitDialog(): ReactNode {
       }
     >
       <AtRisk panes={atRisk} />
-      <section className="stack" aria-label="Working">
-        <strong>Working now</strong>
-        <PaneList paneIds={paneIds} />
-        <p className="prose">
-          Stop when idle cuts off a turn that has not ended in {STOP_TIMEOUT_SECONDS} s, unless you
-          then choose to keep waiting.{queueNote(panes)}
-        </p>
-      </section>
+      <Asking panes={panes} />
+      {paneIds.length > 0 && (
+        <section className="stack" aria-label="Working">
+          <strong>Working now</strong>
+          <PaneList paneIds={paneIds} />
+          <p className="prose">
+            Stop when idle cuts off a turn that has not ended in {STOP_TIMEOUT_SECONDS} s, unless
+            you then choose to keep waiting.{queueNote(panes)}
+          </p>
+        </section>
+      )}
     </Modal>
   )
 }

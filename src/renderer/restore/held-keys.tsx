@@ -31,7 +31,7 @@ export function HeldKeys({ paneId }: { paneId: PaneId }): ReactNode {
       <div className="line">
         <p className="grow prose" role="status">
           {route === 'refused' || route === 'shell'
-            ? 'Not sent. It is kept for the next try.'
+            ? 'Not sent. It is kept for the next try, but not over a restart.'
             : message}
         </p>
         <Button onClick={() => copy(paneId)}>Copy</Button>
