@@ -59,8 +59,16 @@ function Details({ pane, need: { kind, message } }: NeedProps): ReactNode {
           </p>
         </>
       )
-    case 'cut-off':
-      return <Said>{agent} was cut off in the middle of a turn.</Said>
+    case 'cut-off': {
+      // Of an agent that is not back yet, the host's message tells only why.
+      const isSaid = message && restore.cutOff && pane.status !== 'asleep'
+      return (
+        <Said>
+          {!isSaid && `${agent} was cut off in the middle of a turn. `}
+          {message}
+        </Said>
+      )
+    }
     case 'held':
       // `QueueLine` tells of it, under every kind of entry.
       return null
@@ -110,17 +118,25 @@ function WayForward({
   pane,
   need: { kind },
   isSteady,
-}: NeedProps & { isSteady: boolean }): ReactNode {
+  onDenied,
+}: NeedProps & Pick<EntryProps, 'isSteady' | 'onDenied'>): ReactNode {
   const { id, question, restore, offline, queue } = pane
   if (kind === 'question' && question?.canAnswer)
     return (
-      <AnswerButtons key={question.id} pane={id} questionId={question.id} isSteady={isSteady} />
+      <AnswerButtons
+        key={question.id}
+        pane={id}
+        questionId={question.id}
+        {...{ isSteady, onDenied }}
+      />
     )
   if (kind === 'failed' || kind === 'limited') return <ContinueButtons pane={pane} />
   const isOfRestore = ['not-restored', 'turns-missing', 'cut-off'].includes(kind)
   if (offline || !(isOfRestore || queue?.hold?.reason === 'asleep')) return null
-  // Mark as read stands for Dismiss there.
-  const actions = restore.actions.filter((action) => action !== 'dismiss' || kind !== 'cut-off')
+  // Mark as read stands for Dismiss there. A shell must not be opened out of sight.
+  const actions = restore.actions.filter(
+    (action) => action !== 'open-shell' && (action !== 'dismiss' || kind !== 'cut-off'),
+  )
   return <PaneActions paneId={id} restore={{ ...restore, actions }} />
 }
 
@@ -141,10 +157,13 @@ function MarkAsRead({ pane: { id: pane, restore }, need }: NeedProps): ReactNode
 
 interface EntryProps {
   pane: Pane
-  /** Null for an entry that stays only because the user is typing in it. */
+  /** Null for an entry that stays only for the user's reply. */
   need: Need | null
   now: number
   isSteady: boolean
+  /** The agent has stopped at the user's denial. */
+  isStopped: boolean
+  onDenied(): void
   isReplying: boolean
   onReplying(isReplying: boolean): void
 }
@@ -154,6 +173,8 @@ export function InboxEntry({
   need,
   now,
   isSteady,
+  isStopped,
+  onDenied,
   isReplying,
   onReplying,
 }: EntryProps): ReactNode {
@@ -162,7 +183,8 @@ export function InboxEntry({
   const hasDraft = Boolean(useDraft(promptDraftKey(pane.id))?.text)
   const hasFailed = need?.kind === 'command' && pane.attention?.exitStatus
   const mark = hasFailed ? 'failed' : (need?.kind ?? markOf(pane))
-  const takesReply = (isReplying && hasDraft) || (need && TAKES_REPLY.includes(need.kind))
+  const takesReply =
+    isStopped || (isReplying && hasDraft) || (need && TAKES_REPLY.includes(need.kind))
   const onKeyDown = ({ key, repeat, target, currentTarget }: KeyboardEvent): void => {
     // An Enter too many would open the pane, and the next would answer its question there.
     if (key === 'Enter' && target === currentTarget && !repeat && isSteady) void showPane(pane.id)
@@ -191,11 +213,12 @@ export function InboxEntry({
       )}
       <fieldset className="stack" disabled={pane.offline}>
         {need && <Details pane={pane} need={need} />}
+        {isStopped && <Said>The agent stopped at your denial. Tell it what to do instead.</Said>}
         <QueueLine pane={pane} />
       </fieldset>
       <footer>
         <fieldset className="buttons" disabled={pane.offline}>
-          {need && <WayForward pane={pane} need={need} isSteady={isSteady} />}
+          {need && <WayForward pane={pane} need={need} isSteady={isSteady} onDenied={onDenied} />}
         </fieldset>
         <div className="reply stack">{takesReply && <ReplyBox pane={pane} />}</div>
         <Button onClick={() => showPane(pane.id)}>Open</Button>

@@ -64,15 +64,31 @@ function OutOfReach({ host, count }: { host: string; count: number }): ReactNode
   )
 }
 
+/** The entry whose question the user last denied. */
+interface Denied {
+  id: PaneId
+  index: number
+  turnsEnded: Pane['turnsEnded']
+}
+
+function isStoppedBy(denied: Denied | null, { id, status, lastTurn }: Pane): boolean {
+  if (id !== denied?.id || status !== 'idle' || lastTurn?.outcome !== 'interrupted') return false
+  return lastTurn.turn === (denied.turnsEnded ?? 0) + 1
+}
+
 export function InboxView(): ReactNode {
   const panes = useHost(useShallow(allPanes))
   const now = useNow(1000)
   const [root, list] = [useRef<HTMLElement>(null), useRef<HTMLUListElement>(null)]
   const [replying, setReplying] = useState<{ id: PaneId; index: number } | null>(null)
+  const [denied, setDenied] = useState<Denied | null>(null)
   const isTyping = Boolean(useDraft(promptDraftKey(replying?.id ?? ''))?.text)
 
   const entries: { pane: Pane; need: Need | null }[] = panesInNeed(panes)
   const isListed = (pane: Pane): boolean => entries.some((entry) => entry.pane === pane)
+  // Most agents stop at a denial, and wait to hear what to do instead.
+  const stopped = panes.find((pane) => isStoppedBy(denied, pane) && !isListed(pane))
+  if (stopped && denied) entries.splice(denied.index, 0, { pane: stopped, need: null })
   // An entry does not vanish under the hands of a user who is replying to it.
   const typedTo = panes.find((pane) => isTyping && pane.id === replying?.id && !isListed(pane))
   if (typedTo && replying) entries.splice(replying.index, 0, { pane: typedTo, need: null })
@@ -108,6 +124,8 @@ export function InboxView(): ReactNode {
             <InboxEntry
               key={pane.id}
               {...{ pane, need, now, isSteady }}
+              isStopped={pane === stopped}
+              onDenied={() => setDenied({ id: pane.id, index, turnsEnded: pane.turnsEnded })}
               isReplying={replying?.id === pane.id}
               onReplying={(isReplying) => setReplying(isReplying ? { id: pane.id, index } : null)}
             />

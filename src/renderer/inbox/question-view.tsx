@@ -37,14 +37,18 @@ interface AnswerProps {
   pane: PaneId
   questionId: string
   isSteady: boolean
+  onDenied(): void
 }
 
 /** Give it the question's id as its key, so that the focus never passes from one question to the next. */
-export function AnswerButtons({ pane, questionId, isSteady }: AnswerProps): ReactNode {
+export function AnswerButtons({ pane, questionId, isSteady, onDenied }: AnswerProps): ReactNode {
   const { run, isBusy, problem } = useRequest()
   const refusal = isBusy ? 'Answering…' : isSteady ? null : 'The list has just changed.'
   const answer = (given: 'allow' | 'deny') => (): void =>
-    run(() => askHost('pane.answer', { pane, questionId, answer: given }))
+    run(async () => {
+      await askHost('pane.answer', { pane, questionId, answer: given })
+      if (given === 'deny') onDenied()
+    })
   return (
     <>
       <RefusableButton

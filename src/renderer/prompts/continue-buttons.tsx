@@ -1,6 +1,7 @@
 // The way on from a turn that failed or hit a rate limit.
 import { type ReactNode, useState } from 'react'
 import { messageOf } from '../../shared/protocol/messages'
+import { afterReset } from '../../shared/protocol/needs'
 import type { Pane } from '../../shared/protocol/pane'
 import { showError } from '../base/toast-store'
 import { askHost } from '../host/connection'
@@ -27,7 +28,8 @@ export function ContinueButtons({ pane }: { pane: Pane }): ReactNode {
   const now = useNow(TICK_MS)
   const [isBusy, setBusy] = useState(false)
   const resetsAt = pane.lastTurn?.failure?.limit?.resetsAt ?? 0
-  const isLimited = resetsAt > now
+  const overAt = afterReset(resetsAt)
+  const isLimited = overAt > now
   const goOn = async (notBefore?: number): Promise<void> => {
     setBusy(true)
     try {
@@ -43,8 +45,8 @@ export function ContinueButtons({ pane }: { pane: Pane }): ReactNode {
   return (
     <>
       {isLimited && continuesAt(pane) === null && (
-        <Button variant="primary" disabled={disabled} onClick={() => goOn(resetsAt)}>
-          Continue at {clockTime(resetsAt, now)}
+        <Button variant="primary" disabled={disabled} onClick={() => goOn(overAt)}>
+          Continue at {clockTime(overAt, now)}
         </Button>
       )}
       <Button variant={isLimited ? 'plain' : 'primary'} disabled={disabled} onClick={() => goOn()}>

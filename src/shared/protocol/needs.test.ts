@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { markOf, needOf, needsYou, panesInNeed, worstMark } from './needs'
+import { afterReset, markOf, needOf, needsYou, panesInNeed, worstMark } from './needs'
 import { PANE_STATUSES, RESTORE_STATES, TURN_OUTCOMES } from './pane-schemas'
 
 const pane = (fields = {}, restore = {}) => ({
@@ -48,6 +48,7 @@ test('a host that is out of reach is no failed restore, and its panes are not co
 test('a failure that was seen needs nothing, and keeps its mark', () => {
   const seen = pane(failed({ message: 'HTTP 400' }))
   expect([needOf(seen), markOf(seen)]).toEqual([null, 'failed'])
+  expect(markOf({ ...seen, status: 'asleep' })).toBe('failed')
   expect(worstMark([pane(unread('finished')), seen])).toBe('failed')
   expect(markOf(pane({ attention: { kind: 'command', at: 1, exitStatus: 2 } }))).toBe('failed')
 })
@@ -55,6 +56,17 @@ test('a failure that was seen needs nothing, and keeps its mark', () => {
 test('a cut-off turn needs nothing more once Continue is queued and can go', () => {
   expect(needOf(pane(queue(false, 'continue'), { cutOff: true }))).toBeNull()
   expect(needOf(pane(queue(true, 'continue'), { cutOff: true }))?.kind).toBe('held')
+})
+
+test('a cut-off turn tells what its agent was asking', () => {
+  const message = 'Hermes was cut off while asking: Run rm -rf build'
+  const asked = { attention: { kind: 'waiting', at: 1, message: 'Run rm -rf build' } }
+  expect(needOf(pane(asked, { cutOff: true, message }))?.message).toBe(message)
+  expect(needOf(pane(asked))?.message).toBe('It was asking: Run rm -rf build')
+})
+
+test('a limit is over just after its second, or after the minute that the agent names', () => {
+  expect([90_000, 120_000].map(afterReset)).toEqual([95_000, 185_000])
 })
 
 test('no pane in trouble looks well', () => {

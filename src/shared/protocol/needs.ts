@@ -41,6 +41,15 @@ export function failureKind({ lastTurn }: Pane): 'failed' | 'limited' | null {
   return lastTurn.failure?.limit ? 'limited' : 'failed'
 }
 
+const MINUTE_MS = 60_000
+/** The provider's clock may be a little behind this machine's. */
+const CLOCK_MARGIN_MS = 5000
+
+/** When a limit is surely over. A time on the minute has probably lost its seconds. */
+export function afterReset(resetsAt: number): number {
+  return resetsAt + (resetsAt % MINUTE_MS === 0 ? MINUTE_MS : 0) + CLOCK_MARGIN_MS
+}
+
 function restoreNeed({ restore: { state, reason, message } }: Pane): Need | null {
   if (state === 'partial') return lasting('turns-missing', message)
   // A pane whose host is out of reach may well be running there.
@@ -50,7 +59,7 @@ function restoreNeed({ restore: { state, reason, message } }: Pane): Need | null
 
 function cutOffNeed({ restore, queue }: Pane): Need | null {
   const willContinue = queue?.prompts.some(({ purpose }) => purpose === 'continue')
-  return restore.cutOff && !willContinue ? lasting('cut-off', null) : null
+  return restore.cutOff && !willContinue ? lasting('cut-off', restore.message) : null
 }
 
 function unreadNeed(pane: Pane): Need | null {
@@ -59,7 +68,8 @@ function unreadNeed(pane: Pane): Need | null {
   const unread = { message, at, endsWhenSeen: true }
   if (kind === 'bell' || kind === 'command') return { ...unread, kind }
   // The agent was stopped while it asked, so the question has gone and its turn never ended.
-  if (kind === 'waiting') return { ...unread, kind: 'cut-off' }
+  if (kind === 'waiting')
+    return { ...unread, kind: 'cut-off', message: message && `It was asking: ${message}` }
   const failure = failureKind(pane) ?? (kind === 'failed' ? kind : null)
   if (!failure) return { ...unread, kind: 'finished' }
   return { ...unread, kind: failure, message: pane.lastTurn?.failure?.message ?? message }
@@ -114,7 +124,7 @@ export function markOf(pane: Pane): Mark {
   if (status === 'waiting') return 'question'
   const kind = needOf(pane)?.kind
   // A failure that has been seen needs nothing more, but the pane must not look well.
-  if (!kind) return (status === 'idle' && failureKind(pane)) || status
+  if (!kind) return ((status === 'idle' || status === 'asleep') && failureKind(pane)) || status
   if (kind === 'command' && attention?.exitStatus) return 'failed'
   return status === 'working' && BEHIND_WORK.includes(kind) ? status : kind
 }
