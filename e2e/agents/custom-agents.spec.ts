@@ -119,8 +119,8 @@ test('an agent that cannot be resumed is warned of, and comes back as a shell th
     message: expect.stringContaining('command-code'),
   })
   await reprise.reboot()
-  const { restore } = await reprise.untilRestore(pane, 'blocked', 'not-resumable')
-  expect(restore.actions).toEqual(['start-fresh', 'open-shell'])
+  await reprise.untilRestore(pane, 'blocked', 'not-resumable')
+  await reprise.until(pane, { restore: { actions: ['start-fresh', 'open-shell'] } })
   await reprise.enter(pane, 'echo shell-$((6*7))')
   await reprise.untilText(pane, 'shell-42')
   await reprise.json('pane', 'start-fresh', pane)

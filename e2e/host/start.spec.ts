@@ -32,7 +32,7 @@ async function storeAgent(reprise: Reprise) {
 async function runUntilNothingIsLeft(reprise: Reprise, faults: OtherBuild['faults'] = {}) {
   const program = await buildOtherHost(join(reprise.machine.root, 'faulty'), {
     version: '0.2.0',
-    faults: { ...faults, 'src/main/cli/main.ts': [/process\.exit\(\)\)\)\)/, '{})))'] },
+    faults: { ...faults, 'src/main/cli/run-command.ts': [/process\.exit\(\)\)\),/, '{})),'] },
   })
   return { ended: runProgram([node22, program, 'host', 'run'], { env: reprise.env }) }
 }

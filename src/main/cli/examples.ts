@@ -41,6 +41,7 @@ export const EXAMPLES = [
   'pane run-again server',
   'pane dismiss api',
   'pane sleep api',
+  'pane open-shell api',
   'pane history api',
   'inbox',
   'events --host devbox',

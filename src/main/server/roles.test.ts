@@ -9,6 +9,7 @@ const WATCH = [
   ...['workspace.activate', 'tab.activate', 'pane.focus', 'pane.zoom'],
   ...['pane.get', 'pane.read', 'pane.history', 'pane.turns', 'history.list', 'history.read'],
   ...['git.changes', 'git.diff', 'pane.queue', 'pane.awaitPrompt', 'pane.list', 'pane.tokens'],
+  'pane.heldText',
 ]
 const REPLY = [
   ...WATCH,

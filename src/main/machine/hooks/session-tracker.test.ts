@@ -21,7 +21,10 @@ test('on a full disk, a spooled event is applied once and never undoes a newer o
   const store = { stagePane: ignore, stageSessionChange: ignore, commit: () => hasRoom }
   const launch = { id: 'l', agent: 'claude', cwd: '/app', kind: 'conversation' }
   const run = { launch, descriptor: AGENTS.claude, tokenHash: hashToken('token'), requested: null }
-  const terminal = { spawn: () => ({ pid: process.pid, exited: new Promise(ignore) }) }
+  const terminal = {
+    cover: ignore,
+    spawn: () => ({ pid: process.pid, exited: new Promise(ignore) }),
+  }
   const world = { store, createTerminal: () => terminal, show: ignore }
   const pane = new LivePane(newPaneRecord({ id: 'p', cwd: '/app' }), LIVE, world)
   const start = { role: 'agent', run: { ...run, invocation: { args: [] } } }

@@ -30,6 +30,12 @@ async function inTurns(commands: [number, LinkCommand][]) {
   return answers
 }
 
+/** Each slice gives one notice for all of its bells. */
+function heardIn({ replies, events }: Outcome) {
+  const others = events.filter(({ type }) => type !== 'notice')
+  return { replies, others, hasNotice: others.length < events.length }
+}
+
 it('a mirror with costly output does not keep another waiting', async () => {
   const answers = await inTurns([
     [1, open],
@@ -57,10 +63,10 @@ it('any bytes, parsed in slices, give the screen and the replies that they give 
     const pool = newPool()
     const [, whole, screen] = commands.map((command) => pool.run(1, command))
     const answers = await inTurns(commands.map((command) => [1, command]))
-    expect(answers[1][1]).toMatchObject({ replies: whole.replies, events: whole.events })
+    expect(heardIn(answers[1][1])).toEqual(heardIn(whole))
     expect(answers[2][1].data).toEqual(screen.data)
   })
-  await fc.assert(property, { seed: 1, numRuns: 30 })
+  await fc.assert(property, { seed: 1, numRuns: 30, endOnFailure: true })
 })
 
 it('counts beyond the screen do what the size of the screen would', () => {
