@@ -91,7 +91,7 @@ function Asking({ panes }: { panes: Pane[] }): ReactNode {
     <section className="stack" aria-label="Asking">
       <strong>Waiting for your answer</strong>
       <PaneList paneIds={paneIds} />
-      <p className="prose">No stop waits for an answer. It cuts off the turn that is asking.</p>
+      <p className="prose">A stop does not wait for your answer, and cuts the turn off.</p>
     </section>
   )
 }
@@ -121,18 +121,20 @@ function WorkingQuitDialog(): ReactNode {
         </>
       }
     >
-      <AtRisk panes={atRisk} />
-      <Asking panes={panes} />
-      {paneIds.length > 0 && (
-        <section className="stack" aria-label="Working">
-          <strong>Working now</strong>
-          <PaneList paneIds={paneIds} />
-          <p className="prose">
-            Stop when idle cuts off a turn that has not ended in {STOP_TIMEOUT_SECONDS} s, unless
-            you then choose to keep waiting.{queueNote(panes)}
-          </p>
-        </section>
-      )}
+      <div className="form">
+        <AtRisk panes={atRisk} />
+        <Asking panes={panes} />
+        {paneIds.length > 0 && (
+          <section className="stack" aria-label="Working">
+            <strong>Working now</strong>
+            <PaneList paneIds={paneIds} />
+            <p className="prose">
+              Stop when idle cuts off a turn that has not ended in {STOP_TIMEOUT_SECONDS} s, unless
+              you then choose to keep waiting.{queueNote(panes)}
+            </p>
+          </section>
+        )}
+      </div>
     </Modal>
   )
 }
