@@ -13,6 +13,7 @@ export interface Screen {
 /**
  * `dialog` is anything that would take a key as a choice: a menu, a question, a search. `busy` is an
  * input that is drawn while the agent loads, or winds up a turn. `suggestion` is text after the
- * cursor that may be the agent's own: the user's keys then decide.
+ * cursor that may be the agent's own: the user's keys then decide. `unfocused` is an input
+ * with no cursor in it, of an agent that takes its cursor away when its terminal loses the focus.
  */
-export type AgentInput = 'empty' | 'draft' | 'dialog' | 'busy' | 'suggestion'
+export type AgentInput = 'empty' | 'draft' | 'dialog' | 'busy' | 'suggestion' | 'unfocused'

@@ -4,6 +4,7 @@ import { inputReader } from '../kit/input-reader'
 export const readInput = inputReader({
   start: /^(.*│)?┃ /,
   furtherRow: /^(.*│)?┃/,
+  needsFocus: true,
   above: /╻▄+$/,
   below: /^(.*│)?╹▀/,
   showsCursor: true,

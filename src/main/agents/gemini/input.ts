@@ -5,6 +5,7 @@ export const readInput = inputReader({
   start: /^ [>*] /,
   otherMode: /^ ! /,
   furtherRow: /^( {3}|\s*$)/,
+  needsFocus: true,
   above: /(^|\n)[▄─]+$/,
   // A narrow pane wraps the placeholder.
   below: /^(.*\n){0,3}[▀─]+(\n|$)/,

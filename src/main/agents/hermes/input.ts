@@ -7,6 +7,7 @@ const TUI: InputLayout = {
   start: /^ ([\w-]+ )?❯ /,
   otherMode: /^ \$ /,
   furtherRow: /^( {3}|\s*$)/,
+  needsFocus: true,
   showsCursor: true,
   // The status bar can be moved below the input.
   below: /^( ─ .*)?\n*$/,

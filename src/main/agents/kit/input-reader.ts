@@ -31,6 +31,8 @@ export interface InputLayout {
   suggestion?: RegExp
   /** The input has the terminal's own cursor, and not a drawn one. */
   showsCursor?: boolean
+  /** The agent asks for focus reports, and has no cursor in its input while it lacks the focus. */
+  needsFocus?: boolean
   /** The input is there, but its keys go to something else. */
   isDialog?(around: Around): boolean
   /** The input is there, but does not take a prompt yet. */
@@ -89,6 +91,10 @@ function readLayout(screen: Screen, layout: InputLayout): AgentInput | null {
   return next && layout.furtherRow.test(padded(next)) ? 'draft' : null
 }
 
+function isUnfocused({ rows, cursor }: Screen, { needsFocus, start }: InputLayout): boolean {
+  return Boolean(needsFocus) && !cursor.isVisible && rows.some((row) => start.test(padded(row)))
+}
+
 /** @param layouts one for each interface that the agent has */
 export function inputReader(...layouts: InputLayout[]): (screen: Screen) => AgentInput | null {
   return (screen) => {
@@ -98,6 +104,7 @@ export function inputReader(...layouts: InputLayout[]): (screen: Screen) => Agen
       const input = readLayout(screen, layout)
       if (input) return input
     }
-    return KEY_HINT.test(screen.rows.slice(screen.cursor.row).join('\n')) ? 'dialog' : null
+    if (KEY_HINT.test(screen.rows.slice(screen.cursor.row).join('\n'))) return 'dialog'
+    return layouts.some((layout) => isUnfocused(screen, layout)) ? 'unfocused' : null
   }
 }

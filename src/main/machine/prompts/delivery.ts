@@ -9,7 +9,7 @@ import { holdBeforeLooking } from '../pane/state/hold'
 import type { ActiveAgent } from '../pane/state/state'
 import type { StoredPrompt } from '../store/prompts'
 import { bracketPaste } from '../terminal/input-kinds'
-import { checkInput, type InputCheck, isInFront } from './input-check'
+import { checkInput, type InputCheck, isInFront, lookAtInput } from './input-check'
 import { asTyped, endsAtCursor } from './typed-prompt'
 
 /** Keys that come while a prompt is being typed wait for its Enter, but no longer than this. */
@@ -104,8 +104,7 @@ export class Delivery {
 
   /** Null for a screen that the descriptor does not know. */
   private async readInput(): Promise<AgentInput | null> {
-    const screen = await this.pane.terminal.screen()
-    const input = this.agent.descriptor.readInput?.(screen) ?? null
+    const { screen, input } = await lookAtInput(this.pane, this.agent)
     const isTaller = this.isReadable && input === null && endsAtCursor(screen, this.prompt.text)
     return isTaller ? 'draft' : input
   }

@@ -1,5 +1,6 @@
 // The last look before a prompt is typed: is the agent really there, at an empty input?
 import type { AgentInput, Screen } from '../../agents/input-contract'
+import { pollUntil } from '../../base/async'
 import { processTable } from '../../platform/processes'
 import type { LivePane } from '../pane/live-pane'
 import type { Obstacle } from '../pane/state/events'
@@ -12,6 +13,32 @@ export async function isInFront({ record, child }: LivePane, agent: ActiveAgent)
   if (!found || found.stopped || (known && known.started !== found.started)) return false
   if (child?.pid === agent.pid) return true
   return found.foregroundGroup === null || found.foregroundGroup === found.group
+}
+
+/** What a terminal sends, to a program that has asked, when it gets the focus. */
+const FOCUS_IN = '\x1b[I'
+const REFOCUS_MS = 1000
+
+export interface Look {
+  screen: Screen
+  /** Null for a screen that the descriptor does not know. */
+  input: Exclude<AgentInput, 'unfocused'> | null
+}
+
+/** Once the user has left its pane, an agent may show its input only if told that it has the focus. */
+export async function lookAtInput(pane: LivePane, agent: ActiveAgent): Promise<Look> {
+  const read = (screen: Screen): AgentInput | null => agent.descriptor.readInput?.(screen) ?? null
+  let screen = await pane.terminal.screen()
+  if (read(screen) === 'unfocused' && (await isInFront(pane, agent))) {
+    pane.terminal.type(FOCUS_IN)
+    const hasRedrawn = async (): Promise<boolean> => {
+      screen = await pane.terminal.screen()
+      return read(screen) !== 'unfocused'
+    }
+    await pollUntil(hasRedrawn, REFOCUS_MS, 20)
+  }
+  const input = read(screen)
+  return { screen, input: input === 'unfocused' ? null : input }
 }
 
 /** On a busy machine, an agent can be quiet for a long time before it draws anything. */
@@ -28,7 +55,7 @@ function obstacleByKeys({ typing }: ActiveAgent): Obstacle | null {
   return typing.doubt === 'menu' ? 'dialog' : null
 }
 
-function obstacleOf(input: AgentInput | null, agent: ActiveAgent): Obstacle | null {
+function obstacleOf(input: Look['input'], agent: ActiveAgent): Obstacle | null {
   if (input === 'empty') return null
   if (input === 'suggestion') return obstacleByKeys(agent) === 'draft' ? 'draft' : null
   // Of a screen that Reprise cannot read, only the keys and the agent's own reports tell.
@@ -57,11 +84,11 @@ export async function checkInput(
   agent: ActiveAgent,
   text: string,
 ): Promise<InputCheck> {
-  const screen = await pane.terminal.screen()
+  const { screen, input: shown } = await lookAtInput(pane, agent)
   const { takesPaste } = screen
   // Until the agent has drawn again, its screen does not show the last keys.
   const isStale = pane.lastOutputAt < pane.state.lastKeyAt && agent.typing.line !== ''
-  const input = isStale ? null : (agent.descriptor.readInput?.(screen) ?? null)
+  const input = isStale ? null : shown
   const isFirstSight = input === 'empty' && !agent.hasShownInput
   if (isFirstSight && pane.agent?.tokenHash === agent.tokenHash)
     pane.dispatch({ kind: 'input-drawn' })
