@@ -134,7 +134,7 @@ test("sleep is refused while it would end another job of the agent's shell", asy
   await expect(reprise.call('pane.sleep', { pane })).rejects.toThrow(
     "sleep is running in that agent's shell, and would end with it.",
   )
-  expect([isAlive(job), (await reprise.pane(pane)).status]).toEqual([true, 'idle'])
+  expect([await isAlive(job), (await reprise.pane(pane)).status]).toEqual([true, 'idle'])
   process.kill(job)
   await expect.poll(() => isAlive(job)).toBe(false)
   expect(await reprise.call('pane.sleep', { pane })).toMatchObject({ status: 'asleep' })

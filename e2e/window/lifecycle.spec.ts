@@ -107,7 +107,7 @@ test('Stop now cuts the turn off, and the pane says so at the next start', async
   await expect.poll(() => window.isRunning, { timeout: 20_000 }).toBe(false)
 
   window = await desktop.launch()
-  await expect(window.banner).toContainText('after a planned stop. 1 cut off mid-turn.')
+  await expect(window.banner).toContainText(/1 session cut off mid-turn.*after a planned stop/)
   await expect(window.pane(turn.id).panel.getByRole('button', { name: 'Continue' })).toBeVisible()
 })
 
@@ -202,5 +202,5 @@ test("the system's shutdown notice stops the host without waiting for a turn", a
   await expect.poll(() => window.isRunning, { timeout: 20_000 }).toBe(false)
 
   window = await desktop.launch()
-  await expect(window.banner).toContainText('after a planned stop. 1 cut off mid-turn.')
+  await expect(window.banner).toContainText(/1 session cut off mid-turn.*after a planned stop/)
 })

@@ -148,6 +148,7 @@ test('blocked and cut-off panes say why, and the report deals with them all at o
   const blocked = window.pane(moved[1])
   await expect(blocked.header).toContainText('Not restored')
   await expect(blocked.panel).toContainText('project/site')
+  await blocked.panel.getByRole('button', { name: 'Open shell' }).click()
   await blocked.run('echo "usable-$((6 * 7))"')
   await expect(blocked.screen).toContainText('usable-42')
 
