@@ -3,7 +3,8 @@ import { ListEnd, X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { failureKind } from '../../shared/protocol/needs'
 import type { Pane, PaneId } from '../../shared/protocol/pane'
-import { keysOf } from '../commands/entries'
+import { keysFor, keysLabel } from '../../shared/window/shortcuts'
+import { bridge } from '../host/bridge'
 import { useHost } from '../host/store'
 import { showPane } from '../panes/create-pane'
 import { Hint, IconButton } from '../ui/button'
@@ -60,6 +61,10 @@ export function QueueStrip({ paneId }: { paneId: PaneId }): ReactNode {
   // While its box is open, a draft is in plain sight.
   const isCovered = useCover(isCovering)
   const isDraftHidden = useView((view) => view.composing !== paneId) && !isCovered && hasDraft
+  const keys = useHost(({ preferences }) => {
+    const own = keysFor('agent.queue', bridge.isMac, preferences.shortcuts)
+    return own ? keysLabel(own, bridge.isMac) : undefined
+  })
   const [isShown, setShown] = useState(false)
   const { hold, prompts = [] } = pane?.queue ?? {}
   // A prompt that goes straight to the agent has no hold, and brings no strip.
@@ -70,7 +75,7 @@ export function QueueStrip({ paneId }: { paneId: PaneId }): ReactNode {
   const offersContinue = pane && isLimited(pane) && !prompts.some(({ purpose }) => purpose)
   return (
     <aside className="queue-strip" aria-label="Queue" data-area>
-      <Hint text={hold?.message ?? 'Write the next prompts'} keys={keysOf('agent.queue')}>
+      <Hint text={hold?.message ?? 'Write the next prompts'} keys={keys}>
         <button
           type="button"
           className="queue-summary"

@@ -2,7 +2,7 @@
 import type { Pane, PaneStatus } from './pane'
 
 /** Worst first. */
-export const NEED_KINDS = [
+const NEED_KINDS = [
   'question',
   /** Its restore is blocked, or opened another session. */
   'not-restored',
