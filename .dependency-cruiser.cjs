@@ -13,7 +13,18 @@ const ORDERS = {
   'src/main': ['base', 'platform', 'agents', 'machine', 'remote', 'server', 'cli', 'app'],
   'src/main/machine': [
     ...['settings', 'environment', 'store', 'host', 'terminal', 'git', 'files', 'agent-stores'],
-    ...['launch', 'plan', 'pane', 'prompts', 'hooks', 'watch', 'restore', 'history', 'methods'],
+    ...[
+      'launch',
+      'plan',
+      'pane',
+      'prompts',
+      'hooks',
+      'watch',
+      'restore',
+      'history',
+      'checkpoints',
+      'methods',
+    ],
   ],
 }
 

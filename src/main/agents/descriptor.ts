@@ -4,6 +4,7 @@
 import type { Tokens, TurnFailure, TurnOutcome } from '../../shared/protocol/pane'
 import type { ProcessInfo } from '../platform/processes'
 import type {
+  CopyRequest,
   Inspection,
   LocatedSession,
   OneShot,
@@ -331,4 +332,9 @@ export interface AgentDescriptor {
    * fork. Gemini CLI forks a file, so its `fork` searches the store.
    */
   fork?(request: ResumeRequest & { session: SessionRef }): CommandParts
+  /**
+   * Adds a session to the store that has a conversation up to the end of one turn, and syncs it.
+   * The original is only read. @returns the new session's id, or null if that turn is not there
+   */
+  copyUpTo?(request: CopyRequest): string | null
 }

@@ -168,3 +168,23 @@ export type Inspection =
       worktree?: string
     }
   | { doubt: string }
+
+/** A turn of a pane's ledger, to be found in its transcript. Times are in epoch milliseconds. */
+export interface TurnToFind {
+  /** With secrets masked. Null for a turn that the agent began itself. */
+  prompt: string | null
+  endedAt: number
+  /** A prompt that is older belongs to an earlier turn. */
+  notBefore: number
+  /** No prompt will show where the next turn begins. */
+  isNextUnprompted: boolean
+}
+
+export interface CopyRequest {
+  session: LocatedSession
+  lastTurn: TurnToFind
+  /** Where the copy will be resumed. */
+  cwd: string
+  /** For the model to read before the next prompt. */
+  note: string
+}

@@ -17,7 +17,8 @@ const CONTENT_SECURITY_POLICY = [
   // xterm.js writes its colours and cell sizes into style elements.
   "style-src 'self' 'unsafe-inline'",
   "font-src 'self'",
-  "img-src 'self'",
+  // The pictures in a diff. In an image element, an SVG runs no script and loads nothing.
+  "img-src 'self' blob:",
   "base-uri 'none'",
   "form-action 'none'",
   "frame-ancestors 'none'",

@@ -16,6 +16,7 @@ import { addQueueVerbs } from './queue-verbs'
 import { connectFor, onChosenHost } from './remote-link'
 import { failWith, warn } from './stderr'
 import { type CommonOptions, connect, count, print, table, verb } from './support'
+import { addTimelineVerbs } from './timeline-verbs'
 
 interface NewOptions extends CommonOptions, FocusOptions {
   cwd?: string
@@ -87,7 +88,11 @@ export function folderOn(host: string, path: string): string {
   return /^[/~]/.test(path) ? path : posix.join('~', path)
 }
 
-async function agentOfLauncher(client: HostClient, host: string, name: string): Promise<string> {
+export async function agentOfLauncher(
+  client: HostClient,
+  host: string,
+  name: string,
+): Promise<string> {
   const agents = await client.call('agents.list', { host })
   const owner = agents.find(({ launchers }) => launchers?.includes(name))
   if (owner) return owner.id
@@ -290,4 +295,5 @@ export function addPaneVerbs(program: Command): void {
   addQueueVerbs(group)
   addWaitVerb(group)
   addRestoreVerbs(group)
+  addTimelineVerbs(group, printResumed)
 }

@@ -18,6 +18,7 @@ import { programWith } from './run-command'
 import { addSelftestVerb } from './selftest/verb'
 import { addSessionVerbs } from './session-verbs'
 import { addTaskVerb } from './task-verbs'
+import { addTasksVerbs } from './tasks-verbs'
 import { addTrackVerb } from './track-verb'
 
 export function createProgram(): Command {
@@ -30,6 +31,7 @@ export function createProgram(): Command {
     addAttachVerb,
     addRestoreVerbs,
     addTaskVerb,
+    addTasksVerbs,
     addSessionVerbs,
     addAskVerb,
     addAdoptVerb,

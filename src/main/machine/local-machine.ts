@@ -13,8 +13,10 @@ import { changeHostSetup } from '../platform/service/host-setup'
 import { AgentStores } from './agent-stores/agent-stores'
 import { consentMethods } from './agent-stores/consent-methods'
 import { checkLive } from './check/disk-check'
+import { TurnCheckpoints } from './checkpoints/turn-checkpoints'
 import type { LoginEnvironment } from './environment/login-environment'
 import { gitMethods } from './git/git-methods'
+import { Repositories } from './git/repositories'
 import { Asks } from './history/ask'
 import { CopySchedule } from './history/copy-schedule'
 import { History } from './history/history'
@@ -31,6 +33,7 @@ import { historyMethods } from './methods/history-methods'
 import { paneMethods } from './methods/pane-methods'
 import { promptMethods } from './methods/prompt-methods'
 import { resumeRecord } from './methods/resume-record'
+import { reviewMethods, turnGuard } from './methods/review-methods'
 import { runSelftestCommand } from './methods/selftest'
 import type { LivePane } from './pane/live-pane'
 import { withFailedResumes } from './pane/state/failed-resume'
@@ -99,16 +102,19 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
   })
   const ledgers = (): Ledgers => panes.allLedgers()
   const history = new History({ ...sources, paths, bundleDir, panes: open, ledgers }, notes)
+  const repositories = new Repositories(paths, login)
+  const checkpoints = new TurnCheckpoints({ repositories, settings, log })
   const parts = await openPaneParts({
     ...{ paths, bundleDir, store, feed, places, log, sources, integration, open },
     putBack: (session) => history.putBack(session),
     keep: (pane, request) => keeper.keep(pane, request),
+    changed: (pane) => checkpoints.tend(pane),
   })
   const copies = new CopySchedule({ panes: open, login, stores, feed, log }, history)
   const keeper = new TurnKeeper({ stores, login, copies, log })
-  /** Settles once the turns that have ended are on the disk, in stores and in the ledger. */
+  /** Settles once the turns that have ended are on the disk, in stores, repositories and the ledger. */
   const settleTurns = (pane?: LivePane): Promise<void> =>
-    keeper.settle(pane).then(() => store.synced())
+    Promise.all([keeper.settle(pane), checkpoints.settle(pane)]).then(() => store.synced())
   const { panes, creator, tracker, chores, terminals } = parts
   // The helper then loads while the login's environment is being read.
   if (store.loaded.panes.some(({ launch, closed }) => launch && !closed)) stores.warmUp()
@@ -136,7 +142,8 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
       },
       ...fileMethods(panes, join(paths.home, 'uploads'), { login, settings, log }),
       ...consentMethods(stores, login, () => refreshAgents(agentList)),
-      ...gitMethods(paths.approvals, login),
+      ...gitMethods(repositories, turnGuard(panes)),
+      ...reviewMethods({ panes, repositories, stores, checkpoints, store, feed }, settleTurns),
       ...historyMethods(history, asks, panes, () => chores.forecastAll()),
       'records.resume': (params) => resumeRecord(panes, restorer, params),
       'restore.run': ({ paneIds }) => restorer.answer(paneIds),
@@ -179,7 +186,7 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
       stopStayingAwake()
       asks.cancelAll()
       copies.stop()
-      await keeper.stop()
+      await Promise.all([keeper.stop(), checkpoints.settle()])
       await history.stop()
       await Promise.all([parts.dispose(), stores.dispose()])
     },

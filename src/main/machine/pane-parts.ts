@@ -27,7 +27,8 @@ import { Foreground } from './watch/foreground'
 import { PaneChores } from './watch/pane-chores'
 import { terminalEvents } from './watch/terminal-events'
 
-interface Needs extends Pick<PaneSetNeeds, 'open' | 'store' | 'feed' | 'places' | 'log' | 'keep'> {
+interface Needs
+  extends Pick<PaneSetNeeds, 'open' | 'store' | 'feed' | 'places' | 'log' | 'keep' | 'changed'> {
   paths: StatePaths
   bundleDir: string
   sources: FactSources
@@ -110,6 +111,7 @@ export async function openPaneParts(needs: Needs): Promise<PaneParts> {
       dialogs.tend(pane)
       continueAfterLimit(pane, settings)
       entries.tend(pane)
+      needs.changed(pane)
     },
     screens: new ScrollbackFiles(paths.scrollback),
     runJob: (pane, job) => runJob(jobs, pane, job),

@@ -28,6 +28,8 @@ export interface StatePaths {
   lastGoodSettings: string
   /** Set-up commands that the user has approved. */
   approvals: string
+  /** Unsent review comments and viewed marks. */
+  reviews: string
   consentFile: string
   /** Hooks, shims and shell integration, at a path that outlasts updates. */
   integration: string
@@ -77,6 +79,7 @@ export function statePaths(env: NodeJS.ProcessEnv): StatePaths {
     lastLists: join(home, 'remote-lists'),
     lastGoodSettings: join(home, 'last-good-settings.json'),
     approvals: join(home, 'approvals.json'),
+    reviews: join(home, 'reviews'),
     clientAgents: join(home, 'client-agents.json'),
     consentFile: join(home, 'consent.json'),
     integration: join(home, 'integration'),

@@ -67,8 +67,11 @@ const PANES = {
   'pane.create': (remote, { split, workspaceId, ...request }) => {
     const command = request.argv && recogniseAgent(splitEnvironment(request.argv).argv, {})
     remote.requireAgent(request.agent ?? command?.agent.id ?? null)
-    const beside = split && remote.view(split.pane)
-    const cwd = request.cwd ?? beside?.cwd ?? remote.places.folderOfWorkspace(workspaceId) ?? '~'
+    const cwd =
+      request.cwd ??
+      (split && remote.view(split.pane).cwd) ??
+      remote.places.folderOfWorkspace(workspaceId) ??
+      '~'
     return placed(remote, request.id, { split, workspaceId }, () =>
       passOn(remote, 'pane.create', { ...request, cwd }),
     )
@@ -78,6 +81,11 @@ const PANES = {
     return placed(remote, id, { split: { pane, direction } }, () =>
       passOn(remote, 'pane.fork', { pane, id }),
     )
+  },
+  'pane.rewind': async (remote, request) => {
+    remote.requireAgent(remote.view(request.pane).agent)
+    const { id, rewound } = await passOn(remote, 'pane.rewind', request)
+    return { ...remote.view(id), rewound }
   },
   'pane.close': (remote, { pane }) => remote.close(pane),
   'pane.reopen': (remote, { paneId = '' }) => remote.reopen(paneId),

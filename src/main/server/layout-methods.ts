@@ -4,10 +4,17 @@ import type { LAYOUT_METHODS } from '../../shared/protocol/layout-methods'
 import { HostError } from '../../shared/protocol/messages'
 import type { Call } from '../../shared/protocol/methods'
 import { type PaneId, randomId } from '../../shared/protocol/pane'
-import { type Layout, LOCAL_HOST, type Tab, type Workspace } from '../../shared/protocol/state'
+import {
+  changesPaneOf,
+  type Layout,
+  LOCAL_HOST,
+  type Tab,
+  type Workspace,
+} from '../../shared/protocol/state'
 import { findPane } from '../machine/host/find-pane'
 import type { StateFeed } from '../machine/host/state-feed'
 import type { HostHandlers } from './caller'
+import { reviewedIn, setChangesPane, withChangesPane } from './layout/changes-panes'
 import * as layouts from './layout/layout'
 import { movePane, movePaneToTab, moveTab } from './layout/moves'
 import type { Aim, SharedLayout } from './layout/shared-layout'
@@ -37,16 +44,22 @@ function atPane(paneId: PaneId, zoomed?: boolean): Aim {
   return (view) => focusPane(view, paneId, zoomed)
 }
 
-/** Every pane has left the layout by the time this returns. The promise waits for their programs. */
-function closeTabs(call: Call<'pane.close'>, tabs: Tab[]): Promise<unknown> {
-  return Promise.all(layouts.panesOfTabs(tabs).map((pane) => call('pane.close', { pane })))
-}
-
 export function layoutMethods(
   feed: StateFeed,
   shared: SharedLayout,
 ): HostHandlers<keyof typeof LAYOUT_METHODS> {
-  const idOf = (pane: string): PaneId => findPane(feed.state, pane).id
+  const idOf = (pane: string): PaneId =>
+    changesPaneOf(shared, pane) ? pane : findPane(feed.state, pane).id
+  const closeChanges = (id: string): void => {
+    if (changesPaneOf(shared, id)) shared.rearrange(layouts.takePane(shared.layout, id).layout)
+  }
+  /** Every pane has left the layout by the time this returns. The promise waits for their programs. */
+  const closeTabs = (call: Call<'pane.close'>, tabs: Tab[]): Promise<unknown> => {
+    const leaves = layouts.panesOfTabs(tabs)
+    const panes = leaves.filter((id) => !changesPaneOf(shared, id))
+    for (const id of leaves) closeChanges(id)
+    return Promise.all(panes.map((pane) => call('pane.close', { pane })))
+  }
 
   return {
     'workspace.activate': ({ workspaceId }, { view }) => shared.aim(view, atWorkspace(workspaceId)),
@@ -87,6 +100,28 @@ export function layoutMethods(
       const arranged = movePane(shared.layout, idOf(pane), idOf(target), side)
       shared.rearrangeFor(view, arranged, atPane(idOf(pane), false))
     },
+    'changes.open': (where, { view }) => {
+      const named = 'pane' in where ? findPane(feed.state, where.pane) : undefined
+      const workspaceId =
+        'pane' in where
+          ? layouts.locatePane(view.layout, named?.id ?? '')?.workspace.id
+          : where.workspaceId
+      const workspace = workspaceIn(view.layout, workspaceId ?? '')
+      const beside = named ?? reviewedIn(workspace, feed.state.panes)
+      // An agent may work outside its workspace, as in a worktree that it has made itself.
+      const cwd = named?.agent ? named.cwd : workspace.cwd
+      const { layout, id } = withChangesPane(shared.layout, workspace, { cwd, beside })
+      shared.rearrangeFor(view, layout, atPane(id))
+      return id
+    },
+    'changes.set': ({ id, scope, pane }) => {
+      const patch = {
+        ...(scope && { scope }),
+        ...(pane && { pane: findPane(feed.state, pane).id }),
+      }
+      shared.rearrange(setChangesPane(shared.layout, id, patch), 'written')
+    },
+    'changes.close': ({ id }) => closeChanges(id),
     'pane.toTab': ({ pane, workspaceId }, { view }) => {
       const arranged = movePaneToTab(shared.layout, idOf(pane), workspaceId)
       shared.rearrangeFor(view, arranged, atPane(idOf(pane)))

@@ -10,6 +10,7 @@ const WATCH = [
   ...['pane.get', 'pane.read', 'pane.history', 'pane.turns', 'history.list', 'history.read'],
   ...['git.changes', 'git.diff', 'pane.queue', 'pane.awaitPrompt', 'pane.list', 'pane.tokens'],
   'pane.heldText',
+  ...['git.worktrees', 'git.content', 'git.search', 'review.notes', 'pane.timeline'],
 ]
 const REPLY = [
   ...WATCH,
@@ -23,6 +24,7 @@ const REPLY = [
   'queue.drop',
   'queue.pause',
   'queue.sendAgain',
+  ...['review.comment', 'review.dropComment', 'review.markViewed', 'review.send'],
 ]
 
 async function withPane(fields = {}) {

@@ -1,4 +1,5 @@
 // Sends each call to where its row in the table of methods says that it runs.
+
 import { HostError, type TerminalMessage } from '../../shared/protocol/messages'
 import {
   type Answer,
@@ -11,7 +12,7 @@ import {
 } from '../../shared/protocol/methods'
 import type { Pane, PaneId } from '../../shared/protocol/pane'
 import { savingProblem } from '../../shared/protocol/saving'
-import { type HostState, type Layout, LOCAL_HOST } from '../../shared/protocol/state'
+import { changesPaneOf, type HostState, type Layout, LOCAL_HOST } from '../../shared/protocol/state'
 import { findPane } from '../machine/host/find-pane'
 import type { StateFeed } from '../machine/host/state-feed'
 import type { Machine, MachineMethod } from '../machine/machine'
@@ -20,6 +21,7 @@ import type { Remotes } from '../remote/remotes'
 import type { Caller, HostHandlers, RoutedMethod } from './caller'
 import { GUARDS, type Guard } from './guards'
 import type { SharedLayout } from './layout/shared-layout'
+import { mendWorkspace } from './mend-workspace'
 import { PaneNames } from './pane-names'
 
 type BroadcastMethod = MethodOn<'every-machine'>
@@ -33,6 +35,7 @@ interface Routable {
   paneId?: PaneId
   focus?: boolean
   name?: string | null
+  cwd?: string
 }
 
 interface Destination {
@@ -114,6 +117,8 @@ export class Router {
     const send = (): Promise<unknown> =>
       this.withName(method, params, () => machine.call(method, params as never))
 
+    if (method === 'pane.retry' && params.cwd)
+      return send().then((pane) => mendWorkspace(this.needs.layout, machine, pane as Pane))
     const { opens } = rowOf(method)
     const paneId = opens && params[opens]
     if (!paneId) return send()
@@ -161,7 +166,11 @@ export class Router {
 
   /** With no folder and no workspace given, a new pane goes to the caller's active workspace. */
   private placeOf(request: Params<MethodOn<'place-machine'>>, view: Layout): Destination {
-    const beside = request.split && findPane(this.needs.feed.state, request.split.pane)
+    const { state } = this.needs.feed
+    const changes = changesPaneOf(state, request.split?.pane)
+    const beside =
+      request.split &&
+      (changes ? { ...changes, id: request.split.pane } : findPane(state, request.split.pane))
     const workspaceOf = (wanted: string | null | undefined): Layout['workspaces'][0] | undefined =>
       view.workspaces.find(({ id }) => id === wanted)
     const active = request.cwd ? undefined : workspaceOf(view.activeWorkspaceId)
@@ -171,7 +180,7 @@ export class Router {
     const host = placeHost ?? request.host ?? active?.host ?? LOCAL_HOST
     const workspaceId = request.workspaceId ?? (active?.host === host ? active.id : undefined)
     const split = beside && { ...request.split, pane: beside.id }
-    return { host, resolved: { split, workspaceId } }
+    return { host, resolved: { split, workspaceId, cwd: request.cwd ?? changes?.cwd } }
   }
 
   /** Of a pane that is open or can be reopened. */

@@ -14,6 +14,8 @@ export function taskMethods(feed: StateFeed): HostHandlers<Extract<Method, `task
         host = LOCAL_HOST,
         cwd,
         branch,
+        base,
+        isExisting,
         reuse,
         setUp = true,
         approve,
@@ -21,13 +23,26 @@ export function taskMethods(feed: StateFeed): HostHandlers<Extract<Method, `task
         focus,
         ...launch
       } = request
+      // What would stop the agent is refused before there is a worktree to clean up.
+      const agent = (await call('agents.list', { host })).find(({ id }) => id === launch.agent)
+      if (!agent) throw new HostError('not-found', `There is no agent "${launch.agent}".`)
+      if (launch.launcher !== undefined && !agent.launchers.includes(launch.launcher))
+        throw new HostError(
+          'not-found',
+          `The settings have no launcher "${launch.launcher}" for that agent.`,
+        )
+      if (launch.launcher === undefined && !agent.path)
+        throw new HostError(
+          'not-found',
+          `${agent.name} was not found. Install it with ${agent.installHint}.`,
+        )
       const planned = setUp ? (await call('git.planTask', { host, cwd })).setUp : null
       if (planned && !planned.approved && approve !== planned.command)
         throw new HostError(
           'invalid',
           `The repository's set-up command needs your approval: ${planned.command}`,
         )
-      const worktree = await call('git.addWorktree', { host, cwd, branch, reuse })
+      const worktree = await call('git.addWorktree', { host, cwd, branch, base, isExisting, reuse })
       const { id: workspaceId } = await call('workspace.open', {
         host,
         cwd: worktree,

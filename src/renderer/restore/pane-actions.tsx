@@ -47,6 +47,10 @@ export const PANE_ACTIONS: Record<PaneAction, Action> = {
   retry: { label: 'Retry', run: (pane) => retry(pane) },
   'resume-anyway': { label: 'Resume anyway', run: (pane) => retry(pane, { force: true }) },
   'choose-folder': { label: 'Choose folder…', run: retryElsewhere },
+  'use-repository': {
+    label: 'Go on in the repository',
+    run: (pane, { repository }) => retry(pane, { cwd: repository }),
+  },
   'copy-command': {
     label: 'Copy command',
     run: (_pane, { command }) => copyAndSay(command ?? '', 'Command'),

@@ -86,6 +86,12 @@ function SessionRows(): ReactNode {
         value={preferences.continueAfterLimit}
       />
       <Switch
+        label="Keep a checkpoint of each turn"
+        hint="In a Git repository, so that you can see what a turn changed, and rewind to it."
+        path={['checkpoints']}
+        value={preferences.checkpoints}
+      />
+      <Switch
         label="Stay awake while agents work"
         hint="The computer does not sleep. The screen may still go off."
         path={['stayAwake']}

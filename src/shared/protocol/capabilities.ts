@@ -4,6 +4,8 @@
 const REMOTE_FEATURES = {
   'agents.custom.v1': 'take custom agents',
   'git.v1': 'work with Git',
+  'review.v1': 'review and finish tasks',
+  'checkpoints.v1': 'keep checkpoints',
   'turns.v1': 'keep a ledger of turns',
   'queue.v1': 'queue prompts',
   'answers.v1': "answer an agent's question",

@@ -1,23 +1,28 @@
 // The methods about repositories, and about tasks: a worktree, a workspace and an agent.
 import * as z from 'zod'
+import type { Capability } from './capabilities'
 import {
   firstPrompt,
   focus,
   id,
   listOf,
   nothing,
-  onHost,
   path,
   strings,
   terminalSize,
   textOrNull,
-  word,
 } from './fields'
+import {
+  branchName as branch,
+  changesSchema,
+  inFolder,
+  inRange,
+  ofFile,
+  worktreeSchema,
+} from './git-schemas'
 import { A_HOST, type MethodRows } from './method-row'
 import { paneSchema } from './pane-schemas'
 
-const inFolder = onHost.extend({ cwd: path })
-const branch = word.min(1).max(200)
 /** The repository's set-up command, as the user saw it. */
 const approve = z.string().optional()
 /** Goes on in the worktree that an earlier try left. */
@@ -25,46 +30,42 @@ const reuse = z.boolean().optional()
 /** `digest` is from `git.loss`. */
 const removal = inFolder.extend({ digest: z.string(), keepBranch: z.boolean().optional() })
 
-const changedFile = z.object({
-  /** From the repository's root. */
-  path: z.string(),
-  /** Set for a rename. */
-  from: textOrNull,
-  kind: z.enum(['added', 'modified', 'deleted', 'renamed']).catch('modified'),
-  /** Null for a binary or very large file. */
-  lines: z.object({ added: z.number(), removed: z.number() }).nullable(),
-})
+const startingPoint = {
+  /** A branch, tag or commit. By default the repository's base. */
+  base: branch.optional(),
+  /** The branch is there already, here or on a remote, and the task goes on with it. */
+  isExisting: z.boolean().optional(),
+}
 
-const changes = z.object({
-  root: z.string(),
-  /** Null when no branch is checked out. */
-  branch: textOrNull,
-  /** The branch that the changes are measured against, or `HEAD`. */
-  base: z.string(),
-  /** A linked worktree, which can be removed. */
-  isWorktree: z.boolean(),
-  /** Committed or not, and untracked ones too. */
-  files: listOf(changedFile),
-  /** More have changed than are listed. */
-  truncated: z.boolean(),
-})
+/** A 0.1.0 host would drop these params without a word. */
+function byParams(params: { range?: unknown; base?: string; isExisting?: boolean }): Capability {
+  return params.range || params.base || params.isExisting ? 'review.v1' : 'git.v1'
+}
 
 export const GIT_METHODS = {
   'git.changes': {
     about: "Lists the changed files of a folder's repository. Null outside a repository.",
     on: 'named-machine',
     role: 'watch',
-    needs: 'git.v1',
-    params: inFolder,
-    result: changes.nullable(),
+    needs: byParams,
+    params: inRange,
+    result: changesSchema.nullable(),
   },
   'git.diff': {
     about: "Gives one changed file's patch.",
     on: 'named-machine',
     role: 'watch',
-    needs: 'git.v1',
-    params: inFolder.extend({ path, from: path.nullable().optional() }),
+    needs: byParams,
+    params: ofFile,
     result: z.string(),
+  },
+  'git.worktrees': {
+    about: "Lists a repository's checkouts, with how each stands to its base. Empty outside one.",
+    on: 'named-machine',
+    role: 'watch',
+    needs: 'review.v1',
+    params: inFolder,
+    result: listOf(worktreeSchema),
   },
   'git.planTask': {
     about: 'Says what a task in this repository would start from, and what it would run first.',
@@ -75,16 +76,18 @@ export const GIT_METHODS = {
     result: z.object({
       /** The branch, or else the commit. */
       base: z.string(),
+      /** Local branches and then those of remotes, the latest first. */
+      branches: z.object({ local: strings, remote: strings }).optional(),
       /** From the repository's `.reprise.json`. */
       setUp: z.object({ command: z.string(), approved: z.boolean() }).nullable(),
     }),
   },
   'git.addWorktree': {
-    about: 'Makes a worktree on a new branch, and gives its folder.',
+    about: 'Makes a worktree for a branch, and gives its folder.',
     on: 'named-machine',
     role: 'everything',
-    needs: 'git.v1',
-    params: inFolder.extend({ branch, reuse }),
+    needs: byParams,
+    params: inFolder.extend({ branch, reuse, ...startingPoint }),
     result: z.string(),
   },
   'git.setUp': {
@@ -131,6 +134,7 @@ export const GIT_METHODS = {
         ...A_HOST,
         cwd: 'A folder in the repository, as an absolute path.',
         branch: 'The name of the new branch.',
+        base: "The branch or commit to start from. By default the repository's base.",
         agent: 'Such as "claude", "codex" or "hermes".',
         prompt: "The agent's first prompt.",
         setUp: "False leaves out the repository's set-up command, which only the user can approve.",
@@ -141,6 +145,7 @@ export const GIT_METHODS = {
     },
     params: inFolder.extend({
       branch,
+      ...startingPoint,
       paneId: id,
       agent: z.string(),
       launcher: z.string().optional(),

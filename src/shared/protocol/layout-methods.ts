@@ -1,7 +1,7 @@
 // The methods about workspaces, tabs and splits, whichever machine their panes are on.
 import * as z from 'zod'
 import { focus, id, name, nothing, ofPane, onHost, paneIdOrName, path } from './fields'
-import { workspaceSchema } from './layout-schemas'
+import { scopeSchema, workspaceSchema } from './layout-schemas'
 import type { MethodRows } from './method-row'
 import { SIDES } from './split-tree'
 
@@ -99,6 +99,29 @@ export const LAYOUT_METHODS = {
     on: 'host',
     role: 'everything',
     params: ofPane.extend({ workspaceId: id }),
+    result: nothing,
+  },
+
+  'changes.open': {
+    about:
+      "Shows a checkout's changes beside a pane, or in a workspace. Gives the id of that leaf.",
+    on: 'host',
+    role: 'everything',
+    params: z.union([ofPane, ofWorkspace]),
+    result: z.string(),
+  },
+  'changes.set': {
+    about: 'Chooses what a Changes pane compares, and whose turns it shows.',
+    on: 'host',
+    role: 'everything',
+    params: z.object({ id, scope: scopeSchema.optional(), pane: paneIdOrName.optional() }),
+    result: nothing,
+  },
+  'changes.close': {
+    about: 'Closes a Changes pane. Its unsent comments are kept.',
+    on: 'host',
+    role: 'everything',
+    params: z.object({ id }),
     result: nothing,
   },
 } satisfies MethodRows

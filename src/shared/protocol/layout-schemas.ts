@@ -37,7 +37,21 @@ export const workspaceSchema = z.object({
   activeTabId: textOrNull,
 })
 
+/** All that has changed since the base, what is not committed, the latest turn, or a turn by number. */
+export const scopeSchema = z.union([z.enum(['task', 'uncommitted', 'last-turn']), z.int().min(1)])
+
+/** A leaf that shows a checkout's changes. It has no process, and so is not among the state's panes. */
+const changesPaneSchema = z.object({
+  host: z.string(),
+  cwd: z.string(),
+  /** The pane whose turns it shows, and whose agent gets its comments. */
+  pane: textOrNull,
+  scope: scopeSchema.catch('task'),
+})
+
 export const layoutSchema = z.object({
   workspaces: z.array(workspaceSchema),
+  /** By the id of the leaf. Absent when there is none. */
+  changesPanes: z.record(z.string(), changesPaneSchema).optional(),
   activeWorkspaceId: textOrNull,
 })

@@ -12,6 +12,7 @@ import type { MethodRow, RunsOn } from './method-row'
 import { PANE_METHODS } from './pane-methods'
 import { PROMPT_METHODS } from './prompt-methods'
 import { REMOTE_METHODS } from './remote-methods'
+import { REVIEW_METHODS } from './review-methods'
 
 export const METHODS = {
   ...HOST_METHODS,
@@ -20,6 +21,7 @@ export const METHODS = {
   ...PROMPT_METHODS,
   ...MACHINE_METHODS,
   ...GIT_METHODS,
+  ...REVIEW_METHODS,
   ...HISTORY_METHODS,
   ...REMOTE_METHODS,
 }

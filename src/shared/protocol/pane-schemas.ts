@@ -44,6 +44,8 @@ export const paneActionSchema = z.enum([
   'resume-anyway',
   /** `pane.retry` with `cwd` */
   'choose-folder',
+  /** `pane.retry` with `restore.repository` as its `cwd` */
+  'use-repository',
   /** Copies `restore.command`. */
   'copy-command',
   /** `pane.startFresh` */
@@ -129,6 +131,8 @@ const restoreSchema = z.object({
   /** The resume command as a user would type it. For copying; it is never run. */
   command: detailOrNull,
   actions: listOf(paneActionSchema).catch([]),
+  /** Set when the pane's folder was in a task's worktree that has gone: the repository's own folder. */
+  repository: z.string().optional().catch(undefined),
   /** Set while it is `launched` and its agent names a session only once it is given a prompt. */
   confirmsOnPrompt: z.boolean().optional().catch(undefined),
   /** Set while a pane that is asleep, blocked or mismatched is being worked on, as by Retry. */

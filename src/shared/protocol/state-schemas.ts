@@ -69,6 +69,7 @@ const preferences = z.object({
   // A host of 0.1.0 leaves out these four.
   optionAsMeta: z.boolean().default(false),
   continueAfterLimit: z.boolean().default(false),
+  checkpoints: z.boolean().default(true),
   stayAwake: z.boolean().default(false),
   mcp: z.boolean().default(false),
   prefixKey: textOrNull,

@@ -15,6 +15,7 @@ export type HostInfo = HostState['info']
 export type Layout = HostState['layout']
 export type Workspace = Layout['workspaces'][number]
 export type Tab = Workspace['tabs'][number]
+export type ChangesPane = NonNullable<Layout['changesPanes']>[string]
 export type ClosedPane = HostState['closedPanes'][number]
 export type AgentInfo = HostState['agents'][number]
 export type HookState = AgentInfo['hooks']
@@ -39,6 +40,14 @@ export function activeTab(state: Viewed): Tab | undefined {
 
 export function focusedPaneId(state: Viewed): PaneId | undefined {
   return activeTab(state)?.focusedPaneId
+}
+
+export function changesPaneOf(
+  { layout }: Viewed,
+  leafId: string | undefined,
+): ChangesPane | undefined {
+  const { changesPanes = {} } = layout
+  return leafId && Object.hasOwn(changesPanes, leafId) ? changesPanes[leafId] : undefined
 }
 
 export type StateEvent =

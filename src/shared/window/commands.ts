@@ -52,6 +52,7 @@ export const COMMANDS = {
   'agent.overview': command('Agent', 'Inbox', key('KeyK')),
   'agent.queue': command('Agent', 'Queue prompts…', key('KeyI')),
   'agent.broadcast': command('Agent', 'Send to several panes…', extra('KeyK')),
+  'agent.timeline': command('Agent', 'Show turns, and rewind'),
   'agent.fork': command('Agent', 'Fork conversation'),
   'agent.sleep': command('Agent', 'Put to sleep, or wake'),
   'agent.shell': command('Agent', "Open the pane's shell"),

@@ -1,6 +1,7 @@
 import type { AgentDescriptor } from '../descriptor'
 import { defineAgent } from '../kit/define-agent'
 import { rules } from './arguments'
+import { copyUpTo } from './copy-up-to'
 import { hookEvents, judgeExit } from './events'
 import { attach, hooksSilenced } from './hooks'
 import { readInput } from './input'
@@ -37,6 +38,7 @@ export const claude: AgentDescriptor = defineAgent({
   readEvent: hookEvents.read,
   readSubagentEvent: hookEvents.readOfSubagent,
   readDialog,
+  copyUpTo,
   observeOutcome,
   observeFailure,
   readInput,

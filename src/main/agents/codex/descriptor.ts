@@ -1,6 +1,7 @@
 import type { AgentDescriptor } from '../descriptor'
 import { defineAgent } from '../kit/define-agent'
 import { bypassFlag, classify, fork, paths, requestedSession, resume } from './arguments'
+import { copyUpTo } from './copy-up-to'
 import { isSharedDaemon } from './daemon'
 import { hookEvents, isAside, judgeExit } from './events'
 import { attach, hooksSilenced } from './hooks'
@@ -38,6 +39,7 @@ export const codex: AgentDescriptor = defineAgent({
   readEvent: hookEvents.read,
   readSubagentEvent: hookEvents.readOfSubagent,
   readDialog,
+  copyUpTo,
   observeOutcome,
   observeFailure,
   isAside,

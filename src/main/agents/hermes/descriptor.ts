@@ -12,6 +12,7 @@ import {
   resume,
   storeOf,
 } from './arguments'
+import { copyUpTo } from './copy-up-to'
 import { hookEvents, judgeExit } from './events'
 import { moveSession } from './folder'
 import { observeOutcome } from './gateway'
@@ -87,6 +88,7 @@ export const hermes: AgentDescriptor = defineAgent({
   readEvent: hookEvents.read,
   readSubagentEvent: hookEvents.readOfSubagent,
   readDialog,
+  copyUpTo,
   readInput,
   enterGapMs: 100,
   promptProblem,

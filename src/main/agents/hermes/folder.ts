@@ -46,7 +46,7 @@ export function columnsFor(cwd: string): Row {
   return { cwd, git_branch: null, git_repo_root: null, ...NO_SYSTEM_PROMPT }
 }
 
-function write<T>(store: string, change: (database: Database) => T): T {
+export function write<T>(store: string, change: (database: Database) => T): T {
   const database = openDatabase(databaseOf(store), 'write')
   try {
     database.pragma('synchronous = FULL')

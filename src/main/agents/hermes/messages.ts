@@ -17,7 +17,9 @@ import { chainOf } from './family'
 import type { MessageRow } from './rows'
 
 const IN_SESSIONS = 'session_id IN (SELECT value FROM json_each(@ids))'
-const SUMMARY = /^\[(CONTEXT COMPACTION|CONTEXT SUMMARY|PRIOR CONTEXT)/
+export const SUMMARY = /^\[(CONTEXT COMPACTION|CONTEXT SUMMARY|PRIOR CONTEXT)/
+/** Begins what Reprise itself tells the model, which Hermes stores as a message of the user's. */
+export const NOTE_PREFIX = '[Note from Reprise: '
 const SAME_WRITE_SECONDS = 2
 const ROWS_AT_A_TIME = 200
 const RECENT_PROMPTS = 8
@@ -41,7 +43,8 @@ export function interpret(message: Record<string, unknown>): Reading | null {
     const { name, arguments: input } = fieldsOf(call.function ?? call)
     return { role: 'tool', tool: stringOf(name) ?? 'tool', text: jsonText(input) }
   })
-  const said: Entry[] = text.trim() ? [{ role: SUMMARY.test(text) ? 'note' : role, text }] : []
+  const isNote = SUMMARY.test(text) || (text.startsWith(NOTE_PREFIX) && text.endsWith(']'))
+  const said: Entry[] = text.trim() ? [{ role: isNote ? 'note' : role, text }] : []
   return { entries: [...said, ...calls], time }
 }
 

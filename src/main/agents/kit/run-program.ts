@@ -10,6 +10,8 @@ export type { ProgramOutput }
 
 export interface RunOptions {
   input?: string
+  /** Of `input` and standard output. `latin1` gives one character for each byte. */
+  encoding?: 'utf8' | 'latin1'
   /** Keeps the program's input open, and ends the program once its output passes this test. */
   isDone?(stdout: string): boolean
   signal?: AbortSignal
@@ -39,7 +41,12 @@ export function causeIn(output: ProgramOutput): string {
 /** Runs an agent's program with no terminal. Rejects only if it cannot start, or is cut short. */
 export function runProgram(
   invocation: Invocation,
-  { input = '', isDone, signal = AbortSignal.timeout(COMMAND_LIMIT_MS) }: RunOptions = {},
+  {
+    input = '',
+    encoding = 'utf8',
+    isDone,
+    signal = AbortSignal.timeout(COMMAND_LIMIT_MS),
+  }: RunOptions = {},
 ): Promise<ProgramOutput> {
   const { program, args, cwd, env } = enclosed(invocation)
   const [word = '', ...words] = [...program, ...args]
@@ -71,14 +78,14 @@ export function runProgram(
     })
     child.on('close', finish)
     for (const name of ['stdout', 'stderr'] as const) {
-      child[name]?.setEncoding('utf8').on('data', (text: string) => {
+      child[name]?.setEncoding(name === 'stdout' ? encoding : 'utf8').on('data', (text: string) => {
         if (output[name].length < MAX_OUTPUT_LENGTH) output[name] += text
         if (name === 'stdout' && isDone?.(output.stdout)) killGroup(child)
       })
     }
     // A broken pipe means that the program has ended, which its status reports.
     child.stdin?.on('error', () => {})
-    if (isDone) child.stdin?.write(input)
-    else child.stdin?.end(input)
+    if (isDone) child.stdin?.write(input, encoding)
+    else child.stdin?.end(input, encoding)
   })
 }

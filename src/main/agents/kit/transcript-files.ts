@@ -2,6 +2,7 @@
 
 import { createHash } from 'node:crypto'
 import { appendFile } from 'node:fs/promises'
+import { writePrivateFile } from '../../base/files'
 import type { Entry, Reading, Step, StoredSession } from '../history-contract'
 import { withBytes } from './file-bytes'
 import { readJsonLines } from './line-reader'
@@ -59,4 +60,21 @@ function endsWithNewline(file: string): boolean {
 /** Adds a value to a transcript on a line of its own, even after a cut line. */
 export function appendLine(file: string, value: object): Promise<void> {
   return appendFile(file, `${endsWithNewline(file) ? '' : '\n'}${JSON.stringify(value)}\n`)
+}
+
+/** The lines that start before byte `end`. Damaged ones are left out. */
+export function allLines(file: string, end = Infinity): Fields[] {
+  const lines: Fields[] = []
+  for (const { position, values } of readJsonLines(file, 0)) {
+    if (position >= end) break
+    lines.push(...values)
+  }
+  return lines
+}
+
+export function writeTranscript(file: string, lines: object[]): void {
+  writePrivateFile(
+    file,
+    Buffer.concat(lines.map((line) => Buffer.from(`${JSON.stringify(line)}\n`))),
+  )
 }

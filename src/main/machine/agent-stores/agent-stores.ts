@@ -20,7 +20,12 @@ import type {
   TurnEnding,
   TurnSpan,
 } from '../../agents/descriptor'
-import type { Inspection, LocatedSession, OutsideProcess } from '../../agents/history-contract'
+import type {
+  CopyRequest,
+  Inspection,
+  LocatedSession,
+  OutsideProcess,
+} from '../../agents/history-contract'
 import { homeOf } from '../../agents/kit/environment'
 import { textFieldsOf } from '../../agents/kit/hook-reader'
 import { fieldsOf } from '../../agents/kit/loose-json'
@@ -318,6 +323,11 @@ export class AgentStores {
     if (!agent.moveSession || !store) return
     const request = { agent: referenceTo(agent), session: { id, store }, cwd, isChosen }
     await this.pool.run(lookupLane({ agent: agent.id, store }), 'moveSession', request)
+  }
+
+  copyUpTo(agent: AgentDescriptor, request: CopyRequest): Promise<string | null> {
+    const lane = changeLane({ agent: agent.id, store: request.session.store })
+    return this.pool.run(lane, 'copyUpTo', { agent: referenceTo(agent), request })
   }
 
   renameSession(key: SessionKey, title: string, invocation: Invocation): Promise<void> {

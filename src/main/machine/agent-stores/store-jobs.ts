@@ -24,6 +24,7 @@ import type {
   TurnSpan,
 } from '../../agents/descriptor'
 import type {
+  CopyRequest,
   Inspection,
   LocatedSession,
   OneShot,
@@ -205,6 +206,9 @@ export const storeJobs = {
     isChosen,
   }: ForAgent<{ session: LocatedSession; cwd: string; isChosen: boolean }>): void =>
     descriptorOf(agent).moveSession?.(session, cwd, isChosen),
+
+  copyUpTo: ({ agent, request }: ForAgent<{ request: CopyRequest }>): string | null =>
+    descriptorOf(agent).copyUpTo?.(request) ?? null,
 
   prepareTurn({ agent, session, turn }: ForAgent<{ session: SessionRef; turn: Invocation }>): void {
     afterTurn = descriptorOf(agent).oneShot?.prepare?.(session, turn)

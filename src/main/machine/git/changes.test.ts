@@ -1,21 +1,13 @@
-import { execFileSync } from 'node:child_process'
-import { mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, onTestFinished, test } from 'vitest'
-import { diffOf, listChanges } from './changes'
-import { Git, requireCheckout } from './git'
+import { expect, test } from 'vitest'
+import { searchChanges } from './change-search'
+import { listChanges, patchOf } from './changes'
+import { comparisonOf, contentOf } from './comparison'
+import { repository } from './test-support/repository'
 
-function repository() {
-  const root = mkdtempSync(join(tmpdir(), 'changes-'))
-  onTestFinished(() => rmSync(root, { recursive: true }))
-  const env = { PATH: String(process.env.PATH), HOME: root, GIT_CONFIG_NOSYSTEM: '1' }
-  const who = ['-c', 'user.name=Test User', '-c', 'user.email=user@example.com']
-  const git = (...args) => execFileSync('git', [...who, ...args], { cwd: root, env, stdio: 'pipe' })
-  git('init', '--initial-branch=main')
-  const write = (name, text) => writeFileSync(join(root, name), text)
-  return { root, git, write, checkout: () => requireCheckout(new Git(root, env)) }
-}
+const diffOf = async (checkout, path, from) =>
+  patchOf(checkout, await comparisonOf(checkout), { path, from })
 
 test('commits, edits, renames and new files are listed together, whatever their names', async () => {
   const { root, git, write, checkout } = repository()
@@ -50,4 +42,68 @@ test('before the first commit, everything is new', async () => {
   write('staged', 'a\n')
   git('add', '.')
   expect((await listChanges(await checkout())).files).toMatchObject([{ kind: 'added' }])
+})
+
+test('a file in conflict is marked, and so is the merge', async () => {
+  const { git, commit, checkout } = repository()
+  commit({ a: 'one\n' })
+  git('switch', '-c', 'work')
+  commit({ a: 'two\n' })
+  git('switch', 'main')
+  commit({ a: 'three\n' })
+  expect(() => git('merge', 'work')).toThrow()
+  expect(await listChanges(await checkout())).toMatchObject({
+    underWay: 'merge',
+    files: [{ path: 'a', isConflicted: true }],
+  })
+})
+
+test("a file's stamp outlasts a commit, and changes with the file", async () => {
+  const { git, write, commit, checkout } = repository()
+  commit({ a: 'one\n' })
+  git('switch', '-c', 'work')
+  write('new', 'text\n')
+  const stamp = async () => (await listChanges(await checkout())).files[0].stamp
+  const first = await stamp()
+  commit({})
+  expect(await stamp()).toBe(first)
+  expect((await listChanges(await checkout(), 'uncommitted')).files).toEqual([])
+  write('new', 'other text\n')
+  expect(await stamp()).not.toBe(first)
+})
+
+test('a search finds added and removed lines, under any file name', async () => {
+  const { root, write, commit, checkout } = repository()
+  const names = ['a "b"\tc\x01', 'with space', 'zé']
+  commit({
+    ...Object.fromEntries(names.map((name) => [name, 'needle kept\nold\n'])),
+    gone: 'x\nNeedle\n',
+  })
+  for (const name of names) write(name, 'needle kept\nNEEDLE\n')
+  write('new', '\n\nneedle')
+  rmSync(join(root, 'gone'))
+  const { matches } = await searchChanges(
+    await checkout(),
+    await comparisonOf(await checkout()),
+    'needle',
+  )
+  expect(matches.map(({ path, side, line }) => [path, side, line])).toEqual([
+    [names[0], 'new', 2],
+    ['gone', 'old', 2],
+    ['new', 'new', 3],
+    [names[1], 'new', 2],
+    [names[2], 'new', 2],
+  ])
+})
+
+test('only files that git lists can be read', async () => {
+  const { write, commit, checkout } = repository()
+  commit({ '.gitignore': '.env\n' })
+  write('.env', 'KEY=1')
+  write('picture', Buffer.from([255, 0, 128]))
+  const read = async (path) =>
+    contentOf(await checkout(), await comparisonOf(await checkout()), 'new', path)
+  expect(await read('picture')).toEqual(Buffer.from([255, 0, 128]))
+  expect(await read('.env')).toBeNull()
+  await expect(read('../.gitconfig')).rejects.toThrow('outside repository')
 })

@@ -1,54 +1,42 @@
-// What a workspace has changed since its base: commits, edits and new files together.
+// What a checkout has changed: commits, edits and new files together.
 import { lstat, readFile } from 'node:fs/promises'
 import { devNull } from 'node:os'
 import { join } from 'node:path'
-import type { ChangedFile, GitChanges } from '../../../shared/protocol/git'
+import type { ChangedFile, GitChanges, Range } from '../../../shared/protocol/git'
 import { HostError } from '../../../shared/protocol/messages'
-import { baseSetting, type Checkout, commitOf, failureOf, type Git } from './git'
+import {
+  type Comparison,
+  comparisonOf,
+  digestOf,
+  newFiles,
+  PLAIN_DIFF,
+  revisionsOf,
+  stampOfFile,
+} from './comparison'
+import { type Checkout, conflictedFiles, failureOf, operationUnderWay, repositoryOf } from './git'
 
-const MAX_FILES = 2000
+export const MAX_FILES = 5000
 const MAX_DIFF_BYTES = 1024 * 1024
 /** A new file's lines are counted by reading the file, at every poll. */
 const MAX_COUNTED_NEW_FILES = 200
-const PLAIN_DIFF = ['diff', '--no-ext-diff', '--no-textconv', '--no-color', '--find-renames']
 const KINDS: Record<string, ChangedFile['kind']> = { A: 'added', D: 'deleted', R: 'renamed' }
+/** A stamp has the same old side for a new file before and after `git add`. */
+const NO_BLOB = /^0+$/
 
-/** The repository's main branch, or null if that is the branch that is checked out. */
-async function mainBranchOf({ git, branch }: Checkout): Promise<string | null> {
-  const remote = await git.answer('symbolic-ref', '--quiet', '--short', 'refs/remotes/origin/HEAD')
-  const names = [remote?.replace(/^origin\//, ''), 'main', 'master'].filter(
-    (name) => name !== undefined,
-  )
-  if (branch && names.includes(branch)) return null
-  const refs = names.map((name) => `refs/heads/${name}`)
-  return remote ?? git.answer('for-each-ref', '--count=1', '--format=%(refname:short)', ...refs)
-}
-
-/** What changes are measured from: a task's own base, else the main branch, else the last commit. */
-async function baseOf(checkout: Checkout): Promise<{ name: string; commit: string }> {
-  const { git, branch } = checkout
-  const head = await commitOf(git, 'HEAD')
-  if (!head) {
-    // Before the first commit, everything is new.
-    const emptyTree = await git.output(['hash-object', '-t', 'tree', '--stdin'])
-    return { name: 'HEAD', commit: emptyTree.trim() }
-  }
-  const ofTask = branch && (await git.answer('config', baseSetting(branch)))
-  const name = ofTask || (await mainBranchOf(checkout))
-  // The base may have been deleted since, or share no commit with this branch.
-  const tip = name && (await commitOf(git, name))
-  const commit = tip && (await git.answer('merge-base', tip, head))
-  return name && commit ? { name, commit } : { name: 'HEAD', commit: head }
+interface Listed extends ChangedFile {
+  blobs: { old: string; new: string }
 }
 
 /** Reads `--raw --numstat -z`: each file's status and paths, and then each file's counts. */
-function parseChanges(fields: string[]): ChangedFile[] {
-  const files: ChangedFile[] = []
+function parseChanges(fields: string[]): Listed[] {
+  const files: Listed[] = []
   let at = 0
   while (fields[at]?.startsWith(':')) {
-    const letter = fields[at++]?.split(' ')[4]?.[0] ?? 'M'
-    const from = letter === 'R' ? (fields[at++] ?? null) : null
-    files.push({ path: fields[at++] ?? '', from, kind: KINDS[letter] ?? 'modified', lines: null })
+    const [, , old = '', current = '', status = 'M'] = fields[at++]?.split(' ') ?? []
+    const from = status.startsWith('R') ? (fields[at++] ?? null) : null
+    const kind = KINDS[status.charAt(0)] ?? 'modified'
+    const blobs = { old: old.replace(NO_BLOB, ''), new: current }
+    files.push({ path: fields[at++] ?? '', from, kind, lines: null, blobs })
   }
   for (const file of files) {
     const [added = '-', removed] = fields[at]?.split('\t') ?? []
@@ -58,65 +46,89 @@ function parseChanges(fields: string[]): ChangedFile[] {
   return files
 }
 
-async function linesOfNewFile(file: string): Promise<ChangedFile['lines']> {
+/** Null for a file that is binary, very large, or no plain file. */
+export async function textOfNewFile(file: string): Promise<Buffer | null> {
   const stats = await lstat(file).catch(() => null)
   const bytes =
     stats?.isFile() && stats.size <= MAX_DIFF_BYTES && (await readFile(file).catch(() => null))
-  if (!bytes || bytes.includes(0)) return null
-  return { added: bytes.toString('latin1').match(/\n|[^\n]$/g)?.length ?? 0, removed: 0 }
+  return !bytes || bytes.includes(0) ? null : bytes
 }
 
-export async function listChanges(checkout: Checkout): Promise<GitChanges> {
-  const { git, root, branch, isWorktree } = checkout
-  const base = await baseOf(checkout)
-  const tracked = parseChanges(
-    await git.fields(...PLAIN_DIFF, '--raw', '--numstat', '-z', base.commit, '--'),
-  )
-  const names = await git.fields('ls-files', '--others', '--exclude-standard', '-z')
-  const untracked = names.slice(0, MAX_FILES).map(
-    async (path, at): Promise<ChangedFile> => ({
-      path,
-      from: null,
-      kind: 'added',
-      lines: at < MAX_COUNTED_NEW_FILES ? await linesOfNewFile(join(root, path)) : null,
-    }),
-  )
-  const files = [...tracked, ...(await Promise.all(untracked))]
+async function listedAsNew(root: string, path: string, isCounted: boolean): Promise<Listed> {
+  const text = isCounted ? await textOfNewFile(join(root, path)) : null
+  const added = text?.toString('latin1').match(/\n|[^\n]$/g)?.length ?? 0
+  const lines = text && { added, removed: 0 }
+  return { path, from: null, kind: 'added', lines, blobs: { old: '', new: '' } }
+}
+
+/** @param paths all files, if there are none */
+export async function changedFiles(
+  { git, root }: Checkout,
+  comparison: Comparison,
+  ...paths: string[]
+): Promise<{ files: ChangedFile[]; truncated: boolean }> {
+  const flags = ['--raw', '--no-abbrev', '--numstat', '-z']
+  const [fields, untracked, conflicted] = await Promise.all([
+    git.fields(...PLAIN_DIFF, ...flags, ...revisionsOf(comparison), '--', ...paths),
+    comparison.to ? [] : newFiles(git, ...paths),
+    comparison.to ? [] : conflictedFiles(git),
+  ])
+  const listed = new Map(parseChanges(fields).map((file) => [file.path, file]))
+  const additions = untracked
     .slice(0, MAX_FILES)
-    .sort((a, b) => (a.path < b.path ? -1 : 1))
+    .map((path, at) => listedAsNew(root, path, at < MAX_COUNTED_NEW_FILES))
+  // After `git rm --cached`, a file is both deleted and new.
+  for (const file of await Promise.all(additions)) listed.set(file.path, file)
+  // A file that one side deleted can be in conflict and yet the same as the old side.
+  for (const path of conflicted.filter((one) => !listed.has(one)))
+    listed.set(path, { ...(await listedAsNew(root, path, false)), kind: 'modified' })
+
+  const isConflicted = new Set(conflicted)
+  const describe = async ({ blobs, ...file }: Listed): Promise<ChangedFile> => ({
+    ...file,
+    stamp: digestOf(
+      file.path,
+      blobs.old,
+      comparison.to ? blobs.new : await stampOfFile(root, file.path),
+    ),
+    ...(isConflicted.has(file.path) && { isConflicted: true }),
+  })
+  const shown = [...listed.values()].slice(0, MAX_FILES).sort((a, b) => (a.path < b.path ? -1 : 1))
   return {
-    root,
-    branch,
-    base: base.name,
-    isWorktree,
-    files,
-    truncated: tracked.length + names.length > MAX_FILES,
+    files: await Promise.all(shown.map(describe)),
+    truncated: listed.size > MAX_FILES || untracked.length > MAX_FILES,
   }
 }
 
-async function patchOfNewFile(git: Git, path: string): Promise<string> {
-  const args = [...PLAIN_DIFF, '--no-index', '--', devNull, path]
-  const output = await git.run(args)
-  // Here status 1 means either that the files differ, or that one of them cannot be read.
-  if (output.status === 0 || (output.status === 1 && output.stdout)) return output.stdout
-  throw failureOf(args, output)
+export async function listChanges(checkout: Checkout, range?: Range): Promise<GitChanges> {
+  const { root, branch, isWorktree } = checkout
+  const comparison = await comparisonOf(checkout, range)
+  return {
+    ...{ root, repository: repositoryOf(checkout), branch, base: comparison.name, isWorktree },
+    ...(await changedFiles(checkout, comparison)),
+    underWay: operationUnderWay(checkout),
+  }
 }
 
 /** One file's patch. */
-export async function diffOf(
-  checkout: Checkout,
-  path: string,
-  from: string | null,
+export async function patchOf(
+  { git }: Checkout,
+  comparison: Comparison,
+  { path, from }: Pick<ChangedFile, 'path' | 'from'>,
+  encoding: 'utf8' | 'latin1' = 'utf8',
 ): Promise<string> {
-  const { git } = checkout
-  const isNew = (
-    await git.fields('ls-files', '--others', '--exclude-standard', '-z', '--', path)
-  ).includes(path)
-  const paths = from ? [path, from] : [path]
-  const patch = isNew
-    ? await patchOfNewFile(git, path)
-    : await git.output([...PLAIN_DIFF, (await baseOf(checkout)).commit, '--', ...paths])
-  if (patch.length > MAX_DIFF_BYTES)
+  const isNew = !comparison.to && (await newFiles(git, path)).includes(path)
+  if (isNew && path.endsWith('/'))
+    throw new HostError('failed', 'It is a repository of its own, whose files are not shown.')
+  const compared = isNew
+    ? ['--no-index', '--', devNull, path]
+    : [...revisionsOf(comparison), '--', path, ...(from ? [from] : [])]
+  const args = [...PLAIN_DIFF, '--unified=3', ...compared]
+  const output = await git.run(args, { encoding })
+  // With `--no-index`, status 1 means either that the files differ, or that one cannot be read.
+  if (output.status !== 0 && !(isNew && output.status === 1 && output.stdout))
+    throw failureOf(args, output)
+  if (output.stdout.length > MAX_DIFF_BYTES)
     throw new HostError('failed', 'Its diff is over 1 MiB, which is too large to show.')
-  return patch
+  return output.stdout
 }

@@ -3,9 +3,9 @@ import { appendFileSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { put, scratchFolder } from '../../agents/test-support'
-import { diffOf, listChanges } from './changes'
+import { listChanges, patchOf } from './changes'
 import { checkoutOf, Git, requireCheckout } from './git'
-import { addWorktree, startingPoint } from './worktrees'
+import { addWorktree } from './worktrees'
 
 function repository() {
   const home = scratchFolder()
@@ -52,28 +52,31 @@ test('a failure is not taken for a missing commit or a bad branch name', async (
   const { root, git } = repository()
   const checkout = await requireCheckout(git)
   for (const name of ['a..b', '-x', 'HEAD', '@{-1}', 'a//b', '/a', ''])
-    await expect(addWorktree(checkout, name, false)).rejects.toThrow('cannot be the name')
+    await expect(addWorktree(checkout, { branch: name })).rejects.toThrow('cannot be the name')
   appendFileSync(join(root, '.git/config'), '[broken\n')
-  await expect(startingPoint(checkout)).rejects.toThrow('bad config line')
-  await expect(addWorktree(checkout, 'fine', false)).rejects.toThrow('bad config line')
+  await expect(addWorktree(checkout, { branch: 'good' })).rejects.toThrow('bad config line')
 })
 
-test('a base that was deleted falls back to the last commit, but a damaged base fails', async () => {
+test('a base that was deleted falls back to the main branch, but a damaged base fails', async () => {
   const { root, git, run } = repository()
   const start = run('rev-parse', 'HEAD')
   run('switch', '-c', 'work')
   run('commit', '--allow-empty', '-m', 'Work')
   const checkout = await requireCheckout(git)
   run('config', 'branch.work.reprise-base', 'deleted')
-  expect((await listChanges(checkout)).base).toBe('HEAD')
-  run('config', 'branch.work.reprise-base', 'main')
   expect((await listChanges(checkout)).base).toBe('main')
   rmSync(join(root, '.git/objects', start.slice(0, 2), start.slice(2)))
-  await expect(listChanges(checkout)).rejects.toThrow('git merge-base:')
+  await expect(listChanges(checkout)).rejects.toThrow('missing object')
 })
 
 test("a new file that git cannot compare gives git's cause, not an empty patch", async () => {
   const { home, root, git } = repository()
   symlinkSync(home, join(root, 'link'))
-  await expect(diffOf(await requireCheckout(git), 'link', null)).rejects.toThrow('git diff: error:')
+  await expect(
+    patchOf(
+      await requireCheckout(git),
+      { name: 'HEAD', from: 'HEAD', to: null },
+      { path: 'link', from: null },
+    ),
+  ).rejects.toThrow('git diff: error:')
 })

@@ -5,7 +5,6 @@ import { type ParseError, parse } from 'jsonc-parser'
 import * as z from 'zod'
 import type { TaskPlan } from '../../../shared/protocol/git'
 import { HostError } from '../../../shared/protocol/messages'
-import type { Environment } from '../../agents/descriptor'
 import { parseJson, textOrEmpty } from '../../agents/kit/files'
 import { lastWords, runProgram } from '../../agents/kit/run-program'
 import { readIfPresent, writePrivateFile } from '../../base/files'
@@ -41,12 +40,7 @@ export class SetUpCommands {
   }
 
   /** @param seen the command as the user saw and approved it */
-  async run(
-    checkout: Checkout,
-    seen: string | undefined,
-    cwd: string,
-    env: Environment,
-  ): Promise<void> {
+  async run(checkout: Checkout, seen: string | undefined, cwd: string): Promise<void> {
     const setUp = this.of(checkout)
     if (!setUp) return
     const { command, approved } = setUp
@@ -67,7 +61,7 @@ export class SetUpCommands {
       program: shellLine(command),
       args: [],
       cwd,
-      env: { ...env, PWD: cwd, REPRISE_REPOSITORY: checkout.root },
+      env: { ...checkout.git.env, PWD: cwd, REPRISE_REPOSITORY: checkout.root },
     }
     const output = await runProgram(invocation, { signal: AbortSignal.timeout(SET_UP_LIMIT_MS) })
     if (output.status !== 0)

@@ -1,24 +1,60 @@
 // A task's worktree and branch: making them, and removing them without a surprise.
 import { createHash } from 'node:crypto'
 import { existsSync, lstatSync } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
-import type { WorktreeLoss } from '../../../shared/protocol/git'
+import { join, normalize } from 'node:path'
+import type { Worktree, WorktreeLoss } from '../../../shared/protocol/git'
 import { HostError } from '../../../shared/protocol/messages'
-import { baseSetting, type Checkout, checkoutOf, commitOf, type Git } from './git'
+import { tasksFolderOf } from '../../../shared/protocol/task-folders'
+import { Branches, settingOf } from './branches'
+import { type Checkout, checkoutOf, commitOf, type Git, repositoryOf } from './git'
+import { standingOf } from './standing'
 
-/** Checking out or deleting a large tree takes minutes. */
-const TREE_LIMIT_MS = 20 * 60 * 1000
-
-export async function startingPoint({ git, branch, root }: Checkout): Promise<string> {
-  const commit = await commitOf(git, 'HEAD')
-  if (!commit) throw new HostError('invalid', `${root} has no commit yet for a task to start from.`)
-  return branch ?? commit
+export interface NewWorktree {
+  branch: string
+  base?: string
+  isExisting?: boolean
+  /** Accept this task's worktree if it is there already, as after a set-up that failed. */
+  reuse?: boolean
 }
 
-/** Beside the repository, where its tools and searches do not see the copy. */
-function placeFor({ commonDir }: Checkout, branch: string): string {
-  const main = basename(commonDir) === '.git' ? dirname(commonDir) : commonDir
-  return join(`${main}.tasks`, branch.replaceAll('/', '-'))
+/** The repository's own folder comes first. */
+export async function checkoutsOf(
+  git: Git,
+): Promise<Pick<Worktree, 'cwd' | 'branch' | 'isMain'>[]> {
+  const entries = (await git.output(['worktree', 'list', '--porcelain'])).split('\n\n')
+  return entries.flatMap((entry, index) => {
+    const cwd = /^worktree (.+)$/m.exec(entry)?.[1]
+    const branch = /^branch refs\/heads\/(.+)$/m.exec(entry)?.[1] ?? null
+    const isUsable = cwd && !/^(bare$|prunable\b)/m.test(entry)
+    return isUsable ? { cwd: normalize(cwd), branch, isMain: index === 0 } : []
+  })
+}
+
+export async function listWorktrees({ git }: Checkout): Promise<Worktree[]> {
+  const [checkouts, branches] = await Promise.all([checkoutsOf(git), Branches.of(git)])
+  const listed: Worktree[] = []
+  for (const one of checkouts)
+    listed.push({ ...one, ...(await standingOf(git, branches, one.branch)) })
+  return listed
+}
+
+/** The branch of the repository's own folder. From inside a task it is that task's base, never the task. */
+export async function usualBase(
+  { git, branch, root, isWorktree }: Checkout,
+  branches: Branches,
+): Promise<string> {
+  const ofTask = isWorktree && branch ? branches.setting(branch, 'base') : undefined
+  if (ofTask && (await branches.resolve(ofTask))) return ofTask
+  const own = isWorktree
+    ? ((await checkoutsOf(git)).find(({ isMain }) => isMain)?.branch ?? branch)
+    : branch
+  const name = own ?? (await commitOf(git, 'HEAD'))
+  if (name && (await branches.resolve(name))) return name
+  throw new HostError('invalid', `${root} has no commit yet for a task to start from.`)
+}
+
+export function placeFor(checkout: Checkout, branch: string): string {
+  return join(tasksFolderOf(repositoryOf(checkout)), branch.replaceAll('/', '-'))
 }
 
 async function isBranchName(git: Git, name: string): Promise<boolean> {
@@ -28,26 +64,51 @@ async function isBranchName(git: Git, name: string): Promise<boolean> {
   return (await git.answer('check-ref-format', '--normalize', ref)) === ref
 }
 
-/** @param reuse accept this task's worktree if it is there already, as after a set-up that failed */
-export async function addWorktree(
-  checkout: Checkout,
-  branch: string,
-  reuse: boolean,
+/** A base such as `HEAD~2` would mean another commit tomorrow, so only a ref is remembered by its name. */
+async function nameToRemember(
+  git: Git,
+  branches: Branches,
+  name: string,
+  commit: string,
 ): Promise<string> {
+  const isRef =
+    [...branches.local, ...branches.remote].includes(name) ||
+    (await commitOf(git, `refs/tags/${name}`))
+  if (isRef) return name
+  return (name === 'HEAD' && (await git.answer('branch', '--show-current'))) || commit
+}
+
+export async function addWorktree(checkout: Checkout, request: NewWorktree): Promise<string> {
   const { git } = checkout
+  const { branch, isExisting, reuse } = request
   if (!(await isBranchName(git, branch)))
     throw new HostError('invalid', `"${branch}" cannot be the name of a branch.`)
   const path = placeFor(checkout, branch)
   if (existsSync(path)) {
-    if (reuse && (await checkoutOf(git.in(path)))?.branch === branch) return path
+    if ((reuse || isExisting) && (await checkoutOf(git.in(path)))?.branch === branch) return path
     throw new HostError('invalid', `${path} is there already. Choose another branch name.`)
   }
-  const base = await startingPoint(checkout)
-  await git.output(
-    ['worktree', 'add', '--quiet', '-b', branch, '--', path, 'HEAD'],
-    AbortSignal.timeout(TREE_LIMIT_MS),
-  )
-  await git.output(['config', baseSetting(branch), base])
+  const branches = await Branches.of(git)
+  const remembered = isExisting ? branches.setting(branch, 'base') : undefined
+  const name = request.base ?? remembered ?? (await usualBase(checkout, branches))
+  const base = await branches.resolve(name)
+  if (!base)
+    throw new HostError('invalid', `This repository has no branch, tag or commit "${name}".`)
+  const isKnown =
+    branches.tipOf(branch) || branches.remote.some((one) => one.replace(/^[^/]+\//, '') === branch)
+  if (isExisting && !isKnown)
+    throw new HostError('invalid', `This repository has no branch "${branch}".`)
+
+  const start = isExisting
+    ? ['--', path, branch]
+    : ['--no-track', '-b', branch, '--', path, base.commit]
+  await git.act(['worktree', 'add', '--quiet', ...start])
+  if (name !== branch)
+    await git.output([
+      'config',
+      settingOf(branch, 'base'),
+      await nameToRemember(git, branches, name, base.commit),
+    ])
   return path
 }
 
@@ -81,7 +142,14 @@ export async function lossOf({ git, root, branch, isWorktree }: Checkout): Promi
     ...elsewhere,
     '--',
   )
-  const loss = { branch, uncommitted: paths(false), ignored: paths(true), unmerged }
+  // The commits of a branch that was squashed are on no other branch, and yet their work is.
+  const { merged } = await standingOf(git, await Branches.of(git), branch)
+  const loss = {
+    branch,
+    uncommitted: paths(false),
+    ignored: paths(true),
+    unmerged: merged ? [] : unmerged,
+  }
   // A file that is edited again keeps its name, but is no longer what the user agreed to lose.
   const times = loss.uncommitted.map(
     (path) => lstatSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs,
@@ -106,9 +174,14 @@ export async function removeWorktree(
       'The worktree has changed since you looked, so nothing was removed.',
     )
   const main = git.in(commonDir)
-  await main.output(
-    ['worktree', 'remove', '--force', '--', root],
-    AbortSignal.timeout(TREE_LIMIT_MS),
-  )
-  if (branch && !keepBranch) await main.output(['branch', '--delete', '--force', '--', branch])
+  const branches = await Branches.of(main)
+  await main.act(['worktree', 'remove', '--force', '--', root])
+  if (!branch || keepBranch) return
+  // Tasks that were started from this one go on from its base.
+  const base = branches.setting(branch, 'base')
+  for (const other of branches.local) {
+    if (base && branches.setting(other, 'base') === branch)
+      await main.output(['config', settingOf(other, 'base'), base])
+  }
+  await main.output(['branch', '--delete', '--force', '--', branch])
 }

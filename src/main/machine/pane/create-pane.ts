@@ -90,14 +90,10 @@ export class PaneCreator {
     const existing = this.panes.get(request.id)
     if (existing) return existing
 
-    const { id, name = null, size } = request
+    const { id, name = null, size, split, workspaceId } = request
     const [shell, start] = 'shell' in first ? [first.shell, null] : [null, first.start]
     const record = newPaneRecord({ id, name, cwd, shell, ...(size && { size }) })
-    const split = request.split && {
-      ...request.split,
-      pane: this.panes.find(request.split.pane).id,
-    }
-    const pane = this.panes.add(record, { split, workspaceId: request.workspaceId }, LIVE)
+    const pane = this.panes.add(record, { split, workspaceId }, LIVE)
     const text = 'queued' in first && first.queued
     try {
       const started = pane.run({ kind: 'first-start', start })

@@ -38,6 +38,7 @@ export interface PaneWorld {
 
 export class LivePane {
   readonly terminal: PaneTerminal
+  readonly openedAt = Date.now()
   /** Whoever types on a client's behalf waits its turn here, so that two texts never mix. */
   readonly typist = new SerialQueue()
   #state: PaneState

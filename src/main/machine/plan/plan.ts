@@ -2,6 +2,7 @@
 
 import { basename } from 'node:path'
 import type { BlockedReason } from '../../../shared/protocol/pane'
+import { repositoryOfTask } from '../../../shared/protocol/task-folders'
 import type {
   AgentDescriptor,
   CommandParts,
@@ -159,6 +160,14 @@ function missingSecrets(launch: Launch, env: Invocation['env']): string[] {
   })
 }
 
+function folderRefusal(folder: string, problem: string): string {
+  const repository = repositoryOfTask(folder)
+  const wayOn = repository
+    ? ` It was a task's worktree. You can go on in its repository, ${repository}.`
+    : ''
+  return `${folder} ${problem}.${wayOn}`
+}
+
 function sessionRefusal(record: PaneRecord, launch: Launch, facts: AgentFacts): Refusal | null {
   const { descriptor, lookup, holder } = facts
   const which = `${descriptor.name} session ${record.session?.id}`
@@ -192,7 +201,8 @@ function planAgent(record: PaneRecord, launch: Launch, facts: Facts, agent: Agen
   // Start fresh clears `launch.unhooked`, which skips this refusal.
   if (descriptor.notResumable && launch.unhooked)
     return { ...blocked('not-resumable', descriptor.notResumable), argv: null }
-  if (facts.folderProblem) return blocked('cwd-missing', `${launch.cwd} ${facts.folderProblem}.`)
+  if (facts.folderProblem)
+    return blocked('cwd-missing', folderRefusal(launch.cwd, facts.folderProblem))
   if (intent.settingsProblem) return blocked('settings-invalid', intent.settingsProblem)
   if (intent.unknownWrapper) {
     const wrapper = basename(intent.unknownWrapper)
@@ -267,6 +277,7 @@ export function plan(record: PaneRecord, facts: Facts): Plan {
     const lost = `${name} ran here, and Reprise could not follow it. History may have the conversation.`
     return blocked(reason, facts.isForecast ? fix : `${lost} The warning was: ${fix}`)
   }
-  if (facts.folderProblem) return blocked('cwd-missing', `${record.cwd} ${facts.folderProblem}.`)
+  if (facts.folderProblem)
+    return blocked('cwd-missing', folderRefusal(record.cwd, facts.folderProblem))
   return { kind: 'shell' }
 }

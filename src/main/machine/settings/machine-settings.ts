@@ -9,6 +9,7 @@ export interface MachineSettings {
   restore: 'auto' | 'ask'
   sleepAfterMinutes: number | null
   continueAfterLimit: boolean
+  checkpoints: boolean
   mcp: boolean
   keepPermissionBypass: boolean
   agents: Record<string, { command?: string[] }>

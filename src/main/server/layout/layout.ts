@@ -37,6 +37,13 @@ export function allTabs(layout: Layout): Tab[] {
   return layout.workspaces.flatMap(({ tabs }) => tabs)
 }
 
+/** The Changes panes that still have a leaf. */
+export function changesPanesIn(layout: Layout): Pick<Layout, 'changesPanes'> {
+  const all = Object.entries(layout.changesPanes ?? {})
+  const placed = all.filter(([id]) => locatePane(layout, id))
+  return placed.length > 0 ? { changesPanes: Object.fromEntries(placed) } : {}
+}
+
 export function newWorkspace(host: string, cwd: string): Workspace {
   return { id: randomId('w'), host, cwd, name: basename(cwd) || cwd, tabs: [], activeTabId: null }
 }

@@ -133,7 +133,11 @@ export class SharedLayout {
     const elsewhere = remotes.flatMap((remote) =>
       remote.panes.flatMap(({ view, closed }) => (closed ? [] : view.id)),
     )
-    const open = new Set([...panes.map(({ id }) => id), ...elsewhere])
+    const open = new Set([
+      ...panes.map(({ id }) => id),
+      ...elsewhere,
+      ...Object.keys(stored.changesPanes ?? {}),
+    ])
     for (const paneId of layouts.panesOfTabs(layouts.allTabs(this.layout))) {
       if (!open.has(paneId)) this.stage(layouts.takePane(this.layout, paneId).layout)
     }

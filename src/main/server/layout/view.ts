@@ -3,7 +3,7 @@
 import type { PaneId } from '../../../shared/protocol/pane'
 import { paneIdsOf, siblingOf } from '../../../shared/protocol/split-tree'
 import { focusedPaneId, type Layout, type Tab } from '../../../shared/protocol/state'
-import { allTabs, changeTab, changeWorkspace, locatePane } from './layout'
+import { allTabs, changesPanesIn, changeTab, changeWorkspace, locatePane } from './layout'
 
 /** Also shows the pane's tab and workspace. By default a zoom lasts while its pane has the focus. */
 export function focusPane(view: Layout, paneId: PaneId, zoomed?: boolean): Layout {
@@ -61,7 +61,7 @@ export function follow(view: Layout, arranged: Layout): Layout {
     }
   })
   const activeWorkspaceId = stillActive(view.activeWorkspaceId, view.workspaces, workspaces)
-  const followed = { workspaces, activeWorkspaceId }
+  const followed = { workspaces, activeWorkspaceId, ...changesPanesIn(arranged) }
   const watched = focusedPaneId({ layout: view })
   return watched === undefined ? followed : focusPane(followed, watched)
 }

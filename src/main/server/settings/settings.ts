@@ -81,6 +81,10 @@ export const settingsSchema = z.object({
     .boolean()
     .default(false)
     .describe('Asks an agent that hit a rate limit to continue, once the limit resets.'),
+  checkpoints: z
+    .boolean()
+    .default(true)
+    .describe("Keeps the working tree at each turn's end, under a private ref of its repository."),
   stayAwake: z
     .boolean()
     .default(false)
@@ -145,7 +149,7 @@ export function shownSettings(settings: Settings): Pick<HostState, 'appearance' 
     notifications,
     keepRunningAfterQuit,
   } = settings
-  const { continueAfterLimit, stayAwake, mcp } = settings
+  const { continueAfterLimit, checkpoints, stayAwake, mcp } = settings
   const { startAtLogin, menuBar, optionAsMeta, prefixKey, shortcuts } = settings
   const commands = Object.entries(agents).flatMap(([id, agent]) =>
     agent.command ? [[id, joinWords(maskArguments(agent.command))]] : [],
@@ -162,7 +166,7 @@ export function shownSettings(settings: Settings): Pick<HostState, 'appearance' 
         keepRunningAfterQuit,
       },
       ...{ startAtLogin, menuBar, optionAsMeta, prefixKey, shortcuts },
-      ...{ continueAfterLimit, stayAwake, mcp },
+      ...{ continueAfterLimit, checkpoints, stayAwake, mcp },
       editor: editor && joinWords(editor),
       agentCommands: Object.fromEntries(commands),
     },

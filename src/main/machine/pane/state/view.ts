@@ -10,6 +10,7 @@ import type {
   Turn,
 } from '../../../../shared/protocol/pane'
 import { LOCAL_HOST } from '../../../../shared/protocol/state'
+import { repositoryOfTask } from '../../../../shared/protocol/task-folders'
 import { joinWords, lineInFolder } from '../../../agents/words'
 import { SECRET_MASK } from '../../../base/secrets'
 import { hadEnded, nameTurns } from '../../plan/turn-facts'
@@ -162,9 +163,15 @@ function usualActions(pane: PaneState): PaneAction[] {
   return program || hasRemark || doubtsOf(pane).length > 0 ? [...runAgain, 'dismiss'] : []
 }
 
+function repositoryOnOffer({ outcome, record, agent }: PaneState): string | undefined {
+  const isFolderGone = !agent && outcome.state === 'blocked' && outcome.reason === 'cwd-missing'
+  return (isFolderGone && repositoryOfTask(folderOf(record))) || undefined
+}
+
 export function actionsOf(pane: PaneState): PaneAction[] {
   const hasShell = isCovered(pane) && !isWaking(pane)
   const actions: PaneAction[] = [
+    ...(repositoryOnOffer(pane) ? ['use-repository' as const] : []),
     ...usualActions(pane),
     ...(hasShell ? ['open-shell' as const] : []),
   ]
@@ -256,6 +263,7 @@ export function viewOf(pane: PaneState): Pane {
       missing: missingView(pane),
       command: readiness.argv && commandOf(pane, readiness.argv),
       actions: actionsOf(pane),
+      ...(repositoryOnOffer(pane) && { repository: repositoryOnOffer(pane) }),
       ...(confirmsOnPrompt(pane) && { confirmsOnPrompt: true }),
       ...(isUnderWay(pane) && { isUnderWay: true }),
     },
