@@ -60,7 +60,7 @@ export function Dialogs(): ReactNode {
     case 'task':
       return <TaskDialog workspace={dialog.workspace} />
     case 'remove-worktree':
-      return <RemoveWorktreeDialog workspace={dialog.workspace} />
+      return <RemoveWorktreeDialog place={dialog.place} />
     case 'quit':
       return <QuitDialog />
     case undefined:

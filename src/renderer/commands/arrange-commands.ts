@@ -6,8 +6,9 @@ import { activeTab, activeWorkspace } from '../host/selectors'
 import { closePane, closeTab } from '../panes/closing'
 import { startShell } from '../panes/create-pane'
 import { clampRatio, neighbourOf, RESIZE_STEP, signOf, splitToResize } from '../panes/geometry'
+import { isCovering, uncover } from '../ui/cover'
 import { setRenaming } from '../ui/view-store'
-import { inTab, type Resolver, stepFrom } from './resolvers'
+import { inTab, inTerminal, type Resolver, stepFrom } from './resolvers'
 
 function switchTab(step: number): Resolver {
   return (state) => {
@@ -70,8 +71,10 @@ export const ARRANGE_COMMANDS = {
   'pane.zoom': inTab(({ root, focusedPaneId: pane, zoomed }) =>
     root.kind === 'pane' ? 'No other pane' : () => callHost('pane.zoom', { pane, zoomed: !zoomed }),
   ),
-  'pane.rename': inTab((tab) => () => setRenaming(tab.focusedPaneId)),
-  'pane.close': inTab((tab) => () => closePane(tab.focusedPaneId)),
+  'pane.rename': inTerminal((pane) => () => setRenaming(pane)),
+  // What lies over the panes is in front, and closes in place of the pane that it hides.
+  'pane.close': (state) =>
+    isCovering() ? uncover : inTab((tab) => () => closePane(tab.focusedPaneId))(state),
   'focus.left': focusTowards('left'),
   'focus.right': focusTowards('right'),
   'focus.up': focusTowards('up'),

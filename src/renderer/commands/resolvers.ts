@@ -20,6 +20,12 @@ export function inTab(resolve: (tab: Tab, state: HostState) => Outcome): Resolve
   }
 }
 
+export function inTerminal(resolve: (paneId: string) => Outcome): Resolver {
+  return inTab(({ focusedPaneId }, { panes }) =>
+    panes[focusedPaneId] ? resolve(focusedPaneId) : 'Only in a terminal',
+  )
+}
+
 export function withAgent(resolve: (pane: Pane, state: HostState) => Outcome): Resolver {
   return inTab(({ focusedPaneId }, state) => {
     const pane = state.panes[focusedPaneId]

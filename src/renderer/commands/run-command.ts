@@ -2,9 +2,11 @@ import { LOCAL_HOST } from '../../shared/protocol/state'
 import type { CommandId } from '../../shared/window/commands'
 import { showError, showInfo } from '../base/toast-store'
 import { pasteClipboard } from '../files/insert-files'
+import { showTimeline, toggleChanges } from '../git/show-changes'
 import { useHistory } from '../history/history-store'
 import { bridge } from '../host/bridge'
 import { callHost } from '../host/connection'
+import { isTask } from '../host/repositories'
 import { activeHost, allWorkspaces } from '../host/selectors'
 import { useHostStore } from '../host/store'
 import { nextInNeed } from '../inbox/unread'
@@ -23,7 +25,15 @@ import {
 } from '../ui/view-store'
 import { ARRANGE_COMMANDS } from './arrange-commands'
 import { focusNextArea } from './focus-areas'
-import { inTab, inWorkspace, type Outcome, type Resolver, stepFrom, withAgent } from './resolvers'
+import {
+  inTab,
+  inTerminal,
+  inWorkspace,
+  type Outcome,
+  type Resolver,
+  stepFrom,
+  withAgent,
+} from './resolvers'
 
 function switchWorkspace(step: number): Resolver {
   return (state) => {
@@ -100,12 +110,17 @@ const HOST_COMMANDS: Record<Exclude<CommandId, LocalCommandId>, Resolver> = {
     showSidebarTab('workspaces')
     setRenaming(id)
   }),
-  'workspace.changes': inWorkspace(({ id }) =>
-    useCover.getState().changesOf ? uncover : () => cover({ changesOf: id }),
+  'workspace.changes': inWorkspace((workspace) => () => toggleChanges(workspace)),
+  'agent.timeline': withAgent(
+    ({ id }) =>
+      () =>
+        showTimeline(id),
   ),
   'task.new': inWorkspace((workspace) => () => openDialog({ kind: 'task', workspace })),
-  'task.remove': inWorkspace(
-    (workspace) => () => openDialog({ kind: 'remove-worktree', workspace }),
+  'task.remove': inWorkspace((workspace) =>
+    isTask(workspace)
+      ? () => openDialog({ kind: 'remove-worktree', place: workspace })
+      : 'Not a worktree',
   ),
   'agent.next': (state) => {
     const pane = nextInNeed(state)
@@ -134,8 +149,8 @@ const HOST_COMMANDS: Record<Exclude<CommandId, LocalCommandId>, Resolver> = {
   'app.settings': dialog({ kind: 'settings' }),
   'pane.reopen': ({ closedPanes }) => (closedPanes.length > 0 ? reopenPane : 'No closed pane'),
   ...ARRANGE_COMMANDS,
-  'edit.paste': inTab((tab) => () => pasteClipboard(tab.focusedPaneId)),
-  'edit.selectAll': inTab(() => () => focusedTerminal()?.terminal.selectAll()),
+  'edit.paste': inTerminal((pane) => () => pasteClipboard(pane)),
+  'edit.selectAll': inTerminal(() => () => focusedTerminal()?.terminal.selectAll()),
   'app.agents': dialog({ kind: 'agents' }),
   'app.hosts': dialog({ kind: 'hosts' }),
   'app.report': ({ report }) => (report ? () => openDialog({ kind: 'report' }) : 'No restore yet'),

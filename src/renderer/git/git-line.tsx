@@ -1,65 +1,65 @@
-import './git.css'
 import { GitBranch } from 'lucide-react'
-import type { ReactNode } from 'react'
-import type { ChangedFile, GitChanges } from '../../shared/protocol/git'
+import { type ReactNode, useEffect } from 'react'
 import type { Workspace } from '../../shared/protocol/state'
 import { countOf } from '../base/text'
-import { callHost } from '../host/connection'
 import { isReachable } from '../host/per-host'
+import { repositoryKey, useRepositories } from '../host/repositories'
 import { useHost } from '../host/store'
-import { cover } from '../ui/cover'
-import { type Answer, useAnswer } from '../ui/use-answer'
+import { useAnswer } from '../ui/use-answer'
+import { showChanges } from './show-changes'
+import { LineCounts, Standing } from './standing'
 
 /** Each look runs git several times, so workspaces that are out of view get fewer. */
-const POLL_MS = { active: 2500, other: 15_000 }
+export const POLL_MS = { active: 2500, other: 15_000 }
 
-export function useChanges({ host, cwd, id }: Workspace): Answer<GitChanges | null> {
+/** A workspace's branch, its standing and its change counts, for the sidebar. */
+export function GitLine({ workspace }: { workspace: Workspace }): ReactNode {
+  const { id, host, cwd, name } = workspace
   const canAsk = useHost((state) => isReachable(state, host))
   const isActive = useHost(({ layout }) => layout.activeWorkspaceId === id)
-  const answer = useAnswer(
+  const actions = useRepositories((known) => known.actions)
+  const everyMs = isActive ? POLL_MS.active : POLL_MS.other
+  const { value: changes } = useAnswer(
     'git.changes',
     canAsk ? { host, cwd } : null,
-    isActive ? POLL_MS.active : POLL_MS.other,
+    everyMs,
+    actions,
   )
-  return canAsk ? answer : { failure: `${host} is out of reach.` }
-}
-
-export function LineCounts({ files }: { files: ChangedFile[] }): ReactNode {
-  const [added, removed] = (['added', 'removed'] as const).map((side) =>
-    files.reduce((sum, { lines }) => sum + (lines?.[side] ?? 0), 0),
+  const { root, repository = root, isWorktree = false } = changes ?? {}
+  useEffect(() => {
+    if (root && repository)
+      useRepositories.setState(({ memberships }) => ({
+        memberships: { ...memberships, [id]: { root, repository, isWorktree } },
+      }))
+  }, [id, root, repository, isWorktree])
+  const worktree = useRepositories(({ worktrees }) =>
+    worktrees[repositoryKey(host, repository ?? '')]?.find(
+      ({ branch }) => branch === changes?.branch,
+    ),
   )
-  return (
-    <span className="line-counts">
-      {Boolean(added) && <span className="tone-success">+{added}</span>}
-      {Boolean(removed) && <span className="tone-error">−{removed}</span>}
-    </span>
-  )
-}
-
-export async function showChanges(workspaceId: string): Promise<void> {
-  cover({ changesOf: workspaceId })
-  await callHost('workspace.activate', { workspaceId })
-}
-
-/** A workspace's branch and change counts, for the sidebar. */
-export function GitLine({ workspace }: { workspace: Workspace }): ReactNode {
-  const { value: changes } = useChanges(workspace)
   if (!changes) return null
   const { branch, files, base } = changes
-  const words = `${countOf(files.length, 'file')} changed since ${base}`
+  const hasConflict = files.some(({ isConflicted }) => isConflicted)
   return (
     <button
       type="button"
       className="sidebar-row git-line"
-      title={`${branch ?? 'No branch'}\n${words}`}
-      onClick={() => showChanges(workspace.id)}
+      title={`${branch ?? 'No branch'}\n${countOf(files.length, 'file')} changed since ${base}`}
+      onClick={() => showChanges({ workspaceId: id })}
     >
       <GitBranch />
       <span className="clip grow">
-        {branch === workspace.name ? `from ${base}` : (branch ?? 'no branch')}
+        {branch === name ? `from ${base}` : (branch ?? 'no branch')}
       </span>
-      {files.length > 0 && <span>{countOf(files.length, 'file')}</span>}
+      {hasConflict ? (
+        <span className="tone-warning">in conflict</span>
+      ) : (
+        <Standing worktree={worktree} />
+      )}
       <LineCounts files={files} />
+      {files.length > 0 &&
+        files.every(({ lines }) => !lines?.added && !lines?.removed) &&
+        countOf(files.length, 'file')}
     </button>
   )
 }

@@ -3,9 +3,9 @@ import type { Workspace } from '../../shared/protocol/state'
 import { countOf } from '../base/text'
 import { callHost } from '../host/connection'
 import { folderWithHost } from '../host/per-host'
+import { lookAgain } from '../host/repositories'
 import { useHost } from '../host/store'
 import { Button, RefusableButton } from '../ui/button'
-import { uncover } from '../ui/cover'
 import { Modal } from '../ui/modal'
 import { useAnswer } from '../ui/use-answer'
 import { closeDialog } from '../ui/view-store'
@@ -22,9 +22,13 @@ function Lost({ heading, items }: { heading: string; items: string[] }): ReactNo
   )
 }
 
-export function RemoveWorktreeDialog({ workspace }: { workspace: Workspace }): ReactNode {
-  const { host, cwd, name } = workspace
-  const folder = useHost((state) => folderWithHost(state, workspace))
+export function RemoveWorktreeDialog({
+  place,
+}: {
+  place: Pick<Workspace, 'host' | 'cwd' | 'name'>
+}): ReactNode {
+  const { host, cwd, name } = place
+  const folder = useHost((state) => folderWithHost(state, place))
   const [isBusy, setBusy] = useState(false)
   const { value: loss, failure } = useAnswer(
     'git.loss',
@@ -49,7 +53,7 @@ export function RemoveWorktreeDialog({ workspace }: { workspace: Workspace }): R
     setBusy(false)
     if (result === null) return
     closeDialog()
-    uncover()
+    lookAgain()
   }
   return (
     <Modal

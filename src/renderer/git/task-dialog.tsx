@@ -8,6 +8,7 @@ import { askHost } from '../host/connection'
 import { agentsOn, needsConsent, onHost } from '../host/per-host'
 import { hostState, useHost } from '../host/store'
 import { expectedSize, launchChoices } from '../panes/create-pane'
+import { removeDraft, setDraft, useDraft, useDrafts } from '../prompts/drafts'
 import { Button, RefusableButton } from '../ui/button'
 import { Modal } from '../ui/modal'
 import { PromptField } from '../ui/prompt-field'
@@ -17,35 +18,51 @@ import { closeDialog, isDialogShown, openDialog } from '../ui/view-store'
 const LAST_CHOICE_KEY = 'task-agent'
 
 interface TaskDraft {
-  prompt: string
   /** Each is null until the user changes it. */
   branch: string | null
+  base: string | null
   choice: string | null
   setUp: boolean | null
   failure: string | null
 }
 
-/** A task that could not start is kept, so that its prompt is not lost. */
-let unfinished: TaskDraft | null = null
+/** The choices of each workspace's task that has not started. Its prompt is among the drafts. */
+const unfinished = new Map<string, TaskDraft>()
+
+/** A name that the user has not chosen must not lead to a branch that is there already. */
+function unusedName(name: string, taken: string[]): string {
+  let unused = name
+  for (let count = 2; name && taken.includes(unused); count++) unused = `${name}-${count}`
+  return unused
+}
 
 export function TaskDialog({ workspace }: { workspace: Workspace }): ReactNode {
   const { host, cwd } = workspace
   const agents = useHost((state) => agentsOn(state, host))
   const { value: plan, failure } = useAnswer('git.planTask', { host, cwd })
-  const [draft, setDraft] = useState<TaskDraft>(
-    unfinished ?? {
-      prompt: '',
+  const draftKey = `task:${host}:${cwd}`
+  const typed = useDraft(draftKey)
+  const [draft, setChoices] = useState<TaskDraft>(
+    unfinished.get(draftKey) ?? {
       branch: null,
+      base: null,
       choice: localStorage.getItem(LAST_CHOICE_KEY),
       setUp: null,
       failure: null,
     },
   )
-  const change = (patch: Partial<TaskDraft>): void => setDraft({ ...draft, ...patch })
+  const change = (patch: Partial<TaskDraft>): void => {
+    unfinished.set(draftKey, { ...draft, ...patch })
+    setChoices({ ...draft, ...patch })
+  }
   const choices = launchChoices(agents)
   const choice = choices.find(({ label }) => label === draft.choice) ?? choices[0]
-  const { prompt } = draft
-  const branch = draft.branch ?? branchFor(prompt)
+  const prompt = typed?.text ?? ''
+  const { local = [], remote = [] } = plan?.branches ?? {}
+  const existing = [...new Set([...local, ...remote.map((name) => name.replace(/^[^/]+\//, ''))])]
+  const branch = draft.branch ?? unusedName(branchFor(prompt), existing)
+  const isExisting = existing.includes(branch)
+  const base = draft.base ?? plan?.base ?? ''
   const setUp = draft.setUp ?? plan?.setUp?.approved ?? false
 
   const refusalNow = (): string | null => {
@@ -68,6 +85,8 @@ export function TaskDialog({ workspace }: { workspace: Workspace }): ReactNode {
       host,
       cwd,
       branch,
+      // A host that lists no branches cannot be told of one either.
+      ...(plan?.branches && { base: draft.base ?? undefined, isExisting }),
       agent,
       launcher,
       setUp,
@@ -76,11 +95,15 @@ export function TaskDialog({ workspace }: { workspace: Workspace }): ReactNode {
       reuse: draft.failure !== null,
     }
     const start = async (): Promise<void> => {
-      unfinished = null
+      unfinished.delete(draftKey)
+      // It may take minutes, in which another task can be written.
+      if (typed) removeDraft(typed)
       try {
         await askHost('task.start', { ...request, paneId: randomId('p'), size: expectedSize({}) })
       } catch (error) {
-        unfinished = { ...draft, failure: messageOf(error) }
+        unfinished.set(draftKey, { ...draft, branch, failure: messageOf(error) })
+        const later = useDrafts.getState()[draftKey]?.text
+        setDraft(draftKey, later ? `${prompt}\n\n${later}` : prompt)
         if (isDialogShown())
           showError(`${branch} did not start. ${messageOf(error)} New task has its prompt.`)
         else openDialog({ kind: 'task', workspace })
@@ -88,25 +111,23 @@ export function TaskDialog({ workspace }: { workspace: Workspace }): ReactNode {
     }
     localStorage.setItem(LAST_CHOICE_KEY, label)
     closeDialog()
-    unfinished = draft
     if (needsConsent(hostState(), host, agent)) openDialog({ kind: 'consent', host, agent, start })
     else void start()
-  }
-  const cancel = (): void => {
-    unfinished = null
-    closeDialog()
   }
   const problem = failure ?? draft.failure
   return (
     <Modal
       wide
       ignoresOutside
-      onClose={cancel}
       title={`New task in ${workspace.name}${onHost(host)}`}
-      description={`An agent gets a worktree and a branch of its own${plan ? `, from the last commit of ${plan.base}` : ''}.`}
+      description={
+        isExisting
+          ? `An agent gets a worktree of its own, and goes on with the branch ${branch}.`
+          : `An agent gets a worktree and a branch of its own${base && `, from the last commit of ${base}`}.`
+      }
       buttons={
         <>
-          <Button onClick={cancel}>Cancel</Button>
+          <Button onClick={closeDialog}>Cancel</Button>
           <RefusableButton variant="primary" refusal={refusal} onClick={submit}>
             Start task
           </RefusableButton>
@@ -117,20 +138,40 @@ export function TaskDialog({ workspace }: { workspace: Workspace }): ReactNode {
         <PromptField
           label="Prompt"
           text={prompt}
-          onText={(text) => change({ prompt: text })}
+          onText={(text) => setDraft(draftKey, text)}
           onSubmit={submit}
         />
-        <div className="form-pair">
+        <div className="form-row">
           <label className="stack">
             <span>Branch</span>
             <input
               className="field"
               placeholder="Named after the prompt"
+              list="existing-branches"
               value={branch}
               onChange={(event) => change({ branch: event.target.value })}
               onKeyDown={({ key }) => key === 'Enter' && submit()}
             />
+            <datalist id="existing-branches">
+              {existing.map((name) => (
+                <option key={name} value={name} />
+              ))}
+            </datalist>
           </label>
+          {plan?.branches && (
+            <label className="stack">
+              <span>Base</span>
+              <select
+                className="field"
+                value={base}
+                onChange={(event) => change({ base: event.target.value })}
+              >
+                {[...new Set([plan.base, ...local, ...remote])].map((name) => (
+                  <option key={name}>{name}</option>
+                ))}
+              </select>
+            </label>
+          )}
           <label className="stack">
             <span>Agent</span>
             <select

@@ -8,6 +8,7 @@ import {
   type Tab,
   type Workspace,
 } from '../../shared/protocol/state'
+import { withTasks } from './repositories'
 
 export { activeTab, activeWorkspace, focusedPaneId } from '../../shared/protocol/state'
 
@@ -28,7 +29,7 @@ export function workspacesOn({ layout }: HostState, host: string): Workspace[] {
 
 /** In the order of the sidebar. */
 export function allWorkspaces(state: HostState): Workspace[] {
-  return hostNames(state).flatMap((host) => workspacesOn(state, host))
+  return hostNames(state).flatMap((host) => withTasks(workspacesOn(state, host)).flat())
 }
 
 export function paneIdsIn(tabs: Tab[]): PaneId[] {

@@ -1,5 +1,5 @@
 import type { PaneId } from '../../shared/protocol/pane'
-import type { Tab, Workspace } from '../../shared/protocol/state'
+import { changesPaneOf, type Tab, type Workspace } from '../../shared/protocol/state'
 import { callHost } from '../host/connection'
 import { paneIdsIn, panesWithIds } from '../host/selectors'
 import { hostState } from '../host/store'
@@ -15,7 +15,8 @@ function closeOrAsk(what: string, ids: PaneId[], close: () => void): void {
 }
 
 export function closePane(pane: PaneId): void {
-  closeOrAsk('pane', [pane], () => callHost('pane.close', { pane }))
+  if (changesPaneOf(hostState(), pane)) void callHost('changes.close', { id: pane })
+  else closeOrAsk('pane', [pane], () => callHost('pane.close', { pane }))
 }
 
 export function closeTab(tab: Tab): void {

@@ -1,7 +1,7 @@
 import type { TerminalSize } from '../../shared/protocol/messages'
 import { type Pane, type PaneId, randomId } from '../../shared/protocol/pane'
 import type { SplitDirection } from '../../shared/protocol/split-tree'
-import type { AgentInfo, HostState } from '../../shared/protocol/state'
+import { type AgentInfo, changesPaneOf, type HostState } from '../../shared/protocol/state'
 import { callHost } from '../host/connection'
 import { agentsOn, needsConsent } from '../host/per-host'
 import { activeHost, activeTab, activeWorkspace } from '../host/selectors'
@@ -37,7 +37,7 @@ const PANE_CHROME = { width: 11, height: 37 }
 export function hostOf({ split, workspaceId }: Placement): string {
   const state = hostState()
   const owner = split
-    ? state.panes[split.pane]
+    ? (state.panes[split.pane] ?? changesPaneOf(state, split.pane))
     : state.layout.workspaces.find(({ id }) => id === workspaceId)
   return owner?.host ?? activeHost(state)
 }

@@ -3,7 +3,7 @@ import { type DOMAttributes, type DragEvent, type ReactNode, useState } from 're
 import { create } from 'zustand'
 import type { PaneId } from '../../shared/protocol/pane'
 import { SIDES, type Side } from '../../shared/protocol/split-tree'
-import type { Workspace } from '../../shared/protocol/state'
+import { changesPaneOf, type Workspace } from '../../shared/protocol/state'
 import { callHost } from '../host/connection'
 import { useHost } from '../host/store'
 
@@ -74,7 +74,7 @@ function sideAt({ currentTarget, clientX, clientY }: DragEvent<HTMLElement>): Si
 /** Lies over a pane while another is dragged, and shows where that would land. */
 export function PaneReceiver({ paneId }: { paneId: PaneId }): ReactNode {
   const dragged = useDragged((store) => store.dragged)
-  const host = useHost(({ panes }) => panes[paneId]?.host)
+  const host = useHost((state) => (state.panes[paneId] ?? changesPaneOf(state, paneId))?.host)
   const [place, setPlace] = useState<Side | 'swap' | null>(null)
   if (dragged?.kind !== 'pane' || dragged.id === paneId || dragged.host !== host) return null
   const onDragOver = (event: DragEvent<HTMLElement>): void => {

@@ -2,9 +2,11 @@ import { FolderPlus } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import type { RemoteInfo } from '../../shared/protocol/remote'
-import { LOCAL_HOST } from '../../shared/protocol/state'
+import { LOCAL_HOST, type Workspace } from '../../shared/protocol/state'
+import { LooseWorktrees } from '../git/loose-worktrees'
 import { callHost } from '../host/connection'
 import { remoteNamed } from '../host/per-host'
+import { membershipOf, useRepositories, withTasks } from '../host/repositories'
 import { workspacesOn } from '../host/selectors'
 import { useHost } from '../host/store'
 import { LinkMark } from '../remote/link-mark'
@@ -53,6 +55,29 @@ export function HostGroup({ host, isAlone }: { host: string; isAlone: boolean })
   const activeId = useHost((state) => state.layout.activeWorkspaceId)
   const remote = useHost((state) => remoteNamed(state, host))
   const label = host === LOCAL_HOST ? 'This machine' : host
+  const known = useRepositories()
+  const repositoryOf = ({ id }: Workspace): string | undefined => known.memberships[id]?.repository
+  const listed = new Set<string>()
+  const rowsOf = (group: [Workspace, ...Workspace[]]): ReactNode[] => {
+    const rows = group.map((workspace, index) => (
+      <WorkspaceItem
+        key={workspace.id}
+        workspace={workspace}
+        isActive={workspace.id === activeId}
+        isNested={index > 0}
+      />
+    ))
+    const repository = repositoryOf(group[0])
+    if (!repository || listed.has(repository)) return rows
+    listed.add(repository)
+    const others = workspaces.filter(
+      (one) => one !== group[0] && membershipOf(one, known).repository === repository,
+    )
+    return [
+      ...rows,
+      <LooseWorktrees key={repository} repository={repository} members={[group[0], ...others]} />,
+    ]
+  }
   return (
     <section aria-label={label}>
       {remote && <RemoteHead remote={remote} />}
@@ -66,15 +91,7 @@ export function HostGroup({ host, isAlone }: { host: string; isAlone: boolean })
           {isAlone ? 'Each folder you open is listed here with its panes.' : 'No folder is open.'}
         </p>
       )}
-      <ul className="workspaces">
-        {workspaces.map((workspace) => (
-          <WorkspaceItem
-            key={workspace.id}
-            workspace={workspace}
-            isActive={workspace.id === activeId}
-          />
-        ))}
-      </ul>
+      <ul className="workspaces">{withTasks(workspaces, known).flatMap(rowsOf)}</ul>
     </section>
   )
 }

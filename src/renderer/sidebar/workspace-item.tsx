@@ -4,9 +4,11 @@ import { markOf, needsYou } from '../../shared/protocol/needs'
 import type { PaneId } from '../../shared/protocol/pane'
 import type { Workspace } from '../../shared/protocol/state'
 import { keysOf } from '../commands/entries'
-import { GitLine, showChanges } from '../git/git-line'
+import { GitLine } from '../git/git-line'
+import { showChanges } from '../git/show-changes'
 import { callHost } from '../host/connection'
 import { shortFolder } from '../host/per-host'
+import { isTask } from '../host/repositories'
 import {
   agentName,
   focusedPaneId,
@@ -60,9 +62,11 @@ function PaneRow({ paneId }: { paneId: PaneId }): ReactNode {
 interface WorkspaceItemProps {
   workspace: Workspace
   isActive: boolean
+  /** It is a task, under its repository. */
+  isNested: boolean
 }
 
-export function WorkspaceItem({ workspace, isActive }: WorkspaceItemProps): ReactNode {
+export function WorkspaceItem({ workspace, isActive, isNested }: WorkspaceItemProps): ReactNode {
   const { id: workspaceId, name, cwd, tabs } = workspace
   const [isFolded, setFolded] = useState(false)
   const folder = useHost((state) => shortFolder(state, workspace))
@@ -77,16 +81,23 @@ export function WorkspaceItem({ workspace, isActive }: WorkspaceItemProps): Reac
   const entries = (): MenuEntry[] => [
     { label: 'New tab', entries: launchEntries({ workspaceId }) },
     { label: 'New task…', run: () => openDialog({ kind: 'task', workspace }) },
-    { label: 'Show changes', run: () => showChanges(workspaceId) },
+    { label: 'Show changes', run: () => showChanges({ workspaceId }) },
     { label: 'Rename workspace', run: () => setRenaming(workspaceId) },
     { label: 'Copy folder path', run: () => copyAndSay(cwd, 'Path') },
     'separator',
-    { label: 'Remove worktree…', run: () => openDialog({ kind: 'remove-worktree', workspace }) },
+    ...(isTask(workspace)
+      ? [
+          {
+            label: 'Remove worktree…',
+            run: () => openDialog({ kind: 'remove-worktree', place: workspace }),
+          },
+        ]
+      : []),
     { label: 'Close workspace', run: () => closeWorkspace(workspace) },
   ]
 
   return (
-    <li aria-label={name}>
+    <li aria-label={name} className={isNested ? 'nested' : undefined}>
       <RightClickMenu entries={entries}>
         <div className="workspace-head" {...workspaceReceiver(workspace)}>
           <IconButton

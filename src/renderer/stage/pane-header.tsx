@@ -72,7 +72,7 @@ function Warnings({ pane }: { pane: Pane }): ReactNode {
   )
 }
 
-function Controls({ paneId, mode }: { paneId: PaneId; mode: PaneMode }): ReactNode {
+export function Controls({ paneId, mode }: { paneId: PaneId; mode: PaneMode }): ReactNode {
   const isZoomed = mode === 'zoomed'
   return (
     <div className="pane-controls">

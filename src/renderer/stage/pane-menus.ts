@@ -1,6 +1,7 @@
 import type { PaneId } from '../../shared/protocol/pane'
 import type { CommandId } from '../../shared/window/commands'
 import { commandEntry, keysOf } from '../commands/entries'
+import { showChanges, showTimeline } from '../git/show-changes'
 import { callHost } from '../host/connection'
 import { agentsOn, isReachable } from '../host/per-host'
 import { hostState } from '../host/store'
@@ -58,6 +59,8 @@ export function paneEntries(paneId: PaneId): MenuEntry[] {
       disabled: sessionId ? undefined : 'No session yet',
       run: () => copyAndSay(sessionId ?? '', 'Session id'),
     },
+    { label: 'Show changes', run: () => showChanges({ pane: paneId }) },
+    { label: 'Show turns, and rewind', run: () => showTimeline(paneId) },
     {
       label: 'Fork conversation',
       disabled: forkRefusal(hostState(), pane),

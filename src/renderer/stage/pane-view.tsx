@@ -21,7 +21,7 @@ import { terminalEntries } from './pane-menus'
 
 const FindBar = lazy(async () => ({ default: (await import('../terminal/find-bar')).FindBar }))
 
-interface PaneViewProps {
+export interface PaneViewProps {
   paneId: PaneId
   box: Box
   mode: PaneMode

@@ -8,18 +8,14 @@ import { useCover, useUncoverOnPaneUse } from '../ui/cover'
 import { TabView } from './tab-view'
 
 const Reader = lazy(async () => ({ default: (await import('../history/reader')).Reader }))
-const ChangesView = lazy(async () => ({
-  default: (await import('../git/changes-view')).ChangesView,
-}))
 const InboxView = lazy(async () => ({ default: (await import('../inbox/inbox-view')).InboxView }))
 
 /** Every tab of every workspace, of which one shows. */
 export function Stage(): ReactNode {
   const workspaces = useHost((state) => state.layout.workspaces)
   const activeTabId = useHost((state) => activeTab(state)?.id)
-  const { reading, changesOf, isInbox } = useCover()
-  const changed = workspaces.find(({ id }) => id === changesOf)
-  const isCovered = reading !== null || changed !== undefined || isInbox
+  const { reading, isInbox } = useCover()
+  const isCovered = reading !== null || isInbox
   useUncoverOnPaneUse()
   useEffect(() => {
     if (!isCovered) focusTerminalIfFree()
@@ -37,7 +33,6 @@ export function Stage(): ReactNode {
       <Suspense>
         {isInbox && <InboxView />}
         {reading && <Reader reading={reading} />}
-        {changed && <ChangesView key={changed.id} workspace={changed} />}
       </Suspense>
     </main>
   )

@@ -1,15 +1,22 @@
 import { type ReactNode, useState } from 'react'
 import { resizeSplit } from '../../shared/protocol/split-tree'
-import type { Tab } from '../../shared/protocol/state'
+import { changesPaneOf, type Tab } from '../../shared/protocol/state'
 import { callHost } from '../host/connection'
+import { useHost } from '../host/store'
 import { place, WHOLE_TAB } from '../panes/geometry'
+import { ChangesPaneView } from './changes-pane-view'
 import { Divider } from './divider'
 import type { PaneMode } from './pane-header'
-import { PaneView } from './pane-view'
+import { PaneView, type PaneViewProps } from './pane-view'
 
 interface Drag {
   splitId: string
   ratio: number
+}
+
+function Leaf(props: PaneViewProps): ReactNode {
+  const isChanges = useHost((state) => changesPaneOf(state, props.paneId) !== undefined)
+  return isChanges ? <ChangesPaneView {...props} /> : <PaneView {...props} />
 }
 
 /** Drawn from the first time it is active, and only hidden after that. */
@@ -34,7 +41,7 @@ export function TabView({ tab, isActive }: { tab: Tab; isActive: boolean }): Rea
   return (
     <div className="tab-view" role="tabpanel" aria-labelledby={tab.id} hidden={!isActive}>
       {panes.map(({ paneId, box }) => (
-        <PaneView
+        <Leaf
           key={paneId}
           paneId={paneId}
           box={isZoomed ? WHOLE_TAB : box}

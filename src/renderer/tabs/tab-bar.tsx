@@ -1,3 +1,4 @@
+import { paneIdsOf } from '../../shared/protocol/split-tree'
 import './tabs.css'
 import { ChevronDown, PanelLeft, Plus, X } from 'lucide-react'
 import { type ReactNode, useEffect, useRef } from 'react'
@@ -24,8 +25,8 @@ const MIDDLE_BUTTON = 1
 function TabButton({ tab, workspace }: { tab: Tab; workspace: Workspace }): ReactNode {
   const isActive = tab.id === workspace.activeTabId
   const label = useHost(({ panes }) => {
-    const focused = panes[tab.focusedPaneId]
-    return tab.name ?? (focused ? paneTitle(focused) : '')
+    const [focused] = [tab.focusedPaneId, ...paneIdsOf(tab.root)].flatMap((id) => panes[id] ?? [])
+    return tab.name ?? (focused ? paneTitle(focused) : 'Changes')
   })
   const status = useHost((state) => urgentMark(state, [tab]))
   const isRenaming = useView((view) => view.renaming === tab.id)

@@ -16,5 +16,12 @@ export function focusTerminalIfFree(): void {
   const isTaken = document.activeElement?.closest(
     '[role="menu"], .rename-field, .field, .queue-panel',
   )
-  if (!isTaken && !isCovering() && !isDialogShown()) focusedTerminal()?.focus()
+  if (isTaken || isCovering() || isDialogShown()) return
+  const { state } = useHostStore.getState()
+  const changes = document.querySelector<HTMLElement>(
+    `[data-changes="${state && focusedPaneId(state)}"]`,
+  )
+  if (!changes) focusedTerminal()?.focus()
+  else if (!changes.contains(document.activeElement))
+    (changes.querySelector<HTMLElement>('.diffs') ?? changes).focus()
 }

@@ -1,4 +1,4 @@
-// The inbox, the reader and the Changes view lie over the panes, which keep their size beneath.
+// The inbox and the reader lie over the panes, which keep their size beneath.
 import { useEffect } from 'react'
 import { create } from 'zustand'
 import type { SessionSummary } from '../../shared/protocol/history'
@@ -17,17 +17,15 @@ export interface Reading {
 
 interface Cover {
   reading: Reading | null
-  /** The workspace whose changes are shown. */
-  changesOf: string | null
   isInbox: boolean
 }
 
-const NONE: Cover = { reading: null, changesOf: null, isInbox: false }
+const NONE: Cover = { reading: null, isInbox: false }
 
 export const useCover = create<Cover>(() => NONE)
 
-export function isCovering({ reading, changesOf, isInbox }: Cover = useCover.getState()): boolean {
-  return reading !== null || changesOf !== null || isInbox
+export function isCovering({ reading, isInbox }: Cover = useCover.getState()): boolean {
+  return reading !== null || isInbox
 }
 
 export function cover(shown: Partial<Cover>): void {
@@ -53,7 +51,7 @@ export function useUncoverOnPaneUse(): void {
         activeWorkspaceId !== before.layout.activeWorkspaceId
       // A script may move the focus, and the rest of a reply must not be typed into that pane.
       const isReplying = document.activeElement?.matches('.cover textarea')
-      if (hasMoved && !isReplying && activeWorkspaceId !== useCover.getState().changesOf) uncover()
+      if (hasMoved && !isReplying) uncover()
     })
     return () => {
       removeEventListener('pointerdown', onPointer)

@@ -16,11 +16,13 @@ export interface Answer<Value> {
 /**
  * The host's answer to a call, asked again when the parameters change.
  * @param everyMs also asks again this often, while the page can be seen
+ * @param version also asks again when this changes, and keeps the last answer meanwhile
  */
 export function useAnswer<M extends Method>(
   method: M,
   params: Params<M> | null,
   everyMs?: number,
+  version?: unknown,
 ): Answer<Result<M>> {
   const asked = JSON.stringify(params)
   const [answer, setAnswer] = useState({ to: '', text: '{}', parsed: {} as Answer<Result<M>> })
@@ -53,6 +55,6 @@ export function useAnswer<M extends Method>(
       isWanted = false
       clearTimeout(timer)
     }
-  }, [method, asked, everyMs])
+  }, [method, asked, everyMs, version])
   return answer.to === asked ? answer.parsed : {}
 }

@@ -24,7 +24,8 @@ export type OpenDialog =
   /** With `host`, it starts at that remote instead of the list. */
   | { kind: 'connect'; host?: string }
   | { kind: 'palette' | 'settings' | 'broadcast' }
-  | { kind: 'task' | 'remove-worktree'; workspace: Workspace }
+  | { kind: 'task'; workspace: Workspace }
+  | { kind: 'remove-worktree'; place: Pick<Workspace, 'host' | 'cwd' | 'name'> }
   | { kind: 'ports'; host: string }
   | { kind: 'remote-folder'; host: string; choose(folder: string): Promise<unknown> }
 
@@ -38,6 +39,8 @@ interface ViewStore {
   finding: { paneId: string } | null
   /** The pane whose queue is open. */
   composing: string | null
+  /** The Changes pane whose timeline is wanted. A new object for each request. */
+  timeline: { paneId: string } | null
   isAfterPrefix: boolean
   sidebarShown: boolean
   sidebarTab: SidebarTab
@@ -51,6 +54,7 @@ export const useView = create<ViewStore>(() => ({
   renaming: null,
   finding: null,
   composing: null,
+  timeline: null,
   isAfterPrefix: false,
   sidebarShown: localStorage.getItem(SIDEBAR_KEY) !== 'hidden',
   sidebarTab: 'workspaces',

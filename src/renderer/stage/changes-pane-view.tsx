@@ -1,0 +1,55 @@
+import { lazy, type ReactNode, Suspense, useLayoutEffect } from 'react'
+import { paneIdsOf } from '../../shared/protocol/split-tree'
+import { changesPaneOf } from '../../shared/protocol/state'
+import { callHost } from '../host/connection'
+import { activeTab, focusedPaneId } from '../host/selectors'
+import { useHost } from '../host/store'
+import { boxStyle } from '../panes/box-style'
+import { draggable, PaneReceiver } from '../panes/dragging'
+import { focusTerminalIfFree } from '../terminal/focus'
+import { Controls } from './pane-header'
+import type { PaneViewProps } from './pane-view'
+
+const Review = lazy(async () => ({ default: (await import('../review/review')).Review }))
+
+/** A leaf that shows a checkout's changes. The diff's code loads on first use. */
+export function ChangesPaneView({ paneId: id, box, mode, hidden }: PaneViewProps): ReactNode {
+  const shown = useHost((state) => changesPaneOf(state, id))
+  const isFocused = useHost((state) => focusedPaneId(state) === id)
+  const isInActiveTab = useHost((state) => {
+    const tab = activeTab(state)
+    return tab !== undefined && paneIdsOf(tab.root).includes(id)
+  })
+  useLayoutEffect(() => {
+    if (isFocused) focusTerminalIfFree()
+  }, [isFocused])
+  if (!shown) return null
+  const claimFocus = (): void => {
+    if (!isFocused) void callHost('pane.focus', { pane: id })
+  }
+  return (
+    <section
+      className="pane"
+      style={boxStyle(box)}
+      hidden={hidden}
+      tabIndex={-1}
+      aria-label="Changes"
+      aria-current={isFocused}
+      data-changes={id}
+      data-mode={mode}
+      onPointerDownCapture={claimFocus}
+    >
+      <Suspense>
+        <Review
+          {...shown}
+          id={id}
+          isShown={isInActiveTab && !hidden}
+          onChoice={(choice) => callHost('changes.set', { id, ...choice })}
+          handle={draggable({ kind: 'pane', id, host: shown.host })}
+          controls={<Controls paneId={id} mode={mode} />}
+        />
+      </Suspense>
+      <PaneReceiver paneId={id} />
+    </section>
+  )
+}
