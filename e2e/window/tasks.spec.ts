@@ -1,22 +1,18 @@
 // A task is a worktree, a branch and an agent.
-import { execFileSync } from 'node:child_process'
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { inspectView } from '../support/accessibility'
 import { textOf } from '../support/files'
-import type { Machine } from '../support/machine'
 import { RemoteDriver } from '../support/remote-driver'
+import { git } from '../support/repositories'
 import { type AppWindow, expect } from '../support/window'
 import { test } from '../support/window-remote'
 
 const SOURCE = `export function login(user: string): boolean {\n  return user !== ''\n}\n`
 
-const git = ({ env }: Machine, cwd: string, ...args: string[]) =>
-  execFileSync('git', ['-c', 'safe.directory=*', ...args], { cwd, env, encoding: 'utf8' })
-
 async function fillTask({ page }: AppWindow, agent: string, branch: string, prompt: string) {
   await page.getByRole('textbox', { name: 'Prompt' }).fill(prompt)
-  await page.getByRole('textbox', { name: 'Branch' }).fill(branch)
+  await page.getByRole('combobox', { name: 'Branch' }).fill(branch)
   await page.getByRole('combobox', { name: 'Agent' }).selectOption(agent)
 }
 
@@ -76,10 +72,10 @@ test('a day: three tasks, a permission, a review, a reboot, and on @long', async
   await expect(claude.screen).toContainText('noted otter')
 
   const line = window.page.getByRole('listitem', { name: 'fix/login' }).locator('.git-line')
-  await expect(line).toHaveText(/from main.*2 files.*\+2.*−1/)
+  await expect(line).toHaveText(/from main.*\+2.*−1/)
   await line.click()
-  const changes = window.page.getByRole('region', { name: 'Changes' })
-  await expect(changes.locator('.diff-line.added .hljs-number')).toHaveText('0')
+  const changes = window.page.getByRole('region', { name: 'Changes', exact: true })
+  await expect(changes.locator('.diff-code-insert .hljs-number')).toHaveText('0')
   const { cwd } = await reprise.pane(claude.id)
   git(machine, cwd, 'commit', '-am', 'Refuse blank names')
   writeFileSync(join(cwd, 'NOTES.md'), '# Notes\n<script>later</script>\n')
@@ -144,7 +140,7 @@ test('a task on a remote host has its worktree, set-up and changes there @long',
 
   await window.shortcut('workspace.changes')
   await expect(window.page.getByRole('region', { name: 'set-up.txt' })).toContainText('done')
-  await window.button('Remove worktree…').click()
+  await window.palette('Remove worktree')
   await window.button('Discard this work and remove').click()
   await expect.poll(() => existsSync(cwd)).toBe(false)
 })
