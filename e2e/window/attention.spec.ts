@@ -75,8 +75,8 @@ for (const agent of CORE_AGENTS) {
     )
     await reprise.remember(pane.id, 'otter')
 
-    // Claude Code tries again.
-    for (let count = 0; count < 10; count++) model.fail('badly')
+    for (let count = 0; count < (DRIVERS[agent].triesAfterRefusal ?? 1); count++)
+      model.fail('badly')
     await reprise.prompt(pane.id, 'end badly')
     await expect(pane.screen).toContainText('The mock model refused')
     await expect(pane.header).toContainText('Failed')

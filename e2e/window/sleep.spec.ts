@@ -14,21 +14,17 @@ test('typing in the window wakes an agent, and a failed wake keeps the text and 
   await pane.tell('walnut')
   await reprise.call('pane.sleep', { pane: pane.id })
   await expect(pane.screen).toContainText('Type to wake Claude Code.')
-  await window.page.screenshot({ path: '/tmp/sleep/1.png' }) //SHOT
 
   renameSync(folder, `${folder}-moved`)
   await keyboard.type('recall one')
   await expect(pane.screen).toContainText('takes no keys')
   await expect(held).toContainText('recall one')
-  await window.page.screenshot({ path: '/tmp/sleep/2.png' }) //SHOT
   await pane.panel.getByRole('button', { name: 'Open shell' }).click()
   await expect(pane.panel).toContainText("Keys go to the pane's shell")
   await pane.run(`mv ${folder}-moved ${folder}; echo moved$?`)
   await expect(pane.screen).toContainText('moved0')
-  await window.page.screenshot({ path: '/tmp/sleep/3.png' }) //SHOT
 
   await pane.panel.getByRole('button', { name: 'Retry' }).click()
-  await window.page.screenshot({ path: '/tmp/sleep/4.png' }) //SHOT
   await expect(held).toBeHidden()
   await expect(pane.screen).toContainText(/❯\srecall one/)
   await pane.focus()
@@ -42,9 +38,9 @@ test('Quit names the pane that would be lost before those that work, and the que
   machine,
   reprise,
 }) => {
+  const folder = machine.folder('gone')
   const window = await desktop.launch(machine.project)
   const working = await window.splitWith(await window.focusedPane(), 'right', 'claude')
-  const folder = machine.folder('gone')
   const lost = await reprise.open(['claude'], { cwd: folder, name: 'Lost', focus: false })
   await reprise.remember(lost, 'otter')
   renameSync(folder, `${folder}-moved`)
@@ -57,8 +53,4 @@ test('Quit names the pane that would be lost before those that work, and the que
   await expect(window.dialog).toContainText(
     /1 pane will not come back.*Lost.*does not exist.*Working now.*keeps 1 queued prompt/,
   )
-  await window.page.screenshot({ path: '/tmp/sleep/5.png' }) //SHOT
-  await window.button('Stop when idle').click() //SHOT
-  await window.button('Keep waiting 5 min').click() //SHOT
-  await window.page.screenshot({ path: '/tmp/sleep/6.png' }) //SHOT
 })

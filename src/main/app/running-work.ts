@@ -20,7 +20,7 @@ function localPanes(state: HostState): Pane[] {
 }
 
 export function hasWorkingAgent(state: HostState): boolean {
-  return localPanes(state).some(({ status }) => status === 'working')
+  return localPanes(state).some(({ status }) => status === 'working' || status === 'waiting')
 }
 
 /** Whether stopping the host would end anything other than shells at their prompts. */

@@ -1,8 +1,8 @@
 import './shortcuts.css'
 import type { ReactNode } from 'react'
 import { COMMAND_GROUPS, COMMANDS, commandsIn } from '../../shared/window/commands'
+import { keysOf } from '../host/keys'
 import { Modal } from '../ui/modal'
-import { keysOf } from './entries'
 
 export function ShortcutsDialog(): ReactNode {
   return (

@@ -4,10 +4,10 @@ import { type ReactNode, useEffect, useState } from 'react'
 import { compareSessions, type SessionSummary } from '../../shared/protocol/history'
 import type { HostState } from '../../shared/protocol/state'
 import { COMMAND_IDS, COMMANDS } from '../../shared/window/commands'
-import { keysOf } from '../commands/entries'
 import { outcomeOf, runCommand } from '../commands/run-command'
 import { openReader } from '../history/history-store'
 import { askHost, callHost } from '../host/connection'
+import { keysOf } from '../host/keys'
 import { agentsOn, folderWithHost, isReachable } from '../host/per-host'
 import {
   activeHost,

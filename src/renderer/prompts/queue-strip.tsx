@@ -3,8 +3,7 @@ import { ListEnd, X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { failureKind } from '../../shared/protocol/needs'
 import type { Pane, PaneId } from '../../shared/protocol/pane'
-import { keysFor, keysLabel } from '../../shared/window/shortcuts'
-import { bridge } from '../host/bridge'
+import { keysOf } from '../host/keys'
 import { useHost } from '../host/store'
 import { showPane } from '../panes/create-pane'
 import { Hint, IconButton } from '../ui/button'
@@ -61,10 +60,7 @@ export function QueueStrip({ paneId }: { paneId: PaneId }): ReactNode {
   // While its box is open, a draft is in plain sight.
   const isCovered = useCover(isCovering)
   const isDraftHidden = useView((view) => view.composing !== paneId) && !isCovered && hasDraft
-  const keys = useHost(({ preferences }) => {
-    const own = keysFor('agent.queue', bridge.isMac, preferences.shortcuts)
-    return own ? keysLabel(own, bridge.isMac) : undefined
-  })
+  const keys = useHost(() => keysOf('agent.queue'))
   const [isShown, setShown] = useState(false)
   const { hold, prompts = [] } = pane?.queue ?? {}
   // A prompt that goes straight to the agent has no hold, and brings no strip.

@@ -1,4 +1,5 @@
 // When a turn that hit a rate limit is continued. Pure.
+import { afterReset } from '../../../../shared/protocol/needs'
 import type { StoredPrompt } from '../../store/prompts'
 import type { Ledger } from '../../store/turns'
 import { isBeingSent } from './queue'
@@ -24,9 +25,7 @@ export function timeToContinue({ turns, record, agent }: PaneState, now: number)
   if (!last?.endedAt || !resetsAt || last.outcome !== 'failed' || last.continueId) return null
   const isBusy = agent?.status === 'working' || agent?.status === 'waiting'
   if (last.sessionId !== record.session?.id || record.queuePause === 'user' || isBusy) return null
-  // A time on the minute has probably lost its seconds.
-  const reset = resetsAt + (resetsAt % MINUTE_MS === 0 ? MINUTE_MS : 0)
-  const time = Math.max(reset, last.endedAt + pauseAfter(turns)) + MARGIN_MS
+  const time = Math.max(afterReset(resetsAt), last.endedAt + pauseAfter(turns) + MARGIN_MS)
   return now - time > STALE_AFTER_MS ? null : time
 }
 

@@ -50,10 +50,12 @@ export function statusOf(pane: PaneState): PaneStatus {
   return agent.status === 'idle' && isAboutToSend(pane) ? 'working' : agent.status
 }
 
-/** A turn that the queue follows with another is not yet the end of the work. */
+/** A turn that the queue follows with another is not yet the end of the work, and one with no outcome may have failed. */
 function attentionOf(pane: PaneState): Pane['attention'] {
   const { attention = null } = pane.record
-  return attention?.kind === 'finished' && isAboutToSend(pane) ? null : attention
+  return attention?.kind === 'finished' && (isAboutToSend(pane) || awaitsOutcome(pane))
+    ? null
+    : attention
 }
 
 function lastJudgedTurn({ turns }: PaneState): StoredTurn | undefined {
