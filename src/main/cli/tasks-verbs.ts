@@ -52,7 +52,7 @@ async function printDiff(
 
 async function update(
   { client, at }: FoundTask,
-  options: TasksOptions & { toAgent?: boolean },
+  options: TasksOptions & { from?: string; toAgent?: boolean },
 ): Promise<void> {
   const panes = await client.call('pane.list', {})
   const agent = panes.find(
@@ -60,7 +60,11 @@ async function update(
   )
   if (options.toAgent && !agent)
     throw new HostError('not-found', 'That task has no pane with an agent.')
-  const merging = await client.call('git.update', { ...at, keepsConflicts: options.toAgent })
+  const merging = await client.call('git.update', {
+    ...at,
+    from: options.from,
+    keepsConflicts: options.toAgent,
+  })
   if (!agent || !options.toAgent || merging.conflicts.length === 0) {
     const wayOn = 'Nothing was changed. With --to-agent, the agent is asked to resolve them.'
     return printMerging(options, merging, `Merged ${merging.branch} in.`, wayOn)
@@ -149,10 +153,9 @@ export function addTasksVerbs(program: Command): void {
     },
   ).requiredOption('-m, --message <text>', "the commit's message")
 
-  onTask('update', "merge a task's base into it", update).option(
-    '--to-agent',
-    'leave a conflict in place, and ask the agent to resolve it',
-  )
+  onTask('update', "merge a task's base into it", update)
+    .option('--from <branch>', 'another branch than the base')
+    .option('--to-agent', 'leave a conflict in place, and ask the agent to resolve it')
 
   onTask<{ squash?: boolean; into?: string; message?: string }>(
     'merge',
@@ -160,8 +163,8 @@ export function addTasksVerbs(program: Command): void {
     async ({ client, at, task }, options) => {
       const { squash, into, message } = options
       const merging = await client.call('git.merge', { ...at, squash, into, message })
-      const wayOn =
-        'Nothing was changed. "reprise tasks update --to-agent" has the agent resolve them.'
+      const from = merging.branch === task.base ? '' : ` --from ${merging.branch}`
+      const wayOn = `Nothing was changed. "reprise tasks update ${task.branch}${from} --to-agent" has the agent resolve them.`
       printMerging(options, merging, `Merged ${task.branch} into ${merging.branch}.`, wayOn)
     },
   )

@@ -105,6 +105,7 @@ export const GIT_METHODS = {
     needs: 'git.v1',
     params: inFolder,
     result: z.object({
+      /** Null with no branch, and for the repository's main branch, which always stays. */
       branch: textOrNull,
       /** Changed and untracked files. */
       uncommitted: strings,

@@ -99,9 +99,13 @@ export const REVIEW_METHODS = {
     result: nothing,
   },
   'git.update': {
-    about: 'Merges the base into a branch. A conflict is undone, unless `keepsConflicts`.',
+    about:
+      'Merges the base, or `from`, into a branch. A conflict is undone, unless `keepsConflicts`.',
     ...changing,
-    params: inFolder.extend({ keepsConflicts: z.boolean().optional() }),
+    params: inFolder.extend({
+      from: branchName.optional(),
+      keepsConflicts: z.boolean().optional(),
+    }),
     result: merging,
   },
   'git.abortMerge': {

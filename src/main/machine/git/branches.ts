@@ -90,11 +90,17 @@ export class Branches {
     const chosen = branch && this.setting(branch, 'base')
     const own = chosen ? await this.resolve(chosen) : null
     if (own) return own
-    const ofOrigin = this.refs.get(`${REMOTE}origin/HEAD`)?.pointsAt.slice(REMOTE.length)
-    const names = [ofOrigin?.replace(/^origin\//, ''), ...USUAL_MAIN_BRANCHES]
-    if (branch && names.includes(branch)) return null
-    const main = ofOrigin || USUAL_MAIN_BRANCHES.find((name) => this.tipOf(name))
+    if (branch && this.isMain(branch)) return null
+    const main = this.mainOfOrigin || USUAL_MAIN_BRANCHES.find((name) => this.tipOf(name))
     return main ? this.resolve(main) : null
+  }
+
+  isMain(branch: string): boolean {
+    return this.mainOfOrigin === `origin/${branch}` || USUAL_MAIN_BRANCHES.includes(branch)
+  }
+
+  private get mainOfOrigin(): string | undefined {
+    return this.refs.get(`${REMOTE}origin/HEAD`)?.pointsAt.slice(REMOTE.length)
   }
 
   private namesUnder(prefix: string): string[] {

@@ -13,8 +13,14 @@ async function requireResolved(checkout: Checkout): Promise<void> {
   const operation = operationUnderWay(checkout)
   if (operation === 'rebase')
     throw new HostError('failed', 'A rebase is under way there. Finish or abort it with git first.')
+  // `git add` ends a file's conflict for git, whatever is in the file.
+  const added = operation ? await checkout.git.fields('ls-files', '--resolve-undo', '-z') : []
+  const paths = new Set([
+    ...(await conflictedFiles(checkout.git)),
+    ...added.map((entry) => entry.slice(entry.indexOf('\t') + 1)),
+  ])
   const marked: string[] = []
-  for (const path of await conflictedFiles(checkout.git)) {
+  for (const path of paths) {
     const text = await textOfNewFile(join(checkout.root, path))
     if (CONFLICT_MARKER.test(text?.toString('latin1') ?? '')) marked.push(path)
   }

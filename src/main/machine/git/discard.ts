@@ -14,7 +14,20 @@ type Saved = Discarded['files'][number]['was']
 
 const MAX_FILE_MIB = 32
 
+/** To make a folder for a file, git would delete a file or link of the folder's name. */
+async function requireFoldersFor(root: string, path: string): Promise<void> {
+  for (let folder = dirname(path); folder !== '.'; folder = dirname(folder)) {
+    const stats = await lstat(join(root, folder)).catch(() => null)
+    if (stats && !stats.isDirectory())
+      throw new HostError(
+        'failed',
+        `${folder} is no longer a folder, so ${path} cannot come back. Discard or move ${folder} first.`,
+      )
+  }
+}
+
 async function save({ git, root }: Checkout, path: string): Promise<Saved> {
+  await requireFoldersFor(root, path)
   const file = join(root, path)
   const stats = await lstat(file).catch(() => null)
   if (!stats) return null

@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, renameSync, rmSync } from 'node:fs'
+import { existsSync, lstatSync, renameSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { listChanges } from './changes'
@@ -6,6 +6,8 @@ import { commitAll } from './commit'
 import { discard, undoDiscard } from './discard'
 import { mergeIntoBase, updateFromBase } from './merge'
 import { openPullRequest, push } from './publish'
+import { ReviewNotes } from './review-notes'
+import { SetUpCommands } from './set-up'
 import { repository } from './test-support/repository'
 import { listWorktrees, lossOf, removeWorktree } from './worktrees'
 
@@ -108,6 +110,8 @@ test('a conflict leaves both checkouts as they were, unless it is wanted for the
   await expect(commitAll(await task.checkout(), 'Too soon')).rejects.toThrow(
     'markers are left in b',
   )
+  task.git('add', 'b')
+  await expect(commitAll(await task.checkout(), 'Staged')).rejects.toThrow('markers are left in b')
   task.write('b', 'both\n')
   await commitAll(await task.checkout(), 'Merge')
   expect(await merge()).toMatchObject({ conflicts: [], isChanged: true })
@@ -234,4 +238,76 @@ test("a push sends the branch alone, a refusal has the remote's words, and gh ge
   expect(repo.git('-C', '../origin', 'for-each-ref', '--format=%(refname)')).toBe(
     'refs/heads/work\n',
   )
+})
+
+test.each([
+  ['file', ({ write }) => write('src', 'mine')],
+  ['link', ({ root }) => symlinkSync('b', join(root, 'src'))],
+])("a discard never deletes a %s that has taken its folder's place", async (_what, replace) => {
+  const repo = repository()
+  repo.commit({ 'src/deep/file': 'text', b: 'mine' })
+  rmSync(join(repo.root, 'src'), { recursive: true })
+  replace(repo)
+  const checkout = await repo.checkout()
+  const [added, deleted] = (await listChanges(checkout)).files
+  await expect(discard(checkout, deleted)).rejects.toThrow('src is no longer a folder')
+  expect(repo.read('src')).toBe('mine')
+  for (const file of [added, deleted]) await discard(checkout, file)
+  expect(repo.read('src/deep/file')).toBe('text')
+})
+
+test('the main branch outlasts a worktree that had it checked out', async () => {
+  const { repo } = await withTask()
+  repo.git('switch', '-c', 'feature')
+  const checkout = await (await repo.task('main', { isExisting: true })).checkout()
+  const loss = await lossOf(checkout)
+  await removeWorktree(checkout, loss.digest, false)
+  expect([loss.branch, repo.git('branch', '--list', 'main')]).toEqual([null, '  main\n'])
+})
+
+test('a task whose folder was deleted by hand can be taken up again', async () => {
+  const { repo, task } = await withTask()
+  task.commit({ b: 'two\n' })
+  rmSync(task.root, { recursive: true })
+  expect((await repo.task('work', { isExisting: true })).read('b')).toBe('two\n')
+})
+
+test("a task from a remote's branch can take in the local branch that it conflicts with", async () => {
+  const { repo } = await withTask()
+  repo.git('update-ref', 'refs/remotes/origin/main', 'main')
+  const task = await repo.task('far', { base: 'origin/main' })
+  task.commit({ b: 'ours\n' })
+  repo.commit({ b: 'theirs\n' })
+  const checkout = await task.checkout()
+  const { branch } = await mergeIntoBase(checkout, {}, noTurn)
+  await expect(updateFromBase(checkout, true, noTurn, 'none')).rejects.toThrow('no branch')
+  expect(await updateFromBase(checkout, true, noTurn, branch)).toEqual({
+    branch: 'main',
+    conflicts: ['b'],
+    isChanged: true,
+  })
+})
+
+test('a comment on a line that a renamed file has lost stays at that line', async () => {
+  const { repo, task } = await withTask()
+  task.git('mv', 'a', 'moved')
+  task.write('moved', LINES.replace('line 4\n', ''))
+  const [notes, checkout] = [new ReviewNotes(repo.home), await task.checkout()]
+  const lines = { line: 5, quote: ['line 4'], above: ['line 3'], below: [] }
+  notes.putComment(checkout, { id: 'c', path: 'moved', side: 'old', text: 'Why?', ...lines })
+  expect(await notes.placed(checkout)).toMatchObject([{ at: 5, isOutdated: false }])
+})
+
+test("a set-up that is started from inside a task is told the repository's own folder", async () => {
+  const { repo, task } = await withTask()
+  const setup = 'cp "$REPRISE_REPOSITORY/.env" .'
+  repo.write('.env', 'secret')
+  task.write('.reprise.json', JSON.stringify({ setup }))
+  const second = await task.task('second')
+  await new SetUpCommands(join(repo.home, 'approved')).run(
+    await task.checkout(),
+    setup,
+    second.root,
+  )
+  expect(second.read('.env')).toBe('secret')
 })

@@ -102,9 +102,9 @@ export function gitMethods(
       repositories.change(cwd, (checkout) => discard(checkout, request)),
     'git.undoDiscard': ({ cwd, discarded }) =>
       repositories.change(cwd, (checkout) => undoDiscard(checkout, discarded)),
-    'git.update': ({ cwd, keepsConflicts = false }) =>
+    'git.update': ({ cwd, from, keepsConflicts = false }) =>
       repositories.change(cwd, (checkout) =>
-        updateFromBase(checkout, keepsConflicts, requireNoTurn),
+        updateFromBase(checkout, keepsConflicts, requireNoTurn, from),
       ),
     'git.abortMerge': ({ cwd }) =>
       repositories.change(cwd, ({ git, root }) => {

@@ -101,19 +101,28 @@ async function attempt(
   }
 }
 
+async function requireSource(git: Git, branch: string, from: string | undefined): Promise<Base> {
+  const branches = await Branches.of(git)
+  const source = await (from ? branches.resolve(from) : requireBase(branches, branch))
+  if (source) return source
+  throw new HostError('invalid', `This repository has no branch, tag or commit "${from}".`)
+}
+
+/** @param from another branch than the base, such as the one that a merge could not go into */
 export async function updateFromBase(
   checkout: Checkout,
   keepsConflicts: boolean,
   requireNoTurn: RequireNoTurn,
+  from?: string,
 ): Promise<Merging> {
   const { git, root } = checkout
   const branch = requireBranch(checkout)
   requireNoTurn(root)
   await requireClean(checkout, 'no', 'Commit them first.')
-  const { name, isRemote } = await requireBase(await Branches.of(git), branch)
+  const { name, isRemote } = await requireSource(git, branch, from)
   const [remote = '', ...path] = name.split('/')
   if (isRemote) await git.act(['fetch', '--quiet', '--', remote, path.join('/')])
-  const { commit } = await requireBase(await Branches.of(git), branch)
+  const { commit } = await requireSource(git, branch, from)
   const foreseen = keepsConflicts ? [] : ((await trialMerge(git, 'HEAD', commit))?.conflicts ?? [])
   if (foreseen.length > 0) return { branch: name, conflicts: foreseen, isChanged: false }
 

@@ -8,6 +8,7 @@ import { HostError } from '../../../shared/protocol/messages'
 import { parseJson } from '../../agents/kit/files'
 import { readIfPresent, writePrivateFile } from '../../base/files'
 import { decodeText } from '../../base/text'
+import { changedFiles } from './changes'
 import { locate } from './comments'
 import { comparisonOf, contentOf, digestOf } from './comparison'
 import type { Checkout } from './git'
@@ -43,8 +44,12 @@ export class ReviewNotes {
     if (comments.length === 0) return []
     const shown = await comparisonOf(checkout, range)
     const files = new Map<string, Promise<string[]>>()
+    const hasOldSide = comments.some(({ side }) => side === 'old')
+    const changed = hasOldSide ? (await changedFiles(checkout, shown)).files : []
+    const oldPaths = new Map(changed.map(({ path, from }) => [path, from]))
     const find = async (comment: Comment, to: string | null): Promise<number | null> => {
-      const { side, path } = comment
+      const { side } = comment
+      const path = (side === 'old' && oldPaths.get(comment.path)) || comment.path
       const key = JSON.stringify([side, path, to])
       const read = async (): Promise<string[]> => {
         const bytes = await contentOf(checkout, { ...shown, to }, side, path).catch(() => null)

@@ -10,7 +10,7 @@ import { lastWords, runProgram } from '../../agents/kit/run-program'
 import { readIfPresent, writePrivateFile } from '../../base/files'
 import { decodeText } from '../../base/text'
 import { shellLine } from '../../platform/programs'
-import type { Checkout } from './git'
+import { type Checkout, repositoryOf } from './git'
 
 const FILE = '.reprise.json'
 const SET_UP_LIMIT_MS = 30 * 60 * 1000
@@ -57,11 +57,14 @@ export class SetUpCommands {
           approved: [...this.approved(), this.keyOf(checkout, command)],
         }),
       )
+    // A bare repository has no files of its own to copy from.
+    const own = repositoryOf(checkout)
+    const repository = own === checkout.commonDir ? checkout.root : own
     const invocation = {
       program: shellLine(command),
       args: [],
       cwd,
-      env: { ...checkout.git.env, PWD: cwd, REPRISE_REPOSITORY: checkout.root },
+      env: { ...checkout.git.env, PWD: cwd, REPRISE_REPOSITORY: repository },
     }
     const output = await runProgram(invocation, { signal: AbortSignal.timeout(SET_UP_LIMIT_MS) })
     if (output.status !== 0)

@@ -98,7 +98,16 @@ export async function addWorktree(checkout: Checkout, request: NewWorktree): Pro
     branches.tipOf(branch) || branches.remote.some((one) => one.replace(/^[^/]+\//, '') === branch)
   if (isExisting && !isKnown)
     throw new HostError('invalid', `This repository has no branch "${branch}".`)
+  if (!isExisting && branches.tipOf(branch))
+    throw new HostError(
+      'invalid',
+      `The branch "${branch}" already exists. Choose another name, or go on with it by --existing.`,
+    )
 
+  // Git still holds the place and the branch of a worktree whose folder was deleted by hand.
+  const registered = (await git.lines('worktree', 'list', '--porcelain')).map(normalize)
+  if (registered.includes(normalize(`worktree ${path}`)))
+    await git.act(['worktree', 'remove', '--', path])
   const start = isExisting
     ? ['--', path, branch]
     : ['--no-track', '-b', branch, '--', path, base.commit]
@@ -143,12 +152,14 @@ export async function lossOf({ git, root, branch, isWorktree }: Checkout): Promi
     '--',
   )
   // The commits of a branch that was squashed are on no other branch, and yet their work is.
-  const { merged } = await standingOf(git, await Branches.of(git), branch)
+  const branches = await Branches.of(git)
+  const { merged } = await standingOf(git, branches, branch)
+  const isBranchKept = branch !== null && branches.isMain(branch)
   const loss = {
-    branch,
+    branch: isBranchKept ? null : branch,
     uncommitted: paths(false),
     ignored: paths(true),
-    unmerged: merged ? [] : unmerged,
+    unmerged: merged || isBranchKept ? [] : unmerged,
   }
   // A file that is edited again keeps its name, but is no longer what the user agreed to lose.
   const times = loss.uncommitted.map(
@@ -167,8 +178,9 @@ export async function removeWorktree(
   digest: string,
   keepBranch: boolean,
 ): Promise<void> {
-  const { git, root, commonDir, branch } = checkout
-  if ((await lossOf(checkout)).digest !== digest)
+  const { git, root, commonDir } = checkout
+  const { branch, digest: current } = await lossOf(checkout)
+  if (current !== digest)
     throw new HostError(
       'failed',
       'The worktree has changed since you looked, so nothing was removed.',
