@@ -1,6 +1,8 @@
-import { lazy, type ReactNode, Suspense, useLayoutEffect } from 'react'
+import { type ReactNode, useEffect, useLayoutEffect, useState } from 'react'
+import { messageOf } from '../../shared/protocol/messages'
 import { paneIdsOf } from '../../shared/protocol/split-tree'
 import { changesPaneOf } from '../../shared/protocol/state'
+import { showError } from '../base/toast-store'
 import { callHost } from '../host/connection'
 import { activeTab, focusedPaneId } from '../host/selectors'
 import { useHost } from '../host/store'
@@ -10,10 +12,28 @@ import { focusTerminalIfFree } from '../terminal/focus'
 import { Controls } from './pane-header'
 import type { PaneViewProps } from './pane-view'
 
-const Review = lazy(async () => ({ default: (await import('../review/review')).Review }))
+type ReviewCode = typeof import('../review/review')
+
+let loaded: ReviewCode | undefined
+
+/** Not `lazy`: React holds back what has suspended for 300 ms, however soon it arrives. */
+function useReviewCode(): ReviewCode | undefined {
+  const [code, setCode] = useState(loaded)
+  useEffect(() => {
+    import('../review/review').then(
+      (arrived) => {
+        loaded = arrived
+        setCode(arrived)
+      },
+      (error) => showError(messageOf(error)),
+    )
+  }, [])
+  return code
+}
 
 /** A leaf that shows a checkout's changes. The diff's code loads on first use. */
 export function ChangesPaneView({ paneId: id, box, mode, hidden }: PaneViewProps): ReactNode {
+  const Review = useReviewCode()?.Review
   const shown = useHost((state) => changesPaneOf(state, id))
   const isFocused = useHost((state) => focusedPaneId(state) === id)
   const isInActiveTab = useHost((state) => {
@@ -39,7 +59,7 @@ export function ChangesPaneView({ paneId: id, box, mode, hidden }: PaneViewProps
       data-mode={mode}
       onPointerDownCapture={claimFocus}
     >
-      <Suspense>
+      {Review && (
         <Review
           {...shown}
           id={id}
@@ -48,7 +68,7 @@ export function ChangesPaneView({ paneId: id, box, mode, hidden }: PaneViewProps
           handle={draggable({ kind: 'pane', id, host: shown.host })}
           controls={<Controls paneId={id} mode={mode} />}
         />
-      </Suspense>
+      )}
       <PaneReceiver paneId={id} />
     </section>
   )
