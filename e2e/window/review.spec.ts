@@ -205,3 +205,65 @@ test('Changes is a pane: context, search, ranges, pictures, viewed marks, discar
   await shell.expectFocused()
   expect((await reprise.state()).layout.changesPanes).toBeUndefined()
 })
+
+test('a comment whose lines move keeps its caret, and never takes the keyboard from a terminal', async ({
+  desktop,
+  machine,
+}) => {
+  const file = join(machine.project, 'login.ts')
+  writeFileSync(file, LOGIN)
+  const window = await desktop.launch(machine.project)
+  const { keyboard } = window.page
+  const shell = await window.focusedPane()
+  await window.shortcut('workspace.changes')
+  const changes = changesIn(window)
+  const field = changes.getByRole('textbox', { name: 'Comment' })
+  const number = (line: number) => changes.getByRole('button', { name: `Comment on line ${line}` })
+  const moveTo = async (line: number) => {
+    writeFileSync(file, `// Line ${line}\n${textOf(file)}`)
+    await expect(changes).toContainText(`// Line ${line}`)
+    await expect(changes.locator('.comment')).toContainText(`On line ${line}`)
+  }
+  await number(2).click()
+  await expect(field).toBeFocused()
+  await keyboard.type('Too lax')
+  await moveTo(3)
+  await keyboard.type(' here')
+  await expect(field).toHaveValue('Too lax here')
+  await shell.focus()
+  await moveTo(4)
+  await shell.expectFocused()
+
+  await field.press('Enter')
+  await expect(number(4)).toBeFocused()
+  await number(5).click({ modifiers: ['Shift'] })
+  await expect(changes.locator('.comment')).toHaveText([/On line 4.*Too lax here/, /On line 5/])
+})
+
+test('a merge that changes no file can be committed, and a small window shows how the task stands @long', async ({
+  desktop,
+  machine,
+}) => {
+  const cwd = join(machine.home, 'task')
+  git(machine, machine.project, 'worktree', 'add', '--quiet', cwd)
+  writeFileSync(join(cwd, 'README.md'), 'ours\n'.repeat(20_000))
+  git(machine, cwd, 'commit', '-am', 'Say ours')
+  commitFiles(machine, { 'README.md': 'theirs\n' })
+  git(machine, cwd, 'merge', '--strategy=ours', '--no-commit', 'main')
+  const window = await desktop.launch(machine.project)
+  await window.focusedPane()
+  await window.resize(900, 600)
+  await window.paneFrom(() => window.page.locator('.loose-worktree').click())
+  await window.shortcut('workspace.changes')
+  const standing = window.page.locator('.nested .git-line')
+  await expect(standing).toContainText(/conflict.*20000/)
+  expect(await standing.evaluate((line) => line.scrollWidth - line.clientWidth)).toBe(0)
+  await expect(changesIn(window)).toContainText('A merge is under way')
+  await inspectView(window, 'under-way')
+
+  await window.button('Commit…').click()
+  await window.dialog.getByRole('textbox', { name: 'Message' }).fill('Keep ours')
+  await window.dialog.getByRole('button', { name: 'Commit', exact: true }).click()
+  await expect(window.dialog).toBeHidden()
+  expect(git(machine, cwd, 'log', '--merges', '--format=%s')).toBe('Keep ours\n')
+})

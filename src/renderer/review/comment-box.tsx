@@ -1,9 +1,9 @@
 import { Pencil, Trash2 } from 'lucide-react'
-import type { KeyboardEvent, ReactNode } from 'react'
+import { type KeyboardEvent, type ReactNode, useRef } from 'react'
 import type { PlacedComment } from '../../shared/protocol/git'
 import { setDraft, useDraft } from '../prompts/drafts'
-import { Button, IconButton } from '../ui/button'
-import { PromptField } from '../ui/prompt-field'
+import { IconButton } from '../ui/button'
+import { CommentField } from './comment-field'
 import { draftKeyOf, type Notes } from './use-notes'
 
 interface CommentBoxProps {
@@ -20,13 +20,22 @@ export function CommentBox({ comment, notes, isApart }: CommentBoxProps): ReactN
   const lines = quote.length === 1 ? `line ${first}` : `lines ${first}–${first + quote.length - 1}`
   const place = side === 'old' ? `removed ${lines}` : lines
   const isEditing = draft !== undefined || text === ''
-  const save = (): void => void (draft?.text.trim() ? notes.save(comment) : notes.drop(comment))
+  const box = useRef<HTMLDivElement>(null)
+  const save = (): void => {
+    // The field is about to go, and the keyboard goes on from the comment's line.
+    const row = box.current?.closest('tr')?.previousElementSibling
+    const next =
+      row?.querySelector<HTMLElement>('[data-side]') ??
+      box.current?.closest<HTMLElement>('[tabindex]')
+    next?.focus({ preventScroll: true })
+    void (draft?.text.trim() ? notes.save(comment) : notes.drop(comment))
+  }
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key === 'Escape' && isEditing && (draft?.text.trim() || !text)) save()
   }
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: The key comes from the field inside.
-    <div className="comment" onKeyDown={onKeyDown}>
+    <div ref={box} className="comment" onKeyDown={onKeyDown}>
       <div className="line">
         <span className="aside clip">{isApart ? `${path}, ${place}` : `On ${place}`}</span>
         {isOutdated && (
@@ -45,17 +54,13 @@ export function CommentBox({ comment, notes, isApart }: CommentBoxProps): ReactN
       </div>
       {isApart && <code className="as-typed">{quote.slice(0, 5).join('\n')}</code>}
       {isEditing ? (
-        <div className="line">
-          <PromptField
-            isCompact
-            label="Comment"
-            takesFocus={notes.opened === comment.id}
-            text={draft?.text ?? ''}
-            onText={(typed) => setDraft(draftKeyOf(comment), typed)}
-            onSubmit={save}
-          />
-          <Button onClick={save}>Save</Button>
-        </div>
+        <CommentField
+          id={comment.id}
+          focusRequest={notes.opened?.id === comment.id ? notes.opened : null}
+          text={draft?.text ?? ''}
+          onText={(typed) => setDraft(draftKeyOf(comment), typed)}
+          save={save}
+        />
       ) : (
         <p className="prose comment-text">{text}</p>
       )}

@@ -99,7 +99,7 @@ export function FileLines(props: FileLinesProps): ReactNode {
 
   /** With Shift, the comment that is being written grows to take in the line. */
   const comment = (from: Change, to: Change, isExtending: boolean): void => {
-    const open = isExtending ? comments.find(({ id }) => id === notes?.opened) : undefined
+    const open = isExtending ? comments.find(({ id }) => id === notes?.opened?.id) : undefined
     const quoted = quoteOf(all, (open && linesOf(open)[0]) ?? from, to)
     const placed = {
       id: randomId('c'),
@@ -111,7 +111,7 @@ export function FileLines(props: FileLinesProps): ReactNode {
       isOutdated: false,
     }
     void notes?.put(placed)
-    if (!open) notes?.open(placed)
+    notes?.open(placed)
   }
   const gutter = ({ change, side }: GutterOptions): ReactNode => {
     const line = lineOn(side, change)

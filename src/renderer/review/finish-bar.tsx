@@ -70,6 +70,7 @@ export function FinishBar({
   ]
   return (
     <footer className="finish-bar">
+      {underWay && <p className="under-way tone-warning">A {underWay} is under way</p>}
       {written > 0 && (
         <RefusableButton
           variant="primary"
@@ -79,13 +80,7 @@ export function FinishBar({
           Send {countOf(written, 'comment')}
         </RefusableButton>
       )}
-      <span className="line aside grow">
-        {underWay ? (
-          <span className="clip tone-warning">A {underWay} is under way</span>
-        ) : (
-          <Standing worktree={worktree} />
-        )}
-      </span>
+      <span className="line aside grow">{!underWay && <Standing worktree={worktree} />}</span>
       {canChange && worktree && (
         <>
           <Button onClick={() => setStep('commit')}>Commit…</Button>
@@ -97,7 +92,7 @@ export function FinishBar({
         </>
       )}
       {step && worktree && (
-        <FinishDialog {...{ step, at, worktree, agent }} close={() => setStep(null)} />
+        <FinishDialog {...{ step, at, worktree, agent, underWay }} close={() => setStep(null)} />
       )}
     </footer>
   )

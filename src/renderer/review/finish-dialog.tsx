@@ -21,6 +21,8 @@ interface FinishDialogProps {
   at: { host: string; cwd: string }
   worktree: Worktree
   agent: Pane | undefined
+  /** A merge or the like that a commit would end. */
+  underWay: string | null | undefined
   close(): void
 }
 
@@ -61,7 +63,14 @@ function wordsFor(
   }
 }
 
-export function FinishDialog({ step, at, worktree, agent, close }: FinishDialogProps): ReactNode {
+export function FinishDialog({
+  step,
+  at,
+  worktree,
+  agent,
+  underWay,
+  close,
+}: FinishDialogProps): ReactNode {
   const [tries, setTries] = useState(0)
   const { value: plan, failure } = useAnswer('git.planFinish', at, undefined, tries)
   const [isBusy, setBusy] = useState(false)
@@ -86,13 +95,15 @@ export function FinishDialog({ step, at, worktree, agent, close }: FinishDialogP
         ? agent.title
         : ''
   const message = draft?.text ?? suggested
+  // A merge that was resolved by keeping this side changes no file, and still needs its commit.
+  const hasWork = uncommitted > 0 || Boolean(underWay)
   // What is pushed is the commits, so a push leaves other work alone.
-  const commitsFirst = uncommitted > 0 && step !== 'push'
+  const commitsFirst = hasWork && step !== 'push'
   const takesMessage = commitsFirst || describesAll || step === 'commit'
 
   const refusalNow = (): string | null => {
     if (!plan) return failure ?? 'Looking at the repository…'
-    if (step === 'commit' && uncommitted === 0) return 'There is nothing to commit.'
+    if (step === 'commit' && !hasWork) return 'There is nothing to commit.'
     if ((step === 'push' || step === 'pull-request') && !remote)
       return 'This repository has no remote to push to.'
     if (step === 'pull-request' && !hasGh) return "GitHub's command, gh, is not installed there."
@@ -101,8 +112,13 @@ export function FinishDialog({ step, at, worktree, agent, close }: FinishDialogP
 
   /** @returns what to say of it, or the conflicts that stopped it */
   const perform = async (): Promise<string | string[]> => {
-    if (commitsFirst) await askHost('git.commit', { ...at, message })
-    if (step === 'commit') return `Committed ${countOf(uncommitted, 'file')}.`
+    if (commitsFirst) {
+      await askHost('git.commit', { ...at, message })
+      // Its words are used up, even if the next step fails.
+      if (draft && !describesAll) removeDraft(draft)
+    }
+    if (step === 'commit')
+      return `Committed ${underWay ? `the ${underWay}` : countOf(uncommitted, 'file')}.`
     if (step === 'push') return `Pushed to ${await askHost('git.push', at)}.`
     if (step === 'pull-request') {
       const [title = '', ...body] = message.trim().split('\n')
@@ -131,7 +147,9 @@ export function FinishDialog({ step, at, worktree, agent, close }: FinishDialogP
       )
       return 'The agent has been asked to fix it.'
     }
-    const merging = await askHost('git.update', { ...at, keepsConflicts: true })
+    // A task from a remote's branch is merged into the local one, and has met the conflict there.
+    const from = step === 'merge' ? (worktree.target ?? undefined) : undefined
+    const merging = await askHost('git.update', { ...at, from, keepsConflicts: true })
     if (merging.conflicts.length === 0) return `Updated from ${merging.branch}, with no conflict.`
     await queue(conflictPrompt(merging)).catch(async (error: unknown) => {
       await askHost('git.abortMerge', at)
@@ -150,7 +168,7 @@ export function FinishDialog({ step, at, worktree, agent, close }: FinishDialogP
           showError(`Nothing was merged. These files conflict: ${outcome.join(', ')}`)
         return setTrouble({ conflicts: outcome })
       }
-      if (draft && work === perform && takesMessage) removeDraft(draft)
+      if (draft && work === perform && describesAll) removeDraft(draft)
       showInfo(outcome)
       if (isOpen.current) close()
     } catch (error) {
@@ -221,6 +239,9 @@ export function FinishDialog({ step, at, worktree, agent, close }: FinishDialogP
             {uncommitted > 0 && `${countOf(uncommitted, 'file')} with uncommitted changes. `}
             {worktree.base && `${countOf(subjects.length, 'commit')} since ${worktree.base}.`}
           </p>
+        )}
+        {commitsFirst && (agent?.status === 'working' || agent?.status === 'waiting') && (
+          <p className="tone-warning">The agent is in mid-turn, so its work may be half done.</p>
         )}
         {trouble && (
           <section className="inset stack" role="alert">

@@ -7,6 +7,8 @@ const TYPES: Record<string, string> = {
   ...{ avif: 'avif', bmp: 'bmp', ico: 'x-icon', svg: 'svg+xml' },
 }
 
+const UNREADABLE = 'It cannot be read as a picture.'
+
 /** Undefined for a file that is no picture. */
 export function pictureTypeOf(path: string): string | undefined {
   const extension = path.split('.').at(-1)?.toLowerCase() ?? ''
@@ -37,14 +39,14 @@ function Picture({
       <figcaption className="aside">
         {[label, failure ?? shown?.remark].filter(Boolean).join(' · ')}
       </figcaption>
-      {shown && (
+      {shown && shown.remark !== UNREADABLE && (
         <img
           src={shown.address}
           alt={`${file.path}, ${label.toLowerCase()}`}
           onLoad={({ currentTarget: { naturalWidth, naturalHeight } }) =>
             setShown({ ...shown, remark: `${naturalWidth} × ${naturalHeight}` })
           }
-          onError={() => setShown({ ...shown, remark: 'It cannot be read as a picture.' })}
+          onError={() => setShown({ ...shown, remark: UNREADABLE })}
         />
       )}
     </figure>

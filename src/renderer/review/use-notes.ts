@@ -17,8 +17,8 @@ const POLL_MS = 10_000
 const NONE: Stored = { comments: [], viewed: [] }
 
 export interface Notes extends Stored {
-  /** The comment that has just been begun or opened, whose field takes the focus. */
-  opened: string | null
+  /** The comment that is being written. A new object asks for its field to take the focus. */
+  opened: { id: string } | null
   failure: string | null
   /** Stores a comment, or moves it to other lines. */
   put(comment: PlacedComment): Promise<boolean>
@@ -38,7 +38,7 @@ export function draftKeyOf({ id }: Pick<Comment, 'id'>): string {
 export function useNotes(source: Source | null, version: unknown): Notes {
   const [stored, setStored] = useState(NONE)
   const [failure, setFailure] = useState<string | null>(null)
-  const [opened, setOpened] = useState<string | null>(null)
+  const [opened, setOpened] = useState<Notes['opened']>(null)
   const [changesEnded, setChangesEnded] = useState(0)
   const changes = useRef({ begun: 0, last: Promise.resolve(true) })
   const asked = JSON.stringify(source)
@@ -89,7 +89,10 @@ export function useNotes(source: Source | null, version: unknown): Notes {
     )
   const draftOf = (comment: Comment): ReturnType<typeof useDrafts.getState>[string] | undefined =>
     useDrafts.getState()[draftKeyOf(comment)]
+  const close = ({ id }: Comment): void =>
+    setOpened((before) => (before?.id === id ? null : before))
   const save = async (comment: PlacedComment): Promise<boolean> => {
+    close(comment)
     const draft = draftOf(comment)
     if (!draft?.text.trim()) return true
     const isSaved = await put({ ...comment, text: draft.text })
@@ -100,10 +103,11 @@ export function useNotes(source: Source | null, version: unknown): Notes {
   return {
     ...{ ...stored, opened, failure, put, save },
     open(comment) {
-      setOpened(comment.id)
-      if (comment.text) setDraft(draftKeyOf(comment), comment.text)
+      setOpened({ id: comment.id })
+      if (comment.text && !draftOf(comment)) setDraft(draftKeyOf(comment), comment.text)
     },
     drop(comment) {
+      close(comment)
       const draft = draftOf(comment)
       const text = draft?.text.trim() || comment.text
       if (draft) removeDraft(draft)
