@@ -1,9 +1,10 @@
 // Checkpoints, and going back to one.
 import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { CORE_AGENTS, longUnlessClaude } from '../support/agent-driver'
+import { CORE_AGENTS, DRIVERS, longUnlessClaude } from '../support/agent-driver'
 import { textOf } from '../support/files'
 import type { Machine } from '../support/machine'
+import { perform } from '../support/perform'
 import { expect, test } from '../support/remote'
 import { RemoteDriver } from '../support/remote-driver'
 import { git, openUnasking, takeTurn, UNASKING, willRun } from '../support/repositories'
@@ -70,6 +71,24 @@ for (const agent of CORE_AGENTS) {
     for (const id of [copy, pane]) await reprise.untilRestore(id, 'confirmed')
   })
 }
+
+test('a rewind to the turn before a compaction has the messages, not their summary @long', async ({
+  machine,
+  reprise,
+}) => {
+  const pane = await openUnasking(reprise, 'claude')
+  await takeTurns(reprise, machine, 'claude', pane, TURNS.slice(0, 2))
+  const summary = machine.model.answerAll('A poor summary')
+  await perform(reprise, pane, DRIVERS.claude.compact)
+  summary.stop()
+  await takeTurn(reprise, pane, 'remember otter')
+  const recalledAt = async (turn: string) =>
+    reprise.recall((await reprise.json('pane', 'rewind', pane, turn)).id)
+  const before = await recalledAt('2')
+  expect(before).toMatch(/noted walrus.*noted heron/s)
+  expect(before).not.toContain('A poor summary')
+  expect(await recalledAt('3')).toMatch(/A poor summary.*noted otter/s)
+})
 
 test('a rewind works on a remote @long', async ({ remote, reprise }) => {
   await reprise.start()
