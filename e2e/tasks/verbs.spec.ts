@@ -31,7 +31,11 @@ async function finishesATask(reprise: Reprise, machine: Machine, ...on: string[]
   const { id, cwd } = await reprise.json(...start, '--base', 'main')
   const { sessionId } = await reprise.until(id, { status: 'idle', turnsEnded: 1 })
   expect(await listed()).toMatchObject([{ branch: 'fix', base: 'main', cwd, merged: false }])
-  expect((await tasks('diff', 'fix')).stdout).toContain('+ours')
+  writeFileSync(join(cwd, 'latin.txt'), Buffer.from('café\n', 'latin1'))
+  expect(await tasks('diff', 'fix')).toMatchObject({
+    stdout: expect.stringContaining('+ours'),
+    stderr: expect.stringContaining('latin.txt is not UTF-8 text'),
+  })
   expect(await tasks('remove', 'fix')).toMatchObject({
     status: 1,
     stderr: expect.stringContaining('README.md'),

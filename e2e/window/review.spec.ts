@@ -249,7 +249,7 @@ test('a merge that changes no file can be committed, and a small window shows ho
   writeFileSync(join(cwd, 'README.md'), 'ours\n'.repeat(20_000))
   git(machine, cwd, 'commit', '-am', 'Say ours')
   commitFiles(machine, { 'README.md': 'theirs\n' })
-  git(machine, cwd, 'merge', '--strategy=ours', '--no-commit', 'main')
+  git(machine, cwd, 'merge', '--quiet', '--strategy=ours', '--no-commit', 'main')
   const window = await desktop.launch(machine.project)
   await window.focusedPane()
   await window.resize(900, 600)
@@ -266,4 +266,37 @@ test('a merge that changes no file can be committed, and a small window shows ho
   await window.dialog.getByRole('button', { name: 'Commit', exact: true }).click()
   await expect(window.dialog).toBeHidden()
   expect(git(machine, cwd, 'log', '--merges', '--format=%s')).toBe('Keep ours\n')
+})
+
+test("a task from a remote's branch hands its conflict with the local one to the agent @long", async ({
+  desktop,
+  machine,
+  reprise,
+}) => {
+  git(machine, machine.project, 'update-ref', 'refs/remotes/origin/main', 'main')
+  commitFiles(machine, { 'README.md': 'theirs\n' })
+  reprise.writeSettings({ agents: UNASKING })
+  const window = await desktop.launch(machine.project)
+  await window.focusedPane()
+  willRun(machine, 'claude', 'remember walrus', 'echo ours >README.md')
+  const answer = machine.model.hold('remember heron')
+  const { id } = await window.paneFrom(() =>
+    reprise.json('task', 'remember walrus', '--agent', 'claude', '--base', 'origin/main'),
+  )
+  await reprise.until(id, { status: 'idle', turnsEnded: 1 })
+  await reprise.prompt(id, 'remember heron')
+  await window.shortcut('workspace.changes')
+  await window.button('Merge…').click()
+  await expect(window.dialog).toContainText('The agent is in mid-turn')
+  answer.release()
+  await reprise.until(id, { status: 'idle', turnsEnded: 2 })
+
+  const message = window.dialog.getByRole('textbox', { name: 'Message' })
+  await message.fill('Say ours')
+  await window.button('Commit and merge').click()
+  await window.button('Hand to the agent').click()
+  await reprise.until(id, { status: 'idle', turnsEnded: 3 })
+  expect(machine.model.requestFor('stopped at conflicts')?.prompt).toMatch(/Merging main.*README/s)
+  await window.button('Commit…').click()
+  await expect(message).not.toHaveValue('Say ours')
 })

@@ -9,6 +9,9 @@ import { connectFor } from './remote-link'
 import { failWith, printable, warn } from './stderr'
 import { print, table, verb } from './support'
 
+/** Git's line for a binary file, or the sign for bytes that could not be decoded. */
+const NOT_TEXT = /^Binary files |\uFFFD/m
+
 function stateOf({ merged, conflicts, ahead, behind }: Worktree): string {
   if (merged) return 'merged'
   const counts = [
@@ -42,6 +45,8 @@ async function printDiff(
         return null
       })
     files.push({ ...file, patch })
+    if (patch && NOT_TEXT.test(patch))
+      warn(`${file.path} is not UTF-8 text, so this patch cannot restore it.`)
     // Into a file or a pipe it goes as it is, so that `git apply` can take it.
     if (patch && !options.json)
       process.stdout.write(process.stdout.isTTY ? printable(patch) : patch)
