@@ -23,6 +23,7 @@ const ORDERS = {
       'restore',
       'history',
       'checkpoints',
+      'moves',
       'methods',
     ],
   ],

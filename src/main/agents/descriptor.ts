@@ -22,6 +22,7 @@ import type {
   SessionRef,
 } from './invocation'
 import type { SessionKeeping } from './keeping-contract'
+import type { SessionMoving } from './moving-contract'
 import type { Asking, Dialog } from './question-contract'
 
 export type { CommandParts, Container, Environment, Invocation, ResumeRequest, SessionRef }
@@ -242,6 +243,8 @@ export interface AgentDescriptor {
   history?: SessionHistory
   /** Absent where the agent's store cannot be read. */
   keeping?: SessionKeeping
+  /** With `keeping`, lets a session go to another machine. A text says why it cannot. */
+  moving?: SessionMoving | string
   oneShot?: OneShot
 
   classify(args: string[]): CommandKind

@@ -38,6 +38,13 @@ export function requireAgent(id: string): AgentDescriptor {
   throw new HostError('invalid', `"${id}" is not an agent. Use one of ${known.join(', ')}.`)
 }
 
+/** Why its sessions cannot go to another machine. Null if they can. */
+export function whyUnmovable({ name, moving, keeping }: AgentDescriptor): string | null {
+  if (typeof moving === 'string') return moving
+  if (!keeping) return `Reprise cannot read ${name}'s store, so it cannot copy its conversations.`
+  return moving ? null : `Reprise does not know how to have ${name} resume in another folder.`
+}
+
 export function agentName(id: string): string {
   return findAgent(id)?.name ?? id
 }

@@ -5,7 +5,7 @@ import { type Pane, randomId } from '../../shared/protocol/pane'
 import { joinWords } from '../agents/words'
 import { type FocusOptions, focusParam, noFocusOption } from './focus-option'
 import { fromEachHost, openHistory } from './history-client'
-import { paneTable } from './pane-verbs'
+import { paneTable } from './pane-table'
 import { failWithError } from './stderr'
 import { type CommonOptions, connect, oneLine, print, verb } from './support'
 

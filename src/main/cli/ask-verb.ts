@@ -17,7 +17,7 @@ import {
   type SessionOptions,
   wholeList,
 } from './history-client'
-import { folderOn } from './pane-verbs'
+import { folderOn } from './launch-options'
 import { readText } from './prompt-input'
 import { warn } from './stderr'
 import { print, verb } from './support'

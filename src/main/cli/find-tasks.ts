@@ -3,7 +3,7 @@ import type { HostClient } from '../../shared/protocol/client'
 import type { Worktree } from '../../shared/protocol/git'
 import { HostError } from '../../shared/protocol/messages'
 import { LOCAL_HOST } from '../../shared/protocol/state'
-import { folderOn } from './pane-verbs'
+import { folderOn } from './launch-options'
 import { connectFor } from './remote-link'
 import type { CommonOptions } from './support'
 

@@ -20,6 +20,7 @@ import { failWith, warn } from './stderr'
 import {
   bundleDir,
   type CommonOptions,
+  connect,
   connectIfRunning,
   paths,
   print,
@@ -112,6 +113,11 @@ async function start(): Promise<void> {
       `A host has locked ${paths.home} but does not answer. See ${paths.logFile}.`,
     )
   }
+}
+
+export async function connectOrStart(): ReturnType<typeof connect> {
+  await start()
+  return connect()
 }
 
 /** @returns what was not saved or did not end, or null if no host was running */

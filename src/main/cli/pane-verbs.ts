@@ -1,6 +1,4 @@
-import { posix, resolve } from 'node:path'
 import { type Command, Option } from 'commander'
-import type { HostClient } from '../../shared/protocol/client'
 import { HostError } from '../../shared/protocol/messages'
 import { type Pane, randomId, type Tokens } from '../../shared/protocol/pane'
 import type { QueuedPrompt } from '../../shared/protocol/queue-schemas'
@@ -9,6 +7,9 @@ import { LOCAL_HOST } from '../../shared/protocol/state'
 import { cleanTitle } from '../base/titles'
 import { type FocusOptions, focusParam, noFocusOption } from './focus-option'
 import { connectToPane } from './followed-pane'
+import { agentOfLauncher, folderOn } from './launch-options'
+import { addMoveVerbs } from './move-verbs'
+import { paneTable, printPane, printResumed } from './pane-table'
 import { briefNotes, describeHold, fullNotes, whereKeysStray } from './pane-text'
 import { addWaitVerb } from './pane-wait'
 import { addPromptVerb } from './prompt-verb'
@@ -37,25 +38,6 @@ const ACTIONS = [
   ['sleep', 'pane.sleep', 'stop the agent and keep its conversation; wake it with retry'],
 ] as const
 
-export function restoreLabel({ restore }: Pick<Pane, 'restore'>): string {
-  return restore.reason ? `${restore.state}: ${restore.reason}` : restore.state
-}
-
-export function paneTable(panes: Pane[]): string {
-  const rows = panes.map((pane) => [
-    pane.id,
-    pane.host,
-    pane.agent ?? '-',
-    pane.offline ? 'offline' : pane.status,
-    restoreLabel(pane),
-    pane.title,
-    pane.cwd,
-    briefNotes(pane),
-  ])
-  const notes = rows.some((row) => row.at(-1)) ? 'NOTES' : ''
-  return table([['ID', 'HOST', 'AGENT', 'STATUS', 'RESTORE', 'TITLE', 'FOLDER', notes], ...rows])
-}
-
 function tokenTable({ input, output, cacheRead, cacheWrite }: Tokens): string {
   const counts = [input, output, cacheRead, cacheWrite].map((count) => count.toLocaleString('en'))
   return table([['INPUT', 'OUTPUT', 'CACHE READ', 'CACHE WRITE'], counts])
@@ -68,39 +50,6 @@ function printSent(options: CommonOptions, pane: Pane, purpose: QueuedPrompt['pu
   if (!prompts.some((prompt) => prompt.purpose === purpose)) return
   const why = hold ? describeHold(pane, hold) : ''
   failWith([`The agent has not taken the prompt, which stays queued. ${why}`.trim()], 'held')
-}
-
-function printPane(options: CommonOptions, pane: Pane): void {
-  print(options, pane, paneTable([pane]))
-  if (pane.unprotected) warn(pane.unprotected)
-}
-
-/** A pane that stays blocked has failed, though the call itself went through. */
-export function printResumed(options: CommonOptions, pane: Pane): void {
-  printPane(options, pane)
-  if (pane.restore.missing?.length) warn(pane.restore.message ?? 'Some turns are missing.')
-  if (pane.restore.state === 'blocked') failWith([pane.restore.message ?? 'The pane is blocked.'])
-}
-
-/** A relative path starts from the current folder here, and from the home folder on a remote. */
-export function folderOn(host: string, path: string): string {
-  if (host === LOCAL_HOST) return resolve(path)
-  return /^[/~]/.test(path) ? path : posix.join('~', path)
-}
-
-export async function agentOfLauncher(
-  client: HostClient,
-  host: string,
-  name: string,
-): Promise<string> {
-  const agents = await client.call('agents.list', { host })
-  const owner = agents.find(({ launchers }) => launchers?.includes(name))
-  if (owner) return owner.id
-  const known = agents.flatMap(({ launchers }) => launchers ?? []).map((one) => `"${one}"`)
-  throw new HostError(
-    'not-found',
-    `The settings on ${host} have no launcher "${name}". They have ${known.join(', ') || 'none'}.`,
-  )
 }
 
 async function createPane(argv: string[], options: NewOptions): Promise<void> {
@@ -295,5 +244,6 @@ export function addPaneVerbs(program: Command): void {
   addQueueVerbs(group)
   addWaitVerb(group)
   addRestoreVerbs(group)
-  addTimelineVerbs(group, printResumed)
+  addTimelineVerbs(group)
+  addMoveVerbs(group)
 }

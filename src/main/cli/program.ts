@@ -17,6 +17,7 @@ import { addRestoreVerbs } from './restore-verbs'
 import { programWith } from './run-command'
 import { addSelftestVerb } from './selftest/verb'
 import { addSessionVerbs } from './session-verbs'
+import { addStandbyVerbs } from './standby-verbs'
 import { addTaskVerb } from './task-verbs'
 import { addTasksVerbs } from './tasks-verbs'
 import { addTrackVerb } from './track-verb'
@@ -32,6 +33,7 @@ export function createProgram(): Command {
     addRestoreVerbs,
     addTaskVerb,
     addTasksVerbs,
+    addStandbyVerbs,
     addSessionVerbs,
     addAskVerb,
     addAdoptVerb,

@@ -6,8 +6,9 @@ import { checkStored } from '../machine/check/disk-check'
 import { loadState } from '../machine/store/load'
 import { loadSettings } from '../server/settings/live-settings'
 import { offlineContext } from './offline-context'
-import { restoreLabel } from './pane-verbs'
+import { restoreLabel } from './pane-table'
 import { connectFor, onChosenHost, remoteOf } from './remote-link'
+import { standbyOfRunningHost, standbyText } from './standby-verbs'
 import { warn } from './stderr'
 import {
   type CommonOptions,
@@ -85,7 +86,9 @@ export function addRestoreVerbs(program: Command): void {
   verb(program, 'check', 'say what a reboot now would do; exit 1 unless all is ready').action(
     async (options: CommonOptions) => {
       const result = await check(options)
-      print(options, result, describeCheck(result))
+      const standby = remoteOf(options) ? null : await standbyOfRunningHost()
+      const lines = [describeCheck(result), ...(standby ? [standbyText(standby)] : [])]
+      print(options, standby ? { ...result, standby } : result, lines.join('\n'))
       const mistakes = remoteOf(options) ? [] : loadSettings(paths).problems
       if (mistakes.length > 0) warn(`Check ${paths.settingsFile}: ${mistakes.join('; ')}.`)
       if (!result.ready) process.exitCode = 1

@@ -29,7 +29,8 @@ import {
   type SessionOptions,
   wholeList,
 } from './history-client'
-import { folderOn, printResumed } from './pane-verbs'
+import { folderOn } from './launch-options'
+import { printResumed } from './pane-table'
 import { listUnknown, warnOfDamage, warnOfUnknown } from './session-gaps'
 import { printable, warn } from './stderr'
 import { connect, count, oneLine, print, table, verb } from './support'

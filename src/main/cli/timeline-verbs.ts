@@ -3,6 +3,7 @@ import { nameSkipped, type TimelineTurn } from '../../shared/protocol/git'
 import { type Pane, randomId } from '../../shared/protocol/pane'
 import { cleanTitle } from '../base/titles'
 import { type FocusOptions, focusParam, noFocusOption } from './focus-option'
+import { printResumed } from './pane-table'
 import { connectFor } from './remote-link'
 import { warn } from './stderr'
 import { type CommonOptions, count, print, table, verb } from './support'
@@ -25,10 +26,7 @@ function describe(turns: TimelineTurn[]): string {
   ].join('\n\n')
 }
 
-export function addTimelineVerbs(
-  group: Command,
-  printPane: (options: CommonOptions, pane: Pane) => void,
-): void {
+export function addTimelineVerbs(group: Command): void {
   verb(
     group,
     'timeline <id>',
@@ -49,7 +47,7 @@ export function addTimelineVerbs(
       const client = await connectFor(options)
       const focus = await focusParam(client, options)
       const opened = await client.call('pane.rewind', { pane, turn, id: randomId('p'), focus })
-      printPane(options, opened)
+      printResumed(options, opened)
       for (const warning of opened.rewound.warnings) warn(warning)
     })
 }

@@ -30,11 +30,13 @@ import type { Machine, MachineMethod } from './machine'
 import { publishAgents, refreshAgents } from './methods/agent-list'
 import { fileMethods } from './methods/file-methods'
 import { historyMethods } from './methods/history-methods'
+import { moveParts } from './methods/move-methods'
 import { paneMethods } from './methods/pane-methods'
 import { promptMethods } from './methods/prompt-methods'
 import { resumeRecord } from './methods/resume-record'
 import { reviewMethods, turnGuard } from './methods/review-methods'
 import { runSelftestCommand } from './methods/selftest'
+import type { Departures } from './moves/departures'
 import type { LivePane } from './pane/live-pane'
 import { withFailedResumes } from './pane/state/failed-resume'
 import { openPaneParts } from './pane-parts'
@@ -72,8 +74,12 @@ export interface LocalMachine extends Machine {
   reportElsewhere(host: string, cause: RestoreCause, paneIds: PaneId[]): void
   /** Opens the stored panes with their saved screens, and starts no process. */
   load(): void
-  /** Begins the restore, which goes on in the background. */
-  restore(): Promise<void>
+  /**
+   * Begins the restore, which goes on in the background.
+   * @param mayResume what a pane must wait for, if anything, before its agent is started
+   */
+  restore(mayResume?: (paneId: PaneId) => Promise<unknown> | null): Promise<void>
+  yieldTo: Departures['yieldTo']
   /**
    * The planned stop of every pane. Calling again can only bring the deadline forward.
    * @returns why some panes did not stop
@@ -125,6 +131,18 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
     feed,
     markPlanned: () => restorer.markStopping(),
   })
+  const uploads = join(paths.home, 'uploads')
+  const moves = moveParts({
+    paths,
+    sources,
+    panes,
+    creator,
+    repositories,
+    history,
+    uploads,
+    settleTurns,
+    log,
+  })
   const stopStayingAwake = stayAwakeWhileWorking(feed)
   const agentList = { ...sources, feed, integration }
   publishAgents(agentList, login.inherited)
@@ -140,12 +158,13 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
         await settleTurns(pane)
         return tokensOf(sources, pane.record)
       },
-      ...fileMethods(panes, join(paths.home, 'uploads'), { login, settings, log }),
+      ...fileMethods(panes, uploads, { login, settings, log }),
       ...consentMethods(stores, login, () => refreshAgents(agentList)),
       ...gitMethods(repositories, turnGuard(panes)),
       ...reviewMethods({ panes, repositories, stores, checkpoints, store, feed }, settleTurns),
       ...historyMethods(history, asks, panes, () => chores.forecastAll()),
-      'records.resume': (params) => resumeRecord(panes, restorer, params),
+      ...moves.methods,
+      'records.resume': (params) => resumeRecord(panes, restorer, moves.berths, params),
       'restore.run': ({ paneIds }) => restorer.answer(paneIds),
       'restore.dismiss': () => changeReport(feed, { dismissed: true }),
       'restore.check': async () => {
@@ -175,14 +194,20 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
     showClosedElsewhere: (closed) => panes.showClosedElsewhere(closed),
     reportElsewhere: (host, cause, paneIds) => reportElsewhere(feed, host, cause, paneIds),
     load: () => panes.load(),
-    async restore() {
+    yieldTo: (...args) => moves.departures.yieldTo(...args),
+    async restore(mayResume) {
       await tracker.drainSpool()
+      for (const pane of panes.all()) {
+        const wait = mayResume?.(pane.id)
+        if (wait) pane.hold(() => wait).catch(() => {})
+      }
       restorer.begin()
     },
     stopPanes: (timeoutSeconds) => plannedStop.request(timeoutSeconds),
     async dispose() {
       await panes.finishClosing()
       restorer.dispose()
+      moves.departures.stop()
       stopStayingAwake()
       asks.cancelAll()
       copies.stop()

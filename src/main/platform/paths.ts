@@ -30,6 +30,10 @@ export interface StatePaths {
   approvals: string
   /** Unsent review comments and viewed marks. */
   reviews: string
+  /** Parcels on their way, and what is remembered of panes that have come or gone. */
+  moves: string
+  /** The conversations that this machine keeps for others. */
+  standby: string
   consentFile: string
   /** Hooks, shims and shell integration, at a path that outlasts updates. */
   integration: string
@@ -80,6 +84,8 @@ export function statePaths(env: NodeJS.ProcessEnv): StatePaths {
     lastGoodSettings: join(home, 'last-good-settings.json'),
     approvals: join(home, 'approvals.json'),
     reviews: join(home, 'reviews'),
+    moves: join(home, 'moves'),
+    standby: join(home, 'standby'),
     clientAgents: join(home, 'client-agents.json'),
     consentFile: join(home, 'consent.json'),
     integration: join(home, 'integration'),

@@ -48,7 +48,10 @@ export class PaneCopies {
       // The remote may have remotes of its own.
       if (view?.host !== LOCAL_HOST || !('record' in announced)) continue
       const known = this.copies.get(view.id)
-      if (!known && this.isTaken(view.id)) continue
+      if (!known && this.isTaken(view.id)) {
+        this.seen.delete(announced)
+        continue
+      }
       if (!isDeepStrictEqual(known?.record, announced.record)) this.isDirty = true
       this.copies.set(view.id, { view, record: announced.record, closed: known?.closed ?? null })
     }
@@ -76,6 +79,10 @@ export class PaneCopies {
     const place = copy.closed?.place
     if (place) this.places.putBack({ id: paneId, cwd, place })
     else this.placeAsAsked(paneId, cwd)
+  }
+
+  forget(paneId: PaneId): void {
+    this.isDirty = this.copies.delete(paneId) || this.isDirty
   }
 
   hide(paneId: PaneId, delivered: boolean): void {

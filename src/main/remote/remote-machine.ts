@@ -87,6 +87,20 @@ const PANES = {
     const { id, rewound } = await passOn(remote, 'pane.rewind', request)
     return { ...remote.view(id), rewound }
   },
+  'handover.start': (remote, { split, workspaceId, ...request }) => {
+    remote.requireAgent(request.agent)
+    return placed(remote, request.id, { split, workspaceId }, () =>
+      passOn(remote, 'handover.start', request),
+    )
+  },
+  'standby.resume': async (remote, request) => {
+    const { warnings, ...pane } = await passOn(remote, 'standby.resume', request)
+    // This machine may still have a pane of that id, which gives way a moment later.
+    return {
+      ...(remote.panes.copies.has(pane.id) ? remote.view(pane.id) : { ...pane, host: remote.name }),
+      warnings,
+    }
+  },
   'pane.close': (remote, { pane }) => remote.close(pane),
   'pane.reopen': (remote, { paneId = '' }) => remote.reopen(paneId),
   'pane.sleep': (remote, params) => copyOf(remote, remote.call('pane.sleep', params)),

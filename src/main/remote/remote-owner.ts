@@ -12,6 +12,8 @@ export interface RemoteOwner {
   log: Log
   /** Open or closed, on any machine. */
   hasPane(paneId: PaneId): boolean
+  /** A move is under way, so a remote that lacks the pane has not lost it. */
+  isMoving(paneId: PaneId): boolean
   /** The `restore` setting is `ask`. */
   asksFirst(): boolean
   /** The `customAgents` setting. */

@@ -218,6 +218,23 @@ export class Remote implements RelaySource {
     if (this.isConnected()) await this.closing.get(paneId)
   }
 
+  /** Drops the copy of a pane that has gone to another machine. Its place stays. */
+  disown(paneId: PaneId): void {
+    this.lost.delete(paneId)
+    this.panes.forget(paneId)
+    this.commit()
+  }
+
+  /** Whether the remote itself has the pane, as last seen, even one whose id is taken here. */
+  announces(paneId: PaneId): boolean {
+    return this.state !== null && Object.hasOwn(this.state.panes, paneId)
+  }
+
+  /** Takes in a pane that was passed over while another machine had its id. */
+  lookAgain(): void {
+    this.reconcile()
+  }
+
   /** A close that the remote has not heard of is simply taken back. */
   async reopen(paneId: PaneId): Promise<Pane> {
     const closed = this.panes.copies.get(paneId)?.closed
@@ -366,7 +383,7 @@ export class Remote implements RelaySource {
       const isThere = Object.hasOwn(state.panes, id)
       if (isThere || closed) this.lost.delete(id)
       if (isThere && closed && !this.closing.has(id)) this.deliverClose(id, current.client)
-      if (isThere || closed || this.lost.has(id)) continue
+      if (isThere || closed || this.lost.has(id) || this.owner.isMoving(id)) continue
       const waits =
         this.refusalFor(view) || state.stopping || (view.agent && this.owner.asksFirst())
       this.lost.set(id, waits ? 'waiting' : 'resuming')

@@ -45,6 +45,7 @@ export interface RemotesNeeds {
   local: Pick<LocalMachine, 'showClosedElsewhere' | 'reportElsewhere'>
   settings(): { restore: 'auto' | 'ask'; customAgents: object; nodeMirror: string }
   placesOn(host: string): RemotePlaces
+  isMoving(paneId: PaneId): boolean
 }
 
 /** A question's full text may hold a secret, so only its masked summary is stored. */
@@ -152,8 +153,9 @@ export class Remotes implements RemoteOwner {
     remote.lastSessions.forget()
     this.needs.store.stageRemote(name, null)
     this.isStaged = true
-    remote.places.clear()
     const removed = remote.panes.open().map(({ view }) => view.id)
+    for (const paneId of removed) remote.places.take(paneId)
+    remote.places.clear()
     remote.panes.copies.clear()
     remote.panes.isDirty = false
     this.show({ open: [], places: remote.places, removed })
@@ -173,6 +175,10 @@ export class Remotes implements RemoteOwner {
   hasPane(paneId: PaneId): boolean {
     const { panes, closedPanes } = this.needs.feed.state
     return Object.hasOwn(panes, paneId) || closedPanes.some(({ id }) => id === paneId)
+  }
+
+  isMoving(paneId: PaneId): boolean {
+    return this.needs.isMoving(paneId)
   }
 
   asksFirst(): boolean {

@@ -36,6 +36,12 @@ import { followEvents } from './events/follow-events'
 import { hostMethods } from './host-methods'
 import { SharedLayout } from './layout/shared-layout'
 import { layoutMethods } from './layout-methods'
+import { Hosts } from './moves/hosts'
+import { Journal } from './moves/journal'
+import { moveMethods } from './moves/move-methods'
+import { Mover } from './moves/mover'
+import { Standby } from './moves/standby'
+import { StandbyChoice } from './moves/standby-choice'
 import { Router } from './router'
 import { LiveSettings } from './settings/live-settings'
 import { DEFAULT_SETTINGS, type Settings, shownSettings } from './settings/settings'
@@ -79,6 +85,8 @@ function initialState({ paths, mode }: HostOptions): HostState {
     notices: [],
     stopping: null,
     remotes: [],
+    moves: [],
+    standby: null,
     prompts: [],
     ...shownSettings(DEFAULT_SETTINGS),
   }
@@ -126,13 +134,20 @@ async function startParts(start: Start): Promise<{ served: ServedHost } & Omit<H
   const settings = (): Settings => liveSettings.current()
   const login = new LoginEnvironment(process.env, (message) => warn('login', message))
   const layout = new SharedLayout(store, feed)
+  const journal = new Journal(join(paths.moves, 'journal.json'))
+  for (const { paneId, stage } of journal.all) if (stage === 'open') layout.pinned.add(paneId)
   const common = { paths, bundleDir, store, feed, log, login, settings }
   const places = layout.placesOn(LOCAL_HOST)
   const local = await openLocalMachine({ ...common, places, runtimeSurvived })
   teardown.add("free this machine's threads and timers", () => local.dispose())
   local.load()
 
-  const remotes = new Remotes({ ...common, local, placesOn: (host) => layout.placesOn(host) })
+  const remotes = new Remotes({
+    ...common,
+    local,
+    placesOn: (host) => layout.placesOn(host),
+    isMoving: (paneId) => layout.pinned.has(paneId),
+  })
   teardown.add('end the links to remotes', () => remotes.stop())
   remotes.start()
   const stopFollowingSettings = liveSettings.onChange(() => {
@@ -165,7 +180,14 @@ async function startParts(start: Start): Promise<{ served: ServedHost } & Omit<H
   teardown.add('stop the panes', async () =>
     stopProblems.push(...(await (drained ?? local.stopPanes(0)))),
   )
-  await local.restore()
+  const hosts = new Hosts(local, remotes, () => feed.state)
+  const mover = new Mover({ hosts, journal, feed, layout, log })
+  teardown.add('stop moves', () => mover.stop())
+  const choice = new StandbyChoice(join(paths.moves, 'standby.json'))
+  const standby = new Standby({ hosts, choice, feed, layout, local })
+  teardown.add('stop copying to the standby', () => standby.stop())
+  standby.tend()
+  await local.restore((paneId) => standby.mayResume(paneId))
 
   const { promise: stopped, resolve: markStopped } = Promise.withResolvers<void>()
   let shutDown: Promise<void> | undefined
@@ -184,7 +206,8 @@ async function startParts(start: Start): Promise<{ served: ServedHost } & Omit<H
   const handlers = {
     ...hostMethods({ paths, feed, stop: stopAndTell, agentsDefined, refreshSettings: settings }),
     ...layoutMethods(feed, layout),
-    ...taskMethods(feed),
+    ...taskMethods(feed, layout),
+    ...moveMethods(feed, hosts, mover, standby),
     ...remoteMethods(remotes),
   }
   const router = new Router({ feed, layout, local, remotes, handlers })

@@ -123,7 +123,8 @@ export class Router {
     const paneId = opens && params[opens]
     if (!paneId) return send()
     const holder = this.hostOf(paneId) ?? host
-    if (holder !== host)
+    // A takeover is for a pane that this machine may still have, and then gives up.
+    if (holder !== host && method !== 'standby.resume')
       throw new HostError('invalid', `A pane on ${holder} already has the id "${paneId}".`)
     if (focus === false) return send()
     return this.needs.layout.takeTo(caller.view, paneId, send as () => Promise<Pane>)
@@ -160,12 +161,12 @@ export class Router {
         return { host: (paneId && this.hostOf(paneId)) ?? LOCAL_HOST, resolved: { paneId } }
       }
       case 'place-machine':
-        return this.placeOf(params as Params<MethodOn<'place-machine'>>, view)
+        return this.placeOf(params as Params<'pane.create'>, view)
     }
   }
 
   /** With no folder and no workspace given, a new pane goes to the caller's active workspace. */
-  private placeOf(request: Params<MethodOn<'place-machine'>>, view: Layout): Destination {
+  private placeOf(request: Params<'pane.create'>, view: Layout): Destination {
     const { state } = this.needs.feed
     const changes = changesPaneOf(state, request.split?.pane)
     const beside =

@@ -6,8 +6,12 @@ import type { Method } from '../../shared/protocol/methods'
 import { LOCAL_HOST } from '../../shared/protocol/state'
 import type { StateFeed } from '../machine/host/state-feed'
 import type { HostHandlers } from './caller'
+import type { SharedLayout } from './layout/shared-layout'
 
-export function taskMethods(feed: StateFeed): HostHandlers<Extract<Method, `task.${string}`>> {
+export function taskMethods(
+  feed: StateFeed,
+  layout: Pick<SharedLayout, 'sendGuestsHome'>,
+): HostHandlers<Extract<Method, `task.${string}`>> {
   return {
     'task.start': async (request, { call }) => {
       const {
@@ -80,9 +84,10 @@ export function taskMethods(feed: StateFeed): HostHandlers<Extract<Method, `task
         )
       await call('git.removeWorktree', { host, cwd, digest, keepBranch })
       await Promise.all(
-        feed.state.layout.workspaces
-          .filter(inside)
-          .map(({ id }) => call('workspace.close', { workspaceId: id })),
+        feed.state.layout.workspaces.filter(inside).map(({ id }) => {
+          layout.sendGuestsHome(id)
+          return call('workspace.close', { workspaceId: id })
+        }),
       )
     },
   }

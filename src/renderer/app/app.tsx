@@ -1,3 +1,4 @@
+import { MoveProgress } from '../moves/move-progress'
 import './app.css'
 import { Tooltip } from 'radix-ui'
 import { type ReactNode, useEffect } from 'react'
@@ -49,6 +50,7 @@ export function App(): ReactNode {
       <div className="corner" aria-live="polite">
         <Toasts />
         <UploadProgress />
+        <MoveProgress />
         <StopProgress />
       </div>
     </Tooltip.Provider>

@@ -7,6 +7,9 @@ import { RemoveWorktreeDialog } from '../git/remove-worktree-dialog'
 import { TaskDialog } from '../git/task-dialog'
 import { OutsideAgentsDialog } from '../history/outside-agents'
 import { DeleteSessionDialog, RenameSessionDialog } from '../history/session-dialogs'
+import { HandoverDialog } from '../moves/handover-dialog'
+import { MoveDialog } from '../moves/move-dialog'
+import { StandbyDialog } from '../moves/standby-dialog'
 import { Palette } from '../palette/palette'
 import { ConfirmCloseDialog } from '../panes/confirm-close-dialog'
 import { BroadcastDialog } from '../prompts/broadcast-dialog'
@@ -61,6 +64,12 @@ export function Dialogs(): ReactNode {
       return <TaskDialog workspace={dialog.workspace} />
     case 'remove-worktree':
       return <RemoveWorktreeDialog place={dialog.place} />
+    case 'move':
+      return <MoveDialog {...dialog} />
+    case 'handover':
+      return <HandoverDialog {...dialog} />
+    case 'standby':
+      return <StandbyDialog />
     case 'quit':
       return <QuitDialog />
     case undefined:

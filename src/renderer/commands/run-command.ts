@@ -133,6 +133,17 @@ const HOST_COMMANDS: Record<Exclude<CommandId, LocalCommandId>, Resolver> = {
   }),
   'agent.broadcast': inTab(() => () => openDialog({ kind: 'broadcast' })),
   'agent.fork': withAgent((pane, state) => forkRefusal(state, pane) ?? (() => forkPane(pane.id))),
+  'agent.move': withAgent(
+    ({ id }) =>
+      () =>
+        openDialog({ kind: 'move', paneId: id }),
+  ),
+  'agent.handover': withAgent(
+    ({ id }) =>
+      () =>
+        openDialog({ kind: 'handover', paneId: id }),
+  ),
+  'agent.standby': dialog({ kind: 'standby' }),
   'agent.sleep': withAgent(({ id: pane, status }) => {
     if (status === 'asleep') return () => callHost('pane.retry', { pane })
     return status === 'idle' ? () => callHost('pane.sleep', { pane }) : 'It is in mid-turn'

@@ -1,4 +1,5 @@
 // A past conversation, over the panes. This file and the Markdown parser load on first use.
+import { Lineage } from '../moves/lineage'
 import './reader.css'
 import { Ellipsis, Pin, PinOff, Play, X } from 'lucide-react'
 import type { ReactNode } from 'react'
@@ -57,6 +58,7 @@ export function Reader({ reading }: { reading: Reading }): ReactNode {
           <p className="prose">{remark}</p>
         </div>
       )}
+      <Lineage session={session} />
       <Transcript
         key={`${identityOf(session)} ${id} ${position}`}
         reading={reading}

@@ -1,11 +1,13 @@
-// Dragging a pane by its header, or a tab, to another place on the same host.
+// Dragging a pane by its header, or a tab, to another place. An agent's pane can also go to another host.
+
 import { type DOMAttributes, type DragEvent, type ReactNode, useState } from 'react'
 import { create } from 'zustand'
 import type { PaneId } from '../../shared/protocol/pane'
 import { SIDES, type Side } from '../../shared/protocol/split-tree'
 import { changesPaneOf, type Workspace } from '../../shared/protocol/state'
 import { callHost } from '../host/connection'
-import { useHost } from '../host/store'
+import { hostState, useHost } from '../host/store'
+import { openDialog } from '../ui/view-store'
 
 interface Dragged {
   kind: 'pane' | 'tab'
@@ -35,16 +37,16 @@ export function draggable(dragged: Dragged): DOMAttributes<HTMLElement> & { drag
   }
 }
 
-/** Takes a tab into that place among the workspace's, or a pane as a new tab there. */
-export function workspaceReceiver(
-  { id: workspaceId, host }: Workspace,
-  index?: number,
+function receiver(
+  takes: (dragged: Dragged) => boolean,
+  take: (dragged: Dragged) => void,
 ): DOMAttributes<HTMLElement> {
   const mark = ({ currentTarget }: DragEvent<HTMLElement>, isOver: boolean): boolean =>
     currentTarget.toggleAttribute('data-drop', isOver)
   return {
     onDragOver: (event) => {
-      if (useDragged.getState().dragged?.host !== host) return
+      const { dragged } = useDragged.getState()
+      if (!dragged || !takes(dragged)) return
       event.preventDefault()
       event.stopPropagation()
       mark(event, true)
@@ -52,14 +54,35 @@ export function workspaceReceiver(
     onDragLeave: (event) => mark(event, false),
     onDrop: (event) => {
       const { dragged } = useDragged.getState()
-      event.stopPropagation()
       mark(event, false)
+      if (!dragged || !takes(dragged)) return
+      event.stopPropagation()
       endDrag()
-      if (dragged?.kind === 'tab')
-        void callHost('tab.move', { tabId: dragged.id, workspaceId, index })
-      if (dragged?.kind === 'pane') void callHost('pane.toTab', { pane: dragged.id, workspaceId })
+      take(dragged)
     },
   }
+}
+
+/** Takes a tab into that place among the workspace's, or a pane as a new tab there. */
+export function workspaceReceiver(
+  { id: workspaceId, host }: Workspace,
+  index?: number,
+): DOMAttributes<HTMLElement> {
+  return receiver(
+    (dragged) => dragged.host === host,
+    ({ kind, id }) =>
+      void (kind === 'tab'
+        ? callHost('tab.move', { tabId: id, workspaceId, index })
+        : callHost('pane.toTab', { pane: id, workspaceId })),
+  )
+}
+
+/** Takes an agent's pane from another host, and shows the plan for moving it. */
+export function hostReceiver(host: string): DOMAttributes<HTMLElement> {
+  return receiver(
+    (dragged) => dragged.host !== host && Boolean(hostState().panes[dragged.id]?.agent),
+    ({ id }) => openDialog({ kind: 'move', paneId: id, to: host }),
+  )
 }
 
 function sideAt({ currentTarget, clientX, clientY }: DragEvent<HTMLElement>): Side | undefined {

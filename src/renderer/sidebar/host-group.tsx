@@ -9,6 +9,7 @@ import { remoteNamed } from '../host/per-host'
 import { membershipOf, useRepositories, withTasks } from '../host/repositories'
 import { workspacesOn } from '../host/selectors'
 import { useHost } from '../host/store'
+import { hostReceiver } from '../panes/dragging'
 import { LinkMark } from '../remote/link-mark'
 import { IconButton } from '../ui/button'
 import { type MenuEntry, RightClickMenu } from '../ui/menu'
@@ -22,6 +23,7 @@ function RemoteHead({ remote }: { remote: RemoteInfo }): ReactNode {
   const entries = (): MenuEntry[] => [
     { label: 'Open folder…', run: openFolder },
     { label: 'Forward a port…', run: () => openDialog({ kind: 'ports', host }) },
+    { label: 'Standby…', run: () => openDialog({ kind: 'standby' }) },
     { label: 'Hosts…', run: showHosts },
     'separator',
     { label: 'Reconnect', run: () => callHost('remote.reconnect', { host }) },
@@ -79,7 +81,7 @@ export function HostGroup({ host, isAlone }: { host: string; isAlone: boolean })
     ]
   }
   return (
-    <section aria-label={label}>
+    <section aria-label={label} {...hostReceiver(host)}>
       {remote && <RemoteHead remote={remote} />}
       {!remote && !isAlone && (
         <div className="host-head">

@@ -18,8 +18,9 @@ import {
   urgentMark,
 } from '../host/selectors'
 import { useHost } from '../host/store'
+import { GuestChip } from '../moves/chips'
 import { closeWorkspace } from '../panes/closing'
-import { workspaceReceiver } from '../panes/dragging'
+import { draggable, workspaceReceiver } from '../panes/dragging'
 import { StatusMark } from '../panes/status-mark'
 import { launchEntries, paneEntries } from '../stage/pane-menus'
 import { focusTerminalIfFree } from '../terminal/focus'
@@ -36,6 +37,7 @@ function PaneRow({ paneId }: { paneId: PaneId }): ReactNode {
   const status = useHost(({ panes }) => panes[paneId] && markOf(panes[paneId]))
   const isFocused = useHost((state) => focusedPaneId(state) === paneId)
   const isUnread = useHost(({ panes }) => Boolean(panes[paneId] && needsYou(panes[paneId])))
+  const host = useHost(({ panes }) => panes[paneId]?.host)
   if (!status) return null
   return (
     <li>
@@ -45,6 +47,7 @@ function PaneRow({ paneId }: { paneId: PaneId }): ReactNode {
           className="sidebar-row pane-row"
           title={label}
           aria-current={isFocused}
+          {...(host && draggable({ kind: 'pane', id: paneId, host }))}
           data-unread={isUnread}
           onClick={() => callHost('pane.focus', { pane: paneId }).then(focusTerminalIfFree)}
         >
@@ -53,6 +56,7 @@ function PaneRow({ paneId }: { paneId: PaneId }): ReactNode {
             <span className="clip">{title}</span>
             {agent !== title && <span className="pane-row-agent">{agent}</span>}
           </span>
+          <GuestChip paneId={paneId} />
         </button>
       </RightClickMenu>
     </li>

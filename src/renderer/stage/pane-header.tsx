@@ -7,6 +7,7 @@ import { keysOf } from '../host/keys'
 import { needsConsent, shortFolder } from '../host/per-host'
 import { agentName, paneTitle } from '../host/selectors'
 import { useHost } from '../host/store'
+import { GuestChip, HandedFromChip } from '../moves/chips'
 import { closePane } from '../panes/closing'
 import { draggable } from '../panes/dragging'
 import { StatusMark, StatusWords } from '../panes/status-mark'
@@ -112,6 +113,8 @@ function Facts({ paneId }: { paneId: PaneId }): ReactNode {
     >
       <StatusMark status={status} />
       <Title pane={pane} />
+      <GuestChip paneId={pane.id} />
+      {pane.handedFrom && <HandedFromChip from={pane.handedFrom} />}
       <TokenCount pane={pane} />
       {status !== 'shell' && <StatusWords status={status} />}
       <Warnings pane={pane} />

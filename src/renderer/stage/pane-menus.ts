@@ -67,6 +67,12 @@ export function paneEntries(paneId: PaneId): MenuEntry[] {
       disabled: forkRefusal(hostState(), pane),
       run: () => forkPane(paneId),
     },
+    { label: 'Move to another host…', run: () => openDialog({ kind: 'move', paneId }) },
+    {
+      label: 'Hand over to another agent…',
+      disabled: sessionId ? undefined : 'No session yet',
+      run: () => openDialog({ kind: 'handover', paneId }),
+    },
     status === 'asleep'
       ? { label: 'Resume', run: () => callHost('pane.retry', { pane: paneId }) }
       : {

@@ -29,7 +29,7 @@ export interface PaneViewProps {
 }
 
 export function PaneView({ paneId, box, mode, hidden }: PaneViewProps): ReactNode {
-  const exists = useHost((state) => paneId in state.panes)
+  const host = useHost((state) => state.panes[paneId]?.host)
   const isFocused = useHost((state) => focusedPaneId(state) === paneId)
   const agent = useHost((state) => agentName(state, state.panes[paneId]?.agent ?? null))
   const offlineHost = useHost(({ panes }) => (panes[paneId]?.offline ? panes[paneId].host : null))
@@ -39,11 +39,11 @@ export function PaneView({ paneId, box, mode, hidden }: PaneViewProps): ReactNod
   const slot = useRef<HTMLDivElement>(null)
 
   useLayoutEffect(() => {
-    if (exists && slot.current) terminalFor(paneId).mountIn(slot.current)
-  }, [exists, paneId])
+    if (host && slot.current) terminalFor(paneId).mountIn(slot.current)
+  }, [host, paneId])
   useLayoutEffect(() => {
-    if (exists && isFocused) focusTerminalIfFree()
-  }, [exists, isFocused])
+    if (host && isFocused) focusTerminalIfFree()
+  }, [host, isFocused])
 
   const claimFocus = (): void => {
     if (useHostStore.getState().client && focusedPaneId(hostState()) !== paneId) {

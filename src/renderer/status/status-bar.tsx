@@ -1,3 +1,4 @@
+import { StandbyStatus } from '../moves/standby-status'
 import './status.css'
 import { type LucideIcon, ShieldAlert, ShieldCheck, ShieldQuestion } from 'lucide-react'
 import type { ReactNode } from 'react'
@@ -134,6 +135,7 @@ export function StatusBar(): ReactNode {
       {isHeadless && <span title="Quitting leaves it and its panes running.">Headless host</span>}
       <Hosts />
       <Readiness />
+      <StandbyStatus />
     </footer>
   )
 }

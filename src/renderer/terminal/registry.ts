@@ -51,7 +51,9 @@ export function keepTerminalsInStep(): void {
   })
   useHostStore.subscribe(({ client, state }, before) => {
     for (const [paneId, view] of views) {
-      if (state?.panes[paneId]) continue
+      // A pane that has moved has another terminal, under the same id.
+      const host = state?.panes[paneId]?.host
+      if (host && host === (before.state?.panes[paneId]?.host ?? host)) continue
       view.dispose()
       views.delete(paneId)
     }

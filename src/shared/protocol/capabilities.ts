@@ -6,6 +6,7 @@ const REMOTE_FEATURES = {
   'git.v1': 'work with Git',
   'review.v1': 'review and finish tasks',
   'checkpoints.v1': 'keep checkpoints',
+  'moves.v1': 'send, take or keep conversations of other hosts',
   'turns.v1': 'keep a ledger of turns',
   'queue.v1': 'queue prompts',
   'answers.v1': "answer an agent's question",

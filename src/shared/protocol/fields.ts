@@ -60,3 +60,7 @@ export function describeIssues({ issues }: z.ZodError): string {
     .map((issue) => (issue.path.length > 0 ? `${issue.path.join('.')}: ` : '') + issue.message)
     .join('; ')
 }
+
+export const commitId = z
+  .string()
+  .regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/, 'must be a full commit id')

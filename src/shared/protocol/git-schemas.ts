@@ -1,13 +1,12 @@
 // Repositories on the wire. A 0.1.0 host leaves out the fields that are optional.
 
 import * as z from 'zod'
-import { id, listOf, onHost, path, strings, textOrNull, word } from './fields'
+import { commitId, id, listOf, onHost, path, strings, textOrNull, word } from './fields'
 import { COMMENT_LINES } from './git-limits'
 import { turnSchema } from './pane-schemas'
 
 export const inFolder = onHost.extend({ cwd: path })
 export const branchName = word.min(1).max(200)
-const commitId = z.string().regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/, 'must be a full commit id')
 
 /** What is compared. By default it is the working tree, with its base. */
 export const rangeSchema = z.union([

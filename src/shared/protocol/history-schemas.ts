@@ -1,6 +1,8 @@
 // Past conversations on the wire. An entry that this build cannot read is left out of its list.
+
 import * as z from 'zod'
 import { listOf, strings, textOrNull } from './fields'
+import { handedFromSchema } from './move-schemas'
 
 const position = z.int().min(0)
 
@@ -30,6 +32,10 @@ const sessionFields = sessionKeySchema.extend({
   damagedLines: position.optional(),
   /** Its compressed transcript breaks off, so its end is missing. Absent otherwise. */
   isCut: z.boolean().optional(),
+  /** The conversation whose work this one took up, in a handover. */
+  handedFrom: handedFromSchema.optional().catch(undefined),
+  /** The host that has the conversation now. What is here may lack its later turns. */
+  movedTo: z.string().optional(),
   snippet: z.string().optional(),
   match: z
     .object({

@@ -9,7 +9,9 @@ import { LAYOUT_METHODS } from './layout-methods'
 import { MACHINE_METHODS } from './machine-methods'
 import { HostError } from './messages'
 import type { MethodRow, RunsOn } from './method-row'
+import { MOVE_METHODS } from './move-methods'
 import { PANE_METHODS } from './pane-methods'
+import { PARCEL_METHODS } from './parcel-methods'
 import { PROMPT_METHODS } from './prompt-methods'
 import { REMOTE_METHODS } from './remote-methods'
 import { REVIEW_METHODS } from './review-methods'
@@ -22,6 +24,8 @@ export const METHODS = {
   ...MACHINE_METHODS,
   ...GIT_METHODS,
   ...REVIEW_METHODS,
+  ...MOVE_METHODS,
+  ...PARCEL_METHODS,
   ...HISTORY_METHODS,
   ...REMOTE_METHODS,
 }

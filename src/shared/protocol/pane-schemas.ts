@@ -2,6 +2,7 @@
 
 import * as z from 'zod'
 import { detailOrNull, id, listOf, strings, textOrNull } from './fields'
+import { handedFromSchema } from './move-schemas'
 import { queueSchema } from './queue-schemas'
 
 export const PANE_STATUSES = ['working', 'waiting', 'idle', 'shell', 'asleep'] as const
@@ -216,6 +217,8 @@ export const paneSchema = z.object({
    * the signal, if one ended it. Null while it runs. A 0.1.0 host leaves it out.
    */
   exitStatus: z.number().nullish().catch(null),
+  /** Set while the pane has the conversation that a handover began. */
+  handedFrom: handedFromSchema.optional().catch(undefined),
 })
 
 /** A pane in short. */

@@ -1,8 +1,10 @@
 // The state that a host shows its clients.
+
 import * as z from 'zod'
 import { strings, textOrNull } from './fields'
 import { agentInfoSchema, hostInfoSchema } from './host-schemas'
 import { layoutSchema } from './layout-schemas'
+import { moveProgressSchema, standbySchema } from './move-schemas'
 import { paneSchema } from './pane-schemas'
 import { remoteInfoSchema, sshPromptSchema } from './remote-schemas'
 
@@ -93,6 +95,9 @@ export const hostStateSchema = z.object({
   appearance,
   preferences,
   remotes: z.array(remoteInfoSchema),
+  // A 0.1.0 host leaves out the next two.
+  moves: z.array(moveProgressSchema).optional(),
+  standby: standbySchema.nullish(),
   /** Oldest first. */
   prompts: z.array(sshPromptSchema),
 })

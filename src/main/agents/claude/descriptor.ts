@@ -5,6 +5,7 @@ import { copyUpTo } from './copy-up-to'
 import { hookEvents, judgeExit } from './events'
 import { attach, hooksSilenced } from './hooks'
 import { readInput } from './input'
+import { moving } from './moving'
 import { oneShot } from './one-shot'
 import { observeFailure, observeOutcome } from './outcome'
 import { findHolders, inspect } from './processes'
@@ -39,6 +40,7 @@ export const claude: AgentDescriptor = defineAgent({
   readSubagentEvent: hookEvents.readOfSubagent,
   readDialog,
   copyUpTo,
+  moving,
   observeOutcome,
   observeFailure,
   readInput,

@@ -8,6 +8,7 @@ import { attach, hooksSilenced } from './hooks'
 import { readInput } from './input'
 import { findHolders, inspect, observeSession } from './locks'
 import { withMcp } from './mcp'
+import { moving } from './moving'
 import { oneShot } from './one-shot'
 import { observeFailure, observeOutcome } from './outcome'
 import { readDialog } from './questions'
@@ -40,6 +41,7 @@ export const codex: AgentDescriptor = defineAgent({
   readSubagentEvent: hookEvents.readOfSubagent,
   readDialog,
   copyUpTo,
+  moving,
   observeOutcome,
   observeFailure,
   isAside,

@@ -34,7 +34,7 @@ function after(tip: Rollout, rollouts: Rollout[]): Rollout[] {
   return rollouts.slice(rollouts.indexOf(tip) + 1)
 }
 
-function savedRowFile(copyStore: string): string {
+export function savedRowFile(copyStore: string): string {
   return join(copyStore, 'thread-row.json')
 }
 

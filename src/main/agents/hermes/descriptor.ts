@@ -20,6 +20,7 @@ import { history } from './history'
 import { promptProblem, readInput } from './input'
 import { keeping } from './keeping'
 import { recentPrompts } from './messages'
+import { moving } from './moving'
 import { inspect } from './on-screen'
 import { oneShot } from './one-shot'
 import { managedHooks } from './plugin'
@@ -89,6 +90,7 @@ export const hermes: AgentDescriptor = defineAgent({
   readSubagentEvent: hookEvents.readOfSubagent,
   readDialog,
   copyUpTo,
+  moving,
   readInput,
   enterGapMs: 100,
   promptProblem,

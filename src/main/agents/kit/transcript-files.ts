@@ -1,6 +1,7 @@
 // Reads on from a position in a JSON Lines transcript, and appends to one.
 
 import { createHash } from 'node:crypto'
+import { appendFileSync } from 'node:fs'
 import { appendFile } from 'node:fs/promises'
 import { writePrivateFile } from '../../base/files'
 import type { Entry, Reading, Step, StoredSession } from '../history-contract'
@@ -77,4 +78,11 @@ export function writeTranscript(file: string, lines: object[]): void {
     file,
     Buffer.concat(lines.map((line) => Buffer.from(`${JSON.stringify(line)}\n`))),
   )
+}
+
+/** As `appendLine`, and on the disk when it returns. */
+export function appendLineSync(file: string, value: object): void {
+  appendFileSync(file, `${endsWithNewline(file) ? '' : '\n'}${JSON.stringify(value)}\n`, {
+    flush: true,
+  })
 }

@@ -48,6 +48,7 @@ import {
   referenceTo,
   type StorePool,
 } from './lanes'
+import { ParcelJobs } from './parcels/parcel-jobs'
 import type { PromptInStore, PromptQuery } from './prompt-lookup'
 import type { ForkRequest, FoundInCopy, TurnCommand, TurnRequest } from './store-jobs'
 import { Trash } from './trash'
@@ -62,6 +63,7 @@ export class AgentStores {
   readonly consent: HookConsent
   readonly kept: SessionCopies
   readonly trash: Trash
+  readonly parcels: ParcelJobs
   private readonly program: HelperProgram
   private readonly pool: StorePool
   /** Single turns that have changed their store, each with a promise for its end. */
@@ -73,6 +75,7 @@ export class AgentStores {
     this.pool = new HelperPool(this.program)
     this.consent = new HookConsent(paths.consentFile, join(bundleDir, 'resources'), this.pool)
     this.kept = new SessionCopies(paths.kept, this.pool)
+    this.parcels = new ParcelJobs(this.pool)
     this.trash = new Trash(paths, this.pool)
   }
 

@@ -47,6 +47,9 @@ import {
   reviewSession,
   syncSession,
 } from './kept-copy'
+import { installSession, lacksOf, providerOf } from './parcels/install-session'
+import { packParcel } from './parcels/pack'
+import { applyParcel, checkParcel, labelOfPlace } from './parcels/unpack'
 import { lookUpPrompt, type PromptInStore, type PromptQuery } from './prompt-lookup'
 import { emptyIntoStore, fillTrash } from './trash-files'
 
@@ -259,6 +262,8 @@ export const storeJobs = {
   repairSession,
   isBehind,
   isSpare,
+
+  ...{ packParcel, checkParcel, applyParcel, labelOfPlace, installSession, providerOf, lacksOf },
 }
 
 export type StoreJobs = typeof storeJobs

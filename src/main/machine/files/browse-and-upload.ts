@@ -53,7 +53,7 @@ function safeName(name: string): string {
 
 export async function receivePiece(
   uploads: string,
-  piece: Params<'file.upload'>,
+  piece: Omit<Params<'file.upload'>, 'pane'>,
 ): Promise<{ path: string }> {
   const { uploadId, name, size, offset } = piece
   const bytes = Buffer.from(piece.base64, 'base64')

@@ -1,4 +1,5 @@
 // Merges a base into its task, and a task into its base. A merge that fails is undone.
+
 import { lstatSync } from 'node:fs'
 import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
@@ -6,6 +7,7 @@ import { join } from 'node:path'
 import type { Merging } from '../../../shared/protocol/git'
 import { HostError } from '../../../shared/protocol/messages'
 import type { Params } from '../../../shared/protocol/methods'
+import { nameSome } from '../../../shared/text/lists'
 import { type Base, Branches, settingOf } from './branches'
 import {
   type Checkout,
@@ -23,12 +25,6 @@ import { checkoutsOf } from './worktrees'
 export type RequireNoTurn = (root: string) => void
 
 const MERGE = ['merge', '--no-edit', '--no-autostash']
-const FILES_NAMED = 5
-
-function nameSome(paths: string[]): string {
-  const more = paths.length - FILES_NAMED
-  return paths.slice(0, FILES_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '')
-}
 
 export async function uncommittedFiles(git: Git, untracked: 'all' | 'no'): Promise<string[]> {
   const flags = ['--porcelain', '-z', '--no-renames', `--untracked-files=${untracked}`]

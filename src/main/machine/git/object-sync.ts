@@ -1,6 +1,6 @@
 // By default git syncs none of its loose objects. A checkpoint is built on those of the agent's own
 // commits, so a power cut would otherwise leave it with holes.
-import { open, readdir, stat } from 'node:fs/promises'
+import { lstat, open, readdir, stat } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { BoundedMap } from '../../../shared/bounded-map'
 import { errorCode } from '../../base/files'
@@ -39,7 +39,7 @@ async function changedIn(folder: string, since: number): Promise<string[]> {
   return paths.filter((_, at) => (times[at] ?? 0) >= since)
 }
 
-export async function syncNewObjects({ commonDir }: Checkout): Promise<void> {
+export async function syncNewObjects({ commonDir }: Pick<Checkout, 'commonDir'>): Promise<void> {
   const now = Date.now()
   const since = Math.max(now - UNWRITTEN_MS, (syncedAt.get(commonDir) ?? 0) - TIME_SLACK_MS)
   const objects = join(commonDir, 'objects')
@@ -50,8 +50,32 @@ export async function syncNewObjects({ commonDir }: Checkout): Promise<void> {
   syncedAt.set(commonDir, now)
 }
 
-export async function syncRef({ commonDir }: Checkout, ref: string): Promise<void> {
+export async function syncRef(
+  { commonDir }: Pick<Checkout, 'commonDir'>,
+  ref: string,
+): Promise<void> {
   const paths = [join(commonDir, 'reftable')]
   for (let path = ref; path !== '.'; path = dirname(path)) paths.push(join(commonDir, path))
   await Promise.all(paths.map(sync))
+}
+
+/** For a worktree that has just been written, and on which a pane is about to depend. */
+export async function syncCheckout(checkout: Checkout): Promise<void> {
+  const { git, root, gitDir, commonDir, branch } = checkout
+  const files = await git.fields('ls-files', '--cached', '--others', '--exclude-standard', '-z')
+  const own = ['HEAD', 'index', 'gitdir', 'commondir'].map((name) => join(gitDir, name))
+  const shared = ['HEAD', 'config', `refs/heads/${branch}`].map((name) => join(commonDir, name))
+  const paths = [...files.map((file) => join(root, file)), join(root, '.git'), ...own, ...shared]
+  const waiting = [
+    ...paths,
+    ...new Set(paths.map((path) => dirname(path))),
+    dirname(root),
+    dirname(gitDir),
+  ].values()
+  const work = async (): Promise<void> => {
+    // A link may lead anywhere, or nowhere.
+    for (const path of waiting)
+      if (!(await lstat(path).catch(() => null))?.isSymbolicLink()) await sync(path)
+  }
+  await Promise.all([work(), work()])
 }

@@ -25,7 +25,7 @@ const SETTINGS = {
   'core.safecrlf': 'false',
   'core.fsync': 'objects,derived-metadata,reference',
 }
-const APART = {
+export const APART = {
   GIT_CONFIG_COUNT: String(Object.keys(SETTINGS).length),
   ...Object.fromEntries(
     Object.entries(SETTINGS).flatMap(([key, value], at) => [
@@ -207,7 +207,7 @@ export async function commitWorkingTree(
 }
 
 /** Deletes refs, and runs no hook. */
-export async function deleteRefs({ git }: Checkout, refs: string[]): Promise<void> {
+export async function deleteRefs({ git }: Pick<Checkout, 'git'>, refs: string[]): Promise<void> {
   if (refs.length === 0) return
   const input = refs.map((ref) => `delete ${ref}\n`).join('')
   await git.output(['update-ref', '--stdin'], { variables: APART, input })

@@ -8,6 +8,7 @@ import type { Log } from '../../base/log'
 import type { SessionCopy } from '../agent-stores/copy-files'
 import type { Kept, Stretch } from '../agent-stores/kept-copy'
 import type { StateFeed } from '../host/state-feed'
+import { handedFromOf } from '../pane/state/view'
 import { keyOfRecord, literalKey } from '../store/session-keys'
 import { emptyOldTrash, keepCopy } from './copy-chores'
 import type { History, HistoryContext } from './history'
@@ -85,12 +86,13 @@ export class CopySchedule {
 
   /** So that the session can be started the same way once its pane has moved on. */
   private rememberLaunch(paneId: PaneId): void {
-    const record = this.host.panes.get(paneId)?.record
+    const { record, state } = this.host.panes.get(paneId) ?? {}
     const key = record && keyOfRecord(record)
-    if (!key || !record.launch || !record.session) return
+    if (!key || !state || !record.launch || !record.session || record.transit) return
     const ran = { launch: record.launch, bypassesPermissions: record.session.bypassesPermissions }
+    const handedFrom = handedFromOf(state)
     this.history
-      .note(key, { ran }, 'written')
+      .note(key, { ran, movedTo: record.movedTo, ...(handedFrom && { handedFrom }) }, 'written')
       .catch((error: unknown) => this.host.log(`A launch was not noted: ${messageOf(error)}`))
   }
 

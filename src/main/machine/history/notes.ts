@@ -1,6 +1,5 @@
 // What Reprise itself knows of a session: the user's title, pin and deletion, and its last launch.
 
-import { isDeepStrictEqual } from 'node:util'
 import { keyOf, type SessionKey } from '../../../shared/protocol/history'
 import type { SessionNote } from '../store/records'
 import { literalKey } from '../store/session-keys'
@@ -37,7 +36,7 @@ export class SessionNotes {
     const blank = { ...keyOf(key), renamed: null, pinned: false, deletedAt: null, ran: null }
     const before = this.notes.get(literalKey(key)) ?? blank
     const note = { ...before, ...patch }
-    if (isDeepStrictEqual(before, note)) return
+    if (JSON.stringify(before) === JSON.stringify(note)) return
     this.save(note, durability)
     this.notes.set(literalKey(key), note)
     this.revision++

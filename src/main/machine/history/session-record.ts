@@ -45,11 +45,14 @@ export async function recordOfSession(
   paneId = 'p_none',
 ): Promise<PaneRecord> {
   const { id, store, title, agent } = session
-  const ran = (await history.notesAbout(session)).findLast((note) => note.ran)?.ran
+  const notes = await history.notesAbout(session)
+  const ran = notes.findLast((note) => note.ran)?.ran
+  const movedTo = notes.at(-1)?.movedTo
   const launch = ran?.launch ?? (await launchFromSettings(history.context, agent, cwd))
   return newPaneRecord({
     id: paneId,
     cwd,
+    ...(movedTo && { movedTo }),
     launch: { ...launch, cwd, origin: 'host', unhooked: null },
     session: {
       id,

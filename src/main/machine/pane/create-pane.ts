@@ -22,7 +22,7 @@ import { hadEnded, nameTurns } from '../plan/turn-facts'
 import { containerOf } from '../settings/launchers'
 import { requireUsable } from '../settings/unusable-entries'
 import { folderOf } from '../store/record-labels'
-import { newPaneRecord } from '../store/records'
+import { newPaneRecord, type PaneRecord } from '../store/records'
 import type { LivePane } from './live-pane'
 import type { PaneSet } from './pane-set'
 import { promptProblem, tidyPrompt } from './prompt-text'
@@ -43,10 +43,10 @@ export class PaneCreator {
   ) {}
 
   /** Everything that can be refused is refused before the pane exists. */
-  async create(request: Request): Promise<LivePane> {
+  async create(request: Request, fields: Partial<PaneRecord> = {}): Promise<LivePane> {
     const cwd = await requireFolder(request.cwd ?? (await this.defaultFolder(request)))
     const first = await this.firstProcess(request, cwd)
-    return this.open(request, cwd, first)
+    return this.open(request, cwd, first, fields)
   }
 
   async fork({ pane: name, id, direction = 'row' }: Params<'pane.fork'>): Promise<LivePane> {
@@ -86,13 +86,18 @@ export class PaneCreator {
     return this.open({ id, split: { pane: record.id, direction } }, launch.cwd, { start })
   }
 
-  private async open(request: Request, cwd: string, first: FirstProcess): Promise<LivePane> {
+  private async open(
+    request: Request,
+    cwd: string,
+    first: FirstProcess,
+    fields: Partial<PaneRecord> = {},
+  ): Promise<LivePane> {
     const existing = this.panes.get(request.id)
     if (existing) return existing
 
     const { id, name = null, size, split, workspaceId } = request
     const [shell, start] = 'shell' in first ? [first.shell, null] : [null, first.start]
-    const record = newPaneRecord({ id, name, cwd, shell, ...(size && { size }) })
+    const record = newPaneRecord({ id, name, cwd, shell, ...(size && { size }), ...fields })
     const pane = this.panes.add(record, { split, workspaceId }, LIVE)
     const text = 'queued' in first && first.queued
     try {

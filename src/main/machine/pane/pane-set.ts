@@ -17,7 +17,7 @@ import type { PaneTerminal } from '../terminal/contract'
 import { LivePane, type PaneWorld } from './live-pane'
 import { OUTLIVE_MS } from './state/exits'
 import { stoppingError } from './state/operations'
-import { type Outcome, QUEUED } from './state/state'
+import { KEPT, type Outcome, type PaneTables, QUEUED } from './state/state'
 
 const CLOSED_PANES_KEPT = 50
 
@@ -63,10 +63,11 @@ export class PaneSet {
       keep,
       createTerminal: (pane) => needs.createTerminal(pane, screens.read(pane.id)),
       show(pane) {
-        feed.setPane(pane.view)
+        if (!pane.record.transit) feed.setPane(pane.view)
         needs.changed(pane)
       },
       hide: (pane) => {
+        if (pane.record.transit) return
         this.close(pane, true).catch((error: unknown) => log(`Closing ${pane.id} failed: ${error}`))
       },
     }
@@ -110,11 +111,19 @@ export class PaneSet {
     const byClosing = records.toSorted((a, b) => (a.closed?.at ?? 0) - (b.closed?.at ?? 0))
     // A provisional close went down with the host, so the shell's exit was not the user's after all.
     const isClosed = ({ closed }: PaneRecord): boolean => closed !== null && !closed.provisional
-    this.closed = byClosing.filter(isClosed)
+    this.closed = byClosing.filter((record) => isClosed(record) && !record.transit)
+    // A crash came in the middle of `erase`.
+    for (const record of records)
+      if (isClosed(record) && record.transit) store.stagePaneRemoval(record.id)
     const returning = byClosing.filter(({ closed }) => closed?.provisional).toReversed()
-    places.fit([...returning, ...records.filter(({ closed }) => !closed)].map(storedPane))
+    places.fit(
+      [...returning, ...records.filter(({ closed, transit }) => !closed && !transit)].map(
+        storedPane,
+      ),
+    )
     for (const record of records) {
-      if (!isClosed(record)) this.open({ ...record, closed: null }, QUEUED)
+      if (!isClosed(record))
+        this.open({ ...record, closed: null, ...(record.transit && { asleep: true }) }, QUEUED)
     }
     places.commit()
     this.publishClosed()
@@ -125,6 +134,63 @@ export class PaneSet {
     this.refuseWhileStopping()
     this.needs.places.add(record.id, folderOf(record), placement)
     return this.openInPlace(record, outcome)
+  }
+
+  /** A pane that comes with turns, prompts and a screen. One in transit gets no place, and clients do not see it. */
+  async addWhole(
+    record: PaneRecord,
+    { turns, queue }: PaneTables,
+    screen: Uint8Array | null,
+    placement: Placement = {},
+  ): Promise<LivePane> {
+    const { store, screens, places } = this.needs
+    await this.closing.get(record.id)
+    if (screen) await screens.write(record.id, screen)
+    this.refuseWhileStopping()
+    if (this.get(record.id))
+      throw new HostError('invalid', `A pane already has the id "${record.id}".`)
+    if (!record.transit) places.add(record.id, folderOf(record), placement)
+    if (this.isClosed(record.id)) {
+      // Its turns and prompts go with it.
+      store.stagePaneRemoval(record.id)
+      store.commit('written')
+    }
+    this.ledgers.set(record.id, turns)
+    this.queues.set(record.id, queue)
+    for (const turn of turns) store.stageTurn(record.id, turn)
+    for (const prompt of queue) store.stagePrompt(record.id, [prompt.id, prompt])
+    return this.openInPlace(record, KEPT)
+  }
+
+  /** Call once a pane's record has gone into transit, or come out of it. */
+  followTransit(pane: LivePane): void {
+    const { places, feed } = this.needs
+    if (pane.record.transit) places.take(pane.id)
+    else places.add(pane.id, folderOf(pane.record), {})
+    places.commit()
+    if (pane.record.transit) feed.removePane(pane.id)
+  }
+
+  /** Ends a pane in transit, and forgets it: another machine has it. */
+  erase(pane: LivePane): Promise<void> {
+    const { open, store, screens } = this.needs
+    pane.dispatch({ kind: 'closed', closed: { at: Date.now(), provisional: false, place: null } })
+    open.delete(pane.id)
+    const remove = (): void => {
+      store.stagePaneRemoval(pane.id)
+      store.commit('synced')
+    }
+    remove()
+    const done = pane.run({ kind: 'empty' }).finally(async () => {
+      // Ending its processes stores its record again.
+      remove()
+      await this.saving.get(pane.id)
+      pane.terminal.dispose()
+      await screens.remove(pane.id)
+      this.closing.delete(pane.id)
+    })
+    this.closing.set(pane.id, done)
+    return done
   }
 
   /** Puts a closed pane back where it was, by default the last one. It has no process yet. */
@@ -218,7 +284,7 @@ export class PaneSet {
     this.ledgers.delete(pane.id)
     open.set(pane.id, pane)
     store.stagePane(record)
-    feed.setPane(pane.view)
+    if (!record.transit) feed.setPane(pane.view)
     return pane
   }
 

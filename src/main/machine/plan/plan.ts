@@ -201,6 +201,10 @@ function planAgent(record: PaneRecord, launch: Launch, facts: Facts, agent: Agen
   // Start fresh clears `launch.unhooked`, which skips this refusal.
   if (descriptor.notResumable && launch.unhooked)
     return { ...blocked('not-resumable', descriptor.notResumable), argv: null }
+  if (record.movedTo && !facts.force) {
+    const message = `This conversation is on ${record.movedTo} now, and may have gone on there. To resume this copy starts a second line of it.`
+    return blocked('in-use', message)
+  }
   if (facts.folderProblem)
     return blocked('cwd-missing', folderRefusal(launch.cwd, facts.folderProblem))
   if (intent.settingsProblem) return blocked('settings-invalid', intent.settingsProblem)

@@ -83,21 +83,23 @@ export async function checkRecords(
   isRunning: (record: PaneRecord) => boolean = () => false,
 ): Promise<CheckResult> {
   const panes = await Promise.all(
-    records.map(async (record) => ({
-      id: record.id,
-      host: LOCAL_HOST,
-      title: titleOf(record),
-      agent: record.launch?.agent ?? null,
-      ...readinessOf(
-        record,
-        await forecast(
-          context,
+    records
+      .filter(({ transit }) => !transit)
+      .map(async (record) => ({
+        id: record.id,
+        host: LOCAL_HOST,
+        title: titleOf(record),
+        agent: record.launch?.agent ?? null,
+        ...readinessOf(
           record,
-          ledgerFor(record, ledgers.get(record.id) ?? [], ledgers.values()),
+          await forecast(
+            context,
+            record,
+            ledgerFor(record, ledgers.get(record.id) ?? [], ledgers.values()),
+          ),
+          isRunning(record) ? record.run : null,
         ),
-        isRunning(record) ? record.run : null,
-      ),
-    })),
+      })),
   )
   return { ready: panes.every(({ ready }) => ready), panes }
 }

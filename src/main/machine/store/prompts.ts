@@ -6,7 +6,7 @@ import type { PaneId } from '../../../shared/protocol/pane'
 import { sessionSchema } from './records'
 import { statementOf } from './statements'
 
-const promptSchema = z.object({
+export const promptSchema = z.object({
   id: z.string(),
   /** Orders the queue. */
   rank: z.number(),

@@ -2,6 +2,7 @@
 
 import * as z from 'zod'
 import { tabSchema, workspaceSchema } from '../../../shared/protocol/layout-schemas'
+import { handedFromSchema } from '../../../shared/protocol/move-schemas'
 import { attentionSchema } from '../../../shared/protocol/pane-schemas'
 import { PAUSE_REASONS } from '../../../shared/protocol/queue-schemas'
 
@@ -102,6 +103,14 @@ export const paneRecordSchema = z.object({
       fix: z.string(),
     })
     .nullable(),
+  /** It is in a move, and another machine owns it or may: it is hidden, and never resumes by itself. */
+  transit: z
+    .object({ move: z.string(), side: z.enum(['arriving', 'left']), peer: z.string() })
+    .optional(),
+  /** The host that has its session now. Only Resume anyway opens the session here. */
+  movedTo: z.string().optional(),
+  /** The conversation whose work the pane's first one took up. */
+  handedFrom: handedFromSchema.optional(),
   /** `provisional`: its shell exited, and the host has not yet outlived that by five seconds. */
   closed: z
     .object({ at: z.number(), provisional: z.boolean(), place: placeSchema.nullable() })
@@ -116,6 +125,9 @@ export const sessionNoteSchema = z.object({
   renamed: z.object({ to: z.string(), over: words }).nullable(),
   pinned: z.boolean(),
   deletedAt: z.number().nullable(),
+  /** The host that the conversation has gone to. */
+  movedTo: z.string().optional(),
+  handedFrom: handedFromSchema.optional(),
   /** How it last ran in a pane. */
   ran: z.object({ launch, bypassesPermissions: z.boolean().nullable() }).nullable(),
 })

@@ -8,7 +8,7 @@ import { statementOf } from './statements'
 /** A pane keeps this many turns. The oldest go first, and the others keep their numbers. */
 export const TURNS_PER_PANE = 1000
 
-const turnSchema = z.object({
+export const turnSchema = z.object({
   /** Counts the pane's turns from 1, across all of its sessions. */
   number: z.number(),
   sessionId: z.string(),

@@ -50,6 +50,6 @@ export function withChangesPane(
   }
   const id = randomId('c')
   const placed = beside ? addSplit(layout, beside.id, id, 'row') : addTab(layout, workspace.id, id)
-  const shown: ChangesPane = { host: workspace.host, cwd, pane, scope: 'task' }
+  const shown: ChangesPane = { host: beside?.host ?? workspace.host, cwd, pane, scope: 'task' }
   return { id, layout: { ...placed, changesPanes: { ...layout.changesPanes, [id]: shown } } }
 }

@@ -26,11 +26,13 @@ export class SharedLayout {
   private readonly views = new Set<View>()
   /** Viewers who have asked for a pane that has no place yet. */
   private readonly waiting = new Set<{ view: View; paneId: PaneId }>()
+  /** Panes that are on their way between machines. Each keeps its leaf, though no machine shows it. */
+  readonly pinned = new Set<PaneId>()
   private hasStaged = false
 
   constructor(
     private readonly store: Pick<Store, 'loaded' | 'stageLayout' | 'commit'>,
-    feed: StateFeed,
+    private readonly feed: StateFeed,
   ) {
     const { layout } = feed.state
     this.main = { layout, shown: layout, onShow: (shown) => feed.set('layout', shown) }
@@ -92,22 +94,42 @@ export class SharedLayout {
     }
   }
 
+  /** Gives the panes that have moved to other machines, and kept their places here, tabs of their own there. */
+  sendGuestsHome(workspaceId: string): void {
+    const { host, tabs = [] } = this.layout.workspaces.find(({ id }) => id === workspaceId) ?? {}
+    for (const paneId of layouts.panesOfTabs(tabs)) {
+      const pane = this.feed.state.panes[paneId]
+      if (pane && pane.host !== host)
+        this.stage(
+          layouts.adoptPane(
+            layouts.takePane(this.layout, paneId).layout,
+            paneId,
+            pane.host,
+            pane.cwd,
+          ),
+        )
+    }
+  }
+
   /** The layout as the machine named `host` may use it. No change made through it moves a viewer. */
   placesOn(host: string): Places & RemotePlaces {
     return {
       fit: (panes) => this.fit(panes),
-      add: (id, cwd, placement) =>
-        this.stage(layouts.placeNewPane(this.layout, { id, ...placement }, host, cwd)),
+      add: (id, cwd, placement) => {
+        if (!layouts.locatePane(this.layout, id))
+          this.stage(layouts.placeNewPane(this.layout, { id, ...placement }, host, cwd))
+      },
       check: (id, placement) =>
         void layouts.placeNewPane(this.layout, { id, ...placement }, host, '~'),
       putBack: (pane) => this.stage(withPane(this.layout, host, pane)),
       take: (paneId) => {
         const { layout, place } = layouts.takePane(this.layout, paneId)
-        this.stage(layout)
+        if (!this.pinned.has(paneId)) this.stage(layout)
         return place
       },
       clear: () => {
         const own = this.layout.workspaces.filter((workspace) => workspace.host === host)
+        for (const { id } of own) this.sendGuestsHome(id)
         for (const { id } of own) this.stage(layouts.removeWorkspace(this.layout, id))
       },
       commit: () => this.commit('synced'),
@@ -136,6 +158,7 @@ export class SharedLayout {
     const open = new Set([
       ...panes.map(({ id }) => id),
       ...elsewhere,
+      ...this.pinned,
       ...Object.keys(stored.changesPanes ?? {}),
     ])
     for (const paneId of layouts.panesOfTabs(layouts.allTabs(this.layout))) {

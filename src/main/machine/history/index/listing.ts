@@ -77,6 +77,10 @@ function listOne(
   }
   if (read.damagedLines > 0) summary.damagedLines = read.damagedLines
   if (read.isCut) summary.isCut = true
+  const handedFrom = own.find((note) => note.handedFrom)?.handedFrom
+  if (handedFrom) summary.handedFrom = handedFrom
+  const movedTo = own.at(-1)?.movedTo
+  if (movedTo) summary.movedTo = movedTo
   const listed = { transcript, summary, at, row: transcript.row ?? 0 } as Listed
   listed.root = listed
   return listed

@@ -9,7 +9,7 @@ import type { PreparedRun } from '../../launch/agent-run'
 import type { TimeLeft } from '../../launch/end-processes'
 import type { ProcessStart } from '../../launch/process-starts'
 import type { Plan } from '../../plan/plan'
-import type { StoredPrompt } from '../../store/prompts'
+import type { Queue, StoredPrompt } from '../../store/prompts'
 import type { PaneRecord, Run } from '../../store/records'
 import type { Ledger } from '../../store/turns'
 import type { ProcessExit } from '../../terminal/contract'
@@ -25,7 +25,8 @@ export type Operation =
   | { kind: 'retry'; cwd?: string; force?: boolean }
   | { kind: 'start-fresh'; wrappers: DeclaredWrappers }
   | { kind: 'run-again' }
-  | { kind: 'sleep' }
+  /** With `message`, for a move: the pane's queue is not paused, and a restart resumes it. */
+  | { kind: 'sleep'; message?: string }
   /** For a pane whose record goes on sleeping. */
   | { kind: 'give-shell' }
   | { kind: 'judge-exit'; role: ProcessStart['role']; startedAt: number; exit: ProcessExit }
@@ -119,7 +120,15 @@ export type HeldKeysEvent =
   | { kind: 'held-text-dropped' }
   | { kind: 'shell-opened' }
 
+export type MoveEvent =
+  | { kind: 'leaving-set'; leaving: { move: string; to: string } | null }
+  | { kind: 'transit-set'; transit: PaneRecord['transit'] }
+  /** What the pane had on the machine that it came from, at the last moment. */
+  | { kind: 'belongings-arrived'; queue: Queue; heldText: string; record: Partial<PaneRecord> }
+  | { kind: 'doubted'; message: string }
+
 export type PaneEvent =
+  | MoveEvent
   | HeldKeysEvent
   | QuestionEvent
   | QueueEvent

@@ -74,7 +74,7 @@ export function wakeForKeys(pane: Transition): void {
   const { held, agent, child, work, waiting } = pane.state
   const isAgentLeaving = agent !== null && (!child || child.isBeingEnded)
   const isUndecided = isAgentLeaving || work || waiting.length > 0 || isWaking(pane.state)
-  if (!held.wantsAgent || isUndecided) return
+  if (!held.wantsAgent || isUndecided || pane.state.leaving) return
   hold(pane, { wantsAgent: false })
   if (isInService(pane.state) && isCovered(pane.state) && waitsFor(pane.state)) retry(pane)
 }

@@ -91,6 +91,8 @@ export function holdBeforeLooking(pane: PaneState): Hold | null {
   if (!next && record.queuePause && isHeldBack) return forUser('paused', PAUSES[record.queuePause])
   if (!next) return forNow('time', 'Waiting for its time.')
   if (!isInService(pane)) return forNow('asleep', 'Reprise is stopping.')
+  if ((pane.leaving || record.transit) && !pane.pasted)
+    return forNow('unsettled', 'The pane is moving to another host.')
   if (!agent || !child || child.isBeingEnded) return holdWithoutAgent(pane)
   const { name } = agent.descriptor
   if (agent.status === 'waiting') return forUser('question', `${name} is asking a question.`)

@@ -78,7 +78,8 @@ function withdrawQuit(pane: Transition): void {
 }
 
 function fallAsleep(pane: Transition, work: Work): void {
-  pane.set({ outcome: asleep('Asleep. Its conversation is kept.'), openShell: null })
+  const message = work.operation.kind === 'sleep' ? work.operation.message : undefined
+  pane.set({ outcome: asleep(message ?? 'Asleep. Its conversation is kept.'), openShell: null })
   finishWithShell(pane, work)
 }
 
@@ -99,9 +100,11 @@ function beginSleep(pane: Transition, work: Work): void {
     waitFor(pane, work, { kind: 'checking', next: null }, { kind: 'check-idle', child, besides })
   } else {
     withdrawQuit(pane)
-    pane.save({ asleep: true })
+    const isForMove = work.operation.kind === 'sleep' && work.operation.message !== undefined
+    if (!isForMove) pane.save({ asleep: true })
     // A prompt with no time of its own would wake the agent at once.
-    if (pane.state.queue.some(({ notBefore }) => notBefore === null)) pauseQueue(pane, 'user')
+    if (!isForMove && pane.state.queue.some(({ notBefore }) => notBefore === null))
+      pauseQueue(pane, 'user')
     if (agent && child) empty(pane, work, null)
     // It ended while its shell was being looked at.
     else if (agent) afterEmptying(pane, work, null)
@@ -124,6 +127,17 @@ function begin(pane: Transition, { operation, ticket }: Request): void {
     abandon(pane, work)
     return
   }
+  const startsAgent = operation.kind === 'retry' || operation.kind === 'start-fresh'
+  if (startsAgent && state.record.transit?.side === 'left') {
+    refuse(
+      pane,
+      work,
+      new HostError('failed', `That pane has moved to ${state.record.transit.peer}.`),
+    )
+    return
+  }
+  // Until the other side has it, resuming a pane here calls its move off.
+  if (startsAgent && !state.agent) pane.set({ leaving: null })
   switch (operation.kind) {
     case 'hold':
       beginHold(pane, work)

@@ -19,7 +19,7 @@ export function conversationOf({ launch, session, run }: PaneRecord): string {
 /** What the operation wants to be different about the record. Nothing is stored until a process starts. */
 function wantedBy(
   operation: Operation,
-  { launch, session }: PaneRecord,
+  { launch, session, movedTo }: PaneRecord,
 ): Partial<PaneRecord> | undefined {
   if (operation.kind === 'retry' && operation.cwd) {
     return launch ? { launch: { ...launch, cwd: operation.cwd } } : { cwd: operation.cwd }
@@ -29,7 +29,14 @@ function wantedBy(
   const isStricter = launch && session?.bypassesPermissions === false
   const kept = isStricter ? withoutBypass(launch, operation.wrappers) : launch
   const anew = kept && { ...kept, unhooked: null }
-  return { launch: anew, session: null, run: null, cutOff: false, asleep: false }
+  return {
+    launch: anew,
+    session: null,
+    run: null,
+    cutOff: false,
+    asleep: false,
+    ...(movedTo && { movedTo: undefined }),
+  }
 }
 
 export function startPlanning(pane: Transition, work: Work): void {
@@ -110,7 +117,13 @@ export function followPlan(pane: Transition, work: Work, candidate: PaneRecord, 
     const isFolderChosen = operation.kind === 'retry' && Boolean(operation.cwd)
     const start = { ...agentStartOf(plan, candidate.launch, candidate), isFolderChosen }
     const owed = owedBy(plan, pane.state)
-    const launching = { ...work, plan, owed, change: isFresh ? { ...change, outcome: LIVE } : {} }
+    const unmoved = pane.state.record.movedTo ? { record: { movedTo: undefined } } : {}
+    const launching = {
+      ...work,
+      plan,
+      owed,
+      change: isFresh ? { ...change, outcome: LIVE } : unmoved,
+    }
     const { putBack } = plan
     waitFor(pane, launching, { kind: 'preparing' }, { kind: 'prepare-agent', start, putBack })
   } else if (

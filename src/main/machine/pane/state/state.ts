@@ -180,6 +180,8 @@ export interface PaneState {
   /** When the status that clients see last changed, in epoch milliseconds. */
   readonly statusSince: number
   readonly held: HeldKeys
+  /** A move is taking the pane away. It is not stored, so after a crash the pane resumes here. */
+  readonly leaving: { move: string; to: string } | null
   /** Viewers have the shell of a pane that has a conversation: by choice, or since they left the agent. */
   readonly openShell: 'asked-for' | 'left-to' | null
   /** The last key that reached the pane's process. */
@@ -245,6 +247,7 @@ export function initialState(
     terminalTitle: '',
     statusSince: date,
     held: { line: EMPTY_LINE, typedAt: Number.NEGATIVE_INFINITY, wantsAgent: false, refusal: null },
+    leaving: null,
     openShell: null,
     lastKeyAt: Number.NEGATIVE_INFINITY,
     mayBeQuitting: false,

@@ -13,6 +13,7 @@ import { agentEnded, forgetProgram, programEnded, quitOutlived } from './exits'
 import { HELD_KEYS_HANDLERS, openShell, wakeForKeys } from './held-keys'
 import { isCovered } from './key-route'
 import { cutOffTurn, keepOnScreen, letGo, missingOf, setOutcome, turnsKept } from './ledger'
+import { MOVE_HANDLERS } from './moving'
 import { abandonStart, beginWaiting, giveWayToTypedAgent, jobEnded } from './operations'
 import { followQuestions, keysWhileAsking } from './question'
 import { QUESTION_HANDLERS } from './question-events'
@@ -183,6 +184,7 @@ const HANDLERS: Handlers = {
   ...QUEUE_HANDLERS,
   ...QUESTION_HANDLERS,
   ...HELD_KEYS_HANDLERS,
+  ...MOVE_HANDLERS,
   asked(pane, { operation, ticket }) {
     if (operation.kind === 'hold' && operation.forTypedAgent) giveWayToTypedAgent(pane)
     enqueue(pane, operation, ticket)

@@ -15,6 +15,7 @@ import { joinWords, lineInFolder } from '../../../agents/words'
 import { SECRET_MASK } from '../../../base/secrets'
 import { hadEnded, nameTurns } from '../../plan/turn-facts'
 import { folderOf, titleOf } from '../../store/record-labels'
+import type { PaneRecord } from '../../store/records'
 import type { StoredTurn } from '../../store/turns'
 import { afterFailedResume } from './failed-resume'
 import { isAboutToSend } from './hold'
@@ -151,6 +152,7 @@ function usualActions(pane: PaneState): PaneAction[] {
   const canRun = program !== null && !program.some((word) => word.includes(SECRET_MASK))
   const runAgain: PaneAction[] = canRun ? ['run-again'] : []
   if (outcome.state === 'blocked') {
+    if (record.movedTo && outcome.reason === 'in-use') return ['resume-anyway', 'start-fresh']
     if (record.launch) return [...BLOCKED_ACTIONS[outcome.reason], ...copy, 'start-fresh']
     const retry = record.untracked ? [] : BLOCKED_ACTIONS[outcome.reason]
     return [...retry, ...runAgain, 'dismiss']
@@ -233,6 +235,14 @@ function restoreStateOf(pane: PaneState): PaneRestore['state'] {
   return isOpen && lacksTurns ? 'partial' : outcome.state
 }
 
+/** A later conversation in the pane, as after `/clear`, has taken up no other's work. */
+export function handedFromOf({ record, turns }: PaneState): PaneRecord['handedFrom'] {
+  const [first] = turns
+  return !first || (first.number === 1 && first.sessionId === record.session?.id)
+    ? record.handedFrom
+    : undefined
+}
+
 export function viewOf(pane: PaneState): Pane {
   const { record, outcome, agent, readiness } = pane
   const running = pane.programRunning && !record.launch && !record.untracked && record.program
@@ -275,6 +285,7 @@ export function viewOf(pane: PaneState): Pane {
     runAgain: offeredProgram(pane),
     keys: keysView(pane),
     exitStatus: record.exitStatus ?? null,
+    ...(handedFromOf(pane) && { handedFrom: record.handedFrom }),
   }
 }
 
