@@ -32,6 +32,7 @@ const CASES = [
   'prompts',
   'failures',
   'longest',
+  'move',
 ]
 
 const HEADINGS = ['agent', 'version', 'run against the real program', 'from documentation alone']

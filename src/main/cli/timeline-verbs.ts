@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import { nameSkipped, type TimelineTurn } from '../../shared/protocol/git'
-import { type Pane, randomId } from '../../shared/protocol/pane'
+import { randomId } from '../../shared/protocol/pane'
 import { cleanTitle } from '../base/titles'
 import { type FocusOptions, focusParam, noFocusOption } from './focus-option'
 import { printResumed } from './pane-table'

@@ -53,6 +53,8 @@ export class PromptSender {
     const { agent, lastKeyAt } = pane.state
     const prompt = nextPrompt(pane.state)
     if (!prompt || prompt.doubt) return untilNextDue
+    // The queue goes along with a pane that is moving, and to wake it here would call that off.
+    if (!agent && (pane.state.leaving || pane.record.transit)) return untilNextDue
     if (waitsFor(pane.state) === 'user' && this.wokenFor.get(pane) !== prompt.id) {
       this.wokenFor.set(pane, prompt.id)
       await pane.run({ kind: 'retry' })
