@@ -101,11 +101,10 @@ export function layoutMethods(
       shared.rearrangeFor(view, arranged, atPane(idOf(pane), false))
     },
     'changes.open': (where, { view }) => {
-      const named = 'pane' in where ? findPane(feed.state, where.pane) : undefined
-      const workspaceId =
-        'pane' in where
-          ? layouts.locatePane(view.layout, named?.id ?? '')?.workspace.id
-          : where.workspaceId
+      const named = where.pane ? findPane(feed.state, where.pane) : undefined
+      const workspaceId = named
+        ? layouts.locatePane(view.layout, named.id)?.workspace.id
+        : where.workspaceId
       const workspace = workspaceIn(view.layout, workspaceId ?? '')
       const beside = named ?? reviewedIn(workspace, feed.state.panes)
       // An agent may work outside its workspace, as in a worktree that it has made itself.

@@ -50,3 +50,15 @@ test("a remote pane's id does not catch what is sent to a local pane's name", as
   )
   expect(reached).toEqual([])
 })
+
+test('a Changes pane needs a place to open in', async () => {
+  const client = await testServer().connect()
+  await expect(client.call('changes.open', {})).rejects.toThrow('needs a pane or a workspaceId')
+})
+
+test('a blank commit message is refused in plain words', async () => {
+  const client = await testServer().connect()
+  await expect(client.call('git.commit', { cwd: '/', message: ' ' })).rejects.toThrow(
+    'message: must not be blank',
+  )
+})

@@ -131,7 +131,7 @@ export function useNotes(source: Source | null, version: unknown): Notes {
         () => ({}),
         async () =>
           showInfo(
-            `${countOf(await askHost('review.send', { pane, cwd: at.cwd }), 'comment')} queued.`,
+            `${countOf((await askHost('review.send', { pane, cwd: at.cwd })).count, 'comment')} queued.`,
           ),
       )
     },

@@ -11,8 +11,8 @@ export const name = z
   .string()
   .regex(/^[^\p{Cc}\u2028\u2029]*$/u, 'must be one line of text, with no control characters')
   .trim()
-  .min(1)
-  .max(200)
+  .min(1, 'must not be blank')
+  .max(200, 'must be at most 200 characters')
 export const word = z.string().regex(/^[^\0]*$/, 'must not contain a NUL character')
 export const path = word.min(1).max(4096)
 /** A remote's name, or `local`. */

@@ -107,7 +107,9 @@ export const LAYOUT_METHODS = {
       "Shows a checkout's changes beside a pane, or in a workspace. Gives the id of that leaf.",
     on: 'host',
     role: 'everything',
-    params: z.union([ofPane, ofWorkspace]),
+    params: z
+      .object({ pane: paneIdOrName.optional(), workspaceId: id.optional() })
+      .refine(({ pane, workspaceId }) => pane ?? workspaceId, 'needs a pane or a workspaceId'),
     result: z.string(),
   },
   'changes.set': {

@@ -17,7 +17,10 @@ import { paneSchema } from './pane-schemas'
 const reading = { on: 'named-machine', role: 'watch', needs: 'review.v1' } as const
 const noting = { ...reading, role: 'reply' } as const
 const changing = { ...reading, role: 'everything' } as const
-const message = word.trim().min(1).max(50_000)
+const message = word
+  .trim()
+  .min(1, 'must not be blank')
+  .max(50_000, 'must be at most 50,000 characters')
 /** With conflicts, nothing was merged. */
 const merging = z.object({ branch: z.string(), conflicts: strings, isChanged: z.boolean() })
 
@@ -77,7 +80,7 @@ export const REVIEW_METHODS = {
     ...noting,
     on: 'pane-machine',
     params: ofPane.extend({ cwd: path }),
-    result: z.number(),
+    result: z.object({ count: z.number() }),
   },
 
   'git.commit': {

@@ -53,7 +53,7 @@ export function reviewMethods(
           'The prompt is queued, but could not be saved. The comments are kept.',
         )
       notes.dropComments(checkout, ({ id, text }) => sent.includes(digestOf(id, text)))
-      return comments.length
+      return { count: comments.length }
     },
     'pane.timeline': async ({ pane: name }) => {
       const pane = panes.find(name)
