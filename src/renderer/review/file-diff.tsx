@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronRight, SquarePen, Undo2 } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { ChangedFile } from '../../shared/protocol/git'
+import { type ChangedFile, hasSeparateHunks, nameChange } from '../../shared/protocol/git'
 import { lineOn, parsePatch } from '../../shared/text/patch'
 import { showUndo } from '../base/toast-store'
 import { LineCounts } from '../git/standing'
@@ -52,8 +52,7 @@ async function discard(
 
 function Body({ source, file, isSplit, notes, canDiscard, found }: FileDiffProps): ReactNode {
   const { value: patch, failure } = usePatch(source, file)
-  const hasParts =
-    canDiscard && !file.isConflicted && (file.kind === 'modified' || file.kind === 'renamed')
+  const hasParts = canDiscard && !file.isConflicted && hasSeparateHunks(file)
   const isPicture = notes && pictureTypeOf(file.path)
   const comments = notes?.comments.filter(({ path }) => path === file.path)
   if (failure || (isPicture && !file.lines)) {
@@ -84,6 +83,7 @@ function Body({ source, file, isSplit, notes, canDiscard, found }: FileDiffProps
 export function FileDiff(props: FileDiffProps): ReactNode {
   const { source, file, isOpen, isViewed, notes, canDiscard, edit, setOpen } = props
   const { path, from, kind, stamp, isConflicted } = file
+  const change = nameChange(file)
   const editAtFirstChange = async (): Promise<void> => {
     const patch = await askHost('git.diff', { ...source, path, from }).catch(() => '')
     const added = parsePatch(patch).hunks[0]?.changes.find(({ type }) => type === 'insert')
@@ -103,7 +103,7 @@ export function FileDiff(props: FileDiffProps): ReactNode {
             {from ? `${from} → ${path}` : path}
           </strong>
           {isConflicted && <span className="chip warning">In conflict</span>}
-          {!isConflicted && kind !== 'modified' && <span className="aside">{kind}</span>}
+          {!isConflicted && change !== 'modified' && <span className="aside">{change}</span>}
           <LineCounts files={[file]} />
         </button>
         {edit && kind !== 'deleted' && (

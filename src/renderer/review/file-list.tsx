@@ -1,7 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { Check, MessageSquare } from 'lucide-react'
 import { type ReactNode, useRef } from 'react'
-import type { ChangedFile } from '../../shared/protocol/git'
+import { type ChangedFile, nameChange } from '../../shared/protocol/git'
 import { arrowKeysAmong } from '../ui/arrow-keys'
 import type { Notes } from './use-notes'
 
@@ -45,9 +45,9 @@ export function FileList({ files, notes, goTo }: FileListProps): ReactNode {
               <button type="button" title={path} onClick={() => goTo(path)}>
                 <span
                   className={`change-kind ${isConflicted ? 'conflicted' : kind}`}
-                  title={isConflicted ? 'in conflict' : kind}
+                  title={isConflicted ? 'in conflict' : nameChange(file)}
                 >
-                  {isConflicted ? '!' : LETTERS[kind]}
+                  {isConflicted ? '!' : file.became ? 'T' : LETTERS[kind]}
                 </span>
                 <span className="clip">{parts.at(-1)}</span>
                 <span className="aside clip grow">{parts.slice(0, -1).join('/')}</span>

@@ -26,6 +26,8 @@ const changedFile = z.object({
   /** Set for a rename. */
   from: textOrNull,
   kind: z.enum(['added', 'modified', 'deleted', 'renamed']).catch('modified'),
+  /** Set when a modified path is now of another type, such as a symlink in place of a file. */
+  became: z.enum(['file', 'symlink', 'submodule']).optional().catch(undefined),
   /** Null for a binary or very large file. */
   lines: lineCounts.nullable(),
   /** Changes whenever either side of the file's diff does. */

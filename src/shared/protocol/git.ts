@@ -47,3 +47,12 @@ export function branchFor(prompt: string): string {
     .match(/[\p{L}\p{N}]+/gu)
   return words?.slice(0, 5).join('-').slice(0, 40).replace(/-$/, '').normalize('NFC') ?? ''
 }
+
+/** Whether a hunk of the file's diff can be taken back by itself. */
+export function hasSeparateHunks({ kind, became }: ChangedFile): boolean {
+  return (kind === 'modified' || kind === 'renamed') && !became
+}
+
+export function nameChange({ kind, became }: ChangedFile): string {
+  return became ? `now a ${became}` : kind
+}

@@ -4,7 +4,7 @@ import { commitOf, type Git } from './git'
 const [LOCAL, REMOTE] = ['refs/heads/', 'refs/remotes/']
 const USUAL_MAIN_BRANCHES = ['main', 'master']
 
-/** What a task's branch remembers in the repository's config. `merged` is its head and the commit that took it in. */
+/** What a task's branch remembers in the repository's config. `merged` is its head, the commit that took it in, and that commit's branch. */
 type TaskSetting = 'base' | 'merged'
 
 export function settingOf(branch: string, setting: TaskSetting): string {

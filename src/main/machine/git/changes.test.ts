@@ -1,4 +1,4 @@
-import { renameSync, rmSync } from 'node:fs'
+import { renameSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { searchChanges } from './change-search'
@@ -106,4 +106,25 @@ test('only files that git lists can be read', async () => {
   expect(await read('picture')).toEqual(Buffer.from([255, 0, 128]))
   expect(await read('.env')).toBeNull()
   await expect(read('../.gitconfig')).rejects.toThrow('outside repository')
+})
+
+test("every new file's lines are counted, and counted again once it changes", async () => {
+  const { write, checkout } = repository()
+  const total = async () =>
+    (await listChanges(await checkout())).files.reduce((sum, { lines }) => sum + lines.added, 0)
+  for (let at = 0; at < 300; at++) write(`new-${at}`, 'one\n\n')
+  expect(await total()).toBe(600)
+  write('new-99', '')
+  expect(await total()).toBe(598)
+})
+
+test('a file that has become a symlink says so, and so does the reverse', async () => {
+  const { root, write, commit, checkout } = repository()
+  symlinkSync('plain', join(root, 'link'))
+  commit({ file: 'a\n', plain: 'b\n' })
+  for (const name of ['file', 'link']) rmSync(join(root, name))
+  symlinkSync('plain', join(root, 'file'))
+  for (const name of ['link', 'plain']) write(name, 'c\n')
+  const { files } = await listChanges(await checkout())
+  expect(files.map(({ became }) => became)).toEqual(['symlink', 'file', undefined])
 })

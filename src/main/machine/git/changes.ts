@@ -2,6 +2,7 @@
 import { lstat, readFile } from 'node:fs/promises'
 import { devNull } from 'node:os'
 import { join } from 'node:path'
+import { BoundedMap } from '../../../shared/bounded-map'
 import type { ChangedFile, GitChanges, Range } from '../../../shared/protocol/git'
 import { HostError } from '../../../shared/protocol/messages'
 import {
@@ -17,26 +18,34 @@ import { type Checkout, conflictedFiles, failureOf, operationUnderWay, repositor
 
 export const MAX_FILES = 5000
 const MAX_DIFF_BYTES = 1024 * 1024
-/** A new file's lines are counted by reading the file, at every poll. */
-const MAX_COUNTED_NEW_FILES = 200
+/** Bounds the open files, and the memory, that counting new files' lines takes. */
+const READ_AT_ONCE = 32
 const KINDS: Record<string, ChangedFile['kind']> = { A: 'added', D: 'deleted', R: 'renamed' }
+/** By git's mode. Any other mode is a file's. */
+const TYPES: Record<string, ChangedFile['became']> = { '120000': 'symlink', '160000': 'submodule' }
 /** A stamp has the same old side for a new file before and after `git add`. */
 const NO_BLOB = /^0+$/
 
 interface Listed extends ChangedFile {
   blobs: { old: string; new: string }
+  /** Of the file in the working tree, if that has been looked at. */
+  fileStamp?: string
 }
+
+/** By full path. Clients poll for changes, and a new file's lines are counted by reading it. */
+const counted = new BoundedMap<string, Pick<Listed, 'fileStamp' | 'lines'>>(4 * MAX_FILES)
 
 /** Reads `--raw --numstat -z`: each file's status and paths, and then each file's counts. */
 function parseChanges(fields: string[]): Listed[] {
   const files: Listed[] = []
   let at = 0
   while (fields[at]?.startsWith(':')) {
-    const [, , old = '', current = '', status = 'M'] = fields[at++]?.split(' ') ?? []
+    const [, mode = '', old = '', current = '', status = 'M'] = fields[at++]?.split(' ') ?? []
     const from = status.startsWith('R') ? (fields[at++] ?? null) : null
     const kind = KINDS[status.charAt(0)] ?? 'modified'
     const blobs = { old: old.replace(NO_BLOB, ''), new: current }
-    files.push({ path: fields[at++] ?? '', from, kind, lines: null, blobs })
+    const retyped = status === 'T' && { became: TYPES[mode] ?? 'file' }
+    files.push({ path: fields[at++] ?? '', from, kind, lines: null, blobs, ...retyped })
   }
   for (const file of files) {
     const [added = '-', removed] = fields[at]?.split('\t') ?? []
@@ -54,11 +63,25 @@ export async function textOfNewFile(file: string): Promise<Buffer | null> {
   return !bytes || bytes.includes(0) ? null : bytes
 }
 
-async function listedAsNew(root: string, path: string, isCounted: boolean): Promise<Listed> {
-  const text = isCounted ? await textOfNewFile(join(root, path)) : null
-  const added = text?.toString('latin1').match(/\n|[^\n]$/g)?.length ?? 0
-  const lines = text && { added, removed: 0 }
-  return { path, from: null, kind: 'added', lines, blobs: { old: '', new: '' } }
+function unlisted(path: string, kind: Listed['kind']): Listed {
+  return { path, from: null, kind, lines: null, blobs: { old: '', new: '' } }
+}
+
+function countLines(text: Buffer): number {
+  let count = 0
+  for (let at = 0; at < text.length; count++) at = text.indexOf('\n', at) + 1 || text.length
+  return count
+}
+
+async function listedAsNew(root: string, path: string): Promise<Listed> {
+  const [file, fileStamp] = [join(root, path), await stampOfFile(root, path)]
+  let count = counted.get(file)
+  if (count?.fileStamp !== fileStamp) {
+    const text = await textOfNewFile(file)
+    count = { fileStamp, lines: text && { added: countLines(text), removed: 0 } }
+    counted.set(file, count)
+  }
+  return { ...unlisted(path, 'added'), ...count }
 }
 
 /** @param paths all files, if there are none */
@@ -74,22 +97,23 @@ export async function changedFiles(
     comparison.to ? [] : conflictedFiles(git),
   ])
   const listed = new Map(parseChanges(fields).map((file) => [file.path, file]))
-  const additions = untracked
-    .slice(0, MAX_FILES)
-    .map((path, at) => listedAsNew(root, path, at < MAX_COUNTED_NEW_FILES))
-  // After `git rm --cached`, a file is both deleted and new.
-  for (const file of await Promise.all(additions)) listed.set(file.path, file)
+  const additions = untracked.slice(0, MAX_FILES)
+  for (let at = 0; at < additions.length; at += READ_AT_ONCE) {
+    const batch = additions.slice(at, at + READ_AT_ONCE).map((path) => listedAsNew(root, path))
+    // After `git rm --cached`, a file is both deleted and new.
+    for (const file of await Promise.all(batch)) listed.set(file.path, file)
+  }
   // A file that one side deleted can be in conflict and yet the same as the old side.
   for (const path of conflicted.filter((one) => !listed.has(one)))
-    listed.set(path, { ...(await listedAsNew(root, path, false)), kind: 'modified' })
+    listed.set(path, unlisted(path, 'modified'))
 
   const isConflicted = new Set(conflicted)
-  const describe = async ({ blobs, ...file }: Listed): Promise<ChangedFile> => ({
+  const describe = async ({ blobs, fileStamp, ...file }: Listed): Promise<ChangedFile> => ({
     ...file,
     stamp: digestOf(
       file.path,
       blobs.old,
-      comparison.to ? blobs.new : await stampOfFile(root, file.path),
+      comparison.to ? blobs.new : (fileStamp ?? (await stampOfFile(root, file.path))),
     ),
     ...(isConflicted.has(file.path) && { isConflicted: true }),
   })

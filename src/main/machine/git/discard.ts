@@ -2,7 +2,7 @@
 // store first, where git keeps it for two weeks by default.
 import { chmod, lstat, mkdir, readlink, rm, symlink, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import type { Discarded } from '../../../shared/protocol/git'
+import { type Discarded, hasSeparateHunks } from '../../../shared/protocol/git'
 import { isInFolder } from '../../../shared/protocol/history'
 import { HostError } from '../../../shared/protocol/messages'
 import type { Params } from '../../../shared/protocol/methods'
@@ -77,7 +77,7 @@ export async function discard(
   if (file.isConflicted)
     throw new HostError('failed', `${path} is in conflict. Resolve that, or abort the merge.`)
 
-  const isPart = hunk !== undefined && (file.kind === 'modified' || file.kind === 'renamed')
+  const isPart = hunk !== undefined && hasSeparateHunks(file)
   const paths = file.from && !isPart ? [path, file.from] : [path]
   const saved = await Promise.all(paths.map((one) => save(checkout, one)))
   const staged = await git.output(['ls-files', '--stage', '-z', '--', ...paths])

@@ -196,7 +196,7 @@ export async function mergeIntoBase(
       await git.output([
         'config',
         settingOf(branch, 'merged'),
-        `${head} ${await commitOf(there.git, 'HEAD')}`,
+        `${head} ${await commitOf(there.git, 'HEAD')} ${target}`,
       ])
     return { branch: target, conflicts, isChanged: conflicts.length === 0 }
   })

@@ -75,16 +75,36 @@ async function isMerged(
   return false
 }
 
+/** A base with no local branch takes no merge, so the branch that the task went into stands for it. */
+function withMergedInto(base: Base, branches: Branches, noted: string | undefined): Base {
+  const [, , into = ''] = noted?.split(' ') ?? []
+  const tip = base.target === null && branches.tipOf(into)
+  return tip ? { ...base, tips: [...base.tips, tip] } : base
+}
+
+/** An update takes in the base, and a merge goes into the local branch, which may have moved apart. */
+async function conflictsWith(git: Git, head: string, tips: string[]): Promise<string[] | null> {
+  const conflicts: string[] = []
+  for (const tip of new Set(tips)) {
+    if ((await isAncestor(git, tip, head)) || (await isAncestor(git, head, tip))) continue
+    const trial = await trialMerge(git, tip, head)
+    if (!trial) return null
+    conflicts.push(...trial.conflicts)
+  }
+  return [...new Set(conflicts)]
+}
+
 export async function standingOf(
   git: Git,
   branches: Branches,
   branch: string | null,
 ): Promise<Standing> {
   const head = branch && branches.tipOf(branch)
-  const base = head ? await branches.baseOf(branch) : null
-  if (!branch || !head || !base)
+  const ownBase = head ? await branches.baseOf(branch) : null
+  if (!branch || !head || !ownBase)
     return { base: null, target: null, ahead: 0, behind: 0, merged: false, conflicts: [] }
   const task = { branch, head, noted: branches.setting(branch, 'merged') }
+  const base = withMergedInto(ownBase, branches, task.noted)
   const key = JSON.stringify([task, base])
   const earlier = known.get(key)
   if (earlier) return earlier
@@ -97,10 +117,8 @@ export async function standingOf(
   ])
   const [behind = 0, ahead = 0] = counts.split('\t').map(Number)
   const merged = await isMerged(git, task, base)
-  const mayConflict = ahead > 0 && behind > 0 && !merged
-  const conflicts = mayConflict
-    ? ((await trialMerge(git, base.commit, head))?.conflicts ?? null)
-    : []
+  const targetTip = branches.tipOf(base.target ?? '') ?? base.commit
+  const conflicts = merged ? [] : await conflictsWith(git, head, [base.commit, targetTip])
   const standing = { base: base.name, target: base.target, ahead, behind, merged, conflicts }
   known.set(key, standing)
   return standing
