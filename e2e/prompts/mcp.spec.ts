@@ -4,6 +4,7 @@ import { once } from 'node:events'
 import { createInterface } from 'node:readline'
 import { randomId } from '../../src/shared/protocol/pane'
 import { focusedPaneId } from '../../src/shared/protocol/state'
+import { processesOf } from '../support/processes'
 import { expect, test } from '../support/remote'
 import { RemoteDriver } from '../support/remote-driver'
 import type { Reprise } from '../support/reprise'
@@ -68,13 +69,20 @@ test('Codex has the tools only while the setting is on, also after a reboot @lon
   machine,
   reprise,
 }) => {
+  const hasServer = async () =>
+    (await processesOf(machine.home)).some(({ argv }) =>
+      argv.join().includes('mcp_servers.reprise'),
+    )
   await reprise.start()
   const pane = await reprise.open(['codex'], { name: 'itself' })
   await reprise.remember(pane, 'otter')
-  expect(machine.model.requestFor('otter')?.tools).not.toContain('list_mcp_resources')
+  const list = () => useTool(reprise, pane, 'mcp__reprise::pane_list', {})
+  expect(await list()).toContain('unsupported call')
+  expect(await hasServer()).toBe(false)
   reprise.writeSettings({ mcp: true })
   await reprise.reboot()
-  await expect.poll(() => useTool(reprise, pane, 'mcp__reprise::pane_list', {})).toContain('itself')
+  await expect.poll(list).toContain('itself')
+  expect(await hasServer()).toBe(true)
 })
 
 test('the tools start a task, read it and find it in History, and never take the focus', async ({
