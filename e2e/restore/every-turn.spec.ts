@@ -247,3 +247,22 @@ test.describe('with a stand-in', () => {
     expect(await turnsOf(reprise, id)).toHaveLength(2)
   })
 })
+
+test('a turn that Esc stops before any answer is interrupted, though the next prompt follows at once', async ({
+  machine,
+  reprise,
+}) => {
+  const { id } = await claudeWith(reprise, 'walrus')
+  const held = machine.model.hold('think slowly')
+  await reprise.prompt(id, 'think slowly')
+  await held.requested
+  await reprise.call('pane.send', { pane: id, text: ESC })
+  await reprise.until(id, { status: 'idle' })
+  await reprise.call('pane.send', { pane: id, text: CTRL_U })
+  await reprise.remember(id, 'heron')
+  expect(await turnsOf(reprise, id)).toEqual([
+    [1, 'remember walrus', 'finished'],
+    [2, 'think slowly', 'interrupted'],
+    [3, 'remember heron', 'finished'],
+  ])
+})

@@ -114,10 +114,20 @@ export class PromptTrial {
     const faults = readFileSync(this.faultsFile, 'utf8').split('\n').filter(Boolean)
     for (const pane of await this.panesNow(panes)) {
       const sent = plans.flat().filter((prompt) => prompt.pane === pane.id)
-      faults.push(...compare(sent, this.promptsIn(pane)))
+      const found = compare(sent, this.promptsIn(pane))
+      if (found.length > 0) await this.printEvidence(pane)
+      faults.push(...found)
       await this.reprise.call('pane.close', { pane: pane.id })
     }
     return faults
+  }
+
+  /** Timing decides a run as much as its seed does, so a fault may not come again. */
+  private async printEvidence({ id: pane, sessionId }: Pane): Promise<void> {
+    const turns = await this.reprise.call('pane.turns', { pane })
+    const transcript = readFileSync(join(this.store, `${sessionId}.jsonl`), 'utf8')
+    const lines = [...turns.map((turn) => JSON.stringify(turn)), transcript]
+    console.log(lines.join('\n').replace(/(é… )+/g, '… '))
   }
 
   private nextPrompt(panes: string[]) {

@@ -3,7 +3,7 @@
 import { existsSync, readdirSync, renameSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { keyOf } from '../../../shared/protocol/history'
-import type { LocatedSession } from '../../agents/history-contract'
+import type { Entry, LocatedSession } from '../../agents/history-contract'
 import type { Care, Mark, SessionKeeping, Standing } from '../../agents/keeping-contract'
 import { timeOf } from '../../agents/kit/times'
 import { findAgent } from '../../agents/lookup'
@@ -17,9 +17,7 @@ import {
   type SessionCopy,
   writeLabel,
 } from './copy-files'
-
-/** An agent can date a prompt this long before the host hears of it. */
-const HOOK_DELAY_MS = 2000
+import { HOOK_DELAY_MS } from './hook-delay'
 
 /** Where in a transcript to look for turns that have no mark yet. */
 export interface Stretch {
@@ -33,6 +31,15 @@ export interface Stretch {
 export interface TurnCount {
   begun: number
   answered: number
+  /** The time of each of those answers, where the transcript gives one. */
+  answeredAt?: (number | null)[]
+}
+
+interface Said {
+  role: Entry['role']
+  text: string
+  /** In epoch milliseconds. */
+  at: number | null
 }
 
 export interface Kept {
@@ -53,6 +60,8 @@ export interface Kept {
 /** What a resume would find, once the store has been given what the copy can give. */
 export interface Review extends Pick<Kept, 'standing' | 'count' | 'rewrittenAt' | 'asideFolder'> {
   reached: boolean[]
+  /** The latest prompts with no answer, on either side of the last mark. Read if a turn has no mark. */
+  unanswered: Said[]
   copiedAt: number | null
   /** Another line of the conversation has been set aside. */
   hasOtherLine: boolean
@@ -90,19 +99,29 @@ function setCopyAside(address: CopyAddress, copy: SessionCopy): void {
   syncFolder(dirname(aside))
 }
 
+function saidAfter(keeping: SessionKeeping, session: LocatedSession, mark: Mark | null): Said[] {
+  return keeping
+    .readAfter(session, mark)
+    .flatMap(({ entries = [], time }) =>
+      entries.map(({ role, text }) => ({ role, text, at: timeOf(time) })),
+    )
+    .filter(({ role }) => role !== 'note')
+}
+
+/** The entries of that role which are the last of their turn. */
+function turnEnds(said: Said[], role: Said['role']): Said[] {
+  return said.filter((one, at) => one.role === role && (said[at + 1]?.role ?? 'user') === 'user')
+}
+
 function countTurns(keeping: SessionKeeping, session: LocatedSession, stretch: Stretch): TurnCount {
   const earliest = stretch.after === null ? stretch.since - HOOK_DELAY_MS : 0
-  const roles = keeping
-    .readAfter(session, stretch.after)
-    .filter(({ time }) => (timeOf(time) ?? earliest) >= earliest)
-    .flatMap(({ entries = [] }) => entries.map(({ role }) => role))
-    .filter((role) => role !== 'note')
-  // The earlier mark can cover the first prompt, and an agent can begin a turn without one.
-  const begun = roles.filter((role, at) => at === 0 || role === 'user')
-  const answers = roles.filter(
-    (role, at) => role === 'assistant' && (roles[at + 1] ?? 'user') === 'user',
+  const said = saidAfter(keeping, session, stretch.after).filter(
+    ({ at }) => (at ?? earliest) >= earliest,
   )
-  return { begun: begun.length, answered: answers.length }
+  // The earlier mark can cover the first prompt, and an agent can begin a turn without one.
+  const begun = said.filter(({ role }, index) => index === 0 || role === 'user')
+  const answeredAt = turnEnds(said, 'assistant').map(({ at }) => at)
+  return { begun: begun.length, answered: answeredAt.length, answeredAt }
 }
 
 export function syncSession({
@@ -179,6 +198,7 @@ export function reviewSession(
       unmarkedSince === null
         ? { begun: 0, answered: 0 }
         : countTurns(keeping, source, { after, since: unmarkedSince }),
+    unanswered: unmarkedSince === null ? [] : turnEnds(saidAfter(keeping, source, null), 'user'),
     rewrittenAt: copy?.rewrittenAt ?? null,
     copiedAt: copy?.madeAt ?? null,
     asideFolder,

@@ -1,4 +1,8 @@
 // Which of a ledger's turns a store holds. Pure: keeping a turn and planning a resume both ask here.
+
+import { isSameText } from '../../base/same-text'
+import { maskSecretsIn } from '../../base/secrets'
+import { HOOK_DELAY_MS } from '../agent-stores/hook-delay'
 import type { Review, Stretch, TurnCount } from '../agent-stores/kept-copy'
 import type { PaneRecord } from '../store/records'
 import type { Ledger, StoredTurn } from '../store/turns'
@@ -28,13 +32,21 @@ export function unmarkedStretch(ledger: Ledger, sessionId: string): Stretch | nu
  * a turn with no answer by its prompt. A turn that failed or that the user interrupted may leave
  * no trace, so it is taken as shown.
  */
-export function shownTurns(turns: StoredTurn[], { begun, answered }: TurnCount): StoredTurn[] {
+export function shownTurns(
+  ledger: Ledger,
+  turns: StoredTurn[],
+  { begun, answered, answeredAt = [] }: TurnCount,
+): StoredTurn[] {
   let [promptsOwed, answersOwed] = [0, 0]
-  return turns.filter(({ endedAt, outcome, wasCutOff, isAnswerless, prompt }) => {
+  return turns.filter(({ number, endedAt, outcome, wasCutOff, isAnswerless, prompt }) => {
     const hasEnded = endedAt !== null && !wasCutOff
     if (hasEnded && (outcome === 'failed' || outcome === 'interrupted')) return true
     const hasPrompt = prompt === null || begun > promptsOwed++
-    return hasEnded && !isAnswerless ? answered > answersOwed++ : hasPrompt
+    if (!hasEnded || isAnswerless) return hasPrompt
+    // A turn whose end nothing has explained may have no answer, and must not take the next one's.
+    const next = outcome ? undefined : ledger.find((turn) => turn.number > number)
+    if (next && (answeredAt[answersOwed] ?? 0) > next.startedAt) return false
+    return answered > answersOwed++
   })
 }
 
@@ -66,6 +78,19 @@ export function isTakenBack(
   return debt === 'owed' && mark !== null && rewrittenAt !== null && markedAt < rewrittenAt
 }
 
+/**
+ * Counting after a mark misses a prompt that the mark covers, as it does when the agent wrote the
+ * prompt before its hook ran. If the agent was lost before it answered, only the words show the turn.
+ */
+function isLeftUnanswered(turn: StoredTurn, { unanswered }: Review): boolean {
+  const { prompt, startedAt, enteredAt = startedAt, endedAt, wasCutOff } = turn
+  if (prompt === null || (endedAt !== null && !wasCutOff)) return false
+  const earliest = Math.min(enteredAt, startedAt) - HOOK_DELAY_MS
+  return unanswered.some(
+    ({ text, at }) => (at ?? earliest) >= earliest && isSameText(maskSecretsIn(text), prompt),
+  )
+}
+
 /** @param review made for the marks of `turnsOfSession`, in their order */
 export function missingTurns(ledger: Ledger, sessionId: string, review: Review): StoredTurn[] {
   const turns = turnsOfSession(ledger, sessionId)
@@ -74,8 +99,10 @@ export function missingTurns(ledger: Ledger, sessionId: string, review: Review):
   const held = new Set(marked.filter((_, at) => review.reached[at]))
   // What was counted belongs to the unmarked turns only if the store has the turn before them.
   const before = marked.findLast(({ debt }) => debt === 'owed')
-  if (!before || held.has(before))
-    for (const turn of shownTurns(unmarked, review.count)) held.add(turn)
+  if (!before || held.has(before)) {
+    for (const turn of shownTurns(ledger, unmarked, review.count)) held.add(turn)
+    for (const turn of unmarked) if (isLeftUnanswered(turn, review)) held.add(turn)
+  }
   // Nothing had shown that such a turn finished, so it counts as interrupted, and may have left no trace.
   for (const turn of unmarked) if (turn.endedAt !== null && !turn.outcome) held.add(turn)
   // An owed turn with no mark of its own is covered by the mark of a later turn.

@@ -46,13 +46,14 @@ class Conversation extends World {
   }
 
   /** The numbers of the turns that a resume would lack, if the store had only this length. */
-  missingAt(length) {
+  missingAt(length, unanswered = []) {
     const marks = turnsOfSession(this.turns, 'a').flatMap(({ mark }) => mark ?? [])
     const reached = marks.map((mark) => Number(mark) <= length)
     const after = marks.findLast((_, at) => reached[at]) ?? 0
     const review = {
       reached,
       count: this.count(this.store.slice(0, length), after),
+      unanswered,
       rewrittenAt: null,
     }
     return missingTurns(this.turns, 'a', review).map(({ number }) => number)
@@ -216,3 +217,43 @@ test('a session that the user resumes by hand is not called confirmed', () => {
   pane.say({ claim: 'resume', hadTurn: true, status: 'idle' }, { id: 'b', store: '/store' })
   expect(pane.view.restore.state).toBe('live')
 })
+
+test.each([
+  ['has its prompt', (at) => [{ text: 'two', at }], []],
+  ['has only those words from long before', (at) => [{ text: 'two', at: at - 60_000 }], [2]],
+  ['has another prompt', (at) => [{ text: 'one', at }], [2]],
+])(
+  'a cut-off turn behind the mark of the turn before, when the store %s',
+  (_what, unanswered, missing) => {
+    const pane = new Conversation()
+    pane.say({ ...PROMPTED, prompt: 'one' })
+    pane.say({ status: 'idle', outcome: 'finished' })
+    pane.store.push('user', 'assistant', 'user')
+    pane.keep()
+    pane.say({ ...PROMPTED, prompt: 'two' })
+    pane.ask({ kind: 'sleep' })
+    pane.settle()
+    expect(pane.missingAt(3, unanswered(pane.turns[1].startedAt))).toEqual(missing)
+  },
+)
+
+test.each([false, true])(
+  'a turn that is stopped before any answer is interrupted, though a prompt follows at once (its end is reported: %s)',
+  (hasEnded) => {
+    const pane = new Conversation()
+    pane.say({ ...PROMPTED, prompt: 'one' })
+    pane.send({ kind: 'status-seen', status: 'idle' })
+    pane.wait(100)
+    pane.type('no\r')
+    pane.send({ kind: 'status-seen', status: 'working' })
+    pane.say({ ...PROMPTED, prompt: 'no' })
+    pane.store.push('user', 'user', 'assistant')
+    if (hasEnded) pane.say({ status: 'idle', outcome: 'finished' })
+    const count = { begun: 2, answered: 1, answeredAt: [pane.turns[1].startedAt + 5] }
+    pane.keep({ count })
+    expect(pane.turns[0].outcome).toBe('interrupted')
+    if (!hasEnded) pane.say({ status: 'idle', outcome: 'finished' })
+    expect(pane.missingAt(3)).toEqual([])
+    expect(pane.missingAt(2)).toContain(2)
+  },
+)

@@ -23,6 +23,10 @@ import type { Transition } from './transition'
 const PROMPT_LENGTH = 100_000
 /** Hooks that are not waited for can arrive out of order, by up to this long. */
 const LATE_HOOK_MS = 5000
+/** An agent can be seen to be idle this long after it has begun to take keys again. */
+const LATE_IDLE_MS = 1000
+/** Allows for rounding, where a time of the steady clock is compared with a date. */
+const CLOCKS_DIFFER_MS = 5
 /** Enough for every sender that waits on one pane to fetch its answer. */
 const ANSWERS_KEPT = 5
 /** A running agent has written all of a turn this long after its end. */
@@ -156,6 +160,13 @@ export function turnReported(pane: Transition, event: AgentEvent): void {
   setOutcome(pane, turn.number, event.outcome, event.failure)
 }
 
+/** An agent can show that it is working on a new prompt before its hook tells of that prompt. */
+function isPromptedAnew({ state, now }: Transition, { startedAt, endedAt }: StoredTurn): boolean {
+  if (!state.entered?.line) return false
+  const enteredAt = now.date - (now.clock - state.entered.at)
+  return enteredAt > Math.max(startedAt + CLOCKS_DIFFER_MS, (endedAt ?? 0) - LATE_IDLE_MS)
+}
+
 export function turnStatusSeen(pane: Transition, status: AgentStatus): void {
   const { turns, agent, record } = pane.state
   const last = turns.at(-1)
@@ -164,7 +175,7 @@ export function turnStatusSeen(pane: Transition, status: AgentStatus): void {
     else if (record.midTurn) keepOnScreen(pane, 'turn')
   } else if (last?.endedAt && !last.outcome && last.number >= (agent?.firstTurn ?? Infinity)) {
     // Nothing had explained the turn's end, and now the agent goes on: it was only a pause.
-    pane.saveTurn({ ...last, endedAt: null, mark: null })
+    if (!isPromptedAnew(pane, last)) pane.saveTurn({ ...last, endedAt: null, mark: null })
   }
 }
 
@@ -180,15 +191,24 @@ export function turnsKept(pane: Transition, { ledger, sessionId, asOf, kept }: T
     pane.state.turns.filter((turn, at) => turn === ledger[at] || ledger.includes(turn)),
   )
   const unmarked = unmarkedTurns(ledger, sessionId)
-  const shown = kept?.mark ? shownTurns(unmarked, kept.count) : []
+  const shown = kept?.mark ? shownTurns(pane.state.turns, unmarked, kept.count) : []
   const waiting = unmarked.filter((turn) => unchanged.has(turn))
+  // The store has gone on to a later turn, so no answer to these is still to be written.
+  const isPassedOver = (turn: StoredTurn): boolean =>
+    !turn.outcome &&
+    !shown.includes(turn) &&
+    shown.some(({ number, prompt }) => number > turn.number && prompt !== null)
+  const judged = waiting.map(
+    (turn): StoredTurn => (isPassedOver(turn) ? { ...turn, outcome: 'interrupted' } : turn),
+  )
   // The next turn is looked for after this mark, so the mark must not cover that turn's answer.
-  const isAhead = kept !== null && holdsLaterAnswer(pane.state.turns, waiting, kept.count)
+  const isAhead = kept !== null && holdsLaterAnswer(pane.state.turns, judged, kept.count)
 
   for (const turn of waiting) {
     const isShown = shown.includes(turn)
-    if (kept?.mark && !isAhead && (isShown || isWritten(turn))) mark(turn, kept.mark)
-    if (turn.endedAt !== null && !turn.outcome && (isShown || isWritten(turn)))
+    if (!isShown && !isWritten(turn) && !isPassedOver(turn)) continue
+    if (kept?.mark && !isAhead) mark(turn, kept.mark)
+    if (turn.endedAt !== null && !turn.outcome)
       setOutcome(pane, turn.number, isShown ? 'finished' : 'interrupted')
   }
   if (!kept?.mark) return
