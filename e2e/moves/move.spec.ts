@@ -76,9 +76,11 @@ test('a move waits for the turn, and the pane keeps its place, name, screen and 
   expect((await reprise.pane(beside)).host).toBe('local')
   const [left] = await reprise.json('sessions', 'list', '--host', 'local')
   expect(left).toMatchObject({ id: moved.sessionId, movedTo: 'box' })
-  expect((await reprise.cli('sessions', 'resume', left.id, '--host', 'local')).stderr).toContain(
-    'is on box now',
-  )
+  const resumeHere = async () =>
+    (await reprise.cli('sessions', 'resume', left.id, '--host', 'local')).stderr
+  expect(await resumeHere()).toContain('is open in the pane "Fix login"')
+  await reprise.json('pane', 'close', pane)
+  expect(await resumeHere()).toContain('is on box now')
 })
 
 test('a pane goes from remote to remote, into the clone that is there @long', async ({
@@ -91,15 +93,13 @@ test('a pane goes from remote to remote, into the clone that is there @long', as
   const [first, second] = [await makeRemote(), await makeRemote()]
   await addHost(reprise, first, ['claude'], 'first')
   await addHost(reprise, second, ['claude'], 'second')
-  await second.run(
-    `git clone -q '${machine.project}' project/own && echo mine >project/own/README.md`,
-  )
+  await second.run(`git clone -q '${machine.project}' project && echo mine >project/README.md`)
   leaveWorkUnfinished(machine)
   await turnOn(reprise, machine, pane, 'walrus')
   await move(reprise, pane, 'first')
   await turnOn(reprise, first.machine, pane, 'heron')
   const { cwd, warnings } = await move(reprise, pane, 'second')
-  const clone = join(second.machine.project, 'own')
+  const clone = second.machine.project
   expect(git(second.machine, clone, 'worktree', 'list')).toContain(cwd)
   expect(textOf(join(clone, 'README.md'))).toBe('mine\n')
   expectWorkIn(second.machine, cwd)
@@ -118,7 +118,7 @@ test('a folder that is no repository moves the conversation alone @long', async 
   const pane = await reprise.open(undefined, { agent: 'claude', cwd })
   await turnOn(reprise, machine, pane, 'walrus')
   const { warnings } = await move(reprise, pane, 'box', '--cwd', remote.machine.project)
-  expect(warnings.join(' ')).toMatch(/no repository|not a repository/)
+  expect(warnings.join(' ')).toContain('is not a Git repository')
   expect(await turnOn(reprise, remote.machine, pane, 'heron')).toMatch(
     /noted walrus.*No file came along/s,
   )
@@ -141,7 +141,7 @@ test('what would be missing is said before anything is stopped @long', async ({
   expect(await refusal('--cwd', '~/other')).toContain('is another repository')
   expect(await reprise.pane(pane)).toMatchObject({ pid, host: 'local', status: 'idle' })
   expect((await reprise.cli('pane', 'move', await reprise.open(), '--to', 'box')).stderr).toMatch(
-    /no agent/i,
+    /Only a pane with an agent/,
   )
 })
 
@@ -161,7 +161,7 @@ test('a full disk there, a cut link and Cancel each leave the pane here, whole @
     expect.poll(async () => (await reprise.state()).moves?.[0]?.fraction ?? 0).toBeGreaterThan(0)
 
   await remote.run('cat /dev/zero >.local/filler; truncate -s -1M .local/filler')
-  expect((await attempt()).stderr).toMatch(/(space|full).*stays on this machine/is)
+  expect((await attempt()).stderr).toMatch(/0 MiB free.*stays on this machine/is)
   await remote.run('rm .local/filler')
 
   remote.link.holdUploadsAfter(2 ** 20)

@@ -5,10 +5,10 @@ import { existsSync, realpathSync } from 'node:fs'
 import type { Database } from 'better-sqlite3'
 import { HostError } from '../../../shared/protocol/messages'
 import type { LocatedSession } from '../history-contract'
-import { unlessMissing } from '../kit/files'
 import { stringOf } from '../kit/loose-json'
 import { openDatabase, readDatabase } from '../kit/sqlite'
 import { addRowIfNew, prepared, putRow, type Row } from '../kit/sqlite-rows'
+import { realFolder } from '../kit/store-location'
 import { databaseOf } from './database'
 import { frozenIn, gatewayOf } from './gateway'
 import { sessionRow } from './rows'
@@ -38,7 +38,7 @@ function folderIn(database: Database, id: string): string | undefined {
 export function otherFolderOf({ store, id }: LocatedSession, cwd: string): string | null {
   const folder = readDatabase(databaseOf(store), (database) => folderIn(database, id))
   if (!folder) return null
-  return unlessMissing(() => realpathSync(folder)) === realpathSync(cwd) ? null : folder
+  return realFolder(folder) === realpathSync(cwd) ? null : folder
 }
 
 /** Hermes works out the other columns again. The system prompt would tell the model of the old folder. */

@@ -1,10 +1,9 @@
 // Where an agent's store is, given the folder and the environment that the agent starts with.
-import { realpathSync } from 'node:fs'
+import { existsSync, realpathSync } from 'node:fs'
 import { basename, dirname, resolve } from 'node:path'
 import { withHome } from '../../base/home'
 import type { CommandParts, Environment, Invocation } from '../descriptor'
 import { homeOf } from './environment'
-import { unlessMissing } from './files'
 
 export type Place = Pick<Invocation, 'cwd' | 'env'>
 
@@ -27,9 +26,12 @@ export function expandPath({ cwd, env }: Place, path: string): string {
   return resolve(cwd, withHome(path, homeOf(env)))
 }
 
-/** Agents know their working folder as the system gives it, with symlinks resolved. */
+/**
+ * Agents know their working folder as the system gives it, with symlinks resolved. One that cannot be
+ * reached, as when it is of another machine or user, stays as it is.
+ */
 export function realFolder(cwd: string): string {
-  return unlessMissing(() => realpathSync(cwd)) ?? cwd
+  return existsSync(cwd) ? realpathSync(cwd) : cwd
 }
 
 /**

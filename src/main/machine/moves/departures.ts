@@ -118,7 +118,8 @@ export class Departures {
         run: null,
         process: null,
         asleep: true,
-        queuePause: 'user' as const,
+        // The standby may have sent these.
+        ...(state.queue.length > 0 && { queuePause: 'user' as const }),
         doubt,
       }
       const kept = await panes.addWhole(copy, state, await pane.terminal.save(), {

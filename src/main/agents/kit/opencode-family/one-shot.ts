@@ -3,10 +3,10 @@ import { HostError } from '../../../../shared/protocol/messages'
 import type { OneShot } from '../../history-contract'
 import { ArgumentParser, settingsOf } from '../arguments'
 import type { CommandRules } from '../command-rules'
-import { unlessMissing } from '../files'
 import { parseLine } from '../line-reader'
 import { fieldsOf, stringOf, textOf } from '../loose-json'
 import { checkExtraArguments } from '../one-shot'
+import { realFolder } from '../store-location'
 import { databaseOf, holdOpenForStart } from './database'
 import { BYPASS_FLAGS } from './flags'
 import type { Member } from './member'
@@ -56,8 +56,7 @@ export function oneShotOf(member: Member, { resume }: CommandRules): OneShot {
       const located = store ?? storeOf(member, invocation)
       holdOpenForStart(databaseOf(member, located))
       const folder = folderOf(member, located, id)
-      if (!folder || unlessMissing(() => realpathSync(folder)) === realpathSync(invocation.cwd))
-        return
+      if (!folder || realFolder(folder) === realpathSync(invocation.cwd)) return
       throw new HostError(
         'failed',
         `${member.name} can run a turn of this session only in ${folder}.`,
