@@ -157,12 +157,18 @@ test('a full disk there, a cut link and Cancel each leave the pane here, whole @
   writeFileSync(join(machine.project, 'noise.bin'), randomBytes(4 * 2 ** 20))
   await turnOn(reprise, machine, pane, 'walrus')
   const attempt = () => reprise.cli('pane', 'move', pane, '--to', 'box')
+  const reconnect = async () => {
+    await reprise.call('remote.disconnect', { host: 'box' })
+    await reprise.call('remote.reconnect', { host: 'box' })
+    await box.until({ state: 'connected' })
+  }
   const untilSending = () =>
     expect.poll(async () => (await reprise.state()).moves?.[0]?.fraction ?? 0).toBeGreaterThan(0)
 
   await remote.run('cat /dev/zero >.local/filler; truncate -s -1M .local/filler')
   expect((await attempt()).stderr).toMatch(/0 MiB free.*stays on this machine/is)
   await remote.run('rm .local/filler')
+  await reconnect()
 
   remote.link.holdUploadsAfter(2 ** 20)
   const cut = attempt()
@@ -170,8 +176,7 @@ test('a full disk there, a cut link and Cancel each leave the pane here, whole @
   await remote.link.cut()
   expect((await cut).stderr).toContain('stays on this machine')
   await remote.link.restore()
-  await reprise.call('remote.reconnect', { host: 'box' })
-  await box.until({ state: 'connected' })
+  await reconnect()
 
   remote.link.holdUploadsAfter(2 ** 20)
   const cancelled = attempt()

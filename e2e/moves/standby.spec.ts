@@ -96,8 +96,10 @@ test('if both machines went on, both lines are kept @long', async ({
   await reprise.until(pane, { host: 'box', offline: false })
   const [kept] = Object.values((await reprise.state()).panes).filter(({ id }) => id !== pane)
   expect(kept).toMatchObject({ host: 'local', status: 'asleep' })
-  expect(await turnOn(reprise, machine, kept.id, 'lynx')).toMatch(/noted walrus.*noted otter/s)
   expect(await turnOn(reprise, remote.machine, pane, 'newt')).toMatch(/noted walrus.*noted heron/s)
+  // The two machines of a test see each other's processes, and so would find the session in use.
+  await reprise.call('pane.sleep', { pane })
+  expect(await turnOn(reprise, machine, kept.id, 'lynx')).toMatch(/noted walrus.*noted otter/s)
 })
 
 test('a standby catches up after time offline, keeps only the chosen folders, and is cleared when turned off @long', async ({

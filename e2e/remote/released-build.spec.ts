@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import type { CoreAgent } from '../support/agent-driver'
+import { addHost, move } from '../support/moves'
 import { haveSession } from '../support/past-sessions'
 import {
   type Build,
@@ -11,6 +12,7 @@ import {
 } from '../support/released-build'
 import { expect } from '../support/remote'
 import { RemoteDriver } from '../support/remote-driver'
+import { openUnasking } from '../support/repositories'
 import { Reprise } from '../support/reprise'
 import { quote } from '../support/ssh/account'
 
@@ -107,6 +109,30 @@ for (const [title, here, there] of [
     await expectResumed(reprise, remote.machine, sessions, 'second', ['first'])
   })
 }
+
+test("the last release's remote is sent no pane until it is updated @long", async ({
+  builds,
+  remote,
+  reprise,
+}) => {
+  const box = new RemoteDriver(reprise, remote)
+  await installWith(builds.released, reprise, box)
+  const pane = await openUnasking(reprise, 'claude')
+  await reprise.remember(pane, 'walrus')
+  await addHost(reprise, remote, [])
+  const { pid } = await reprise.pane(pane)
+  expect(await reprise.call('pane.planMove', { pane, to: 'box' })).toMatchObject({
+    fix: 'update-host',
+  })
+  await expect(reprise.call('pane.moveTo', { pane, to: 'box' })).rejects.toThrow(
+    'Nothing was stopped or sent',
+  )
+  await expect(reprise.call('standby.set', { to: 'box' })).rejects.toThrow(/update/i)
+  expect(await reprise.pane(pane)).toMatchObject({ pid, host: 'local' })
+  await reprise.json('remote', 'update', 'box')
+  await move(reprise, pane, 'box')
+  expect(await box.recall(pane)).toContain('noted walrus')
+})
 
 test("ask --cwd is followed by the last release's remote @long", async ({
   builds,

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react'
 import { callHost } from '../host/connection'
-import { useHost } from '../host/store'
+import { useHostStore } from '../host/store'
 import { Button } from '../ui/button'
 import { hostLabel } from './host-choice'
 
 /** In the corner and not in the pane, which for a moment is on neither machine. */
 export function MoveProgress(): ReactNode {
-  const moves = useHost((state) => state.moves)
+  const moves = useHostStore(({ state }) => state?.moves)
   return moves?.map(({ pane, to, label, fraction, canCancel }) => (
     <section
       key={pane}
