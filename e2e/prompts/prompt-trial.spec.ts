@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { PromptTrial } from '../support/prompt-trial/prompt-trial'
 import { checkout, expect, node22, test } from '../support/reprise'
 
-const PROMPTS = Number(process.env.REPRISE_TRIAL_PROMPTS ?? 40)
+const PROMPTS = Number(process.env.REPRISE_TRIAL_COUNT ?? 40)
 const SEED = Number(process.env.REPRISE_TRIAL_SEED ?? 1)
 
 test('no prompt is lost, merged, doubled, or typed into a shell or a question', async ({

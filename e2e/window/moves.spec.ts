@@ -48,6 +48,7 @@ test('a pane is dragged to another host, moved back, kept on a standby and hande
   await brief.fill('Finish the readme')
   await window.button('Hand over').click()
   await expect.poll(() => machine.model.requestFor('Finish the readme')).toBeDefined()
+  await window.resize(1600, 960)
   await window.button('New, from Claude Code').click()
   await expect(page.getByRole('region', { name: 'Past conversation' })).toContainText('noted heron')
 })

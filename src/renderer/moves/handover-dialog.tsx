@@ -106,7 +106,7 @@ function Handover({ pane, chosen }: { pane: Pane; chosen?: string }): ReactNode 
         <label className="stack">
           <span>Brief</span>
           <textarea
-            className="field"
+            className="field tall"
             data-autofocus
             value={brief}
             onChange={({ target }) => setDraft(draftKey, target.value)}

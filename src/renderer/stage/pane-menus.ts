@@ -6,6 +6,7 @@ import { callHost } from '../host/connection'
 import { keysOf } from '../host/keys'
 import { agentsOn, isReachable } from '../host/per-host'
 import { hostState } from '../host/store'
+import { readEarlier } from '../moves/lineage'
 import { closePane } from '../panes/closing'
 import {
   forkPane,
@@ -53,7 +54,7 @@ export function splitDownEntries(pane: PaneId): MenuEntry[] {
 export function paneEntries(paneId: PaneId): MenuEntry[] {
   const pane = hostState().panes[paneId]
   if (!pane) return []
-  const { agent, sessionId, status } = pane
+  const { agent, sessionId, status, handedFrom } = pane
   const agentEntries: MenuEntry[] = [
     {
       label: 'Copy session id',
@@ -73,6 +74,9 @@ export function paneEntries(paneId: PaneId): MenuEntry[] {
       disabled: sessionId ? undefined : 'No session yet',
       run: () => openDialog({ kind: 'handover', paneId }),
     },
+    ...(handedFrom
+      ? [{ label: 'Read the earlier conversation', run: () => readEarlier(handedFrom) }]
+      : []),
     status === 'asleep'
       ? { label: 'Resume', run: () => callHost('pane.retry', { pane: paneId }) }
       : {
