@@ -8,7 +8,8 @@ const TRIALS = {
 }
 
 await main(() => {
-  const [name, count = TRIALS[name].count, seed = '1'] = process.argv.slice(2)
+  const name = process.argv[2] === 'moves' ? 'moves' : 'prompts'
+  const [count = TRIALS[name].count, seed = '1'] = process.argv.slice(3)
   if (![count, seed].every((number) => /^[1-9]\d*$/.test(number))) {
     throw new SetupError(`Usage: npm run trial:${name} [-- COUNT [SEED]], both whole numbers.`)
   }

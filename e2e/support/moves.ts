@@ -9,7 +9,7 @@ import { git, takeTurn } from './repositories'
 import type { Reprise } from './reprise'
 import type { RemoteMachine } from './ssh/remote-machine'
 
-export const UNFINISHED_STATUS = ' M README.md\nA  staged.txt\n?? "new file.txt"\n'
+const UNFINISHED_STATUS = ' M README.md\nA  staged.txt\n?? "new file.txt"\n'
 
 /** An unpushed commit, an edit, a staged file, an untracked one and an ignored one. */
 export function leaveWorkUnfinished(machine: Machine): void {

@@ -1,5 +1,5 @@
 // A past conversation, over the panes. This file and the Markdown parser load on first use.
-import { Lineage } from '../moves/lineage'
+import { Lineage } from './lineage'
 import './reader.css'
 import { Ellipsis, Pin, PinOff, Play, X } from 'lucide-react'
 import type { ReactNode } from 'react'

@@ -3,11 +3,11 @@ import type { ReactNode } from 'react'
 import type { HandedFrom } from '../../shared/protocol/moves'
 import type { PaneId } from '../../shared/protocol/pane'
 import { LOCAL_HOST } from '../../shared/protocol/state'
+import { readEarlier } from '../history/lineage'
 import { agentName, paneIdsIn } from '../host/selectors'
 import { useHost } from '../host/store'
 import { Hint } from '../ui/button'
 import { hostLabel } from './host-choice'
-import { readEarlier } from './lineage'
 
 /** Names the host of a pane that has moved, and kept its place among another host's. */
 export function GuestChip({ paneId }: { paneId: PaneId }): ReactNode {

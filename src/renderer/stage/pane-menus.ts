@@ -2,11 +2,11 @@ import type { PaneId } from '../../shared/protocol/pane'
 import type { CommandId } from '../../shared/window/commands'
 import { commandEntry } from '../commands/entries'
 import { showChanges, showTimeline } from '../git/show-changes'
+import { readEarlier } from '../history/lineage'
 import { callHost } from '../host/connection'
 import { keysOf } from '../host/keys'
 import { agentsOn, isReachable } from '../host/per-host'
 import { hostState } from '../host/store'
-import { readEarlier } from '../moves/lineage'
 import { closePane } from '../panes/closing'
 import {
   forkPane,

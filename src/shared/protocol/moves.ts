@@ -4,7 +4,6 @@ import type * as schemas from './move-schemas'
 
 export type PaneSummary = z.infer<typeof schemas.summarySchema>
 export type RepositoryFacts = z.infer<typeof schemas.repositorySchema>
-export type Findings = z.infer<typeof schemas.findings>
 export type MovePlan = z.infer<typeof schemas.movePlanSchema>
 export type MoveProgress = z.infer<typeof schemas.moveProgressSchema>
 export type StandbyCopy = z.infer<typeof schemas.standbyCopySchema>

@@ -61,7 +61,7 @@ export async function sessionKeyOf(
 }
 
 /** Why the pane's conversation cannot be taken up on another machine. */
-export function whyUnpackable({ record, state }: LivePane): string | null {
+function whyUnpackable({ record, state }: LivePane): string | null {
   const { launch, session, run } = record
   const agent = findAgent(launch?.agent ?? '')
   if (!launch || !agent) return 'Only a pane with an agent can be moved.'

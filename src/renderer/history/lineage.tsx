@@ -3,12 +3,12 @@ import type { ReactNode } from 'react'
 import type { SessionSummary } from '../../shared/protocol/history'
 import type { HandedFrom } from '../../shared/protocol/moves'
 import { showError } from '../base/toast-store'
-import { openReader } from '../history/history-store'
 import { askHost } from '../host/connection'
 import { isReachable } from '../host/per-host'
 import { agentName, hostNames } from '../host/selectors'
 import { hostState, useHost } from '../host/store'
 import { Button } from '../ui/button'
+import { openReader } from './history-store'
 
 /** Looks on every host in reach, since it may have been moved. */
 export async function readEarlier({ host, agent, id, title }: HandedFrom): Promise<void> {
