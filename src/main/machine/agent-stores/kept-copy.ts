@@ -60,8 +60,8 @@ export interface Kept {
 /** What a resume would find, once the store has been given what the copy can give. */
 export interface Review extends Pick<Kept, 'standing' | 'count' | 'rewrittenAt' | 'asideFolder'> {
   reached: boolean[]
-  /** The latest prompts with no answer, on either side of the last mark. Read if a turn has no mark. */
-  unanswered: Said[]
+  /** The latest prompts, on either side of the last mark. Only read when a turn has no mark. */
+  prompts: Said[]
   copiedAt: number | null
   /** Another line of the conversation has been set aside. */
   hasOtherLine: boolean
@@ -108,11 +108,6 @@ function saidAfter(keeping: SessionKeeping, session: LocatedSession, mark: Mark 
     .filter(({ role }) => role !== 'note')
 }
 
-/** The entries of that role which are the last of their turn. */
-function turnEnds(said: Said[], role: Said['role']): Said[] {
-  return said.filter((one, at) => one.role === role && (said[at + 1]?.role ?? 'user') === 'user')
-}
-
 function countTurns(keeping: SessionKeeping, session: LocatedSession, stretch: Stretch): TurnCount {
   const earliest = stretch.after === null ? stretch.since - HOOK_DELAY_MS : 0
   const said = saidAfter(keeping, session, stretch.after).filter(
@@ -120,7 +115,11 @@ function countTurns(keeping: SessionKeeping, session: LocatedSession, stretch: S
   )
   // The earlier mark can cover the first prompt, and an agent can begin a turn without one.
   const begun = said.filter(({ role }, index) => index === 0 || role === 'user')
-  const answeredAt = turnEnds(said, 'assistant').map(({ at }) => at)
+  const answeredAt = said
+    .filter(
+      ({ role }, index) => role === 'assistant' && (said[index + 1]?.role ?? 'user') === 'user',
+    )
+    .map(({ at }) => at)
   return { begun: begun.length, answered: answeredAt.length, answeredAt }
 }
 
@@ -189,6 +188,7 @@ export function reviewSession(
   const kept = copyCounts ? keeping.reached(inCopy, marks) : []
   const source = inCopy && standing === 'behind' ? inCopy : key
   const after = marks.findLast((_, at) => (source === key ? inStore : kept)[at]) ?? null
+  const latest = unmarkedSince === null ? [] : saidAfter(keeping, source, null)
   const asideFolder = asideFolderOf(placeOf(request))
   const aside = existsSync(asideFolder) ? readdirSync(asideFolder) : []
   return {
@@ -198,7 +198,7 @@ export function reviewSession(
       unmarkedSince === null
         ? { begun: 0, answered: 0 }
         : countTurns(keeping, source, { after, since: unmarkedSince }),
-    unanswered: unmarkedSince === null ? [] : turnEnds(saidAfter(keeping, source, null), 'user'),
+    prompts: latest.filter(({ role }) => role === 'user'),
     rewrittenAt: copy?.rewrittenAt ?? null,
     copiedAt: copy?.madeAt ?? null,
     asideFolder,

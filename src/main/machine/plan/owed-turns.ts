@@ -79,15 +79,17 @@ export function isTakenBack(
 }
 
 /**
- * Counting after a mark misses a prompt that the mark covers, as it does when the agent wrote the
- * prompt before its hook ran. If the agent was lost before it answered, only the words show the turn.
+ * Whether the store has the words of a turn that never ended. Counting can miss such a turn: a mark
+ * may cover the next prompt, which an agent can write before its hook runs, and the count is then
+ * one short.
  */
-function isLeftUnanswered(turn: StoredTurn, { unanswered }: Review): boolean {
-  const { prompt, startedAt, enteredAt = startedAt, endedAt, wasCutOff } = turn
+function hasWordsOf(turn: StoredTurn, ledger: Ledger, { prompts }: Review): boolean {
+  const { number, prompt, startedAt, enteredAt = startedAt, endedAt, wasCutOff } = turn
   if (prompt === null || (endedAt !== null && !wasCutOff)) return false
-  const earliest = Math.min(enteredAt, startedAt) - HOOK_DELAY_MS
-  return unanswered.some(
-    ({ text, at }) => (at ?? earliest) >= earliest && isSameText(maskSecretsIn(text), prompt),
+  const twin = ledger.findLast((other) => other.number < number && other.prompt === prompt)
+  const earliest = Math.max(Math.min(enteredAt, startedAt) - HOOK_DELAY_MS, twin?.endedAt ?? 0)
+  return prompts.some(
+    ({ text, at }) => at !== null && at >= earliest && isSameText(maskSecretsIn(text), prompt),
   )
 }
 
@@ -101,7 +103,7 @@ export function missingTurns(ledger: Ledger, sessionId: string, review: Review):
   const before = marked.findLast(({ debt }) => debt === 'owed')
   if (!before || held.has(before)) {
     for (const turn of shownTurns(ledger, unmarked, review.count)) held.add(turn)
-    for (const turn of unmarked) if (isLeftUnanswered(turn, review)) held.add(turn)
+    for (const turn of unmarked) if (hasWordsOf(turn, ledger, review)) held.add(turn)
   }
   // Nothing had shown that such a turn finished, so it counts as interrupted, and may have left no trace.
   for (const turn of unmarked) if (turn.endedAt !== null && !turn.outcome) held.add(turn)

@@ -8,7 +8,7 @@ import { missingTurns, turnsOfSession, unmarkedTurns } from './owed-turns'
 
 const PROMPTS_NAMED = 3
 
-export interface TurnFacts extends Omit<Review, 'reached' | 'count' | 'unanswered'> {
+export interface TurnFacts extends Omit<Review, 'reached' | 'count' | 'prompts'> {
   key: SessionKey
   /** The store lacks the session altogether. */
   isGone: boolean

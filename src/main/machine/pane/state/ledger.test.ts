@@ -46,14 +46,14 @@ class Conversation extends World {
   }
 
   /** The numbers of the turns that a resume would lack, if the store had only this length. */
-  missingAt(length, unanswered = []) {
+  missingAt(length, prompts = []) {
     const marks = turnsOfSession(this.turns, 'a').flatMap(({ mark }) => mark ?? [])
     const reached = marks.map((mark) => Number(mark) <= length)
     const after = marks.findLast((_, at) => reached[at]) ?? 0
     const review = {
       reached,
       count: this.count(this.store.slice(0, length), after),
-      unanswered,
+      prompts,
       rewrittenAt: null,
     }
     return missingTurns(this.turns, 'a', review).map(({ number }) => number)
@@ -224,7 +224,7 @@ test.each([
   ['has another prompt', (at) => [{ text: 'one', at }], [2]],
 ])(
   'a cut-off turn behind the mark of the turn before, when the store %s',
-  (_what, unanswered, missing) => {
+  (_what, prompts, missing) => {
     const pane = new Conversation()
     pane.say({ ...PROMPTED, prompt: 'one' })
     pane.say({ status: 'idle', outcome: 'finished' })
@@ -233,7 +233,7 @@ test.each([
     pane.say({ ...PROMPTED, prompt: 'two' })
     pane.ask({ kind: 'sleep' })
     pane.settle()
-    expect(pane.missingAt(3, unanswered(pane.turns[1].startedAt))).toEqual(missing)
+    expect(pane.missingAt(3, prompts(pane.turns[1].startedAt))).toEqual(missing)
   },
 )
 
@@ -257,3 +257,32 @@ test.each([false, true])(
     expect(pane.missingAt(2)).toContain(2)
   },
 )
+
+test('a cut-off turn is not taken to be in the store for the same words of the turn before', () => {
+  const pane = new Conversation()
+  pane.say({ ...PROMPTED, prompt: 'again' })
+  pane.say({ status: 'idle', outcome: 'finished' })
+  pane.store.push('user', 'assistant')
+  pane.keep()
+  pane.say({ ...PROMPTED, prompt: 'again' })
+  expect(pane.missingAt(2, [{ text: 'again', at: pane.turns[0].startedAt }])).toEqual([2])
+})
+
+test("a mark that covers one cut-off turn's prompt does not make a later one count as missing", () => {
+  const pane = new Conversation()
+  pane.say({ ...PROMPTED, prompt: 'one' })
+  pane.say({ status: 'idle', outcome: 'finished' })
+  pane.store.push('user', 'assistant', 'user')
+  pane.keep()
+  pane.say({ ...PROMPTED, prompt: 'two' })
+  pane.ask({ kind: 'sleep' })
+  pane.settle()
+  pane.ask({ kind: 'retry' })
+  pane.settle()
+  pane.say({ claim: 'resume', status: 'idle' })
+  pane.say({ ...PROMPTED, prompt: 'three' })
+  pane.store.push('user', 'assistant')
+  const prompts = pane.turns.map(({ prompt, startedAt }) => ({ text: prompt, at: startedAt }))
+  expect(pane.missingAt(5)).toEqual([3])
+  expect(pane.missingAt(5, prompts)).toEqual([])
+})
