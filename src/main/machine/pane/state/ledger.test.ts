@@ -2,6 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { missingTurns, turnsOfSession, unmarkedStretch } from '../../plan/owed-turns'
 import { TURNS_PER_PANE } from '../../store/turns'
+import { initialState, QUEUED } from './state'
 import { launchOf, sessionOf, World } from './test-support/world'
 
 const SESSION = { id: 'a', store: '/store' }
@@ -286,3 +287,17 @@ test("a mark that covers one cut-off turn's prompt does not make a later one cou
   expect(pane.missingAt(5)).toEqual([3])
   expect(pane.missingAt(5, prompts)).toEqual([])
 })
+
+test.each([
+  ['one', ['one']],
+  ['two', ['one', 'two']],
+])(
+  'after a crash in the turn "one", the spooled prompt "%s" leaves the turns %j',
+  (prompt, prompts) => {
+    const pane = new Conversation()
+    pane.say({ ...PROMPTED, prompt: 'one' })
+    pane.state = initialState(pane.disk, QUEUED, pane.clock, { turns: pane.turns })
+    pane.say({ ...PROMPTED, prompt })
+    expect(pane.turns.map((turn) => turn.prompt)).toEqual(prompts)
+  },
+)

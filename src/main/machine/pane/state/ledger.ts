@@ -61,6 +61,10 @@ export function keepOnScreen(pane: Transition, after: KeepEffect['after']): void
   pane.emit({ kind: 'keep', agent: run.launch.agent, session: { id, store }, after })
 }
 
+function asStored(typed: string | undefined): string | null {
+  return typed ? maskSecretsIn(typed.slice(0, PROMPT_LENGTH)) : null
+}
+
 export function beginTurn(
   pane: Transition,
   sessionId: string,
@@ -68,7 +72,7 @@ export function beginTurn(
   startedAt = pane.now.date,
 ): void {
   const { agent } = pane.state
-  const prompt = typed ? maskSecretsIn(typed.slice(0, PROMPT_LENGTH)) : null
+  const prompt = asStored(typed)
   pane.saveTurn({
     number: nextNumber(pane.state),
     sessionId,
@@ -133,9 +137,15 @@ export function sessionNamed(pane: Transition, { claim, session }: AgentEvent): 
   else endTurn(pane)
 }
 
+/** A host that dies after storing a hook, and before answering it, finds it again in the spool. */
+function isHeardAgain(state: PaneState, { session, prompt }: AgentEvent): boolean {
+  const turn = openTurn(state)
+  return !state.agent && turn?.sessionId === session.id && turn.prompt === asStored(prompt)
+}
+
 /** Call for a hook about the session on screen, before its status is applied. */
 export function turnReported(pane: Transition, event: AgentEvent): void {
-  if (event.startsTurn) {
+  if (event.startsTurn && !isHeardAgain(pane.state, event)) {
     const joined = openTurn(pane.state)
     if (joined && !joined.outcome) pane.saveTurn({ ...joined, isAnswerless: true })
     endTurn(pane)
