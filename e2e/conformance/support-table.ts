@@ -48,10 +48,18 @@ interface Run {
   hasFailed: boolean
 }
 
+function moveNote(moving: AgentDescriptor['moving']): string | null {
+  if (typeof moving !== 'object') return 'it cannot be moved to another host'
+  return moving.tell ? null : 'after a move, its model is not told of the new folder'
+}
+
 /** A run of some of the tests, as with `--last-failed`, leaves the other results as they were. */
-function rowOf({ id, name, fork }: AgentDescriptor, run: Run | undefined, page: string) {
+function rowOf({ id, name, fork, moving }: AgentDescriptor, run: Run | undefined, page: string) {
   const link = `[${name}](agents/${id}.md)`
-  if (id in NOT_RUN_HERE) return [link, ...NOT_RUN_HERE[id]]
+  if (id in NOT_RUN_HERE) {
+    const [version, ran, documented] = NOT_RUN_HERE[id]
+    return [link, version, [ran, moveNote(moving)].filter(Boolean).join('; '), documented]
+  }
   const before = page.split('\n').find((line) => line.startsWith(`| ${link}`))
   const [, , version = 'unknown', result = ''] = before?.split('|').map((cell) => cell.trim()) ?? []
   const failedBefore = result.startsWith(NOT_PASSED)
@@ -65,7 +73,11 @@ function rowOf({ id, name, fork }: AgentDescriptor, run: Run | undefined, page: 
   const all = rewind ? 'every case' : 'every case but rewind'
   const ran = failed.length > 0 ? NOT_PASSED + failed.join(', ') : [all, ...optional].join(', ')
   const rewindNote = rewind ? savesRewind && REWIND_NOTES[savesRewind] : 'it has no rewind'
-  const notes = [rewindNote, ignoresSigterm && 'it ignores SIGTERM, so quit uses SIGHUP']
+  const notes = [
+    rewindNote,
+    ignoresSigterm && 'it ignores SIGTERM, so quit uses SIGHUP',
+    moveNote(moving),
+  ]
   return [link, run?.version ?? version, [ran, ...notes].filter(Boolean).join('; '), 'nothing']
 }
 

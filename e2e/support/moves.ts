@@ -83,6 +83,7 @@ export async function thereAndBack(
   expect(received).toMatch(/noted walrus.*remember heron/s)
   if (isTold) expect(received).toContain(`is now ${away.cwd}`)
   await reprise.untilRestore(pane, 'confirmed')
+  expect(await reprise.pane(pane)).toMatchObject({ cwd: away.cwd })
   await box.remote.run(`echo far >'${away.cwd}/far.txt'`)
 
   const back = await move(reprise, pane, 'local')
@@ -90,7 +91,10 @@ export async function thereAndBack(
   expectWorkIn(here, back.cwd)
   expect(textOf(join(back.cwd, 'far.txt'))).toBe('far\n')
   expect(git(here, here.project, 'status', '--porcelain')).toBe(UNFINISHED_STATUS)
-  expect(await turnOn(reprise, here, pane, 'otter')).toMatch(/noted walrus.*noted heron/s)
+  const [, sinceAway] = (await turnOn(reprise, here, pane, 'otter')).split(
+    /noted walrus.*noted heron/s,
+  )
+  expect(sinceAway).toContain(isTold ? `is now ${back.cwd}` : 'remember otter')
 
   expect(await move(reprise, pane, box.name)).toMatchObject({ sessionId, cwd: away.cwd })
   expect(await turnOn(reprise, there, pane, 'lynx')).toMatch(

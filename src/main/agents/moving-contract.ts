@@ -17,11 +17,13 @@ export interface SessionMoving {
   lacks?(invocation: Invocation, store: string, provider: string | null): Lack[]
   /**
    * Readies a session in a scratch store for a resume in `cwd`, before it is copied into `store`.
-   * The descriptor's `moveSession` then runs on the real one.
+   * It may throw to refuse: nothing in `store` has changed yet. The descriptor's `moveSession` then runs on the real one.
    */
-  refile?(session: LocatedSession, cwd: string, store: string): void
-  /** A copy from an earlier stay may lie in another folder of the store, or differ in its first line, and so is removed first. */
+  refile?(session: LocatedSession, cwd: string, store: string, invocation: Invocation): void
+  /** A copy from an earlier stay may lie in another folder of the store, or not be the start of this one, and so is removed first. */
   isFiledByFolder?: boolean
+  /** Has the agent's own index take in the session, once that is in the real store. */
+  register?(session: LocatedSession): void
   /** Adds a note that the model reads before the next prompt, and syncs it. */
   tell?(session: LocatedSession, note: string): void
 }

@@ -14,6 +14,7 @@ export const amp: AgentDescriptor = defineAgent({
     store: ['XDG_CONFIG_HOME'],
     transient: /^AMP_THREAD_ID$/,
   },
+  moving: "Amp's threads are on its server, where Reprise can neither copy nor check them.",
   managedHooks,
   ...rules,
   storeOf,

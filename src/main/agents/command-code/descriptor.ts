@@ -10,6 +10,7 @@ export const commandCode: AgentDescriptor = defineAgent({
   // The program is also installed as `cmd`, which is the Windows shell's name.
   aliases: ['cmdc', 'commandcode'],
   variables: { credentials: ['COMMAND_CODE_API_KEY'] },
+  moving: 'Reprise cannot resume command-code, here or on another machine.',
   ...notResumable(
     { parser, isBypass },
     'Reprise cannot resume command-code. To get back to the conversation, run ' +

@@ -5,6 +5,7 @@ import { hookEvents } from './events'
 import { attach, hooksSilenced } from './hooks'
 import { readInput } from './input'
 import { findHolders, inspect, observeSession } from './locks'
+import { moving } from './moving'
 import { oneShot } from './one-shot'
 import { observeFailure, observeOutcome, observeStatus } from './outcome'
 import { rules } from './rules'
@@ -29,6 +30,7 @@ export const copilot: AgentDescriptor = defineAgent({
   },
   confirmsBy: 'prompt',
   ...sessions,
+  moving,
   moveSession,
   oneShot,
   ...rules,

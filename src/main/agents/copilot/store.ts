@@ -48,10 +48,17 @@ export function workspaceOf(store: string, id: string): z.infer<typeof Workspace
   }
 }
 
-function changeWorkspace({ store, id }: LocatedSession, fields: Record<string, unknown>): void {
+/** A field that is undefined is removed. */
+export function changeWorkspace(
+  { store, id }: LocatedSession,
+  fields: Record<string, unknown>,
+): void {
   const file = workspaceFile(store, id)
   const workspace = parseDocument(readText(file))
-  for (const [name, value] of Object.entries(fields)) workspace.set(name, value)
+  for (const [name, value] of Object.entries(fields)) {
+    if (value === undefined) workspace.delete(name)
+    else workspace.set(name, value)
+  }
   writeIfChanged(file, workspace.toString({ lineWidth: 0 }))
 }
 

@@ -25,4 +25,6 @@ export const cursor: AgentDescriptor = defineAgent({
   storeOf,
   readEvent: hookEvents.read,
   findSession,
+  moving:
+    'Reprise does not know all that a conversation of Cursor is made of, so it cannot copy one.',
 })

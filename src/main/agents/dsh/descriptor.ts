@@ -29,4 +29,5 @@ export const dsh: AgentDescriptor = defineAgent({
   attach,
   readEvent: hookEvents.read,
   findSession,
+  moving: 'Reprise does not know all that a conversation of dsh is made of, so it cannot copy one.',
 })

@@ -4,6 +4,7 @@ import { fork, oneShot, rules } from './commands'
 import { hookEvents, statusInTitle } from './events'
 import { hooksSilenced, managedHooks } from './hooks'
 import { readInput } from './input'
+import { moving } from './moving'
 import { observeFailure, observeOutcome } from './outcome'
 import { sessions, storeOf } from './store'
 
@@ -22,6 +23,7 @@ export const gemini: AgentDescriptor = defineAgent({
   startsAlone: true,
   managedHooks,
   ...sessions,
+  moving,
   oneShot,
   ...rules,
   fork,

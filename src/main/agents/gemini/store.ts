@@ -19,7 +19,7 @@ import { isChat, isContext, isLegacy, readChat, resumableId, wasRewoundToStart }
 
 const CHAT_NAME = /^session-.*\.jsonl?$/
 /** Names the folder that a project's chats belong to. */
-const ROOT_MARKER = '.project_root'
+export const ROOT_MARKER = '.project_root'
 
 const Header = z.object({ sessionId: z.string() })
 const Summary = z.object({ $set: z.object({ summary: z.string() }) })
@@ -43,8 +43,13 @@ function projectOf(chat: string): string {
   return dirname(dirname(chat))
 }
 
-function rootOf(project: string): string | undefined {
+export function rootOf(project: string): string | undefined {
   return textOrEmpty(join(project, ROOT_MARKER)).replaceAll('\0', '').trim() || undefined
+}
+
+/** A folder as a marker names it. */
+export function rootFor(cwd: string): string {
+  return process.platform === 'win32' ? realFolder(cwd).toLowerCase() : realFolder(cwd)
 }
 
 function belongsTo(project: string, cwd: string): boolean {
@@ -52,7 +57,7 @@ function belongsTo(project: string, cwd: string): boolean {
   const folder = realFolder(cwd)
   // Older versions named a project after its folder's hash, and left no marker.
   if (!root) return basename(project) === createHash('sha256').update(folder).digest('hex')
-  return root === (process.platform === 'win32' ? folder.toLowerCase() : folder)
+  return root === rootFor(cwd)
 }
 
 /** A name holds only the start of the id, and each scan would otherwise open every chat. */

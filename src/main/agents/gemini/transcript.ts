@@ -10,7 +10,7 @@ import { readLines } from '../kit/transcript-files'
 
 /** Gemini CLI files these as the user's, and does not count them as a turn. */
 const NOT_A_TURN = /^\s*($|[/?]|<(session|hook)_context>)/
-const NOT_TYPED = /^\s*<(session|hook)_context>/
+const NOT_TYPED = /^\s*<((session|hook)_context|system-reminder)>/
 /** A chat of this size is taken to have a turn left, to spare reading it all. */
 const REPLAY_BYTES = 512 * 1024
 /** A message is repeated only while it is the latest. */

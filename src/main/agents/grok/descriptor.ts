@@ -7,6 +7,7 @@ import { storeOf } from './folders'
 import { attach, hooksSilenced, managedHooks } from './hooks'
 import { readInput } from './input'
 import { moveSession } from './move'
+import { moving } from './moving'
 import { oneShot } from './one-shot'
 import { findHolders, inspect, isLeader } from './processes'
 import { rules } from './rules'
@@ -26,6 +27,7 @@ export const grok: AgentDescriptor = defineAgent({
       /^GROK_(AGENT|SESSION_ID|WORKSPACE_ROOT|HOOK_(EVENT|NAME)|PLUGIN_(ROOT|DATA)|MANAGED_BY_NPM)$/,
   },
   ...sessions,
+  moving,
   ...rules,
   storeOf,
   moveSession,

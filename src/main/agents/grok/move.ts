@@ -18,7 +18,7 @@ function encode(cwd: string): string {
   return encodeURIComponent(cwd).replace(/[!'()*]/g, escaped)
 }
 
-function groupFor(store: string, cwd: string): string {
+export function groupFor(store: string, cwd: string): string {
   const name = encode(cwd)
   if (name.length <= LONGEST_NAME) return join(sessionsIn(store), name)
   // The name of such a group has a hash in it, so only Grok can make the group.

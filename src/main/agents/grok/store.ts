@@ -38,7 +38,7 @@ function subagentsOf(folder: string, id: string): string[] {
 }
 
 /** The session's folder, then its subagents'. */
-function foldersOf(session: LocatedSession): string[] {
+export function foldersOf(session: LocatedSession): string[] {
   const folder = folderOf(session)
   if (!folder) return []
   const ofSubagents = subagentsOf(folder, session.id).flatMap((id) => {

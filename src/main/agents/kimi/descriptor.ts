@@ -4,6 +4,7 @@ import { rules } from './arguments'
 import { judgeExit, readEvent } from './events'
 import { hooksSilenced, managedHooks } from './hooks'
 import { readInput } from './input'
+import { moving } from './moving'
 import { oneShot } from './one-shot'
 import { observeFailure, observeOutcome, observeStatus } from './outcome'
 import { sessions, storeOf } from './store'
@@ -21,6 +22,7 @@ export const kimi: AgentDescriptor = defineAgent({
   },
   managedHooks,
   ...sessions,
+  moving,
   oneShot,
   ...rules,
   storeOf,

@@ -16,7 +16,7 @@ import { interpret, isContext } from './transcript'
 
 /** Sessions that were migrated from kimi-cli have the short prefix. */
 export const SESSION_ID = /^(session|ses)_[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i
-const MAIN_AGENT = 'main'
+export const MAIN_AGENT = 'main'
 
 const State = z.looseObject({
   cwd: optionalText,
@@ -34,7 +34,7 @@ export function storeOf(place: Place): string {
   return storeNamedBy('KIMI_CODE_HOME', '.kimi-code', place)
 }
 
-function folderOf({ store, id }: LocatedSession): string | undefined {
+export function folderOf({ store, id }: LocatedSession): string | undefined {
   return pathsIn(join(store, 'sessions'))
     .map((workspace) => join(workspace, id))
     .find(existsSync)
@@ -53,7 +53,7 @@ export function logsOf(session: LocatedSession): { main: string; all: string[] }
 }
 
 /** Null when the session has no `state.json`. Throws when the file cannot be read. */
-function readState(folder: string): State | null {
+export function readState(folder: string): State | null {
   const file = join(folder, 'state.json')
   const text = unlessMissing(() => readText(file))
   if (text === null) return null
@@ -70,6 +70,11 @@ function stateBeside(log: string): State | null {
 function hasDamagedState(log: string): boolean {
   const text = unlessMissing(() => readText(resolve(log, '..', '..', '..', 'state.json')))
   return text !== null && parseJson(text, State) === null
+}
+
+/** Leaves the mark that makes Kimi refresh its list of sessions. */
+export function markChanged({ store, id }: LocatedSession): void {
+  writeIfChanged(join(store, 'sessions', '.index-dirty', `${id}.${Date.now()}`), '')
 }
 
 function factsOf(state: State): SessionFacts {
@@ -136,13 +141,13 @@ export const sessions: JsonlStore = jsonlStore({
     const lines = unlessMissing(() => lastEntries(join(store, 'session_index.jsonl'), IndexLine))
     return lines?.findLast(({ sessionId }) => sessionId === id)?.deleted === true
   },
-  // Writes what `/title` writes, and the mark that makes Kimi refresh its list of sessions.
+  // Writes what `/title` writes.
   async rename({ store, id }, title) {
     const folder = folderOf({ store, id })
     const state = folder && readState(folder)
     if (!folder || !state) throw new Error(`Session ${id} is not in ${store}.`)
     const renamed = { ...state, title, titleKind: 'custom', isCustomTitle: true }
     writeIfChanged(join(folder, 'state.json'), JSON.stringify(renamed))
-    writeIfChanged(join(store, 'sessions', '.index-dirty', `${id}.${Date.now()}`), '')
+    markChanged({ store, id })
   },
 })

@@ -28,5 +28,7 @@ export const kiro: AgentDescriptor = defineAgent({
   readEvent: hookEvents.read,
   observeSession,
   findSession,
+  moving:
+    'Reprise does not know all that a conversation of Kiro is made of, so it cannot copy one.',
   findHolders,
 })

@@ -63,7 +63,7 @@ export function readBoth<T>(storeFile: string, copyFile: string, use: (pair: Pai
 }
 
 /** One transaction, which is on the disk when this returns. A new file is owner-only. */
-function write<T>(file: string, change: (database: Database) => T): T {
+export function writeDatabase<T>(file: string, change: (database: Database) => T): T {
   makePrivateFolder(dirname(file))
   try {
     writeFileSync(file, '', { flag: 'wx', mode: 0o600 })
@@ -84,7 +84,7 @@ function write<T>(file: string, change: (database: Database) => T): T {
 }
 
 function copyInto(rows: RowStore, from: Database, id: string, file: string): void {
-  write(file, (to) => {
+  writeDatabase(file, (to) => {
     const target = isEmpty(to) ? 'empty' : 'in use'
     if (target === 'empty') createSchema(from, to, rows.layout)
     rows.copy({ from, to }, id, target)
@@ -140,7 +140,7 @@ function compare(rows: RowStore, session: LocatedSession, copyStore: string, car
 function append(rows: RowStore, store: Database, id: string, file: string): boolean {
   if (!isGoodCopy(rows, file, id, 'quick')) return false
   try {
-    return write(
+    return writeDatabase(
       file,
       (copy) =>
         isDeepStrictEqual(definitionsIn(store), definitionsIn(copy)) &&
@@ -175,7 +175,7 @@ function mend(rows: RowStore, session: LocatedSession, copyStore: string): void 
   const { id } = session
   const file = rows.databaseOf(session.store)
   read(rows.databaseOf(copyStore), (copy) =>
-    write(file, (store) => {
+    writeDatabase(file, (store) => {
       if (isEmpty(store)) createSchema(copy, store, rows.layout)
       // Another process of the agent may have written since the caller compared.
       const standing = standingOf(rows.changes({ store, copy }, id, 'whole'))

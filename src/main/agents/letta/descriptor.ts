@@ -5,6 +5,7 @@ import { hookEvents, statusInTitle } from './events'
 import { attach, hooksSilenced, managedHooks } from './hooks'
 import { readInput } from './input'
 import { storeOf } from './location'
+import { moving } from './moving'
 import { oneShot } from './one-shot'
 import { observeOutcome } from './outcome'
 import { sessions } from './store'
@@ -26,6 +27,7 @@ export const letta: AgentDescriptor = defineAgent({
   newLineKey: '\x1b\r',
   managedHooks,
   ...sessions,
+  moving,
   oneShot,
   ...rules,
   storeOf,

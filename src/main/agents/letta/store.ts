@@ -77,12 +77,16 @@ const files = jsonlStore({
 })
 
 /** Each store counts its conversations from one, so the same id can name two of them. */
-function copy(session: LocatedSession, toStore: string): void {
+export function refuseNamesake(session: LocatedSession, toStore: string): void {
   const [ours, theirs] = [session.store, toStore].map((store) =>
     unlessMissing(() => headerIn(transcriptOf({ ...session, store }), Header)),
   )
   if (ours && theirs && ours.timestamp !== theirs.timestamp)
     throw new Error(`${toStore} has another conversation with the id ${session.id}.`)
+}
+
+function copy(session: LocatedSession, toStore: string): void {
+  refuseNamesake(session, toStore)
   files.history.copy(session, toStore)
 }
 

@@ -9,6 +9,7 @@ import { copyScriptPlugin } from '../kit/script-plugin'
 import { parser } from './arguments'
 import { promptProblem, readInput } from './input'
 import { filing, storeOf, storeVariables } from './location'
+import { moving } from './moving'
 import { sessions } from './store'
 import { inspect } from './terminal-note'
 
@@ -40,6 +41,7 @@ export const omp: AgentDescriptor = defineAgent({
     transient: /^OMPCODE$/,
   },
   ...sessions,
+  moving,
   ...commands,
   oneShot: oneShotOf(parser, commands),
   storeOf,

@@ -1,6 +1,7 @@
 // A store is the folder that has OMP's `sessions` and `blobs`, or a flat folder that the user chose.
 import { existsSync } from 'node:fs'
-import { dirname, join, resolve } from 'node:path'
+import { tmpdir } from 'node:os'
+import { dirname, isAbsolute, join, relative, resolve } from 'node:path'
 import type { Environment, ResumeRequest } from '../descriptor'
 import { findFlag } from '../kit/arguments'
 import { homeOf } from '../kit/environment'
@@ -8,7 +9,7 @@ import { namesIn } from '../kit/files'
 import { type Filing, storeAround, transcriptsOf } from '../kit/pi-family/filing'
 import { hasTitleLine } from '../kit/pi-family/transcript'
 import { UUID } from '../kit/session-ids'
-import { atHome, type Place } from '../kit/store-location'
+import { atHome, type Place, realFolder } from '../kit/store-location'
 import { parser } from './arguments'
 
 type Launch = Place & { args?: string[] }
@@ -47,10 +48,32 @@ export function agentFolder(
   return xdg && existsSync(xdg) ? xdg : usual
 }
 
-export function storeOf(launch: Launch): string {
+function chosenFolder(launch: Launch): string | undefined {
   const chosen = valueOfFlag(launch, '--session-dir') || launch.env.PI_CODING_AGENT_SESSION_DIR
-  if (!chosen) return agentFolder(launch, 'XDG_DATA_HOME')
-  return storeAround(filing, resolve(launch.cwd, chosen))
+  return chosen ? resolve(launch.cwd, chosen) : undefined
+}
+
+export function storeOf(launch: Launch): string {
+  const chosen = chosenFolder(launch)
+  return chosen ? storeAround(filing, chosen) : agentFolder(launch, 'XDG_DATA_HOME')
+}
+
+/** OMP names a project by its path from the home folder, from the temporary folder, or from the top. */
+function projectName({ cwd, env }: Place): string {
+  const dashed = (path: string): string => path.replace(/[/\\:]/g, '-')
+  const within = (top: string): string | null => {
+    const path = relative(realFolder(top), realFolder(cwd))
+    return path.startsWith('..') || isAbsolute(path) ? null : dashed(path)
+  }
+  const [inHome, inTemporary] = [within(homeOf(env)), within(env.TMPDIR || tmpdir())]
+  if (inHome !== null) return `-${inHome}`
+  if (inTemporary !== null) return inTemporary ? `-tmp-${inTemporary}` : '-tmp'
+  return `--${dashed(realFolder(cwd).replace(/^[/\\]/, ''))}--`
+}
+
+/** Where OMP files the transcripts of this launch, and looks for them first. */
+export function transcriptFolder(launch: Launch): string {
+  return chosenFolder(launch) ?? join(storeOf(launch), 'sessions', projectName(launch))
 }
 
 export function stores(env: Environment): string[] {

@@ -8,6 +8,7 @@ import { copyScriptPlugin } from '../kit/script-plugin'
 import { parser, SESSION_ID } from './arguments'
 import { readInput } from './input'
 import { filing, storeOf, storeVariables } from './location'
+import { moving } from './moving'
 import { sessions } from './store'
 
 const commands = commandsOf(
@@ -26,6 +27,7 @@ export const pi: AgentDescriptor = defineAgent({
     transient: /^(AI_AGENT|PI_(CODING_AGENT|SESSION_(ID|FILE)|PROVIDER|MODEL|REASONING_LEVEL))$/,
   },
   ...sessions,
+  moving,
   oneShot: oneShotOf(parser, commands),
   ...commands,
   storeOf,

@@ -52,6 +52,12 @@ export function projectFolder(store: string, cwd: string): string {
   return join(store, 'sessions', `--${name}--`)
 }
 
+/** Where Pi files and looks for the transcripts of this launch. */
+export function transcriptFolder(place: Launch): string {
+  const chosen = chosenFolder(place)
+  return chosen ? expandPath(place, chosen) : projectFolder(agentFolder(place), place.cwd)
+}
+
 /** Names only the sessions' folder, so that the sign-in and the settings stay the launch's own. */
 export function storeVariables(store: string, place: Launch): Environment {
   if (store === storeOf(place)) return {}

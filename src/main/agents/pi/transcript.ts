@@ -1,8 +1,6 @@
-import { randomUUID } from 'node:crypto'
 import { hasOtherVersion, pickFrom } from '../kit/keeping/evidence'
 import type { Shortfall } from '../kit/keeping/layout'
-import { readJsonLines } from '../kit/line-reader'
-import { stringOf } from '../kit/loose-json'
+import { nextEntry } from '../kit/pi-family/moving'
 import { appendLine } from '../kit/transcript-files'
 
 /** Pi rewrites a transcript of an older format in place, line for line, so a crash can cut that short. */
@@ -13,15 +11,9 @@ export function wasMigrated(shortfall: Shortfall): boolean {
 
 /** Writes the line that `/name` writes. Pi resumes from the last line, so its parent must be the tip. */
 export async function appendName(file: string, title: string): Promise<void> {
-  let parentId: string | undefined
-  for (const { values } of readJsonLines(file, 0))
-    parentId = stringOf(values.findLast(({ type }) => type !== 'session')?.id) ?? parentId
-  if (!parentId) throw new Error(`${file} has no entry for a name to follow.`)
   await appendLine(file, {
     type: 'session_info',
-    id: randomUUID().slice(0, 8),
-    parentId,
-    timestamp: new Date().toISOString(),
+    ...nextEntry(file),
     name: title.replace(/[\r\n]+/g, ' '),
   })
 }

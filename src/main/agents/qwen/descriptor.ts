@@ -4,6 +4,7 @@ import { classify, oneShot, rules } from './commands'
 import { hookEvents } from './events'
 import { attach, hooksSilenced } from './hooks'
 import { readInput } from './input'
+import { moving } from './moving'
 import { observeFailure, observeOutcome } from './outcome'
 import { findHolders, inspect } from './processes'
 import { sessions, storeOf } from './store'
@@ -27,6 +28,7 @@ export const qwen: AgentDescriptor = defineAgent({
       /^QWEN_(CODE|PROJECT_DIR|CODE_(CLI|(AGENT|PROMPT|SESSION)_ID|LAUNCHER_PID|MODEL|MODEL_IDENTITY|NO_RELAUNCH|PROJECT_DIR|RELAUNCH_ARGS|STARTUP_VERSION|(MANAGED_NPM|MESSAGING|PRIVATE)_\w+))$/,
   },
   ...sessions,
+  moving,
   oneShot,
   inspect,
   ...rules,

@@ -32,7 +32,11 @@ const Title = z.object({
   subtype: z.literal('custom_title'),
   systemPayload: z.object({ customTitle: z.string() }),
 })
-const Link = z.object({ uuid: z.string(), cwd: z.string(), version: z.string().optional() })
+export const Link: z.ZodType<{ uuid: string; cwd: string; version?: string }> = z.object({
+  uuid: z.string(),
+  cwd: z.string(),
+  version: z.string().optional(),
+})
 
 export function configFolder(place: Place): string {
   return expandPath(place, place.env.QWEN_HOME || '~/.qwen')

@@ -7,6 +7,7 @@ import { attach, hooksSilenced } from './hooks'
 import { readInput } from './input'
 import { rowStoreOf } from './keeping'
 import type { Member } from './member'
+import { movingOf } from './moving'
 import { oneShotOf } from './one-shot'
 import { findSession, storeOf } from './store'
 import { countTokens } from './tokens'
@@ -27,6 +28,7 @@ export function openCodeFamily(member: Member): Family {
     isDeafUntilHook: true,
     history: historyOf(member),
     keeping: sqliteKeeping(rowStoreOf(member)),
+    moving: movingOf(member),
     oneShot: oneShotOf(member, commands),
     countTokens: (session) => countTokens(member, session),
     storeOf: (invocation) => storeOf(member, invocation),

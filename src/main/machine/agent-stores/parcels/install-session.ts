@@ -105,7 +105,7 @@ export async function installSession(request: InstallRequest): Promise<Installed
     if ((await agent.findSession(incoming, invocation.env)).kind !== 'found')
       throw new Error(`The parcel does not hold ${agent.name}'s session ${key.id}.`)
     const reached = keeping.reached(incoming, marks)
-    moving.refile?.(incoming, invocation.cwd, key.store)
+    moving.refile?.(incoming, invocation.cwd, key.store, invocation)
 
     makePrivateFolder(key.store)
     const otherLine = await makeRoom(request, moving)
@@ -113,6 +113,7 @@ export async function installSession(request: InstallRequest): Promise<Installed
     if (!keeping.reached(key, [keeping.mark(incoming, null)])[0])
       throw new Error(`${key.store} did not take all of session ${key.id}.`)
     agent.moveSession?.(key, invocation.cwd, true)
+    moving.register?.(key)
     moving.tell?.(key, note)
     keeping.sync(key)
     return { reached, mark: keeping.mark(key, null), otherLine, isTold: moving.tell !== undefined }
