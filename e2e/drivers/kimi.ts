@@ -10,6 +10,17 @@ function model(name: string): string {
   return `[models.${name}]\nprovider = "mock"\nmodel = "${name}"\nmax_context_size = 128000\n`
 }
 
+function trustOne(home: string, root: string): void {
+  const slug = basename(root)
+    .toLowerCase()
+    .replace(/[^a-z0-9._-]+/g, '-')
+  const hash = createHash('sha256').update(root).digest('hex').slice(0, 12)
+  writeFile(
+    join(home, '.kimi-code', 'workspace-trust', `wd_${slug}_${hash}`),
+    JSON.stringify({ root, trustedAt: 1 }),
+  )
+}
+
 export const driver: AgentDriver = {
   setUp({ home, modelUrl }) {
     const tables = [
@@ -22,14 +33,9 @@ export const driver: AgentDriver = {
     return { KIMI_DISABLE_TELEMETRY: '1', KIMI_CODE_NO_AUTO_UPDATE: '1' }
   },
   trust(home, root) {
-    const slug = basename(root)
-      .toLowerCase()
-      .replace(/[^a-z0-9._-]+/g, '-')
-    const hash = createHash('sha256').update(root).digest('hex').slice(0, 12)
-    writeFile(
-      join(home, '.kimi-code', 'workspace-trust', `wd_${slug}_${hash}`),
-      JSON.stringify({ root, trustedAt: 1 }),
-    )
+    trustOne(home, root)
+    // Kimi asks again for each worktree, such as the one in which a moved pane arrives.
+    trustOne(home, join(`${root}.tasks`, 'main-moved'))
   },
   configFiles: [CONFIG, '.kimi-code/plugins/installed.json'],
   readyText: 'context:',

@@ -90,7 +90,8 @@ export async function thereAndBack(
   expect(back).toMatchObject({ id: pane, host: 'local', sessionId })
   expectWorkIn(here, back.cwd)
   expect(textOf(join(back.cwd, 'far.txt'))).toBe('far\n')
-  expect(git(here, here.project, 'status', '--porcelain')).toBe(UNFINISHED_STATUS)
+  // Letta keeps a folder of its own in the project.
+  expect(git(here, here.project, 'status', '--porcelain', ':!.letta')).toBe(UNFINISHED_STATUS)
   const [, sinceAway] = (await turnOn(reprise, here, pane, 'otter')).split(
     /noted walrus.*noted heron/s,
   )
