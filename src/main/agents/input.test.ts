@@ -67,3 +67,9 @@ describe.each(Object.values(AGENTS).filter(({ readInput }) => readInput))('$name
     expect(read(plain(['❯ remember walrus', 'noted walrus', '❯', ''], 2, 2))).toBeNull()
   })
 })
+
+test("Letta's hint in an empty input is no draft", () => {
+  const rows = ['────', '› Try "help me understand this codebase"', '────', 'footer', '']
+  const screen = { ...plain(rows, 4, 0), cursor: { row: 4, column: 0, isVisible: false } }
+  expect(AGENTS.letta.readInput?.(screen)).toBe('empty')
+})

@@ -12,6 +12,8 @@ const read = inputReader({
   furtherRow: /^ {2}/,
   above: /(^|\n)─+$/,
   below: /^─+\n/,
+  // These hints come after a while, and are grey but not faint.
+  placeholder: /^Try "[^"]+"$/,
 })
 
 export function readInput(screen: Screen): AgentInput | null {
