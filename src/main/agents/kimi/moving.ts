@@ -1,7 +1,7 @@
 // Kimi Code files a session under a key made from its folder, and opens it only in the folder on record.
 import { hash } from 'node:crypto'
-import { rmSync } from 'node:fs'
-import { basename, join, relative } from 'node:path'
+import { existsSync, rmSync } from 'node:fs'
+import { basename, dirname, join, relative } from 'node:path'
 import { writeIfChanged } from '../kit/files'
 import { fieldsOf } from '../kit/loose-json'
 import { asReminder, moveFiles } from '../kit/refiling'
@@ -48,6 +48,14 @@ export const moving: SessionMoving = {
     ])
     const changed = { cwd, workDir: state.workDir && cwd, agents: Object.fromEntries(agents) }
     writeIfChanged(join(folder, 'state.json'), JSON.stringify({ ...state, ...changed }))
+    // Kimi refuses a log whose last binding is to another workspace.
+    const binding = {
+      type: 'runtime.set_binding',
+      workspaceId: workspaceKey(cwd),
+      runtimeId: 'local',
+    }
+    for (const log of logsOf(session)?.all.filter(existsSync) ?? [])
+      appendLineSync(log, { ...binding, agentId: basename(dirname(log)), time: Date.now() })
     moveFiles(folder, moved)
     // The emptied folder would pass for the session.
     if (folder !== moved) rmSync(folder, { recursive: true })
