@@ -139,6 +139,8 @@ test('what would be missing is said before anything is stopped @long', async ({
   expect(await refusal()).toContain('reprise hooks install hermes')
   await remote.run('git init -q other && git -C other commit -q --allow-empty -m Other')
   expect(await refusal('--cwd', '~/other')).toContain('is another repository')
+  await remote.run('touch file')
+  expect(await refusal('--cwd', '~/file/clone')).toContain('is not a folder that you may write in')
   expect(await reprise.pane(pane)).toMatchObject({ pid, host: 'local', status: 'idle' })
   expect((await reprise.cli('pane', 'move', await reprise.open(), '--to', 'box')).stderr).toMatch(
     /Only a pane with an agent/,

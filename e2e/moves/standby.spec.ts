@@ -1,5 +1,6 @@
 // A standby keeps this machine's conversations, and carries on when it is lost.
-import { rmSync } from 'node:fs'
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { CORE_AGENTS } from '../support/agent-driver'
 import { addHost, expectWorkIn, leaveWorkUnfinished, turnOn } from '../support/moves'
 import { expect, test } from '../support/remote'
@@ -129,4 +130,29 @@ test('a standby catches up after time offline, keeps only the chosen folders, an
   expect(
     (await remote.run('grep -rl walrus .local/state; find .local/state -name "*.pack"')).stdout,
   ).toBe('')
+})
+
+test('a copy that lacks its files does not count as fresh, and that of a closed pane goes @long', async ({
+  reprise,
+  remote,
+  machine,
+}) => {
+  const pane = await openUnasking(reprise, 'claude')
+  const box = await addHost(reprise, remote, ['claude'])
+  const packages = join(machine.project, 'packages')
+  mkdirSync(packages)
+  for (let count = 0; count <= 10_000; count++) writeFileSync(join(packages, `${count}`), '')
+  await turnOn(reprise, machine, pane, 'walrus')
+  await reprise.json('standby', 'set', 'box')
+  await expect
+    .poll(async () => (await reprise.state()).standby)
+    .toMatchObject({ behind: 1, problems: [expect.stringContaining('over 10,000 files')] })
+  expect(await box.there('standby list')).toMatchObject([{ id: pane, turns: 1 }])
+  rmSync(packages, { recursive: true })
+  await turnOn(reprise, machine, pane, 'heron')
+  await untilCopied(reprise, 1)
+
+  await reprise.json('pane', 'close', pane)
+  await reprise.json('standby', 'status')
+  expect(await box.there('standby list')).toEqual([])
 })

@@ -2,7 +2,7 @@
 import { createInterface } from 'node:readline/promises'
 import { type Command, Option } from 'commander'
 import type { HostClient } from '../../shared/protocol/client'
-import type { MovePlan } from '../../shared/protocol/moves'
+import { describeDestination, type MovePlan } from '../../shared/protocol/moves'
 import { type Pane, randomId } from '../../shared/protocol/pane'
 import { LOCAL_HOST } from '../../shared/protocol/state'
 import { type FocusOptions, focusParam, noFocusOption } from './focus-option'
@@ -31,9 +31,10 @@ interface HandoverOptions extends CommonOptions, FocusOptions {
   showBrief?: boolean
 }
 
-function describePlan({ folder, isNew, command, warnings }: MovePlan): string {
+function describePlan(plan: MovePlan): string {
+  const { folder, command, warnings } = plan
   const lines = [
-    folder && `It would go to ${folder}${isNew ? ', which would be made' : ''}.`,
+    folder && `It would go to ${describeDestination(plan, folder)}.`,
     command && `It would be started as: ${command}`,
   ]
   return [...lines.filter(Boolean), ...warnings].join('\n')

@@ -71,7 +71,7 @@ function Handover({ pane, chosen }: { pane: Pane; chosen?: string }): ReactNode 
       wide
       ignoresOutside
       title={`Hand "${paneTitle(pane)}" over`}
-      description="Another agent starts a new conversation from this brief, and can read the whole of this one in a file. This pane stays as it is."
+      description="Another agent starts a new conversation from this brief, and can read the whole of this one in a file. This pane stays open."
       buttons={
         <>
           {edited && (

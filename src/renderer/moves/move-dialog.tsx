@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import { messageOf } from '../../shared/protocol/messages'
 import type { Params } from '../../shared/protocol/methods'
-import type { MovePlan } from '../../shared/protocol/moves'
+import { describeDestination, type MovePlan } from '../../shared/protocol/moves'
 import type { Pane, PaneId } from '../../shared/protocol/pane'
 import { showError, showInfo } from '../base/toast-store'
 import { askHost } from '../host/connection'
@@ -125,9 +125,7 @@ function Plan({
         {plan && <Fix plan={plan} pane={pane} to={to} />}
         {plan && (
           <Remarks
-            message={
-              folder ? `It goes to ${folder}${plan.isNew ? ', which will be made' : ''}.` : null
-            }
+            message={folder ? `It goes to ${describeDestination(plan, folder)}.` : null}
             warnings={plan.warnings}
           />
         )}

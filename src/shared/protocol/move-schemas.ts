@@ -43,6 +43,8 @@ export const movePlanSchema = findings.extend({
   /** The clone there, or for a folder that is no repository, the folder. Null if a refusal came first. */
   folder: textOrNull,
   isNew: z.boolean(),
+  /** The pane gets a worktree of that clone. */
+  inWorktree: z.boolean().optional(),
   /** What would be started there, before its resume arguments. */
   command: textOrNull,
   /** The command has flags from a remote. They are used only if it is given back as `approve`. */

@@ -15,6 +15,12 @@ export const MAX_PARCEL_BYTES = MAX_PARCEL_GIB * 1024 ** 3
 /** Small, since a key that is typed meanwhile waits behind the pieces that are on their way. */
 export const PARCEL_PIECE_BYTES = 96 * 1024
 
+/** What follows "It goes to". */
+export function describeDestination({ isNew, inWorktree }: MovePlan, folder: string): string {
+  if (inWorktree) return `a worktree of ${isNew ? 'a new clone in ' : ''}${folder}`
+  return isNew ? `a new folder, ${folder}` : folder
+}
+
 function agoInWords(ms: number): string {
   const seconds = Math.max(0, Math.round(ms / 1000))
   if (seconds < 60) return `${seconds} s ago`

@@ -11,13 +11,11 @@ import {
 import { listOf } from '../kit/loose-json'
 import { storeAbove } from '../kit/store-location'
 import { permissionRequested, toolEnded } from './questions'
-
-/** Claude Code puts tags, and line ends, around a long paste. */
-const PASTE = /\n{0,2}<pasted_content id="(\w+)">\n(.*?)\n<\/pasted_content id="\1">\n?/gs
+import { withoutPasteTags } from './transcript'
 
 /** A background task reports back as if it were the user. */
 function asTyped(prompt = ''): string | undefined {
-  return prompt.startsWith('<task-notification>') ? undefined : prompt.replace(PASTE, '$2')
+  return prompt.startsWith('<task-notification>') ? undefined : withoutPasteTags(prompt)
 }
 
 export const hookEvents: HookReader = hookReader({

@@ -9,7 +9,14 @@ const FROM_ANOTHER_AGENT = /^\s*<(teammate|cross-session)-message[ >]/
 const REFUSAL =
   /^The user doesn't want to proceed with .*? the user said:\s(.*?)(\n\nNote: The user's next message .*)?$/s
 
+/** Claude Code puts tags, and line ends, around a long paste. */
+const PASTE = /\n{0,2}<pasted_content id="(\w+)">\n(.*?)\n<\/pasted_content id="\1">\n?/gs
+
 export const INTERRUPTION = '[Request interrupted by user'
+
+export function withoutPasteTags(text: string, between = ''): string {
+  return text.replace(PASTE, `${between}$2${between}`)
+}
 
 function queuedIn({ attachment }: Fields): Fields | null {
   const fields = fieldsOf(attachment)
@@ -34,7 +41,9 @@ function asTyped(entry: Entry): Entry[] {
   if (tag === 'command-name' || tag === 'command-message')
     return slashCommand(text, tag === 'command-message')
   if (tag === 'bash-input') return shellEscape(inTag(text, tag))
-  return tag === 'user-memory-input' ? aside(`# ${inTag(text, tag) ?? text}`) : [entry]
+  if (tag === 'user-memory-input') return aside(`# ${inTag(text, tag) ?? text}`)
+  const plain = withoutPasteTags(text, '\n')
+  return [plain === text ? entry : { ...entry, text: plain.trim() }]
 }
 
 function entriesOf(role: 'user' | 'assistant', content: unknown): Entry[] {

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { parse } from 'smol-toml'
 import type { Invocation } from '../invocation'
 import { textOrEmpty } from '../kit/files'
-import { fieldsOf, stringOf } from '../kit/loose-json'
+import { type Fields, fieldsOf, stringOf } from '../kit/loose-json'
 import { appendLineSync } from '../kit/transcript-files'
 import { lastLines } from '../kit/turn-log'
 import type { Lack, SessionMoving } from '../moving-contract'
@@ -14,9 +14,21 @@ import { findTranscript } from './store'
 
 const BUILT_IN = ['openai', 'ollama', 'lmstudio', 'amazon-bedrock']
 
+function configIn(file: string): Fields | null {
+  try {
+    return parse(textOrEmpty(file))
+  } catch {
+    return null
+  }
+}
+
 function lacks({ env, args }: Invocation, store: string, provider: string | null): Lack[] {
   const file = join(store, 'config.toml')
-  const config = parse(textOrEmpty(file))
+  const config = configIn(file)
+  if (!config)
+    return [
+      { message: `${file} there is not valid TOML, so Codex would not start.`, isFatal: true },
+    ]
   const name = provider ?? stringOf(config.model_provider) ?? 'openai'
   const defined = fieldsOf(config.model_providers)[name]
   const isInArguments = args.some(

@@ -19,7 +19,7 @@ import { folderOf } from '../store/record-labels'
 import { newPaneRecord, type Session } from '../store/records'
 import type { Store } from '../store/store'
 import type { StoredTurn } from '../store/turns'
-import { checkpointAfter } from './timeline'
+import { checkpointAfter, STAY_BEHIND } from './timeline'
 import type { TurnCheckpoints } from './turn-checkpoints'
 
 /** An agent can date a prompt this long before the host hears of it. */
@@ -129,7 +129,7 @@ export async function rewind(
   if (!checkpoint) {
     const why =
       checkpoints.problemOf(pane, turn.number) ??
-      'None was taken in this repository, or it was pruned.'
+      `None was taken in this repository, or it was pruned. ${STAY_BEHIND}`
     throw new HostError('not-found', `Turn ${turn.number} has no checkpoint. ${why}`)
   }
 

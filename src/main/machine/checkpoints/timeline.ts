@@ -10,7 +10,9 @@ import type { StoredTurn } from '../store/turns'
 
 type Counts = Pick<NonNullable<TimelineTurn['checkpoint']>, 'files' | 'added' | 'removed'>
 
-const NO_CHECKPOINT = `None was taken in this repository, or it was pruned: a pane keeps those of its last ${KEPT.turns} turns, for ${KEPT.days} days.`
+export const STAY_BEHIND =
+  'If the pane has been moved, it is on the host where that turn was taken.'
+const NO_CHECKPOINT = `None was taken in this repository, or it was pruned: a pane keeps those of its last ${KEPT.turns} turns, for ${KEPT.days} days. ${STAY_BEHIND}`
 /** Each is fetched with every change to a pane, so a timeline has only the start of a long prompt. */
 const PROMPT_LENGTH = 500
 

@@ -1,5 +1,5 @@
 // Carries a working tree and its commits to another clone, in a bundle of what that clone lacks.
-import { existsSync } from 'node:fs'
+import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import * as z from 'zod'
 import { commitId } from '../../../shared/protocol/fields'
@@ -10,6 +10,8 @@ import { openCheckpoint } from './checkpoint-worktree'
 import { presentAmong, rememberBase } from './clones'
 import { type Checkout, commitOf, type Git, operationUnderWay } from './git'
 import { APART, commitWorkingTree, readWorkingTree } from './snapshot'
+import { commitStaged, stage } from './staging'
+import { checkoutsOf } from './worktrees'
 
 const RECENT_COMMITS = 2000
 const BUNDLE_LIMIT_MS = 20 * 60_000
@@ -24,6 +26,8 @@ export const carriedSchema = z.object({
   /** The working tree. Its parent is `head`. */
   commit: commitId,
   head: commitId.nullable(),
+  /** The index, if it differs from `head`. */
+  staged: commitId.nullish(),
   branch: branchName.nullable(),
   /** The branch that the work is measured against, which a new clone needs too. */
   base: z.object({ name: branchName, commit: commitId }).nullable(),
@@ -33,6 +37,21 @@ export type Carried = z.infer<typeof carriedSchema>
 
 export function refOfParcel(paneId: string, what: 'sent' | 'arrived'): string {
   return `refs/reprise/parcels/${paneId}/${what}`
+}
+
+/** The refs that keep a parcel's commits in a repository. */
+export function refsBeside(ref: string): { tree: string; base: string; staged: string } {
+  return { tree: ref, base: `${ref}-base`, staged: `${ref}-staged` }
+}
+
+function tipsOf(ref: string, { commit, base, staged }: Carried): { ref: string; commit: string }[] {
+  const refs = refsBeside(ref)
+  return [
+    ...(base ? [{ ref: refs.base, commit: base.commit }] : []),
+    ...(staged ? [{ ref: refs.staged, commit: staged }] : []),
+    // Last, since it is the sign that the others are there.
+    { ref, commit },
+  ]
 }
 
 /** What a sender may leave out: the tips, and for a sender that is behind those, the commits below them. */
@@ -68,24 +87,30 @@ export async function writeBundle(
     ref,
     `The working tree, for parcel ${parcel}`,
   )
+  const staged = await commitStaged(checkout, tree, refsBeside(ref).staged)
   const found = await branches.baseOf(branch)
   const name = found?.target ?? (found?.isRemote ? found.name.replace(/^[^/]+\//, '') : null)
   const base = found && name ? { name, commit: found.commit } : null
-  const revisions = [ref, ...(base ? [base.commit] : []), ...present.map((one) => `^${one}`)]
+  const revisions = [
+    ref,
+    ...(staged ? [staged] : []),
+    ...(base ? [base.commit] : []),
+    ...present.map((one) => `^${one}`),
+  ]
   await git.output(['bundle', 'create', '--quiet', file, '--stdin'], {
     input: `${revisions.join('\n')}\n`,
     signal: AbortSignal.timeout(BUNDLE_LIMIT_MS),
   })
-  return { commit, head: tree.head, branch, base, skipped: tree.skipped.slice(0, 100) }
+  return { commit, head: tree.head, staged, branch, base, skipped: tree.skipped.slice(0, 100) }
 }
 
-async function point(git: Git, ref: string, { commit, base }: Carried): Promise<void> {
+async function point(git: Git, ref: string, carried: Carried): Promise<void> {
   const options = { variables: APART, signal: AbortSignal.timeout(BUNDLE_LIMIT_MS) }
-  const commits = [commit, ...(base ? [base.commit] : [])]
+  const tips = tipsOf(ref, carried)
+  const commits = tips.map(({ commit }) => commit)
   // Fails unless every commit, folder and file below these is here.
   await git.output(['rev-list', '--quiet', '--objects', ...commits, '--not', '--all'], options)
-  await git.output(['update-ref', ref, commit], options)
-  if (base) await git.output(['update-ref', `${ref}-base`, base.commit], options)
+  for (const tip of tips) await git.output(['update-ref', tip.ref, tip.commit], options)
 }
 
 /** Takes a bundle's objects in, under a private ref. Nothing else in the repository changes. */
@@ -110,7 +135,7 @@ export async function fetchCarried(
   ref: string,
   carried: Carried,
 ): Promise<void> {
-  const refs = [ref, ...(carried.base ? [`${ref}-base`] : [])].map((one) => `+${one}:${one}`)
+  const refs = tipsOf(ref, carried).map((tip) => `+${tip.ref}:${tip.ref}`)
   await git.output(
     [
       'fetch',
@@ -129,10 +154,11 @@ export async function fetchCarried(
   )
 }
 
-/** Gives a clone that has no branch yet the base to stand on. */
-async function furnish({ git }: Checkout, { base, branch, head }: Carried): Promise<void> {
+/** Gives a clone that has no branch and no file yet the base to stand on. */
+async function furnish({ git, root }: Checkout, { base, branch, head }: Carried): Promise<void> {
   const first = base ?? (branch && head ? { name: branch, commit: head } : null)
   if (!first || (await Branches.of(git)).local.length > 0) return
+  if (readdirSync(root).some((name) => name !== '.git')) return
   await git.act(['checkout', '--quiet', '-B', first.name, first.commit, '--'])
 }
 
@@ -144,7 +170,7 @@ export async function catchUp(
   checkout: Checkout,
   paneId: string,
   left: string,
-  { commit, head }: Carried,
+  { commit, head, staged }: Carried,
 ): Promise<boolean> {
   const { git, isWorktree } = checkout
   if (!isWorktree || !head || operationUnderWay(checkout)) return false
@@ -175,23 +201,34 @@ export async function catchUp(
   await git.act(['read-tree', '--reset', now])
   await git.act(['read-tree', '-u', '--reset', commit])
   await git.act(['reset', '--quiet', head, '--'])
+  if (staged) await stage(git, staged)
   return true
 }
 
 /** In a new worktree, on the branch's own name if the clone does not have that. */
 export async function openCarried(clone: Checkout, carried: Carried): Promise<Checkout> {
   const { git } = clone
-  const { commit, head, branch, base } = carried
+  const { commit, head, staged, branch, base } = carried
   if ((await commitOf(git, `${commit}^`)) !== head)
     throw new HostError('failed', 'The parcel names commits that do not belong together.')
   await furnish(clone, carried)
   const branches = await Branches.of(git)
-  const isTaken = !branch || branches.tipOf(branch) !== undefined
+  // A branch that has no commit yet is known only by its checkout.
+  const isTaken =
+    !branch ||
+    branches.tipOf(branch) !== undefined ||
+    (await checkoutsOf(git)).some((one) => one.branch === branch)
   const opened = await openCheckpoint(
     { ...clone, branch: null },
     { commit, parent: head },
-    isTaken ? `${branch ?? 'work'}-moved` : branch,
+    isTaken ? `${branch?.replace(/-moved(-\d+)?$/, '') ?? 'work'}-moved` : branch,
   )
+  if (!head) {
+    // A worktree needs a commit to be made from. The user's history must not begin with that one.
+    await opened.git.act(['update-ref', '-d', 'HEAD'])
+    await opened.git.act(['read-tree', '--empty'])
+  }
+  if (staged) await stage(opened.git, staged)
   const own = base?.name ?? branch
   if (own && opened.branch && branches.tipOf(own)) await rememberBase(git, opened.branch, own)
   return opened

@@ -1,20 +1,21 @@
 // Where a pane from another machine would go here, how it would be started, and what it would lack.
-import { existsSync, readdirSync } from 'node:fs'
+import { accessSync, constants, existsSync, readdirSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { join } from 'node:path'
+import { dirname, join, sep } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { isInFolder } from '../../../shared/protocol/history'
 import { HostError, messageOf } from '../../../shared/protocol/messages'
 import type { Params, Result } from '../../../shared/protocol/methods'
 import type { PaneSummary } from '../../../shared/protocol/moves'
+import { tasksFolderOf } from '../../../shared/protocol/task-folders'
 import { recogniseAgent } from '../../agents/command-line'
 import { findAgent, requireAgent, whyUnmovable } from '../../agents/lookup'
 import { joinWords } from '../../agents/words'
 import { withHome } from '../../base/home'
 import { requireFolder } from '../../platform/folders'
 import { havesOf } from '../git/carry'
-import { findClone, isCloneOf } from '../git/clones'
-import { type Checkout, repositoryOf } from '../git/git'
+import { findClone, isCloneOf, presentAmong } from '../git/clones'
+import { type Checkout, commitOf, repositoryOf } from '../git/git'
 import { launchFromSettings } from '../history/session-record'
 import { movedLaunch } from '../launch/moved-launch'
 import { gatherFacts } from '../plan/facts'
@@ -44,7 +45,31 @@ function underHome(path: string, home: string): string {
 }
 
 function isFree(folder: string): boolean {
-  return !existsSync(folder) || readdirSync(folder).length === 0
+  return !existsSync(folder) || (statSync(folder).isDirectory() && readdirSync(folder).length === 0)
+}
+
+function requireWritable(folder: string): void {
+  let nearest = folder
+  while (!existsSync(nearest) && dirname(nearest) !== nearest) nearest = dirname(nearest)
+  try {
+    accessSync(join(nearest, sep), constants.W_OK)
+  } catch {
+    throw new HostError(
+      'invalid',
+      `${folder} is needed there, and ${nearest} is not a folder that you may write in. Name another place.`,
+    )
+  }
+}
+
+/** Known by the pane's own commit, since a repository that had none when the pane left shares no other. */
+async function cloneLeftBy(
+  { berths, repositories }: MoveNeeds,
+  paneId: string,
+): Promise<Checkout | null> {
+  const { tree } = berths.of(paneId)
+  const left =
+    tree && existsSync(tree.root) && (await repositories.find(tree.root).catch(() => null))
+  return left && (await presentAmong(left.git, [tree.commit])).length > 0 ? left : null
 }
 
 export async function destinationOf(
@@ -70,7 +95,11 @@ export async function destinationOf(
   } else {
     const inUse = panes.all().map(({ record }) => folderOf(record))
     const likely = [berths.of(paneId).tree?.root ?? [], folder, folders, inUse].flat()
-    const clone = await findClone(await repositories.gitIn(homedir()), repository, likely)
+    const left = await cloneLeftBy(needs, paneId)
+    const isUnborn = left && (await commitOf(left.git, 'HEAD')) === null
+    const clone = isUnborn
+      ? left
+      : await findClone(await repositories.gitIn(homedir()), repository, likely)
     if (clone) return found(clone)
     const wanted = folder === homedir() ? join(folder, 'repository') : folder
     for (let count = 1; !isFree(folder); count++)
@@ -211,6 +240,8 @@ export async function planArrival(
       )
     const destination = await destinationOf(needs, summary, request)
     const { folder, clone } = destination
+    if (!existsSync(folder)) requireWritable(folder)
+    if (summary.repository) requireWritable(tasksFolderOf(folder))
     const [haves, launching] = await Promise.all([
       clone ? havesOf(clone.git) : [],
       isFilesOnly ? {} : planLaunch(needs, summary, destination),
@@ -219,6 +250,7 @@ export async function planArrival(
       ...blank,
       folder,
       isNew: summary.repository ? !clone : !existsSync(folder),
+      inWorktree: summary.repository !== null,
       haves,
       ...launching,
     }

@@ -10,7 +10,7 @@ import { receivePiece } from '../files/browse-and-upload'
 import type { PaneCreator } from '../pane/create-pane'
 import type { LivePane } from '../pane/live-pane'
 
-const FOLDER = '.reprise'
+export const HANDOVER_FOLDER = '.reprise'
 const UPLOAD_NAME = 'conversation.md'
 
 export async function receiveConversation(
@@ -26,7 +26,7 @@ export async function startHandover(
   request: Params<'handover.start'>,
 ): Promise<LivePane> {
   const { brief, upload, from, ...launch } = request
-  const folder = join(await requireFolder(request.cwd), FOLDER)
+  const folder = join(await requireFolder(request.cwd), HANDOVER_FOLDER)
   await mkdir(folder, { recursive: true })
   // A repository could have a link of that name, to anywhere.
   if (!(await lstat(folder)).isDirectory())

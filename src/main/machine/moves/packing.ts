@@ -22,6 +22,7 @@ import { readWorkingTree } from '../git/snapshot'
 import { keepCopy } from '../history/copy-chores'
 import type { LivePane } from '../pane/live-pane'
 import { folderOf, titleOf } from '../store/record-labels'
+import { HANDOVER_FOLDER } from './handover'
 import { IN_PARCEL, keptOf, type Manifest } from './manifest'
 import type { MoveNeeds } from './needs'
 
@@ -103,11 +104,12 @@ async function summaryOf(
 async function filesLeftBehind(checkout: Checkout | null, cwd: string): Promise<string[]> {
   if (!checkout) return [`${cwd} is not a Git repository, so no file goes along.`]
   const { git, root } = checkout
-  const [{ skipped }, ignored, attributes] = await Promise.all([
+  const [{ skipped }, allIgnored, attributes] = await Promise.all([
     readWorkingTree(checkout),
     git.fields('ls-files', '--others', '--ignored', '--exclude-standard', '--directory', '-z'),
     git.run(['grep', '--quiet', '--fixed-strings', 'filter=lfs', '--', '.gitattributes']),
   ])
+  const ignored = allIgnored.filter((path) => !path.split('/').includes(HANDOVER_FOLDER))
   return [
     ignored.length > 0 && `Git ignores these, so they stay behind: ${nameSome(ignored)}.`,
     skipped.length > 0 && `These stay behind: ${nameSkipped(skipped)}.`,
@@ -116,7 +118,7 @@ async function filesLeftBehind(checkout: Checkout | null, cwd: string): Promise<
   ].filter((warning) => warning !== false)
 }
 
-function launchLeftBehind({ record: { launch }, agent }: LivePane): string[] {
+function launchLeftBehind({ record: { launch, handedFrom }, agent }: LivePane): string[] {
   const store = findAgent(launch?.agent ?? '')?.variables.store ?? []
   const variables = Object.entries(launch?.env ?? {}).flatMap(([name, value]) =>
     value === null || name === 'PATH' || store.includes(name) ? [] : name,
@@ -124,6 +126,7 @@ function launchLeftBehind({ record: { launch }, agent }: LivePane): string[] {
   return [
     variables.length > 0 &&
       `The variables that it was started with stay behind: ${nameSome(variables)}.`,
+    Boolean(handedFrom) && 'The file with the conversation that it took over from stays behind.',
     Boolean(launch?.wrapper) && `It is started there without ${launch?.wrapper?.[0]}.`,
     Boolean(agent?.typing.line) &&
       'What is typed in its input, and not sent, is lost when it stops.',
@@ -206,7 +209,8 @@ export async function packPane(
     session: key && session,
     ...{
       carried,
-      stamp,
+      // A copy that lacks its files is never up to date, and so is tried again.
+      stamp: warnings.length > 0 ? '' : stamp,
       machine: hostname(),
       at: Date.now(),
       turns: state.turns.at(-1)?.number ?? 0,

@@ -9,7 +9,7 @@ import type { StandbyCopy } from '../../../shared/protocol/moves'
 import { SerialQueue } from '../../base/async'
 import { writePrivateFile } from '../../base/files'
 import { filesIn } from '../agent-stores/parcels/unpack'
-import { fetchCarried, readBundle, refOfParcel } from '../git/carry'
+import { fetchCarried, readBundle, refOfParcel, refsBeside } from '../git/carry'
 import { Git } from '../git/git'
 import { syncNewObjects, syncRef } from '../git/object-sync'
 import { deleteRefs } from '../git/snapshot'
@@ -80,7 +80,7 @@ export class Shelf {
       await rm(gone, { recursive: true, force: true })
       if (!paneId || !existsSync(this.repositoryOf(machine))) return
       const ref = refOfParcel(paneId, 'arrived')
-      await deleteRefs({ git: await this.gitOf(machine) }, [ref, `${ref}-base`])
+      await deleteRefs({ git: await this.gitOf(machine) }, Object.values(refsBeside(ref)))
     })
   }
 
@@ -147,6 +147,10 @@ export class Shelf {
       // Before any turn is taken here, so that the other machine is sure to hear of it.
       writePrivateFile(join(place, TAKEN_OVER), '')
       this.needs.berths.change(paneId, { movedTo: null })
+      if (!manifest.carried)
+        opened.warnings.push(
+          `Only the conversation was kept, and no file of ${manifest.summary.cwd}.`,
+        )
       return opened
     })
     await pane.run({ kind: 'retry' })
@@ -186,7 +190,9 @@ export class Shelf {
     await readBundle(git, bundleIn(filesIn(place)), ref, carried)
     await Promise.all([
       syncNewObjects({ commonDir }),
-      ...[ref, 'HEAD', 'config', 'objects/pack'].map((path) => syncRef({ commonDir }, path)),
+      ...[...Object.values(refsBeside(ref)), 'HEAD', 'config', 'objects/pack'].map((path) =>
+        syncRef({ commonDir }, path),
+      ),
     ])
     // Each parcel leaves a small pack.
     void git.run(['gc', '--auto', '--quiet']).catch(() => {})

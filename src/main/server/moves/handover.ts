@@ -2,9 +2,10 @@
 
 import type { SessionSummary, TranscriptEntry } from '../../../shared/protocol/history'
 import { keyOf } from '../../../shared/protocol/history'
-import { HostError } from '../../../shared/protocol/messages'
+import { HostError, messageOf } from '../../../shared/protocol/messages'
 import type { Call, Params, Result } from '../../../shared/protocol/methods'
-import { type Pane, randomId } from '../../../shared/protocol/pane'
+import { type Pane, type PaneId, randomId } from '../../../shared/protocol/pane'
+import { LOCAL_HOST } from '../../../shared/protocol/state'
 import { UPLOAD_PIECE_BYTES } from '../../../shared/protocol/uploads'
 import { exportTranscript } from '../../../shared/text/transcript-export'
 import { agentName } from '../../agents/lookup'
@@ -16,7 +17,8 @@ import { planMove, requirePossible } from './move-plan'
 
 type CallAny = Call<RoutedMethod>
 
-const IN_BRIEF = { first: 4000, later: 600, answer: 3000, prompts: 15, files: 30 }
+const HEADING = 'Carry on with: '
+const IN_BRIEF = { title: 80, first: 4000, later: 600, answer: 3000, prompts: 15, files: 30 }
 
 async function sessionOf(call: CallAny, { host, agent, sessionId }: Pane): Promise<SessionSummary> {
   const list =
@@ -51,10 +53,15 @@ function clipped(text: string, length: number): string {
 export async function draftBrief(call: CallAny, pane: Pane): Promise<string> {
   const prompts: string[] = []
   let answer = ''
-  for await (const { role, text } of entriesOf(call, await sessionOf(call, pane))) {
+  const session = await sessionOf(call, pane)
+  // An agent may file a provider's refusal as a message of its own.
+  const turns = await call('pane.turns', { pane: pane.id })
+  const isError = (text: string): boolean =>
+    turns.some(({ failure }) => failure?.message && text.startsWith(failure.message))
+  for await (const { role, text } of entriesOf(call, session)) {
     if (role === 'user')
       prompts.push(clipped(text, prompts.length === 0 ? IN_BRIEF.first : IN_BRIEF.later))
-    if (role === 'assistant') answer = text
+    if (role === 'assistant' && !isError(text)) answer = text
   }
   const [first = '', ...later] = prompts
   const changes = await call('git.changes', { host: pane.host, cwd: pane.cwd }).catch(() => null)
@@ -64,6 +71,8 @@ export async function draftBrief(call: CallAny, pane: Pane): Promise<string> {
   const failure =
     pane.lastTurn?.outcome === 'failed' && (pane.lastTurn.failure?.message ?? 'an error')
   const parts = [
+    // The new conversation's title is taken from its first words.
+    `${HEADING}${clipped(pane.name ?? session.title, IN_BRIEF.title).replace(HEADING, '')}`,
     `You are taking over work that ${agentName(pane.agent ?? '')} began. Its changes are in your folder.`,
     `I first asked:\n${first}`,
     later.length > 0 &&
@@ -132,6 +141,18 @@ async function sendFiles(
   }
 }
 
+/** Or a Continue that waits for a limit to reset would set two agents on the same work. @returns what to say */
+async function pauseQueue(call: CallAny, pane: PaneId): Promise<string[]> {
+  try {
+    const { queue } = await call('pane.get', { pane })
+    if (!queue?.prompts.length) return []
+    await call('queue.pause', { pane, isPaused: true })
+    return ["The old pane's queue is paused, so that two agents do not do the same work."]
+  } catch (error) {
+    return [`The old pane's queue could not be paused. ${messageOf(error)}`]
+  }
+}
+
 export async function handOver(
   hosts: Hosts,
   call: CallAny,
@@ -145,6 +166,11 @@ export async function handOver(
       'failed',
       'That agent is in the middle of a turn. Let it end, or stop it, first.',
     )
+  if (request.brief?.trim() === '')
+    throw new HostError(
+      'invalid',
+      'The brief is empty. Write one, or give none to have it drafted.',
+    )
   const refusal = hosts.refusalOf(to, null)
   if (refusal) throw new HostError('failed', refusal.message)
   const there = (await call('agents.list', { host: to })).find((one) => one.id === agent)
@@ -152,13 +178,13 @@ export async function handOver(
   if (!there.path && !launcher)
     throw new HostError(
       'not-found',
-      `${there.name} was not found. Install it with ${there.installHint}.`,
+      `${there.name} was not found${to === LOCAL_HOST ? '' : ` on ${to}`}. Install it with ${there.installHint}.`,
     )
 
   // Its last write can trail its last hook.
   await call('pane.turns', { pane: pane.id })
   const session = await sessionOf(call, pane)
-  const brief = request.brief?.trim() || (await draftBrief(call, pane))
+  const brief = request.brief?.trim() ?? (await draftBrief(call, pane))
   const { cwd, warnings } = isHere
     ? { cwd: request.cwd ?? pane.cwd, warnings: [] }
     : await sendFiles(hosts, pane, to, request.cwd)
@@ -169,5 +195,5 @@ export async function handOver(
     upload: await uploadConversation(call, session, to),
     from: { host: pane.host, agent: session.agent, id: session.id, title: session.title },
   })
-  return { ...opened, warnings }
+  return { ...opened, warnings: [...warnings, ...(await pauseQueue(call, pane.id))] }
 }

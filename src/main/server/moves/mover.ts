@@ -39,6 +39,10 @@ function nameOf(host: string): string {
   return host === LOCAL_HOST ? hostname() : host
 }
 
+function labelOf(host: string): string {
+  return host === LOCAL_HOST ? 'this machine' : host
+}
+
 export class Mover {
   private readonly running = new Map<PaneId, AbortController>()
   private readonly settling = new SerialQueue()
@@ -70,7 +74,7 @@ export class Mover {
     let warnings: string[] = []
     let failure: unknown = null
     try {
-      this.show(entry, `Looking at ${to}`, null)
+      this.show(entry, `Looking at ${labelOf(to)}`, null)
       const plan = await unlessAborted(planMove(hosts, pane, to, cwd), cancel.signal)
       const { args } = requirePossible(plan)
       const isUnseen = plan.needsApproval && approve !== plan.command
@@ -101,10 +105,10 @@ export class Mover {
     if (!isBegun) throw failure
     const outcome = isOpen
       ? 'Reprise finishes or undoes the move once both machines are in reach. Nothing is lost.'
-      : `The pane stays on ${pane.host === LOCAL_HOST ? 'this machine' : pane.host}.`
+      : `The pane stays on ${labelOf(pane.host)}.`
     throw new HostError(
       'failed',
-      `${messageOf(failure ?? `${to} did not keep the pane.`)}\n${outcome}`,
+      `${messageOf(failure ?? `The pane was not kept on ${labelOf(to)}.`)}\n${outcome}`,
     )
   }
 
@@ -127,7 +131,7 @@ export class Mover {
     landing: { cwd?: string; args: string[] | null },
     signal: AbortSignal,
   ): Promise<string[]> {
-    const { hosts } = this.needs
+    const { hosts, feed } = this.needs
     const { paneId, move, to } = entry
     const [source, target] = [hosts.machine(entry.from), hosts.machine(to)]
     const hold = (isFirst: boolean): Promise<Result<'move.hold'>> =>
@@ -137,7 +141,11 @@ export class Mover {
       return unlessAborted(work, signal)
     }
     let { isStopped } = await step('Stopping the agent', hold(true))
-    while (!isStopped) ({ isStopped } = await step('Waiting for the turn to end', hold(false)))
+    const awaited = (): string =>
+      feed.state.panes[paneId]?.status === 'waiting'
+        ? 'The agent is asking something. Answer it in its pane, and the move goes on.'
+        : 'Waiting for the turn to end'
+    while (!isStopped) ({ isStopped } = await step(awaited(), hold(false)))
     const renewal = setInterval(() => hold(false).catch(() => {}), RENEW_EVERY_MS)
     const parcel = move
     try {
@@ -170,7 +178,7 @@ export class Mover {
         ...landing,
       }
       const { warnings } = await step(
-        `Resuming on ${to === LOCAL_HOST ? 'this machine' : to}`,
+        `Resuming on ${labelOf(to)}`,
         target.call('move.land', request),
       )
       signal.throwIfAborted()

@@ -60,6 +60,7 @@ export class Standby {
   private cancel = new AbortController()
   private fraction: number | null = null
   private wasInReach = false
+  private unwanted = ''
 
   constructor(private readonly needs: StandbyNeeds) {
     this.unsubscribe = needs.feed.subscribe((_seq, event) => {
@@ -131,10 +132,13 @@ export class Standby {
   /** Starts a round if one is wanted, and shows how things stand. */
   tend(): void {
     const { hosts, choice } = this.needs
-    const { host, toClear } = choice.current
+    const { host, toClear, copied } = choice.current
     const isInReach = [host, ...toClear].some((one) => one && hosts.isInReach(one))
     this.isDue ||= isInReach && !this.wasInReach
     this.wasInReach = isInReach
+    const unwanted = this.unwantedAmong(Object.keys(copied)).join()
+    this.isDue ||= unwanted !== '' && unwanted !== this.unwanted
+    this.unwanted = unwanted
     const isWanted =
       this.isDue || this.behind().some((pane) => this.failed.get(pane.id) !== this.stampOf(pane))
     if (isInReach && isWanted && !this.round && !this.cancel.signal.aborted) {
@@ -172,6 +176,15 @@ export class Standby {
     )
   }
 
+  /** A pane that is merely unknown keeps its copy: this machine may have lost its database. */
+  private unwantedAmong(paneIds: PaneId[]): PaneId[] {
+    const { panes, closedPanes } = this.needs.feed.state
+    const covered = new Set(this.covered().map(({ id }) => id))
+    return paneIds.filter((paneId) =>
+      panes[paneId] ? !covered.has(paneId) : closedPanes.some(({ id }) => id === paneId),
+    )
+  }
+
   private behind(): Pane[] {
     const { copied } = this.needs.choice.current
     return this.covered().filter((pane) => copied[pane.id]?.stamp !== this.stampOf(pane))
@@ -206,12 +219,8 @@ export class Standby {
     const kept: Shelved[] = []
     for (const copy of shelved) {
       const { paneId, isTakenOver } = copy
-      const { panes, closedPanes } = feed.state
       if (isTakenOver && !(await this.giveWay(host, copy))) continue
-      // A pane that is merely unknown keeps its copy: this machine may have lost its database.
-      const isUnwanted =
-        closedPanes.some(({ id }) => id === paneId) ||
-        (panes[paneId] && !this.covered().some(({ id }) => id === paneId))
+      const isUnwanted = this.unwantedAmong([paneId]).length > 0
       if (isTakenOver || isUnwanted) await standby.call('shelf.remove', { machine, paneId })
       else kept.push(copy)
     }
@@ -269,11 +278,15 @@ export class Standby {
           if (hosts.isInReach(host)) this.sendsWhole.add(paneId)
           throw error
         })
+      const [lack] = warnings
+      const copy = { stamp: lack ? '' : stamp, at: Date.now() }
       if (choice.current.host === host)
-        choice.change({ copied: { ...choice.current.copied, [paneId]: { stamp, at: Date.now() } } })
+        choice.change({ copied: { ...choice.current.copied, [paneId]: copy } })
       this.sendsWhole.delete(paneId)
-      if (warnings[0]) this.problems.set(paneId, warnings[0])
-      else this.problems.delete(paneId)
+      if (lack) {
+        this.problems.set(paneId, lack)
+        this.failed.set(paneId, stamp)
+      } else this.problems.delete(paneId)
     } finally {
       this.fraction = null
       discardParcel(parcel, route.from, route.to)
@@ -335,10 +348,12 @@ export class Standby {
     const own = [...this.problems].filter(
       ([id]) => id === '' || covered.some((pane) => pane.id === id),
     )
+    const away =
+      host && !hosts.exists(host)
+        ? 'has been removed. Choose another standby, or turn it off'
+        : 'is out of reach'
     const problems =
-      host && !hosts.isInReach(host)
-        ? [`${host} is out of reach.`]
-        : own.map(([, problem]) => problem)
+      host && !hosts.isInReach(host) ? [`${host} ${away}.`] : own.map(([, problem]) => problem)
     const counts = { panes: covered.length, behind: this.behind().length }
     feed.set(
       'standby',

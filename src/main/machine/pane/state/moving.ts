@@ -12,6 +12,8 @@ export function isAtRest(pane: PaneState): boolean {
   if (work || waiting.length > 0 || pasted || waitsFor(pane) === 'turn') return false
   if (!agent) return true
   const last = turns.at(-1)
+  // It asks something before it resumes, such as whether to trust the folder, and so has begun nothing.
+  if (typeof agent.entry === 'object' && (last?.number ?? 0) < agent.firstTurn) return true
   const isUnjudged = last !== undefined && last.number >= agent.firstTurn && last.outcome === null
   return agent.status === 'idle' && agent.typing.promptedAt === null && !isUnjudged
 }
