@@ -52,7 +52,8 @@ test('a move waits for the turn, and the pane keeps its place, name, screen and 
   )
   await reprise.json('pane', 'prompt', pane, 'remember heron')
   await reprise.untilStatus(pane, 'working')
-  await reprise.json('pane', 'prompt', pane, 'remember otter')
+  const answered = reprise.cli('pane', 'prompt', pane, 'remember otter', '--wait')
+  await reprise.until(pane, { queue: { prompts: [{ text: 'remember otter' }] } })
   const { layout } = await reprise.state()
 
   const moving = move(reprise, pane, 'box')
@@ -63,7 +64,7 @@ test('a move waits for the turn, and the pane keeps its place, name, screen and 
   const moved = await moving
   expect(moved.name).toBe('Fix login')
   expect(textOf(join(moved.cwd, 'late.txt'))).toBe('late\n')
-  await reprise.untilText(pane, 'noted otter')
+  expect(await answered).toMatchObject({ status: 0, stdout: 'noted otter\n' })
   expect(remote.machine.model.conversationFor('remember otter')).toMatch(
     /noted walrus.*noted heron/s,
   )

@@ -78,6 +78,21 @@ test('a machine that returns does not resume beside the takeover', async ({
   expect(await turnOn(reprise, remote.machine, pane, 'otter')).toMatch(/noted walrus.*noted heron/s)
 })
 
+test('a machine that is still up gives way to a takeover @long', async ({
+  reprise,
+  remote,
+  machine,
+}) => {
+  const pane = await openUnasking(reprise, 'claude')
+  const box = await addHost(reprise, remote, ['claude'])
+  await reprise.json('standby', 'set', 'box')
+  await turnOn(reprise, machine, pane, 'walrus')
+  await untilCopied(reprise, 1)
+  await box.there(`standby resume ${pane}`)
+  await reprise.until(pane, { host: 'box', offline: false })
+  expect(Object.keys((await reprise.state()).panes)).toEqual([pane])
+})
+
 test('if both machines went on, both lines are kept @long', async ({
   reprise,
   remote,

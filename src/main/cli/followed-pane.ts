@@ -75,7 +75,7 @@ export class FollowedPane {
   async until(condition: (pane: Pane) => boolean, deadline: number): Promise<boolean> {
     while (!condition(this.pane)) {
       if (!this.isConnected) throw new HostError('disconnected', 'The host stopped.')
-      if (!this.state.panes[this.pane.id])
+      if (!this.state.panes[this.pane.id] && !this.isMoving())
         throw new HostError('not-found', `Pane ${this.pane.id} was closed.`)
       if (performance.now() >= deadline) return false
       const changed = new Promise<void>((resolve) => {
@@ -86,14 +86,17 @@ export class FollowedPane {
     return true
   }
 
-  /** Makes a call that is safe to repeat, and again whenever the link has dropped under it. */
+  /** Makes a call that is safe to repeat, and again whenever the link has dropped, or the pane moved, under it. */
   async acrossLinks<T>(call: () => Promise<T>, deadline: number): Promise<T> {
     for (;;) {
       const before = this.timesSeenOffline
+      const { host } = this.pane
       try {
         return await call()
       } catch (error) {
-        if (!(error instanceof HostError) || error.code !== 'failed') throw error
+        if (!(error instanceof HostError)) throw error
+        if (error.code === 'not-found' && (await this.hasLeft(host, deadline))) continue
+        if (error.code !== 'failed') throw error
         // The answer comes after the news of a link that has dropped.
         const { offline } = await this.client.call('pane.get', { pane: this.pane.id })
         if (!offline && this.timesSeenOffline === before) throw error
@@ -118,6 +121,16 @@ export class FollowedPane {
   outOfReach(): Failure {
     const why = this.link()?.message ?? 'It has stopped answering.'
     return new Failure('unreachable', `${this.pane.host} is out of reach. ${why}`)
+  }
+
+  /** For a moment of its move, a pane is on neither machine. */
+  private isMoving(): boolean {
+    return this.state.moves?.some(({ pane }) => pane === this.pane.id) ?? false
+  }
+
+  private async hasLeft(host: string, deadline: number): Promise<boolean> {
+    if (this.isMoving()) await this.until(() => !this.isMoving(), deadline)
+    return this.pane.host !== host && Object.hasOwn(this.state.panes, this.pane.id)
   }
 
   private link(): HostState['remotes'][number] | undefined {

@@ -60,7 +60,7 @@ function Handover({ pane, chosen }: { pane: Pane; chosen?: string }): ReactNode 
         brief,
       })
       if (edited) removeDraft(edited)
-      if (warnings.length > 0) showError(warnings.join(' '))
+      if (warnings.length > 0) showError(['The work is handed over.', ...warnings].join(' '))
     }
     if (!needsConsent(hostState(), to, agent)) return send().then(closeDialog)
     const start = (): void => void send().catch((error) => showError(messageOf(error)))

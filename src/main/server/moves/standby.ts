@@ -19,8 +19,10 @@ import type { StandbyChoice } from './standby-choice'
 
 type Shelved = Result<'shelf.list'>[number]
 
-/** Failures are tried again, and a takeover is looked for, this often. */
+/** Failures are tried again this often. */
 const ROUND_EVERY_MS = 30_000
+/** No event tells of a pane there whose id is taken here. Looking costs no call. */
+const LOOK_FOR_TAKEOVER_EVERY_MS = 1000
 /** How long a restore waits to hear of a takeover. With no answer the panes resume, and both lines are kept. */
 const FIRST_ANSWER_LIMIT_MS = 10_000
 const STATUS_LIMIT_MS = 5000
@@ -55,12 +57,14 @@ export class Standby {
   private readonly firstAnswer = Promise.withResolvers<void>()
   private readonly unsubscribe: () => void
   private readonly timer: NodeJS.Timeout
+  private readonly takeoverTimer: NodeJS.Timeout
   private round: Promise<void> | null = null
   private isDue = true
   private cancel = new AbortController()
   private fraction: number | null = null
   private wasInReach = false
   private unwanted = ''
+  private doubled = ''
 
   constructor(private readonly needs: StandbyNeeds) {
     this.unsubscribe = needs.feed.subscribe((_seq, event) => {
@@ -71,6 +75,10 @@ export class Standby {
       this.isDue = true
       this.tend()
     }, ROUND_EVERY_MS).unref()
+    this.takeoverTimer = setInterval(
+      () => this.lookForTakeover(),
+      LOOK_FOR_TAKEOVER_EVERY_MS,
+    ).unref()
   }
 
   async set({ to, only }: Params<'standby.set'>): Promise<void> {
@@ -126,6 +134,7 @@ export class Standby {
   stop(): void {
     this.unsubscribe()
     clearInterval(this.timer)
+    clearInterval(this.takeoverTimer)
     this.cancel.abort()
   }
 
@@ -149,6 +158,19 @@ export class Standby {
       })
     }
     this.show()
+  }
+
+  private lookForTakeover(): void {
+    const { hosts, choice, feed } = this.needs
+    const { host, copied } = choice.current
+    const remote = host && hosts.isInReach(host) ? hosts.remote(host) : null
+    const doubled = Object.keys(copied)
+      .filter((id) => feed.state.panes[id]?.host === LOCAL_HOST && remote?.announces(id))
+      .join()
+    if (doubled === this.doubled) return
+    this.doubled = doubled
+    this.isDue ||= doubled !== ''
+    this.tend()
   }
 
   private async beginAgain(): Promise<void> {
@@ -195,9 +217,8 @@ export class Standby {
     const { hosts, choice } = this.needs
     const { host, machine, toClear } = choice.current
     try {
-      for (const earlier of toClear.filter((one) => hosts.isInReach(one) || !hosts.exists(one))) {
-        if (hosts.exists(earlier))
-          await hosts.machine(earlier).call('shelf.remove', { machine, paneId: null })
+      for (const earlier of toClear.filter((one) => hosts.isInReach(one))) {
+        await hosts.machine(earlier).call('shelf.remove', { machine, paneId: null })
         choice.change({ toClear: choice.current.toClear.filter((one) => one !== earlier) })
       }
       if (host && hosts.isInReach(host)) await this.bringUp(host, machine)
