@@ -8,7 +8,7 @@ const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.mi
 const SCAN = `axe.run({ exclude: ['.xterm-rows'] }, { resultTypes: ['violations'] })`
 
 /** Scans what is on screen with axe in both themes, and leaves a picture of each in the results. */
-export async function inspectView({ page }: AppWindow, name: string): Promise<void> {
+export async function inspectView({ page }: Pick<AppWindow, 'page'>, name: string): Promise<void> {
   if (await page.evaluate('!window.axe')) await page.evaluate(AXE)
   for (const colorScheme of ['light', 'dark'] as const) {
     await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' })

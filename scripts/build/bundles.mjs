@@ -1,5 +1,14 @@
-import { chmodSync, cpSync, existsSync, rmSync, writeFileSync } from 'node:fs'
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
+import { gzipSync } from 'node:zlib'
 import { build as esbuild } from 'esbuild'
 import { build as vite } from 'vite'
 import { manifest, root } from '../setup/common.mjs'
@@ -85,6 +94,23 @@ export async function buildHost() {
       const helper = join(folder, 'node_modules', 'node-pty', 'prebuilds', target, 'spawn-helper')
       if (existsSync(helper)) chmodSync(helper, 0o755)
     }
+  }
+  await buildWebPage(join(outdir, 'web'))
+}
+
+/**
+ * The same page for browsers. It is part of the host, so that a remote can serve it too.
+ * @param {string} folder
+ * @returns {Promise<void>}
+ */
+async function buildWebPage(folder) {
+  await vite({ configFile: join(root, 'vite.config.ts'), mode: 'web', logLevel: 'warn' })
+  cpSync(join(root, 'resources', 'icons', 'icon.png'), join(folder, 'icon.png'))
+  for (const name of readdirSync(join(folder, 'assets'))) {
+    const file = join(folder, 'assets', name)
+    // Every browser that can run the page takes woff2.
+    if (name.endsWith('.woff')) rmSync(file)
+    if (/\.(js|css)$/.test(name)) writeFileSync(`${file}.gz`, gzipSync(readFileSync(file)))
   }
 }
 

@@ -58,6 +58,7 @@ export const STAGE_NEEDS = {
 }
 
 export const TEST_NEEDS = [
+  program('chromium'),
   program('curl'),
   program('git'),
   program('zsh'),

@@ -1,13 +1,5 @@
-import '@fontsource-variable/inter'
-import '@fontsource-variable/jetbrains-mono'
-import '@fontsource-variable/jetbrains-mono/wght-italic.css'
-import '@fontsource/noto-sans-symbols/symbols-400.css'
-import '@fontsource/noto-sans-symbols-2/symbols-400.css'
-import '@xterm/xterm/css/xterm.css'
-import './theme/tokens.css'
-import './theme/base.css'
-import './ui/controls.css'
-import './ui/overlays.css'
+import './terminal/terminal-styles'
+import './theme/common-styles'
 import { createRoot } from 'react-dom/client'
 import { App } from './app/app'
 import { handleAppEvent } from './app/app-events'
@@ -24,7 +16,7 @@ import { followTheme } from './theme/theme'
 import { setFocusHome } from './ui/return-focus'
 import { watchTyping } from './ui/typing'
 
-document.documentElement.classList.toggle('mac', bridge.isMac)
+document.documentElement.classList.toggle('mac', bridge.isMac && bridge.desktop !== undefined)
 followTheme()
 keepTerminalsInStep()
 setFocusHome(focusTerminalIfFree)

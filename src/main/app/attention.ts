@@ -2,12 +2,12 @@
 import { app, Notification } from 'electron'
 import { type Need, needsYou } from '../../shared/protocol/needs'
 import type { Pane, PaneId } from '../../shared/protocol/pane'
-import { focusedPaneId, type HostState } from '../../shared/protocol/state'
+import type { HostState } from '../../shared/protocol/state'
 import { desktop } from '../platform/desktop'
-import { describeNeed, isStillUnread, News } from './news'
+import { describeNeed, isStillUnread, News } from '../server/events/news'
 
 interface Surroundings {
-  isWindowFocused(): boolean
+  watchedPane(state: HostState): PaneId | undefined
   showPane(paneId: PaneId): void
   /** False when there is no window to say it in. */
   tellProblem(message: string): boolean
@@ -30,7 +30,7 @@ export class Attention {
     }
     const panes = Object.values(state.panes)
     for (const { pane, need } of this.news.take(panes)) {
-      const isInView = this.around.isWindowFocused() && focusedPaneId(state) === pane.id
+      const isInView = this.around.watchedPane(state) === pane.id
       if (isInView || !state.preferences.notifications) continue
       this.shown.get(pane.id)?.notification.close()
       this.shown.set(pane.id, { need, notification: this.notify(pane, need) })

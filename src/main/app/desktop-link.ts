@@ -5,10 +5,10 @@ import type { PaneId } from '../../shared/protocol/pane'
 import type { HostState, Preferences } from '../../shared/protocol/state'
 import { Attention } from './attention'
 import type { HostLink } from './host-link'
-import type { MainWindow } from './main-window'
 import { installMenuBar } from './menu-bar'
 import { setStartAtLogin } from './start-at-login'
 import { AppTray } from './tray'
+import type { Windows } from './windows'
 
 const RECONNECT_MS = 1000
 
@@ -19,14 +19,14 @@ export class DesktopLink {
 
   constructor(
     private readonly link: HostLink,
-    private readonly window: MainWindow,
+    private readonly windows: Windows,
   ) {
     const showPane = (paneId?: PaneId): void =>
-      window.show(paneId ? { kind: 'show-pane', paneId } : undefined)
+      windows.show(paneId ? { kind: 'show-pane', paneId } : undefined)
     this.attention = new Attention({
-      isWindowFocused: () => window.isFocused,
+      watchedPane: (state) => windows.watchedPane(state),
       showPane,
-      tellProblem: (message) => window.tell({ kind: 'problem', message }),
+      tellProblem: (message) => windows.tell({ kind: 'problem', message }),
     })
     this.tray = new AppTray(showPane)
   }
@@ -46,12 +46,12 @@ export class DesktopLink {
     const [before, now] = [this.preferences, state.preferences]
     if (before === now) return
     this.preferences = now
-    installMenuBar(now, (command) => this.window.show({ kind: 'command', command }))
+    installMenuBar(now, (command) => this.windows.show({ kind: 'command', command }))
     try {
       // Set at each start, since the app may have moved. It is undone only when it is turned off.
       if (now.startAtLogin !== (before?.startAtLogin ?? false)) setStartAtLogin(now.startAtLogin)
     } catch (error) {
-      this.window.show({
+      this.windows.show({
         kind: 'problem',
         message: `Start at login could not be changed: ${messageOf(error)}`,
       })

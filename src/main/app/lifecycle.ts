@@ -9,8 +9,8 @@ import type { StatePaths } from '../platform/paths'
 import type { HostHandle } from '../server/open-host'
 import { DesktopLink } from './desktop-link'
 import { HostLink } from './host-link'
-import { MainWindow } from './main-window'
 import { hasRunningWork, hasWorkingAgent } from './running-work'
+import { Windows } from './windows'
 
 const STOP_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGHUP'] as const
 /** The tray and the menus wait this long, so that the panes are drawn first. */
@@ -18,7 +18,7 @@ const FIRST_PAINT_MS = 1000
 
 export class Lifecycle {
   readonly link: HostLink
-  readonly window: MainWindow
+  readonly windows: Windows
   /** Held so that it is not collected. */
   private shutdownListener?: BaseWindow
   private readonly log: Log
@@ -30,14 +30,14 @@ export class Lifecycle {
   constructor(paths: StatePaths) {
     this.log = createLog(paths.logFile)
     this.link = new HostLink(paths, () => void this.afterOwnHostStopped())
-    this.window = new MainWindow(this.link, this.log, () => void this.afterWindowClosed())
+    this.windows = new Windows(this.link, this.log, () => void this.afterWindowClosed())
   }
 
   /** Call once the app is ready: until then Chromium would replace the signal handlers. */
   listen(): void {
     // With no listener, Electron quits when the last window closes.
     app.on('window-all-closed', () => {})
-    app.on('activate', () => this.window.show())
+    app.on('activate', () => this.windows.show())
     app.on('before-quit', (event) => {
       if (this.mayExit) return
       event.preventDefault()
@@ -48,12 +48,12 @@ export class Lifecycle {
     this.listenForShutdown()
     void this.link.firstOpened
       .then(() => delay(FIRST_PAINT_MS))
-      .then(() => new DesktopLink(this.link, this.window).follow())
+      .then(() => new DesktopLink(this.link, this.windows).follow())
     powerMonitor.on('resume', () => void this.link.wakeRemotes())
   }
 
   async choose(choice: QuitChoice): Promise<void> {
-    if (choice === 'keep-running') this.window.close()
+    if (choice === 'keep-running') this.windows.putAway()
     else await this.stop((host) => host.stop(choice === 'stop-now' ? 0 : undefined))
   }
 
@@ -82,7 +82,7 @@ export class Lifecycle {
     const state = await this.link.ownState().catch(() => null)
     const mustAsk = state && (hasWorkingAgent(state) || savingProblem(state.notices))
     if (!mustAsk) await this.stop((host) => host.stop())
-    else this.window.show(state.stopping ? undefined : { kind: 'confirm-quit' })
+    else this.windows.show(state.stopping ? undefined : { kind: 'confirm-quit' })
   }
 
   private async afterWindowClosed(): Promise<void> {
@@ -95,7 +95,7 @@ export class Lifecycle {
           state !== null && (savingProblem(state.notices) !== null || hasRunningWork(state)),
       )
       .catch(() => true)
-    if (this.window.isOpen || this.mayExit) return
+    if (this.windows.isOpen || this.mayExit) return
     if (!mustStay) await this.stop((host) => host.stop())
   }
 
@@ -121,6 +121,6 @@ export class Lifecycle {
 
   private exit(): void {
     this.mayExit = true
-    app.quit()
+    void this.windows.beforeQuit().then(() => app.quit())
   }
 }

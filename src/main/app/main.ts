@@ -33,13 +33,13 @@ function keepElectronDataIn(folder: string): void {
 async function run(paths: StatePaths, request: StartRequest): Promise<void> {
   const lifecycle = new Lifecycle(paths)
   const show = ({ folder }: StartRequest): void =>
-    lifecycle.window.show(folder ? { kind: 'open-folder', folder } : undefined)
+    lifecycle.windows.show(folder ? { kind: 'open-folder', folder } : undefined)
 
   declarePageRules()
   installMenuBar({ menuBar: false, shortcuts: {} }, (command) =>
-    lifecycle.window.show({ kind: 'command', command }),
+    lifecycle.windows.show({ kind: 'command', command }),
   )
-  answerPageRequests(lifecycle.window, lifecycle, paths)
+  answerPageRequests(lifecycle.windows, lifecycle, paths)
   app.on('second-instance', async (_event, _argv, _cwd, data) => {
     await app.whenReady()
     show(startRequest.safeParse(data).data ?? { folder: null })

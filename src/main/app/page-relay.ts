@@ -1,6 +1,7 @@
 import type { WebContents } from 'electron'
 import type { ClientChannel } from '../../shared/protocol/client'
 import { type ClientMessage, type HostMessage, messageOf } from '../../shared/protocol/messages'
+import type { ViewPlace } from '../../shared/protocol/view-place'
 import { type AppEvent, IPC, type LinkStatus } from '../../shared/window/bridge'
 import type { HostLink } from './host-link'
 
@@ -25,6 +26,7 @@ export class PageRelay {
   constructor(
     private readonly page: WebContents,
     private readonly link: HostLink,
+    private readonly ownView?: { place?: ViewPlace },
   ) {
     page.on('did-navigate', () => this.disconnect())
     page.on('render-process-gone', () => this.disconnect())
@@ -69,7 +71,7 @@ export class PageRelay {
       this.report({ kind: 'lost' })
       this.awaitReturn(this.disconnect())
     })
-    this.report({ kind: 'connected', connection })
+    this.report({ kind: 'connected', connection, ownView: this.ownView })
     for (const event of this.undelivered.splice(0)) this.send(IPC.event, event)
   }
 

@@ -1,6 +1,7 @@
 import { dirname } from 'node:path'
 import { app, clipboard, dialog, ipcMain, shell } from 'electron'
 import * as z from 'zod'
+import { viewPlaceSchema } from '../../shared/protocol/host-methods'
 import { messageOf } from '../../shared/protocol/messages'
 import { type AppRequests, IPC, QUIT_CHOICES } from '../../shared/window/bridge'
 import { isSafeLink } from '../../shared/window/links'
@@ -9,7 +10,7 @@ import { prepareSettingsFile } from '../server/settings/settings-file'
 import { readClipboardImage } from './clipboard-image'
 import { exportSession } from './export-session'
 import type { Lifecycle } from './lifecycle'
-import type { MainWindow, OpenWindow } from './main-window'
+import type { OpenWindow, Windows } from './windows'
 
 type Handlers = {
   [Name in keyof AppRequests]: (
@@ -31,7 +32,7 @@ async function openSettings(file: string): Promise<string | null> {
 }
 
 export function answerPageRequests(
-  mainWindow: MainWindow,
+  windows: Windows,
   lifecycle: Lifecycle,
   paths: StatePaths,
 ): void {
@@ -59,16 +60,18 @@ export function answerPageRequests(
         await shell.openExternal(new URL(address).href)
     },
     exportSession: ({ window }, request) => exportSession(window, paths, request),
+    keepView: async (from, place) => windows.keepView(from, viewPlaceSchema.parse(place)),
+    newWindow: async () => windows.add(),
     quit: async () => app.quit(),
     chooseQuit: (_from, choice) => lifecycle.choose(z.enum(QUIT_CHOICES).parse(choice)),
   }
 
   ipcMain.handle(IPC.request, (event, name: keyof AppRequests, argument: unknown) => {
-    const from = mainWindow.senderOf(event)
+    const from = windows.senderOf(event)
     if (!from || !Object.hasOwn(handlers, name)) throw new Error('The request was refused.')
     return handlers[name](from, argument)
   })
   ipcMain.on(IPC.toHost, (event, connection, message) => {
-    mainWindow.senderOf(event)?.relay.sendToHost(connection, message)
+    windows.senderOf(event)?.relay.sendToHost(connection, message)
   })
 }

@@ -1,5 +1,7 @@
 // The page shows text that agents and programs wrote, so it is given nothing it does not need.
+
 import { app, protocol, session } from 'electron'
+import { PAGE_POLICY } from '../../shared/window/page-policy'
 import { holdPageFiles, pageFile } from './page-files'
 
 // A scheme of its own, because under file: the policy's 'self' would mean every file on disk.
@@ -11,18 +13,7 @@ export const PAGE_URL = devPage || `${SCHEME}://app/index.html`
 /** Time for a response to leave this thread. */
 const SERVED_AFTER_MS = 20
 
-const CONTENT_SECURITY_POLICY = [
-  "default-src 'none'",
-  "script-src 'self'",
-  // xterm.js writes its colours and cell sizes into style elements.
-  "style-src 'self' 'unsafe-inline'",
-  "font-src 'self'",
-  // The pictures in a diff. In an image element, an SVG runs no script and loads nothing.
-  "img-src 'self' blob:",
-  "base-uri 'none'",
-  "form-action 'none'",
-  "frame-ancestors 'none'",
-].join('; ')
+const CONTENT_SECURITY_POLICY = PAGE_POLICY.join('; ')
 
 async function servePageFile(request: Request): Promise<Response> {
   const file = await pageFile(new URL(request.url).pathname)

@@ -5,8 +5,8 @@ import type { PaneId } from '../../shared/protocol/pane'
 import type { HostState } from '../../shared/protocol/state'
 import { COMMANDS } from '../../shared/window/commands'
 import { desktop } from '../platform/desktop'
+import { describeNeed } from '../server/events/news'
 import { bundlePaths } from './bundle-paths'
-import { describeNeed } from './news'
 
 const MAX_LISTED = 10
 

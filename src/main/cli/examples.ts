@@ -5,6 +5,13 @@ import { table } from './support'
 export const EXAMPLES = [
   'open ~/app',
   'open --host devbox app',
+  'web start',
+  'web start --url https://laptop.example.ts.net',
+  'web pair --role reply',
+  'web devices',
+  'web status',
+  'web revoke d_8f3k2m9xq41vd',
+  'web stop',
   'host start',
   'host run',
   'host stop --timeout 10',

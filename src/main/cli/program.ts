@@ -21,6 +21,7 @@ import { addStandbyVerbs } from './standby-verbs'
 import { addTaskVerb } from './task-verbs'
 import { addTasksVerbs } from './tasks-verbs'
 import { addTrackVerb } from './track-verb'
+import { addWebVerbs } from './web-verbs'
 
 export function createProgram(): Command {
   return programWith([
@@ -34,6 +35,7 @@ export function createProgram(): Command {
     addTaskVerb,
     addTasksVerbs,
     addStandbyVerbs,
+    addWebVerbs,
     addSessionVerbs,
     addAskVerb,
     addAdoptVerb,

@@ -22,6 +22,7 @@ import type { StateFeed } from '../machine/host/state-feed'
 import type { Viewer } from '../machine/terminal/contract'
 import type { ServerChannel } from '../platform/socket'
 import type { SharedLayout, View } from './layout/shared-layout'
+import { goToPlace } from './layout/view'
 import type { Router } from './router'
 
 export interface ServedHost {
@@ -36,7 +37,11 @@ const clientMessage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('call'), id: z.number(), method: z.string(), params: z.unknown() }),
   z.object({ type: z.literal('input'), paneId: z.string(), data: z.instanceof(Uint8Array) }),
   z.object({ type: z.literal('ack'), paneId: z.string(), bytes: z.int().min(0) }),
-  terminalSize.extend({ type: z.literal('fit'), paneId: z.string() }),
+  terminalSize.extend({
+    type: z.literal('fit'),
+    paneId: z.string(),
+    yields: z.boolean().optional(),
+  }),
 ])
 
 const deadline = z.object({ notAfter: z.number().optional() })
@@ -92,7 +97,10 @@ class Connection {
       this.viewers.set(viewerId, { paneId, viewer })
     },
     'terminal.detach': ({ paneId }) => this.detach(paneId),
-    'connection.ownView': () => this.takeOwnView(),
+    'connection.ownView': ({ place }) => {
+      this.takeOwnView()
+      if (place) this.host.layout.aim(this.view, (layout) => goToPlace(layout, place))
+    },
     'connection.lowerRole': ({ role }) => {
       requireRole(this.role, role, 'a higher role')
       this.setRole(role)
@@ -106,8 +114,9 @@ class Connection {
     this.view = host.layout.main
   }
 
-  serve(role: Role): void {
+  serve(role: Role, hasOwnView: boolean): void {
     this.setRole(role)
+    if (hasOwnView) this.takeOwnView()
     const unsubscribe = this.host.feed.subscribe((_seq, event) => this.stateChanged(event))
     this.channel.onMessage((message) => this.receive(message))
     this.channel.onClose(() => {
@@ -150,7 +159,12 @@ class Connection {
     if (message.type === 'ack') viewer?.ack(message.bytes)
     if (this.role !== 'everything') return
     if (message.type === 'input' && !isLate) viewer?.input(message.data)
-    if (message.type === 'fit') viewer?.fit({ cols: message.cols, rows: message.rows })
+    if (message.type === 'fit')
+      viewer?.fit({
+        cols: message.cols,
+        rows: message.rows,
+        ...(message.yields && { yields: true }),
+      })
   }
 
   private async answer(
@@ -209,6 +223,11 @@ class Connection {
 }
 
 /** @param role the most that this client may do. The client can lower it, and never raise it. */
-export function serveConnection(channel: ServerChannel, host: ServedHost, role: Role): void {
-  new Connection(channel, host).serve(role)
+export function serveConnection(
+  channel: ServerChannel,
+  host: ServedHost,
+  role: Role,
+  { hasOwnView = false } = {},
+): void {
+  new Connection(channel, host).serve(role, hasOwnView)
 }

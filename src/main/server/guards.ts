@@ -47,9 +47,40 @@ function refuseUnlessPrompt(
   )
 }
 
+/** A device that may not have a shell may not read every repository on the machine either. */
+function refuseUnlessOpen(
+  { host = LOCAL_HOST, cwd }: { host?: string; cwd: string },
+  { layout, panes }: HostState,
+  role: Role,
+): void {
+  if (role === 'everything' || role === 'agent') return
+  const open = [
+    ...layout.workspaces,
+    ...Object.values(panes),
+    ...Object.values(layout.changesPanes ?? {}),
+  ]
+  if (open.some((place) => place.host === host && place.cwd === cwd)) return
+  throw new HostError(
+    'forbidden',
+    `The role "${role}" may read only the folders of open panes and workspaces.`,
+  )
+}
+
+const READING_A_FOLDER = [
+  ...(['git.changes', 'git.diff', 'git.worktrees', 'git.content', 'git.search'] as const),
+  ...([
+    'review.notes',
+    'review.comment',
+    'review.dropComment',
+    'review.markViewed',
+    'review.send',
+  ] as const),
+]
+
 export const GUARDS: { [M in MachineMethod]?: Guard<M> } = {
   'history.resume': refuseIfOpenElsewhere,
   'history.delete': refuseIfOpenElsewhere,
   'history.ask': refuseIfOpenElsewhere,
   'pane.send': refuseUnlessPrompt,
+  ...Object.fromEntries(READING_A_FOLDER.map((method) => [method, refuseUnlessOpen])),
 }

@@ -10,7 +10,6 @@ import {
   messageOf,
   PROTOCOL_VERSION,
 } from '../../shared/protocol/messages'
-import type { PaneId } from '../../shared/protocol/pane'
 import type { Role } from '../../shared/protocol/roles'
 import { DISK_NOTICE, savingProblem } from '../../shared/protocol/saving'
 import { type HostInfo, type HostState, LOCAL_HOST } from '../../shared/protocol/state'
@@ -47,6 +46,8 @@ import { LiveSettings } from './settings/live-settings'
 import { DEFAULT_SETTINGS, type Settings, shownSettings } from './settings/settings'
 import { taskMethods } from './task-methods'
 import { Teardown } from './teardown'
+import { WebAccess } from './web/web-access'
+import { webMethods } from './web/web-methods'
 
 /** A client that has stopped reading holds up the host's exit no longer than this. */
 const LAST_ANSWERS_LIMIT_MS = 2000
@@ -203,7 +204,14 @@ async function startParts(start: Start): Promise<{ served: ServedHost } & Omit<H
   const stopAndTell = (timeoutSeconds?: number): Promise<string[]> =>
     stop(timeoutSeconds).then(() => stopProblems)
   const agentsDefined = (): void => local.agentsDefined()
+  const web = new WebAccess({
+    ...{ stateFolder: paths.home, bundleDir, feed },
+    serve: (channel, role) => serveConnection(channel, served, role, { hasOwnView: true }),
+    warn: (message) => warn('web', message),
+  })
+  teardown.add('stop serving browsers', () => web.dispose())
   const handlers = {
+    ...webMethods(web, remotes),
     ...hostMethods({ paths, feed, stop: stopAndTell, agentsDefined, refreshSettings: settings }),
     ...layoutMethods(feed, layout),
     ...taskMethods(feed, layout),
@@ -212,7 +220,8 @@ async function startParts(start: Start): Promise<{ served: ServedHost } & Omit<H
   }
   const router = new Router({ feed, layout, local, remotes, handlers })
   log(`Started ${VERSION} as ${process.pid}, with ${Object.keys(feed.state.panes).length} panes.`)
-  const served = { feed, layout, router, log, recordOf: (id: PaneId) => local.recordOf(id) }
+  const served: ServedHost = { feed, layout, router, log, recordOf: (id) => local.recordOf(id) }
+  await web.resume()
   return { served, stop, stopped }
 }
 

@@ -58,6 +58,8 @@ export function Dialogs(): ReactNode {
       return <Palette />
     case 'settings':
       return <SettingsDialog />
+    case 'devices':
+      return <SettingsDialog page="Devices" />
     case 'broadcast':
       return <BroadcastDialog />
     case 'task':

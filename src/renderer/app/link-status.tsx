@@ -4,28 +4,42 @@ import { bridge } from '../host/bridge'
 import { useHostStore } from '../host/store'
 import { Button } from '../ui/button'
 
+const WORDS = bridge.desktop
+  ? {
+      title: 'Reprise could not start',
+      connecting: 'Starting the host…',
+      lost: 'The headless host has stopped. This window reconnects as soon as it is back.',
+      reconnect: 'Start a host here',
+    }
+  : {
+      title: 'Reprise is out of reach',
+      connecting: 'Connecting…',
+      lost: 'Offline. Nothing here is live, and nothing is sent, until Reprise can be reached again.',
+      reconnect: 'Try now',
+    }
+
 /** Fills the window until a host has sent its state. */
 export function StartupPage(): ReactNode {
   const link = useHostStore((store) => store.link)
   if (link.kind !== 'failed' && link.kind !== 'lost') {
     return (
       <main className="startup-page waiting" role="status">
-        Starting…
+        {WORDS.connecting}
       </main>
     )
   }
   return (
     <main className="startup-page" data-area>
       <CircleAlert className="tone-error" />
-      <h1>Reprise could not start</h1>
+      <h1>{WORDS.title}</h1>
       <p className="prose" role="alert">
-        {link.kind === 'failed' ? link.message : 'Its host stopped while the window was opening.'}
+        {link.kind === 'failed' ? link.message : WORDS.lost}
       </p>
       <div className="buttons">
         <Button variant="primary" onClick={() => bridge.connect()}>
           Retry
         </Button>
-        <Button onClick={() => bridge.quit()}>Quit</Button>
+        {bridge.desktop && <Button onClick={() => bridge.desktop?.quit()}>Quit</Button>}
       </div>
     </main>
   )
@@ -35,19 +49,15 @@ export function StartupPage(): ReactNode {
 export function LinkBanner(): ReactNode {
   const link = useHostStore((store) => store.link)
   if (link.kind === 'connected') return null
-  const messages = {
-    connecting: 'Starting the host…',
-    lost: 'The headless host has stopped. This window reconnects as soon as it is back.',
-  }
   return (
     <div className={link.kind === 'failed' ? 'banner error' : 'banner warning'} data-area>
       <Unplug />
       <p className="grow prose" role="alert">
-        {link.kind === 'failed' ? link.message : messages[link.kind]}
+        {link.kind === 'failed' ? link.message : WORDS[link.kind]}
       </p>
       {link.kind !== 'connecting' && (
         <Button variant="primary" onClick={() => bridge.connect()}>
-          {link.kind === 'lost' ? 'Start a host here' : 'Retry'}
+          {link.kind === 'lost' ? WORDS.reconnect : 'Retry'}
         </Button>
       )}
     </div>

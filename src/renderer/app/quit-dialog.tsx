@@ -16,7 +16,7 @@ import { closeDialog } from '../ui/view-store'
 
 function choose(choice: QuitChoice): void {
   closeDialog()
-  void bridge.chooseQuit(choice)
+  void bridge.desktop?.chooseQuit(choice)
 }
 
 function localPanes(state: HostState): Pane[] {

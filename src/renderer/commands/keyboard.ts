@@ -13,6 +13,7 @@ import { useHostStore } from '../host/store'
 import { focusTerminalIfFree } from '../terminal/focus'
 import { isCovering, uncover } from '../ui/cover'
 import { isDialogShown, useView } from '../ui/view-store'
+import { isOffered } from './offered'
 import { runCommand } from './run-command'
 
 /** Holding these keys down is useful. Holding the others would open or close pane after pane. */
@@ -48,7 +49,10 @@ function onKeyAfterPrefix(event: KeyboardEvent, isPrefix: boolean): void {
   else if (id) runCommand(id)
 }
 
-function isLeftToMacOs(event: KeyboardEvent, id: CommandId): boolean {
+function isLeftToSystem(event: KeyboardEvent, id: CommandId): boolean {
+  // A browser's own paste needs no permission to read the clipboard.
+  if (id === 'edit.paste' && !bridge.desktop)
+    return keysOfPress(event) === keysFor(id, bridge.isMac)
   if (!bridge.isMac) return false
   const keys = keysOfPress(event) ?? ''
   // The menu bar turns these into clipboard events, which xterm.js handles itself.
@@ -70,7 +74,7 @@ function onShortcut(event: KeyboardEvent): void {
   if (isPrefix) {
     take(event)
     useView.setState({ isAfterPrefix: true })
-  } else if (id && acceptsCommand(id) && !isLeftToMacOs(event, id)) {
+  } else if (id && isOffered(id) && acceptsCommand(id) && !isLeftToSystem(event, id)) {
     take(event)
     if (!event.repeat || REPEATABLE.test(id)) runCommand(id)
   }

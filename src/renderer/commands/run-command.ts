@@ -13,6 +13,7 @@ import { nextInNeed } from '../inbox/unread'
 import { closeWorkspace } from '../panes/closing'
 import { forkPane, forkRefusal, showPane } from '../panes/create-pane'
 import { focusedTerminal } from '../terminal/focus'
+import { chooseFolder } from '../ui/choose-folder'
 import { cover, isCovering, uncover, useCover } from '../ui/cover'
 import {
   type OpenDialog,
@@ -57,18 +58,13 @@ function dialog(shown: OpenDialog): () => Outcome {
   return () => () => openDialog(shown)
 }
 
-async function openFolder(): Promise<void> {
-  const cwd = await bridge.pickFolder()
-  if (cwd) await callHost('workspace.open', { cwd })
-}
-
 function searchHistory(): void {
   showSidebarTab('history')
   useHistory.setState(({ focusRequests }) => ({ focusRequests: focusRequests + 1 }))
 }
 
 async function openSettings(): Promise<void> {
-  const failure = await bridge.openSettings()
+  const failure = await bridge.desktop?.openSettings()
   if (failure) showError(failure)
 }
 
@@ -87,12 +83,14 @@ const LOCAL_COMMANDS = {
   'view.sidebar': (): Outcome => toggleSidebar,
   'app.settingsFile': (): Outcome => openSettings,
   'app.shortcuts': dialog({ kind: 'shortcuts' }),
-  'app.quit': (): Outcome => () => bridge.quit(),
+  'app.quit': (): Outcome => () => bridge.desktop?.quit(),
+  'app.newWindow': (): Outcome => () => bridge.desktop?.newWindow(),
 }
 type LocalCommandId = keyof typeof LOCAL_COMMANDS
 
 const HOST_COMMANDS: Record<Exclude<CommandId, LocalCommandId>, Resolver> = {
-  'workspace.open': () => openFolder,
+  'workspace.open': () => () =>
+    chooseFolder(LOCAL_HOST, (cwd) => callHost('workspace.open', { cwd })),
   'remote.connect': dialog({ kind: 'connect' }),
   'remote.forward': (state) => {
     const host = activeHost(state)
@@ -162,6 +160,7 @@ const HOST_COMMANDS: Record<Exclude<CommandId, LocalCommandId>, Resolver> = {
   ...ARRANGE_COMMANDS,
   'edit.paste': inTerminal((pane) => () => pasteClipboard(pane)),
   'edit.selectAll': inTerminal(() => () => focusedTerminal()?.terminal.selectAll()),
+  'app.devices': dialog({ kind: 'devices' }),
   'app.agents': dialog({ kind: 'agents' }),
   'app.hosts': dialog({ kind: 'hosts' }),
   'app.report': ({ report }) => (report ? () => openDialog({ kind: 'report' }) : 'No restore yet'),

@@ -1,3 +1,4 @@
+import { isOffered } from './offered'
 import './shortcuts.css'
 import type { ReactNode } from 'react'
 import { COMMAND_GROUPS, COMMANDS, commandsIn } from '../../shared/window/commands'
@@ -14,6 +15,7 @@ export function ShortcutsDialog(): ReactNode {
             <h3>{group}</h3>
             <dl>
               {commandsIn(group)
+                .filter(isOffered)
                 .filter(keysOf)
                 .map((id) => (
                   <div key={id}>

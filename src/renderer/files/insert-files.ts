@@ -6,7 +6,7 @@ import { LOCAL_HOST } from '../../shared/protocol/state'
 import { showError } from '../base/toast-store'
 import { bridge } from '../host/bridge'
 import { hostState } from '../host/store'
-import { existingTerminal } from '../terminal/registry'
+import { existingTerminal } from '../terminal/open-terminals'
 import { quotePath } from './quote-path'
 import { uploadFile } from './upload'
 

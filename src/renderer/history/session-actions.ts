@@ -1,4 +1,5 @@
 // What can be done to a past conversation, and why not.
+
 import { lacksCapability } from '../../shared/protocol/capabilities'
 import {
   type HistoryAction,
@@ -17,6 +18,7 @@ import { isReachable, needsConsent, remoteNamed } from '../host/per-host'
 import { agentName } from '../host/selectors'
 import { hostState } from '../host/store'
 import { focusTerminalIfFree } from '../terminal/focus'
+import { chooseFolder } from '../ui/choose-folder'
 import { copyAndSay } from '../ui/clipboard'
 import { cover, uncover, useCover } from '../ui/cover'
 import type { MenuEntry } from '../ui/menu'
@@ -63,14 +65,6 @@ async function resumeIn(session: SessionSummary, cwd?: string): Promise<void> {
   focusTerminalIfFree()
 }
 
-async function resumeElsewhere(session: SessionSummary): Promise<void> {
-  const { host } = session
-  if (host !== LOCAL_HOST)
-    return openDialog({ kind: 'remote-folder', host, choose: (cwd) => resumeIn(session, cwd) })
-  const cwd = await bridge.pickFolder()
-  if (cwd) await resumeIn(session, cwd)
-}
-
 export function resumeLabel(state: HostState, session: SessionSummary): string {
   if (paneWith(state, session)) return 'Go to its pane'
   return session.cwd ? 'Resume' : 'Resume in a folder…'
@@ -80,7 +74,10 @@ export function resumeSession(session: SessionSummary): void {
   const state = hostState()
   const { host, agent, cwd } = session
   const hasPane = paneWith(state, session) !== undefined
-  const start = (): void => void (cwd || hasPane ? resumeIn(session) : resumeElsewhere(session))
+  const start = (): void =>
+    void (cwd || hasPane
+      ? resumeIn(session)
+      : chooseFolder(host, (folder) => resumeIn(session, folder)))
   if (!hasPane && needsConsent(state, host, agent))
     openDialog({ kind: 'consent', host, agent, start })
   else start()

@@ -76,7 +76,7 @@ export function Transcript({
   useLayoutEffect(() => {
     const view = scroller.current
     if (!view || pages.length === 0) return
-    CSS.highlights.set(HIGHLIGHT, new Highlight(...rangesOf(found, view)))
+    CSS.highlights?.set(HIGHLIGHT, new Highlight(...rangesOf(found, view)))
     if (!isHeld.current) return
     const message = [...view.querySelectorAll(`[data-position="${position}"]`)]
     const target = message.flatMap((one) => rangesOf(found, one))[0] ?? message[0]

@@ -1,6 +1,7 @@
 import { HostClient } from '../../shared/protocol/client'
 import { type HostMessage, messageOf } from '../../shared/protocol/messages'
 import type { Method, Params, Result } from '../../shared/protocol/methods'
+import { placeOfView } from '../../shared/protocol/view-place'
 import type { LinkStatus } from '../../shared/window/bridge'
 import { showError } from '../base/toast-store'
 import { bridge } from './bridge'
@@ -36,12 +37,22 @@ export function followLink(link: LinkStatus): void {
   current?.end()
   current = link.kind === 'connected' ? openConnection(link.connection) : null
   useHostStore.setState({ link, client: null })
-  if (!current) return
+  if (!current || link.kind !== 'connected') return
   const { client } = current
+  const { ownView, role = 'everything' } = link
+  useHostStore.setState({ role, hasOwnView: ownView !== undefined })
+  // Calls take effect in their order, so the first state is already that of this view.
+  if (ownView) client.call('connection.ownView', { place: ownView.place }).catch(() => {})
   client
-    .subscribe((state) => useHostStore.setState({ client, state }))
+    .subscribe((state) => {
+      const isRearranged = state.layout !== useHostStore.getState().state?.layout
+      useHostStore.setState({ client, state })
+      if (ownView && isRearranged) void bridge.keepView(placeOfView(state.layout))
+    })
     .catch((error) => {
-      if (current?.client === client) followLink({ kind: 'failed', message: messageOf(error) })
+      // The bridge tells of a link that is lost.
+      if (current?.client === client && error.code !== 'disconnected')
+        followLink({ kind: 'failed', message: messageOf(error) })
     })
 }
 

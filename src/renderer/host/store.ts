@@ -1,5 +1,6 @@
 import { create } from 'zustand'
 import type { HostClient } from '../../shared/protocol/client'
+import { allows, type DeviceRole } from '../../shared/protocol/roles'
 import type { HostState } from '../../shared/protocol/state'
 import type { LinkStatus } from '../../shared/window/bridge'
 
@@ -9,12 +10,18 @@ interface HostStore {
   client: HostClient | null
   /** Outlives a lost connection, so that the panes stay on screen. */
   state: HostState | null
+  /** What this page may do. The host holds it to that. */
+  role: DeviceRole
+  /** It is a browser or a further window, and so takes a pane's size from no other viewer. */
+  hasOwnView: boolean
 }
 
 export const useHostStore = create<HostStore>(() => ({
   link: { kind: 'connecting' },
   client: null,
   state: null,
+  role: 'everything',
+  hasOwnView: false,
 }))
 
 function required(state: HostState | null): HostState {
@@ -29,4 +36,8 @@ export function useHost<Value>(select: (state: HostState) => Value): Value {
 
 export function hostState(): HostState {
   return required(useHostStore.getState().state)
+}
+
+export function useMay(needed: DeviceRole): boolean {
+  return useHostStore(({ role }) => allows(role, needed))
 }

@@ -4,7 +4,7 @@ import type { Pane } from '../../shared/protocol/pane'
 import { callHost } from '../host/connection'
 import { folderWithHost } from '../host/per-host'
 import { agentName, paneLabel } from '../host/selectors'
-import { useHost } from '../host/store'
+import { useHost, useMay } from '../host/store'
 import { showPane } from '../panes/create-pane'
 import { StatusMark, StatusWords } from '../panes/status-mark'
 import { ContinueButtons, LimitWords } from '../prompts/continue-buttons'
@@ -30,7 +30,7 @@ function Said({ children }: { children: ReactNode }): ReactNode {
   return children && <p className="prose">{children}</p>
 }
 
-function Details({ pane, need: { kind, message } }: NeedProps): ReactNode {
+export function Details({ pane, need: { kind, message } }: NeedProps): ReactNode {
   const agent = useHost((state) => agentName(state, pane.agent))
   const { question, lastTurn, attention, restore } = pane
   switch (kind) {
@@ -92,6 +92,7 @@ function Details({ pane, need: { kind, message } }: NeedProps): ReactNode {
 }
 
 function QueueLine({ pane }: { pane: Pane }): ReactNode {
+  const mayReply = useMay('reply')
   const { hold, prompts = [] } = pane.queue ?? {}
   const next = prompts.find(({ state }) => state === 'in-doubt') ?? prompts[0]
   if (!hold?.needsUser || !next) return null
@@ -108,19 +109,20 @@ function QueueLine({ pane }: { pane: Pane }): ReactNode {
         {!isSaid && <p className="aside">{hold.message}</p>}
       </div>
       {/* Send anyway needs a look at the terminal, so only the pane offers it. */}
-      {hold.reason !== 'unseen' && <HoldButtons pane={pane} />}
+      {hold.reason !== 'unseen' && mayReply && <HoldButtons pane={pane} />}
       <Button onClick={showQueue}>Show queue</Button>
     </div>
   )
 }
 
-function WayForward({
+export function WayForward({
   pane,
   need: { kind },
   isSteady,
   onDenied,
 }: NeedProps & Pick<EntryProps, 'isSteady' | 'onDenied'>): ReactNode {
   const { id, question, restore, offline, queue } = pane
+  const mayStartAgents = useMay('everything')
   if (kind === 'question' && question?.canAnswer)
     return (
       <AnswerButtons
@@ -132,7 +134,7 @@ function WayForward({
     )
   if (kind === 'failed' || kind === 'limited') return <ContinueButtons pane={pane} />
   const isOfRestore = ['not-restored', 'turns-missing', 'cut-off'].includes(kind)
-  if (offline || !(isOfRestore || queue?.hold?.reason === 'asleep')) return null
+  if (offline || !mayStartAgents || !(isOfRestore || queue?.hold?.reason === 'asleep')) return null
   // Mark as read stands for Dismiss there. A shell must not be opened out of sight.
   const actions = restore.actions.filter(
     (action) => action !== 'open-shell' && (action !== 'dismiss' || kind !== 'cut-off'),
@@ -142,7 +144,7 @@ function WayForward({
 
 /** Absent for a need that reading does not settle. */
 function MarkAsRead({ pane: { id: pane, restore }, need }: NeedProps): ReactNode {
-  const dismisses = need.kind === 'cut-off' && restore.cutOff
+  const dismisses = useMay('everything') && need.kind === 'cut-off' && restore.cutOff
   if (!need.endsWhenSeen && !dismisses) return null
   const markAsRead = async (): Promise<void> => {
     await callHost('pane.seen', { pane })
@@ -180,6 +182,7 @@ export function InboxEntry({
 }: EntryProps): ReactNode {
   const label = useHost((state) => paneLabel(state, pane.id))
   const folder = useHost((state) => folderWithHost(state, pane))
+  const mayReply = useMay('reply')
   const hasDraft = Boolean(useDraft(promptDraftKey(pane.id))?.text)
   const hasFailed = need?.kind === 'command' && pane.attention?.exitStatus
   const mark = hasFailed ? 'failed' : (need?.kind ?? markOf(pane))
@@ -218,12 +221,14 @@ export function InboxEntry({
       </fieldset>
       <footer>
         <fieldset className="buttons" disabled={pane.offline}>
-          {need && <WayForward pane={pane} need={need} isSteady={isSteady} onDenied={onDenied} />}
+          {need && mayReply && (
+            <WayForward pane={pane} need={need} isSteady={isSteady} onDenied={onDenied} />
+          )}
         </fieldset>
-        <div className="reply stack">{takesReply && <ReplyBox pane={pane} />}</div>
+        <div className="reply stack">{takesReply && mayReply && <ReplyBox pane={pane} />}</div>
         <Button onClick={() => showPane(pane.id)}>Open</Button>
         <fieldset className="buttons" disabled={pane.offline}>
-          {need && <MarkAsRead pane={pane} need={need} />}
+          {need && mayReply && <MarkAsRead pane={pane} need={need} />}
         </fieldset>
       </footer>
     </li>

@@ -9,7 +9,7 @@ import { countOf } from '../base/text'
 import { callHost } from '../host/connection'
 import { folderWithHost } from '../host/per-host'
 import { allPanes, paneLabel } from '../host/selectors'
-import { useHost } from '../host/store'
+import { useHost, useMay } from '../host/store'
 import { showPane } from '../panes/create-pane'
 import { StatusMark } from '../panes/status-mark'
 import { promptDraftKey, useDraft } from '../prompts/drafts'
@@ -53,13 +53,16 @@ function WorkingRow({ pane, now }: { pane: Pane; now: number }): ReactNode {
 
 /** Its panes may need the user by now, so an empty inbox must not pass for good news. */
 function OutOfReach({ host, count }: { host: string; count: number }): ReactNode {
+  const mayConnect = useMay('everything')
   return (
     <div className="inset line">
       <StatusMark status="offline" />
       <p className="grow">
         {host} is out of reach, so there is no news of {countOf(count, 'pane')} there.
       </p>
-      <Button onClick={() => callHost('remote.reconnect', { host })}>Reconnect</Button>
+      {mayConnect && (
+        <Button onClick={() => callHost('remote.reconnect', { host })}>Reconnect</Button>
+      )}
     </div>
   )
 }
@@ -76,7 +79,8 @@ function isStoppedBy(denied: Denied | null, { id, status, lastTurn }: Pane): boo
   return lastTurn.turn === (denied.turnsEnded ?? 0) + 1
 }
 
-export function InboxView(): ReactNode {
+/** @param isHome it is a page's first screen, and so cannot be closed */
+export function InboxView({ isHome }: { isHome?: boolean }): ReactNode {
   const panes = useHost(useShallow(allPanes))
   const now = useNow(1000)
   const [root, list] = [useRef<HTMLElement>(null), useRef<HTMLUListElement>(null)]
@@ -116,7 +120,7 @@ export function InboxView(): ReactNode {
         <p className="aside grow" role="status">
           {count > 0 && `${countOf(count, 'pane')} ${count === 1 ? 'needs' : 'need'} you`}
         </p>
-        <IconButton icon={X} label="Close inbox" keys="Esc" onClick={uncover} />
+        {!isHome && <IconButton icon={X} label="Close inbox" keys="Esc" onClick={uncover} />}
       </header>
       <div className="inbox-body">
         <ul className="inbox-entries" aria-label="Needs you" ref={list}>

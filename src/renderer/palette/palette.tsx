@@ -1,3 +1,4 @@
+import { isOffered } from '../commands/offered'
 import './palette.css'
 import { Bot, ChevronRight, Folder, History, Terminal } from 'lucide-react'
 import { type ReactNode, useEffect, useState } from 'react'
@@ -52,16 +53,18 @@ function entriesOf(state: HostState): Entry[] {
       pick: () => callHost('workspace.activate', { workspaceId: workspace.id }),
     }
   })
-  const commands = COMMAND_IDS.filter((id) => id !== 'app.palette').map((id): Entry => {
-    const outcome = outcomeOf(id)
-    return {
-      key: id,
-      icon: ChevronRight,
-      label: COMMANDS[id].label,
-      detail: typeof outcome === 'string' ? outcome : keysOf(id),
-      pick: () => runCommand(id),
-    }
-  })
+  const commands = COMMAND_IDS.filter((id) => id !== 'app.palette' && isOffered(id)).map(
+    (id): Entry => {
+      const outcome = outcomeOf(id)
+      return {
+        key: id,
+        icon: ChevronRight,
+        label: COMMANDS[id].label,
+        detail: typeof outcome === 'string' ? outcome : keysOf(id),
+        pick: () => runCommand(id),
+      }
+    },
+  )
   const agents = launchChoices(agentsOn(state, activeHost(state))).map(
     (choice): Entry => ({
       key: `start ${choice.agent} ${choice.launcher}`,

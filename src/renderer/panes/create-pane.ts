@@ -94,7 +94,15 @@ export function forkRefusal(
     : 'This agent cannot'
 }
 
+let showElsewhere: ((pane: PaneId) => void) | undefined
+
+/** For a page that shows one pane at a time, and not the tabs and splits. */
+export function showPanesWith(show: (pane: PaneId) => void): void {
+  showElsewhere = show
+}
+
 export async function showPane(pane: PaneId): Promise<void> {
+  if (showElsewhere) return showElsewhere(pane)
   uncover()
   await callHost('pane.focus', { pane })
   focusTerminalIfFree()

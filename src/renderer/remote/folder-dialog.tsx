@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useState } from 'react'
 import { messageOf } from '../../shared/protocol/messages'
 import type { FolderListing } from '../../shared/protocol/methods'
 import { askHost } from '../host/connection'
-import { isReachable, shortFolder } from '../host/per-host'
+import { isReachable, onHost, shortFolder } from '../host/per-host'
 import { hostState, useHost } from '../host/store'
 import { Button } from '../ui/button'
 import { type Choice, ChoiceList } from '../ui/choice-list'
@@ -104,7 +104,7 @@ export function RemoteFolderDialog({ host, choose, children }: RemoteFolderProps
 
   return (
     <Modal
-      title={`Choose a folder on ${host}`}
+      title={`Choose a folder${onHost(host)}`}
       description="Click or type your way to it. Enter goes into the marked folder, or opens the path above."
       ignoresOutside
       buttons={

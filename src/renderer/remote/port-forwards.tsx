@@ -10,8 +10,8 @@ import { Button, IconButton, RefusableButton } from '../ui/button'
 const MAX_PORT = 65_535
 
 function openInBrowser(port: number): void {
-  bridge
-    .openLocalPort(port)
+  bridge.desktop
+    ?.openLocalPort(port)
     .catch((error) => showError(`No browser opened http://localhost:${port}. ${messageOf(error)}`))
 }
 

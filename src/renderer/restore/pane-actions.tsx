@@ -2,14 +2,13 @@ import { type ReactNode, useState } from 'react'
 import type { PaneAction, PaneId, PaneRestore } from '../../shared/protocol/pane'
 import { LOCAL_HOST } from '../../shared/protocol/state'
 import { showError } from '../base/toast-store'
-import { bridge } from '../host/bridge'
 import { callHost } from '../host/connection'
 import { describePane, paneTitle } from '../host/selectors'
 import { hostState } from '../host/store'
 import { focusTerminalIfFree } from '../terminal/focus'
 import { Button } from '../ui/button'
+import { chooseFolder } from '../ui/choose-folder'
 import { copyAndSay } from '../ui/clipboard'
-import { openDialog } from '../ui/view-store'
 import { listsMissingTurns } from './missing-turns'
 
 /** A retry that ends as before changes nothing on screen, so it has to say so. */
@@ -27,16 +26,6 @@ function hostOfPane(pane: PaneId): string {
   return hostState().panes[pane]?.host ?? LOCAL_HOST
 }
 
-async function retryElsewhere(pane: PaneId): Promise<void> {
-  const host = hostOfPane(pane)
-  if (host !== LOCAL_HOST) {
-    openDialog({ kind: 'remote-folder', host, choose: (cwd) => retry(pane, { cwd }) })
-    return
-  }
-  const cwd = await bridge.pickFolder()
-  if (cwd) await retry(pane, { cwd })
-}
-
 interface Action {
   label: string
   run(pane: PaneId, restore: PaneRestore): Promise<unknown>
@@ -46,7 +35,10 @@ export const PANE_ACTIONS: Record<PaneAction, Action> = {
   resume: { label: 'Resume', run: (pane) => retry(pane) },
   retry: { label: 'Retry', run: (pane) => retry(pane) },
   'resume-anyway': { label: 'Resume anyway', run: (pane) => retry(pane, { force: true }) },
-  'choose-folder': { label: 'Choose folder…', run: retryElsewhere },
+  'choose-folder': {
+    label: 'Choose folder…',
+    run: (pane) => chooseFolder(hostOfPane(pane), (cwd) => retry(pane, { cwd })),
+  },
   'use-repository': {
     label: 'Go on in the repository',
     run: (pane, { repository }) => retry(pane, { cwd: repository }),

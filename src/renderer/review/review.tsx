@@ -1,4 +1,5 @@
 // A checkout's changes, beside its agent. This folder, with the diff library and the highlighter, loads on first use.
+import { bridge } from '../host/bridge'
 import 'react-diff-view/style/index.css'
 import './review.css'
 import { History, ListTree, Search, SquareSplitHorizontal } from 'lucide-react'
@@ -7,7 +8,7 @@ import type { ChangesPane } from '../../shared/protocol/state'
 import { countOf } from '../base/text'
 import { LineCounts } from '../git/standing'
 import { allPanes, paneLabel } from '../host/selectors'
-import { hostState } from '../host/store'
+import { hostState, useMay } from '../host/store'
 import { focusTerminalIfFree } from '../terminal/focus'
 import { openFile } from '../terminal/open-file'
 import { IconButton } from '../ui/button'
@@ -90,7 +91,8 @@ export function Review(props: ReviewProps): ReactNode {
   const reviewed = useReview(props, isShown)
   const { agent, turns, turn, source, changes, tooOld, problem } = reviewed
   const allNotes = useNotes(changes && !tooOld ? source : null, changes)
-  const notes = tooOld ? null : allNotes
+  const [mayReply, mayChange] = [useMay('reply'), useMay('everything')]
+  const notes = tooOld || !mayReply ? null : allNotes
   const [panel, setPanel] = useState<SidePanel>(null)
   const [isSplit, setSplit] = useState(localStorage.getItem(SPLIT_KEY) === 'true')
   const [destination, setDestination] = useState<Destination | null>(null)
@@ -183,7 +185,7 @@ export function Review(props: ReviewProps): ReactNode {
             pane={agent.id}
             turns={turns}
             shown={turn?.turn}
-            canRewind
+            canRewind={mayChange}
             show={(number) => onChoice({ scope: number })}
           />
         )}
@@ -199,9 +201,10 @@ export function Review(props: ReviewProps): ReactNode {
             <DiffList
               key={JSON.stringify(source)}
               {...{ files, destination, source, isSplit, notes }}
-              canDiscard={!tooOld && !turn}
+              canDiscard={mayChange && !tooOld && !turn}
               edit={
                 beside &&
+                bridge.desktop &&
                 ((path, line) => openFile(beside.id, { path: `${changes.root}/${path}`, line }))
               }
             />
@@ -213,7 +216,11 @@ export function Review(props: ReviewProps): ReactNode {
         </div>
       </div>
       {changes && notes && (
-        <FinishBar at={{ host, cwd }} {...{ changes, notes, agent, isShown }} canChange />
+        <FinishBar
+          at={{ host, cwd }}
+          {...{ changes, notes, agent, isShown }}
+          canChange={mayChange}
+        />
       )}
     </>
   )

@@ -25,7 +25,7 @@ export function useSetting(path: string[]): { save(value: unknown): void; proble
   }
 }
 
-function Words({ label, hint }: Omit<RowProps, 'path'>): ReactNode {
+export function Words({ label, hint }: Omit<RowProps, 'path'>): ReactNode {
   return (
     <span className="grow">
       {label}

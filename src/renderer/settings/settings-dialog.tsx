@@ -1,3 +1,4 @@
+import { DeviceRows } from './device-rows'
 import './settings.css'
 import { Tabs } from 'radix-ui'
 import type { ReactNode } from 'react'
@@ -58,19 +59,23 @@ function SessionRows(): ReactNode {
         value={preferences.restore}
         options={{ auto: 'Resume agents', ask: 'Ask first' }}
       />
-      <Switch
-        label="Notifications"
-        hint="When a pane out of view needs you."
-        path={['notifications']}
-        value={preferences.notifications}
-      />
-      <Switch
-        label="Keep agents running after Quit"
-        hint="At the first Quit, they are resumed in the background."
-        path={['keepRunningAfterQuit']}
-        value={preferences.keepRunningAfterQuit}
-      />
-      <Switch label="Start at login" path={['startAtLogin']} value={preferences.startAtLogin} />
+      {bridge.desktop && (
+        <>
+          <Switch
+            label="Notifications"
+            hint="When a pane out of view needs you."
+            path={['notifications']}
+            value={preferences.notifications}
+          />
+          <Switch
+            label="Keep agents running after Quit"
+            hint="At the first Quit, they are resumed in the background."
+            path={['keepRunningAfterQuit']}
+            value={preferences.keepRunningAfterQuit}
+          />
+          <Switch label="Start at login" path={['startAtLogin']} value={preferences.startAtLogin} />
+        </>
+      )}
       <Text
         label="Put idle agents to sleep"
         hint="After this many minutes. Never one with background work."
@@ -158,30 +163,42 @@ function KeyRows(): ReactNode {
           value={optionAsMeta}
         />
       ) : (
-        <Switch
-          label="Menu bar"
-          hint="It takes the Alt key from terminals."
-          path={['menuBar']}
-          value={menuBar}
-        />
+        bridge.desktop && (
+          <Switch
+            label="Menu bar"
+            hint="It takes the Alt key from terminals."
+            path={['menuBar']}
+            value={menuBar}
+          />
+        )
       )}
       <ShortcutRows />
     </>
   )
 }
 
-const PAGES = { Terminal: TerminalRows, Sessions: SessionRows, Commands: AgentRows, Keys: KeyRows }
+const PAGES = {
+  Terminal: TerminalRows,
+  Sessions: SessionRows,
+  Commands: AgentRows,
+  Keys: KeyRows,
+  Devices: DeviceRows,
+}
 
-export function SettingsDialog(): ReactNode {
+export function SettingsDialog({ page = 'Terminal' }: { page?: keyof typeof PAGES }): ReactNode {
   const problem = useHost(({ notices }) => notices.find(({ id }) => id === 'settings')?.message)
   return (
     <Modal
       wide
       title="Settings"
-      description="Changes apply at once, on this machine."
-      buttons={<Button onClick={() => runCommand('app.settingsFile')}>Open settings file</Button>}
+      description={`Changes apply at once, on ${bridge.desktop ? 'this machine' : 'the machine that serves this page'}.`}
+      buttons={
+        bridge.desktop && (
+          <Button onClick={() => runCommand('app.settingsFile')}>Open settings file</Button>
+        )
+      }
     >
-      <Tabs.Root className="settings" defaultValue="Terminal">
+      <Tabs.Root className="settings" defaultValue={page}>
         <Tabs.List className="segments" aria-label="Pages">
           {Object.keys(PAGES).map((name) => (
             <Tabs.Trigger key={name} value={name}>

@@ -2,6 +2,7 @@ import { RotateCcw } from 'lucide-react'
 import { type KeyboardEvent, type ReactNode, useState } from 'react'
 import { COMMAND_IDS, COMMANDS, type CommandId } from '../../shared/window/commands'
 import { keysOfPress } from '../../shared/window/shortcuts'
+import { isOffered } from '../commands/offered'
 import { keysOf } from '../host/keys'
 import { useHost } from '../host/store'
 import { Button, IconButton } from '../ui/button'
@@ -41,5 +42,5 @@ function ShortcutRow({ id }: { id: CommandId }): ReactNode {
 }
 
 export function ShortcutRows(): ReactNode {
-  return COMMAND_IDS.map((id) => <ShortcutRow key={id} id={id} />)
+  return COMMAND_IDS.filter(isOffered).map((id) => <ShortcutRow key={id} id={id} />)
 }

@@ -4,6 +4,7 @@ import { useShallow } from 'zustand/react/shallow'
 import type { RemoteInfo } from '../../shared/protocol/remote'
 import { LOCAL_HOST, type Workspace } from '../../shared/protocol/state'
 import { LooseWorktrees } from '../git/loose-worktrees'
+import { bridge } from '../host/bridge'
 import { callHost } from '../host/connection'
 import { remoteNamed } from '../host/per-host'
 import { membershipOf, useRepositories, withTasks } from '../host/repositories'
@@ -22,7 +23,9 @@ function RemoteHead({ remote }: { remote: RemoteInfo }): ReactNode {
   const showHosts = (): void => openDialog({ kind: 'hosts' })
   const entries = (): MenuEntry[] => [
     { label: 'Open folder…', run: openFolder },
-    { label: 'Forward a port…', run: () => openDialog({ kind: 'ports', host }) },
+    ...(bridge.desktop
+      ? [{ label: 'Forward a port…', run: () => openDialog({ kind: 'ports', host }) }]
+      : []),
     { label: 'Standby…', run: () => openDialog({ kind: 'standby' }) },
     { label: 'Hosts…', run: showHosts },
     'separator',

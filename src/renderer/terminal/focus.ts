@@ -2,7 +2,7 @@ import { focusedPaneId } from '../host/selectors'
 import { useHostStore } from '../host/store'
 import { isCovering } from '../ui/cover'
 import { isDialogShown } from '../ui/view-store'
-import { existingTerminal } from './registry'
+import { existingTerminal } from './open-terminals'
 import type { TerminalView } from './terminal-view'
 
 export function focusedTerminal(): TerminalView | undefined {

@@ -1,15 +1,15 @@
 import type { ITerminalOptions } from '@xterm/xterm'
 import type { PaneId } from '../../shared/protocol/pane'
+import { bridge } from '../host/bridge'
 import { callHost } from '../host/connection'
 import { hostState, useHostStore } from '../host/store'
 import { PALETTES, xtermTheme } from '../theme/palettes'
 import { useTheme } from '../theme/theme'
 import { fontFamilyOf } from './font'
+import { views } from './open-terminals'
 import { TerminalView } from './terminal-view'
 
-const views = new Map<PaneId, TerminalView>()
-
-function currentLook(): ITerminalOptions {
+export function currentLook(): ITerminalOptions {
   const { appearance, preferences } = hostState()
   const theme = useTheme.getState()
   return {
@@ -23,13 +23,11 @@ function currentLook(): ITerminalOptions {
   }
 }
 
-export function existingTerminal(paneId: PaneId): TerminalView | undefined {
-  return views.get(paneId)
-}
-
 export function terminalFor(paneId: PaneId): TerminalView {
+  const { client, hasOwnView } = useHostStore.getState()
   const view =
-    views.get(paneId) ?? new TerminalView(paneId, useHostStore.getState().client, currentLook())
+    views.get(paneId) ??
+    new TerminalView(paneId, client, currentLook(), hasOwnView ? 'yields' : 'claims')
   views.set(paneId, view)
   return view
 }
@@ -40,7 +38,9 @@ function restyle(): void {
 
 /** The host answers programs that ask for the colours, so it has to know them. */
 function reportColours(): void {
-  if (!useHostStore.getState().client) return
+  const { client, state } = useHostStore.getState()
+  // A browser's theme gives way to that of the app's own windows.
+  if (!client || (!bridge.desktop && state?.info.mode === 'app')) return
   void callHost('terminal.setColours', PALETTES[useTheme.getState()])
 }
 

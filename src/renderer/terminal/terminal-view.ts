@@ -42,11 +42,15 @@ export class TerminalView {
   private fitTimer?: number
   private isShown = false
   private bytesWhileHidden = 0
+  /** Changes each key before it is sent. */
+  alterKey = (text: string): string => text
 
   constructor(
     private readonly paneId: PaneId,
     private client: HostClient | null,
     look: ITerminalOptions,
+    /** Whether the pane takes this view's size: as any viewer's, only where no other has one, or never. */
+    private readonly sizing: 'claims' | 'yields' | 'none',
   ) {
     this.element.className = 'terminal-view'
     this.terminal = new Terminal({ ...SHARED_TERMINAL_OPTIONS, ...VIEWER_OPTIONS, ...look })
@@ -63,7 +67,9 @@ export class TerminalView {
     })
     // Without the kitty protocol Shift+Enter is a plain Enter. Agents take Ctrl+J for a new line.
     this.terminal.onData((text) =>
-      this.attached?.input(encoder.encode(isShiftEnter && text === '\r' ? '\n' : text)),
+      this.attached?.input(
+        encoder.encode(isShiftEnter && text === '\r' ? '\n' : this.alterKey(text)),
+      ),
     )
     this.terminal.onBinary((bytes) =>
       this.attached?.input(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0))),
@@ -155,10 +161,10 @@ export class TerminalView {
   /** Only asks. The terminal resizes when the host says so, in order with the output. */
   private fit(): void {
     const proposed = this.element.checkVisibility() && this.fitAddon.proposeDimensions()
-    if (!proposed || !this.attached) return
+    if (!proposed || !this.attached || this.sizing === 'none') return
     const size = clampSize(proposed)
     if (size.cols === this.lastFit?.cols && size.rows === this.lastFit.rows) return
     this.lastFit = size
-    this.attached.fit(size)
+    this.attached.fit({ ...size, yields: this.sizing === 'yields' })
   }
 }

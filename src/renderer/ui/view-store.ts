@@ -23,7 +23,7 @@ export type OpenDialog =
   | { kind: 'confirm-close'; what: string; paneIds: string[]; close(): void }
   /** With `host`, it starts at that remote instead of the list. */
   | { kind: 'connect'; host?: string }
-  | { kind: 'palette' | 'settings' | 'broadcast' | 'standby' }
+  | { kind: 'palette' | 'settings' | 'devices' | 'broadcast' | 'standby' }
   /** With `to`, that host is chosen already. */
   | { kind: 'move' | 'handover'; paneId: string; to?: string }
   | { kind: 'task'; workspace: Workspace }

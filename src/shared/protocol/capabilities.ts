@@ -20,6 +20,7 @@ const REMOTE_FEATURES = {
   'history.delete.v1': 'delete sessions',
   'history.ask.v1': 'ask sessions',
   'history.adopt.v1': 'adopt sessions',
+  'web.v1': 'serve browsers',
   'selftest.v1': 'run a selftest',
 }
 

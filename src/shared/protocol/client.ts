@@ -1,10 +1,10 @@
 import {
   type Channel,
   type ClientMessage,
+  type Fit,
   HostError,
   type HostMessage,
   type TerminalMessage,
-  type TerminalSize,
 } from './messages'
 import type { Method, Params, Result } from './methods'
 import type { PaneId } from './pane'
@@ -15,7 +15,7 @@ export type ClientChannel = Channel<HostMessage, ClientMessage>
 export interface AttachedTerminal {
   input(data: Uint8Array): void
   ack(bytes: number): void
-  fit(size: TerminalSize): void
+  fit(size: Fit): void
   detach(): void
 }
 
@@ -85,7 +85,7 @@ export class HostClient {
     return {
       input: (data) => this.channel.send({ type: 'input', paneId, data }),
       ack: (bytes) => this.channel.send({ type: 'ack', paneId, bytes }),
-      fit: ({ cols, rows }) => this.channel.send({ type: 'fit', paneId, cols, rows }),
+      fit: (size) => this.channel.send({ ...size, type: 'fit', paneId }),
       detach: () => {
         this.terminals.delete(paneId)
         // It can only fail with the connection, which detaches everything.

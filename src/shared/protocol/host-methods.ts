@@ -6,6 +6,13 @@ import type { MethodRows } from './method-row'
 import { ROLES } from './roles'
 import { hostStateSchema, reportSchema } from './state-schemas'
 
+/** Where a view was, so that it can start there again. What has gone since is passed over. */
+export const viewPlaceSchema = z.object({
+  /** The focused pane of each tab. They are visited in this order, so the active ones come last. */
+  panes: z.array(z.object({ id: z.string(), zoomed: z.boolean() })).max(5000),
+  workspaceId: z.string().nullable(),
+})
+
 export const HOST_METHODS = {
   'host.info': {
     about: 'Gives the version and capabilities.',
@@ -98,7 +105,7 @@ export const HOST_METHODS = {
     about: 'Gives this connection its own focus, zoom, active tab and active workspace.',
     on: 'connection',
     role: 'watch',
-    params: noParams,
+    params: z.object({ place: viewPlaceSchema.optional() }),
     result: nothing,
   },
   'connection.lowerRole': {

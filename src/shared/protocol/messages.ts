@@ -10,6 +10,11 @@ export interface TerminalSize {
   rows: number
 }
 
+export interface Fit extends TerminalSize {
+  /** The viewer is only looking: its size is used while it types, or if no other viewer has one. */
+  yields?: boolean
+}
+
 export type ClientMessage = ClientRequest & {
   /** By the clock that `host.ping` reports. A host drops a message that arrives later. */
   notAfter?: number
@@ -22,7 +27,7 @@ type ClientRequest =
   /** The viewer has parsed this many more bytes of `screen` and `output` data. */
   | { type: 'ack'; paneId: PaneId; bytes: number }
   /** The size that would fill the viewer. It resizes only when told to by `size` or `screen`. */
-  | ({ type: 'fit'; paneId: PaneId } & TerminalSize)
+  | ({ type: 'fit'; paneId: PaneId } & Fit)
 
 /** A viewer applies these strictly in order, each after the data before it has been parsed. */
 export type TerminalMessage =

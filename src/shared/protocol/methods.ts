@@ -15,6 +15,7 @@ import { PARCEL_METHODS } from './parcel-methods'
 import { PROMPT_METHODS } from './prompt-methods'
 import { REMOTE_METHODS } from './remote-methods'
 import { REVIEW_METHODS } from './review-methods'
+import { WEB_METHODS } from './web-methods'
 
 export const METHODS = {
   ...HOST_METHODS,
@@ -28,6 +29,7 @@ export const METHODS = {
   ...PARCEL_METHODS,
   ...HISTORY_METHODS,
   ...REMOTE_METHODS,
+  ...WEB_METHODS,
 }
 
 type Table = typeof METHODS

@@ -20,7 +20,7 @@ export type SessionChange = z.infer<typeof schemas.sessionChangeSchema>
 const ID_ALPHABET = '0123456789abcdefghjkmnpqrstvwxyz'
 
 /** The requester makes ids, so that repeating a request is harmless. */
-export function randomId(kind: 'p' | 't' | 'w' | 's' | 'l' | 'q' | 'c' | 'm'): string {
+export function randomId(kind: 'p' | 't' | 'w' | 's' | 'l' | 'q' | 'c' | 'm' | 'd'): string {
   const bytes = crypto.getRandomValues(new Uint8Array(13))
   return `${kind}_${Array.from(bytes, (byte) => ID_ALPHABET[byte % ID_ALPHABET.length]).join('')}`
 }

@@ -15,3 +15,6 @@ export type Role = (typeof ROLES)[number]
 export function allows(role: Role, needed: Role): boolean {
   return role === needed || role === 'everything' || needed === 'watch'
 }
+
+export const DEVICE_ROLES = ['watch', 'reply', 'everything'] as const
+export type DeviceRole = (typeof DEVICE_ROLES)[number]

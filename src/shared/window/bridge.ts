@@ -1,7 +1,9 @@
-// All that the sandboxed page can ask of the app around it, and all that it is told.
+// All that the sandboxed page can ask of the app or browser around it, and all that it is told.
 
 import type { SessionSummary } from '../protocol/history'
 import type { ClientMessage, HostMessage } from '../protocol/messages'
+import type { DeviceRole } from '../protocol/roles'
+import type { ViewPlace } from '../protocol/view-place'
 import type { ExportFormat } from '../text/transcript-export'
 import type { CommandId } from './commands'
 
@@ -19,8 +21,15 @@ export const IPC = {
 export type LinkStatus =
   | { kind: 'connecting' }
   /** The number tells this connection's messages from those of an earlier one. */
-  | { kind: 'connected'; connection: number }
-  /** A headless host went away. The app keeps looking for it. */
+  | {
+      kind: 'connected'
+      connection: number
+      /** Set for a page with a view of its own: any but the app's first window. */
+      ownView?: { place?: ViewPlace }
+      /** Absent for `everything`. */
+      role?: DeviceRole
+    }
+  /** The host went away, or out of reach. It is looked for again and again. */
   | { kind: 'lost' }
   | { kind: 'failed'; message: string }
 
@@ -36,32 +45,43 @@ export type AppEvent =
   /** The user asked to quit while agents work. Answered by `chooseQuit`, or not at all. */
   | { kind: 'confirm-quit' }
 
-export interface AppRequests {
-  /** Connects this page to the host, starting one if none runs. `link` events tell how it went. */
+interface PageRequests {
+  /** Connects this page to the host. The app starts one if none runs. `link` events tell how it went. */
   connect(): Promise<void>
-  pickFolder(): Promise<string | null>
+  /** Notes where a view of the page's own is, for its next connection. */
+  keepView(place: ViewPlace): Promise<void>
   readClipboard(): Promise<string>
   /** As a PNG. Null when the clipboard holds no image. */
   readClipboardImage(): Promise<Uint8Array<ArrayBuffer> | null>
   writeClipboard(text: string): Promise<void>
-  /** Resolves to a message for the user when the file could not be opened. */
-  openSettings(): Promise<string | null>
-  /** Opens `http://localhost:PORT` in the browser. */
-  openLocalPort(port: number): Promise<void>
   /** Opens a web or mail address; others are ignored. */
   openLink(address: string): Promise<void>
-  /** Asks where to save it. Null when the user cancels. */
+  /** Asks where to save it. Null when the user cancels, or a browser has taken it as a download. */
   exportSession(request: {
     session: SessionSummary
     format: ExportFormat
     agentName: string
   }): Promise<{ path: string } | { failure: string } | null>
+}
+
+/** What a browser cannot do. */
+interface DesktopRequests {
+  pickFolder(): Promise<string | null>
+  /** Resolves to a message for the user when the file could not be opened. */
+  openSettings(): Promise<string | null>
+  /** Opens `http://localhost:PORT` in the browser. */
+  openLocalPort(port: number): Promise<void>
+  newWindow(): Promise<void>
   quit(): Promise<void>
   chooseQuit(choice: QuitChoice): Promise<void>
 }
 
-export interface AppBridge extends AppRequests {
+export type AppRequests = PageRequests & DesktopRequests
+
+export interface AppBridge extends PageRequests {
   isMac: boolean
+  /** Absent in a browser. */
+  desktop?: DesktopRequests
   /** Where a dropped file is on this machine. Empty for one that exists only in memory. */
   pathOfFile(file: File): string
   sendToHost(connection: number, message: ClientMessage): void

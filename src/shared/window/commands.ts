@@ -99,6 +99,8 @@ export const COMMANDS = {
   'view.smaller': command('Arrange', 'Smaller text', extra('Minus')),
 
   'app.palette': command('Reprise', 'Go to anything…', key('KeyP')),
+  'app.newWindow': command('Reprise', 'New window'),
+  'app.devices': command('Reprise', 'Phone and browser…'),
   'app.agents': command('Reprise', 'Agents…'),
   'app.hosts': command('Reprise', 'Hosts…'),
   'app.report': command('Reprise', 'Last restore…'),

@@ -1,6 +1,6 @@
 // What the rest of the host knows of terminals.
 
-import type { TerminalMessage, TerminalSize } from '../../../shared/protocol/messages'
+import type { Fit, TerminalMessage, TerminalSize } from '../../../shared/protocol/messages'
 import type { Params } from '../../../shared/protocol/methods'
 import type { Screen } from '../../agents/input-contract'
 
@@ -48,7 +48,7 @@ export interface TerminalEvents {
 export interface Viewer {
   input(data: Uint8Array): void
   ack(bytes: number): void
-  fit(size: TerminalSize): void
+  fit(size: Fit): void
   detach(): void
 }
 

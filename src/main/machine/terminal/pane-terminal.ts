@@ -181,8 +181,8 @@ export class MirroredTerminal implements PaneTerminal {
         else this.keysTyped(data)
       },
       ack: (bytes) => stream.ack(bytes),
-      fit: ({ cols, rows }) => {
-        if (this.streams.has(stream)) this.sizeOwner.fit(stream, { cols, rows })
+      fit: (size) => {
+        if (this.streams.has(stream)) this.sizeOwner.fit(stream, size)
       },
       detach: () => {
         stream.close()

@@ -1,18 +1,18 @@
-import type { TerminalSize } from '../../../shared/protocol/messages'
+import type { Fit, TerminalSize } from '../../../shared/protocol/messages'
 
 /** Fits closer together than this are one drag: only its first and last size reach the program. */
 const DRAG_PAUSE_MS = 120
 
-/** Decides whose size a PTY takes: the viewer that last typed, or else the last that sent a fit. */
+/** Decides whose size a PTY takes: the viewer that last typed, or else the last that sent a fit that does not yield. */
 export class SizeOwner {
   /** In the order of their latest fit. */
-  private readonly fits = new Map<object, TerminalSize>()
+  private readonly fits = new Map<object, Fit>()
   private typist?: object
   private drag?: NodeJS.Timeout
 
   constructor(private readonly resize: (size: TerminalSize) => void) {}
 
-  fit(viewer: object, size: TerminalSize): void {
+  fit(viewer: object, size: Fit): void {
     this.fits.delete(viewer)
     this.fits.set(viewer, size)
     if (!this.drag) this.apply()
@@ -36,8 +36,12 @@ export class SizeOwner {
 
   /** Applies the owner's size now, even in a drag. With no viewer, the size stays. */
   apply(): void {
-    const size = (this.typist && this.fits.get(this.typist)) ?? [...this.fits.values()].at(-1)
-    if (size) this.resize(size)
+    const fits = [...this.fits.values()]
+    const size =
+      (this.typist && this.fits.get(this.typist)) ??
+      fits.findLast(({ yields }) => !yields) ??
+      fits.at(-1)
+    if (size) this.resize({ cols: size.cols, rows: size.rows })
   }
 
   dispose(): void {

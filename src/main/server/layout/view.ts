@@ -1,8 +1,10 @@
 // A view is a layout as one viewer has it. Viewers share the workspaces, tabs and splits, and each
 // has its own active workspace, active tabs, focused panes and zoom. These functions are pure.
+
 import type { PaneId } from '../../../shared/protocol/pane'
 import { paneIdsOf, siblingOf } from '../../../shared/protocol/split-tree'
 import { focusedPaneId, type Layout, type Tab } from '../../../shared/protocol/state'
+import type { ViewPlace } from '../../../shared/protocol/view-place'
 import { allTabs, changesPanesIn, changeTab, changeWorkspace, locatePane } from './layout'
 
 /** Also shows the pane's tab and workspace. By default a zoom lasts while its pane has the focus. */
@@ -72,4 +74,10 @@ export function visibilityRank(view: Layout, paneId: PaneId): number {
   if (found?.workspace.id !== view.activeWorkspaceId) return 2
   if (found.workspace.activeTabId !== found.tab.id) return 2
   return found.tab.focusedPaneId === paneId ? 0 : 1
+}
+
+export function goToPlace(view: Layout, { panes, workspaceId }: ViewPlace): Layout {
+  const visited = panes.reduce((layout, { id, zoomed }) => focusPane(layout, id, zoomed), view)
+  const isThere = view.workspaces.some(({ id }) => id === workspaceId)
+  return { ...visited, activeWorkspaceId: isThere ? workspaceId : view.activeWorkspaceId }
 }

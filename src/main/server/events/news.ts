@@ -1,8 +1,8 @@
 // Which of the panes' needs are worth a notification, and its words.
-import { type Need, type NeedKind, needOf, type PaneInNeed } from '../../shared/protocol/needs'
-import type { Pane, PaneId } from '../../shared/protocol/pane'
-import { LOCAL_HOST } from '../../shared/protocol/state'
-import { agentName } from '../agents/lookup'
+import { type Need, type NeedKind, needOf, type PaneInNeed } from '../../../shared/protocol/needs'
+import type { Pane, PaneId } from '../../../shared/protocol/pane'
+import { LOCAL_HOST } from '../../../shared/protocol/state'
+import { agentName } from '../../agents/lookup'
 
 const HEADLINES: Record<NeedKind, (agent: string) => string> = {
   question: (agent) => `${agent} needs you`,
