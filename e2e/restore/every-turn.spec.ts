@@ -266,3 +266,25 @@ test('a turn that Esc stops before any answer is interrupted, though the next pr
     [3, 'remember heron', 'finished'],
   ])
 })
+
+test('sleep warns of the turn or the question that it cuts off', async ({ machine, reprise }) => {
+  await reprise.start()
+  const id = await reprise.open(['claude', '--permission-mode', 'manual'])
+  await reprise.remember(id, 'walrus')
+  const sleepAndWake = async () => {
+    const { stderr } = await reprise.cli('pane', 'sleep', id)
+    await reprise.until(id, { status: 'asleep' })
+    await reprise.call('pane.retry', { pane: id })
+    await reprise.until(id, { status: 'idle' })
+    return stderr
+  }
+  expect(await sleepAndWake()).toBe('')
+  const held = machine.model.hold('think slowly')
+  await reprise.prompt(id, 'think slowly')
+  await held.requested
+  expect(await sleepAndWake()).toContain('cut off a turn under way')
+  machine.model.callTool('act rashly', 'Bash', { command: 'rm -rf made && touch made' })
+  await reprise.prompt(id, 'act rashly')
+  await reprise.until(id, { status: 'waiting' })
+  expect(await sleepAndWake()).toContain('cut off an open question')
+})

@@ -19,7 +19,8 @@ export const test = base.extend<{ browsers: Browsers }>({
     if (!executablePath) throw new Error('There is no chromium on the PATH.')
     // A power cut ends every process with the machine's home, and a phone is not among them.
     const env = { PATH: process.env.PATH, HOME: testInfo.outputPath('browser-home') }
-    const browser = await chromium.launch({ executablePath, env })
+    // With no WebGL a terminal is drawn as rows of text, which a test can read.
+    const browser = await chromium.launch({ executablePath, env, args: ['--disable-3d-apis'] })
     const errors: string[] = []
     const open: Browsers['open'] = async (size) => {
       const context = await browser.newContext(size)

@@ -23,9 +23,8 @@ for (const [name, size] of Object.entries({ phone: PHONE, desk: DESK })) {
     await asker.askToRun('touch made')
     const onDesktop = async () => ({
       focus: focusedPaneId(await reprise.state()),
-      rows: await Promise.all(
-        [shell.id, pane].map(async (id) => (await window.pane(id).rows()).length),
-      ),
+      // The agent's pane gives a row to its queue.
+      rows: (await window.pane(shell.id).rows()).length,
       width: (await window.pane(pane).screen.boundingBox())?.width,
     })
     const before = await onDesktop()

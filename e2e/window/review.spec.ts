@@ -300,3 +300,26 @@ test("a task from a remote's branch hands its conflict with the local one to the
   await window.button('Commit…').click()
   await expect(message).not.toHaveValue('Say ours')
 })
+
+test('Reopen brings back a Changes pane, and then the shell that was closed before it', async ({
+  desktop,
+  machine,
+  reprise,
+}) => {
+  commitFiles(machine, { 'src/login.ts': LOGIN })
+  const window = await desktop.launch(machine.project)
+  await window.focusedPane()
+  const shell = await reprise.open()
+  await reprise.call('pane.close', { pane: shell })
+  const closedIds = async () => (await reprise.state()).closedPanes.map(({ id }) => id)
+  await window.shortcut('workspace.changes')
+  await expect(changesIn(window)).toBeVisible()
+  await window.shortcut('pane.close')
+  await expect(changesIn(window)).toBeHidden()
+
+  await window.shortcut('pane.reopen')
+  await expect(changesIn(window)).toBeVisible()
+  expect(await closedIds()).toEqual([shell])
+  await window.shortcut('pane.reopen')
+  await expect.poll(closedIds).toEqual([])
+})

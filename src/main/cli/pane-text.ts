@@ -65,3 +65,11 @@ export function whereKeysStray(pane: Pane): string | null {
     ? `This pane's agent is blocked, so these keys went to the shell behind it. ${pane.restore.message ?? ''}`.trim()
     : `This pane's agent is asleep, so these keys went to the shell behind it. ${prompt} wakes the agent.`
 }
+
+/** For a pane that is about to be put to sleep. */
+export function whatSleepCutsOff({ id, status, question }: Pane): string | null {
+  if (status !== 'working' && status !== 'waiting') return null
+  const asked = question ? ` ("${question.summary}")` : ''
+  const what = status === 'working' ? 'a turn under way' : `an open question${asked}`
+  return `This cut off ${what}. "reprise pane retry ${id}" wakes the agent.`
+}

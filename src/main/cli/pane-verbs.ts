@@ -9,7 +9,7 @@ import { connectToPane } from './followed-pane'
 import { agentOfLauncher, folderOn } from './launch-options'
 import { addMoveVerbs } from './move-verbs'
 import { paneTable, printPane, printResumed } from './pane-table'
-import { describeHold, fullNotes, whereKeysStray } from './pane-text'
+import { describeHold, fullNotes, whatSleepCutsOff, whereKeysStray } from './pane-text'
 import { addWaitVerb } from './pane-wait'
 import { addPromptVerb } from './prompt-verb'
 import { addQueueVerbs } from './queue-verbs'
@@ -184,7 +184,9 @@ function addRestoreVerbs(group: Command): void {
     verb(group, `${name} <id>`, description).action(
       async (pane: string, options: CommonOptions) => {
         const client = await connect()
+        const cutOff = name === 'sleep' && whatSleepCutsOff(await client.call('pane.get', { pane }))
         await client.call(method, { pane })
+        if (cutOff) warn(cutOff)
         printPane(options, await client.call('pane.get', { pane }))
       },
     )

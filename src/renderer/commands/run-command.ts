@@ -2,6 +2,7 @@ import { LOCAL_HOST } from '../../shared/protocol/state'
 import type { CommandId } from '../../shared/window/commands'
 import { showError, showInfo } from '../base/toast-store'
 import { pasteClipboard } from '../files/insert-files'
+import { changesReopener } from '../git/closed-changes'
 import { showTimeline, toggleChanges } from '../git/show-changes'
 import { useHistory } from '../history/history-store'
 import { bridge } from '../host/bridge'
@@ -156,7 +157,8 @@ const HOST_COMMANDS: Record<Exclude<CommandId, LocalCommandId>, Resolver> = {
   'view.smaller': changeTextSize(-1),
   'app.palette': dialog({ kind: 'palette' }),
   'app.settings': dialog({ kind: 'settings' }),
-  'pane.reopen': ({ closedPanes }) => (closedPanes.length > 0 ? reopenPane : 'No closed pane'),
+  'pane.reopen': (state) =>
+    changesReopener(state) ?? (state.closedPanes.length > 0 ? reopenPane : 'No closed pane'),
   ...ARRANGE_COMMANDS,
   'edit.paste': inTerminal((pane) => () => pasteClipboard(pane)),
   'edit.selectAll': inTerminal(() => () => focusedTerminal()?.terminal.selectAll()),

@@ -28,7 +28,7 @@ const piece = z.string().max(2 * PARCEL_PIECE_BYTES)
 /** Where a parcel's files go: `cwd` as the user gave it, and folders in which to look for a clone. */
 const place = { cwd: path.optional(), folders: z.array(path).max(1000) }
 /** What may have been added to a pane since it was packed. Only machines read it. */
-const belongings = z.record(z.string(), z.unknown())
+const belongings = z.looseObject({ queue: z.array(z.unknown()) })
 const ofMachine = onHost.extend({ machine: id })
 
 export const PARCEL_METHODS = {
