@@ -74,6 +74,7 @@ for (const [name, size] of Object.entries({ phone: PHONE, desk: DESK })) {
     await button(page, 'Send').click()
     await expect(page.getByRole('main')).toContainText('noted heron')
     expect(machine.model.conversationFor('remember heron')).toContain('noted walrus')
+    await window.banner.getByRole('button', { name: 'Dismiss' }).click()
     await expect.poll(onDesktop).toEqual(before)
 
     await window.palette('Phone and browser')

@@ -1,6 +1,9 @@
 // Which screen is shown. It is in the address, so that Back and a reload work.
+
 import { create } from 'zustand'
 import type { PaneId } from '../../shared/protocol/pane'
+import { focusedPaneId } from '../host/selectors'
+import { useHostStore } from '../host/store'
 
 export const PANE_VIEWS = ['conversation', 'changes', 'terminal'] as const
 export type PaneView = (typeof PANE_VIEWS)[number]
@@ -45,4 +48,17 @@ export function goToPane(pane: PaneId): void {
 export function goBack(): void {
   if (history.state) history.back()
   else goTo({ page: 'inbox' })
+}
+
+/** The host takes a view to a pane that was opened from it, as by a task or a rewind. */
+export function followOpenedPanes(): void {
+  let focused: PaneId | undefined
+  useHostStore.subscribe(({ state, client }, before) => {
+    const pane = state?.panes[focusedPaneId(state) ?? '']
+    if (!state || !pane || pane.id === focused) return
+    // The focus also moves when its pane closes, and starts somewhere with each connection.
+    const isOpened = client === before.client && (!focused || focused in state.panes)
+    focused = pane.id
+    if (isOpened && shownRoute().page !== 'inbox') goToPane(pane.id)
+  })
 }

@@ -6,13 +6,11 @@ import { createRoot } from 'react-dom/client'
 import { showError } from '../base/toast-store'
 import { bridge } from '../host/bridge'
 import { followLink } from '../host/connection'
-import { focusedPaneId } from '../host/selectors'
-import { useHostStore } from '../host/store'
 import { showPanesWith } from '../panes/create-pane'
 import { loadDrafts } from '../prompts/drafts'
 import { followTheme } from '../theme/theme'
 import { Phone } from './phone'
-import { goToPane, shownRoute } from './route'
+import { followOpenedPanes, goToPane } from './route'
 
 document.documentElement.classList.add('phone')
 followTheme()
@@ -23,21 +21,7 @@ bridge.onEvent((event) => {
   if (event.kind === 'show-pane') goToPane(event.paneId)
   if (event.kind === 'problem') showError(event.message)
 })
-// The host takes a view to a pane that was opened from it, as by a task or a rewind.
-useHostStore.subscribe(({ state, client }, { state: before, client: earlier }) => {
-  const pane = state && focusedPaneId(state)
-  const left = before && focusedPaneId(before)
-  const hasClosed = left && !state?.panes[left]
-  if (
-    pane &&
-    state.panes[pane]?.agent &&
-    client === earlier &&
-    pane !== left &&
-    !hasClosed &&
-    shownRoute().page !== 'inbox'
-  )
-    goToPane(pane)
-})
+followOpenedPanes()
 void bridge.connect()
 
 const root = document.getElementById('root')
