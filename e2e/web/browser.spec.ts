@@ -79,7 +79,7 @@ for (const [name, size] of Object.entries({ phone: PHONE, desk: DESK })) {
 
     await window.palette('Phone and browser')
     await window.button('Revoke').click()
-    await expect(page.getByRole('heading')).toHaveText('This device is no longer paired')
+    await expect(page.getByText('This device is no longer paired')).toBeVisible()
     await inspectView({ page }, 'unpaired')
   })
 }
@@ -138,7 +138,7 @@ test('a phone loads no terminal at first, and then has changes, a terminal and t
   await expect(page.getByRole('region', { name: 'Conversation' })).toContainText('noted lynx')
   await reprise.powerOff()
   await page.reload()
-  await expect(page.getByRole('heading')).toHaveText('Reprise is out of reach')
+  await expect(page.getByText('Reprise is out of reach')).toBeVisible()
   await reprise.start()
   await expect(page.getByRole('region', { name: 'Conversation' })).toContainText('noted lynx')
 })

@@ -1,3 +1,4 @@
+import { followTheme } from '../theme/theme'
 import '../app/app.css'
 import { type FormEvent, type ReactNode, useState } from 'react'
 import { createRoot } from 'react-dom/client'
@@ -47,6 +48,7 @@ function PairingPage({ failure }: { failure: string | null }): ReactNode {
 }
 
 export function showPairingPage(failure: string | null): void {
+  followTheme()
   const root = document.getElementById('root')
   if (root) createRoot(root).render(<PairingPage failure={failure} />)
 }
