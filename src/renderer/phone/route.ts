@@ -22,7 +22,7 @@ function routeInAddress(): Route {
 }
 
 export const useRoute = create<Route>(routeInAddress)
-export const shownRoute = useRoute.getState
+const shownRoute = useRoute.getState
 
 addEventListener('popstate', () => useRoute.setState(routeInAddress(), true))
 

@@ -2,8 +2,8 @@
 import { createHash, randomInt } from 'node:crypto'
 import type { DeviceRole } from '../../../shared/protocol/roles'
 
-export const CODE_LIFE_MS = 5 * 60_000
-export const MOST_WRONG_TRIES = 10
+const CODE_LIFE_MS = 5 * 60_000
+const MOST_WRONG_TRIES = 10
 /** With no letter that looks like a digit, since an installed page on a phone may need it typed. */
 const ALPHABET = '23456789ABCDEFGHJKMNPQRSTVWXYZ'
 const CODE_LENGTH = 12
