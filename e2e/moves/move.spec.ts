@@ -148,6 +148,28 @@ test('what would be missing is said before anything is stopped @long', async ({
   )
 })
 
+test('a fork with no turn is warned of, and closing a pane calls its move off @long', async ({
+  reprise,
+  remote,
+  machine,
+}) => {
+  const pane = await openUnasking(reprise, 'claude')
+  await addHost(reprise, remote, ['claude'])
+  await turnOn(reprise, machine, pane, 'walrus')
+  const fork = await reprise.json('pane', 'fork', pane)
+  await reprise.untilReady(fork.id)
+  const { warnings } = await move(reprise, fork.id, 'box', '--plan')
+  expect(warnings.join(' ')).toContain('send it a prompt first')
+
+  willRun(machine, 'claude', 'remember heron', 'sleep 600')
+  await reprise.json('pane', 'prompt', pane, 'remember heron')
+  await reprise.untilStatus(pane, 'working')
+  const moving = reprise.cli('pane', 'move', pane, '--to', 'box')
+  await expect.poll(async () => (await reprise.state()).moves?.[0]?.label).toMatch(/^Waiting/)
+  await reprise.json('pane', 'close', pane)
+  expect((await moving).stderr).toContain('The pane was closed, which called the move off')
+})
+
 test('a full disk there, a cut link and Cancel each leave the pane here, whole @privileged @long', async ({
   reprise,
   makeRemote,

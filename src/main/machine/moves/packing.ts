@@ -118,12 +118,14 @@ async function filesLeftBehind(checkout: Checkout | null, cwd: string): Promise<
   ].filter((warning) => warning !== false)
 }
 
-function launchLeftBehind({ record: { launch, handedFrom }, agent }: LivePane): string[] {
+function launchLeftBehind({ record: { launch, session, handedFrom }, agent }: LivePane): string[] {
   const store = findAgent(launch?.agent ?? '')?.variables.store ?? []
   const variables = Object.entries(launch?.env ?? {}).flatMap(([name, value]) =>
     value === null || name === 'PATH' || store.includes(name) ? [] : name,
   )
   return [
+    !session?.hadTurn &&
+      'It has saved no turn, so it starts a new conversation there. To move a fork with its earlier turns, send it a prompt first.',
     variables.length > 0 &&
       `The variables that it was started with stay behind: ${nameSome(variables)}.`,
     Boolean(handedFrom) && 'The file with the conversation that it took over from stays behind.',

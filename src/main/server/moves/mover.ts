@@ -103,6 +103,11 @@ export class Mover {
     const isOpen = layout.pinned.has(pane.id)
     if (now?.host === to && !isOpen) return { ...now, warnings }
     if (!isBegun) throw failure
+    if (!isOpen && feed.state.closedPanes.some(({ id }) => id === pane.id))
+      throw new HostError(
+        'failed',
+        `The pane was closed, which called the move off. Reopening it brings it back on ${labelOf(pane.host)}.`,
+      )
     const outcome = isOpen
       ? 'Reprise finishes or undoes the move once both machines are in reach. Nothing is lost.'
       : `The pane stays on ${labelOf(pane.host)}.`

@@ -60,6 +60,8 @@ function remarkOnKeys(pane: PaneState): Omit<NonNullable<Pane['keys']>, 'text' |
   if (isCovered(pane)) {
     if (!isInService(pane)) return { route: 'refused', message: 'Reprise is stopping.' }
     if (isWaking(pane)) return { route: 'held', message: starting }
+    if (pane.leaving && !isBlocked(pane))
+      return { route: 'wakes', message: `${name} is moving. What you type is held for it.` }
     if (isBlocked(pane)) {
       const message = `${name} has not come back, so this pane takes no keys. Ctrl+R tries again. ${SHELL_HINT}`
       return { route: 'refused', message }
