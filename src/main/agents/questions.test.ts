@@ -144,3 +144,8 @@ test("the hooks of 0.1.0's Hermes plugin still give a status", () => {
     statuses.map((status) => ({ session: expect.anything(), status })),
   )
 })
+
+test("the count of a tall dialog's hidden lines is no part of Claude Code's last choice", () => {
+  const rows = DIALOGS.claude(['ls']).with(-2, ' ↑ 61 more lines')
+  expect(dialogOf('claude', rows).keys).toEqual({ allow: '1', deny: '4' })
+})

@@ -75,6 +75,7 @@ export const toolEnded: EventRule = (_, payload) => ({
 
 const isEdge = (row: string): boolean => /^─{10}/.test(row)
 const isInnerRule = (row: string): boolean => /^╌{10}/.test(row)
+const isLineCount = (row: string): boolean => /^ [↑↓] \d+ more lines?\b/.test(row)
 
 /** The command is between two rules. A tall dialog has lost the first off the top of the screen. */
 function showsCommand(command: string, body: string[], hasTop: boolean): boolean {
@@ -86,7 +87,8 @@ function showsCommand(command: string, body: string[], hasTop: boolean): boolean
 }
 
 export function readDialog({ rows }: Screen): Dialog | null {
-  const choices = lastChoices(rows)
+  // A tall dialog counts its hidden lines right under the last choice.
+  const choices = lastChoices(rows.map((row) => (isLineCount(row) ? '' : row)))
   // A list with an edge below it is a part of the conversation, above the input.
   if (!choices || rows.slice(choices.top).some(isEdge)) return null
   const edge = rows.findLastIndex(isEdge)
