@@ -23,6 +23,10 @@ test('each window has its own view, and all come back after a reboot', async ({
     window.app.waitForEvent('window'),
     window.palette('New window'),
   ])
+  const lefts = await window.app.evaluate(({ BrowserWindow }) =>
+    BrowserWindow.getAllWindows().map((one) => one.getBounds().x),
+  )
+  expect(new Set(lefts).size).toBe(2)
   await further.locator('.pane-row', { hasText: 'Second' }).click()
   await expect.poll(focusOfEach).toEqual([first.id, second].sort())
   await expect(async () => expect(savedWindows()[0].place.panes.at(-1).id).toBe(second)).toPass()

@@ -16,6 +16,8 @@ import { boundsFor, type SavedWindow, SavedWindows } from './saved-windows'
 
 /** A page that dies sooner than this after its last death would only die again. */
 const MIN_RELOAD_INTERVAL_MS = 10_000
+/** How far a further window is from the one that it opens over, in pixels. */
+const CASCADE = 28
 
 export interface OpenWindow {
   window: BrowserWindow
@@ -91,8 +93,12 @@ export class Windows {
   /** Opens the first window again if that has been closed, or else a further one. */
   add(): void {
     const { first, further } = this.saved
-    const saved = this.open.some((one) => one.saved === first) ? {} : first
+    const saved: SavedWindow = this.open.some((one) => one.saved === first) ? {} : first
     if (saved !== first) further.add(saved)
+    // Right on top of the other, it would look as if nothing had happened.
+    const behind = this.open.at(-1)?.window.getNormalBounds()
+    if (behind && !saved.bounds)
+      saved.bounds = { ...behind, x: behind.x + CASCADE, y: behind.y + CASCADE, maximized: false }
     this.openWindow(saved)
     this.saved.saveSoon()
   }
