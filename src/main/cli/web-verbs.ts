@@ -1,6 +1,6 @@
 // The verbs that serve the workspace to browsers, and pair devices.
-import { type Command, Option } from 'commander'
-import { renderANSI } from 'uqr'
+import { type Command, InvalidArgumentError, Option } from 'commander'
+import { renderUnicodeCompact } from 'uqr'
 import type { HostClient } from '../../shared/protocol/client'
 import { DEVICE_ROLES, type DeviceRole } from '../../shared/protocol/roles'
 import { LOCAL_HOST } from '../../shared/protocol/state'
@@ -28,8 +28,13 @@ function reach(options: CommonOptions): Promise<HostClient> {
   return remoteOf(options) ? connectFor(options) : connectOrStart()
 }
 
-function describeStatus({ url, problem, options }: WebStatus): string {
-  if (!url) return problem ?? 'Browsers are not served.'
+function portNumber(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text)
+  throw new InvalidArgumentError('Give a port from 0 to 65535.')
+}
+
+function describeStatus({ url, options }: WebStatus): string {
+  if (!url) return 'Browsers are not served.'
   return `Serving ${url}${options.url ? ` (listening on ${options.listen}, port ${options.port})` : ''}`
 }
 
@@ -54,6 +59,11 @@ function deviceTable(devices: Device[]): string {
     : 'No device is paired.'
 }
 
+/** Two rows of the code to a line, in white on black whatever the terminal's colours are. */
+function qrCodeOf(text: string): string {
+  return renderUnicodeCompact(text, { border: 2 }).replace(/.+/g, '\x1b[38;5;231;48;5;16m$&\x1b[m')
+}
+
 async function start(options: StartOptions, command: Command): Promise<void> {
   const { host, port, listen, url, cert, key, pushService: pushServices } = options
   if (!cert !== !key) command.error('error: give --cert and --key together', { exitCode: 2 })
@@ -73,23 +83,29 @@ async function pair(options: CommonOptions & { role: DeviceRole; name?: string }
   const { host, role, name } = options
   const offer = await (await reach(options)).call('web.pair', { host, role, name })
   const minutes = Math.round((offer.expiresAt - Date.now()) / 60_000)
-  if (!options.json && process.stdout.isTTY)
-    process.stdout.write(`${renderANSI(offer.url, { border: 2 })}\n`)
+  const remote = remoteOf(options)
+  const on = remote ? ` --host ${remote}` : ''
   const lines = [
     offer.url,
     `Open it on the device, or type the code ${offer.code} there. It works once, for ${minutes} minutes.`,
     `Role: ${ROLE_WORDS[role].toLowerCase()}.`,
     offer.isLoopback &&
-      'Only that machine can open this address. For a phone, put a tunnel in front, and give its address to "reprise web start --url".',
+      `Only ${remote ?? 'this machine'} can open that address. For a phone, put a tunnel in front, and give its address to "reprise web start${on} --url".`,
   ]
   print(options, offer, lines.filter(Boolean).join('\n'))
+  // Last, so that a low terminal shows all of it.
+  if (!options.json && process.stdout.isTTY) process.stdout.write(`${qrCodeOf(offer.url)}\n`)
 }
 
 export function addWebVerbs(program: Command): void {
   const group = program.command('web').description('use this workspace from a browser or a phone')
 
   verb(group, 'start', 'serve it to paired devices, also after restarts')
-    .option('--port <number>', 'default: the last one, at first 7377; 0 takes a free one', Number)
+    .option(
+      '--port <number>',
+      'default: the last one, at first 7377; 0 takes a free one',
+      portNumber,
+    )
     .option('--url <address>', 'the https address of your tunnel or proxy')
     .option('--listen <ip>', 'an address beyond loopback; needs --cert, --key and --url')
     .option('--cert <file>', 'a certificate, in PEM')

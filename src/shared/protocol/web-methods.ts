@@ -37,7 +37,7 @@ export const webStatusSchema = z.object({
   /** Null unless it is listening. */
   url: textOrNull,
   options: webOptionsSchema,
-  /** Why it is on and not listening. */
+  /** Why it is not listening, unless the user turned it off. */
   problem: textOrNull,
   devices: z.array(deviceSchema),
 })

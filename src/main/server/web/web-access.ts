@@ -34,7 +34,7 @@ export class WebAccess {
   constructor(private readonly needs: AccessNeeds) {
     this.file = new WebFile(join(needs.stateFolder, 'web.json'))
     this.devices = new Devices(this.file)
-    needs.warn(this.file.damage)
+    this.setProblem(this.file.damage)
   }
 
   /** Serves again, if it was on when the last host went. */

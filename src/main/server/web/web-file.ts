@@ -1,4 +1,5 @@
 // `web.json` in the state folder: whether browsers are served, and the paired devices.
+import { existsSync } from 'node:fs'
 import * as z from 'zod'
 import { HostError, messageOf } from '../../../shared/protocol/messages'
 import { DEVICE_ROLES } from '../../../shared/protocol/roles'
@@ -48,12 +49,11 @@ export class WebFile {
   readonly damage: string | null
 
   constructor(private readonly file: string) {
-    const text = textOrEmpty(file)
-    const read = parseJson(text, webFileSchema)
+    const read = parseJson(textOrEmpty(file), webFileSchema)
     this.current = read ?? BLANK
     this.damage =
-      text && !read
-        ? `${file} is damaged, so browsers are not served. Turn that on again, and pair your devices anew.`
+      !read && existsSync(file)
+        ? `${file} is damaged or unreadable, so browsers are not served. Run "reprise web start", and pair your devices anew.`
         : null
   }
 

@@ -117,7 +117,7 @@ export class WebServer {
     await once(this.server.listen(port, listen), 'listening').catch((error: unknown) => {
       const cause =
         errorCode(error) === 'EADDRINUSE'
-          ? 'Another program has it. Choose another port.'
+          ? 'Another program has it. End that one, or choose another port with "reprise web start --port NUMBER".'
           : messageOf(error)
       throw new HostError('failed', `Reprise cannot listen on port ${port} of ${listen}. ${cause}`)
     })
