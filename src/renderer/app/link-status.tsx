@@ -9,12 +9,15 @@ const WORDS = bridge.desktop
       title: 'Reprise could not start',
       connecting: 'Starting the host…',
       lost: 'The headless host has stopped. This window reconnects as soon as it is back.',
+      absent: 'The headless host has stopped. This window reconnects as soon as it is back.',
       reconnect: 'Start a host here',
     }
   : {
       title: 'Reprise is out of reach',
       connecting: 'Connecting…',
       lost: 'Offline. Nothing here is live, and nothing is sent, until Reprise can be reached again.',
+      absent:
+        'This page keeps trying. Check this device\'s connection, that the computer is awake, and that "reprise web status" says it is serving.',
       reconnect: 'Try now',
     }
 
@@ -33,7 +36,7 @@ export function StartupPage(): ReactNode {
       <CircleAlert className="tone-error" />
       <h1>{WORDS.title}</h1>
       <p className="prose" role="alert">
-        {link.kind === 'failed' ? link.message : WORDS.lost}
+        {link.kind === 'failed' ? link.message : WORDS.absent}
       </p>
       <div className="buttons">
         <Button variant="primary" onClick={() => bridge.connect()}>

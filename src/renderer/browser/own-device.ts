@@ -27,6 +27,11 @@ export function storedPairing(): Pairing | null {
   return JSON.parse(localStorage.getItem(KEY) ?? 'null')
 }
 
+/** Another tab has paired again, perhaps in a role that gets another page, or has unpaired. */
+export function reloadWhenPairingChanges(): void {
+  addEventListener('storage', ({ key }) => key === KEY && location.reload())
+}
+
 export function wasRevoked(): boolean {
   return sessionStorage.getItem(REVOKED_KEY) !== null
 }
@@ -55,7 +60,8 @@ export async function askServer<Answer>(
   // A proxy's own error page, or its own sign-in, is no answer of the host's.
   const answer = await response?.json().catch(() => null)
   if (!response || !answer) throw new Error('Reprise cannot be reached.')
-  if (answer.isUnpaired) forgetPairing()
+  // Another tab may have paired again since this was asked.
+  if (answer.isUnpaired && credential === storedPairing()?.credential) forgetPairing()
   if (!response.ok) throw new Error(answer.message)
   return answer
 }

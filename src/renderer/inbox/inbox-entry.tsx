@@ -1,6 +1,7 @@
 import type { KeyboardEvent, ReactNode } from 'react'
 import { MARK_WORDS, markOf, type Need, type NeedKind } from '../../shared/protocol/needs'
-import type { Pane } from '../../shared/protocol/pane'
+import type { Pane, PaneAction } from '../../shared/protocol/pane'
+import { isPhonePage } from '../base/page-kind'
 import { callHost } from '../host/connection'
 import { folderWithHost } from '../host/per-host'
 import { agentName, paneLabel } from '../host/selectors'
@@ -20,6 +21,7 @@ import { AnswerButtons, QuestionView } from './question-view'
 import { ReplyBox } from './reply-box'
 
 const TAKES_REPLY: NeedKind[] = ['failed', 'limited', 'cut-off', 'held', 'finished']
+const ONLY_PROMPTS: PaneAction[] = ['continue', 'resend']
 
 interface NeedProps {
   pane: Pane
@@ -30,6 +32,17 @@ function Said({ children }: { children: ReactNode }): ReactNode {
   return children && <p className="prose">{children}</p>
 }
 
+/** For a question that takes more than Allow or Deny. */
+function WhereToAnswer(): ReactNode {
+  const mayType = useMay('everything')
+  const where = isPhonePage() ? "Answer it in the pane's Terminal." : 'Open the pane to answer.'
+  return (
+    <p className="aside">
+      {mayType ? where : 'It must be answered in its terminal, and this device may not type there.'}
+    </p>
+  )
+}
+
 export function Details({ pane, need: { kind, message } }: NeedProps): ReactNode {
   const agent = useHost((state) => agentName(state, pane.agent))
   const { question, lastTurn, attention, restore } = pane
@@ -38,7 +51,7 @@ export function Details({ pane, need: { kind, message } }: NeedProps): ReactNode
       return (
         <>
           {question ? <QuestionView question={question} /> : <Said>{agent} asks a question.</Said>}
-          {!question?.canAnswer && <p className="aside">Open the pane to answer.</p>}
+          {!question?.canAnswer && <WhereToAnswer />}
         </>
       )
     case 'turns-missing':
@@ -49,7 +62,7 @@ export function Details({ pane, need: { kind, message } }: NeedProps): ReactNode
         </>
       )
     case 'failed':
-      return <Said>{message ?? 'The turn failed. Open the pane to see why.'}</Said>
+      return <Said>{message ?? 'The turn failed. Its terminal shows why.'}</Said>
     case 'limited':
       return (
         <>
@@ -110,7 +123,8 @@ function QueueLine({ pane }: { pane: Pane }): ReactNode {
       </div>
       {/* Send anyway needs a look at the terminal, so only the pane offers it. */}
       {hold.reason !== 'unseen' && mayReply && <HoldButtons pane={pane} />}
-      <Button onClick={showQueue}>Show queue</Button>
+      {/* On a phone the queue is a part of the conversation, which Open shows. */}
+      {!isPhonePage() && <Button onClick={showQueue}>Show queue</Button>}
     </div>
   )
 }
@@ -134,11 +148,11 @@ export function WayForward({
     )
   if (kind === 'failed' || kind === 'limited') return <ContinueButtons pane={pane} />
   const isOfRestore = ['not-restored', 'turns-missing', 'cut-off'].includes(kind)
-  if (offline || !mayStartAgents || !(isOfRestore || queue?.hold?.reason === 'asleep')) return null
+  if (offline || !(isOfRestore || queue?.hold?.reason === 'asleep')) return null
   // Mark as read stands for Dismiss there. A shell must not be opened out of sight.
-  const actions = restore.actions.filter(
-    (action) => action !== 'open-shell' && (action !== 'dismiss' || kind !== 'cut-off'),
-  )
+  const actions = restore.actions
+    .filter((action) => action !== 'open-shell' && (action !== 'dismiss' || kind !== 'cut-off'))
+    .filter((action) => mayStartAgents || ONLY_PROMPTS.includes(action))
   return <PaneActions paneId={id} restore={{ ...restore, actions }} />
 }
 

@@ -1,15 +1,15 @@
 // A pane's conversation from the agent's own transcript, with its open question and a box to reply in.
 import { type ReactNode, useRef, useState } from 'react'
 import { keyOf, type SessionSummary } from '../../shared/protocol/history'
-import { needOf } from '../../shared/protocol/needs'
+import { failureKind, needOf, type Need as PaneNeed } from '../../shared/protocol/needs'
 import type { Pane } from '../../shared/protocol/pane'
 import { Entries } from '../history/entries'
-import { callHost } from '../host/connection'
 import { agentName } from '../host/selectors'
 import { useHost, useHostStore, useMay } from '../host/store'
 import { Details, WayForward } from '../inbox/inbox-entry'
 import { ReplyBox } from '../inbox/reply-box'
 import { useSteady } from '../inbox/use-steady'
+import { dropPrompt } from '../prompts/dropping'
 import { HoldButtons } from '../prompts/hold-buttons'
 import { Button } from '../ui/button'
 import { useAnswer } from '../ui/use-answer'
@@ -69,10 +69,17 @@ function Messages({ pane }: { pane: Pane }): ReactNode {
   return <p className="aside">{failure ?? (wanted && !value ? 'Loading…' : none)}</p>
 }
 
+/** Looking at a pane marks its failure as seen, but the cause and the way on must stay. */
+function lastFailure(pane: Pane): PaneNeed | null {
+  const kind = (pane.status === 'idle' || pane.status === 'asleep') && failureKind(pane)
+  const message = pane.lastTurn?.failure?.message ?? null
+  return kind ? { kind, message, at: null, endsWhenSeen: false } : null
+}
+
 /** What the pane needs now, as the inbox shows it. */
 function Need({ pane }: { pane: Pane }): ReactNode {
   const box = useRef<HTMLDivElement>(null)
-  const need = needOf(pane)
+  const need = needOf(pane) ?? lastFailure(pane)
   const isSteady = useSteady(box, `${need?.kind} ${pane.question?.id}`)
   const mayReply = useMay('reply')
   const isShown = need && need.kind !== 'finished' && need.kind !== 'held'
@@ -97,11 +104,8 @@ function Queued({ pane }: { pane: Pane }): ReactNode {
       {prompts.map(({ id, text, state }) => (
         <div key={id} className="line">
           <p className="grow clip">Queued: {text}</p>
-          {mayReply && state !== 'sending' && (
-            <Button
-              variant="quiet"
-              onClick={() => callHost('queue.drop', { pane: pane.id, promptId: id })}
-            >
+          {mayReply && state !== 'sending' && state !== 'in-doubt' && (
+            <Button variant="quiet" disabled={pane.offline} onClick={() => dropPrompt(pane.id, id)}>
               Drop
             </Button>
           )}
@@ -129,9 +133,9 @@ export function Conversation({ pane }: { pane: Pane }): ReactNode {
           <Queued pane={pane} />
         </div>
       </section>
-      {mayReply && (
+      {mayReply && !pane.offline && (
         <footer className="stack">
-          <ReplyBox pane={pane} />
+          <ReplyBox pane={pane} showsQueue />
         </footer>
       )}
     </>

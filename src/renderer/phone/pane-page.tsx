@@ -4,12 +4,12 @@ import { lazy, type ReactNode, Suspense, useEffect, useState } from 'react'
 import { markOf } from '../../shared/protocol/needs'
 import type { Pane, PaneId } from '../../shared/protocol/pane'
 import type { ChangesPane } from '../../shared/protocol/state'
-import { askHost } from '../host/connection'
+import { askHost, callHost } from '../host/connection'
 import { folderWithHost } from '../host/per-host'
 import { agentName, paneTitle } from '../host/selectors'
-import { useHost, useMay } from '../host/store'
+import { useHost, useHostStore, useMay } from '../host/store'
 import { StatusMark, StatusWords } from '../panes/status-mark'
-import { IconButton } from '../ui/button'
+import { Button, IconButton } from '../ui/button'
 import { Conversation } from './conversation'
 import { goBack, goTo, PANE_VIEWS, type PaneView } from './route'
 
@@ -41,11 +41,12 @@ function Changes({ pane: { id, host, cwd } }: { pane: Pane }): ReactNode {
 }
 
 function Shown({ pane, view: wanted }: { pane: Pane; view?: PaneView }): ReactNode {
-  const { id, attention } = pane
+  const { id, host, attention } = pane
   const about = useHost(
     (state) => `${agentName(state, pane.agent)} · ${folderWithHost(state, pane)}`,
   )
   const mayMark = useMay('reply')
+  const mayConnect = useMay('everything')
   const views = PANE_VIEWS.filter((one) => one !== 'conversation' || pane.agent)
   const view = views.find((one) => one === (wanted ?? 'conversation')) ?? 'terminal'
   useEffect(() => {
@@ -79,12 +80,24 @@ function Shown({ pane, view: wanted }: { pane: Pane; view?: PaneView }): ReactNo
         {view === 'changes' && <Changes pane={pane} />}
         {view === 'terminal' && <PhoneTerminal pane={pane} />}
       </Suspense>
+      {pane.offline && (
+        <footer className="line">
+          <p className="aside grow" role="status">
+            Nothing here is live, and nothing can be sent, while {host} is out of reach.
+          </p>
+          {mayConnect && (
+            <Button onClick={() => callHost('remote.reconnect', { host })}>Reconnect</Button>
+          )}
+        </footer>
+      )}
     </>
   )
 }
 
 export function PanePage({ paneId, view }: { paneId: PaneId; view?: PaneView }): ReactNode {
   const pane = useHost((state) => state.panes[paneId])
+  // A notification can lead to a pane that was opened while this page was away.
+  const isConnected = useHostStore(({ client }) => client !== null)
   return (
     <section className="cover" aria-label="Pane">
       {pane ? (
@@ -92,7 +105,7 @@ export function PanePage({ paneId, view }: { paneId: PaneId; view?: PaneView }):
       ) : (
         <header>
           <IconButton icon={ChevronLeft} label="Back" onClick={goBack} />
-          <h2>That pane has been closed.</h2>
+          <h2>{isConnected ? 'That pane has been closed.' : 'There is no news of that pane.'}</h2>
         </header>
       )}
     </section>

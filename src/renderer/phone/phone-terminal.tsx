@@ -3,14 +3,14 @@ import '../terminal/terminal-styles'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
 import type { Pane } from '../../shared/protocol/pane'
 import { useHostStore, useMay } from '../host/store'
-import { loadTerminalFont, SCROLLBAR_WIDTH } from '../terminal/font'
+import { HoldButtons } from '../prompts/hold-buttons'
+import { loadTerminalFont } from '../terminal/font'
 import { currentLook } from '../terminal/registry'
 import { TerminalView } from '../terminal/terminal-view'
 import { useTheme } from '../theme/theme'
+import { sizeSlotByPane, steerBox } from './terminal-box'
 
 const FONT_SIZE = 11
-/** What `.terminal-view` leaves around the cells. */
-const MARGIN = { width: 10 + SCROLLBAR_WIDTH, height: 6 }
 const KEYS = [
   { label: 'Esc', text: '\x1b' },
   { label: 'Tab', text: '\t' },
@@ -27,34 +27,38 @@ function withControl(text: string): string {
   return /^[ @-_a-z]$/.test(text) ? String.fromCharCode(text.charCodeAt(0) & 0x1f) : text
 }
 
-/** Makes the slot as large as the pane, so that the page scrolls to what does not fit. */
-function sizeSlotByPane({ terminal }: TerminalView, slot: HTMLElement): void {
-  terminal.onRender(() => {
-    const { width = 0, height = 0 } = terminal.dimensions?.css.canvas ?? {}
-    slot.style.minWidth = `${width + MARGIN.width}px`
-    slot.style.minHeight = `${height + MARGIN.height}px`
-  })
-}
-
-export function PhoneTerminal({ pane: { id, host } }: { pane: Pane }): ReactNode {
+export function PhoneTerminal({ pane }: { pane: Pane }): ReactNode {
+  const { id, host, queue } = pane
   const client = useHostStore((store) => store.client)
   const theme = useTheme()
-  const mayType = useMay('everything')
+  const mayType = useMay('everything') && !pane.offline
   const [isFitted, setFitted] = useState(false)
   const [isControl, setControl] = useState(false)
   const [view, setView] = useState<TerminalView>()
+  const box = useRef<HTMLDivElement>(null)
   const slot = useRef<HTMLDivElement>(null)
 
   useEffect(() => {
-    if (!slot.current) return
+    if (!box.current || !slot.current) return
     const look = { ...currentLook(), fontSize: FONT_SIZE, disableStdin: !mayType }
     const made = new TerminalView(id, null, look, isFitted ? 'claims' : 'none')
     slot.current.removeAttribute('style')
-    if (!isFitted) sizeSlotByPane(made, slot.current)
+    if (!isFitted) sizeSlotByPane(made.terminal, slot.current)
+    const steering = new AbortController()
+    steerBox(made.terminal, box.current, steering.signal)
     made.mountIn(slot.current)
     setView(made)
-    return () => made.dispose()
+    return () => {
+      steering.abort()
+      made.dispose()
+    }
   }, [id, host, theme, mayType, isFitted])
+  useEffect(() => {
+    // A phone in a pocket may keep its connection, and must not keep the pane small.
+    const letGo = (): void => void (document.hidden && setFitted(false))
+    document.addEventListener('visibilitychange', letGo)
+    return () => document.removeEventListener('visibilitychange', letGo)
+  }, [])
   useEffect(() => view?.setClient(client), [view, client])
   useEffect(() => {
     if (!view) return
@@ -74,9 +78,15 @@ export function PhoneTerminal({ pane: { id, host } }: { pane: Pane }): ReactNode
   }
   return (
     <>
-      <div className="phone-terminal">
+      <div className="phone-terminal" ref={box}>
         <div ref={slot} />
       </div>
+      {mayType && queue?.hold?.reason === 'unseen' && (
+        <footer className="line">
+          <p className="aside grow">{queue.hold.message}</p>
+          <HoldButtons pane={pane} />
+        </footer>
+      )}
       {mayType ? (
         // A press must not take the focus, which would put the keyboard away.
         <div
@@ -103,7 +113,9 @@ export function PhoneTerminal({ pane: { id, host } }: { pane: Pane }): ReactNode
           </button>
         </div>
       ) : (
-        <footer className="aside">This device may not type into a terminal.</footer>
+        !pane.offline && (
+          <footer className="aside">This device may not type into a terminal.</footer>
+        )
       )}
     </>
   )

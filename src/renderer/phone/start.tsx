@@ -3,6 +3,7 @@ import '../app/app.css'
 import '../panes/panes.css'
 import './phone.css'
 import { createRoot } from 'react-dom/client'
+import { markAsPhonePage } from '../base/page-kind'
 import { showError } from '../base/toast-store'
 import { bridge } from '../host/bridge'
 import { followLink } from '../host/connection'
@@ -12,7 +13,7 @@ import { followTheme } from '../theme/theme'
 import { Phone } from './phone'
 import { followOpenedPanes, goToPane } from './route'
 
-document.documentElement.classList.add('phone')
+markAsPhonePage()
 followTheme()
 showPanesWith(goToPane)
 loadDrafts().catch((error) => showError(`Your unsent prompts could not be read (${error}).`))

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import type { PaneId, PaneRestore } from '../../shared/protocol/pane'
 import { callHost } from '../host/connection'
+import { useMay } from '../host/store'
 import { focusTerminalIfFree } from '../terminal/focus'
 import { Button } from '../ui/button'
 import { copyAndSay } from '../ui/clipboard'
@@ -19,6 +20,7 @@ export function MissingTurns({
   restore: PaneRestore
 }): ReactNode {
   const [isBusy, setBusy] = useState(false)
+  const mayReply = useMay('reply')
   if (!listsMissingTurns(restore)) return null
 
   const resend = async (turn: number): Promise<void> => {
@@ -40,7 +42,7 @@ export function MissingTurns({
           <span className="grow clip" title={prompt ?? undefined}>
             {prompt ?? 'The agent reported no prompt.'}
           </span>
-          {canResend && (
+          {canResend && mayReply && (
             <Button
               aria-label={`Send turn ${turn} again`}
               disabled={isBusy}

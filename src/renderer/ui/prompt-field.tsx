@@ -1,4 +1,5 @@
 import type { KeyboardEvent, ReactNode } from 'react'
+import { isPhonePage } from '../base/page-kind'
 
 interface PromptFieldProps {
   label: string
@@ -10,7 +11,10 @@ interface PromptFieldProps {
   onSubmit(): void
 }
 
-/** Keys as in an agent's own prompt: Enter submits, and Shift+Enter starts a line. */
+/**
+ * Keys as in an agent's own prompt: Enter submits, and Shift+Enter starts a line. A keyboard on a
+ * screen has no Shift+Enter, so there Enter starts the line, and a button submits.
+ */
 export function PromptField({
   label,
   isCompact,
@@ -19,8 +23,11 @@ export function PromptField({
   onText,
   onSubmit,
 }: PromptFieldProps): ReactNode {
+  const isByTouch = isPhonePage() && matchMedia('(pointer: coarse)').matches
+  const hint = isByTouch ? undefined : 'Shift+Enter starts a new line'
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
+    if (isByTouch && !event.ctrlKey && !event.metaKey) return
     event.preventDefault()
     onSubmit()
   }
@@ -32,7 +39,7 @@ export function PromptField({
       // biome-ignore lint/a11y/noAutofocus: Such a field appears when the user asks for it.
       autoFocus={takesFocus}
       data-autofocus
-      placeholder={isCompact ? `${label}…` : 'Shift+Enter starts a new line'}
+      placeholder={isCompact ? `${label}…` : hint}
       value={text}
       onChange={(event) => onText(event.target.value)}
       onKeyDown={onKeyDown}

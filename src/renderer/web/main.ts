@@ -1,7 +1,8 @@
 // A browser's way in: pairs if need be, and then loads the workspace or the page for a phone.
 import '../theme/common-styles'
+import { showError } from '../base/toast-store'
 import { browserBridge } from '../browser/browser-bridge'
-import { lookUpDevice, pair, storedPairing } from '../browser/own-device'
+import { lookUpDevice, pair, reloadWhenPairingChanges, storedPairing } from '../browser/own-device'
 
 /** A phone on its side is wide, but too low for tabs and splits. */
 const HAS_ROOM = '(min-width: 760px) and (min-height: 480px)'
@@ -23,6 +24,7 @@ async function start(): Promise<unknown> {
     ))
   // A link that is opened twice must not lock out the device that it paired.
   if (!storedPairing()) return (await import('./pairing-page')).showPairingPage(failure)
+  if (failure) showError(`This device stays paired as it was. ${failure}`)
   window.reprise = browserBridge()
   navigator.serviceWorker?.register('/worker.js').catch(() => {})
   // The workspace is full of controls that a lesser role could not use.
@@ -40,4 +42,5 @@ addEventListener(
       () => {},
     ),
 )
+reloadWhenPairingChanges()
 void start()
