@@ -1,3 +1,4 @@
+import { noteRecentFolders } from './panes/open-folder'
 import './terminal/terminal-styles'
 import './theme/common-styles'
 import { createRoot } from 'react-dom/client'
@@ -23,6 +24,7 @@ setFocusHome(focusTerminalIfFree)
 listenForShortcuts()
 watchTyping()
 markSeenPanes()
+noteRecentFolders()
 loadDrafts().catch((error) => showError(`Your unsent prompts could not be read (${error}).`))
 // With no host there is no link to wake.
 addEventListener('online', () => askHost('remote.wake', {}).catch(() => {}))

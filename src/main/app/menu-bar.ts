@@ -56,13 +56,7 @@ export function installMenuBar(
     menu('Pane'),
     menu('Arrange'),
   ]
-  const macOwn: MenuItem[] = [
-    { role: 'about' },
-    SEPARATOR,
-    { role: 'hide' },
-    { role: 'hideOthers' },
-    SEPARATOR,
-  ]
+  const macOwn: MenuItem[] = [{ role: 'hide' }, { role: 'hideOthers' }, SEPARATOR]
   Menu.setApplicationMenu(
     Menu.buildFromTemplate(
       isMac

@@ -5,6 +5,11 @@ import { table } from './support'
 export const EXAMPLES = [
   'open ~/app',
   'open --host devbox app',
+  'workspace list',
+  'workspace close --empty',
+  'workspace layout ~/app',
+  'scheme list',
+  'scheme import Dracula.itermcolors',
   'web start',
   'web start --url https://laptop.example.ts.net',
   'web pair --role reply',

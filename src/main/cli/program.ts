@@ -15,6 +15,7 @@ import { addPaneVerbs } from './pane-verbs'
 import { addRemoteVerbs } from './remote-verbs'
 import { addRestoreVerbs } from './restore-verbs'
 import { programWith } from './run-command'
+import { addSchemeVerbs } from './scheme-verbs'
 import { addSelftestVerb } from './selftest/verb'
 import { addSessionVerbs } from './session-verbs'
 import { addStandbyVerbs } from './standby-verbs'
@@ -22,6 +23,7 @@ import { addTaskVerb } from './task-verbs'
 import { addTasksVerbs } from './tasks-verbs'
 import { addTrackVerb } from './track-verb'
 import { addWebVerbs } from './web-verbs'
+import { addWorkspaceVerbs } from './workspace-verbs'
 
 export function createProgram(): Command {
   return programWith([
@@ -36,6 +38,8 @@ export function createProgram(): Command {
     addTasksVerbs,
     addStandbyVerbs,
     addWebVerbs,
+    addWorkspaceVerbs,
+    addSchemeVerbs,
     addSessionVerbs,
     addAskVerb,
     addAdoptVerb,

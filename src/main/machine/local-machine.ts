@@ -46,6 +46,7 @@ import { Restorer } from './restore/restorer'
 import type { ReadSettings } from './settings/machine-settings'
 import type { Store } from './store/store'
 import type { Ledgers } from './store/turns'
+import { portsOf } from './watch/ports'
 import { stayAwakeWhileWorking } from './watch/stay-awake'
 
 export interface LocalMachineNeeds {
@@ -158,6 +159,7 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
         await settleTurns(pane)
         return tokensOf(sources, pane.record)
       },
+      'pane.ports': ({ panes: ids }) => portsOf(ids.flatMap((id) => panes.get(id) ?? [])),
       ...fileMethods(panes, uploads, { login, settings, log }),
       ...consentMethods(stores, login, () => refreshAgents(agentList)),
       ...gitMethods(repositories, turnGuard(panes)),

@@ -4,6 +4,7 @@ import type { HOST_METHODS } from '../../shared/protocol/host-methods'
 import { HostError } from '../../shared/protocol/messages'
 import type { MethodOn } from '../../shared/protocol/methods'
 import { listedPaneSchema } from '../../shared/protocol/pane-schemas'
+import { themeOf } from '../../shared/terminal/schemes'
 import { findPane } from '../machine/host/find-pane'
 import type { StateFeed } from '../machine/host/state-feed'
 import type { StatePaths } from '../platform/paths'
@@ -35,6 +36,15 @@ export function hostMethods(needs: Needs): HostHandlers<HostMethod> {
     'settings.set': ({ path, value }) => {
       changeSetting(paths.settingsFile, path, value)
       needs.refreshSettings()
+    },
+    'scheme.import': async ({ fileName, base64 }) => {
+      const { readScheme } = await import('./settings/scheme-files')
+      const palette = readScheme(fileName, Buffer.from(base64, 'base64'))
+      const [name, theme] = [fileName.replace(/(?<=.)\.(itermcolors|conf)$/i, ''), themeOf(palette)]
+      changeSetting(paths.settingsFile, ['schemes', name], palette)
+      changeSetting(paths.settingsFile, [`${theme}Scheme`], name)
+      needs.refreshSettings()
+      return { name, theme }
     },
     'agents.define': ({ agents }) => {
       const problems = addClientAgents(paths.clientAgents, agents)

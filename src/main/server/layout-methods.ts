@@ -19,6 +19,7 @@ import * as layouts from './layout/layout'
 import { movePane, movePaneToTab, moveTab } from './layout/moves'
 import type { Aim, SharedLayout } from './layout/shared-layout'
 import { focusPane } from './layout/view'
+import { openLayout } from './open-layout'
 
 function tabIn(layout: Layout, tabId: string): Tab {
   const found = layouts.allTabs(layout).find(({ id }) => id === tabId)
@@ -87,6 +88,16 @@ export function layoutMethods(
       shared.rearrange(layouts.removeWorkspace(shared.layout, workspaceId))
       await closed
     },
+    'workspace.move': ({ workspaceId, target }) => {
+      const { layout } = shared
+      const [moved, other] = [workspaceIn(layout, workspaceId), workspaceIn(layout, target)]
+      const workspaces = layout.workspaces
+        .filter((one) => one !== moved)
+        .toSpliced(layout.workspaces.indexOf(other), 0, moved)
+      shared.rearrange({ ...layout, workspaces })
+    },
+    'workspace.openLayout': ({ workspaceId, approve }, { call }) =>
+      openLayout(call, workspaceIn(shared.layout, workspaceId), approve),
     'tab.rename': ({ tabId, name }) =>
       shared.rearrange(layouts.changeTab(shared.layout, tabIn(shared.layout, tabId).id, { name })),
     'tab.move': ({ tabId, workspaceId, index }, { view }) =>

@@ -1,10 +1,11 @@
-import { ArrowRight, Bot, Copy, Terminal } from 'lucide-react'
+import { ArrowRight, Copy, Terminal } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { AgentInfo } from '../../shared/protocol/state'
 import { countOf } from '../base/text'
 import { agentsOn } from '../host/per-host'
 import { activeHost } from '../host/selectors'
 import { useHost } from '../host/store'
+import { AgentMark } from '../panes/agent-mark'
 import { type LaunchChoice, launchChoices } from '../panes/create-pane'
 import { arrowKeysAmong } from '../ui/arrow-keys'
 import { IconButton } from '../ui/button'
@@ -13,7 +14,7 @@ import { copyAndSay } from '../ui/clipboard'
 function MissingAgent({ agent }: { agent: AgentInfo }): ReactNode {
   return (
     <div className="launch-row missing">
-      <Bot />
+      <AgentMark agent={agent.id} name={agent.name} />
       <span className="launch-name">{agent.name}</span>
       <code className="grow">{agent.installHint}</code>
       <IconButton
@@ -42,7 +43,7 @@ export function LaunchList({ onPick }: { onPick(choice: LaunchChoice | null): vo
               data-autofocus
               onClick={() => onPick(choice)}
             >
-              {choice ? <Bot /> : <Terminal />}
+              {choice ? <AgentMark agent={choice.agent} name={choice.label} /> : <Terminal />}
               <span className="launch-name grow">{choice?.label ?? 'Shell'}</span>
               <ArrowRight className="launch-go" />
             </button>

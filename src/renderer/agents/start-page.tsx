@@ -1,3 +1,4 @@
+import { RecentFolders } from './recent-folders'
 import './agents.css'
 import { FolderOpen, Server } from 'lucide-react'
 import type { ReactNode } from 'react'
@@ -45,6 +46,7 @@ export function StartPage(): ReactNode {
             <Button onClick={() => runCommand('pane.reopen')}>Reopen closed pane</Button>
           )}
         </div>
+        {!workspace && <RecentFolders />}
         <h2 className="launch-heading clip">
           Start in {folder === '~' ? 'your home folder' : folder}
         </h2>

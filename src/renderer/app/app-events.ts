@@ -1,9 +1,11 @@
+import { LOCAL_HOST } from '../../shared/protocol/state'
 import type { AppEvent } from '../../shared/window/bridge'
 import { showError } from '../base/toast-store'
 import { acceptsCommand } from '../commands/keyboard'
 import { runCommand } from '../commands/run-command'
-import { callHost, followLink } from '../host/connection'
+import { followLink } from '../host/connection'
 import { showPane } from '../panes/create-pane'
+import { openFolder } from '../panes/open-folder'
 import { openDialog } from '../ui/view-store'
 
 export function handleAppEvent(event: AppEvent): void {
@@ -15,7 +17,7 @@ export function handleAppEvent(event: AppEvent): void {
       if (acceptsCommand(event.command)) runCommand(event.command)
       break
     case 'open-folder':
-      void callHost('workspace.open', { cwd: event.folder })
+      void openFolder(LOCAL_HOST, event.folder)
       break
     case 'show-pane':
       void showPane(event.paneId)

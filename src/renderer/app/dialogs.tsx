@@ -3,6 +3,7 @@ import { AgentsDialog } from '../agents/agents-dialog'
 import { ConsentDialog } from '../agents/consent-dialog'
 import { StartAgentDialog } from '../agents/start-agent-dialog'
 import { ShortcutsDialog } from '../commands/shortcuts-dialog'
+import { LayoutDialog } from '../git/layout-dialog'
 import { RemoveWorktreeDialog } from '../git/remove-worktree-dialog'
 import { TaskDialog } from '../git/task-dialog'
 import { OutsideAgentsDialog } from '../history/outside-agents'
@@ -21,6 +22,7 @@ import { ReportDialog } from '../restore/report-dialog'
 import { SettingsDialog } from '../settings/settings-dialog'
 import { ReadinessDialog } from '../status/readiness-dialog'
 import { useView } from '../ui/view-store'
+import { AboutDialog, HelpDialog } from './help-dialogs'
 import { QuitDialog } from './quit-dialog'
 
 export function Dialogs(): ReactNode {
@@ -72,6 +74,12 @@ export function Dialogs(): ReactNode {
       return <HandoverDialog {...dialog} />
     case 'standby':
       return <StandbyDialog />
+    case 'layout':
+      return <LayoutDialog workspace={dialog.workspace} />
+    case 'help':
+      return <HelpDialog />
+    case 'about':
+      return <AboutDialog />
     case 'quit':
       return <QuitDialog />
     case undefined:

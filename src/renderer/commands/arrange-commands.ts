@@ -1,11 +1,14 @@
 // What the commands about tabs and splits would do now.
+
 import { paneIdsOf, type Side, type SplitDirection } from '../../shared/protocol/split-tree'
 import type { CommandId } from '../../shared/window/commands'
 import { callHost } from '../host/connection'
-import { activeTab, activeWorkspace } from '../host/selectors'
+import { withTasks } from '../host/repositories'
+import { activeTab, activeWorkspace, workspacesOn } from '../host/selectors'
 import { closePane, closeTab } from '../panes/closing'
-import { startShell } from '../panes/create-pane'
+import { showPane, startShell } from '../panes/create-pane'
 import { clampRatio, neighbourOf, RESIZE_STEP, signOf, splitToResize } from '../panes/geometry'
+import { lastPaneIn } from '../panes/last-pane'
 import { isCovering, uncover } from '../ui/cover'
 import { setRenaming } from '../ui/view-store'
 import { inTab, inTerminal, type Resolver, stepFrom } from './resolvers'
@@ -18,6 +21,30 @@ function switchTab(step: number): Resolver {
       step,
     )
     return tabId ? () => callHost('tab.activate', { tabId }) : 'No other tab'
+  }
+}
+
+function goToTab(index: number): Resolver {
+  return (state) => {
+    const tab = activeWorkspace(state)?.tabs.at(index)
+    return tab ? () => callHost('tab.activate', { tabId: tab.id }) : 'No such tab'
+  }
+}
+
+/** Past the next repository of its host, or among the tasks of its own. */
+function moveWorkspace(step: number): Resolver {
+  return (state) => {
+    const workspace = activeWorkspace(state)
+    if (!workspace) return 'No workspace is open'
+    const groups = withTasks(workspacesOn(state, workspace.host))
+    const firsts = groups.map(([first]) => first)
+    const peers = firsts.includes(workspace)
+      ? firsts
+      : (groups.find((group) => group.includes(workspace))?.slice(1) ?? [])
+    const target = peers[peers.indexOf(workspace) + step]
+    return target
+      ? () => callHost('workspace.move', { workspaceId: workspace.id, target: target.id })
+      : 'No workspace that way'
   }
 }
 
@@ -64,6 +91,15 @@ export const ARRANGE_COMMANDS = {
   'tab.new': () => () => startShell({}),
   'tab.next': switchTab(1),
   'tab.previous': switchTab(-1),
+  'tab.1': goToTab(0),
+  'tab.2': goToTab(1),
+  'tab.3': goToTab(2),
+  'tab.4': goToTab(3),
+  'tab.5': goToTab(4),
+  'tab.6': goToTab(5),
+  'tab.7': goToTab(6),
+  'tab.8': goToTab(7),
+  'tab.9': goToTab(-1),
   'tab.rename': inTab((tab) => () => setRenaming(tab.id)),
   'tab.close': inTab((tab) => () => closeTab(tab)),
   'pane.splitRight': split('row'),
@@ -91,6 +127,12 @@ export const ARRANGE_COMMANDS = {
       : () => callHost('pane.toTab', { pane, workspaceId: layout.activeWorkspaceId ?? '' }),
   ),
   'focus.next': withNeighbour(1, (_focused, pane) => callHost('pane.focus', { pane })),
+  'focus.last': (state) => {
+    const pane = lastPaneIn(state)
+    return pane ? () => showPane(pane) : 'No earlier pane'
+  },
+  'workspace.moveUp': moveWorkspace(-1),
+  'workspace.moveDown': moveWorkspace(1),
   'swap.previous': withNeighbour(-1, swap),
   'swap.next': withNeighbour(1, swap),
 } satisfies Partial<Record<CommandId, Resolver>>

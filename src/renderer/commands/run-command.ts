@@ -5,6 +5,7 @@ import { pasteClipboard } from '../files/insert-files'
 import { changesReopener } from '../git/closed-changes'
 import { showTimeline, toggleChanges } from '../git/show-changes'
 import { useHistory } from '../history/history-store'
+import { readConversation } from '../history/read-conversation'
 import { bridge } from '../host/bridge'
 import { callHost } from '../host/connection'
 import { isTask } from '../host/repositories'
@@ -13,6 +14,8 @@ import { useHostStore } from '../host/store'
 import { nextInNeed } from '../inbox/unread'
 import { closeWorkspace } from '../panes/closing'
 import { forkPane, forkRefusal, showPane } from '../panes/create-pane'
+import { openFolder } from '../panes/open-folder'
+import { hasJustCopied } from '../terminal/desktop-access'
 import { focusedTerminal } from '../terminal/focus'
 import { chooseFolder } from '../ui/choose-folder'
 import { cover, isCovering, uncover, useCover } from '../ui/cover'
@@ -78,7 +81,8 @@ const LOCAL_COMMANDS = {
   'edit.copy': (): Outcome => {
     const inTerminal = !isCovering() && focusedTerminal()?.terminal.getSelection()
     const text = inTerminal || getSelection()?.toString()
-    return text ? () => bridge.writeClipboard(text) : 'Nothing is selected'
+    if (text) return () => bridge.writeClipboard(text)
+    return hasJustCopied() ? 'The program has copied your selection already' : 'Nothing is selected'
   },
   'focus.nextArea': (): Outcome => focusNextArea,
   'view.sidebar': (): Outcome => toggleSidebar,
@@ -90,8 +94,7 @@ const LOCAL_COMMANDS = {
 type LocalCommandId = keyof typeof LOCAL_COMMANDS
 
 const HOST_COMMANDS: Record<Exclude<CommandId, LocalCommandId>, Resolver> = {
-  'workspace.open': () => () =>
-    chooseFolder(LOCAL_HOST, (cwd) => callHost('workspace.open', { cwd })),
+  'workspace.open': () => () => chooseFolder(LOCAL_HOST, (cwd) => openFolder(LOCAL_HOST, cwd)),
   'remote.connect': dialog({ kind: 'connect' }),
   'remote.forward': (state) => {
     const host = activeHost(state)
@@ -110,6 +113,16 @@ const HOST_COMMANDS: Record<Exclude<CommandId, LocalCommandId>, Resolver> = {
     setRenaming(id)
   }),
   'workspace.changes': inWorkspace((workspace) => () => toggleChanges(workspace)),
+  'workspace.layout': inWorkspace((workspace) => () => openDialog({ kind: 'layout', workspace })),
+  'workspace.closeEmpty': ({ layout }) => {
+    const empty = layout.workspaces.filter(({ tabs }) => tabs.length === 0)
+    return empty.length > 0
+      ? () => Promise.all(empty.map(({ id }) => callHost('workspace.close', { workspaceId: id })))
+      : 'None is empty'
+  },
+  'agent.read': withAgent((pane) =>
+    pane.sessionId ? () => readConversation(pane) : 'No conversation yet',
+  ),
   'agent.timeline': withAgent(
     ({ id }) =>
       () =>
@@ -155,6 +168,9 @@ const HOST_COMMANDS: Record<Exclude<CommandId, LocalCommandId>, Resolver> = {
   'edit.find': inTab((tab) => () => useView.setState({ finding: { paneId: tab.focusedPaneId } })),
   'view.larger': changeTextSize(1),
   'view.smaller': changeTextSize(-1),
+  'view.usual': () => () => callHost('settings.set', { path: ['fontSize'] }),
+  'app.help': dialog({ kind: 'help' }),
+  'app.about': dialog({ kind: 'about' }),
   'app.palette': dialog({ kind: 'palette' }),
   'app.settings': dialog({ kind: 'settings' }),
   'pane.reopen': (state) =>

@@ -70,3 +70,10 @@ export function paneLabel(state: HostState, paneId: PaneId): string {
 export function urgentMark(state: HostState, tabs: Tab[]): Mark | null {
   return worstMark(panesWithIds(state, paneIdsIn(tabs)))
 }
+
+/** It does not change with the focus: an unnamed tab is called after its first agent, or its first pane. */
+export function tabTitle(state: HostState, tab: Tab): string {
+  const panes = panesWithIds(state, paneIdsOf(tab.root))
+  const lead = panes.find(({ agent }) => agent) ?? panes[0]
+  return tab.name ?? (lead ? paneTitle(lead) : 'Changes')
+}

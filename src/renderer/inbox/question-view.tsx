@@ -1,10 +1,10 @@
 // What an agent asks, in full: nothing is folded away that Allow would agree to.
 import type { ReactNode } from 'react'
 import type { PaneId, Question } from '../../shared/protocol/pane'
+import { withVisibleControls } from '../base/visible-controls'
 import { askHost } from '../host/connection'
 import { RefusableButton } from '../ui/button'
 import { useRequest } from '../ui/use-request'
-import { withVisibleControls } from './visible-controls'
 
 const LINE_KINDS: Record<string, string> = { '+': 'added', '-': 'removed' }
 

@@ -1,10 +1,10 @@
 import { isOffered } from '../commands/offered'
 import './palette.css'
-import { Bot, ChevronRight, Folder, History, Terminal } from 'lucide-react'
+import { AppWindow, Bot, ChevronRight, Folder, History, Terminal } from 'lucide-react'
 import { type ReactNode, useEffect, useState } from 'react'
 import { compareSessions, type SessionSummary } from '../../shared/protocol/history'
 import type { HostState } from '../../shared/protocol/state'
-import { COMMAND_IDS, COMMANDS } from '../../shared/window/commands'
+import { COMMAND_IDS, COMMANDS, isKeyOnly } from '../../shared/window/commands'
 import { outcomeOf, runCommand } from '../commands/run-command'
 import { openReader } from '../history/history-store'
 import { askHost, callHost } from '../host/connection'
@@ -32,7 +32,7 @@ type Entry = Choice & { words?: string }
 
 function entriesOf(state: HostState): Entry[] {
   const panes = allPanes(state).map((pane): Entry => {
-    const detail = `${agentName(state, pane.agent)} · ${folderWithHost(state, pane)}`
+    const detail = `${pane.lastProgram ?? agentName(state, pane.agent)} · ${folderWithHost(state, pane)}`
     return {
       key: pane.id,
       icon: pane.agent ? Bot : Terminal,
@@ -53,18 +53,33 @@ function entriesOf(state: HostState): Entry[] {
       pick: () => callHost('workspace.activate', { workspaceId: workspace.id }),
     }
   })
-  const commands = COMMAND_IDS.filter((id) => id !== 'app.palette' && isOffered(id)).map(
-    (id): Entry => {
-      const outcome = outcomeOf(id)
-      return {
-        key: id,
-        icon: ChevronRight,
-        label: COMMANDS[id].label,
-        detail: typeof outcome === 'string' ? outcome : keysOf(id),
-        pick: () => runCommand(id),
-      }
-    },
+  const tabs = allWorkspaces(state).flatMap(({ name: workspace, tabs: own }) =>
+    own.flatMap(({ id: tabId, name }): Entry[] =>
+      name
+        ? [
+            {
+              key: tabId,
+              icon: AppWindow,
+              label: name,
+              detail: `Tab · ${workspace}`,
+              pick: () => callHost('tab.activate', { tabId }),
+            },
+          ]
+        : [],
+    ),
   )
+  const commands = COMMAND_IDS.filter(
+    (id) => id !== 'app.palette' && isOffered(id) && !isKeyOnly(id),
+  ).map((id): Entry => {
+    const outcome = outcomeOf(id)
+    return {
+      key: id,
+      icon: ChevronRight,
+      label: COMMANDS[id].label,
+      detail: typeof outcome === 'string' ? outcome : keysOf(id),
+      pick: () => runCommand(id),
+    }
+  })
   const agents = launchChoices(agentsOn(state, activeHost(state))).map(
     (choice): Entry => ({
       key: `start ${choice.agent} ${choice.launcher}`,
@@ -73,7 +88,7 @@ function entriesOf(state: HostState): Entry[] {
       pick: () => startAgent(choice, {}),
     }),
   )
-  return [...panes, ...workspaces, ...commands, ...agents]
+  return [...panes, ...tabs, ...workspaces, ...commands, ...agents]
 }
 
 /** Each host's matches as they come, and whether any may still be missing. */

@@ -10,7 +10,7 @@ import { hostState, useHost } from '../host/store'
 import { openDialog } from '../ui/view-store'
 
 interface Dragged {
-  kind: 'pane' | 'tab'
+  kind: 'pane' | 'tab' | 'workspace'
   id: string
   host: string
 }
@@ -70,10 +70,12 @@ export function workspaceReceiver(
 ): DOMAttributes<HTMLElement> {
   return receiver(
     (dragged) => dragged.host === host,
-    ({ kind, id }) =>
-      void (kind === 'tab'
-        ? callHost('tab.move', { tabId: id, workspaceId, index })
-        : callHost('pane.toTab', { pane: id, workspaceId })),
+    ({ kind, id }) => {
+      if (kind === 'tab') void callHost('tab.move', { tabId: id, workspaceId, index })
+      if (kind === 'pane') void callHost('pane.toTab', { pane: id, workspaceId })
+      if (kind === 'workspace')
+        void callHost('workspace.move', { workspaceId: id, target: workspaceId })
+    },
   )
 }
 

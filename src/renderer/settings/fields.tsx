@@ -58,7 +58,11 @@ export function Pick({
     <li>
       <label className="setting">
         <Words {...words} />
-        <select className="field" value={value} onChange={(event) => save(event.target.value)}>
+        <select
+          className="field"
+          value={value}
+          onChange={(event) => save(event.target.value || undefined)}
+        >
           {Object.entries(options).map(([option, label]) => (
             <option key={option} value={option}>
               {label}

@@ -1,4 +1,5 @@
 import { DeviceRows } from './device-rows'
+import { SchemeRows } from './scheme-rows'
 import './settings.css'
 import { Tabs } from 'radix-ui'
 import type { ReactNode } from 'react'
@@ -12,7 +13,14 @@ import { Pick, Switch, Text } from './fields'
 import { ShortcutRows } from './shortcut-rows'
 
 function TerminalRows(): ReactNode {
-  const { theme, fontFamily, fontSize, scrollback } = useHost((state) => state.appearance)
+  const {
+    theme,
+    fontFamily,
+    fontSize,
+    scrollback,
+    cursorStyle = 'block',
+    cursorBlink = false,
+  } = useHost((state) => state.appearance)
   const { shell, editor } = useHost((state) => state.preferences)
   return (
     <>
@@ -22,8 +30,16 @@ function TerminalRows(): ReactNode {
         value={theme}
         options={{ system: 'As the system', light: 'Light', dark: 'Dark' }}
       />
+      <SchemeRows />
       <Text label="Font" path={['fontFamily']} value={fontFamily} placeholder="JetBrains Mono" />
       <Text label="Text size" path={['fontSize']} value={fontSize} isNumber />
+      <Pick
+        label="Cursor"
+        path={['cursorStyle']}
+        value={cursorStyle}
+        options={{ block: 'Block', bar: 'Bar', underline: 'Underline' }}
+      />
+      <Switch label="Blink" path={['cursorBlink']} value={cursorBlink} />
       <Text
         label="Scrollback"
         hint="Lines, for panes opened from now on."

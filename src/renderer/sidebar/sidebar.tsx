@@ -1,3 +1,4 @@
+import { SidebarEdge } from './sidebar-edge'
 import './sidebar.css'
 import { FolderPlus, Server } from 'lucide-react'
 import type { ReactNode } from 'react'
@@ -66,6 +67,7 @@ export function Sidebar(): ReactNode {
           ))}
         </div>
       )}
+      <SidebarEdge />
     </nav>
   )
 }

@@ -17,6 +17,7 @@ import { ButtonMenu } from '../ui/menu'
 import { RenameField } from '../ui/rename-field'
 import { openDialog, useView } from '../ui/view-store'
 import { splitDownEntries, splitRightEntries } from './pane-menus'
+import { PortChips } from './ports'
 import { TokenCount } from './token-count'
 
 /** `alone` has nothing to zoom over. */
@@ -115,6 +116,7 @@ function Facts({ paneId }: { paneId: PaneId }): ReactNode {
       <Title pane={pane} />
       <GuestChip paneId={pane.id} />
       {pane.handedFrom && <HandedFromChip from={pane.handedFrom} />}
+      <PortChips pane={pane} />
       <TokenCount pane={pane} />
       {status !== 'shell' && <StatusWords status={status} />}
       <Warnings pane={pane} />

@@ -3,6 +3,7 @@ import type { CommandId } from '../../shared/window/commands'
 import { commandEntry } from '../commands/entries'
 import { showChanges, showTimeline } from '../git/show-changes'
 import { readEarlier } from '../history/lineage'
+import { readConversation } from '../history/read-conversation'
 import { callHost } from '../host/connection'
 import { keysOf } from '../host/keys'
 import { agentsOn, isReachable } from '../host/per-host'
@@ -60,6 +61,11 @@ export function paneEntries(paneId: PaneId): MenuEntry[] {
       label: 'Copy session id',
       disabled: sessionId ? undefined : 'No session yet',
       run: () => copyAndSay(sessionId ?? '', 'Session id'),
+    },
+    {
+      label: 'Read the conversation',
+      disabled: sessionId ? undefined : 'No session yet',
+      run: () => readConversation(pane),
     },
     { label: 'Show changes', run: () => showChanges({ pane: paneId }) },
     { label: 'Show turns, and rewind', run: () => showTimeline(paneId) },

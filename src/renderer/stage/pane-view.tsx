@@ -1,6 +1,7 @@
 import { lazy, type MouseEvent, type ReactNode, Suspense, useLayoutEffect, useRef } from 'react'
 import type { PaneId } from '../../shared/protocol/pane'
 import { fileReceivers } from '../files/insert-files'
+import { readConversation } from '../history/read-conversation'
 import { callHost } from '../host/connection'
 import { agentName, focusedPaneId } from '../host/selectors'
 import { hostState, useHost, useHostStore } from '../host/store'
@@ -34,6 +35,7 @@ export function PaneView({ paneId, box, mode, hidden }: PaneViewProps): ReactNod
   const isFocused = useHost((state) => focusedPaneId(state) === paneId)
   const agent = useHost((state) => agentName(state, state.panes[paneId]?.agent ?? null))
   const offlineHost = useHost(({ panes }) => (panes[paneId]?.offline ? panes[paneId].host : null))
+  const hasSession = useHost(({ panes }) => Boolean(panes[paneId]?.sessionId))
   const isFinding = useView((view) => view.finding?.paneId === paneId)
   const isComposing = useView((view) => view.composing === paneId)
   const queueAnchor = useRef<HTMLDivElement>(null)
@@ -46,6 +48,11 @@ export function PaneView({ paneId, box, mode, hidden }: PaneViewProps): ReactNod
     if (host && isFocused) focusTerminalIfFree()
   }, [host, isFocused])
 
+  const findInConversation = (text: string): void => {
+    const pane = hostState().panes[paneId]
+    useView.setState({ finding: null })
+    if (pane) void readConversation(pane, text)
+  }
   const claimFocus = (): void => {
     if (useHostStore.getState().client && focusedPaneId(hostState()) !== paneId) {
       void callHost('pane.focus', { pane: paneId })
@@ -83,7 +90,14 @@ export function PaneView({ paneId, box, mode, hidden }: PaneViewProps): ReactNod
           <div className="terminal-slot" ref={slot} onFocusCapture={claimFocus}>
             {offlineHost && <OfflineNote host={offlineHost} />}
             <HeldKeys paneId={paneId} />
-            <Suspense>{isFinding && <FindBar paneId={paneId} />}</Suspense>
+            <Suspense>
+              {isFinding && (
+                <FindBar
+                  paneId={paneId}
+                  findInConversation={hasSession ? findInConversation : undefined}
+                />
+              )}
+            </Suspense>
           </div>
           <div className="queue-anchor" ref={queueAnchor}>
             <QueueStrip paneId={paneId} />

@@ -1,3 +1,4 @@
+import { PortWatch } from './ports'
 import '../panes/panes.css'
 import { lazy, type ReactNode, Suspense, useEffect } from 'react'
 import { StartPage } from '../agents/start-page'
@@ -30,6 +31,7 @@ export function Stage(): ReactNode {
           ))}
         {!activeTabId && <StartPage />}
       </div>
+      <PortWatch />
       <Suspense>
         {isInbox && <InboxView />}
         {reading && <Reader reading={reading} />}

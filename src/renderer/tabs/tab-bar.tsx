@@ -1,4 +1,3 @@
-import { paneIdsOf } from '../../shared/protocol/split-tree'
 import './tabs.css'
 import { ChevronDown, PanelLeft, Plus, X } from 'lucide-react'
 import { type ReactNode, useEffect, useRef } from 'react'
@@ -7,7 +6,7 @@ import { AppMenu } from '../commands/app-menu'
 import { commandEntry } from '../commands/entries'
 import { callHost } from '../host/connection'
 import { keysOf } from '../host/keys'
-import { activeWorkspace, paneTitle, urgentMark } from '../host/selectors'
+import { activeWorkspace, tabTitle, urgentMark } from '../host/selectors'
 import { useHost } from '../host/store'
 import { closeTab } from '../panes/closing'
 import { startShell } from '../panes/create-pane'
@@ -25,10 +24,7 @@ const MIDDLE_BUTTON = 1
 
 function TabButton({ tab, workspace }: { tab: Tab; workspace: Workspace }): ReactNode {
   const isActive = tab.id === workspace.activeTabId
-  const label = useHost(({ panes }) => {
-    const [focused] = [tab.focusedPaneId, ...paneIdsOf(tab.root)].flatMap((id) => panes[id] ?? [])
-    return tab.name ?? (focused ? paneTitle(focused) : 'Changes')
-  })
+  const label = useHost((state) => tabTitle(state, tab))
   const status = useHost((state) => urgentMark(state, [tab]))
   const isRenaming = useView((view) => view.renaming === tab.id)
   const element = useRef<HTMLDivElement>(null)

@@ -10,6 +10,14 @@ import { hostState } from '../host/store'
 import { fileLinks, isLinkClick } from './file-links'
 
 const CLIPBOARD_COMMAND = 52
+const COPY_IS_RECENT_MS = 30_000
+
+let copiedAt = Number.NEGATIVE_INFINITY
+
+/** A full-screen agent has a selection of its own, and copies it as soon as it is made. */
+export function hasJustCopied(): boolean {
+  return performance.now() - copiedAt < COPY_IS_RECENT_MS
+}
 
 function openLink(event: MouseEvent, address: string): void {
   if (!isLinkClick(event)) return
@@ -21,7 +29,9 @@ function openLink(event: MouseEvent, address: string): void {
 function writeClipboard(request: string): void {
   try {
     const bytes = Uint8Array.fromBase64(request.slice(request.indexOf(';') + 1))
-    if (bytes.length > 0) void bridge.writeClipboard(new TextDecoder().decode(bytes))
+    if (bytes.length === 0) return
+    copiedAt = performance.now()
+    void bridge.writeClipboard(new TextDecoder().decode(bytes))
   } catch {
     // Not base64.
   }

@@ -1,5 +1,5 @@
 import { SearchAddon } from '@xterm/addon-search'
-import { CaseSensitive, ChevronDown, ChevronUp, X } from 'lucide-react'
+import { CaseSensitive, ChevronDown, ChevronUp, MessagesSquare, X } from 'lucide-react'
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react'
 import type { PaneId } from '../../shared/protocol/pane'
 import { useTheme } from '../theme/theme'
@@ -10,7 +10,13 @@ import { terminalFor } from './registry'
 
 const COLOURS = { dark: ['#4d4323', '#8a6d1f'], light: ['#fff1b3', '#ffd34d'] } as const
 
-export function FindBar({ paneId }: { paneId: PaneId }): ReactNode {
+interface FindBarProps {
+  paneId: PaneId
+  /** For an agent, whose screen may have scrolled away what was said. */
+  findInConversation?(text: string): void
+}
+
+export function FindBar({ paneId, findInConversation }: FindBarProps): ReactNode {
   const field = useRef<HTMLInputElement>(null)
   const addon = useRef<SearchAddon>(null)
   const [text, setText] = useState('')
@@ -99,6 +105,13 @@ export function FindBar({ paneId }: { paneId: PaneId }): ReactNode {
         keys="Shift+Enter"
         onClick={() => find('findNext')}
       />
+      {findInConversation && (
+        <IconButton
+          icon={MessagesSquare}
+          label="Search the whole conversation"
+          onClick={() => findInConversation(text)}
+        />
+      )}
       <IconButton icon={X} label="Close find" keys="Esc" onClick={close} />
     </search>
   )

@@ -1,5 +1,6 @@
 import { type PaneId, randomId } from '../../shared/protocol/pane'
 import { callHost } from '../host/connection'
+import { useHostStore } from '../host/store'
 import { uncover } from '../ui/cover'
 import type { FilePlace } from './paths-in-text'
 
@@ -8,5 +9,20 @@ export async function openFile(pane: PaneId, place: FilePlace): Promise<void> {
   const argv = await callHost('file.open', { pane, ...place })
   if (!argv) return
   uncover()
-  await callHost('pane.create', { id: randomId('p'), argv, split: { pane, direction: 'row' } })
+  const opened = await callHost('pane.create', {
+    id: randomId('p'),
+    argv,
+    split: { pane, direction: 'row' },
+  })
+  if (opened) closeOnSuccess(opened.id)
+}
+
+/** An editor that fails leaves its words on screen. */
+function closeOnSuccess(pane: PaneId): void {
+  const stop = useHostStore.subscribe(({ state }) => {
+    const exitStatus = state?.panes[pane]?.exitStatus
+    if (exitStatus === null) return
+    stop()
+    if (exitStatus === 0) void callHost('pane.close', { pane })
+  })
 }

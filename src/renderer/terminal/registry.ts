@@ -1,9 +1,10 @@
 import type { ITerminalOptions } from '@xterm/xterm'
 import type { PaneId } from '../../shared/protocol/pane'
+import type { Appearance } from '../../shared/protocol/state'
 import { bridge } from '../host/bridge'
 import { callHost } from '../host/connection'
 import { hostState, useHostStore } from '../host/store'
-import { PALETTES, xtermTheme } from '../theme/palettes'
+import { paletteFor, xtermTheme } from '../theme/palettes'
 import { useTheme } from '../theme/theme'
 import { fontFamilyOf } from './font'
 import { views } from './open-terminals'
@@ -13,7 +14,9 @@ export function currentLook(): ITerminalOptions {
   const { appearance, preferences } = hostState()
   const theme = useTheme.getState()
   return {
-    theme: xtermTheme(theme),
+    theme: xtermTheme(paletteFor(theme, appearance)),
+    cursorStyle: appearance.cursorStyle ?? 'block',
+    cursorBlink: appearance.cursorBlink ?? false,
     // Many programs assume a dark background, or keep the colours they chose before a theme change.
     minimumContrastRatio: theme === 'light' ? 4.5 : 3,
     fontFamily: fontFamilyOf(appearance),
@@ -41,7 +44,13 @@ function reportColours(): void {
   const { client, state } = useHostStore.getState()
   // A browser's theme gives way to that of the app's own windows.
   if (!client || (!bridge.desktop && state?.info.mode === 'app')) return
-  void callHost('terminal.setColours', PALETTES[useTheme.getState()])
+  void callHost('terminal.setColours', paletteFor(useTheme.getState(), state?.appearance))
+}
+
+function hasOtherColours(now?: Appearance, before?: Appearance): boolean {
+  const coloursOf = (appearance?: Appearance): string =>
+    JSON.stringify(paletteFor(useTheme.getState(), appearance))
+  return now !== before && coloursOf(now) !== coloursOf(before)
 }
 
 export function keepTerminalsInStep(): void {
@@ -60,8 +69,8 @@ export function keepTerminalsInStep(): void {
     const isOptionChanged =
       state?.preferences.optionAsMeta !== before.state?.preferences.optionAsMeta
     if (state?.appearance !== before.state?.appearance || isOptionChanged) restyle()
-    if (client === before.client) return
-    for (const view of views.values()) view.setClient(client)
-    reportColours()
+    const isNewClient = client !== before.client
+    if (isNewClient) for (const view of views.values()) view.setClient(client)
+    if (isNewClient || hasOtherColours(state?.appearance, before.state?.appearance)) reportColours()
   })
 }

@@ -1,8 +1,12 @@
 import type { ITheme } from '@xterm/xterm'
-import type { Params } from '../../shared/protocol/methods'
-
-export type ThemeName = 'light' | 'dark'
-type Palette = Params<'terminal.setColours'>
+import type { Appearance } from '../../shared/protocol/state'
+import {
+  BUILT_IN_SCHEMES,
+  OWN_PALETTES,
+  type Palette,
+  type ThemeName,
+  themeOf,
+} from '../../shared/terminal/schemes'
 
 const ANSI_NAMES = [
   ...['black', 'red', 'green', 'yellow', 'blue', 'magenta', 'cyan', 'white'],
@@ -10,34 +14,28 @@ const ANSI_NAMES = [
   ...['brightBlue', 'brightMagenta', 'brightCyan', 'brightWhite'],
 ] as const
 
-export const PALETTES: Record<ThemeName, Palette> = {
-  dark: {
-    foreground: '#d9dbe3',
-    background: '#101114',
-    cursor: '#c3c9ff',
-    ansi: [
-      ...['#24262e', '#f2767c', '#7fcf96', '#e6c07b', '#7aa7f8', '#c79af2', '#6bcbd6', '#c5c8d2'],
-      ...['#727786', '#ff979b', '#9be3af', '#f3d598', '#9cc0ff', '#dab6fb', '#90e0e9', '#f5f6fa'],
-    ],
-  },
-  light: {
-    foreground: '#24262d',
-    background: '#ffffff',
-    cursor: '#4a55d0',
-    ansi: [
-      ...['#24262d', '#c42f3b', '#1f7a3f', '#8f6200', '#2560c9', '#8a42c2', '#0f7784', '#b9bcc5'],
-      ...['#696d79', '#dc4450', '#2a9150', '#a87600', '#3a76e0', '#a05ad8', '#178d9c', '#eceef2'],
-    ],
-  },
+/** A scheme is also the ground of the panes' headers, so it is offered only for its own theme. */
+export function schemesFor(theme: ThemeName, appearance?: Appearance): Map<string, Palette> {
+  return new Map(
+    Object.entries({ ...BUILT_IN_SCHEMES, ...appearance?.schemes }).filter(
+      ([, palette]) => themeOf(palette) === theme,
+    ),
+  )
 }
 
-export function xtermTheme(name: ThemeName): ITheme {
-  const { ansi, ...colours } = PALETTES[name]
+export function paletteFor(theme: ThemeName, appearance?: Appearance): Palette {
+  return (
+    schemesFor(theme, appearance).get(appearance?.[`${theme}Scheme`] ?? '') ?? OWN_PALETTES[theme]
+  )
+}
+
+export function xtermTheme(palette: Palette): ITheme {
+  const { ansi, ...colours } = palette
   return {
     ...colours,
     ...Object.fromEntries(ANSI_NAMES.map((colour, index) => [colour, ansi[index]])),
     cursorAccent: colours.background,
-    selectionBackground: name === 'dark' ? '#97a2ff4d' : '#4a55d038',
+    selectionBackground: themeOf(palette) === 'dark' ? '#97a2ff4d' : '#4a55d038',
     overviewRulerBorder: colours.background,
   }
 }

@@ -1,6 +1,7 @@
 import { create } from 'zustand'
+import type { ThemeName } from '../../shared/terminal/schemes'
 import { useHostStore } from '../host/store'
-import { PALETTES, type ThemeName } from './palettes'
+import { paletteFor } from './palettes'
 
 const systemIsDark = matchMedia('(prefers-color-scheme: dark)')
 
@@ -15,13 +16,20 @@ export const useTheme = create<ThemeName>(wantedTheme)
 function paint(theme: ThemeName): void {
   const { dataset, style } = document.documentElement
   dataset.theme = theme
-  style.setProperty('--terminal', PALETTES[theme].background)
+  style.setProperty(
+    '--terminal',
+    paletteFor(theme, useHostStore.getState().state?.appearance).background,
+  )
 }
 
 export function followTheme(): void {
   const update = (): void => useTheme.setState(wantedTheme(), true)
   systemIsDark.addEventListener('change', update)
-  useHostStore.subscribe(update)
+  useHostStore.subscribe(({ state }, before) => {
+    if (state?.appearance === before.state?.appearance) return
+    update()
+    paint(useTheme.getState())
+  })
   useTheme.subscribe(paint)
   paint(useTheme.getState())
 }

@@ -23,10 +23,10 @@ export type OpenDialog =
   | { kind: 'confirm-close'; what: string; paneIds: string[]; close(): void }
   /** With `host`, it starts at that remote instead of the list. */
   | { kind: 'connect'; host?: string }
-  | { kind: 'palette' | 'settings' | 'devices' | 'broadcast' | 'standby' }
+  | { kind: 'help' | 'about' | 'palette' | 'settings' | 'devices' | 'broadcast' | 'standby' }
   /** With `to`, that host is chosen already. */
   | { kind: 'move' | 'handover'; paneId: string; to?: string }
-  | { kind: 'task'; workspace: Workspace }
+  | { kind: 'task' | 'layout'; workspace: Workspace }
   | { kind: 'remove-worktree'; place: Pick<Workspace, 'host' | 'cwd' | 'name'> }
   | { kind: 'ports'; host: string }
   | { kind: 'remote-folder'; host: string; choose(folder: string): Promise<unknown> }

@@ -20,6 +20,8 @@ const REMOTE_FEATURES = {
   'history.delete.v1': 'delete sessions',
   'history.ask.v1': 'ask sessions',
   'history.adopt.v1': 'adopt sessions',
+  'ports.v1': "list a pane's ports",
+  'layouts.v1': "open a repository's layout",
   'web.v1': 'serve browsers',
   'selftest.v1': 'run a selftest',
 }

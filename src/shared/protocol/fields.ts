@@ -64,3 +64,13 @@ export function describeIssues({ issues }: z.ZodError): string {
 export const commitId = z
   .string()
   .regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/, 'must be a full commit id')
+
+const colour = z.string().regex(/^#[0-9a-f]{6}$/i, 'must be a colour such as "#1a2b3c"')
+
+/** A terminal's colours. `ansi` holds the first 16. */
+export const paletteSchema = z.object({
+  foreground: colour,
+  background: colour,
+  cursor: colour,
+  ansi: z.array(colour).length(16),
+})

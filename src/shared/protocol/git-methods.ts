@@ -17,6 +17,7 @@ import {
   changesSchema,
   inFolder,
   inRange,
+  layoutPlanSchema,
   ofFile,
   worktreeSchema,
 } from './git-schemas'
@@ -89,6 +90,15 @@ export const GIT_METHODS = {
     needs: byParams,
     params: inFolder.extend({ branch, reuse, ...startingPoint }),
     result: z.string(),
+  },
+  'git.layout': {
+    about:
+      'Gives the panes that a repository describes. `approve` is the digest of what the user has approved.',
+    on: 'named-machine',
+    role: 'everything',
+    needs: 'layouts.v1',
+    params: inFolder.extend({ approve }),
+    result: layoutPlanSchema,
   },
   'git.setUp': {
     about: "Runs the repository's set-up command in a worktree.",

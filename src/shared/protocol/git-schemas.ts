@@ -118,3 +118,19 @@ export const timelineTurn = turnSchema.extend({
   /** Why it has no checkpoint. */
   problem: textOrNull,
 })
+
+/** The panes that a repository's `.reprise.json` describes. One with a `split` goes beside the one before it. */
+export const layoutPlanSchema = z.object({
+  panes: z.array(
+    z.object({
+      agent: z.string().optional(),
+      argv: z.array(z.string()).optional(),
+      /** `argv` as a person reads it. */
+      line: z.string().optional(),
+      cwd: z.string(),
+      split: z.enum(['row', 'column']).optional(),
+    }),
+  ),
+  digest: z.string(),
+  approved: z.boolean(),
+})

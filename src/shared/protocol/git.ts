@@ -2,7 +2,7 @@
 
 import type * as z from 'zod'
 import { CHECKPOINT_FILE_MIB } from './git-limits'
-import type { commentSchema, rangeSchema, skippedFile } from './git-schemas'
+import type { commentSchema, layoutPlanSchema, rangeSchema, skippedFile } from './git-schemas'
 import type { Result } from './methods'
 
 export type GitChanges = NonNullable<Result<'git.changes'>>
@@ -56,3 +56,6 @@ export function hasSeparateHunks({ kind, became }: ChangedFile): boolean {
 export function nameChange({ kind, became }: ChangedFile): string {
   return became ? `now a ${became}` : kind
 }
+
+export type LayoutPlan = z.infer<typeof layoutPlanSchema>
+export type PlannedPane = LayoutPlan['panes'][number]

@@ -1,10 +1,12 @@
 // The methods about the host itself, and about the caller's connection to it.
+
 import * as z from 'zod'
 import { id, noParams, nothing, strings, timeoutSeconds } from './fields'
 import { hostInfoSchema, stopResultSchema } from './host-schemas'
 import type { MethodRows } from './method-row'
 import { ROLES } from './roles'
 import { hostStateSchema, reportSchema } from './state-schemas'
+import { MAX_SCHEME_BYTES } from './uploads'
 
 /** Where a view was, so that it can start there again. What has gone since is passed over. */
 export const viewPlaceSchema = z.object({
@@ -42,6 +44,17 @@ export const HOST_METHODS = {
     role: 'everything',
     params: z.object({ path: strings.min(1).max(3), value: z.unknown().optional() }),
     result: nothing,
+  },
+  'scheme.import': {
+    about:
+      'Adds a colour scheme of Ghostty or iTerm2 to the settings, and chooses it for its theme.',
+    on: 'host',
+    role: 'everything',
+    params: z.object({
+      fileName: z.string().min(1).max(255),
+      base64: z.base64().max(2 * MAX_SCHEME_BYTES),
+    }),
+    result: z.object({ name: z.string(), theme: z.enum(['light', 'dark']) }),
   },
   'agents.define': {
     about: "Between hosts: takes the client's `customAgents` setting.",

@@ -59,8 +59,23 @@ export const LAYOUT_METHODS = {
     params: ofWorkspace,
     result: nothing,
   },
+  'workspace.move': {
+    about: 'Puts a workspace in the place of another of its host, in the order of workspaces.',
+    on: 'host',
+    role: 'everything',
+    params: ofWorkspace.extend({ target: id }),
+    result: nothing,
+  },
+  'workspace.openLayout': {
+    about:
+      'Opens the panes that its repository describes, once approved. Gives what went wrong with any.',
+    on: 'host',
+    role: 'everything',
+    params: ofWorkspace.extend({ approve: z.string().optional() }),
+    result: z.array(z.string()),
+  },
   'tab.rename': {
-    about: "Names a tab. With null, it shows its focused pane's title.",
+    about: 'Names a tab. With null, it shows the title of its first agent, or first pane.',
     on: 'host',
     role: 'everything',
     params: ofTab.extend({ name: name.nullable() }),

@@ -20,7 +20,7 @@ const splitTree: z.ZodType<SplitTree> = z.lazy(() =>
 
 export const tabSchema = z.object({
   id: z.string(),
-  /** Null until the user names it; a window then shows the focused pane's title. */
+  /** Null until the user names it; a window then shows the title of one of its panes. */
   name: textOrNull,
   root: splitTree,
   focusedPaneId: z.string(),

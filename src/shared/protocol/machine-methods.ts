@@ -1,4 +1,5 @@
 // The methods about a machine's agents, files and set-up.
+
 import * as z from 'zod'
 import {
   id,
@@ -7,6 +8,7 @@ import {
   nothing,
   ofPane,
   onHost,
+  paletteSchema,
   path,
   strings,
   textOrNull,
@@ -23,7 +25,6 @@ const hookStatus = z.object({
   state: hookStateSchema,
   stores: z.array(z.object({ store: z.string(), installed: z.boolean(), problem: textOrNull })),
 })
-const colour = z.string().regex(/^#[0-9a-f]{6}$/i)
 
 export const MACHINE_METHODS = {
   'host.setUp': {
@@ -81,13 +82,17 @@ export const MACHINE_METHODS = {
     about: 'Sets the colours to report to programs that ask. `ansi` holds the first 16.',
     on: 'every-machine',
     role: 'everything',
-    params: z.object({
-      foreground: colour,
-      background: colour,
-      cursor: colour,
-      ansi: z.array(colour).length(16),
-    }),
+    params: paletteSchema,
     result: nothing,
+  },
+
+  'pane.ports': {
+    about: "Lists the TCP ports on which these panes' programs listen. Windows does not tell.",
+    on: 'named-machine',
+    role: 'everything',
+    needs: 'ports.v1',
+    params: onHost.extend({ panes: z.array(id).max(1000) }),
+    result: z.array(z.object({ pane: id, port: z.int().min(1).max(65_535) })),
   },
 
   'folder.resolve': {

@@ -217,6 +217,8 @@ export const paneSchema = z.object({
    * the signal, if one ended it. Null while it runs. A 0.1.0 host leaves it out.
    */
   exitStatus: z.number().nullish().catch(null),
+  /** Of an idle shell: the last program that was seen to run in it. */
+  lastProgram: z.string().optional().catch(undefined),
   /** Set while the pane has the conversation that a handover began. */
   handedFrom: handedFromSchema.optional().catch(undefined),
 })

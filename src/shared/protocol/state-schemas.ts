@@ -1,7 +1,7 @@
 // The state that a host shows its clients.
 
 import * as z from 'zod'
-import { strings, textOrNull } from './fields'
+import { paletteSchema, strings, textOrNull } from './fields'
 import { agentInfoSchema, hostInfoSchema } from './host-schemas'
 import { layoutSchema } from './layout-schemas'
 import { moveProgressSchema, standbySchema } from './move-schemas'
@@ -53,6 +53,12 @@ const appearance = z.object({
   /** Tried before the bundled font. */
   fontFamily: textOrNull,
   scrollback: z.number(),
+  // A host of 0.1.0 leaves out the rest.
+  darkScheme: textOrNull.optional(),
+  lightScheme: textOrNull.optional(),
+  schemes: z.record(z.string(), paletteSchema).optional(),
+  cursorStyle: z.enum(['block', 'bar', 'underline']).optional().catch(undefined),
+  cursorBlink: z.boolean().optional(),
 })
 
 /** The rest of the settings that a window shows or acts on. */

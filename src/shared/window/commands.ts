@@ -41,6 +41,10 @@ export const COMMANDS = {
   'workspace.changes': command('Workspace', 'Show changes', key('KeyG')),
   'workspace.next': command('Workspace', 'Next workspace', key('PageDown')),
   'workspace.previous': command('Workspace', 'Previous workspace', key('PageUp')),
+  'workspace.moveUp': command('Workspace', 'Move workspace up'),
+  'workspace.moveDown': command('Workspace', 'Move workspace down'),
+  'workspace.layout': command('Workspace', "Open the repository's layout…"),
+  'workspace.closeEmpty': command('Workspace', 'Close empty workspaces'),
   'workspace.rename': command('Workspace', 'Rename workspace'),
   'workspace.close': command('Workspace', 'Close workspace'),
   'task.remove': command('Workspace', 'Remove worktree…'),
@@ -52,6 +56,7 @@ export const COMMANDS = {
   'agent.overview': command('Agent', 'Inbox', key('KeyK')),
   'agent.queue': command('Agent', 'Queue prompts…', key('KeyI')),
   'agent.broadcast': command('Agent', 'Send to several panes…', extra('KeyK')),
+  'agent.read': command('Agent', 'Read the conversation', extra('KeyY')),
   'agent.timeline': command('Agent', 'Show turns, and rewind'),
   'agent.fork': command('Agent', 'Fork conversation'),
   'agent.move': command('Agent', 'Move to another host…'),
@@ -73,6 +78,15 @@ export const COMMANDS = {
   'tab.moveRight': command('Tab', 'Move tab right', extra('PageDown')),
   'tab.rename': command('Tab', 'Rename tab', key('KeyR')),
   'tab.close': command('Tab', 'Close tab', extra('KeyW')),
+  'tab.1': command('Tab', 'Go to tab 1', key('Digit1')),
+  'tab.2': command('Tab', 'Go to tab 2', key('Digit2')),
+  'tab.3': command('Tab', 'Go to tab 3', key('Digit3')),
+  'tab.4': command('Tab', 'Go to tab 4', key('Digit4')),
+  'tab.5': command('Tab', 'Go to tab 5', key('Digit5')),
+  'tab.6': command('Tab', 'Go to tab 6', key('Digit6')),
+  'tab.7': command('Tab', 'Go to tab 7', key('Digit7')),
+  'tab.8': command('Tab', 'Go to tab 8', key('Digit8')),
+  'tab.9': command('Tab', 'Go to the last tab', key('Digit9')),
 
   'pane.splitRight': command('Pane', 'Split right', key('KeyD')),
   'pane.splitDown': command('Pane', 'Split down', key('KeyE')),
@@ -87,6 +101,7 @@ export const COMMANDS = {
   'focus.up': command('Arrange', 'Focus pane above', key('ArrowUp')),
   'focus.down': command('Arrange', 'Focus pane below', key('ArrowDown')),
   'focus.next': command('Arrange', 'Focus next pane'),
+  'focus.last': command('Arrange', 'Go back to the last pane', key('Semicolon')),
   'swap.previous': command('Arrange', 'Swap with previous pane', extra('BracketLeft')),
   'swap.next': command('Arrange', 'Swap with next pane', extra('BracketRight')),
   'resize.left': command('Arrange', 'Move divider left', extra('ArrowLeft')),
@@ -97,6 +112,7 @@ export const COMMANDS = {
   'view.sidebar': command('Arrange', 'Toggle sidebar', key('KeyB')),
   'view.larger': command('Arrange', 'Larger text', key('Equal')),
   'view.smaller': command('Arrange', 'Smaller text', extra('Minus')),
+  'view.usual': command('Arrange', 'Usual text size', key('Digit0')),
 
   'app.palette': command('Reprise', 'Go to anything…', key('KeyP')),
   'app.newWindow': command('Reprise', 'New window'),
@@ -107,6 +123,8 @@ export const COMMANDS = {
   'app.settings': command('Reprise', 'Settings…', key('Comma')),
   'app.settingsFile': command('Reprise', 'Open settings file', extra('Comma')),
   'app.shortcuts': command('Reprise', 'Keyboard shortcuts', key('Slash')),
+  'app.help': command('Reprise', 'Help'),
+  'app.about': command('Reprise', 'About Reprise'),
   'app.quit': command('Reprise', 'Quit Reprise', key('KeyQ')),
 }
 
@@ -114,6 +132,11 @@ export type CommandId = keyof typeof COMMANDS
 
 export const COMMAND_IDS = Object.keys(COMMANDS) as CommandId[]
 
+/** Such a command is of use only as a key, so menus leave it out. */
+export function isKeyOnly(id: CommandId): boolean {
+  return /^tab\.\d$/.test(id)
+}
+
 export function commandsIn(group: CommandGroup): CommandId[] {
-  return COMMAND_IDS.filter((id) => COMMANDS[id].group === group)
+  return COMMAND_IDS.filter((id) => COMMANDS[id].group === group && !isKeyOnly(id))
 }

@@ -114,6 +114,7 @@ export const AFTER_PREFIX: Record<string, CommandId> = {
   },
   ...{
     o: 'focus.next',
+    ';': 'focus.last',
     '{': 'swap.previous',
     '}': 'swap.next',
     '(': 'workspace.previous',

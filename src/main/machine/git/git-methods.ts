@@ -73,6 +73,8 @@ export function gitMethods(
     },
     'git.addWorktree': ({ cwd, ...request }) =>
       repositories.change(cwd, (checkout) => addWorktree(checkout, request)),
+    'git.layout': async ({ cwd, approve }) =>
+      setUps.layoutOf(await repositories.require(cwd), approve),
     'git.setUp': async ({ cwd, worktree, approve }) => {
       const checkout = await repositories.require(cwd)
       return setUps.run(checkout, approve, (await repositories.require(worktree)).git.cwd)

@@ -1,39 +1,26 @@
-// A repository's set-up command. The repository supplies the text, so the user must approve it first.
+// A repository's set-up command and layout. The repository supplies the text, so the user must approve it first.
+
 import { createHash } from 'node:crypto'
-import { join } from 'node:path'
-import { type ParseError, parse } from 'jsonc-parser'
+import { relative } from 'node:path'
 import * as z from 'zod'
-import type { TaskPlan } from '../../../shared/protocol/git'
+import type { LayoutPlan, TaskPlan } from '../../../shared/protocol/git'
 import { HostError } from '../../../shared/protocol/messages'
 import { parseJson, textOrEmpty } from '../../agents/kit/files'
 import { lastWords, runProgram } from '../../agents/kit/run-program'
-import { readIfPresent, writePrivateFile } from '../../base/files'
-import { decodeText } from '../../base/text'
+import { writePrivateFile } from '../../base/files'
 import { shellLine } from '../../platform/programs'
 import { type Checkout, repositoryOf } from './git'
+import { layoutIn, REPOSITORY_FILE, setUpIn } from './repository-file'
 
-const FILE = '.reprise.json'
 const SET_UP_LIMIT_MS = 30 * 60 * 1000
 
-const repositorySettings = z.looseObject({ setup: z.string().trim().min(1).max(4000).optional() })
 const approvals = z.object({ version: z.literal(1), approved: z.array(z.string()) })
-
-function commandIn(root: string): string | undefined {
-  const file = join(root, FILE)
-  const errors: ParseError[] = []
-  const text = decodeText(readIfPresent(file) ?? Buffer.alloc(0))
-  const read = repositorySettings.safeParse(
-    parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {},
-  )
-  if (read.success && errors.length === 0) return read.data.setup
-  throw new HostError('invalid', `${file} must look like {"setup": "npm ci"}.`)
-}
 
 export class SetUpCommands {
   constructor(private readonly file: string) {}
 
   of(checkout: Checkout): TaskPlan['setUp'] {
-    const command = commandIn(checkout.root)
+    const command = setUpIn(checkout.root)
     return command
       ? { command, approved: this.approved().includes(this.keyOf(checkout, command)) }
       : null
@@ -47,16 +34,9 @@ export class SetUpCommands {
     if (!approved && seen !== command)
       throw new HostError(
         'failed',
-        `The set-up command in ${FILE} has not been approved: ${command}`,
+        `The set-up command in ${REPOSITORY_FILE} has not been approved: ${command}`,
       )
-    if (!approved)
-      writePrivateFile(
-        this.file,
-        JSON.stringify({
-          version: 1,
-          approved: [...this.approved(), this.keyOf(checkout, command)],
-        }),
-      )
+    this.approve(this.keyOf(checkout, command))
     // A bare repository has no files of its own to copy from.
     const own = repositoryOf(checkout)
     const repository = own === checkout.commonDir ? checkout.root : own
@@ -74,7 +54,25 @@ export class SetUpCommands {
       )
   }
 
-  private keyOf({ commonDir }: Checkout, command: string): string {
+  /** @param seen the `digest` of the layout that the user has just approved */
+  layoutOf(checkout: Checkout, seen?: string): LayoutPlan {
+    const panes = layoutIn(checkout.root)
+    // The same in each of its worktrees.
+    const digest = this.keyOf(
+      checkout,
+      panes.map(({ agent, argv, cwd }) => [agent, argv, relative(checkout.root, cwd)]),
+    )
+    if (seen === digest) this.approve(digest)
+    return { panes, digest, approved: this.approved().includes(digest) }
+  }
+
+  private approve(key: string): void {
+    const approved = this.approved()
+    if (!approved.includes(key))
+      writePrivateFile(this.file, JSON.stringify({ version: 1, approved: [...approved, key] }))
+  }
+
+  private keyOf({ commonDir }: Checkout, command: string | unknown[]): string {
     return createHash('sha256')
       .update(JSON.stringify([commonDir, command]))
       .digest('hex')

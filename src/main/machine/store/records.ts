@@ -95,6 +95,8 @@ export const paneRecordSchema = z.object({
   program: z.object({ argv: words, cwd: z.string(), path: z.string().nullable() }).nullable(),
   /** How the program that the host started has ended. It stays until another, or an agent, starts. */
   exitStatus: z.number().optional().catch(undefined),
+  /** The name of the last such program, by which an idle shell is told from others. */
+  lastProgram: z.string().optional().catch(undefined),
   /** An agent that runs here without hooks. */
   untracked: z
     .object({

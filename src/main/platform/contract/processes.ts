@@ -49,6 +49,8 @@ export interface SystemProcesses {
   snapshot(): ProcessSnapshot
   cwd(pid: number): Promise<string | null>
   openFiles(pid: number): Promise<string[] | null>
+  /** The TCP ports on which each of these listens. Those with none may be left out. */
+  listeningPorts(pids: number[]): Promise<Map<number, number[]> | null>
   /** The variables that the process started with. On Windows, those it has now, in capitals. */
   environment(pid: number): Promise<Record<string, string> | null>
   /** In epoch milliseconds. macOS rounds it down to a second. */

@@ -1,5 +1,7 @@
 // The process table, from /proc.
+
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs'
+import { readFile } from 'node:fs/promises'
 import { uptime } from 'node:os'
 import { messageOf } from '../../../shared/protocol/messages'
 import { errorCode } from '../../base/files'
@@ -13,6 +15,7 @@ import { environmentOf } from '../contract/snapshot'
 
 /** Linux counts a start in ticks since the boot, and gives programs 100 ticks a second. */
 const MS_PER_TICK = 10
+const LISTENING = '0A'
 /** Any process can end, or turn out to be another user's, between two reads. */
 const GONE_OR_HIDDEN = ['ENOENT', 'ESRCH', 'EACCES', 'EPERM']
 
@@ -74,13 +77,35 @@ function snapshot(): ProcessSnapshot {
   return { get: async (pid) => get(pid), list: async () => (all ??= readAll()) }
 }
 
+function openFiles(pid: number): string[] | null {
+  return (
+    look(() => readdirSync(`/proc/${pid}/fd`))?.flatMap(
+      (descriptor) => readLink(`/proc/${pid}/fd/${descriptor}`) ?? [],
+    ) ?? null
+  )
+}
+
+/** In proc_net(5), a socket's line has its address second, its state fourth and its inode tenth. */
+async function listeningPorts(pids: number[]): Promise<Map<number, number[]>> {
+  // The kernel walks all its sockets for these, which takes some milliseconds. A system may have no IPv6.
+  const tables = await Promise.all(
+    ['tcp', 'tcp6'].map((name) => readFile(`/proc/net/${name}`, 'latin1').catch(() => '')),
+  )
+  const ports = new Map<string, number>()
+  for (const line of tables.join('').split('\n')) {
+    const [, address = '', , state, , , , , , inode] = line.trim().split(/ +/)
+    if (state === LISTENING) ports.set(`socket:[${inode}]`, Number.parseInt(address.slice(-4), 16))
+  }
+  return new Map(
+    pids.map((pid) => [pid, openFiles(pid)?.flatMap((file) => ports.get(file) ?? []) ?? []]),
+  )
+}
+
 export const linuxProcesses: SystemProcesses = {
   snapshot,
   cwd: async (pid) => readLink(`/proc/${pid}/cwd`)?.replace(/ \(deleted\)$/, '') ?? null,
-  openFiles: async (pid) =>
-    look(() => readdirSync(`/proc/${pid}/fd`))?.flatMap(
-      (descriptor) => readLink(`/proc/${pid}/fd/${descriptor}`) ?? [],
-    ) ?? null,
+  openFiles: async (pid) => openFiles(pid),
+  listeningPorts: async (pids) => listeningPorts(pids),
   environment: async (pid) => environmentOf(readList(pid, 'environ')),
   startDate: ({ started }) => Date.now() - uptime() * 1000 + Number(started) * MS_PER_TICK,
   bootId: async () => readFileSync('/proc/sys/kernel/random/boot_id', 'latin1').trim(),

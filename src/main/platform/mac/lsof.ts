@@ -18,3 +18,19 @@ function unescaped(name: string): string {
 export function parseLsof(output: string): string[] {
   return [...output.matchAll(/^f\d+\nn(\/[^\n]*)/gm)].map(([, name = '']) => unescaped(name))
 }
+
+/** The listening TCP sockets of these processes, with a line for each process and each address. */
+export function listenerArguments(pids: number[]): string[] {
+  return ['-w', '-n', '-P', '-F', 'pn', '-a', '-iTCP', '-sTCP:LISTEN', '-p', pids.join()]
+}
+
+export function parseListeners(output: string): Map<number, number[]> {
+  const portsIn = (lines: string): number[] =>
+    [...lines.matchAll(/^n.*:(\d+)$/gm)].map(([, port]) => Number(port))
+  return new Map(
+    output
+      .split(/^p/m)
+      .slice(1)
+      .map((lines) => [Number.parseInt(lines, 10), portsIn(lines)]),
+  )
+}

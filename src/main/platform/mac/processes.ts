@@ -8,7 +8,7 @@ import {
 } from '../contract/processes'
 import { environmentOf } from '../contract/snapshot'
 import { argumentsIn, folderIn, ignoresHangupIn } from './kernel-records'
-import { lsofArguments, parseLsof } from './lsof'
+import { listenerArguments, lsofArguments, parseListeners, parseLsof } from './lsof'
 import { PS_ARGUMENTS, type PsRow, parsePs, startDateOf } from './ps'
 import type { SystemCalls } from './system-calls'
 import type { RunTool, ToolAnswer } from './tools'
@@ -79,6 +79,13 @@ export function macProcesses(run: RunTool, calls: SystemCalls): SystemProcesses 
         return record && folderIn(record)
       }),
     openFiles: (pid) => look(() => openFiles(run, pid)),
+    // It fails without a word when none of them listens.
+    listeningPorts: (pids) =>
+      look(async () =>
+        parseListeners(
+          pids.length > 0 ? (await run('/usr/sbin/lsof', listenerArguments(pids))).output : '',
+        ),
+      ),
     environment: (pid) =>
       look(() => {
         const record = calls.argumentRecord(pid)

@@ -48,6 +48,7 @@ export const windowsProcesses: SystemProcesses = {
   snapshot: () => snapshotOf(readProcesses),
   cwd: async (pid) => folderOf(pid),
   openFiles: async () => null,
+  listeningPorts: async () => null,
   environment: async (pid) =>
     environmentOf(
       variablesOf(pid).map((entry) => entry.replace(/^[^=]+/, (name) => name.toUpperCase())),

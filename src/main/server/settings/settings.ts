@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { AGENT_IDS } from '../../../shared/protocol/agents'
+import { paletteSchema } from '../../../shared/protocol/fields'
 import type { HostState } from '../../../shared/protocol/state'
 import { COMMAND_IDS } from '../../../shared/window/commands'
 import { parseKeys } from '../../../shared/window/shortcuts'
@@ -15,6 +16,8 @@ const keys = z
   .string()
   .refine((text) => parseKeys(text) !== null, 'must be keys such as "Ctrl+Shift+K"')
 
+const schemeName = z.string().min(1).nullable().default(null)
+
 /** The descriptions are the comments in a new settings file, and an editor's hints. */
 export const settingsSchema = z.object({
   version: z.int().min(1).default(SETTINGS_VERSION),
@@ -22,6 +25,17 @@ export const settingsSchema = z.object({
     .enum(['system', 'light', 'dark'])
     .default('system')
     .describe('"system", "light" or "dark".'),
+  darkScheme: schemeName.describe('The terminals\' colours in the dark theme, such as "Nord".'),
+  lightScheme: schemeName.describe('The same in the light theme, such as "Solarized Light".'),
+  schemes: z
+    .record(z.string(), paletteSchema)
+    .default({})
+    .describe('Colour schemes by name. "reprise scheme import" adds one.'),
+  cursorStyle: z
+    .enum(['block', 'bar', 'underline'])
+    .default('block')
+    .describe('"block", "bar" or "underline".'),
+  cursorBlink: z.boolean().default(false).describe('Makes the cursor blink.'),
   fontSize: z.number().min(6).max(72).default(13).describe("The terminals' text size."),
   fontFamily: z
     .string()
@@ -149,13 +163,20 @@ export function shownSettings(settings: Settings): Pick<HostState, 'appearance' 
     notifications,
     keepRunningAfterQuit,
   } = settings
+  const { darkScheme, lightScheme, schemes, cursorStyle, cursorBlink } = settings
   const { continueAfterLimit, checkpoints, stayAwake, mcp } = settings
   const { startAtLogin, menuBar, optionAsMeta, prefixKey, shortcuts } = settings
   const commands = Object.entries(agents).flatMap(([id, agent]) =>
     agent.command ? [[id, joinWords(maskArguments(agent.command))]] : [],
   )
   return {
-    appearance: { theme, fontSize, fontFamily, scrollback },
+    appearance: {
+      theme,
+      fontSize,
+      fontFamily,
+      scrollback,
+      ...{ darkScheme, lightScheme, schemes, cursorStyle, cursorBlink },
+    },
     preferences: {
       ...{
         restore,

@@ -1,7 +1,7 @@
 // A pane's state machine. `step` is pure, and `LivePane` is its only caller. docs/architecture.md
 // draws the states.
 
-import { isAbsolute } from 'node:path'
+import { basename, isAbsolute } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import type { TerminalSize } from '../../../../shared/protocol/messages'
 import type { Plan } from '../../plan/plan'
@@ -242,7 +242,7 @@ const HANDLERS: Handlers = {
   'program-seen'(pane, { program }) {
     if (pane.state.isAtPrompt) return
     pane.set({ programRunning: true })
-    pane.save({ program }, 'written')
+    pane.save({ program, lastProgram: basename(program.argv[0] ?? '') }, 'written')
   },
   'untracked-seen': untrackedSeen,
 

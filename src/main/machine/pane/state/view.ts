@@ -285,6 +285,10 @@ export function viewOf(pane: PaneState): Pane {
     runAgain: offeredProgram(pane),
     keys: keysView(pane),
     exitStatus: record.exitStatus ?? null,
+    ...(!running &&
+      !record.launch &&
+      !record.untracked &&
+      record.lastProgram && { lastProgram: record.lastProgram }),
     ...(handedFromOf(pane) && { handedFrom: record.handedFrom }),
   }
 }

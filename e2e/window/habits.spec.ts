@@ -1,0 +1,124 @@
+// Small things of a day's work: telling rows apart, keys, colours, ports and a repository's layout.
+import { existsSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { inspectView } from '../support/accessibility'
+import { RemoteDriver } from '../support/remote-driver'
+import { node22 } from '../support/reprise'
+import { expect } from '../support/window'
+import { test } from '../support/window-remote'
+
+const SERVER = `const server = require('node:http').createServer((_, response) => response.end('hello')).listen(0, '127.0.0.1', () => console.log('port', server.address().port))`
+
+test('rows, tabs, workspaces and colours can be told apart and arranged @long', async ({
+  desktop,
+  machine,
+  reprise,
+}) => {
+  const window = await desktop.launch(machine.project)
+  const { page } = window
+  await window.resize(1280, 800)
+  const shell = await window.focusedPane()
+  await shell.run('vim')
+  await expect(page.locator('.pane-row')).toHaveText('vim')
+  await shell.run(':q')
+  await expect(page.locator('.pane-row-program')).toHaveText('vim')
+  const agent = await window.splitWith(shell, 'right', 'claude')
+  await agent.tell('walrus')
+  await shell.focus()
+  await expect(page.getByRole('tab')).toContainText('remember walrus')
+  await window.shortcut('focus.last')
+  await agent.expectFocused()
+  await window.shortcut('edit.find')
+  await page.getByLabel('Find in terminal').fill('walrus')
+  await window.button('Search the whole conversation').click()
+  await expect(page.getByRole('region', { name: 'Past conversation' })).toContainText(
+    'noted walrus',
+  )
+
+  const second = await window.paneFrom(() => window.shortcut('tab.new'))
+  await window.shortcut('tab.rename')
+  await page.keyboard.type('Servers\n')
+  await expect(page.locator('.tab-row')).toHaveText(['Tab 1', 'Servers'])
+  await window.shortcut('tab.1')
+  await agent.expectFocused()
+  await window.palette('Servers')
+  await second.expectFocused()
+
+  await reprise.call('workspace.open', { cwd: machine.folder('notes'), empty: true })
+  await window.palette('Move workspace up')
+  const rows = page.locator('.workspace-row')
+  await expect(rows).toHaveText(['notes', 'project'])
+  await rows.first().dragTo(rows.last(), { steps: 8 })
+  await expect(rows).toHaveText(['project', 'notes'])
+  expect(await reprise.json('workspace', 'close', '--empty')).toMatchObject([{ name: 'notes' }])
+  await page.getByRole('separator', { name: 'Sidebar width' }).hover()
+  await page.mouse.down()
+  await page.mouse.move(320, 300)
+  await page.mouse.up()
+  await expect(page.locator('.sidebar')).toHaveCSS('width', '320px')
+  await window.shortcut('tab.1')
+  await inspectView(window, 'rows')
+
+  await window.shortcut('app.settings')
+  const choose = (name: string, text: string) =>
+    page
+      .locator('input[type="file"]')
+      .setInputFiles({ name, mimeType: 'text/plain', buffer: Buffer.from(text) })
+  await choose('Broken', 'background = nope')
+  await expect(window.dialog.getByRole('alert')).toContainText('Broken is not a colour scheme')
+  await choose('Deep Sea', 'background = #001122\nforeground = #ddeeff')
+  await expect(page.getByLabel('Colours when dark')).toHaveValue('Deep Sea')
+  await expect(shell.element).toHaveCSS('background-color', 'rgb(0, 17, 34)')
+  await inspectView(window, 'settings')
+  await page.keyboard.press('Escape')
+  await window.palette('Help')
+  await inspectView(window, 'help')
+  await page.keyboard.press('Escape')
+
+  await reprise.json('workspace', 'close', 'project')
+  await inspectView(window, 'start')
+  await page.getByRole('button', { name: /^notes/ }).click()
+  await expect(rows).toHaveText(['notes'])
+})
+
+test("a repository's layout runs only once approved, and a pane's port opens with a click @long", async ({
+  desktop,
+  machine,
+  remote,
+  reprise,
+}) => {
+  const writeLayout = (...more: object[]) =>
+    writeFileSync(
+      join(machine.project, '.reprise.json'),
+      JSON.stringify({
+        layout: [
+          { command: [node22, '-e', SERVER] },
+          { command: 'touch ran', split: 'below' },
+          ...more,
+        ],
+      }),
+    )
+  writeLayout()
+  const window = await desktop.launch(machine.project)
+  const opened = await window.watchBrowser()
+  await expect(window.dialog).toContainText('touch ran')
+  await inspectView(window, 'layout')
+  writeLayout({ command: 'touch slipped-in' })
+  await window.button('Approve and open').click()
+  await expect(window.dialog.getByRole('alert')).toContainText('has changed since you saw it')
+  expect((await reprise.cli('workspace', 'layout')).stderr).toContain('Nothing was run')
+  expect(existsSync(join(machine.project, 'ran'))).toBe(false)
+  await expect(window.dialog).toContainText('touch slipped-in')
+  await window.button('Approve and open').click()
+  await expect.poll(() => existsSync(join(machine.project, 'slipped-in'))).toBe(true)
+  await expect(window.visiblePanes).toHaveCount(2)
+
+  const box = new RemoteDriver(reprise, remote)
+  await box.add()
+  for (const [index, name] of [/^Open port/, /^Forward and open port/].entries()) {
+    if (index > 0) await box.open([node22, '-e', SERVER])
+    await window.page.getByRole('button', { name }).click()
+    await expect.poll(opened).toHaveLength(index + 1)
+    expect(await (await fetch((await opened())[index])).text()).toBe('hello')
+  }
+})

@@ -1,0 +1,44 @@
+import { readFileSync, statSync } from 'node:fs'
+import { basename } from 'node:path'
+import type { Command } from 'commander'
+import { HostError } from '../../shared/protocol/messages'
+import { MAX_SCHEME_BYTES } from '../../shared/protocol/uploads'
+import { BUILT_IN_SCHEMES, themeOf } from '../../shared/terminal/schemes'
+import { type CommonOptions, connect, print, table, verb } from './support'
+
+export function addSchemeVerbs(program: Command): void {
+  const group = program.command('scheme').description("the terminals' colours")
+
+  verb(group, 'list', 'list the colour schemes').action(async (options: CommonOptions) => {
+    const { schemes, darkScheme, lightScheme } = (await (await connect()).call('state.get', {}))
+      .appearance
+    const listed = Object.entries({ ...BUILT_IN_SCHEMES, ...schemes }).map(([name, palette]) => ({
+      name,
+      theme: themeOf(palette),
+      isChosen: name === darkScheme || name === lightScheme,
+      palette,
+    }))
+    print(
+      options,
+      listed,
+      table(listed.map(({ name, theme, isChosen }) => [name, theme, isChosen ? 'chosen' : ''])),
+    )
+  })
+
+  verb(group, 'import <file>', 'add and choose a scheme of Ghostty or iTerm2').action(
+    async (file: string, options: CommonOptions) => {
+      const found = statSync(file, { throwIfNoEntry: false })
+      if (!found?.isFile()) throw new HostError('not-found', `There is no file ${file}.`)
+      if (found.size > MAX_SCHEME_BYTES)
+        throw new HostError(
+          'invalid',
+          `${file} is over ${MAX_SCHEME_BYTES / 1024} KiB, and so is no colour scheme.`,
+        )
+      const added = await (await connect()).call('scheme.import', {
+        fileName: basename(file),
+        base64: readFileSync(file, 'base64'),
+      })
+      print(options, added, `"${added.name}" is now the scheme of the ${added.theme} theme.`)
+    },
+  )
+}
