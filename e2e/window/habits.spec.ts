@@ -68,7 +68,7 @@ test('rows, tabs, workspaces and colours can be told apart and arranged @long', 
   await expect(window.dialog.getByRole('alert')).toContainText('Broken is not a colour scheme')
   await choose('Deep Sea', 'background = #001122\nforeground = #ddeeff')
   await expect(page.getByLabel('Colours when dark')).toHaveValue('Deep Sea')
-  await expect(shell.element).toHaveCSS('background-color', 'rgb(0, 17, 34)')
+  await expect(page.locator('html')).toHaveCSS('--terminal', '#001122')
   await inspectView(window, 'settings')
   await page.keyboard.press('Escape')
   await window.palette('Help')
