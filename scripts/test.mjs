@@ -97,6 +97,7 @@ await main(async () => {
     install: { command: [...playwright, '--config', join(root, 'e2e', 'install')] },
     windows: { command: [...playwright, '--config', join(root, 'e2e', 'windows')] },
     load: { command: [...playwright, '--config', join(root, 'e2e', 'trials')] },
+    pictures: { command: [...playwright, '--config', join(root, 'e2e', 'pictures')] },
     bench: { command: [...playwright, '--config', join(root, 'bench')] },
   }
 
