@@ -6,7 +6,7 @@ const UNDO_MS = 30_000
 const MAX_TOASTS = 4
 
 export interface Toast {
-  level: 'info' | 'error'
+  level: 'info' | 'warning' | 'error'
   message: string
   undo?(): unknown
 }
@@ -29,6 +29,11 @@ export function showInfo(message: string): void {
 
 export function showUndo(message: string, undo: () => unknown): void {
   show({ level: 'info', message, undo }, UNDO_MS)
+}
+
+/** For something that was done, though not wholly. */
+export function showWarning(message: string): void {
+  show({ level: 'warning', message }, ERROR_MS)
 }
 
 export function showError(message: string): void {

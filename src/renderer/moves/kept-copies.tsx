@@ -2,7 +2,7 @@
 import { type ReactNode, useState } from 'react'
 import type { StandbyCopy } from '../../shared/protocol/moves'
 import { countOf } from '../base/text'
-import { showError } from '../base/toast-store'
+import { showWarning } from '../base/toast-store'
 import { askHost } from '../host/connection'
 import { isReachable, whyUnavailable } from '../host/per-host'
 import { describePane } from '../host/selectors'
@@ -20,7 +20,7 @@ function KeptCopy({ host, copy }: { host: string; copy: StandbyCopy }): ReactNod
   const { isBusy, run, problem } = useRequest()
   const takeOver = async (): Promise<void> => {
     const { warnings } = await askHost('standby.resume', { host, paneId, cwd: cwd || undefined })
-    if (warnings.length > 0) showError(warnings.join(' '))
+    if (warnings.length > 0) showWarning(warnings.join(' '))
   }
   return (
     <li className="inset stack" aria-label={label}>

@@ -5,7 +5,7 @@ import { messageOf } from '../../shared/protocol/messages'
 import type { Params } from '../../shared/protocol/methods'
 import { describeDestination, type MovePlan } from '../../shared/protocol/moves'
 import type { Pane, PaneId } from '../../shared/protocol/pane'
-import { showError, showInfo } from '../base/toast-store'
+import { showError, showInfo, showWarning } from '../base/toast-store'
 import { askHost } from '../host/connection'
 import { isReachable, shortFolder, whyUnavailable } from '../host/per-host'
 import { hostNames, paneTitle } from '../host/selectors'
@@ -24,7 +24,7 @@ async function move(request: Params<'pane.moveTo'>, said: string[]): Promise<voi
     const pane = await askHost('pane.moveTo', request)
     const unsaid = pane.warnings.filter((warning) => !said.includes(warning))
     const done = `"${paneTitle(pane)}" is on ${hostLabel(pane.host)} now.`
-    if (unsaid.length > 0) showError([done, ...unsaid].join(' '))
+    if (unsaid.length > 0) showWarning([done, ...unsaid].join(' '))
     else showInfo(done)
   } catch (error) {
     showError(messageOf(error))

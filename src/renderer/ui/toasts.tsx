@@ -1,13 +1,19 @@
-import { CircleAlert, Info, X } from 'lucide-react'
+import { CircleAlert, Info, TriangleAlert, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { dismissToast, useToasts } from '../base/toast-store'
 import { Button, IconButton } from './button'
+
+const ICONS = {
+  info: <Info />,
+  warning: <TriangleAlert className="tone-warning" />,
+  error: <CircleAlert className="tone-error" />,
+}
 
 export function Toasts(): ReactNode {
   const toasts = useToasts((store) => store.toasts)
   return toasts.map((toast) => (
     <div key={toast.message} className="toast" role={toast.level === 'error' ? 'alert' : 'status'}>
-      {toast.level === 'error' ? <CircleAlert className="tone-error" /> : <Info />}
+      {ICONS[toast.level]}
       <p className="prose">{toast.message}</p>
       {toast.undo && (
         <Button

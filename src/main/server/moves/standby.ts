@@ -1,5 +1,5 @@
 // Sends this machine's conversations to its standby after each turn, and gives way to a takeover there.
-import { isInFolder } from '../../../shared/protocol/history'
+
 import { HostError, messageOf } from '../../../shared/protocol/messages'
 import type { Params, Result } from '../../../shared/protocol/methods'
 import type { Standby as Status } from '../../../shared/protocol/moves'
@@ -7,15 +7,10 @@ import { type Pane, type PaneId, randomId } from '../../../shared/protocol/pane'
 import { LOCAL_HOST } from '../../../shared/protocol/state'
 import { findAgent, whyUnmovable } from '../../agents/lookup'
 import { pollUntil, within } from '../../base/async'
-import { digestOf } from '../../machine/git/comparison'
-import type { StateFeed } from '../../machine/host/state-feed'
-import type { LocalMachine } from '../../machine/local-machine'
-import { takePane } from '../layout/layout'
-import type { SharedLayout } from '../layout/shared-layout'
 import { carry, discardParcel } from './courier'
-import { afterMove } from './follow-pane'
-import type { Hosts } from './hosts'
+import { type GivingWay, giveWay } from './give-way'
 import type { StandbyChoice } from './standby-choice'
+import { coveredPanes, panesBehind, stampOf, unwantedAmong } from './standby-coverage'
 
 type Shelved = Result<'shelf.list'>[number]
 
@@ -29,23 +24,8 @@ const STATUS_LIMIT_MS = 5000
 /** A smaller parcel is there before its progress could be read. */
 const LONG_PARCEL_BYTES = 2 ** 21
 
-interface StandbyNeeds {
-  hosts: Hosts
+interface StandbyNeeds extends GivingWay {
   choice: StandbyChoice
-  feed: StateFeed
-  layout: SharedLayout
-  local: Pick<LocalMachine, 'call' | 'yieldTo'>
-}
-
-/** Changes when a pane has something new for its standby. */
-function stampOf({ sessionId, turnsEnded, name, cwd, queue }: Pane): string {
-  return digestOf(
-    sessionId,
-    turnsEnded,
-    name,
-    cwd,
-    queue?.prompts.map(({ id, text }) => [id, text]),
-  )
 }
 
 export class Standby {
@@ -53,7 +33,6 @@ export class Standby {
   /** The stamp with which a pane's copy last failed. It is not tried again before the next round is due. */
   private readonly failed = new Map<PaneId, string>()
   private readonly sendsWhole = new Set<PaneId>()
-  private readonly seen = new WeakMap<Pane, string>()
   private readonly firstAnswer = Promise.withResolvers<void>()
   private readonly unsubscribe: () => void
   private readonly timer: NodeJS.Timeout
@@ -149,7 +128,7 @@ export class Standby {
     this.isDue ||= unwanted !== '' && unwanted !== this.unwanted
     this.unwanted = unwanted
     const isWanted =
-      this.isDue || this.behind().some((pane) => this.failed.get(pane.id) !== this.stampOf(pane))
+      this.isDue || this.behind().some((pane) => this.failed.get(pane.id) !== stampOf(pane))
     if (isInReach && isWanted && !this.round && !this.cancel.signal.aborted) {
       this.isDue = false
       this.round = this.runRound().finally(() => {
@@ -182,34 +161,12 @@ export class Standby {
     this.tend()
   }
 
-  private stampOf(pane: Pane): string {
-    const stamp = this.seen.get(pane) ?? stampOf(pane)
-    this.seen.set(pane, stamp)
-    return stamp
-  }
-
-  private covered(): Pane[] {
-    const { host, only } = this.needs.choice.current
-    if (!host) return []
-    const isChosen = ({ cwd }: Pane): boolean =>
-      !only || only.some((folder) => isInFolder(cwd, folder) || isInFolder(cwd, `${folder}.tasks`))
-    return Object.values(this.needs.feed.state.panes).filter(
-      (pane) => pane.host === LOCAL_HOST && pane.agent && pane.sessionId && isChosen(pane),
-    )
-  }
-
-  /** A pane that is merely unknown keeps its copy: this machine may have lost its database. */
   private unwantedAmong(paneIds: PaneId[]): PaneId[] {
-    const { panes, closedPanes } = this.needs.feed.state
-    const covered = new Set(this.covered().map(({ id }) => id))
-    return paneIds.filter((paneId) =>
-      panes[paneId] ? !covered.has(paneId) : closedPanes.some(({ id }) => id === paneId),
-    )
+    return unwantedAmong(paneIds, this.needs.choice.current, this.needs.feed.state)
   }
 
   private behind(): Pane[] {
-    const { copied } = this.needs.choice.current
-    return this.covered().filter((pane) => copied[pane.id]?.stamp !== this.stampOf(pane))
+    return panesBehind(this.needs.choice.current, this.needs.feed.state)
   }
 
   /** Never rejects. */
@@ -229,7 +186,7 @@ export class Standby {
       this.firstAnswer.resolve()
       // What is still behind with the stamp that it had has failed, and waits for the next round.
       if (this.problems.has('') || !host || !hosts.isInReach(host))
-        for (const pane of this.behind()) this.failed.set(pane.id, this.stampOf(pane))
+        for (const pane of this.behind()) this.failed.set(pane.id, stampOf(pane))
     }
   }
 
@@ -240,7 +197,7 @@ export class Standby {
     const kept: Shelved[] = []
     for (const copy of shelved) {
       const { paneId, isTakenOver } = copy
-      if (isTakenOver && !(await this.giveWay(host, copy))) continue
+      if (isTakenOver && !(await this.followTakeover(host, copy))) continue
       const isUnwanted = this.unwantedAmong([paneId]).length > 0
       if (isTakenOver || isUnwanted) await standby.call('shelf.remove', { machine, paneId })
       else kept.push(copy)
@@ -253,12 +210,11 @@ export class Standby {
 
     for (const { id } of this.behind()) {
       const pane = feed.state.panes[id]
-      if (!pane || this.cancel.signal.aborted || this.failed.get(id) === this.stampOf(pane))
-        continue
+      if (!pane || this.cancel.signal.aborted || this.failed.get(id) === stampOf(pane)) continue
       try {
         await this.send(pane, host, kept.find(({ paneId }) => paneId === id)?.digest ?? null)
       } catch (error) {
-        this.failed.set(id, this.stampOf(pane))
+        this.failed.set(id, stampOf(pane))
         this.problems.set(id, `"${pane.title}" is not copied. ${messageOf(error)}`)
       }
     }
@@ -276,7 +232,7 @@ export class Standby {
       parcel: randomId('m'),
     }
     const { parcel } = route
-    const [paneId, stamp] = [pane.id, this.stampOf(pane)]
+    const [paneId, stamp] = [pane.id, stampOf(pane)]
     try {
       const haves = await route.to.call('shelf.haves', { machine })
       const request = {
@@ -315,48 +271,19 @@ export class Standby {
   }
 
   /** @returns false while the pane here is in the middle of a turn, which is left to end */
-  private async giveWay(host: string, { paneId, turns }: Shelved): Promise<boolean> {
-    const { hosts, feed, layout, local } = this.needs
-    const pane = feed.state.panes[paneId]
+  private async followTakeover(host: string, { paneId, turns }: Shelved): Promise<boolean> {
+    const pane = this.needs.feed.state.panes[paneId]
     if (pane?.host !== LOCAL_HOST) return true
     const isBusy = pane.status === 'working' || pane.status === 'waiting'
     if (isBusy) {
-      this.failed.set(paneId, this.stampOf(pane))
+      this.failed.set(paneId, stampOf(pane))
       this.problems.set(
         paneId,
         `"${pane.title}" has been taken over on ${host}. It stops here when its turn ends.`,
       )
       return false
     }
-    const remote = hosts.remote(host)
-    const hasGoneOn = (pane.turnsEnded ?? 0) > turns
-    const why = hasGoneOn
-      ? `This line has turns that ${host} lacks, so both are kept.`
-      : 'It is no longer there, so this copy is kept. It may lack later turns.'
-    const keptAs =
-      hasGoneOn || !remote?.announces(paneId)
-        ? `This conversation was taken over on ${host}. ${why}`
-        : null
-    layout.pinned.add(paneId)
-    try {
-      await local.yieldTo(paneId, host, keptAs)
-      remote?.lookAgain()
-    } finally {
-      layout.pinned.delete(paneId)
-    }
-    const there = feed.state.panes[paneId]
-    layout.rearrange(
-      there ? afterMove(layout.layout, there) : takePane(layout.layout, paneId).layout,
-    )
-    const message = keptAs
-      ? `"${pane.title}": ${keptAs}`
-      : `"${pane.title}" was taken over on ${host}, and goes on there.`
-    feed.notify({
-      id: `taken-over-${paneId}`,
-      level: keptAs ? 'warning' : 'info',
-      message,
-      dismissable: true,
-    })
+    await giveWay(this.needs, pane, host, turns)
     this.problems.delete(paneId)
     return true
   }
@@ -364,7 +291,7 @@ export class Standby {
   private show(): void {
     const { hosts, choice, feed } = this.needs
     const { host, only, copied } = choice.current
-    const covered = this.covered()
+    const covered = coveredPanes(choice.current, feed.state)
     const times = covered.flatMap(({ id }) => copied[id]?.at ?? [])
     const own = [...this.problems].filter(
       ([id]) => id === '' || covered.some((pane) => pane.id === id),
