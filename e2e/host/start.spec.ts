@@ -68,7 +68,7 @@ test('a start that fails after the restore has begun stops its agents and timers
   const now = join(machine.root, 'fail-now')
   const { ended } = await runUntilNothingIsLeft(reprise, {
     [HOST]: [
-      /await local\.restore\(\)/,
+      /await local\.restore\(.*/,
       `$&\n${untilExists(now)}\nthrow new Error('A late fault')`,
     ],
   })

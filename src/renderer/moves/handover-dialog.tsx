@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import { messageOf } from '../../shared/protocol/messages'
 import { type Pane, type PaneId, randomId } from '../../shared/protocol/pane'
-import { showError } from '../base/toast-store'
+import { showError, showWarning } from '../base/toast-store'
 import { askHost } from '../host/connection'
 import { agentsOn, needsConsent, onHost } from '../host/per-host'
 import { hostNames, paneTitle } from '../host/selectors'
@@ -60,7 +60,7 @@ function Handover({ pane, chosen }: { pane: Pane; chosen?: string }): ReactNode 
         brief,
       })
       if (edited) removeDraft(edited)
-      if (warnings.length > 0) showError(['The work is handed over.', ...warnings].join(' '))
+      if (warnings.length > 0) showWarning(['The work is handed over.', ...warnings].join(' '))
     }
     if (!needsConsent(hostState(), to, agent)) return send().then(closeDialog)
     const start = (): void => void send().catch((error) => showError(messageOf(error)))
