@@ -2,7 +2,7 @@
 import { lazy, type ReactNode, Suspense, useState } from 'react'
 import type { Result } from '../../shared/protocol/methods'
 import { DEVICE_ROLES, type DeviceRole } from '../../shared/protocol/roles'
-import { type Device, ROLE_WORDS, type WebStatus } from '../../shared/protocol/web'
+import { type Device, ROLE_WORDS } from '../../shared/protocol/web'
 import { askHost } from '../host/connection'
 import { Button } from '../ui/button'
 import { copyAndSay } from '../ui/clipboard'
@@ -119,31 +119,38 @@ function DeviceRow({ device, run }: { device: Device; run: Run }): ReactNode {
   )
 }
 
-function AddressRow({
-  options: { url },
-  run,
-}: Pick<WebStatus, 'options'> & { run: Run }): ReactNode {
+interface OptionRowProps {
+  label: string
+  hint: string
+  value: string
+  placeholder?: string
+  onChange(typed: string): void
+}
+
+function OptionRow({ label, hint, value, placeholder, onChange }: OptionRowProps): ReactNode {
   const save = (typed: string): void => {
-    if (typed.trim() !== (url ?? '')) run(() => askHost('web.start', { url: typed.trim() || null }))
+    if (typed.trim() !== value) onChange(typed.trim())
   }
   return (
     <li>
       <label className="setting">
-        <Words
-          label="Address from outside"
-          hint="Of your tunnel or proxy, such as Tailscale Serve."
-        />
+        <Words label={label} hint={hint} />
         <input
-          key={url}
+          key={value}
           className="field"
-          placeholder="https://…"
-          defaultValue={url ?? ''}
+          placeholder={placeholder}
+          defaultValue={value}
           onBlur={({ target }) => save(target.value)}
           onKeyDown={({ key, currentTarget }) => key === 'Enter' && save(currentTarget.value)}
         />
       </label>
     </li>
   )
+}
+
+async function serveOn(port: string): Promise<void> {
+  if (!/^\d{1,5}$/.test(port)) throw new Error(`"${port}" is not the number of a port.`)
+  await askHost('web.start', { port: Number(port) })
 }
 
 export function DeviceRows(): ReactNode {
@@ -178,7 +185,23 @@ export function DeviceRows(): ReactNode {
         {status.problem && <p className="setting-problem prose tone-error">{status.problem}</p>}
         {problem && <div className="setting-problem">{problem}</div>}
       </li>
-      {isOn && <AddressRow options={options} run={run} />}
+      {(isOn || problem) && (
+        <OptionRow
+          label="Port"
+          hint="A browser is paired for one address, port included."
+          value={String(options.port)}
+          onChange={(port) => run(() => serveOn(port))}
+        />
+      )}
+      {isOn && (
+        <OptionRow
+          label="Address from outside"
+          hint="Of your tunnel or proxy, such as Tailscale Serve."
+          placeholder="https://…"
+          value={options.url ?? ''}
+          onChange={(typed) => run(() => askHost('web.start', { url: typed || null }))}
+        />
+      )}
       {/* The key puts away a code that has been used, or whose address no longer holds. */}
       {url && <PairRow key={`${url} ${lastPairedAt}`} run={run} />}
       {devices.map((device) => (
