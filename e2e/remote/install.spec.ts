@@ -214,11 +214,11 @@ test('a full disk is named, and keeps nobody from a running host @privileged', a
   client,
   makeRemote,
 }) => {
-  const remote = await makeRemote({ homeBytes: 16 * 2 ** 20 })
+  const remote = await makeRemote({ homeBytes: 32 * 2 ** 20 })
   const leaveFree = (kibibytes: number) =>
     remote.run(`cat /dev/zero >.local/filler; truncate -s -${kibibytes}K .local/filler`)
   // Too little for the upload, and then too little to unpack it.
-  for (const kibibytes of [100, 3000]) {
+  for (const kibibytes of [100, 8000]) {
     await leaveFree(kibibytes)
     expect(await client.fail(remote)).toMatch(/^lasting: .* its disk is full\. Free some space/)
     await expect.poll(() => list(remote, 'staging')).toEqual([])
