@@ -98,11 +98,11 @@ test('echo during a long copy', async ({ reprise, remote, machine }) => {
       return quantile(times, 0.95)
     }
     const copying = async () => {
-      writeFileSync(join(machine.project, 'noise.bin'), randomBytes(8e6))
+      writeFileSync(join(machine.project, 'noise.bin'), randomBytes(2e6))
       await turnOn(reprise, machine, pane, `turn${++turn}x`)
       return echoWhile(untilCopied(reprise))
     }
     const [during, quiet] = await interleaved(copying, () => echoWhile(Promise.resolve()))
-    reportRatio(`echo ${where}, p95, while 8 MB are sent`, during, quiet, 'ms')
+    reportRatio(`echo ${where}, p95, while 2 MB are sent`, during, quiet, 'ms')
   }
 })

@@ -5,6 +5,8 @@ import { DESK, PHONE, test } from '../e2e/support/browser'
 import { echoTimes } from './support/app-under-test'
 import { interleaved, quantile, report, reportRatio, short } from './support/figures'
 
+test.use({ hasWindow: true })
+
 test('echo in a local browser', async ({ browsers, desktop, machine }) => {
   const window = await desktop.launch(machine.project)
   await window.focusedPane()
@@ -12,6 +14,7 @@ test('echo in a local browser', async ({ browsers, desktop, machine }) => {
   const page = await browsers.pair(DESK)
   const second = await window.paneFrom(() => window.shortcut('tab.new'))
   const echoIn = (typedIn: Page) => async () => {
+    await typedIn.bringToFront()
     await typedIn.locator('.pane:visible .xterm-helper-textarea').focus()
     await delay(1000)
     return quantile(await echoTimes(typedIn), 0.95)

@@ -1,7 +1,8 @@
 // Agents that no shim announces, or whose hooks are off, are followed from their own evidence.
+
 import { join } from 'node:path'
 import { findProgram } from '../../src/main/platform/programs'
-import { DRIVERS } from '../support/agent-driver'
+import { DRIVERS, longUnlessClaude } from '../support/agent-driver'
 import { writeFile } from '../support/files'
 import { ENTER, UP } from '../support/keys'
 import { type Machine, READY_TEXT } from '../support/machine'
@@ -32,7 +33,7 @@ async function expectBack(reprise: Reprise, pane: string, words: string[], cwd: 
 }
 
 for (const agent of ['claude', 'codex']) {
-  test(`two of ${agent}, typed by full path in one folder, come back and never swap`, async ({
+  test(`two of ${agent}, typed by full path in one folder, come back and never swap${longUnlessClaude(agent)}`, async ({
     machine,
     reprise,
   }) => {

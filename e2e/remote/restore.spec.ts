@@ -74,7 +74,7 @@ test('a cut link, a frozen one and a local reboot leave the same remote processe
 })
 
 for (const where of BOTH_REMOTES) {
-  test(`the same conversations return after a remote reboot, after both reboot, and from a wiped remote${where}`, async ({
+  test(`the same conversations return after a remote reboot, after both reboot, and from a wiped remote${where || ' @long'}`, async ({
     reprise,
     remote,
   }) => {

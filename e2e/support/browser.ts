@@ -13,14 +13,25 @@ interface Browsers {
   pair(size: BrowserContextOptions, role?: string): Promise<Page>
 }
 
-export const test = base.extend<{ browsers: Browsers }>({
-  browsers: async ({ reprise }, use, testInfo) => {
+export const test = base.extend<{ browsers: Browsers; hasWindow: boolean }>({
+  /** An option for `test.use`: Chromium opens a window on the app's display. */
+  hasWindow: [false, { option: true }],
+  browsers: async ({ reprise, display, hasWindow }, use, testInfo) => {
     const executablePath = findProgram('chromium', process.env, '/')
     if (!executablePath) throw new Error('There is no chromium on the PATH.')
     // A power cut ends every process with the machine's home, and a phone is not among them.
-    const env = { PATH: process.env.PATH, HOME: testInfo.outputPath('browser-home') }
+    const env = {
+      PATH: process.env.PATH,
+      DISPLAY: display,
+      HOME: testInfo.outputPath('browser-home'),
+    }
     // With no WebGL a terminal is drawn as rows of text, which a test can read.
-    const browser = await chromium.launch({ executablePath, env, args: ['--disable-3d-apis'] })
+    const browser = await chromium.launch({
+      executablePath,
+      env,
+      headless: !hasWindow,
+      args: ['--disable-3d-apis'],
+    })
     const errors: string[] = []
     const open: Browsers['open'] = async (size) => {
       const context = await browser.newContext(size)

@@ -24,12 +24,14 @@ import type { ServerChannel } from '../platform/socket'
 import type { SharedLayout, View } from './layout/shared-layout'
 import { goToPlace } from './layout/view'
 import type { Router } from './router'
+import type { Typing } from './typing'
 
 export interface ServedHost {
   feed: StateFeed
   layout: SharedLayout
   router: Pick<Router, 'route' | 'attach'>
   recordOf(paneId: PaneId): unknown
+  typing: Typing
   log: Log
 }
 
@@ -158,7 +160,10 @@ class Connection {
     const viewer = this.viewers.get(message.paneId)?.viewer
     if (message.type === 'ack') viewer?.ack(message.bytes)
     if (this.role !== 'everything') return
-    if (message.type === 'input' && !isLate) viewer?.input(message.data)
+    if (message.type === 'input' && !isLate) {
+      viewer?.input(message.data)
+      this.host.typing.noteKey()
+    }
     if (message.type === 'fit')
       viewer?.fit({
         cols: message.cols,

@@ -46,6 +46,7 @@ import { LiveSettings } from './settings/live-settings'
 import { DEFAULT_SETTINGS, type Settings, shownSettings } from './settings/settings'
 import { taskMethods } from './task-methods'
 import { Teardown } from './teardown'
+import { Typing } from './typing'
 import { WebAccess } from './web/web-access'
 import { webMethods } from './web/web-methods'
 
@@ -181,7 +182,8 @@ async function startParts(start: Start): Promise<{ served: ServedHost } & Omit<H
   teardown.add('stop the panes', async () =>
     stopProblems.push(...(await (drained ?? local.stopPanes(0)))),
   )
-  const hosts = new Hosts(local, remotes, () => feed.state)
+  const typing = new Typing()
+  const hosts = new Hosts(local, remotes, () => feed.state, typing)
   const mover = new Mover({ hosts, journal, feed, layout, log })
   teardown.add('stop moves', () => mover.stop())
   const choice = new StandbyChoice(join(paths.moves, 'standby.json'))
@@ -220,7 +222,14 @@ async function startParts(start: Start): Promise<{ served: ServedHost } & Omit<H
   }
   const router = new Router({ feed, layout, local, remotes, handlers })
   log(`Started ${VERSION} as ${process.pid}, with ${Object.keys(feed.state.panes).length} panes.`)
-  const served: ServedHost = { feed, layout, router, log, recordOf: (id) => local.recordOf(id) }
+  const served: ServedHost = {
+    feed,
+    layout,
+    router,
+    typing,
+    log,
+    recordOf: (id) => local.recordOf(id),
+  }
   await web.resume()
   return { served, stop, stopped }
 }

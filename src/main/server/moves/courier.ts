@@ -1,19 +1,23 @@
 // Carries a parcel from one machine to another, through this host.
+import { setTimeout as delay } from 'node:timers/promises'
 import { PARCEL_PIECE_BYTES } from '../../../shared/protocol/moves'
 import type { Machine } from '../../machine/machine'
+import type { Typing } from '../typing'
 
 /** Enough to keep a slow link busy, and few enough that a key does not wait long behind them. */
 const PIECES_AT_ONCE = 3
+/** While the user types, pieces rest for up to this long, so that few keys meet one. */
+const REST_FOR_KEYS = { mostMs: 2000, lookEveryMs: 100 }
 
 export interface Route {
   from: Machine
   to: Machine
   parcel: string
-  size: number
+  typing: Typing
 }
 
 export async function carry(
-  { from, to, parcel, size }: Route,
+  { from, to, parcel, size, typing }: Route & { size: number },
   signal: AbortSignal,
   onProgress: (fraction: number) => void,
 ): Promise<void> {
@@ -27,6 +31,9 @@ export async function carry(
       await to.call('parcel.write', { parcel, size, offset, piece })
       sent += PARCEL_PIECE_BYTES
       onProgress(Math.min(1, Math.floor((100 * sent) / size) / 100))
+      const { mostMs, lookEveryMs } = REST_FOR_KEYS
+      for (let ms = 0; ms < mostMs && typing.isUnderWay && next < size; ms += lookEveryMs)
+        await delay(lookEveryMs)
     }
   }
   const stopAll = (error: unknown): never => {

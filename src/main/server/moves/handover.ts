@@ -116,7 +116,7 @@ async function sendFiles(
 ): Promise<{ cwd: string; warnings: string[] }> {
   const plan = await planMove(hosts, pane, to, cwd, true)
   requirePossible(plan)
-  const route = { from: hosts.machine(pane.host), to: hosts.machine(to), parcel: randomId('m') }
+  const route = hosts.route(pane.host, to, randomId('m'))
   const { parcel } = route
   try {
     const { size, digest } = await route.from.call('parcel.pack', {

@@ -1,4 +1,5 @@
 // The machines that this host can send a pane between.
+
 import { lacksCapability } from '../../../shared/protocol/capabilities'
 import { messageOf } from '../../../shared/protocol/messages'
 import type { PaneId } from '../../../shared/protocol/pane'
@@ -6,13 +7,20 @@ import { type HostState, LOCAL_HOST } from '../../../shared/protocol/state'
 import type { Machine } from '../../machine/machine'
 import type { Remote } from '../../remote/remote'
 import type { Remotes } from '../../remote/remotes'
+import type { Typing } from '../typing'
+import type { Route } from './courier'
 
 export class Hosts {
   constructor(
     private readonly local: Machine,
     private readonly remotes: Pick<Remotes, 'machine' | 'named'>,
     private readonly state: () => HostState,
+    private readonly typing: Typing,
   ) {}
+
+  route(from: string, to: string, parcel: string): Route {
+    return { from: this.machine(from), to: this.machine(to), parcel, typing: this.typing }
+  }
 
   machine(host: string): Machine {
     return host === LOCAL_HOST ? this.local : this.remotes.machine(host)

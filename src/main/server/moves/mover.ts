@@ -166,7 +166,7 @@ export class Mover {
       const label = `Sending ${size < 2 ** 20 ? `${Math.ceil(size / 1024)} KiB` : `${Math.round(size / 2 ** 20)} MiB`}`
       await unlessAborted(
         carry(
-          { from: source, to: target, parcel, size },
+          { ...hosts.route(entry.from, to, parcel), size },
           signal,
           (fraction) => signal.aborted || this.show(entry, label, fraction),
         ),

@@ -226,11 +226,7 @@ export class Standby {
     const agent = findAgent(pane.agent ?? '')
     const refusal = (agent && whyUnmovable(agent)) ?? hosts.refusalOf(host, pane.agent)?.message
     if (refusal) throw new HostError('failed', refusal)
-    const route = {
-      from: hosts.machine(LOCAL_HOST),
-      to: hosts.machine(host),
-      parcel: randomId('m'),
-    }
+    const route = hosts.route(LOCAL_HOST, host, randomId('m'))
     const { parcel } = route
     const [paneId, stamp] = [pane.id, stampOf(pane)]
     try {

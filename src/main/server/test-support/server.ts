@@ -1,4 +1,5 @@
 // The real connections, router and layout, over machines whose panes have no processes.
+
 import { HostClient } from '../../../shared/protocol/client'
 import { channelPair } from '../../base/transport/channel-pair'
 import { StateFeed } from '../../machine/host/state-feed'
@@ -8,6 +9,7 @@ import { hostMethods } from '../host-methods'
 import { SharedLayout } from '../layout/shared-layout'
 import { layoutMethods } from '../layout-methods'
 import { Router } from '../router'
+import { Typing } from '../typing'
 
 export function testServer() {
   const feed = new StateFeed({
@@ -86,7 +88,11 @@ export function testServer() {
   /** A subscribed client. `state` is its copy, kept by events alone. */
   const connect = async (role = 'everything') => {
     const [near, far] = channelPair()
-    serveConnection(far, { feed, layout, router, recordOf: () => ({}), log() {} }, role)
+    serveConnection(
+      far,
+      { feed, layout, router, typing: new Typing(), recordOf: () => ({}), log() {} },
+      role,
+    )
     const client = new HostClient(near)
     await client.subscribe((state) => Object.assign(client, { state }))
     return client
