@@ -69,6 +69,7 @@ test('the pictures of the manual', async ({ browsers, desktop, machine, remote, 
 
   await desktop.powerOff()
   window = await desktop.launch()
+  await window.focusedPane()
   const { page } = window
   for (const [pane, { firstTurn }] of panes) {
     await reprise.untilReady(pane)
