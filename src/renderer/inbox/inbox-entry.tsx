@@ -50,7 +50,11 @@ export function Details({ pane, need: { kind, message } }: NeedProps): ReactNode
     case 'question':
       return (
         <>
-          {question ? <QuestionView question={question} /> : <Said>{agent} asks a question.</Said>}
+          {question ? (
+            <QuestionView question={question} host={pane.host} />
+          ) : (
+            <Said>{agent} asks a question.</Said>
+          )}
           {!question?.canAnswer && <WhereToAnswer />}
         </>
       )

@@ -1,8 +1,11 @@
 // What an agent asks, in full: nothing is folded away that Allow would agree to.
+
 import type { ReactNode } from 'react'
 import type { PaneId, Question } from '../../shared/protocol/pane'
 import { withVisibleControls } from '../base/visible-controls'
 import { askHost } from '../host/connection'
+import { shortFolder } from '../host/per-host'
+import { useHost } from '../host/store'
 import { RefusableButton } from '../ui/button'
 import { useRequest } from '../ui/use-request'
 
@@ -16,8 +19,9 @@ function Change({ change }: { change: string }): ReactNode {
   ))
 }
 
-export function QuestionView({ question }: { question: Question }): ReactNode {
-  const { summary, command, file, change, detail } = question
+export function QuestionView({ question, host }: { question: Question; host: string }): ReactNode {
+  const { summary, command, change, detail } = question
+  const file = useHost((state) => question.file && shortFolder(state, { host, cwd: question.file }))
   return (
     <>
       <p className="prose inbox-lead">{command ? 'Wants to run:' : withVisibleControls(summary)}</p>
