@@ -1,7 +1,7 @@
 // The command's contract: verbs, JSON and exit statuses.
-import { readFileSync, rmSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { writeFile } from '../support/files'
+import { removeAtOnce, writeFile } from '../support/files'
 import { processTable } from '../support/processes'
 import { checkout, expect, test } from '../support/reprise'
 
@@ -74,7 +74,7 @@ test("the package's command runs on the system's Node, and drives a pane", async
   expect((await reprise.json('pane', 'list')).map(({ id }) => id)).toEqual([pane.id])
 
   // A sweep of /tmp does not put the host out of reach.
-  rmSync(reprise.paths.runtime, { recursive: true })
+  removeAtOnce(reprise.paths.runtime)
   expect(await reprise.start()).toBe(starts[0])
   await reprise.json('host', 'stop')
   expect(await processTable.get(pane.pid)).toBe(null)

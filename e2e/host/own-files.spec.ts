@@ -13,7 +13,7 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { join } from 'node:path'
-import { writeScript } from '../support/files'
+import { removeAtOnce, writeScript } from '../support/files'
 import { isAlive } from '../support/processes'
 import { test as base, expect } from '../support/remote'
 import { RemoteDriver } from '../support/remote-driver'
@@ -175,7 +175,7 @@ test('a deleted state folder shows in every pane, and a stop writes the database
   reprise,
 }) => {
   const { pane } = await startAgent(reprise)
-  rmSync(reprise.paths.home, { recursive: true, maxRetries: 5 })
+  removeAtOnce(reprise.paths.home)
   await reprise.until(pane, { readiness: { ready: false, reason: 'unsaved' } })
   const { later, added } = await makeChanges(reprise, pane)
   const { status, stdout } = await reprise.cli('check')
@@ -241,7 +241,7 @@ test('emptied hooks, a damaged lock, a cut screen and a cut event are mended or 
   expect((await reprise.untilRestore(second, 'confirmed')).restore.warnings).toEqual([])
   expect(await reprise.read(pane)).toContain('the saved screen was damaged')
   // With the runtime folder swept, only the lock in the state folder keeps a second host out.
-  rmSync(reprise.paths.runtime, { recursive: true })
+  removeAtOnce(reprise.paths.runtime)
   expect((await reprise.cli('host', 'run')).stderr).toContain('Another Reprise host')
 })
 

@@ -160,6 +160,9 @@ test('attach shows held keys, and has its own way to the shell', async ({ repris
   await reprise.type(outer, 'hello')
   await reprise.untilText(outer, 'Held for the agent: hello')
   standIn.set('open')
-  await reprise.untilText(outer, '❯ hello')
+  // The stand-in announces itself before it draws its prompt, so either may be on screen first.
+  await reprise.untilText(outer, /^(❯ )?hello/m)
   await expect.poll(() => reprise.read(outer)).not.toContain('Held for')
+  await reprise.type(outer, ENTER)
+  await expect.poll(() => standIn.ledger('input').at(-1)?.detail).toBe('hello')
 })

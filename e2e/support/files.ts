@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { readIfPresent } from '../../src/main/base/files'
 
@@ -10,6 +10,13 @@ export function writeFile(path: string, content: string | Buffer, mode = 0o644):
 
 export function writeScript(path: string, body: string): string {
   return writeFile(path, `#!/bin/sh\n${body}\n`, 0o755)
+}
+
+/** Deletes a folder in one step, as seen by a running program that may be adding files to it. */
+export function removeAtOnce(folder: string): void {
+  const aside = `${folder}.removed`
+  renameSync(folder, aside)
+  rmSync(aside, { recursive: true, maxRetries: 5 })
 }
 
 export function filesUnder(folder: string): string[] {
