@@ -1,5 +1,5 @@
 // The headless host beside tmux, node-pty and ssh.
-import { cpSync, statSync } from 'node:fs'
+import { cpSync, existsSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { spawn } from 'node-pty'
@@ -28,13 +28,17 @@ test('flood with no window', async ({ machine, reprise }) => {
   const host = await reprise.start()
   const rate = (ms: number, times = 1) => (times * FLOOD_MIB) / (ms / 1000)
   const peaks: Record<number, number> = {}
+  const ended = join(root, 'flood-ended')
   const throughHost = (times: number) => async () => {
-    const script = `read go; cat ${`${flood} `.repeat(times)}; echo finished; sleep 999`
+    const script = `read go; cat ${`${flood} `.repeat(times)}; : >${ended}; sleep 999`
     const pane = await reprise.open(['sh', '-c', script], { size: FLOOD_SIZE })
     const took = await timed(async () => {
       await reprise.type(pane, '\r')
-      while ((await reprise.call('pane.read', { pane, lines: 1 })) !== 'finished') await delay(20)
+      // As with tmux, nobody looks at the screen until the flood is over.
+      while (!existsSync(ended)) await delay(10)
+      while ((await reprise.call('pane.read', { pane, lines: 1 })) !== FLOOD_END) await delay(10)
     })
+    rmSync(ended)
     peaks[times] ??= peakMemoryOf(host)
     await reprise.call('pane.close', { pane })
     // The host frees the pane a moment later, which must not be at the cost of the next contestant.
@@ -150,3 +154,20 @@ for (const count of [20, 200]) {
     expect((await reprise.read(panes[count - 1])).split('\n').length).toBeGreaterThan(10_000)
   })
 }
+
+test('memory after a burst', async ({ machine, reprise }) => {
+  const flood = writeFlood(machine.root, 2)
+  const host = await reprise.start()
+  await reprise.untilText(await reprise.open(), /[$#]$/)
+  const atStart = memoryOf(host)
+  for (let round = 0; round < 5; round++) {
+    const open = () => reprise.open(['sh', '-c', `cat ${flood}; sleep 999`], { size: FLOOD_SIZE })
+    const panes = await Promise.all(Array.from({ length: 20 }, open))
+    for (const pane of panes) await reprise.untilText(pane, FLOOD_END)
+    await Promise.all(panes.map((pane) => reprise.call('pane.close', { pane })))
+  }
+  await delay(60_000)
+  const after = memoryOf(host)
+  report('peak memory', `${short(peakMemoryOf(host))} MiB`)
+  reportRatio('a minute after 100 flooded panes are closed', [after], [atStart], 'MiB')
+})

@@ -13,7 +13,7 @@ function checksum(saved: Uint8Array): Buffer {
   return hash.digest().subarray(0, CHECKSUM_BYTES)
 }
 
-export function packScreen(size: TerminalSize, text: string): Uint8Array {
+export function packScreen(size: TerminalSize, text: string | Uint8Array): Uint8Array {
   const body = deflateRawSync(text, { level: constants.Z_BEST_SPEED })
   const saved = Buffer.alloc(HEADER_BYTES + body.length)
   saved.writeUInt8(VERSION, CHECKSUM_BYTES)
@@ -33,7 +33,7 @@ export function savedSize(saved: Uint8Array): TerminalSize | undefined {
 }
 
 /** Only for bytes that `savedSize` accepts. */
-export function savedText(saved: Uint8Array): Uint8Array {
+export function savedText(saved: Uint8Array): Buffer {
   return inflateRawSync(saved.subarray(HEADER_BYTES))
 }
 

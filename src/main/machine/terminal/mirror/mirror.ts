@@ -14,7 +14,8 @@ import { screenOf } from './screen'
 import { cursor, snapshot } from './snapshot'
 import { plainText, resetModes, settle, settledText } from './text'
 import { TextGuard } from './text-guard'
-import { coreOf, createHeadless, writeNow } from './xterm'
+import { UnparsedText } from './unparsed-text'
+import { coreOf, createHeadless, isOnAlternateScreen, writeNow } from './xterm'
 
 /** A shorter mirror takes under 1.5 MiB, which is not worth parking. */
 const PARK_ABOVE_LINES = 300
@@ -24,6 +25,7 @@ const KEEPS_TEXT: MirrorCommand['type'][] = ['read', 'screen', 'snapshot', 'guar
 interface Awake {
   terminal: Terminal
   guard: TextGuard
+  unparsed: UnparsedText
 }
 
 /** A compressed snapshot: a few hundred KiB, where 10,000 lines take over 20 MiB awake. */
@@ -85,11 +87,19 @@ export class Mirror {
       }
     }
     const awake = this.wake()
+    awake.unparsed.parse()
     const outcome = this.apply(awake, command)
     const modes = inputModes(awake.terminal)
     if (modes.sequence === this.reportedModes) return outcome
     this.reportedModes = modes.sequence
     return { ...outcome, modes }
+  }
+
+  /** Takes part of a flood without parsing it yet. @returns false if it needs a `write` */
+  putOff(data: Uint8Array): boolean {
+    if ('packed' in this.state || this.state.guard.guardedLines > 0) return false
+    this.lastSave = undefined
+    return this.state.unparsed.offer(data)
   }
 
   /** Frees an idle mirror's memory. Commands that need the terminal bring it back. */
@@ -147,7 +157,7 @@ export class Mirror {
 
   /** The first row that the cover hides, if it hides any. */
   private endRow({ terminal, guard }: Awake, cover: Cover | undefined): number | undefined {
-    if (cover?.hides === 'process') return guard.guardedLines
+    if (cover?.hides === 'process') return isOnAlternateScreen(terminal) ? 0 : guard.guardedLines
     return cover?.hides === 'prompt' ? this.promptHeight.firstRow(terminal) : undefined
   }
 
@@ -213,6 +223,6 @@ export class Mirror {
     this.palette.listen(terminal.parser, reply)
     this.promptHeight.listen(terminal)
     this.promptModes.listen(terminal.parser)
-    return { terminal, guard: new TextGuard(terminal) }
+    return { terminal, guard: new TextGuard(terminal), unparsed: new UnparsedText(terminal) }
   }
 }

@@ -1,9 +1,11 @@
 // Keeps the worker's mirrors, and parks those that are not in use.
+
 import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
 import type { TerminalColours } from '../contract'
 import type { LinkCommand, MirrorCommand, OpenCommand, Outcome } from '../mirror-protocol'
 import { Mirror } from './mirror'
+import { ShallowMirror } from './shallow-mirror'
 
 /** Long enough that a pane in use is rarely parked; waking a full one takes a tenth of a second. */
 const PARK_AFTER_MS = 30_000
@@ -24,8 +26,10 @@ interface Entry {
   open: OpenCommand
   /** Made when first needed, so that a restore does not have every saved screen awake at once. */
   mirror?: Mirror
-  /** What it is to be told once it is made. */
-  putOff: MirrorCommand[]
+  /** Stands in for it until then, where the saved screen is long. */
+  shallow?: ShallowMirror
+  /** What either is to be told once it is made. */
+  untold: MirrorCommand[]
   usedAt: number
   /** Grows with each parking, so that a pane with a ticking clock is not parked for every tick. */
   restInCrowdMs: number
@@ -44,14 +48,14 @@ export class MirrorPool {
   /** Whether its next command may take long, however small it is. */
   isCold(mirrorId: number): boolean {
     const entry = this.entries.get(mirrorId)
-    return entry?.mirror?.isParked ?? entry?.open.saved !== undefined
+    return entry?.mirror?.isParked ?? (entry?.open.saved !== undefined && !entry.shallow)
   }
 
   run(mirrorId: number, command: LinkCommand): Outcome {
     this.timer ??= setTimeout(() => this.tidy(), TIDY_EVERY_MS)
     if (command.type === 'open') {
       const restInCrowdMs = PARK_IN_CROWD_AFTER_MS
-      this.entries.set(mirrorId, { open: command, putOff: [], usedAt: 0, restInCrowdMs })
+      this.entries.set(mirrorId, { open: command, untold: [], usedAt: 0, restInCrowdMs })
       return {}
     }
     const entry = this.entries.get(mirrorId)
@@ -59,17 +63,35 @@ export class MirrorPool {
     if (command.type === 'close') {
       if (entry.mirror?.isWorthParking) this.freed++
       entry.mirror?.dispose()
+      entry.shallow?.dispose()
       this.entries.delete(mirrorId)
       return {}
     }
     if (command.type === 'sync') return {}
-    if (!entry.mirror && command.type === 'guard') {
-      entry.putOff.push(command)
+    if (!entry.mirror && !entry.shallow && command.type === 'guard') {
+      entry.untold.push(command)
       return {}
     }
-    if (this.isCold(mirrorId) && command.type === 'write') this.parkOne()
-    entry.mirror ??= new Mirror(entry.open, this.colours)
-    for (const earlier of entry.putOff.splice(0)) entry.mirror.run(earlier)
+    for (const earlier of entry.untold.splice(0)) this.tell(entry, earlier)
+    return this.tell(entry, command)
+  }
+
+  /** @returns whether the mirror took this output as part of a flood; if not, it needs a `write` */
+  putOff(mirrorId: number, data: Uint8Array): boolean {
+    const entry = this.entries.get(mirrorId)
+    if (!entry?.mirror?.putOff(data)) return false
+    entry.usedAt = performance.now()
+    return true
+  }
+
+  private tell(entry: Entry, command: MirrorCommand): Outcome {
+    if (!entry.mirror) entry.shallow ??= ShallowMirror.of(entry.open, this.colours)
+    const shallowOutcome = entry.shallow?.run(command)
+    if (shallowOutcome) return shallowOutcome
+    const willWake = entry.mirror?.isParked ?? entry.open.saved !== undefined
+    if (willWake && command.type === 'write') this.parkOne()
+    entry.mirror ??= entry.shallow?.whole() ?? new Mirror(entry.open, this.colours)
+    entry.shallow = undefined
     const outcome = entry.mirror.run(command)
     entry.usedAt = performance.now()
     return outcome

@@ -31,7 +31,7 @@ export class Turns {
   private coldTurnAt = 0
 
   constructor(
-    private readonly pool: Pick<MirrorPool, 'run' | 'isCold'>,
+    private readonly pool: Pick<MirrorPool, 'run' | 'putOff' | 'isCold'>,
     private readonly answer: (mirrorId: number, outcome: Outcome) => void,
   ) {}
 
@@ -81,6 +81,11 @@ export class Turns {
         return true
       }
       const startedAt = performance.now()
+      const isUnbegun = job.outcome.tookMs === undefined
+      if (isUnbegun && this.pool.putOff(mirrorId, command.data)) {
+        job.outcome = { tookMs: performance.now() - startedAt }
+        return true
+      }
       const outcome = this.pool.run(mirrorId, {
         ...command,
         data: command.data.subarray(0, SLICE_BYTES),

@@ -78,8 +78,14 @@ export interface Core {
   _oscLinkService: { getLinkData(id: number): { id?: string; uri: string } | undefined }
   _inputHandler: {
     _curAttrData: Attributes
-    /** `precedingJoinState` is not 0 when the last thing parsed was a character. */
-    _parser: { precedingJoinState: number }
+    _parser: {
+      /** Not 0 when the last thing parsed was a character. */
+      precedingJoinState: number
+      /** 0 between sequences. */
+      currentState: number
+    }
+    /** Holds the first bytes of a character whose last ones are still to come. */
+    _utf8Decoder: { interim: Uint8Array }
     parse(data: string | Uint8Array): void
   }
 }

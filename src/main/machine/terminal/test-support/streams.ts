@@ -58,3 +58,13 @@ export const outputPieces = fc.array(
   ),
   { maxLength: 60, size: 'max' },
 )
+
+/** What a log holds: text, colours and whole line ends. */
+export const plainPieces = fc.array(
+  fc.oneof(
+    text,
+    fc.constantFrom('\r\n', '\r\n', '\r\n', '\r', '\t'),
+    csi(rendition.map((parameters) => `${parameters.join(';')}m`)),
+  ),
+  { maxLength: 60, size: 'max' },
+)
