@@ -275,10 +275,8 @@ test("each platform's bundle has its own native programs, and no others", async 
     expect(Object.fromEntries(programs)).toEqual({
       [`node_modules/better-sqlite3/prebuilds/${platform}.node`]: platform,
       [`${pty}/pty.node`]: platform,
-      ...(platform.startsWith('darwin') && {
-        [`${pty}/spawn-helper`]: platform,
-        [`node_modules/koffi/build/koffi/${platform.replace('-', '_')}/koffi.node`]: platform,
-      }),
+      [`node_modules/koffi/build/koffi/${platform.replace('-', '_')}/koffi.node`]: platform,
+      ...(platform.startsWith('darwin') && { [`${pty}/spawn-helper`]: platform }),
     })
   }
 })

@@ -23,12 +23,12 @@ const { version } = manifest
 const NATIVE_PARTS = {
   'node-pty': ['LICENSE', 'lib', 'prebuilds'],
   'better-sqlite3': ['LICENSE', 'lib', 'prebuilds'],
-  // Koffi makes system calls on macOS and Windows. Linux has /proc.
+  // Koffi makes the system calls that Node lacks.
   koffi: [
     'LICENSE.txt',
     'index.js',
-    ...['darwin_x64', 'darwin_arm64', 'win32_x64', 'win32_arm64'].map(
-      (target) => `build/koffi/${target}/koffi.node`,
+    ...['linux', 'darwin', 'win32'].flatMap((system) =>
+      ['x64', 'arm64'].map((processor) => `build/koffi/${system}_${processor}/koffi.node`),
     ),
   ],
 }

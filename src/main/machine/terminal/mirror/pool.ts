@@ -1,9 +1,8 @@
 // Keeps the worker's mirrors, and parks those that are not in use.
 
-import { setFlagsFromString } from 'node:v8'
-import { runInNewContext } from 'node:vm'
 import type { TerminalColours } from '../contract'
 import type { LinkCommand, MirrorCommand, OpenCommand, Outcome } from '../mirror-protocol'
+import { collectGarbage } from './garbage'
 import { Mirror } from './mirror'
 import { ShallowMirror } from './shallow-mirror'
 
@@ -15,12 +14,6 @@ const PARK_IN_CROWD_AFTER_MS = 1000
 const TIDY_EVERY_MS = 1000
 /** A full mirror each: about 100 MiB. */
 const COLLECT_AFTER_FREEING = 4
-
-/** An idle worker allocates nothing, so V8 would never get round to freeing what was parked. */
-function collectGarbage(): void {
-  setFlagsFromString('--expose-gc')
-  runInNewContext('gc')()
-}
 
 interface Entry {
   open: OpenCommand
