@@ -14,6 +14,10 @@ const TOOL_RESULT_LENGTH = 160
 /** Agents send context of their own as the user's messages, wrapped in tags. */
 const ADDED_CONTEXT = /<([a-z][\w-]*[_-][\w-]+)>.*?<\/\1>/gs
 
+/** Hermes follows an edit with a prompt of its own, which asks for a check. */
+const HERMES_REMINDER = '[System: You edited code'
+const AFTER_EDIT = 'The edit is made, and not tested yet. Say "run the tests" to check it.'
+
 export interface Message {
   role: 'user' | 'assistant'
   text: string
@@ -22,6 +26,8 @@ export interface Message {
 interface ScriptedPrompt {
   prompt: string
   effect: string
+  /** For a conversation that begins with it. */
+  title?: string
   answer(request: ModelRequest, agent: DemoAgent): FixtureResponse | Promise<FixtureResponse>
 }
 
@@ -67,6 +73,7 @@ export const SCRIPTED_PROMPTS: ScriptedPrompt[] = [
   {
     prompt: 'fix the bug',
     effect: `edits ${DISCOUNT_FIX.file}`,
+    title: 'Take the discount as a percentage',
     answer: (request, agent) => useTools(request, agent.edit(DISCOUNT_FIX)),
   },
   {
@@ -109,6 +116,7 @@ I have scripts for: ${scripted}.`
 function titleFor({ conversation }: ModelRequest): string {
   const title =
     AGENTS.find(({ firstTurn }) => conversation.includes(firstTurn.prompt))?.firstTurn.title ??
+    SCRIPTED_PROMPTS.find(({ prompt }) => conversation.includes(prompt))?.title ??
     'A talk with the mock model'
   return /\bJSON\b/.test(conversation) ? JSON.stringify({ title }) : title
 }
@@ -121,6 +129,7 @@ export async function answer(request: ModelRequest): Promise<FixtureResponse> {
   const isAsked = ({ prompt }: { prompt: string }): boolean =>
     plain(prompts.at(-1)).endsWith(plain(prompt))
 
+  if (prompts.at(-1)?.startsWith(HERMES_REMINDER)) return { content: AFTER_EDIT }
   const first = AGENTS.map(({ firstTurn }) => firstTurn).find(isAsked)
   if (first) return { content: first.answer }
   const script = SCRIPTED_PROMPTS.find(isAsked)

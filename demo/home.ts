@@ -87,7 +87,7 @@ function fillBin({ root, bin, home }: Scratch, tools: Tools, env: Environment): 
   const powerCut = fileURLToPath(new URL('power-cut.mjs', import.meta.url))
 
   // Called from outside the demo, `reprise` swaps the caller's environment for the demo's.
-  const enterDemo = `[ "$HOME" = ${quote([home])} ] || exec env -i ${assignments(env)} ${reprise} "$@"`
+  const enterDemo = `[ "$HOME" = ${quote([home])} ] || exec env -i REPRISE_NO_SANDBOX="$REPRISE_NO_SANDBOX" ${assignments(env)} ${reprise} "$@"`
   script('reprise', `${enterDemo}\nexec ${reprise} "$@"`)
   // In the background, or the restored pane would offer to run the cut again.
   script('power-cut', `${quote([node, powerCut, root])} &`)

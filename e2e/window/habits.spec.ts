@@ -1,5 +1,5 @@
 // Small things of a day's work: telling rows apart, keys, colours, ports and a repository's layout.
-import { existsSync, writeFileSync } from 'node:fs'
+import { appendFileSync, existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { inspectView } from '../support/accessibility'
 import { RemoteDriver } from '../support/remote-driver'
@@ -34,11 +34,17 @@ test('rows, tabs, workspaces and colours can be told apart and arranged @long', 
   await expect(page.getByRole('region', { name: 'Past conversation' })).toContainText(
     'noted walrus',
   )
+  await window.shortcut('edit.find')
+  await page.getByLabel('Find in the conversation').fill('walrus')
+  await expect(page.locator('.cover output')).toHaveText('2 of 2')
+  await page.keyboard.press('Enter')
+  await expect(page.locator('.cover output')).toHaveText('1 of 2')
+  await inspectView(window, 'reader-find')
 
   const second = await window.paneFrom(() => window.shortcut('tab.new'))
   await window.shortcut('tab.rename')
   await page.keyboard.type('Servers\n')
-  await expect(page.locator('.tab-row')).toHaveText(['Tab 1', 'Servers'])
+  await expect(page.locator('.tab-row')).toHaveText(['remember walrus', 'Servers'])
   await window.shortcut('tab.1')
   await agent.expectFocused()
   await window.palette('Servers')
@@ -65,10 +71,13 @@ test('rows, tabs, workspaces and colours can be told apart and arranged @long', 
       .locator('input[type="file"]')
       .setInputFiles({ name, mimeType: 'text/plain', buffer: Buffer.from(text) })
   await choose('Broken', 'background = nope')
-  await expect(window.dialog.getByRole('alert')).toContainText('Broken is not a colour scheme')
+  await expect(window.dialog.getByRole('alert')).toContainText(
+    '"Broken" cannot be used as a colour scheme',
+  )
   await choose('Deep Sea', 'background = #001122\nforeground = #ddeeff')
   await expect(page.getByLabel('Colours when dark')).toHaveValue('Deep Sea')
   await expect(page.locator('html')).toHaveCSS('--terminal', '#001122')
+  await expect(page.locator('html')).not.toHaveCSS('--page', '#001122')
   await inspectView(window, 'settings')
   await page.keyboard.press('Escape')
   await window.palette('Help')
@@ -121,4 +130,29 @@ test("a repository's layout runs only once approved, and a pane's port opens wit
     await expect.poll(opened).toHaveLength(index + 1)
     expect(await (await fetch((await opened())[index])).text()).toBe('hello')
   }
+})
+
+test('an editor from Changes gets the whole tab, and a program is named before and after a reboot @long', async ({
+  desktop,
+  machine,
+  reprise,
+}) => {
+  appendFileSync(join(machine.home, '.profile'), 'export EDITOR=vim\n')
+  appendFileSync(join(machine.project, 'README.md'), 'More.\n')
+  const window = await desktop.launch(machine.project)
+  await window.focusedPane()
+  await window.shortcut('workspace.changes')
+  const editor = await window.paneFrom(() => window.button('Edit README.md').click())
+  await expect(window.visiblePanes).toHaveCount(1)
+  await expect(editor.screen).toContainText('More.')
+  await editor.run(':q')
+  await expect(window.visiblePanes).toHaveCount(2)
+  expect(await reprise.json('workspace', 'list')).toMatchObject([{ panes: [expect.any(String)] }])
+
+  await reprise.open(['sleep', '777'])
+  expect((await reprise.cli('check')).stdout).toContain('A reboot ends sleep 777.')
+  await desktop.powerOff()
+  const { page } = await desktop.launch()
+  await expect(page.getByLabel('Restore summary')).toContainText('1 shell had a program running.')
+  await expect(page.locator('.pane-row-program')).toHaveText('sleep')
 })

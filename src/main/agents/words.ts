@@ -12,7 +12,7 @@ export const commandSchema = z
   .transform((value, context) => {
     const words = typeof value === 'string' ? splitWords(value) : value
     if (words === null)
-      context.addIssue('must be one command and its arguments, without | ; > or $')
+      context.addIssue('must be one command and its arguments, without | ; && > or $')
     return words ?? z.NEVER
   })
   .pipe(z.array(z.string()).min(1))

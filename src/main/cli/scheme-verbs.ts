@@ -28,7 +28,11 @@ export function addSchemeVerbs(program: Command): void {
   verb(group, 'import <file>', 'add and choose a scheme of Ghostty or iTerm2').action(
     async (file: string, options: CommonOptions) => {
       const found = statSync(file, { throwIfNoEntry: false })
-      if (!found?.isFile()) throw new HostError('not-found', `There is no file ${file}.`)
+      if (!found?.isFile())
+        throw new HostError(
+          'not-found',
+          found ? `"${file}" is not a file.` : `There is no file "${file}".`,
+        )
       if (found.size > MAX_SCHEME_BYTES)
         throw new HostError(
           'invalid',

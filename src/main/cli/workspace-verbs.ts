@@ -3,19 +3,22 @@ import type { HostClient } from '../../shared/protocol/client'
 import type { LayoutPlan } from '../../shared/protocol/git'
 import { HostError } from '../../shared/protocol/messages'
 import { paneIdsOf } from '../../shared/protocol/split-tree'
-import { LOCAL_HOST, type Workspace } from '../../shared/protocol/state'
+import { changesPaneOf, LOCAL_HOST, type Workspace } from '../../shared/protocol/state'
 import { folderOn } from './launch-options'
 import { connectFor, onChosenHost } from './remote-link'
-import { failWith } from './stderr'
+import { failWith, warn } from './stderr'
 import { type CommonOptions, connect, print, table, verb } from './support'
 
 type Listed = Omit<Workspace, 'tabs' | 'activeTabId'> & { panes: string[] }
 
 async function list(client: HostClient, options: CommonOptions): Promise<Listed[]> {
-  const { workspaces } = (await client.call('state.get', {})).layout
+  const state = await client.call('state.get', {})
+  const { workspaces } = state.layout
   return onChosenHost(options, workspaces).map(({ id, host, name, cwd, tabs }) => ({
     ...{ id, host, name, cwd },
-    panes: tabs.flatMap(({ root }) => paneIdsOf(root)),
+    panes: tabs
+      .flatMap(({ root }) => paneIdsOf(root))
+      .filter((pane) => !changesPaneOf(state, pane)),
   }))
 }
 
@@ -64,7 +67,12 @@ export function addWorkspaceVerbs(program: Command): void {
         const client = await connect()
         const all = await list(client, options)
         const closed = word ? named(all, word) : all.filter(({ panes }) => panes.length === 0)
+        const { panes } = await client.call('state.get', {})
         for (const { id } of closed) await client.call('workspace.close', { workspaceId: id })
+        for (const pane of closed.flatMap((one) => one.panes.flatMap((id) => panes[id] ?? []))) {
+          if (pane.status === 'working' || pane.status === 'waiting')
+            warn(`"${pane.title}" was at work. "reprise pane reopen ${pane.id}" brings it back.`)
+        }
         print(
           options,
           closed,

@@ -1,5 +1,5 @@
 import { Folder } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import { folderWithHost, isReachable } from '../host/per-host'
 import { useHost } from '../host/store'
 import { openFolder, recentFolders } from '../panes/open-folder'
@@ -9,9 +9,8 @@ const SHOWN = 5
 
 export function RecentFolders(): ReactNode {
   const state = useHost((now) => now)
-  const folders = recentFolders()
-    .filter(({ host }) => isReachable(state, host))
-    .slice(0, SHOWN)
+  const [recent, setRecent] = useState(recentFolders)
+  const folders = recent.filter(({ host }) => isReachable(state, host)).slice(0, SHOWN)
   if (folders.length === 0) return null
   return (
     <>
@@ -22,7 +21,9 @@ export function RecentFolders(): ReactNode {
             <button
               type="button"
               className="launch-row"
-              onClick={() => openFolder(folder.host, folder.cwd)}
+              onClick={() =>
+                openFolder(folder.host, folder.cwd).then(() => setRecent(recentFolders()))
+              }
             >
               <Folder />
               <span className="launch-name">{folder.name}</span>

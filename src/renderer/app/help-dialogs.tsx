@@ -23,9 +23,12 @@ const FIRST_STEPS: [CommandId, string][] = [
 const MARKS: [Mark, string][] = [
   ['question', 'The agent is asking something.'],
   ['not-restored', 'The pane says why, and what you can do.'],
+  ['failed', 'An error ended the last turn.'],
   ['cut-off', 'A restart came in the middle of a turn.'],
   ['held', 'A queued prompt waits for you.'],
   ['finished', 'A turn has ended that you have not seen.'],
+  ['working', 'A turn is under way.'],
+  ['idle', 'The agent is ready for a prompt.'],
   ['asleep', 'The agent is stopped. Type to wake it.'],
 ]
 

@@ -93,6 +93,11 @@ const LOCAL_COMMANDS = {
 }
 type LocalCommandId = keyof typeof LOCAL_COMMANDS
 
+const findInPane = inTab(({ focusedPaneId: paneId }) => () => {
+  uncover()
+  useView.setState({ finding: { paneId } })
+})
+
 const HOST_COMMANDS: Record<Exclude<CommandId, LocalCommandId>, Resolver> = {
   'workspace.open': () => () => chooseFolder(LOCAL_HOST, (cwd) => openFolder(LOCAL_HOST, cwd)),
   'remote.connect': dialog({ kind: 'connect' }),
@@ -165,7 +170,8 @@ const HOST_COMMANDS: Record<Exclude<CommandId, LocalCommandId>, Resolver> = {
       ? () => callHost('pane.openShell', { pane })
       : 'Only behind a sleeping or blocked agent',
   ),
-  'edit.find': inTab((tab) => () => useView.setState({ finding: { paneId: tab.focusedPaneId } })),
+  'edit.find': (state) =>
+    useCover.getState().reading ? () => useCover.setState({ findRequest: {} }) : findInPane(state),
   'view.larger': changeTextSize(1),
   'view.smaller': changeTextSize(-1),
   'view.usual': () => () => callHost('settings.set', { path: ['fontSize'] }),
@@ -197,7 +203,7 @@ export function outcomeOf(id: CommandId): Outcome {
 export function runCommand(id: CommandId): void {
   const outcome = outcomeOf(id)
   // These act on panes, which should then be in view.
-  if (/^(tab|pane|resize|swap)\.|^edit\.find/.test(id)) uncover()
+  if (/^(tab|pane|resize|swap)\./.test(id)) uncover()
   if (typeof outcome === 'string') showInfo(`${outcome}.`)
   else outcome()
 }

@@ -1,3 +1,4 @@
+import type { SessionSummary } from '../../shared/protocol/history'
 import type { Pane } from '../../shared/protocol/pane'
 import { showInfo } from '../base/toast-store'
 import { callHost } from '../host/connection'
@@ -13,10 +14,16 @@ export async function readConversation(
   if (!own) return
   const [session] = own.sessions
   if (!session) return showInfo('It has had no turn yet, or Reprise cannot read its store.')
-  const found = query?.trim()
-    ? await callHost('history.list', { host, agent, query, folder: session.cwd ?? undefined })
-    : null
+  if (!(await readAtBestMatch(session, query ?? ''))) openReader(session)
+}
+
+/** @returns whether the conversation has a match; if not, the user has been told */
+export async function readAtBestMatch(session: SessionSummary, query: string): Promise<boolean> {
+  if (!query.trim()) return false
+  const { host, agent, cwd } = session
+  const found = await callHost('history.list', { host, agent, query, folder: cwd ?? undefined })
   const match = found?.sessions.find(({ id }) => id === session.id)
-  if (found && !match) showInfo(`"${query}" was not found in the conversation.`)
-  openReader(match ?? session)
+  if (match) openReader(match)
+  else if (found) showInfo(`"${query}" was not found in the conversation.`)
+  return match !== undefined
 }

@@ -1,5 +1,7 @@
 // A past conversation, over the panes. This file and the Markdown parser load on first use.
+
 import { Lineage } from './lineage'
+import { ReaderFind } from './reader-find'
 import './reader.css'
 import { Ellipsis, Pin, PinOff, Play, X } from 'lucide-react'
 import type { ReactNode } from 'react'
@@ -7,7 +9,7 @@ import { folderWithHost, onHost } from '../host/per-host'
 import { agentName } from '../host/selectors'
 import { useHost } from '../host/store'
 import { IconButton, RefusableButton } from '../ui/button'
-import { type Reading, uncover } from '../ui/cover'
+import { type Reading, uncover, useCover } from '../ui/cover'
 import { ButtonMenu } from '../ui/menu'
 import { fullTime } from '../ui/times'
 import { identityOf } from './history-store'
@@ -22,6 +24,7 @@ export function Reader({ reading }: { reading: Reading }): ReactNode {
   const label = useHost((state) => resumeLabel(state, session))
   const refusal = useHost((state) => refusalOf(state, session, 'resume'))
   const canPin = useHost((state) => refusalOf(state, session, 'pin') === null)
+  const findRequest = useCover((cover) => cover.findRequest)
   const child = session.children.find((one) => one.id === id)
   const remark =
     session.refusals.resume ??
@@ -59,6 +62,7 @@ export function Reader({ reading }: { reading: Reading }): ReactNode {
         </div>
       )}
       <Lineage session={session} />
+      {findRequest && <ReaderFind session={session} request={findRequest} />}
       <Transcript
         key={`${identityOf(session)} ${id} ${position}`}
         reading={reading}

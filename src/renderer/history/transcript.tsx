@@ -1,37 +1,13 @@
 import { type ReactNode, type RefObject, useEffect, useLayoutEffect, useRef } from 'react'
 import { keyOf } from '../../shared/protocol/history'
-import { literally } from '../../shared/text/patterns'
 import { Button } from '../ui/button'
-import type { Reading } from '../ui/cover'
+import { type Reading, useCover } from '../ui/cover'
 import { Entries } from './entries'
+import { rangesOf } from './found-words'
 import { usePages } from './use-pages'
 
 const HIGHLIGHT = 'found'
 const LOAD_AHEAD = '1200px'
-const MAX_HIGHLIGHTS = 500
-
-function rangesOf(words: string[], element: Element): Range[] {
-  const wanted = [...new Set(words.filter(Boolean).map((word) => literally(word)))]
-  if (wanted.length === 0) return []
-  const pattern = new RegExp(wanted.join('|'), 'giu')
-  const ranges: Range[] = []
-  for (const text of element.querySelectorAll('.message-text')) {
-    const walker = document.createTreeWalker(text, NodeFilter.SHOW_TEXT)
-    for (
-      let node = walker.nextNode();
-      node && ranges.length < MAX_HIGHLIGHTS;
-      node = walker.nextNode()
-    ) {
-      for (const { index, 0: found } of node.nodeValue?.matchAll(pattern) ?? []) {
-        const range = new Range()
-        range.setStart(node, index)
-        range.setEnd(node, index + found.length)
-        ranges.push(range)
-      }
-    }
-  }
-  return ranges
-}
 
 /** Calls `load` while it is in or near view. */
 function Edge({
@@ -77,7 +53,7 @@ export function Transcript({
     const view = scroller.current
     if (!view || pages.length === 0) return
     CSS.highlights?.set(HIGHLIGHT, new Highlight(...rangesOf(found, view)))
-    if (!isHeld.current) return
+    if (!isHeld.current || useCover.getState().findRequest) return
     const message = [...view.querySelectorAll(`[data-position="${position}"]`)]
     const target = message.flatMap((one) => rangesOf(found, one))[0] ?? message[0]
     const offset = target && target.getBoundingClientRect().top - view.getBoundingClientRect().top

@@ -5,7 +5,7 @@ import type { CSSProperties, ReactNode } from 'react'
 const MARKS: Record<string, [string, number]> = {
   ...{
     hermes: ['H', 90],
-    claude: ['Cl', 45],
+    claude: ['C', 45],
     codex: ['Cx', 170],
     kimi: ['Km', 255],
     gemini: ['Ge', 280],
@@ -17,7 +17,7 @@ const MARKS: Record<string, [string, number]> = {
     pi: ['Pi', 140],
     letta: ['L', 230],
   },
-  ...{ grok: ['Gk', 20], kilo: ['Kl', 110], omp: ['Om', 340], kiro: ['Kr', 320], dsh: ['Ds', 245] },
+  ...{ grok: ['Gk', 20], kilo: ['Ko', 110], omp: ['Om', 340], kiro: ['Kr', 320], dsh: ['Ds', 245] },
   ...{ droid: ['Dr', 65], cursor: ['Cu', 190], amp: ['A', 5], 'command-code': ['Cc', 155] },
 }
 

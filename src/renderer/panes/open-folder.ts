@@ -14,6 +14,7 @@ const REMEMBERED = 20
 export async function openFolder(host: string, cwd: string): Promise<void> {
   const known = (await callHost('state.get', {}))?.layout.workspaces.map(({ id }) => id) ?? []
   const workspace = await callHost('workspace.open', { host, cwd })
+  if (!workspace) forgetFolder(host, cwd)
   if (!workspace || known.includes(workspace.id)) return
   // It may be no repository. A fault in the file is told when the layout is asked for by name.
   const plan = await askHost('git.layout', { host, cwd: workspace.cwd }).catch(() => null)
@@ -23,6 +24,11 @@ export async function openFolder(host: string, cwd: string): Promise<void> {
 /** The latest first. */
 export function recentFolders(): Folder[] {
   return JSON.parse(localStorage.getItem(RECENT_KEY) ?? '[]')
+}
+
+function forgetFolder(host: string, cwd: string): void {
+  const others = recentFolders().filter((one) => one.host !== host || one.cwd !== cwd)
+  localStorage.setItem(RECENT_KEY, JSON.stringify(others))
 }
 
 export function noteRecentFolders(): void {

@@ -24,7 +24,12 @@ const OUTCOMES: Record<RestoreState, string> = {
   blocked: 'Not restored',
 }
 
-export function outcomeWords({ state, reason, confirmsOnPrompt }: PaneRestore): string {
+const hadProgram = ({ state, actions }: PaneRestore): boolean =>
+  state === 'fresh' && actions.includes('run-again')
+
+export function outcomeWords(restore: PaneRestore): string {
+  const { state, reason, confirmsOnPrompt } = restore
+  if (hadProgram(restore)) return 'Program stopped'
   if (reason === 'host-unreachable') return 'Out of reach'
   return state === 'launched' && confirmsOnPrompt
     ? 'Confirms on your next message'
@@ -65,6 +70,7 @@ const TROUBLES: Trouble[] = [
   { isIn: ({ state }) => state === 'partial', words: 'came back with turns missing' },
   { isIn: (restore) => restore.cutOff && !hasFailed(restore), words: 'cut off mid-turn' },
   { isIn: ({ reason }) => reason === 'host-unreachable', words: 'out of reach' },
+  { isIn: hadProgram, words: 'had a program running' },
 ]
 
 export function troubleFirst(panes: ReportedPane[]): ReportedPane[] {

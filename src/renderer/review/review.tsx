@@ -205,7 +205,8 @@ export function Review(props: ReviewProps): ReactNode {
               edit={
                 beside &&
                 bridge.desktop &&
-                ((path, line) => openFile(beside.id, { path: `${changes.root}/${path}`, line }))
+                ((path, line) =>
+                  openFile(beside.id, { path: `${changes.root}/${path}`, line }, true))
               }
             />
           ) : (

@@ -1,9 +1,16 @@
-import { Fragment, type ReactNode } from 'react'
+import { Fragment, type ReactNode, useEffect, useRef } from 'react'
 import { markOf, needsYou } from '../../shared/protocol/needs'
 import type { PaneId } from '../../shared/protocol/pane'
 import type { Tab } from '../../shared/protocol/state'
 import { callHost } from '../host/connection'
-import { agentName, focusedPaneId, paneIdsIn, paneLabel, paneTitle } from '../host/selectors'
+import {
+  agentName,
+  focusedPaneId,
+  paneIdsIn,
+  paneLabel,
+  paneTitle,
+  tabTitle,
+} from '../host/selectors'
 import { useHost } from '../host/store'
 import { GuestChip } from '../moves/chips'
 import { AgentMark } from '../panes/agent-mark'
@@ -18,10 +25,14 @@ function PaneRow({ paneId }: { paneId: PaneId }): ReactNode {
   const label = useHost((state) => paneLabel(state, paneId))
   const name = useHost((state) => agentName(state, pane?.agent ?? null))
   const isFocused = useHost((state) => focusedPaneId(state) === paneId)
+  const row = useRef<HTMLLIElement>(null)
+  useEffect(() => {
+    if (isFocused) row.current?.scrollIntoView({ block: 'nearest' })
+  }, [isFocused])
   if (!pane) return null
   const { agent, host, lastProgram } = pane
   return (
-    <li>
+    <li ref={row}>
       <RightClickMenu entries={() => paneEntries(paneId)}>
         <button
           type="button"
@@ -46,14 +57,18 @@ function PaneRow({ paneId }: { paneId: PaneId }): ReactNode {
   )
 }
 
+function TabHeading({ tab }: { tab: Tab }): ReactNode {
+  return <li className="tab-row clip">{useHost((state) => tabTitle(state, tab))}</li>
+}
+
 /** A workspace's panes. A tab gets a heading where its panes' rows alone would not show it. */
 export function PaneRows({ tabs }: { tabs: Tab[] }): ReactNode {
   const hasHeadings = tabs.some(
     ({ name, root }) => name !== null || (tabs.length > 1 && root.kind === 'split'),
   )
-  return tabs.map((tab, index) => (
+  return tabs.map((tab) => (
     <Fragment key={tab.id}>
-      {hasHeadings && <li className="tab-row clip">{tab.name ?? `Tab ${index + 1}`}</li>}
+      {hasHeadings && <TabHeading tab={tab} />}
       {paneIdsIn([tab]).map((paneId) => (
         <PaneRow key={paneId} paneId={paneId} />
       ))}

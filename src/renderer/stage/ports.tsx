@@ -1,4 +1,5 @@
 // The ports on which the panes in view listen, each one click from a browser.
+
 import { Globe } from 'lucide-react'
 import { type ReactNode, useEffect } from 'react'
 import { create } from 'zustand'
@@ -14,6 +15,7 @@ import { whyUnavailable } from '../host/per-host'
 import { activeTab, paneIdsIn, panesWithIds } from '../host/selectors'
 import { useHost } from '../host/store'
 import { Hint } from '../ui/button'
+import { ButtonMenu } from '../ui/menu'
 import { useAnswer } from '../ui/use-answer'
 
 const LOOK_EVERY_MS = 3000
@@ -63,19 +65,32 @@ export function PortChips({ pane: { id, host } }: { pane: Pane }): ReactNode {
       (byHost) => byHost[host]?.flatMap(({ pane, port }) => (pane === id ? port : [])) ?? [],
     ),
   )
-  return ports.slice(0, MOST_SHOWN).map((port) => {
-    const label = `${host === LOCAL_HOST ? 'Open' : 'Forward and open'} port ${port}`
-    const open = (): Promise<void> =>
+  const entries = ports.map((port) => ({
+    port,
+    label: `${host === LOCAL_HOST ? 'Open' : 'Forward and open'} port ${port}`,
+    run: () =>
       openPort(host, port).catch((error) =>
         showError(`Port ${port} was not opened. ${messageOf(error)}`),
-      )
-    return (
-      <Hint key={port} text={label}>
-        <button type="button" className="chip" aria-label={label} onClick={open}>
-          <Globe />
-          <span className="chip-words">{port}</span>
-        </button>
-      </Hint>
-    )
-  })
+      ),
+  }))
+  const more = entries.slice(MOST_SHOWN)
+  return (
+    <>
+      {entries.slice(0, MOST_SHOWN).map(({ port, label, run }) => (
+        <Hint key={port} text={label}>
+          <button type="button" className="chip" aria-label={label} onClick={run}>
+            <Globe />
+            <span className="chip-words">{port}</span>
+          </button>
+        </Hint>
+      ))}
+      {more.length > 0 && (
+        <ButtonMenu entries={() => more}>
+          <button type="button" className="chip" aria-label="More ports">
+            +{more.length}
+          </button>
+        </ButtonMenu>
+      )}
+    </>
+  )
 }

@@ -5,7 +5,7 @@ import { uncover } from '../ui/cover'
 import type { FilePlace } from './paths-in-text'
 
 /** In the user's editor, which gets a split beside the pane if it runs in a terminal. */
-export async function openFile(pane: PaneId, place: FilePlace): Promise<void> {
+export async function openFile(pane: PaneId, place: FilePlace, zoomed = false): Promise<void> {
   const argv = await callHost('file.open', { pane, ...place })
   if (!argv) return
   uncover()
@@ -14,7 +14,9 @@ export async function openFile(pane: PaneId, place: FilePlace): Promise<void> {
     argv,
     split: { pane, direction: 'row' },
   })
-  if (opened) closeOnSuccess(opened.id)
+  if (!opened) return
+  closeOnSuccess(opened.id)
+  if (zoomed) await callHost('pane.zoom', { pane: opened.id, zoomed })
 }
 
 /** An editor that fails leaves its words on screen. */

@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import type { ThemeName } from '../../shared/terminal/schemes'
+import { OWN_PALETTES, type ThemeName } from '../../shared/terminal/schemes'
 import { useHostStore } from '../host/store'
 import { paletteFor } from './palettes'
 
@@ -16,6 +16,7 @@ export const useTheme = create<ThemeName>(wantedTheme)
 function paint(theme: ThemeName): void {
   const { dataset, style } = document.documentElement
   dataset.theme = theme
+  style.setProperty('--page', OWN_PALETTES[theme].background)
   style.setProperty(
     '--terminal',
     paletteFor(theme, useHostStore.getState().state?.appearance).background,

@@ -17,10 +17,12 @@ export interface Reading {
 
 interface Cover {
   reading: Reading | null
+  /** Set while the reader's find bar is open; a new value gives it the focus again. */
+  findRequest: object | null
   isInbox: boolean
 }
 
-const NONE: Cover = { reading: null, isInbox: false }
+const NONE: Cover = { reading: null, findRequest: null, isInbox: false }
 
 export const useCover = create<Cover>(() => NONE)
 

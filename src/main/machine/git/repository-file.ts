@@ -26,7 +26,7 @@ const paneSchema = z
         'must be a folder inside the repository',
       )
       .default(''),
-    split: z.enum(['right', 'below']).optional(),
+    split: z.enum(['right', 'below'], 'must be "right" or "below"').optional(),
   })
   .refine(({ agent, command }) => !(agent && command), 'must have an agent or a command, not both')
 const layoutPart = z.looseObject({ layout: z.array(paneSchema).max(MOST_PANES).default([]) })

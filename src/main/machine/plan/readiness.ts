@@ -3,6 +3,7 @@
 import type { CheckResult } from '../../../shared/protocol/methods'
 import type { PaneReadiness } from '../../../shared/protocol/pane'
 import { LOCAL_HOST } from '../../../shared/protocol/state'
+import { joinWords } from '../../agents/words'
 import { maskArguments } from '../../base/secrets'
 import { gatewayOf } from '../launch/gateways'
 import { titleOf } from '../store/record-labels'
@@ -51,6 +52,10 @@ export function readinessOf(record: PaneRecord, planned: Plan, run: Run | null):
   // Turns that an earlier resume already lacked are no worse off after another.
   if (missing.some(({ debt }) => debt === 'owed'))
     return { ...shown, ready: false, reason: 'partial', message, warnings }
+  if (planned.kind === 'shell' && record.program) {
+    const line = joinWords(record.program.argv)
+    return { ...shown, warnings, message: `Comes back as a shell. A reboot ends ${line}.` }
+  }
   return { ...shown, warnings: missing.length > 0 ? [...warnings, message] : warnings }
 }
 

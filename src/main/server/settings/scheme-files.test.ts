@@ -71,5 +71,7 @@ test.each([
   [build({ 'Background Color': { 'Red Component': 1 } }), 'Background Color: Green Component'],
   [build(['a list']), 'it has no background colour'],
 ])('%j is refused by name', (text, cause) => {
-  expect(() => read(text)).toThrow(`theme is not a colour scheme of Ghostty or iTerm2: ${cause}`)
+  expect(() => read(text)).toThrow(
+    `"theme" cannot be used as a colour scheme of Ghostty or iTerm2: ${cause}`,
+  )
 })

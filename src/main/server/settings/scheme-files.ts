@@ -76,6 +76,7 @@ export function readScheme(fileName: string, bytes: Uint8Array): Palette {
     const [foreground, background] = [found.get('foreground'), found.get('background')]
     if (!foreground || !background)
       throw new Error(`it has no ${background ? 'foreground' : 'background'} colour`)
+    if (foreground === background) throw new Error('its text has the colour of its background')
     const ansi = OWN_PALETTES[themeOf({ background })].ansi.map(
       (own, number) => found.get(String(number)) ?? own,
     )
@@ -83,7 +84,7 @@ export function readScheme(fileName: string, bytes: Uint8Array): Palette {
   } catch (error) {
     throw new HostError(
       'invalid',
-      `${fileName} is not a colour scheme of Ghostty or iTerm2: ${messageOf(error)}. Nothing was changed.`,
+      `"${fileName}" cannot be used as a colour scheme of Ghostty or iTerm2: ${messageOf(error)}. Nothing was changed.`,
     )
   }
 }

@@ -1,5 +1,6 @@
 // The stages that operations share: waiting for a job, emptying the pane, starting a process, and replying.
 
+import { basename } from 'node:path'
 import { messageOf } from '../../../../shared/protocol/messages'
 import type { TimeLeft } from '../../launch/end-processes'
 import type { ProcessStart } from '../../launch/process-starts'
@@ -73,7 +74,8 @@ export function spawn(pane: Transition, work: Work, start: ProcessStart): void {
   const { record, outcome } = pane.state
   applyChange(pane, work)
   if (start.role === 'agent') storeRun(pane, start.run)
-  if (start.role === 'program') pane.save({ program: start.program })
+  if (start.role === 'program')
+    pane.save({ program: start.program, lastProgram: basename(start.program?.argv[0] ?? '') })
   // Only these are undone, since the pane may be renamed or closed while its process starts.
   const fields = Object.keys(pane.state.record) as (keyof PaneRecord)[]
   const changed = fields.filter((field) => pane.state.record[field] !== record[field])
