@@ -116,7 +116,7 @@ for (const inView of [PANES, 4]) {
       cpSync(saved, reprise.paths.scrollback, { recursive: true })
       const took = await timed(async () => untilShown(await start(), wanted))
       // Caches are written after the start.
-      await delay(1500)
+      await delay(2500)
       await reprise.powerOff()
       return took
     }

@@ -67,6 +67,8 @@ test('a push decrypts, holds none of the conversation, and leads to the pane', a
   const asker = await Asker.open(reprise, 'claude')
   const question = await asker.askToRun('touch private-plans')
   await expect.poll(() => pushes.length).toBe(1)
+  // A pane that is opened elsewhere does not take the page, which would mark it as seen.
+  await expect(page.getByRole('region', { name: 'This device' })).toBeVisible()
   const [{ authorization, body }] = pushes
   expect(isSigned(authorization, origin)).toBe(true)
   expect(authorization).toContain(`k=${await page.evaluate('serverKey')}`)

@@ -3,11 +3,13 @@ import { branchFor } from '../../shared/protocol/git'
 import { messageOf } from '../../shared/protocol/messages'
 import { randomId } from '../../shared/protocol/pane'
 import type { Workspace } from '../../shared/protocol/state'
+import { isPhonePage } from '../base/page-kind'
 import { showError } from '../base/toast-store'
 import { askHost } from '../host/connection'
 import { agentsOn, needsConsent, onHost } from '../host/per-host'
+import { allPanes } from '../host/selectors'
 import { hostState, useHost } from '../host/store'
-import { expectedSize, launchChoices } from '../panes/create-pane'
+import { expectedSize, launchChoices, showPane } from '../panes/create-pane'
 import { removeDraft, setDraft, useDraft, useDrafts } from '../prompts/drafts'
 import { Button, RefusableButton } from '../ui/button'
 import { Modal } from '../ui/modal'
@@ -99,7 +101,10 @@ export function TaskDialog({ workspace }: { workspace: Workspace }): ReactNode {
       // It may take minutes, in which another task can be written.
       if (typed) removeDraft(typed)
       try {
-        await askHost('task.start', { ...request, paneId: randomId('p'), size: expectedSize({}) })
+        const [paneId, isFirst] = [randomId('p'), allPanes(hostState()).length === 0]
+        await askHost('task.start', { ...request, paneId, size: expectedSize({}) })
+        // A phone follows a new pane by its focus, which it cannot tell from others' for the first.
+        if (isFirst && isPhonePage()) await showPane(paneId)
       } catch (error) {
         unfinished.set(draftKey, { ...draft, branch, failure: messageOf(error) })
         const later = useDrafts.getState()[draftKey]?.text

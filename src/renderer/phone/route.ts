@@ -56,8 +56,9 @@ export function followOpenedPanes(): void {
   useHostStore.subscribe(({ state, client }, before) => {
     const pane = state?.panes[focusedPaneId(state) ?? '']
     if (!state || !pane || pane.id === focused) return
-    // The focus also moves when its pane closes, and starts somewhere with each connection.
-    const isOpened = client === before.client && (!focused || focused in state.panes)
+    // The focus also moves when its pane closes, starts somewhere with each connection, and goes to
+    // the first pane that anyone opens.
+    const isOpened = client === before.client && focused !== undefined && focused in state.panes
     focused = pane.id
     if (isOpened && shownRoute().page !== 'inbox') goToPane(pane.id)
   })
