@@ -114,7 +114,12 @@ for (const inView of [PANES, 4]) {
 
     const launch = async (start: () => Promise<Page>, wanted: Record<string, number>) => {
       cpSync(saved, reprise.paths.scrollback, { recursive: true })
-      const took = await timed(async () => untilShown(await start(), wanted))
+      const startedAt = performance.now()
+      const page = await start()
+      await untilShown(page, wanted, '.xterm-rows, .plain-rows')
+      const drawn = performance.now() - startedAt
+      await untilShown(page, wanted)
+      const took = { drawn, opened: performance.now() - startedAt }
       // Caches are written after the start.
       await delay(2500)
       await reprise.powerOff()
@@ -126,6 +131,12 @@ for (const inView of [PANES, 4]) {
     ]
     for (const warmUp of [...contestants, ...contestants]) await warmUp()
     const [ours, bare] = await interleaved(...contestants)
-    reportRatio(`launch to a prompt, ${inView} of ${PANES} panes in view`, ours, bare, 'ms')
+    for (const [name, until] of [
+      [`launch to a prompt, ${inView} of ${PANES} panes in view`, 'drawn'],
+      ['the same, until each is a terminal', 'opened'],
+    ] as const) {
+      const of = (rounds: typeof ours) => rounds.map((round) => round[until])
+      reportRatio(name, of(ours), of(bare), 'ms')
+    }
   })
 }

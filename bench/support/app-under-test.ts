@@ -30,17 +30,21 @@ export async function startApp(args: string[], env: Record<string, string>): Pro
 }
 
 /** Waits until each text is on the screen of at least that many terminals. */
-export async function untilShown(page: Page, wanted: Record<string, number>): Promise<void> {
+export async function untilShown(
+  page: Page,
+  wanted: Record<string, number>,
+  within = '.xterm-rows',
+): Promise<void> {
   await page.waitForFunction(
-    (counts) => {
-      const screens = [...document.querySelectorAll('.xterm-rows')].map((rows) =>
+    ({ counts, selector }) => {
+      const screens = [...document.querySelectorAll(selector)].map((rows) =>
         rows.textContent.replaceAll('\u00a0', ' '),
       )
       return Object.entries(counts).every(
         ([text, count]) => screens.filter((screen) => screen.includes(text)).length >= count,
       )
     },
-    wanted,
+    { counts: wanted, selector: within },
     { polling: 20, timeout: 60_000 },
   )
 }

@@ -3,10 +3,12 @@ import type { PaneId } from '../../shared/protocol/pane'
 import type { Appearance } from '../../shared/protocol/state'
 import { bridge } from '../host/bridge'
 import { callHost } from '../host/connection'
+import { focusedPaneId } from '../host/selectors'
 import { hostState, useHostStore } from '../host/store'
 import { paletteFor, xtermTheme } from '../theme/palettes'
 import { useTheme } from '../theme/theme'
 import { fontFamilyOf } from './font'
+import { isMadeAtLaunch } from './launch-queue'
 import { views } from './open-terminals'
 import { TerminalView } from './terminal-view'
 
@@ -27,10 +29,11 @@ export function currentLook(): ITerminalOptions {
 }
 
 export function terminalFor(paneId: PaneId): TerminalView {
+  const existing = views.get(paneId)
+  if (existing) return existing
   const { client, hasOwnView } = useHostStore.getState()
-  const view =
-    views.get(paneId) ??
-    new TerminalView(paneId, client, currentLook(), hasOwnView ? 'yields' : 'claims')
+  const view = new TerminalView(paneId, client, currentLook(), hasOwnView ? 'yields' : 'claims')
+  if (isMadeAtLaunch() && paneId !== focusedPaneId(hostState())) view.waitForTurn()
   views.set(paneId, view)
   return view
 }

@@ -13,6 +13,7 @@ import { showError } from '../base/toast-store'
 import { bridge } from '../host/bridge'
 import { allowDesktopAccess } from './desktop-access'
 import { GpuRenderer } from './gpu-renderer'
+import { noteScreenDrawn, openInTurn, plainRowsOf } from './launch-queue'
 import { filterMacKey } from './mac-keys'
 import { syncScrollbarOncePerWrite } from './scrollbar-sync'
 
@@ -41,6 +42,8 @@ export class TerminalView {
   private lastFit: TerminalSize | null = null
   private fitTimer?: number
   private isShown = false
+  private isWaitingForTurn = false
+  private plainRows?: HTMLElement
   private bytesWhileHidden = 0
   /** Changes each key before it is sent. */
   alterKey = (text: string): string => text
@@ -82,7 +85,17 @@ export class TerminalView {
     container.append(this.element)
   }
 
+  /** Puts off its opening, unless it gets the focus first. */
+  waitForTurn(): void {
+    this.isWaitingForTurn = true
+    openInTurn(() => {
+      this.isWaitingForTurn = false
+      if (!this.isShown) this.onBoxChanged()
+    })
+  }
+
   focus(): void {
+    this.isWaitingForTurn = false
     // It may have come into view in this very frame, before the observer has seen it.
     if (!this.isShown) this.onBoxChanged()
     this.terminal.focus()
@@ -109,6 +122,13 @@ export class TerminalView {
   }
 
   private onBoxChanged(): void {
+    if (this.isWaitingForTurn) {
+      const { client, paneId, terminal, element } = this
+      this.plainRows ??= element.appendChild(
+        plainRowsOf(client, paneId, terminal.options, element.clientHeight),
+      )
+      return
+    }
     const wasShown = this.isShown
     this.isShown = this.element.checkVisibility()
     if (!this.isShown) {
@@ -147,6 +167,8 @@ export class TerminalView {
 
   private parsed(bytes: number): void {
     this.attached?.ack(bytes)
+    this.plainRows?.remove()
+    noteScreenDrawn()
     this.bytesWhileHidden = this.isShown ? 0 : this.bytesWhileHidden + bytes
     if (this.bytesWhileHidden < HIDDEN_OUTPUT_BYTES) return
     this.attached?.detach()
