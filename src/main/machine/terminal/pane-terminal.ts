@@ -266,11 +266,12 @@ export class MirroredTerminal implements PaneTerminal {
 
   private forward(run: Run, data: Uint8Array): void {
     if (this.isDisposed) return
+    // First, since waking the worker may take this thread's core.
+    if (this.coverNote === null) this.broadcast({ type: 'output', data })
     this.mirror.send({ type: 'write', data, live: true }, (outcome) => {
       if (outcome.tookMs) this.backlogLimit.parsed(data.length, outcome.tookMs)
       this.parsed(run, outcome)
     })
-    if (this.coverNote === null) this.broadcast({ type: 'output', data })
     this.regulate()
     this.events.output()
   }

@@ -11,7 +11,9 @@ import { describePtyFailure } from './pty-failure'
 const MAX_QUEUED_INPUT_BYTES = 16 * 1024 * 1024
 const INPUT_RETRY_MS = { min: 1, max: 64 }
 /** A kernel holds much less. The limit stops a surviving child from feeding the last read forever. */
-const MAX_FINAL_READS = 256
+const MAX_FINAL_READS = 64
+/** A read this large is likely to have more behind it. */
+const FLOOD_READ_BYTES = 2048
 
 interface UnixPty extends IPty {
   readonly fd: number
@@ -72,7 +74,13 @@ function wrapUnix(pty: UnixPty, { onData }: PtyRequest): Pty {
 
   // Asking node-pty for bytes would turn IUTF8 off, and Backspace would erase half a character.
   socket.setEncoding('latin1')
-  pty.onData((text) => onData(Buffer.from(text, 'latin1')))
+  pty.onData((text) => {
+    onData(Buffer.from(text, 'latin1'))
+    // The kernel gives 4 KiB at a time, and each turn of Electron's event loop is costly.
+    const isFlood = text.length >= FLOOD_READ_BYTES
+    if (isFlood && isOpen && !socket.isPaused() && socket.readableLength === 0)
+      readWaiting(pty.fd, onData)
+  })
 
   // node-pty closes the PTY at exit with output still in the stream or the kernel.
   const destroy = socket.destroy.bind(socket)
@@ -84,7 +92,9 @@ function wrapUnix(pty: UnixPty, { onData }: PtyRequest): Pty {
       while (socket.read() !== null) {
         // Each read is also emitted as data.
       }
-      readRemaining(pty.fd, onData)
+      for (let reads = 0; reads < MAX_FINAL_READS && readWaiting(pty.fd, onData); reads++) {
+        // Each read is passed on.
+      }
     }
     return destroy(error)
   }
@@ -107,19 +117,19 @@ function wrapUnix(pty: UnixPty, { onData }: PtyRequest): Pty {
   }
 }
 
-function readRemaining(fd: number, onData: (data: Uint8Array) => void): void {
-  const buffer = Buffer.allocUnsafe(64 * 1024)
-  for (let reads = 0; reads < MAX_FINAL_READS; reads++) {
-    let length: number
-    try {
-      length = readSync(fd, buffer)
-    } catch {
-      // EIO or EAGAIN: nothing is left.
-      return
-    }
-    if (length === 0) return
-    onData(new Uint8Array(buffer.subarray(0, length)))
+const readBuffer = Buffer.allocUnsafe(64 * 1024)
+
+/** Passes on what the kernel holds now, up to the buffer's size. @returns whether it held any */
+function readWaiting(fd: number, onData: (data: Uint8Array) => void): boolean {
+  let filled = 0
+  try {
+    for (let length = 1; length > 0 && filled < readBuffer.length; filled += length)
+      length = readSync(fd, readBuffer, filled, readBuffer.length - filled, null)
+  } catch {
+    // EIO or EAGAIN: nothing is left.
   }
+  if (filled > 0) onData(new Uint8Array(readBuffer.subarray(0, filled)))
+  return filled > 0
 }
 
 /** node-pty's own queue has no limit, spins while the PTY is full, and outlives the descriptor. */
