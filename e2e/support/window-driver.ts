@@ -143,6 +143,18 @@ export class PaneOnScreen {
   }
 }
 
+/**
+ * Runs in the app. The inspector may run an `evaluate` in the middle of other code, and holds the
+ * promise of its result weakly until that code ends. A collection in between would fail the call.
+ */
+function keepLatestPromises(): void {
+  const latest = new Array(20_000)
+  let count = 0
+  process.getBuiltinModule('node:v8').promiseHooks.onInit((promise) => {
+    latest[count++ % latest.length] = promise
+  })
+}
+
 export class AppWindow {
   readonly process: ChildProcess
   /** Settles with the exit code. */
@@ -162,6 +174,7 @@ export class AppWindow {
 
   static async launch(env: Record<string, string>, folder?: string): Promise<AppWindow> {
     const window = new AppWindow(await _electron.launch(launchOptions(env, folder)), env)
+    await window.app.evaluate(keepLatestPromises)
     window.page = await window.app.firstWindow()
     return window
   }
@@ -228,7 +241,7 @@ export class AppWindow {
   /** The focused pane, which must be none of `except`. */
   async focusedPane(except: string[] = []): Promise<PaneOnScreen> {
     const others = except.map((id) => `:not([data-pane="${id}"])`).join('')
-    const focused = this.page.locator(`.pane[aria-current="true"]${others}`)
+    const focused = this.page.locator(`.pane[data-pane][aria-current="true"]${others}`)
     const pane = this.pane(String(await focused.getAttribute('data-pane')))
     await pane.expectFocused()
     return pane

@@ -63,6 +63,7 @@ test('rows, tabs, workspaces and colours can be told apart and arranged @long', 
   await page.mouse.up()
   await expect(page.locator('.sidebar')).toHaveCSS('width', '320px')
   await window.shortcut('tab.1')
+  await expect(page.locator('.pane-row-program')).toHaveText('vim')
   await inspectView(window, 'rows')
 
   await window.shortcut('app.settings')
