@@ -60,10 +60,7 @@ test('100 panes flooded and closed, then five relaunches, leave nothing behind',
     afterRounds.push(memoryOf(host))
   }
   report('MiB at the start, and after each round', [atStart, ...afterRounds].map(short).join(', '))
-  // The allocator keeps much of a peak, so what shows a leak is growth from round to round.
-  await expect
-    .poll(() => memoryOf(host))
-    .toBeLessThan(Math.max(...afterRounds.slice(0, 2)) + SLACK_MIB)
+  await expect.poll(() => memoryOf(host)).toBeLessThan(atStart + SLACK_MIB)
 
   for (let relaunch = 0; relaunch < ROUNDS; relaunch++) {
     host = (await reprise.json('host', 'restart')).pid
