@@ -15,6 +15,8 @@ import { READY_TEXT } from './machine'
 import { checkout } from './reprise'
 
 const isMac = process.platform === 'darwin'
+/** In pixels: room for a pane's margins, its scrollbar and a part of a cell. */
+const MAX_SPARE_WIDTH = 60
 
 function launchOptions(env: Record<string, string>, folder?: string) {
   const runtime = JSON.parse(readFileSync(`${checkout}/out/runtime.json`, 'utf8'))
@@ -91,22 +93,37 @@ export class PaneOnScreen {
 
   /** The middle of the first cell of `text`. */
   async pointAt(text: string): Promise<[number, number]> {
-    await expect(this.screen).toContainText(text)
-    const row = this.screen.locator('> div', { hasText: text }).last()
-    return row.evaluate((own, wanted): [number, number] => {
-      let offset = own.textContent.indexOf(wanted)
-      for (const { firstChild, textContent } of own.children) {
-        if (firstChild && offset < textContent.length) {
-          const range = new Range()
-          range.setStart(firstChild, offset)
-          range.setEnd(firstChild, offset + 1)
-          const { x, y, width, height } = range.getBoundingClientRect()
-          return [x + width / 2, y + height / 2]
+    // The row is found and measured in one step, since a redraw gives rows other text.
+    const point = await this.page.waitForFunction(
+      ([id, wanted]) => {
+        const rows = document.querySelectorAll(`.pane[data-pane="${id}"] .xterm-rows > div`)
+        const row = [...rows].findLast(({ textContent }) => textContent.includes(wanted))
+        if (!row) return null
+        let offset = row.textContent.indexOf(wanted)
+        for (const { firstChild, textContent } of row.children) {
+          if (firstChild && offset < textContent.length) {
+            const range = new Range()
+            range.setStart(firstChild, offset)
+            range.setEnd(firstChild, offset + 1)
+            const { x, y, width, height } = range.getBoundingClientRect()
+            return [x + width / 2, y + height / 2]
+          }
+          offset -= textContent.length
         }
-        offset -= textContent.length
-      }
-      throw new Error(`"${wanted}" has left the screen.`)
-    }, text)
+        return null
+      },
+      [this.id, text],
+    )
+    return (await point.jsonValue()) as [number, number]
+  }
+
+  /** Waits until the terminal has taken the pane's width, which it does a moment after a change. */
+  async expectFitted(): Promise<void> {
+    await expect(async () => {
+      const spare = (await this.box()).width - Number((await this.screen.boundingBox())?.width)
+      expect(spare).toBeGreaterThanOrEqual(0)
+      expect(spare).toBeLessThan(MAX_SPARE_WIDTH)
+    }).toPass({ timeout: 60_000 })
   }
 
   /** Submits a prompt to the pane's agent. */

@@ -49,6 +49,7 @@ test('an agent out of view that finishes or waits is marked, announced and one k
 
   await notifications.clickLast()
   await claude.expectFocused()
+  await expect(claude.screen).toContainText('Do you want to proceed?')
   await page.keyboard.press('Enter')
   await expect(claude.screen).toContainText('noted heron')
   await expect(claude.header).toContainText('Idle')
@@ -133,6 +134,7 @@ test('an idle agent goes to sleep and wakes with its conversation; one with work
   await inspectView(window, 'asleep')
   await idle.panel.getByRole('button', { name: 'Resume' }).click()
   expect(await reprise.recall(idle.id)).toContain('remember otter')
+  await expect(idle.header).toContainText('Idle')
   await window.palette('Put to sleep')
   await expect(idle.header).toContainText('Asleep')
 })

@@ -15,11 +15,14 @@ test('dragging a divider sends few resizes, the last at the final size', async (
   const { mouse } = window.page
   const pane = await window.focusedPane()
   await window.paneFrom(() => window.shortcut('pane.splitRight'))
+  await pane.expectFitted()
   const sizes = () => textOf(join(machine.home, 'sizes')).split('\n').slice(0, -1)
+  // Without a trap, bash ignores a Ctrl+C that comes just as `sleep` ends by itself.
   await runScript(
     pane,
     machine,
-    `trap 'stty size >>~/sizes' WINCH; echo counting; while :; do sleep 0.02; done`,
+    `trap 'stty size >>~/sizes' WINCH; trap 'stop=1' INT
+echo counting; until [ "$stop" ]; do sleep 0.02; done`,
   )
   await expect(pane.screen).toContainText('counting')
   const before = await pane.box()
@@ -36,6 +39,7 @@ test('dragging a divider sends few resizes, the last at the final size', async (
   await mouse.up()
   await window.page.clock.resume()
 
+  await pane.expectFitted()
   await expect.poll(() => sizes().length).toBeGreaterThan(0)
   await window.page.keyboard.press('Escape')
   await pane.focus()
@@ -168,7 +172,9 @@ test('text is found in the scrollback, and paths and safe links open', async ({
 printf '\033]8;;file:///bin/sh\033\\harmless\033]8;;\033\\\n'`,
   )
 
-  await expect(pane.screen).toContainText('harmless')
+  const prompt = expect.stringMatching(/[$#]$/)
+  const lastRows = async (count: number) => (await pane.rows()).filter(Boolean).slice(-count)
+  await expect.poll(() => lastRows(2)).toEqual(['harmless', prompt])
   await window.shortcut('edit.find')
   await page.getByRole('textbox', { name: 'Find in terminal' }).fill('needle')
   await expect(page.locator('.find-bar')).toContainText('2 of 2')
@@ -178,6 +184,8 @@ printf '\033]8;;file:///bin/sh\033\\harmless\033]8;;\033\\\n'`,
   await page.keyboard.press('Escape')
   await pane.expectFocused()
   await page.keyboard.press('Enter')
+  // The new prompt moves every link up a row.
+  await expect.poll(() => lastRows(3)).toEqual(['harmless', prompt, prompt])
 
   const follow = async (text: string) => {
     const [x, y] = await pane.pointAt(text)
@@ -196,10 +204,16 @@ printf '\033]8;;file:///bin/sh\033\\harmless\033]8;;\033\\\n'`,
 
   const vim = await window.paneFrom(() => follow('README.md'))
   await expect(vim.screen).toContainText('# Project')
+  await pane.expectFitted()
   await page.keyboard.type(':q\n')
+  // A resize makes the terminal forget the link under the pointer.
+  await expect(vim.element).toHaveCount(0)
+  await pane.expectFitted()
   await window.shortcut('app.settings')
   await page.getByLabel('Editor').fill(`${editor} --at {line}:{column} {file}`)
   await page.keyboard.press('Enter')
+  // The field is empty until the host has the setting.
+  await expect(page.getByLabel('Editor')).toHaveValue(/--at/)
   await page.keyboard.press('Escape')
   await page.getByRole('tab').first().click()
   await follow('README.md')

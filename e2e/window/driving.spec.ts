@@ -19,6 +19,7 @@ test('the palette reaches commands, panes, workspaces and past sessions', async 
   await expect(claude.header).toContainText('Login bug')
 
   const site = window.pane(await reprise.open(undefined, { cwd: other }))
+  await site.expectFocused()
   await window.palette('login bug')
   await claude.expectFocused()
   await window.palette('website')

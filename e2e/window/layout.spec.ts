@@ -167,9 +167,11 @@ test('switching tabs never resizes a terminal, and text is copied and pasted', a
   await window.shortcut('tab.next')
   await first.expectFocused()
 
-  const row = await first.screen.getByText('copy42').boundingBox()
-  await window.page.mouse.dblclick(Number(row?.x) + 10, Number(row?.y) + 5)
+  await window.page.mouse.dblclick(...(await first.pointAt('copy42')))
   await window.shortcut('edit.copy')
+  await expect
+    .poll(() => window.app.evaluate(({ clipboard }) => clipboard.readText()))
+    .toContain('copy42')
   await window.shortcut('tab.next')
   await second.expectFocused()
   await window.shortcut('edit.paste')

@@ -56,7 +56,7 @@ test('while changes cannot be saved, a reboot is not called safe and Quit asks f
   await window.shortcut('app.quit')
   const dialog = window.page.getByRole('dialog', { name: 'Quit with changes that are not saved?' })
   await expect(dialog).toContainText(reprise.paths.home)
-  await dialog.getByRole('button', { name: 'Quit anyway' }).click({ noWaitAfter: true })
+  await window.clickLast('Quit anyway')
   expect(await window.exited).toBe(0)
 })
 
@@ -141,6 +141,7 @@ test('a window follows a headless host through a restart, and Quit leaves it run
   await expect(window.page.getByRole('alert')).toContainText('The headless host has stopped')
   await reprise.json('host', 'start')
   await expect(window.banner).toContainText('after a planned stop')
+  await reprise.until(shell.id, { pid: expect.any(Number) })
   await shell.run('echo "back-$((6 * 7))"')
   await expect(shell.screen).toContainText('back-42')
 
@@ -162,6 +163,7 @@ test('a window takes over from a stopped headless host, and ends with its own', 
   await reprise.json('host', 'stop')
   await window.button('Start a host here').click()
   await expect(window.banner).toBeVisible()
+  await reprise.until(shell.id, { pid: expect.any(Number) })
   await shell.run('echo "here-$((6 * 7))"')
   await expect(shell.screen).toContainText('here-42')
 

@@ -149,6 +149,7 @@ test('blocked and cut-off panes say why, and the report deals with them all at o
   await expect(blocked.header).toContainText('Not restored')
   await expect(blocked.panel).toContainText('project/site')
   await blocked.panel.getByRole('button', { name: 'Open shell' }).click()
+  await expect(blocked.panel).toContainText("Keys go to the pane's shell")
   await blocked.run('echo "usable-$((6 * 7))"')
   await expect(blocked.screen).toContainText('usable-42')
 
@@ -213,10 +214,14 @@ test('a mended pane says so, and a missing turn is sent again with one click', a
     /remember pelican/,
     /remember saffron/,
   ])
+  const lastTurn = () => machine.model.requestFor('remember saffron')
+  const lost = lastTurn()
   await window.button('Send turn 2 again').click()
   await expect(pane.panel.getByRole('listitem')).toHaveCount(0)
   await expect(pane.header).toContainText('Turns missing')
   await pane.panel.getByRole('button', { name: 'Send again' }).click()
   await expect(pane.panel).toBeHidden()
+  // The agent is also idle between the two turns.
+  await expect.poll(() => lastTurn() !== lost).toBe(true)
   expect(await reprise.recall(id)).toMatch(/noted walnut.*noted pelican.*noted saffron/s)
 })

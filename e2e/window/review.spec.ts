@@ -103,7 +103,9 @@ async function goesRound(
   await expect(window.dialog).toContainText('No commit or uncommitted work would be lost')
   await window.dialog.getByRole('button', { name: 'Remove worktree' }).click()
   await expect(window.page.locator('.nested')).toHaveCount(0)
-  expect([existsSync(cwd), git(machine, machine.project, 'branch')]).toEqual([false, '* main\n'])
+  await expect
+    .poll(() => [existsSync(cwd), git(machine, machine.project, 'branch')])
+    .toEqual([false, '* main\n'])
 }
 
 test('a task goes from its prompt through a comment, a reboot and a merge to its removal', async ({
@@ -190,6 +192,7 @@ test('Changes is a pane: context, search, ranges, pictures, viewed marks, discar
   await inspectBothSizes(window, 'changes')
 
   await window.shortcut('edit.find')
+  await expect(changes.getByRole('textbox', { name: 'Find in the changed lines' })).toBeFocused()
   await window.page.keyboard.type('WALRUS')
   await expect(changes.locator('.found')).toBeInViewport()
   await expect(changes.locator('.found')).toContainText('walrus')
@@ -308,9 +311,11 @@ test('Reopen brings back a Changes pane, and then the shell that was closed befo
 }) => {
   commitFiles(machine, { 'src/login.ts': LOGIN })
   const window = await desktop.launch(machine.project)
-  await window.focusedPane()
+  const first = await window.focusedPane()
   const shell = await reprise.open()
+  await window.pane(shell).expectFocused()
   await reprise.call('pane.close', { pane: shell })
+  await first.expectFocused()
   const closedIds = async () => (await reprise.state()).closedPanes.map(({ id }) => id)
   await window.shortcut('workspace.changes')
   await expect(changesIn(window)).toBeVisible()

@@ -36,6 +36,7 @@ test('the dialog changes settings at once, and keeps what the user wrote in the 
   const entry = join(machine.home, '.config/autostart/reprise.desktop')
   await page.getByLabel('Start at login').click()
   await expect.poll(() => textOf(entry)).toMatch(/^Exec=.*electron/m)
+  await expect(page.getByLabel('Start at login')).toBeChecked()
   await page.getByLabel('Start at login').click()
   await expect.poll(() => existsSync(entry)).toBe(false)
 
