@@ -109,13 +109,13 @@ test('a blocked pane resumes in another folder, or starts fresh and keeps the ol
 
   await reprise.untilRestore(moved, 'blocked', 'cwd-missing')
   await reprise.enter(moved, 'sleep 600')
-  await expect
-    .poll(async () => (await processesOf(machine.home)).map(({ argv }) => argv[0]))
-    .toContain('sleep')
+  const programs = async () => (await processesOf(machine.home)).map(({ argv }) => argv[0])
+  await expect.poll(programs).toContain('sleep')
   expect((await reprise.cli('pane', 'retry', moved, '--cwd', other)).stderr).toContain(
     'sleep is running',
   )
   await reprise.type(moved, '\x03')
+  await expect.poll(programs).not.toContain('sleep')
   await reprise.json('pane', 'retry', moved, '--cwd', other)
   expect((await reprise.untilRestore(moved, 'confirmed')).cwd).toBe(other)
   expect(await reprise.recall(moved)).toContain('remember walrus')

@@ -2,7 +2,7 @@
 // The conformance suite has the power cut, the cut tail and the rewind for every agent.
 import { readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { filesHolding } from '../support/files'
+import { filesHolding, textOf } from '../support/files'
 import { CTRL_U, ESC, UP } from '../support/keys'
 import { expect, type Reprise, test } from '../support/reprise'
 import { useStandIn } from '../support/stand-in'
@@ -124,7 +124,7 @@ test('a store that is cut under a running agent never replaces the copy, and bot
   expect(restore.missing).toMatchObject([{ turn: 2, prompt: 'remember heron' }])
   const aside = /the copy is kept in (.*)$/.exec(restore.warnings[0])[1]
   expect(filesHolding(aside, 'noted heron')).toHaveLength(1)
-  expect(filesHolding(reprise.paths.kept, 'noted otter')).toHaveLength(1)
+  await expect.poll(() => filesHolding(reprise.paths.kept, 'noted otter')).toHaveLength(1)
 })
 
 test.describe('with a stand-in', () => {
@@ -151,13 +151,15 @@ test.describe('with a stand-in', () => {
     await reprise.start()
     await reprise.untilRestore(id, 'confirmed')
     expect(readFileSync(file, 'utf8')).toBe(whole)
+    // A resume brings the copy forward, which must not be under way at the cut.
+    await reprise.call('pane.turns', { pane: id })
 
     await reprise.powerOff()
     const [copy] = filesHolding(join(place, 'store'), 'heron')
     truncateSync(copy, statSync(copy).size - 20)
     await reprise.start()
     expect((await reprise.untilRestore(id, 'confirmed')).restore.warnings).toEqual([])
-    await expect.poll(() => readFileSync(copy, 'utf8')).toBe(whole)
+    await expect.poll(() => textOf(copy)).toBe(whole)
   })
 
   test('a secret in a prompt stays out of the ledger, so that prompt is not sent again', async ({
@@ -258,6 +260,10 @@ test('a turn that Esc stops before any answer is interrupted, though the next pr
   await held.requested
   await reprise.call('pane.send', { pane: id, text: ESC })
   await reprise.until(id, { status: 'idle' })
+  // Esc puts the prompt back into the input, and only then can it be cleared.
+  await expect
+    .poll(() => reprise.call('pane.read', { pane: id, lines: 36 }), { intervals: [100] })
+    .not.toContain('esc to interrupt')
   await reprise.call('pane.send', { pane: id, text: CTRL_U })
   await reprise.remember(id, 'heron')
   expect(await turnsOf(reprise, id)).toEqual([

@@ -27,11 +27,10 @@ async function expectTypingToWake(reprise: Reprise, pane: string, model = repris
   await reprise.untilText(pane, 'recalled two')
   expect(model.conversationFor('recall two')).toMatch(/walrus.*recall one/s)
   expect(await reprise.read(pane)).not.toContain('not found')
-  expect((await reprise.call('pane.turns', { pane })).map(({ prompt }) => prompt)).toEqual([
-    'remember walrus',
-    'recall one',
-    'recall two',
-  ])
+  // A turn is listed once it has ended, which is after its answer is on screen.
+  await expect
+    .poll(async () => (await reprise.call('pane.turns', { pane })).map(({ prompt }) => prompt))
+    .toEqual(['remember walrus', 'recall one', 'recall two'])
 }
 
 for (const agent of ['claude', 'codex', 'hermes'] as CoreAgent[]) {

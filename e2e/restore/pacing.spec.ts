@@ -79,9 +79,11 @@ test('a real 75 MB transcript resumes in one process', async ({ machine, reprise
   growTranscript(transcriptOf(machine.home, session), 75e6)
   await reprise.start()
   await reprise.untilRestore(pane, 'confirmed')
-  expect(
-    (await processesOf(machine.home)).filter(({ argv }) => argv.includes('--resume')),
-  ).toHaveLength(1)
+  const resumes = (await processesOf(machine.home)).filter(({ argv }) => argv.includes('--resume'))
+  // A child has its parent's arguments between its fork and its exec.
+  const isFork = ({ parent, argv }: (typeof resumes)[number]) =>
+    resumes.some((other) => other.pid === parent && other.argv.join() === argv.join())
+  expect(resumes.filter((entry) => !isFork(entry))).toHaveLength(1)
   expect(await reprise.recall(pane)).toContain('remember walrus')
 })
 

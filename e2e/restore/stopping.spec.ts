@@ -11,6 +11,9 @@ import { useStandIn } from '../support/stand-in'
 const commandsLeft = async ({ machine }: Reprise) =>
   (await processesOf(machine.home)).map(({ argv }) => argv.join(' '))
 const untilGone = (pid: number | null) => expect.poll(() => isAlive(pid)).toBe(false)
+/** A host kills its helpers as it stops, and does not wait for them to go. */
+const untilHelpersGone = (reprise: Reprise) =>
+  expect.poll(async () => (await commandsLeft(reprise)).join()).not.toContain('helper.cjs')
 
 test('host stop lets a working agent finish, stops the idle at once, and sends the host no signal', async ({
   machine,
@@ -37,6 +40,7 @@ test('host stop lets a working agent finish, stops the idle at once, and sends t
     stderr: expect.stringContaining('1 agent to finish'),
   })
   expect(await isAlive(host)).toBe(false)
+  await untilHelpersGone(reprise)
   expect(await commandsLeft(reprise)).toEqual([])
 
   await reprise.start()
@@ -114,6 +118,7 @@ test('SIGTERM takes the same path: what will not stop is forced, and what was de
 
   process.kill(host, 'SIGTERM')
   await untilGone(host)
+  await untilHelpersGone(reprise)
   expect(
     (await commandsLeft(reprise)).filter((command) => !command.startsWith('tmux')).sort(),
   ).toEqual(['sleep 601', 'sleep 602'])
@@ -161,7 +166,8 @@ test("a daemon that a login starts does not keep a crashed host's terminals open
   await reprise.call('agents.list', {})
   process.kill(host, 'SIGKILL')
   await untilGone(pid)
-  expect(new Set(await commandsLeft(reprise))).toEqual(new Set(['sleep 600']))
+  // The host's helpers end by themselves, once they notice that it has gone.
+  await expect.poll(async () => [...new Set(await commandsLeft(reprise))]).toEqual(['sleep 600'])
 })
 
 test('real agents leave no orphan after a crash of the host alone @long', async ({ reprise }) => {
