@@ -24,6 +24,8 @@ async function takeNote(reprise: Reprise, pane: string, note: string): Promise<s
   const { sessionId } = await reprise.until(pane, { agent: 'notes', sessionId: expect.any(String) })
   await reprise.untilText(pane, 'notes>')
   await reprise.enter(pane, note)
+  // The next prompt comes once the note is in its file.
+  await reprise.untilText(pane, new RegExp(`${note}\\s+notes>`))
   await expect.poll(async () => (await reprise.readiness(pane))?.argv).toContain(sessionId)
   return sessionId
 }

@@ -39,13 +39,14 @@ test('attach puts a real agent in another terminal, and leaves both as they were
   await terminal.keys('Enter')
   await terminal.shows('noted otter')
   await terminal.keys('C-]')
-  await terminal.shows('is still running')
+  // Until the shell's prompt is back, the command may still read keys.
+  await terminal.shows(/is still running\.\s+\S*[$#]/)
   await terminal.keys('[ "$before" = "$(stty -g)" ]; echo same $?', 'Enter')
   await terminal.shows('same 0')
   expect(
     await terminal.tmux('display', '-p', '#{alternate_on}#{mouse_any_flag}#{cursor_flag}'),
   ).toBe('001\n')
-  expect(await reprise.pane(pane)).toMatchObject({ sessionId: session, status: 'idle' })
+  expect(await reprise.untilStatus(pane, 'idle')).toMatchObject({ sessionId: session })
 })
 
 test('an attached pane follows the size, gets one reply to a query, and ends the command when closed', async ({
@@ -54,9 +55,10 @@ test('an attached pane follows the size, gets one reply to a query, and ends the
 }) => {
   await reprise.start()
   const pane = await reprise.open()
+  // It says "asked" once the replies have begun, so that Enter cannot overtake them.
   const asks = writeScript(
     join(machine.root, 'asks'),
-    String.raw`stty -echo -icanon; printf '\033[6n\033[casked\n'; echo "replies: $(head -n 1 | tr -cd Rc)."; stty sane -onlcr; printf 'step\ndown'; stty sane; echo`,
+    String.raw`stty -echo -icanon; printf '\033[6n\033[c'; dd bs=1 count=1 >/dev/null 2>&1; echo asked; echo "replies: $(head -n 1 | tr -cd Rc)."; stty sane -onlcr; printf 'step\ndown'; stty sane; echo`,
   )
   const terminal = await openTerminal(reprise, 'bash --norc')
   await terminal.keys(`reprise attach ${pane}; echo ended $?`, 'Enter')

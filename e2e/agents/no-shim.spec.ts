@@ -49,7 +49,9 @@ for (const agent of ['claude', 'codex']) {
     }
     expect(await reprise.call('adopt.list', {})).toEqual([])
     await reprise.remember(one, 'otter')
-    await expect.poll(() => reprise.call('pane.turns', { pane: one })).toHaveLength(2)
+    await expect
+      .poll(() => reprise.call('pane.turns', { pane: one }))
+      .toMatchObject([{ outcome: 'finished' }, { outcome: 'finished' }])
     await reprise.reboot()
     await expectBack(reprise, one, ['walrus', 'otter'], cwd)
     await expectBack(reprise, two, ['heron'], cwd)

@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { findProgram } from '../../src/main/platform/programs'
 import { writeScript } from '../support/files'
 import { expect, type Reprise, test } from '../support/reprise'
+import { savedScreenOf } from '../support/saved-screen'
 
 function installPrograms({ machine: { home }, env }: Reprise): string {
   const cursor = writeScript(
@@ -53,6 +54,7 @@ for (const shell of ['bash', 'zsh', 'fish']) {
     await reprise.untilText(other, /^43$/m)
 
     await reprise.json('hooks', 'install', 'cursor')
+    await expect.poll(() => savedScreenOf(reprise, cursor)).toContain('Cursor has [--model two]')
     await reprise.reboot()
     await reprise.untilRestore(cursor, 'blocked', 'not-resumable')
     // Cursor's own name is on record, since "agent" may be another program's by now.

@@ -4,7 +4,7 @@ import { appendFileSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { findProgram } from '../../src/main/platform/programs'
 import { longUnlessClaude } from '../support/agent-driver'
-import { filesHolding, writeFile, writeScript } from '../support/files'
+import { filesHolding, textOf, writeFile, writeScript } from '../support/files'
 import type { Machine } from '../support/machine'
 import { processTable } from '../support/processes'
 import { expect, type Reprise, test } from '../support/reprise'
@@ -283,7 +283,7 @@ test('other programs come back as Run again, and by themselves only when allowed
     join(machine.project, 'serve.sh'),
     'echo "$1" >>"$HOME/served"\nsleep 600',
   )
-  const served = () => readFileSync(join(machine.home, 'served'), 'utf8').trim().split('\n').sort()
+  const served = () => textOf(join(machine.home, 'served')).trim().split('\n').sort()
   reprise.writeSettings({ runAgain: ['serve.sh allowed'] })
   const offered = await startIn(reprise, 'bash')
   const [allowed, ended] = [await reprise.open(), await reprise.open()]
@@ -294,6 +294,7 @@ test('other programs come back as Run again, and by themselves only when allowed
   ]) {
     await reprise.enter(pane, `${server} ${name}`)
     await reprise.until(pane, { title: `serve.sh ${name}` })
+    await expect.poll(served).toContain(name)
   }
   await reprise.type(ended, '\x03')
   await reprise.until(ended, { title: 'project' })
