@@ -85,7 +85,7 @@ test('a /clear that the host never heard is read from the spool before it plans'
   await reprise.reboot()
   expect((await reprise.untilStatus(pane, 'idle')).sessionId).not.toBe(old)
   expect(await reprise.recall(pane)).not.toContain('walrus')
-  expect(readdirSync(reprise.paths.spool)).toEqual([])
+  await expect.poll(() => readdirSync(reprise.paths.spool)).toEqual([])
 })
 
 test('a hook that arrives both late and through the spool undoes nothing', async ({ reprise }) => {

@@ -86,6 +86,8 @@ for (const ending of ['a stop', 'a crash']) {
     const isFailing = async () => {
       volume.fill()
       await reprise.call('pane.rename', { pane, name: `n${Date.now()}` })
+      // A failed write frees the log's space, where the next change would fit.
+      volume.fill()
       return (await reprise.state()).notices.some(({ id }) => id === 'disk')
     }
     await expect.poll(isFailing).toBe(true)

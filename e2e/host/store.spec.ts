@@ -34,9 +34,10 @@ test('a damaged database is set aside, the last good one is loaded, and the user
   expect(await reprise.recall(pane)).toContain('remember walrus')
   await reprise.json('host', 'restart')
   expect(await noticesOf(reprise)).toEqual([])
-  expect(readdirSync(reprise.paths.backups).length).toBeLessThanOrEqual(5)
+  // The running host writes a new backup before it removes the oldest, and renames its drafts.
+  await expect.poll(() => readdirSync(reprise.paths.backups).length).toBeLessThanOrEqual(5)
   for (const file of filesUnder(home).filter((one) => /\.db|scrollback|logs/.test(one))) {
-    expect(statSync(file).mode & 0o077, file).toBe(0)
+    expect((statSync(file, { throwIfNoEntry: false })?.mode ?? 0) & 0o077, file).toBe(0)
   }
   expect(statSync(home).mode & 0o077).toBe(0)
 })

@@ -97,8 +97,9 @@ test('a password and a code are asked for once, are kept nowhere, and can be can
   await answer('Verification code', null)
   await box.until({ state: 'stopped', retryAt: null, message: 'Connecting was cancelled.' })
   expect(await prompts()).toEqual([])
-  const running = await processesOf(reprise.machine.home)
-  expect(JSON.stringify(running)).not.toMatch(/\bssh\b|askpass/)
+  await expect
+    .poll(async () => JSON.stringify(await processesOf(reprise.machine.home)))
+    .not.toMatch(/\bssh\b|askpass/)
 
   // Six digits may be in any file by chance, so the search is for a code that cannot be.
   const mistyped = 'a mistyped code'

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { focusedPaneId } from '../../src/shared/protocol/state'
 import { textOf } from '../support/files'
 import { buildOtherHost } from '../support/other-build'
+import { isAlive } from '../support/processes'
 import { expect, test } from '../support/remote'
 import { RemoteDriver } from '../support/remote-driver'
 
@@ -62,8 +63,10 @@ test("a remote's malformed answer is refused by name, and the link stays up", as
   await reprise.start()
   await box.add()
   const pane = await box.open()
-  const { settingsFile } = await box.there('host status')
+  const { settingsFile, pid } = await box.there('host status')
   await reprise.json('host', 'stop', '--host', 'box')
+  // A host answers a stop before it exits.
+  await expect.poll(() => isAlive(pid)).toBe(false)
   const callLog = join(remote.machine.home, 'calls')
   const garbling = await buildOtherHost(join(remote.machine.home, 'garbling'), {
     version: '9.0.0',
