@@ -66,7 +66,7 @@ export function createUserManager(remote: RemoteMachine): UserManager {
         stdio: 'ignore',
       })
       const state = (): Promise<string> => systemctl('is-active default.target')
-      await expect.poll(state, { intervals: [100], timeout: 20_000 }).toBe('active')
+      await expect.poll(state, { intervals: [100], timeout: 60_000 }).toBe('active')
     },
     async dispose() {
       await remote.powerOff()

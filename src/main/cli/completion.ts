@@ -31,7 +31,7 @@ end
 complete -c reprise -f -a '(__reprise_complete)'`,
 }
 
-const HOST_LIMIT_MS = 1000
+const HOST_LIMIT_MS = 3000
 
 type StateSource = () => Promise<HostState | undefined>
 

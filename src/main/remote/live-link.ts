@@ -60,8 +60,11 @@ export class LiveLink {
       'host.ping',
       await this.client.call('host.ping', {}),
     )
-    this.clockOffset = clock - performance.now()
+    const offset = clock - performance.now()
     this.roundTripMs = performance.now() - sentAt
+    // An answer that a freeze has held back would make the next keys late before they were sent.
+    const wasHeldBack = this.roundTripMs > BEAT_MS
+    this.clockOffset = wasHeldBack ? Math.max(offset, this.clockOffset ?? offset) : offset
     this.isStalled = false
     this.onChange()
   }
