@@ -116,7 +116,7 @@ export async function generateSessions(home: string, count: number): Promise<voi
   }
   const statements = [
     readFileSync(join(checkout, 'src/main/agents/hermes/fixtures/schema.sql'), 'utf8'),
-    'CREATE INDEX idx_messages_session ON messages (session_id, timestamp); BEGIN;',
+    'CREATE INDEX IF NOT EXISTS idx_messages_session ON messages (session_id, timestamp); BEGIN;',
   ]
   for (let number = 0; number < count; number++) {
     const start = Date.now() - (count - number + 10) * 3_000_000
