@@ -9,7 +9,6 @@ import { Lifecycle } from './lifecycle'
 import { installMenuBar } from './menu-bar'
 import { answerPageRequests } from './page-requests'
 import { declarePageRules, servePage } from './page-security'
-import { keepHeapsSmall } from './small-heaps'
 
 const OPEN_FLAG = '--open='
 
@@ -36,7 +35,6 @@ async function run(paths: StatePaths, request: StartRequest): Promise<void> {
   const show = ({ folder }: StartRequest): void =>
     lifecycle.windows.show(folder ? { kind: 'open-folder', folder } : undefined)
 
-  keepHeapsSmall()
   declarePageRules()
   installMenuBar({ menuBar: false, shortcuts: {} }, (command) =>
     lifecycle.windows.show({ kind: 'command', command }),
