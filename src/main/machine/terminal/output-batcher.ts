@@ -12,56 +12,63 @@ const CANCEL = Uint8Array.of(0x18)
  * printed line can go between any two. Output after a pause, such as an echo, leaves at once.
  */
 export class OutputBatcher {
-  private held = new Uint8Array()
-  private chunks: Uint8Array[] = []
-  private bytes = 0
+  /** Used again for each batch of a flood: new memory at that rate keeps V8 collecting. */
+  private buffer = new Uint8Array()
+  private length = 0
+  /** How much of `length` has come since the last flush. The rest is an unfinished tail. */
+  private newBytes = 0
   private timer?: NodeJS.Timeout
 
   constructor(private readonly emit: (batch: Uint8Array) => void) {}
 
   push(chunk: Uint8Array): void {
-    this.chunks.push(chunk)
-    this.bytes += chunk.length
+    this.append(chunk)
+    this.newBytes += chunk.length
     if (!this.timer) this.tick()
-    else if (this.bytes >= BATCH_BYTES) this.flush()
+    else if (this.newBytes >= BATCH_BYTES) this.flush()
   }
 
   /** Emits everything but an unfinished tail. */
   flush(): void {
-    if (this.bytes === 0) return
-    const data = this.take()
-    const finished = finishedLength(data)
-    const length = data.length - finished > MAX_HELD_BYTES ? data.length : finished
-    this.held = data.slice(length)
-    if (length > 0) this.emit(data.subarray(0, length))
+    if (this.newBytes === 0) return
+    this.newBytes = 0
+    const finished = finishedLength(this.buffer.subarray(0, this.length))
+    this.emitFirst(this.length - finished > MAX_HELD_BYTES ? this.length : finished)
   }
 
   /** Emits everything. A sequence that the process left open must not swallow the next one's text. */
   end(): void {
     clearTimeout(this.timer)
     this.flush()
-    if (this.held.length === 0) return
-    this.chunks.push(CANCEL)
-    this.bytes += CANCEL.length
-    this.emit(this.take())
+    if (this.length === 0) return
+    this.append(CANCEL)
+    this.emitFirst(this.length)
   }
 
   private tick(): void {
-    this.timer = this.bytes > 0 ? setTimeout(() => this.tick(), BATCH_MS) : undefined
-    this.flush()
+    this.timer = this.newBytes > 0 ? setTimeout(() => this.tick(), BATCH_MS) : undefined
+    if (this.timer) this.flush()
+    else this.resize(this.length)
   }
 
-  /** Not `Buffer.concat`: posting a pooled buffer to a thread copies the whole pool. */
-  private take(): Uint8Array {
-    const data = new Uint8Array(this.held.length + this.bytes)
-    let offset = 0
-    for (const chunk of [this.held, ...this.chunks]) {
-      data.set(chunk, offset)
-      offset += chunk.length
-    }
-    this.held = new Uint8Array()
-    this.chunks = []
-    this.bytes = 0
-    return data
+  private append(chunk: Uint8Array): void {
+    const needed = this.length + chunk.length
+    if (needed > this.buffer.length) this.resize(2 * needed)
+    this.buffer.set(chunk, this.length)
+    this.length = needed
+  }
+
+  private resize(capacity: number): void {
+    const buffer = new Uint8Array(capacity)
+    buffer.set(this.buffer.subarray(0, this.length))
+    this.buffer = buffer
+  }
+
+  private emitFirst(count: number): void {
+    if (count === 0) return
+    const batch = this.buffer.slice(0, count)
+    this.buffer.copyWithin(0, count, this.length)
+    this.length -= count
+    this.emit(batch)
   }
 }

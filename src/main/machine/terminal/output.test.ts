@@ -116,6 +116,18 @@ describe('a flood', () => {
     await untilInStep(pane, viewer)
   })
 
+  it('loses nothing when it is slowed for the keys of another pane', async () => {
+    const { createPane } = startTerminals()
+    const [flooded, typedIn] = [createPane(), createPane()]
+    typedIn.sh('exec cat')
+    const typist = watch(typedIn.pane)
+    const typing = setInterval(() => typist.input(Buffer.from('x')), 50)
+    const viewer = watch(flooded.pane)
+    await flooded.sh(flood).exited.finally(() => clearInterval(typing))
+    await untilInStep(flooded.pane, viewer)
+    expect(await flooded.pane.read(1)).toBe('60000 héllo 世界, a line of a log')
+  })
+
   it('pauses while the mirror lags', async () => {
     const { createPane, stallWorker, folder } = startTerminals()
     const { pane, heard, sh } = createPane()

@@ -15,6 +15,7 @@ import type {
   TerminalProcess,
   Viewer,
 } from './contract'
+import { FloodPace } from './flood-pace'
 import { bracketPaste, holdsEnter, isFromKeyboard } from './input-kinds'
 import { MirrorLink } from './mirror-link'
 import type { Cover, MirrorCommand, Outcome } from './mirror-protocol'
@@ -50,6 +51,7 @@ export class MirroredTerminal implements PaneTerminal {
   private readonly streams = new Set<ViewerStream>()
   private readonly sizeOwner = new SizeOwner((size) => this.resize(size))
   private readonly backlogLimit = new BacklogLimit()
+  private readonly pace = new FloodPace(() => this.regulate())
   private run?: Run
   private readonly heldKeys: Uint8Array[] = []
   private keyHolds = 0
@@ -272,6 +274,7 @@ export class MirroredTerminal implements PaneTerminal {
       if (outcome.tookMs) this.backlogLimit.parsed(data.length, outcome.tookMs)
       this.parsed(run, outcome)
     })
+    if (this.surroundings.isTypingElsewhere()) this.pace.count(data.length)
     this.regulate()
     this.events.output()
   }
@@ -290,7 +293,7 @@ export class MirroredTerminal implements PaneTerminal {
     if (!run) return
     // It resumes at half, so that the mirror never runs dry.
     const limit = this.backlogLimit.bytes / (run.isPaused ? 2 : 1)
-    const isPaused = this.mirror.backlogBytes > limit
+    const isPaused = this.pace.isResting || this.mirror.backlogBytes > limit
     if (run.isPaused === isPaused) return
     run.isPaused = isPaused
     run.pty.setPaused(isPaused)

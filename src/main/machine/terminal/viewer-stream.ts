@@ -3,6 +3,8 @@ import type { TerminalMessage, TerminalSize } from '../../../shared/protocol/mes
 /** About 30 ms of parsing in a window: more would be felt in the echo of every other pane. */
 const MAX_UNACKNOWLEDGED_BYTES = 128 * 1024
 const LOOK_INTERVAL_MS = 100
+/** A flood that is silent for this long has probably ended, and its last screen is wanted now. */
+const SILENCE_MS = 15
 /** Drawing a flood competes with parsing it, and with the echo of keys in another pane. */
 const SCREEN_INTERVAL_MS = { usual: 300, whileTyping: 1000 }
 /** More than this in one interval is a flood. */
@@ -35,6 +37,7 @@ export class ViewerStream {
   private unacknowledged = 0
   private recentBytes = 0
   private lastScreenAt = 0
+  private silence?: NodeJS.Timeout
 
   constructor(
     private readonly source: StreamSource,
@@ -55,6 +58,9 @@ export class ViewerStream {
     } else if (state.name === 'streaming') {
       if (this.unacknowledged - state.allowance < MAX_UNACKNOWLEDGED_BYTES) this.deliver(message)
       else this.state = { name: 'lagging' }
+    } else if (state.name === 'lagging' && this.recentBytes >= FLOOD_BYTES) {
+      this.silence ??= setTimeout(() => this.fellSilent(), SILENCE_MS).unref()
+      this.silence.refresh()
     }
   }
 
@@ -109,6 +115,19 @@ export class ViewerStream {
       this.advance()
       return
     }
+    this.sendScreen(state)
+  }
+
+  private fellSilent(): void {
+    const { state, source } = this
+    if (state.name !== 'lagging' || !state.timer) return
+    if (source.backlogBytes() > 0 || source.isTypingElsewhere()) return
+    clearTimeout(state.timer)
+    state.timer = undefined
+    this.sendScreen(state)
+  }
+
+  private sendScreen(state: State & { name: 'lagging' }): void {
     state.isFetching = true
     this.source.snapshot(false, (screen) => {
       if (this.state !== state) return

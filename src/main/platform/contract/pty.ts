@@ -7,6 +7,7 @@ export interface PtyRequest {
   env: Record<string, string>
   cols: number
   rows: number
+  /** The bytes are lent: whoever keeps them must copy them. */
   onData(data: Uint8Array): void
   /** Comes after the last `onData`. */
   onExit(exit: { code: number | null; signal: number | null }): void

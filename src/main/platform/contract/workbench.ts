@@ -87,7 +87,7 @@ export class Workbench {
       file: process.execPath,
       args: [this.script(`${code}\nnote('${name}', process.pid)`)],
       ...{ cwd: this.folder, env: process.env as Record<string, string>, cols: 80, rows: 24 },
-      onData: (data) => chunks.push(data),
+      onData: (data) => chunks.push(Uint8Array.from(data)),
       onExit: exit.resolve,
     })
     const terminal = { type: (keys: string) => pty.write(Buffer.from(keys)), hangUp: pty.hangUp }

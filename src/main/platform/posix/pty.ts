@@ -75,7 +75,11 @@ function wrapUnix(pty: UnixPty, { onData }: PtyRequest): Pty {
   // Asking node-pty for bytes would turn IUTF8 off, and Backspace would erase half a character.
   socket.setEncoding('latin1')
   pty.onData((text) => {
-    onData(Buffer.from(text, 'latin1'))
+    onData(
+      text.length > readBuffer.length
+        ? Buffer.from(text, 'latin1')
+        : readBuffer.subarray(0, readBuffer.write(text, 'latin1')),
+    )
     // The kernel gives 4 KiB at a time, and each turn of Electron's event loop is costly.
     const isFlood = text.length >= FLOOD_READ_BYTES
     if (isFlood && isOpen && !socket.isPaused() && socket.readableLength === 0)
@@ -128,7 +132,7 @@ function readWaiting(fd: number, onData: (data: Uint8Array) => void): boolean {
   } catch {
     // EIO or EAGAIN: nothing is left.
   }
-  if (filled > 0) onData(new Uint8Array(readBuffer.subarray(0, filled)))
+  if (filled > 0) onData(readBuffer.subarray(0, filled))
   return filled > 0
 }
 

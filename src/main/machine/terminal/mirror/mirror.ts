@@ -87,6 +87,9 @@ export class Mirror {
       }
     }
     const awake = this.wake()
+    const isPicture = command.type === 'snapshot' && !command.scrollback && !command.cover
+    const ending = isPicture && awake.unparsed.ending()
+    if (ending) return { data: this.pictureAfter(awake.terminal, ending) }
     awake.unparsed.parse()
     const outcome = this.apply(awake, command)
     const modes = inputModes(awake.terminal)
@@ -153,6 +156,16 @@ export class Mirror {
         }
         return { data: encode(this.palette.sequence() + snapshot(terminal, command.scrollback)) }
     }
+  }
+
+  /** Drawn on a copy of the screen, so that a flood's scrollback stays unparsed. */
+  private pictureAfter(terminal: Terminal, output: Uint8Array): Uint8Array {
+    const copy = createHeadless(this.size, 0)
+    writeNow(copy, snapshot(terminal, false))
+    writeNow(copy, output)
+    const picture = snapshot(copy, false)
+    copy.dispose()
+    return encode(this.palette.sequence() + picture)
   }
 
   /** The first row that the cover hides, if it hides any. */

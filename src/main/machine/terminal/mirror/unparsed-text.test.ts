@@ -2,15 +2,22 @@ import fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { DEFAULT_COLOURS } from '../colours'
 import { outputPieces, plainPieces } from '../test-support/streams'
+import { stateOf } from '../test-support/terminal-state'
 import { Mirror } from './mirror'
 import { UnparsedText } from './unparsed-text'
-import { createHeadless } from './xterm'
+import { createHeadless, writeNow } from './xterm'
 
 const size = { cols: 10, rows: 5 }
 const open = () => new Mirror({ type: 'open', size, scrollback: 6 }, () => DEFAULT_COLOURS)
 const write = (mirror: Mirror, data: Uint8Array) => mirror.run({ type: 'write', data, live: true })
 const snapshotOf = (mirror: Mirror) =>
   Buffer.from(mirror.run({ type: 'snapshot', scrollback: true }).data).toString()
+
+function pictureOf(mirror: Mirror) {
+  const viewer = createHeadless(size, 0)
+  writeNow(viewer, mirror.run({ type: 'snapshot', scrollback: false }).data)
+  return stateOf(viewer)
+}
 
 it('any output, with its floods put off, leaves the state of a full parse', () => {
   const joined = (pieces: string[]) => Buffer.from(pieces.join(''))
@@ -36,6 +43,7 @@ it('any output, with its floods put off, leaves the state of a full parse', () =
             expect([replies, events]).toEqual(['', []])
           } else expect(write(quick, data)).toMatchObject({ replies, events })
         }
+        expect(pictureOf(quick)).toEqual(pictureOf(full))
         expect(snapshotOf(quick)).toBe(snapshotOf(full))
       }
     },
@@ -60,6 +68,15 @@ it('lines that later ones push out are never parsed, but their colours hold', ()
     true,
     false,
   ])
+})
+
+it('a picture of a flood needs only its last rows, in the colours that came before', () => {
+  const unparsed = new UnparsedText(createHeadless(size, 1000))
+  unparsed.offer(Buffer.from(`\x1b[31m${'x'.repeat(1024)}\r\n`))
+  expect(unparsed.ending()).toBeNull()
+  const last = 'last\r\n'.repeat(11)
+  unparsed.offer(Buffer.from(last))
+  expect(unparsed.ending().toString()).toBe(`\x1b[31m${last}`)
 })
 
 it.each(['\x07', '\x1b[6n', '\u009b6n', '\x1b]0;title\x07', 'a\n', '\x1b[3'])(

@@ -69,6 +69,18 @@ export class UnparsedText {
     for (let piece = this.shift(); piece; piece = this.shift()) writeNow(this.terminal, piece.data)
   }
 
+  /** Far less output that leaves the same rows in view; null unless what waits replaces them all. */
+  ending(): Buffer | null {
+    let lineEnds = 0
+    const first = this.pieces.findLastIndex((piece) => {
+      lineEnds += piece.lineEnds
+      return lineEnds > 2 * this.terminal.rows
+    })
+    if (first < 0) return null
+    const colours = this.pieces.slice(0, first).map((piece) => Buffer.from(piece.colours))
+    return Buffer.concat([...colours, ...this.pieces.slice(first).map(({ data }) => data)])
+  }
+
   private shed(): void {
     const { rows, options } = this.terminal
     // Enough to take the cursor to the last row, and then to replace every line.
