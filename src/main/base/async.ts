@@ -34,3 +34,20 @@ export async function pollUntil(
   }
   return true
 }
+
+/** Runs `job` at once, and then once for all the calls of each `ms` that has any. */
+export function throttled(ms: number, job: () => unknown): () => void {
+  let isResting = false
+  let isWanted = false
+  const call = (): void => {
+    isWanted = isResting
+    if (isResting) return
+    isResting = true
+    setTimeout(() => {
+      isResting = false
+      if (isWanted) call()
+    }, ms).unref()
+    job()
+  }
+  return call
+}

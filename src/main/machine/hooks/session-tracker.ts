@@ -5,7 +5,7 @@ import type { AgentDescriptor, AgentEvent, Container } from '../../agents/descri
 import { pathOutside, sharedPath } from '../../agents/kit/container'
 import { findAgent } from '../../agents/lookup'
 import { SerialQueue } from '../../base/async'
-import { processTable, processTree } from '../../platform/processes'
+import { type ProcessSnapshot, processTable, processTree } from '../../platform/processes'
 import type { AgentStores } from '../agent-stores/agent-stores'
 import type { LoginEnvironment } from '../environment/login-environment'
 import { applyRecorded } from '../environment/variables'
@@ -109,11 +109,14 @@ export class SessionTracker {
   }
 
   /** Looks for the session on screen in evidence other than hooks. */
-  async observeSession(pane: LivePane): Promise<void> {
+  async observeSession(
+    pane: LivePane,
+    snapshot: ProcessSnapshot = processTable.snapshot(),
+  ): Promise<void> {
     const { agent, record, terminalTitle } = pane.state
     if (!agent?.descriptor.observeSession) return
     const { descriptor, invocation, pid, tokenHash } = agent
-    const processes = processTree(await processTable.list(), pid)
+    const processes = processTree(await snapshot.list(), pid)
     // Outside the pane's queue, so that a slow store holds up no hook.
     const seen = { processes, terminalTitle, env: invocation.env }
     const session = await this.needs.stores.observeSession(descriptor, seen)

@@ -22,7 +22,7 @@ import { endSurvivors } from './survivors'
 /** Agents start with a burst of CPU, so more at once would only slow the visible ones. */
 const STARTS_BESIDE_VISIBLE = Math.min(6, Math.max(3, availableParallelism()))
 /** Agents also wait while they start, and fewer would leave the cores idle. */
-const STARTS_OUT_OF_VIEW = 8
+const STARTS_OUT_OF_VIEW = 12
 const OUT_OF_VIEW_RANK = 2
 /** How long a pane that is slow, or stuck, may keep the next one waiting. */
 const TURN_LIMIT_MS = 5000

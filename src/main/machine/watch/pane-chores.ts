@@ -211,7 +211,7 @@ export class PaneChores {
 
     if (now - chores.observedAt > OBSERVE_EVERY_MS) {
       chores.observedAt = now
-      if (isUnproven(pane, now)) await this.needs.tracker.observeSession(pane)
+      if (isUnproven(pane, now)) await this.needs.tracker.observeSession(pane, processes)
       await this.needs.tracker.observeStatus(pane)
     }
 

@@ -1,6 +1,8 @@
 // Turns what happens in a pane's terminal into events for the pane.
+
 import { randomId } from '../../../shared/protocol/pane'
 import type { AgentStatus } from '../../agents/descriptor'
+import { throttled } from '../../base/async'
 import type { Log } from '../../base/log'
 import type { SessionTracker } from '../hooks/session-tracker'
 import { undoSuspend } from '../pane/job-control'
@@ -17,6 +19,9 @@ const PROGRAM_STATES = new Map<string, AgentStatus>([
   ['error', 'idle'],
 ])
 
+/** A look reads the whole process table, and a spinner changes the title ten times a second. */
+const TITLE_LOOK_MS = 500
+
 export function terminalEvents(
   pane: LivePane,
   tracker: SessionTracker,
@@ -27,6 +32,7 @@ export function terminalEvents(
     log(`${error instanceof Error ? error.stack : error}`)
   // A long paste may be cut in the middle of a character.
   const decoder = new TextDecoder()
+  const lookAtTitle = throttled(TITLE_LOOK_MS, () => tracker.observeSession(pane).catch(logFailure))
   return {
     output: () => pane.noteOutput(),
     keepsBack(data) {
@@ -43,7 +49,7 @@ export function terminalEvents(
     title(title) {
       if (title === pane.state.terminalTitle) return
       pane.dispatch({ kind: 'title-set', title })
-      tracker.observeSession(pane).catch(logFailure)
+      lookAtTitle()
     },
     programState(state) {
       const status = PROGRAM_STATES.get(state)

@@ -39,7 +39,7 @@ function readLink(path: string): string | null {
 }
 
 function readProcess(pid: number): ProcessInfo | null {
-  const stat = look(() => readFileSync(`/proc/${pid}/stat`, 'latin1'))
+  const stat = look(() => readFileSync(`/proc/${pid}/stat`, 'utf8'))
   if (!stat) return null
   // The name, field 2 in proc_pid_stat(5), may itself hold spaces and brackets.
   const afterName = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
