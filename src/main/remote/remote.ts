@@ -24,12 +24,13 @@ import {
   missingCapabilities,
   readinessCaveats,
 } from './compatibility'
-import { type CopyCircumstances, viewOfCopy } from './copy-view'
+import { viewOfCopy } from './copy-view'
 import { checkedResult, labelled, type RemoteState, remoteStateSchema } from './incoming'
 import type { LastSessionList } from './last-session-list'
 import { LinkError } from './link-contract'
 import type { LiveLink } from './live-link'
 import { PaneCopies } from './pane-copies'
+import { PaneReconciler } from './pane-reconciler'
 import { PortForwards } from './port-forwards'
 import { ReconnectingLink } from './reconnecting-link'
 import { RelayedViewer, type RelaySource } from './relayed-viewer'
@@ -52,8 +53,7 @@ export class Remote implements RelaySource {
   private current: LiveLink | null = null
   private readonly viewers = new Set<RelayedViewer>()
   private readonly shellGuard = new ShellGuard(() => this.commit())
-  private readonly lost = new Map<PaneId, NonNullable<CopyCircumstances['lost']>>()
-  private readonly closing = new Map<PaneId, Promise<unknown>>()
+  private readonly reconciler: PaneReconciler
   /** Panes, with their pids, that ran on while this host was down. Null until the first link. */
   private survivors: Map<PaneId, number | null> | null = null
   private shown = new Set<PaneId>()
@@ -67,6 +67,15 @@ export class Remote implements RelaySource {
   ) {
     this.name = stored.name
     this.panes = new PaneCopies(places, stored.panes, (paneId) => owner.hasPane(paneId))
+    this.reconciler = new PaneReconciler({
+      name: this.name,
+      panes: this.panes,
+      isMoving: (paneId) => owner.isMoving(paneId),
+      mustWait: (pane) => Boolean(this.refusalFor(pane) || (pane.agent && owner.asksFirst())),
+      resume: (paneId) => this.resume(paneId, { automatic: true }),
+      isCurrent: (client) => this.current?.client === client,
+      changed: () => this.commit(),
+    })
     this.link = new ReconnectingLink({
       open: (signal, progress) => owner.openLink(this.stored, signal, progress),
       handshake: (live) => this.handshake(live),
@@ -176,7 +185,7 @@ export class Remote implements RelaySource {
       link: this.linkState,
       linkProblem: this.link.message,
       tooOld: this.refusalFor(copy.view),
-      lost: this.lost.get(paneId) ?? null,
+      lost: this.reconciler.lost.get(paneId) ?? null,
       survived: copy.view.pid !== null && this.survivors?.get(paneId) === copy.view.pid,
       setupWarnings: [
         ...(this.setup?.warnings ?? []).map((warning) => `${this.name}: ${warning}`),
@@ -202,7 +211,7 @@ export class Remote implements RelaySource {
 
   /** The only request that resumes a pane there. It carries the record, in case that was lost. */
   async resume(paneId: PaneId, options: Omit<Params<'records.resume'>, 'record'>): Promise<void> {
-    await this.closing.get(paneId)
+    await this.reconciler.closing.get(paneId)
     const copy = this.panes.copies.get(paneId)
     if (!copy) return
     this.requireAgent(copy.view.agent, copy.view.sessionId)
@@ -211,16 +220,16 @@ export class Remote implements RelaySource {
 
   /** Hides the pane at once. The remote hears now, or when it is next in reach. */
   async close(paneId: PaneId): Promise<void> {
-    this.lost.delete(paneId)
+    this.reconciler.lost.delete(paneId)
     this.panes.hide(paneId, false)
     this.commit()
     this.reconcile()
-    if (this.isConnected()) await this.closing.get(paneId)
+    if (this.isConnected()) await this.reconciler.closing.get(paneId)
   }
 
   /** Drops the copy of a pane that has gone to another machine. Its place stays. */
   disown(paneId: PaneId): void {
-    this.lost.delete(paneId)
+    this.reconciler.lost.delete(paneId)
     this.panes.forget(paneId)
     this.commit()
   }
@@ -239,7 +248,7 @@ export class Remote implements RelaySource {
   async reopen(paneId: PaneId): Promise<Pane> {
     const closed = this.panes.copies.get(paneId)?.closed
     if (!closed) throw new HostError('not-found', `There is no closed pane "${paneId}".`)
-    if (closed.delivered || this.closing.has(paneId)) await this.resume(paneId, {})
+    if (closed.delivered || this.reconciler.closing.has(paneId)) await this.resume(paneId, {})
     this.panes.show(paneId)
     this.commit()
     return this.view(paneId)
@@ -354,13 +363,13 @@ export class Remote implements RelaySource {
     const ranOn = this.stored.info?.pid === info.pid && !hasRestored
     this.stored = { ...this.stored, info, reportedAt: report?.at ?? null }
     this.panes.isDirty = true
-    this.lost.clear()
+    this.reconciler.lost.clear()
     const present = Object.values(state.panes).flatMap(
       (pane) => paneSchema.safeParse(pane).data ?? [],
     )
     this.survivors ??= new Map(ranOn ? present.map(({ id, pid }) => [id, pid]) : [])
     this.reconcile()
-    if ((wasKnown && hasRestored) || this.lost.size > 0) {
+    if ((wasKnown && hasRestored) || this.reconciler.lost.size > 0) {
       this.owner.report(this.name, report?.cause ?? 'reboot', [...this.shown])
     }
     this.owner.showNotices(this.name, state.notices, [])
@@ -374,40 +383,7 @@ export class Remote implements RelaySource {
       extra?.catch((error) => this.owner.log(`${this.name}: ${messageOf(error)}`))
   }
 
-  /** Takes in the remote's state, delivers closes, and puts back what the remote has lost. */
   private reconcile(): void {
-    const { state, current } = this
-    if (!state || !current) return
-    this.panes.absorb(state)
-    for (const [id, { closed, view }] of this.panes.copies) {
-      const isThere = Object.hasOwn(state.panes, id)
-      if (isThere || closed) this.lost.delete(id)
-      if (isThere && closed && !this.closing.has(id)) this.deliverClose(id, current.client)
-      if (isThere || closed || this.lost.has(id) || this.owner.isMoving(id)) continue
-      const waits =
-        this.refusalFor(view) || state.stopping || (view.agent && this.owner.asksFirst())
-      this.lost.set(id, waits ? 'waiting' : 'resuming')
-      if (!waits) this.putBack(id, current)
-    }
-    this.commit()
-  }
-
-  private deliverClose(paneId: PaneId, client: HostClient): void {
-    // If it fails with the link, the close is still undelivered and is sent on the next.
-    const sent = client.call('pane.close', { pane: paneId }).catch(() => {})
-    this.closing.set(
-      paneId,
-      sent.finally(() => this.closing.delete(paneId)),
-    )
-  }
-
-  private putBack(paneId: PaneId, live: LiveLink): void {
-    this.resume(paneId, { automatic: true }).catch((error: unknown) => {
-      if (this.current !== live || !this.lost.has(paneId)) return
-      this.lost.set(paneId, {
-        refused: `${this.name} could not take this pane back: ${messageOf(error)}`,
-      })
-      this.commit()
-    })
+    if (this.state && this.current) this.reconciler.reconcile(this.state, this.current.client)
   }
 }
