@@ -1,6 +1,5 @@
-import { ChevronDown, ChevronUp, X } from 'lucide-react'
-import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react'
-import { IconButton } from '../ui/button'
+import { type ReactNode, useEffect, useState } from 'react'
+import { FindControls } from '../ui/find-controls'
 import { useAnswer } from '../ui/use-answer'
 import type { Destination } from './diff-list'
 import type { Source } from './source'
@@ -19,7 +18,6 @@ interface SearchBarProps {
 }
 
 export function SearchBar({ source, request, version, goTo, close }: SearchBarProps): ReactNode {
-  const field = useRef<HTMLInputElement>(null)
   const [typed, setTyped] = useState('')
   const [{ text, step }, setSearch] = useState({ text: '', step: 0 })
   const { value, failure } = useAnswer(
@@ -32,38 +30,28 @@ export function SearchBar({ source, request, version, goTo, close }: SearchBarPr
   const index = ((step % matches.length) + matches.length) % matches.length
   const match = matches[index]
   useEffect(() => {
-    if (request) field.current?.select()
-  }, [request])
-  useEffect(() => {
     const timer = setTimeout(() => setSearch({ text: typed, step: 0 }), PAUSE_MS)
     return () => clearTimeout(timer)
   }, [typed])
   useEffect(() => goTo(match ? { path: match.path, place: match } : null), [match, goTo])
 
-  const move = (by: number): void => setSearch({ text, step: step + by })
-  const onKeyDown = ({ key, shiftKey }: KeyboardEvent): void => {
-    if (key === 'Enter') move(shiftKey ? -1 : 1)
-    if (key === 'Escape') close()
-  }
   const count = match
     ? `${index + 1} of ${matches.length}${value?.truncated ? '+' : ''}`
     : value && 'No match'
   return (
     <search className="review-search">
-      <input
-        ref={field}
-        className="field"
-        aria-label="Find in the changed lines"
+      <FindControls
+        label="Find in the changed lines"
         placeholder="Find in the changed lines"
         maxLength={500}
-        value={typed}
-        onChange={({ target }) => setTyped(target.value)}
-        onKeyDown={onKeyDown}
+        text={typed}
+        count={failure ?? count}
+        request={request}
+        enterStep={1}
+        onText={setTyped}
+        onStep={(by) => setSearch({ text, step: step + by })}
+        onClose={close}
       />
-      <output className="aside">{failure ?? count}</output>
-      <IconButton icon={ChevronUp} label="Previous match" onClick={() => move(-1)} />
-      <IconButton icon={ChevronDown} label="Next match" onClick={() => move(1)} />
-      <IconButton icon={X} label="Close find" onClick={close} />
     </search>
   )
 }

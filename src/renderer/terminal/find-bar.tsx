@@ -1,14 +1,27 @@
 import { SearchAddon } from '@xterm/addon-search'
-import { CaseSensitive, ChevronDown, ChevronUp, MessagesSquare, X } from 'lucide-react'
-import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react'
+import type { Terminal } from '@xterm/xterm'
+import { CaseSensitive, MessagesSquare } from 'lucide-react'
+import { type ReactNode, useEffect, useRef, useState } from 'react'
 import type { PaneId } from '../../shared/protocol/pane'
 import { useTheme } from '../theme/theme'
 import { IconButton } from '../ui/button'
+import { FindControls } from '../ui/find-controls'
 import { useView } from '../ui/view-store'
 import { SCROLLBAR_WIDTH } from './font'
 import { terminalFor } from './registry'
 
 const COLOURS = { dark: ['#4d4323', '#8a6d1f'], light: ['#fff1b3', '#ffd34d'] } as const
+
+const ROWS_UNDER_BAR = 3
+
+/** Scrolls the match out from under the bar. @returns false if there is nothing above it to scroll to */
+function revealMatch(terminal: Terminal): boolean {
+  const line = terminal.getSelectionPosition()?.start.y
+  if (line === undefined) return true
+  if (line - terminal.buffer.active.viewportY < ROWS_UNDER_BAR)
+    terminal.scrollToLine(Math.max(0, line - ROWS_UNDER_BAR))
+  return line >= ROWS_UNDER_BAR
+}
 
 interface FindBarProps {
   paneId: PaneId
@@ -17,11 +30,11 @@ interface FindBarProps {
 }
 
 export function FindBar({ paneId, findInConversation }: FindBarProps): ReactNode {
-  const field = useRef<HTMLInputElement>(null)
   const addon = useRef<SearchAddon>(null)
   const [text, setText] = useState('')
   const [caseSensitive, setCaseSensitive] = useState(false)
   const [found, setFound] = useState({ resultIndex: -1, resultCount: 0 })
+  const [isLow, setIsLow] = useState(false)
   const request = useView((view) => view.finding)
   const [match, active] = COLOURS[useTheme()]
 
@@ -38,9 +51,6 @@ export function FindBar({ paneId, findInConversation }: FindBarProps): ReactNode
       terminal.options.scrollbar = {}
     }
   }, [paneId])
-  useEffect(() => {
-    if (request) field.current?.select()
-  }, [request])
 
   /** Backwards first, since what was printed last is what people look for. */
   const find = (
@@ -60,6 +70,7 @@ export function FindBar({ paneId, findInConversation }: FindBarProps): ReactNode
       incremental: wanted !== text,
       decorations,
     })
+    setIsLow(!revealMatch(terminalFor(paneId).terminal))
     setText(wanted)
     setCaseSensitive(exactCase)
   }
@@ -67,52 +78,34 @@ export function FindBar({ paneId, findInConversation }: FindBarProps): ReactNode
     useView.setState({ finding: null })
     terminalFor(paneId).focus()
   }
-  const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.nativeEvent.isComposing || (event.key !== 'Enter' && event.key !== 'Escape')) return
-    event.preventDefault()
-    if (event.key === 'Escape') close()
-    else find(event.shiftKey ? 'findNext' : 'findPrevious')
-  }
   const { resultIndex, resultCount } = found
   const count = resultIndex < 0 ? `${resultCount}+` : `${resultIndex + 1} of ${resultCount}`
   return (
-    <search className="find-bar">
-      <input
-        ref={field}
-        className="field"
-        aria-label="Find in terminal"
-        placeholder="Find"
-        value={text}
-        onChange={(event) => find('findPrevious', event.target.value)}
-        onKeyDown={onKeyDown}
-      />
-      <output className="aside">{text && (resultCount > 0 ? count : 'No match')}</output>
-      <IconButton
-        icon={CaseSensitive}
-        label="Match case"
-        aria-pressed={caseSensitive}
-        onClick={() => find('findPrevious', text, !caseSensitive)}
-      />
-      <IconButton
-        icon={ChevronUp}
-        label="Previous match"
-        keys="Enter"
-        onClick={() => find('findPrevious')}
-      />
-      <IconButton
-        icon={ChevronDown}
-        label="Next match"
-        keys="Shift+Enter"
-        onClick={() => find('findNext')}
-      />
-      {findInConversation && (
+    <search className="find-bar" data-low={isLow}>
+      <FindControls
+        label="Find in terminal"
+        text={text}
+        count={text && (resultCount > 0 ? count : 'No match')}
+        request={request}
+        enterStep={-1}
+        onText={(typed) => find('findPrevious', typed)}
+        onStep={(step) => find(step < 0 ? 'findPrevious' : 'findNext')}
+        onClose={close}
+      >
         <IconButton
-          icon={MessagesSquare}
-          label="Search the whole conversation"
-          onClick={() => findInConversation(text)}
+          icon={CaseSensitive}
+          label="Match case"
+          aria-pressed={caseSensitive}
+          onClick={() => find('findPrevious', text, !caseSensitive)}
         />
-      )}
-      <IconButton icon={X} label="Close find" keys="Esc" onClick={close} />
+        {findInConversation && (
+          <IconButton
+            icon={MessagesSquare}
+            label="Search the whole conversation"
+            onClick={() => findInConversation(text)}
+          />
+        )}
+      </FindControls>
     </search>
   )
 }

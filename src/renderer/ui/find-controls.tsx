@@ -1,0 +1,68 @@
+// What every find bar has: a field, a count, and keys and buttons that step and close.
+import { ChevronDown, ChevronUp, X } from 'lucide-react'
+import { type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react'
+import { IconButton } from './button'
+
+export type FindStep = -1 | 1
+
+interface FindControlsProps {
+  label: string
+  placeholder?: string
+  maxLength?: number
+  text: string
+  count: ReactNode
+  /** A new value takes the focus again. */
+  request: unknown
+  /** Where Enter goes. Shift+Enter goes the other way. */
+  enterStep: FindStep
+  onText(text: string): void
+  onStep(step: FindStep): void
+  onClose(): void
+  /** Further buttons. */
+  children?: ReactNode
+}
+
+export function FindControls(props: FindControlsProps): ReactNode {
+  const { label, placeholder = 'Find', request, enterStep, onStep, onClose } = props
+  const field = useRef<HTMLInputElement>(null)
+  useEffect(() => {
+    if (request) field.current?.select()
+  }, [request])
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.nativeEvent.isComposing || (event.key !== 'Enter' && event.key !== 'Escape')) return
+    event.preventDefault()
+    if (event.key === 'Escape') onClose()
+    else onStep(event.shiftKey === (enterStep === 1) ? -1 : 1)
+  }
+  const keysOf = (step: FindStep): string => (step === enterStep ? 'Enter' : 'Shift+Enter')
+  return (
+    <>
+      <input
+        ref={field}
+        className="field"
+        aria-label={label}
+        placeholder={placeholder}
+        maxLength={props.maxLength}
+        value={props.text}
+        onChange={({ target }) => props.onText(target.value)}
+        onKeyDown={onKeyDown}
+      />
+      <output className="aside">{props.count}</output>
+      <IconButton
+        icon={ChevronUp}
+        label="Previous match"
+        keys={keysOf(-1)}
+        onClick={() => onStep(-1)}
+      />
+      <IconButton
+        icon={ChevronDown}
+        label="Next match"
+        keys={keysOf(1)}
+        onClick={() => onStep(1)}
+      />
+      {props.children}
+      <IconButton icon={X} label="Close find" keys="Esc" onClick={onClose} />
+    </>
+  )
+}
