@@ -80,6 +80,9 @@ test('rows, tabs, workspaces and colours can be told apart and arranged @long', 
   await expect(page.locator('html')).toHaveCSS('--terminal', '#001122')
   await expect(page.locator('html')).not.toHaveCSS('--page', '#001122')
   await inspectView(window, 'settings')
+  await reprise.json('scheme', 'remove', 'Deep Sea')
+  await expect(page.locator('html')).not.toHaveCSS('--terminal', '#001122')
+  expect((await reprise.cli('scheme', 'remove', 'Deep Sea')).stderr).toContain('no scheme')
   await page.keyboard.press('Escape')
   await window.palette('Help')
   await inspectView(window, 'help')
@@ -151,7 +154,7 @@ test('an editor from Changes gets the whole tab, and a program is named before a
   expect(await reprise.json('workspace', 'list')).toMatchObject([{ panes: [expect.any(String)] }])
 
   await reprise.open(['sleep', '777'])
-  expect((await reprise.cli('check')).stdout).toContain('A reboot ends sleep 777.')
+  expect((await reprise.cli('check')).stdout).toContain('sleep 777 does not outlast a reboot.')
   await desktop.powerOff()
   const { page } = await desktop.launch()
   await expect(page.getByLabel('Restore summary')).toContainText('1 shell had a program running.')

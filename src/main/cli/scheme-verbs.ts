@@ -45,4 +45,17 @@ export function addSchemeVerbs(program: Command): void {
       print(options, added, `"${added.name}" is now the scheme of the ${added.theme} theme.`)
     },
   )
+
+  verb(group, 'remove <name>', 'remove a scheme that you imported').action(
+    async (name: string, options: CommonOptions) => {
+      const client = await connect()
+      const { appearance } = await client.call('state.get', {})
+      if (!Object.hasOwn(appearance.schemes ?? {}, name))
+        throw new HostError('not-found', `You have imported no scheme "${name}".`)
+      for (const choice of ['darkScheme', 'lightScheme'] as const)
+        if (appearance[choice] === name) await client.call('settings.set', { path: [choice] })
+      await client.call('settings.set', { path: ['schemes', name] })
+      print(options, { name }, `"${name}" is removed.`)
+    },
+  )
 }

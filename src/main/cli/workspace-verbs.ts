@@ -36,7 +36,13 @@ function named(all: Listed[], word: string): Listed[] {
 }
 
 function describeLayout({ panes }: LayoutPlan): string {
-  return table(panes.map(({ agent, line, cwd }) => [line ?? agent ?? 'a shell', `in ${cwd}`]))
+  return table(
+    panes.map(({ agent, line, cwd, problem = '' }) => [
+      line ?? agent ?? 'a shell',
+      `in ${cwd}`,
+      problem,
+    ]),
+  )
 }
 
 export function addWorkspaceVerbs(program: Command): void {

@@ -47,7 +47,7 @@ export function LayoutDialog({
       }
     >
       <ul className="rows">
-        {panes.map(({ agent = null, line, cwd: folder }, index) => (
+        {panes.map(({ agent = null, line, cwd: folder, problem: fault }, index) => (
           <li key={index} className="layout-row">
             {line ? (
               <code className="as-typed">{withVisibleControls(line)}</code>
@@ -55,6 +55,7 @@ export function LayoutDialog({
               agentName(hostState(), agent)
             )}
             <p className="aside">in {shortFolder(hostState(), { host, cwd: folder })}</p>
+            {fault && <p className="layout-fault">It will not start. {fault}</p>}
           </li>
         ))}
       </ul>

@@ -127,6 +127,8 @@ export const layoutPlanSchema = z.object({
       argv: z.array(z.string()).optional(),
       /** `argv` as a person reads it. */
       line: z.string().optional(),
+      /** Why it would not start. */
+      problem: z.string().optional(),
       cwd: z.string(),
       split: z.enum(['row', 'column']).optional(),
     }),

@@ -17,6 +17,15 @@ test('a command becomes words, in a folder of the repository', () => {
   ])
 })
 
+test('an unknown agent or a missing folder is named before anything is approved', () => {
+  write([{ agent: 'claude' }, { agent: 'clod' }, { cwd: 'gone' }])
+  expect(layoutIn(root).map(({ problem }) => problem)).toEqual([
+    undefined,
+    'Reprise knows no such agent.',
+    'There is no such folder.',
+  ])
+})
+
 test.each([
   [[{ cwd: 'web/../..' }], 'inside the repository'],
   [[{ cwd: '/etc' }], 'inside the repository'],

@@ -1,10 +1,12 @@
 // A repository's `.reprise.json`. Each part is checked only when it is used, so a fault in one spares the other.
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { type ParseError, parse } from 'jsonc-parser'
 import * as z from 'zod'
 import { describeIssues } from '../../../shared/protocol/fields'
 import type { PlannedPane } from '../../../shared/protocol/git'
 import { HostError } from '../../../shared/protocol/messages'
+import { findAgent } from '../../agents/lookup'
 import { commandSchema, joinWords } from '../../agents/words'
 import { readIfPresent } from '../../base/files'
 import { decodeText } from '../../base/text'
@@ -48,6 +50,11 @@ export function setUpIn(root: string): string | undefined {
   return readPart(root, setUpPart, '{"setup": "npm ci"}').setup
 }
 
+function problemOf(agent: string | undefined, folder: string): string | undefined {
+  if (agent !== undefined && !findAgent(agent)) return 'Reprise knows no such agent.'
+  return existsSync(folder) ? undefined : 'There is no such folder.'
+}
+
 export function layoutIn(root: string): PlannedPane[] {
   const { layout } = readPart(
     root,
@@ -56,6 +63,7 @@ export function layoutIn(root: string): PlannedPane[] {
   )
   return layout.map(({ agent, command, cwd, split }) => ({
     ...{ agent, argv: command, line: command && joinWords(command), cwd: join(root, cwd) },
+    problem: problemOf(agent, join(root, cwd)),
     split: split && (split === 'right' ? 'row' : 'column'),
   }))
 }

@@ -54,7 +54,11 @@ export function readinessOf(record: PaneRecord, planned: Plan, run: Run | null):
     return { ...shown, ready: false, reason: 'partial', message, warnings }
   if (planned.kind === 'shell' && record.program) {
     const line = joinWords(record.program.argv)
-    return { ...shown, warnings, message: `Comes back as a shell. A reboot ends ${line}.` }
+    return {
+      ...shown,
+      warnings,
+      message: `Comes back as a shell. ${line} does not outlast a reboot.`,
+    }
   }
   return { ...shown, warnings: missing.length > 0 ? [...warnings, message] : warnings }
 }
