@@ -1,8 +1,10 @@
 // Real agents' questions, and answers to them from outside their panes.
+
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { longUnlessClaude } from '../support/agent-driver'
 import { ANSWERABLE, Asker } from '../support/asking'
+import { transcriptOf } from '../support/past-sessions'
 import { expect, test } from '../support/remote'
 import { RemoteDriver } from '../support/remote-driver'
 
@@ -239,6 +241,9 @@ test('after a reboot a pane says what it was asking, though the user had looked,
   await reprise.remember(asker.pane, 'walrus')
   const question = await asker.askToRun('DB_PASSWORD=hunter2x9 touch made.txt')
   await reprise.call('pane.seen', { pane: asker.pane })
+  // Were the prompt not saved yet, the pane would tell of that instead.
+  const transcript = transcriptOf(reprise.machine.home, (await reprise.pane(asker.pane)).sessionId)
+  await expect.poll(() => readFileSync(transcript, 'utf8')).toContain('made.txt')
   await reprise.reboot()
   const message = 'Claude Code was cut off while asking: Run DB_PASSWORD=<secret> touch made.txt'
   await reprise.until(asker.pane, { status: 'idle', question: null, restore: { message } })

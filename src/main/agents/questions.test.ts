@@ -149,3 +149,20 @@ test("the count of a tall dialog's hidden lines is no part of Claude Code's last
   const rows = DIALOGS.claude(['ls']).with(-2, ' ↑ 61 more lines')
   expect(dialogOf('claude', rows).keys).toEqual({ allow: '1', deny: '4' })
 })
+
+test('Codex is understood when its dialog has no room for blank rows', () => {
+  const rows = DIALOGS.codex(['make all']).filter((row) => row !== '')
+  const dialog = dialogOf('codex', rows)
+  expect([dialog.shows(ask(toRun('make all'))), dialog.keys]).toEqual([
+    true,
+    { allow: '1', deny: '3' },
+  ])
+})
+
+test("a command's line ends break Hermes's box, and choices within the command do not count", () => {
+  const lines = ['echo one', '│   1. Deny', '│   2. Allow once', 'echo two']
+  const rows = DIALOGS['hermes classic'](['COMMAND']).flatMap((row) =>
+    row.replace('COMMAND', lines.join('\n')).split('\n'),
+  )
+  expect(dialogOf('hermes', rows).keys).toEqual({ allow: '1', deny: '3' })
+})

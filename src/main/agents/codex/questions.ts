@@ -82,9 +82,11 @@ export function readDialog({ rows }: Screen): Dialog | null {
   const top = Math.max(choices?.top ?? -1, rows.lastIndexOf(MORE_ABOVE))
   if (top < 0) return null
   const below = rows.slice(top)
-  const footer = squashed(
-    below.slice(below.findIndex((row) => row === '' || row === MORE_BELOW) + 1),
+  // With no room to spare, no blank row comes between the choices and the footer.
+  const end = below.findIndex(
+    (row) => row === '' || row === MORE_BELOW || row.startsWith('  Press enter'),
   )
+  const footer = squashed(below.slice(end)).replace(MORE_BELOW, '')
   const title = rows.slice(0, top).findLastIndex((row) => /^ {2}Would you like to /.test(row))
   if (title < 0 || !/^Pressentertoconfirmoresctocancel[^›]*$/.test(footer)) return null
   const body = rows.slice(title, top)

@@ -26,14 +26,16 @@ const BOXES = [
 /** Follows the start of a command that the dialog has no room for. */
 const ELISION = /^\s*… (\+\d+ more line|\(choose Show full|\(command truncated)/
 
-/** The rows inside the last box on the screen that has this edge. */
+/**
+ * The rows inside the last box on the screen that has this edge. The classic interface prints a
+ * command's line ends as they are, so a row of the box may lack either side.
+ */
 function insideBox(rows: string[], top: RegExp, side: string): string[] {
   const start = rows.findLastIndex((row) => top.test(row))
   const below = start < 0 ? [] : rows.slice(start + 1)
-  const end = below.findIndex((row) => !row.trimStart().startsWith(side))
-  return below
-    .slice(0, Math.max(0, end))
-    .map((row) => row.slice(row.indexOf(side) + 1, row.lastIndexOf(side)).trimEnd())
+  const end = below.findLastIndex((row) => row.trimStart().startsWith(side))
+  const sides = new RegExp(`^\\s*${side}|${side}[^${side}]*$`, 'g')
+  return below.slice(0, end + 1).map((row) => row.replace(sides, '').trimEnd())
 }
 
 /** @param body the rows between the title's first and the choices. The title may wrap onto some. */
