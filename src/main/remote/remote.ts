@@ -41,6 +41,9 @@ import { ShellGuard } from './shell-guard'
 import type { Transport } from './transport'
 import { transportFor } from './transports'
 
+/** A link that has closed is shown as down once ssh has said why, or after half a second. */
+const LINK_NEWS_MS = 2000
+
 export class Remote implements RelaySource {
   readonly name: string
   readonly link: ReconnectingLink
@@ -155,16 +158,18 @@ export class Remote implements RelaySource {
 
   /** Sends only what the handshake says the remote can do, and returns only what fits the table. */
   async call<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
-    const { client } = this.requireLink()
+    const live = this.requireLink()
     const refusal = this.state && callRefusal(this.name, this.state.info, method, params)
     if (refusal) throw new HostError('failed', refusal)
     try {
-      const answer = checkedResult(this.name, method, await client.call(method, params))
+      const answer = checkedResult(this.name, method, await live.client.call(method, params))
       return withAdviceFrom(this.name, answer)
     } catch (error) {
       if (!(error instanceof HostError)) throw error
       if (error.code !== 'disconnected')
         throw new HostError(error.code, adviceFrom(this.name, error.message))
+      // The caller looks at the link's state next, to decide whether to wait and ask again.
+      await pollUntil(() => this.link.live !== live, LINK_NEWS_MS)
       // To our own client that code would mean that we are gone.
       throw new HostError('failed', `The link to ${this.name} was lost before it answered.`)
     }
