@@ -16,15 +16,15 @@ interface ReaderFindProps {
   request: object
 }
 
-const close = (): void => useCover.setState({ findRequest: null })
-
 export function ReaderFind({ session, request }: ReaderFindProps): ReactNode {
   const bar = useRef<HTMLElement>(null)
   const [{ text, index, count }, setFound] = useState({ text: '', index: 0, count: 0 })
   useEffect(() => () => CSS.highlights?.clear(), [])
 
+  const transcript = (): HTMLElement | null | undefined =>
+    bar.current?.closest('.cover')?.querySelector<HTMLElement>('.transcript')
   const find = (wanted: string, step: number): void => {
-    const view = bar.current?.closest('.cover')?.querySelector('.transcript')
+    const view = transcript()
     const ranges = view ? rangesOf([wanted], view) : []
     const at = ranges.length > 0 ? (step + ranges.length) % ranges.length : 0
     const current = ranges.slice(at, at + 1)
@@ -36,25 +36,29 @@ export function ReaderFind({ session, request }: ReaderFindProps): ReactNode {
     }
     setFound({ text: wanted, index: at, count: ranges.length })
   }
+  const close = (): void => {
+    transcript()?.focus()
+    useCover.setState({ findRequest: null })
+  }
   const findInWhole = (): void => void readAtBestMatch(session, text)
   return (
-    <search className="find-bar" ref={bar}>
-      <FindControls
-        label="Find in the conversation"
-        text={text}
-        count={text && (count > 0 ? `${index + 1} of ${count}` : 'None in this part')}
-        request={request}
-        enterStep={-1}
-        onText={(typed) => find(typed, -1)}
-        onStep={(step) => (count === 0 ? findInWhole() : find(text, index + step))}
-        onClose={close}
-      >
-        <IconButton
-          icon={MessagesSquare}
-          label="Search the whole conversation"
-          onClick={findInWhole}
-        />
-      </FindControls>
-    </search>
+    <FindControls
+      className="find-bar"
+      ref={bar}
+      label="Find in the conversation"
+      text={text}
+      count={text && (count > 0 ? `${index + 1} of ${count}` : 'None in this part')}
+      request={request}
+      enterStep={-1}
+      onText={(typed) => find(typed, -1)}
+      onStep={(step) => (count === 0 ? findInWhole() : find(text, index + step))}
+      onClose={close}
+    >
+      <IconButton
+        icon={MessagesSquare}
+        label="Search the whole conversation"
+        onClick={findInWhole}
+      />
+    </FindControls>
   )
 }

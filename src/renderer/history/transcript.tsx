@@ -80,6 +80,8 @@ export function Transcript({
       ref={scroller}
       className="transcript"
       aria-label="Transcript"
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: keys scroll it
+      tabIndex={0}
       onWheel={letGo}
       onPointerDown={letGo}
       onKeyDown={letGo}

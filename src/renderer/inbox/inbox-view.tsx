@@ -118,7 +118,7 @@ export function InboxView({ isHome }: { isHome?: boolean }): ReactNode {
       <header>
         <h2>Inbox</h2>
         <p className="aside grow" role="status">
-          {count > 0 && `${countOf(count, 'pane')} ${count === 1 ? 'needs' : 'need'} you`}
+          {count > 0 && `${countOf(count, 'pane')} to look at`}
         </p>
         {!isHome && <IconButton icon={X} label="Close inbox" keys="Esc" onClick={uncover} />}
       </header>

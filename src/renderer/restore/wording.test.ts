@@ -38,3 +38,13 @@ test('failures are named and listed first, also while the rest wait for the user
   )
   expect(troubleFirst(report.panes)).toEqual(inOrder)
 })
+
+test('a session is not counted as restored until it is confirmed', () => {
+  const panes = ['confirmed', 'launched'].map((state) => ({
+    agent: 'codex',
+    restore: { state, actions: [] },
+  }))
+  expect(summaryOf({ cause: 'reboot', host: 'local', panes })).toBe(
+    'Restored 1 of 2 sessions after a reboot. 1 started, but not confirmed yet.',
+  )
+})

@@ -111,9 +111,9 @@ function progressOf(report: RestoreReport): string[] {
   const unconfirmed = back.filter(({ restore }) => restore.state === 'launched').length
   const asleep = sessions.filter(({ restore }) => restore.actions.includes('resume')).length
   return [
-    `Restored ${back.length} of ${countOf(sessions.length, 'session')} ${cause}.`,
+    `Restored ${back.length - unconfirmed} of ${countOf(sessions.length, 'session')} ${cause}.`,
     ...(asleep > 0 ? [`${asleep} asleep.`] : []),
-    ...(unconfirmed > 0 ? [`${unconfirmed} not confirmed yet.`] : []),
+    ...(unconfirmed > 0 ? [`${unconfirmed} started, but not confirmed yet.`] : []),
   ]
 }
 

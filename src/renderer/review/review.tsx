@@ -1,4 +1,5 @@
 // A checkout's changes, beside its agent. This folder, with the diff library and the highlighter, loads on first use.
+import { returnToChanges } from '../git/show-changes'
 import { bridge } from '../host/bridge'
 import 'react-diff-view/style/index.css'
 import './review.css'
@@ -206,7 +207,9 @@ export function Review(props: ReviewProps): ReactNode {
                 beside &&
                 bridge.desktop &&
                 ((path, line) =>
-                  openFile(beside.id, { path: `${changes.root}/${path}`, line }, true))
+                  openFile(beside.id, { path: `${changes.root}/${path}`, line }, () =>
+                    returnToChanges(id),
+                  ))
               }
             />
           ) : (

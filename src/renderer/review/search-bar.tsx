@@ -39,19 +39,18 @@ export function SearchBar({ source, request, version, goTo, close }: SearchBarPr
     ? `${index + 1} of ${matches.length}${value?.truncated ? '+' : ''}`
     : value && 'No match'
   return (
-    <search className="review-search">
-      <FindControls
-        label="Find in the changed lines"
-        placeholder="Find in the changed lines"
-        maxLength={500}
-        text={typed}
-        count={failure ?? count}
-        request={request}
-        enterStep={1}
-        onText={setTyped}
-        onStep={(by) => setSearch({ text, step: step + by })}
-        onClose={close}
-      />
-    </search>
+    <FindControls
+      className="review-search"
+      label="Find in the changed lines"
+      placeholder="Find in the changed lines"
+      maxLength={500}
+      text={typed}
+      count={failure ?? count}
+      request={request}
+      enterStep={1}
+      onText={setTyped}
+      onStep={(by) => setSearch({ text, step: step + by })}
+      onClose={close}
+    />
   )
 }

@@ -36,7 +36,7 @@ async function importScheme(file: File): Promise<void> {
     ),
   )
   const { name, theme } = await askHost('scheme.import', { fileName: file.name, base64 })
-  showInfo(`"${name}" is now the scheme of the ${theme} theme.`)
+  showInfo(`"${name}" is now the scheme for when the window is ${theme}.`)
 }
 
 export function SchemeRows(): ReactNode {

@@ -1,4 +1,4 @@
-import { lazy, type MouseEvent, type ReactNode, Suspense, useLayoutEffect, useRef } from 'react'
+import { type MouseEvent, type ReactNode, useLayoutEffect, useRef } from 'react'
 import type { PaneId } from '../../shared/protocol/pane'
 import { fileReceivers } from '../files/insert-files'
 import { readConversation } from '../history/read-conversation'
@@ -13,6 +13,7 @@ import { QueueStrip } from '../prompts/queue-strip'
 import { OfflineNote } from '../remote/offline-note'
 import { HeldKeys } from '../restore/held-keys'
 import { RestorePanel } from '../restore/restore-panel'
+import { FindBar } from '../terminal/find-bar'
 import { focusTerminalIfFree } from '../terminal/focus'
 import { existingTerminal } from '../terminal/open-terminals'
 import { terminalFor } from '../terminal/registry'
@@ -20,8 +21,6 @@ import { RightClickMenu } from '../ui/menu'
 import { useView } from '../ui/view-store'
 import { PaneHeader, type PaneMode } from './pane-header'
 import { terminalEntries } from './pane-menus'
-
-const FindBar = lazy(async () => ({ default: (await import('../terminal/find-bar')).FindBar }))
 
 export interface PaneViewProps {
   paneId: PaneId
@@ -90,14 +89,12 @@ export function PaneView({ paneId, box, mode, hidden }: PaneViewProps): ReactNod
           <div className="terminal-slot" ref={slot} onFocusCapture={claimFocus}>
             {offlineHost && <OfflineNote host={offlineHost} />}
             <HeldKeys paneId={paneId} />
-            <Suspense>
-              {isFinding && (
-                <FindBar
-                  paneId={paneId}
-                  findInConversation={hasSession ? findInConversation : undefined}
-                />
-              )}
-            </Suspense>
+            {isFinding && (
+              <FindBar
+                paneId={paneId}
+                findInConversation={hasSession ? findInConversation : undefined}
+              />
+            )}
           </div>
           <div className="queue-anchor" ref={queueAnchor}>
             <QueueStrip paneId={paneId} />

@@ -78,7 +78,7 @@ export function PortChips({ pane: { id, host } }: { pane: Pane }): ReactNode {
     <>
       {entries.slice(0, MOST_SHOWN).map(({ port, label, run }) => (
         <Hint key={port} text={label}>
-          <button type="button" className="chip" aria-label={label} onClick={run}>
+          <button type="button" className="chip some-ports" aria-label={label} onClick={run}>
             <Globe />
             <span className="chip-words">{port}</span>
           </button>
@@ -86,8 +86,20 @@ export function PortChips({ pane: { id, host } }: { pane: Pane }): ReactNode {
       ))}
       {more.length > 0 && (
         <ButtonMenu entries={() => more}>
-          <button type="button" className="chip" aria-label="More ports">
+          <button
+            type="button"
+            className="chip some-ports"
+            aria-label={`+${more.length} more ports`}
+          >
             +{more.length}
+          </button>
+        </ButtonMenu>
+      )}
+      {entries.length > 1 && (
+        <ButtonMenu entries={() => entries}>
+          <button type="button" className="chip all-ports" aria-label={`${entries.length} ports`}>
+            <Globe />
+            {entries.length}
           </button>
         </ButtonMenu>
       )}

@@ -1,10 +1,11 @@
 import { type ReactNode, useCallback, useEffect, useState } from 'react'
 import type { CheckResult } from '../../shared/protocol/methods'
+import { losesProgram, troubleRank } from '../../shared/protocol/readiness-order'
 import { LOCAL_HOST } from '../../shared/protocol/state'
 import { commandLine, countOf } from '../base/text'
 import { callHost } from '../host/connection'
 import { needsConsent, remoteNamed } from '../host/per-host'
-import { useHost } from '../host/store'
+import { hostState, useHost } from '../host/store'
 import { PaneLink } from '../restore/pane-link'
 import { Button } from '../ui/button'
 import { Modal } from '../ui/modal'
@@ -12,6 +13,13 @@ import { Remarks } from '../ui/remarks'
 import { closeDialog, openDialog } from '../ui/view-store'
 
 type CheckedPane = CheckResult['panes'][number]
+
+function Verdict({ pane }: { pane: CheckedPane }): ReactNode {
+  if (losesProgram(pane)) return <span className="chip">Program stops</span>
+  if (pane.ready) return <span className="chip success">Comes back</span>
+  const words = pane.reason === 'host-unreachable' ? 'Not checked' : 'At risk'
+  return <span className="chip warning">{words}</span>
+}
 
 function Row({ pane, alreadySaid }: { pane: CheckedPane; alreadySaid: string[] }): ReactNode {
   const { host, agent, argv, ready, reason } = pane
@@ -22,9 +30,7 @@ function Row({ pane, alreadySaid }: { pane: CheckedPane; alreadySaid: string[] }
     <li className="stack" data-pane={pane.id}>
       <div className="line">
         <PaneLink pane={pane} />
-        <span className={ready ? 'chip success' : 'chip warning'}>
-          {ready ? 'Comes back' : reason === 'host-unreachable' ? 'Not checked' : 'At risk'}
-        </span>
+        <Verdict pane={pane} />
       </div>
       {argv && <code>{commandLine(argv)}</code>}
       <Remarks message={pane.message ?? plainShell} warnings={warnings} />
@@ -66,16 +72,19 @@ function HostRows({ host, panes, isNamed }: HostRowsProps): ReactNode {
   )
 }
 
-/** At risk, then not checked, then with a warning, then the rest. */
-function rankOf({ ready, reason, warnings }: CheckedPane): number {
-  if (ready) return warnings.length > 0 ? 2 : 3
-  return reason === 'host-unreachable' ? 1 : 0
+/** Names a shell by its program, and forgets one that has already stopped. */
+function asShown(pane: CheckedPane): CheckedPane {
+  const now = hostState().panes[pane.id]
+  if (!now || !losesProgram(pane)) return pane
+  return now.runAgain ? { ...pane, message: null } : { ...pane, title: now.title }
 }
 
 /** The host with the worst pane comes first. */
 function PaneRows(result: CheckResult): ReactNode {
   const isLocal = ({ host }: CheckedPane): number => Number(host === LOCAL_HOST)
-  const panes = result.panes.toSorted((a, b) => rankOf(a) - rankOf(b) || isLocal(b) - isLocal(a))
+  const panes = result.panes
+    .map(asShown)
+    .toSorted((a, b) => troubleRank(a) - troubleRank(b) || isLocal(b) - isLocal(a))
   const hosts = [...new Set(panes.map(({ host }) => host))]
   return (
     <ul className="rows">

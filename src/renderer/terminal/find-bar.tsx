@@ -30,6 +30,7 @@ interface FindBarProps {
 }
 
 export function FindBar({ paneId, findInConversation }: FindBarProps): ReactNode {
+  const bar = useRef<HTMLElement>(null)
   const addon = useRef<SearchAddon>(null)
   const [text, setText] = useState('')
   const [caseSensitive, setCaseSensitive] = useState(false)
@@ -70,7 +71,9 @@ export function FindBar({ paneId, findInConversation }: FindBarProps): ReactNode
       incremental: wanted !== text,
       decorations,
     })
-    setIsLow(!revealMatch(terminalFor(paneId).terminal))
+    const isCovered = !revealMatch(terminalFor(paneId).terminal)
+    // A button must not move away between two clicks.
+    if (!bar.current?.querySelector('button:hover')) setIsLow(isCovered)
     setText(wanted)
     setCaseSensitive(exactCase)
   }
@@ -81,31 +84,31 @@ export function FindBar({ paneId, findInConversation }: FindBarProps): ReactNode
   const { resultIndex, resultCount } = found
   const count = resultIndex < 0 ? `${resultCount}+` : `${resultIndex + 1} of ${resultCount}`
   return (
-    <search className="find-bar" data-low={isLow}>
-      <FindControls
-        label="Find in terminal"
-        text={text}
-        count={text && (resultCount > 0 ? count : 'No match')}
-        request={request}
-        enterStep={-1}
-        onText={(typed) => find('findPrevious', typed)}
-        onStep={(step) => find(step < 0 ? 'findPrevious' : 'findNext')}
-        onClose={close}
-      >
+    <FindControls
+      className={isLow ? 'find-bar low' : 'find-bar'}
+      ref={bar}
+      label="Find in terminal"
+      text={text}
+      count={text && (resultCount > 0 ? count : 'No match')}
+      request={request}
+      enterStep={-1}
+      onText={(typed) => find('findPrevious', typed)}
+      onStep={(step) => find(step < 0 ? 'findPrevious' : 'findNext')}
+      onClose={close}
+    >
+      <IconButton
+        icon={CaseSensitive}
+        label="Match case"
+        aria-pressed={caseSensitive}
+        onClick={() => find('findPrevious', text, !caseSensitive)}
+      />
+      {findInConversation && (
         <IconButton
-          icon={CaseSensitive}
-          label="Match case"
-          aria-pressed={caseSensitive}
-          onClick={() => find('findPrevious', text, !caseSensitive)}
+          icon={MessagesSquare}
+          label="Search the whole conversation"
+          onClick={() => findInConversation(text)}
         />
-        {findInConversation && (
-          <IconButton
-            icon={MessagesSquare}
-            label="Search the whole conversation"
-            onClick={() => findInConversation(text)}
-          />
-        )}
-      </FindControls>
-    </search>
+      )}
+    </FindControls>
   )
 }

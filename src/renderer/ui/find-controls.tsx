@@ -1,11 +1,14 @@
 // What every find bar has: a field, a count, and keys and buttons that step and close.
 import { ChevronDown, ChevronUp, X } from 'lucide-react'
-import { type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react'
+import { type KeyboardEvent, type ReactNode, type Ref, useEffect, useRef } from 'react'
 import { IconButton } from './button'
 
 export type FindStep = -1 | 1
 
 interface FindControlsProps {
+  /** For the bar itself. */
+  className: string
+  ref?: Ref<HTMLElement>
   label: string
   placeholder?: string
   maxLength?: number
@@ -30,14 +33,15 @@ export function FindControls(props: FindControlsProps): ReactNode {
   }, [request])
 
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.nativeEvent.isComposing || (event.key !== 'Enter' && event.key !== 'Escape')) return
+    const isStep = event.key === 'Enter' && event.target === field.current
+    if (event.nativeEvent.isComposing || (!isStep && event.key !== 'Escape')) return
     event.preventDefault()
-    if (event.key === 'Escape') onClose()
-    else onStep(event.shiftKey === (enterStep === 1) ? -1 : 1)
+    if (isStep) onStep(event.shiftKey === (enterStep === 1) ? -1 : 1)
+    else onClose()
   }
   const keysOf = (step: FindStep): string => (step === enterStep ? 'Enter' : 'Shift+Enter')
   return (
-    <>
+    <search className={props.className} ref={props.ref} onKeyDown={onKeyDown}>
       <input
         ref={field}
         className="field"
@@ -46,7 +50,6 @@ export function FindControls(props: FindControlsProps): ReactNode {
         maxLength={props.maxLength}
         value={props.text}
         onChange={({ target }) => props.onText(target.value)}
-        onKeyDown={onKeyDown}
       />
       <output className="aside">{props.count}</output>
       <IconButton
@@ -63,6 +66,6 @@ export function FindControls(props: FindControlsProps): ReactNode {
       />
       {props.children}
       <IconButton icon={X} label="Close find" keys="Esc" onClick={onClose} />
-    </>
+    </search>
   )
 }
