@@ -29,7 +29,8 @@ test('rows, tabs, workspaces and colours can be told apart and arranged @long', 
   await window.shortcut('focus.last')
   await agent.expectFocused()
   await window.shortcut('edit.find')
-  await page.getByLabel('Find in terminal').fill('walrus')
+  await page.keyboard.type('walrus')
+  await expect(page.getByLabel('Find in terminal')).toHaveValue('walrus')
   await window.button('Search the whole conversation').click()
   await expect(page.getByRole('region', { name: 'Past conversation' })).toContainText(
     'noted walrus',
@@ -40,6 +41,9 @@ test('rows, tabs, workspaces and colours can be told apart and arranged @long', 
   await page.keyboard.press('Enter')
   await expect(page.locator('.cover output')).toHaveText('1 of 2')
   await inspectView(window, 'reader-find')
+  await page.getByRole('button', { name: 'Next match' }).focus()
+  await page.keyboard.press('Escape')
+  await expect(page.getByRole('region', { name: 'Transcript' })).toBeFocused()
 
   const second = await window.paneFrom(() => window.shortcut('tab.new'))
   await window.shortcut('tab.rename')
@@ -151,12 +155,60 @@ test('an editor from Changes gets the whole tab, and a program is named before a
   await expect(editor.screen).toContainText('More.')
   await editor.run(':q')
   await expect(window.visiblePanes).toHaveCount(2)
+  await expect(window.page.locator('[data-changes]:focus-within')).toBeVisible()
   expect(await reprise.json('workspace', 'list')).toMatchObject([{ panes: [expect.any(String)] }])
 
   await reprise.open(['sleep', '777'])
   expect((await reprise.cli('check')).stdout).toContain('sleep 777 does not outlast a reboot.')
+  await window.page.getByRole('button', { name: /^Safe to reboot/ }).click()
+  await expect(window.dialog.getByRole('listitem').first()).toContainText(
+    /sleep 777.*Program stops/,
+  )
+  await inspectView(window, 'readiness-program')
   await desktop.powerOff()
   const { page } = await desktop.launch()
   await expect(page.getByLabel('Restore summary')).toContainText('1 shell had a program running.')
   await expect(page.locator('.pane-row-program')).toHaveText('sleep')
+})
+
+test('in a narrow pane the ports are in one menu, Find can be read, and Changes is zoomed @long', async ({
+  desktop,
+  machine,
+  reprise,
+}) => {
+  appendFileSync(join(machine.project, 'README.md'), 'More.\n')
+  const window = await desktop.launch(machine.project)
+  const { page } = window
+  let { id: pane } = await window.focusedPane()
+  for (const argv of [undefined, [node22, '-e', `{${SERVER}}`.repeat(5)]])
+    pane = await reprise.open(argv, { split: { pane, direction: 'row' } })
+  await page.getByRole('button', { name: '5 ports' }).click()
+  await expect(page.getByRole('menuitem')).toHaveCount(5)
+  await page.keyboard.press('Escape')
+  await window.shortcut('edit.find')
+  await expect(window.button('Close find')).toBeInViewport({ ratio: 1 })
+  expect((await page.getByLabel('Find in terminal').boundingBox()).width).toBeGreaterThan(150)
+  await inspectView(window, 'narrow')
+  await page.keyboard.press('Escape')
+  await window.shortcut('workspace.changes')
+  await expect(page.locator('[data-changes]')).toBeVisible()
+  await expect(window.visiblePanes).toHaveCount(1)
+})
+
+test("a program that asks for the colours before a window has opened gets the last window's @long", async ({
+  reprise,
+}) => {
+  await reprise.start()
+  const ansi = Array(16).fill('#808080')
+  await reprise.call('terminal.setColours', {
+    foreground: '#111111',
+    background: '#fafbfc',
+    cursor: '#111111',
+    ansi,
+  })
+  await reprise.reboot()
+  await reprise.untilText(
+    await reprise.open(['sh', '-c', String.raw`printf '\033]11;?\007'; cat`]),
+    'rgb:fafa/fbfb/fcfc',
+  )
 })

@@ -55,7 +55,7 @@ export class Attention {
   private afterFailure(cause: string): void {
     app.dock?.bounce()
     this.hasToldOfFailure ||= this.around.tellProblem(
-      `The system did not show a notification (${cause}). Allow Reprise's notifications in the system's settings, or turn them off in Reprise's.`,
+      `The system did not show a notification${cause && ` (${cause})`}. Allow Reprise's notifications in the system's settings, or turn them off in Reprise's.`,
     )
   }
 }

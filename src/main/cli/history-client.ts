@@ -15,6 +15,7 @@ import {
 } from '../../shared/protocol/methods'
 import { LOCAL_HOST } from '../../shared/protocol/state'
 import { makePrivateFolder } from '../base/files'
+import { localTime } from '../base/local-time'
 import { Asks } from '../machine/history/ask'
 import { History } from '../machine/history/history'
 import { SessionNotes } from '../machine/history/notes'
@@ -121,7 +122,7 @@ function warnIfStale({ stale }: SessionList, query?: string): void {
   warnOfOutage(
     stale.reason,
     stale.at
-      ? `Its list is from ${new Date(stale.at).toLocaleString()}.${searched}`
+      ? `Its list is from ${localTime(stale.at)}.${searched}`
       : 'Its sessions are not listed.',
   )
 }
@@ -177,7 +178,7 @@ export async function findSession(
   if (!session)
     throw new HostError(
       'not-found',
-      `No session has the id or title "${named}"${doubt}. See "reprise sessions list".`,
+      `No session has the id or title "${named}"${doubt}. A title must be whole: find it with "reprise sessions search".`,
     )
   if (!rival) return session
   const choices = found

@@ -1,6 +1,8 @@
 // What a pane waits for, in words, each with the command that moves it on.
+
 import type { Pane, Question } from '../../shared/protocol/pane'
 import type { Hold } from '../../shared/protocol/queue-schemas'
+import { localTime } from '../base/local-time'
 
 export function describeQuestion(pane: Pane, { id, summary, canAnswer }: Question): string {
   const how = canAnswer
@@ -46,7 +48,7 @@ export function fullNotes(pane: Pane): string[] {
     question?.detail,
     lastTurn?.outcome === 'failed' &&
       `Turn ${lastTurn.turn} failed. ${lastTurn.failure?.message ?? ''}`.trim(),
-    resetsAt && `The limit resets at ${new Date(resetsAt).toLocaleString()}.`,
+    resetsAt && `The limit resets at ${localTime(resetsAt)}.`,
     queue?.hold &&
       `Its queue waits. ${question ? queue.hold.message : describeHold(pane, queue.hold)}`,
   ]

@@ -3,6 +3,7 @@ import { type Pane, randomId, type Tokens } from '../../shared/protocol/pane'
 import type { QueuedPrompt } from '../../shared/protocol/queue-schemas'
 import type { SplitDirection } from '../../shared/protocol/split-tree'
 import { LOCAL_HOST } from '../../shared/protocol/state'
+import { localTime } from '../base/local-time'
 import { cleanTitle } from '../base/titles'
 import { type FocusOptions, focusParam, noFocusOption } from './focus-option'
 import { connectToPane } from './followed-pane'
@@ -215,7 +216,7 @@ function addRestoreVerbs(group: Command): void {
       const turns = await (await connectFor(options)).call('pane.turns', { pane })
       const rows = turns.map(({ turn, at, outcome, prompt, missing }) => [
         String(turn),
-        new Date(at).toLocaleString(),
+        localTime(at),
         missing ? `${outcome}, missing` : outcome,
         cleanTitle(prompt) ?? '-',
       ])
@@ -227,12 +228,7 @@ function addRestoreVerbs(group: Command): void {
   verb(group, 'history <id>', 'list every session that a pane has had').action(
     async (pane: string, options: CommonOptions) => {
       const changes = await (await connect()).call('pane.history', { pane })
-      const rows = changes.map((one) => [
-        new Date(one.at).toLocaleString(),
-        one.agent,
-        one.sessionId,
-        one.reason,
-      ])
+      const rows = changes.map((one) => [localTime(one.at), one.agent, one.sessionId, one.reason])
       print(options, changes, rows.length > 0 ? table(rows) : 'This pane has had no session.')
     },
   )

@@ -1,10 +1,12 @@
 // `reprise pane prompt`: queues a prompt, and with `--wait` prints what comes of it.
+
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import { id as idSchema } from '../../shared/protocol/fields'
 import { HostError, messageOf } from '../../shared/protocol/messages'
 import type { Result } from '../../shared/protocol/methods'
 import { type Pane, randomId } from '../../shared/protocol/pane'
 import type { Hold } from '../../shared/protocol/queue-schemas'
+import { localTime } from '../base/local-time'
 import { beforeDeadline, FollowedPane } from './followed-pane'
 import { describeHold, describeQuestion } from './pane-text'
 import { promptFrom } from './prompt-input'
@@ -39,8 +41,7 @@ export function atOption(): Option {
 
 /** A time that has passed is none: another machine's clock may be behind this one's. */
 export function notBeforeOf(at: number): number | null {
-  if (at < Date.now() - 60_000)
-    warn(`${new Date(at).toLocaleString()} has passed, so the prompt is due now.`)
+  if (at < Date.now() - 60_000) warn(`${localTime(at)} has passed, so the prompt is due now.`)
   return at > Date.now() ? at : null
 }
 

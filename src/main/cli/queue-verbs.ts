@@ -1,7 +1,9 @@
 // `reprise pane queue` and `reprise pane answer`.
+
 import { Argument, type Command, Option } from 'commander'
 import type { HostClient } from '../../shared/protocol/client'
 import type { QueuedPrompt } from '../../shared/protocol/queue-schemas'
+import { localTime } from '../base/local-time'
 import { cleanTitle } from '../base/titles'
 import { connectToPane } from './followed-pane'
 import { describeHold } from './pane-text'
@@ -63,7 +65,7 @@ function queueTable(prompts: QueuedPrompt[]): string {
     String(index + 1),
     id,
     state,
-    notBefore === null ? '-' : new Date(notBefore).toLocaleString(),
+    notBefore === null ? '-' : localTime(notBefore),
     cleanTitle(text) ?? '-',
   ])
   return table([['PLACE', 'ID', 'STATE', 'NOT BEFORE', 'PROMPT'], ...rows])

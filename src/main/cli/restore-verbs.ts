@@ -1,7 +1,9 @@
 import type { Command } from 'commander'
 import type { CheckResult } from '../../shared/protocol/methods'
+import { troubleRank } from '../../shared/protocol/readiness-order'
 import { LOCAL_HOST, type RestoreCause, type RestoreReport } from '../../shared/protocol/state'
 import { joinWords } from '../agents/words'
+import { localTime } from '../base/local-time'
 import { checkStored } from '../machine/check/disk-check'
 import { loadState } from '../machine/store/load'
 import { loadSettings } from '../server/settings/live-settings'
@@ -55,7 +57,8 @@ export function verdictOf({ panes, problems = [] }: CheckResult): string {
 }
 
 function describeCheck(result: CheckResult): string {
-  const entries = result.panes.map(({ id, title, ready, reason, argv, message, warnings }) =>
+  const panes = result.panes.toSorted((a, b) => troubleRank(a) - troubleRank(b))
+  const entries = panes.map(({ id, title, ready, reason, argv, message, warnings }) =>
     entry(`${ready ? 'ready' : reason}  ${id}  ${title}`, [
       argv && joinWords(argv),
       message,
@@ -75,7 +78,7 @@ function describeReport(report: RestoreReport | null): string {
   const why = report.asking === 'crash-loop' ? 'The last two starts died while restoring. ' : ''
   const asking = report.asking ? [`${why}Run "reprise restore" to resume the agents.`] : []
   return [
-    `${report.host === LOCAL_HOST ? 'Started' : `${report.host} started`} after ${CAUSES[report.cause]}, ${new Date(report.at).toLocaleString()}.`,
+    `${report.host === LOCAL_HOST ? 'Started' : `${report.host} started`} after ${CAUSES[report.cause]}, ${localTime(report.at)}.`,
     ...(report.lost ? [report.lost] : []),
     ...entries,
     ...asking,

@@ -21,7 +21,15 @@ export function addSchemeVerbs(program: Command): void {
     print(
       options,
       listed,
-      table(listed.map(({ name, theme, isChosen }) => [name, theme, isChosen ? 'chosen' : ''])),
+      table([
+        ['NAME', 'THEME', 'FROM', ''],
+        ...listed.map(({ name, theme, isChosen }) => [
+          name,
+          theme,
+          Object.hasOwn(schemes ?? {}, name) ? 'imported' : 'built in',
+          isChosen ? 'chosen' : '',
+        ]),
+      ]),
     )
   })
 
@@ -42,7 +50,11 @@ export function addSchemeVerbs(program: Command): void {
         fileName: basename(file),
         base64: readFileSync(file, 'base64'),
       })
-      print(options, added, `"${added.name}" is now the scheme of the ${added.theme} theme.`)
+      print(
+        options,
+        added,
+        `"${added.name}" is now the scheme for when the window is ${added.theme}.`,
+      )
     },
   )
 
@@ -51,7 +63,10 @@ export function addSchemeVerbs(program: Command): void {
       const client = await connect()
       const { appearance } = await client.call('state.get', {})
       if (!Object.hasOwn(appearance.schemes ?? {}, name))
-        throw new HostError('not-found', `You have imported no scheme "${name}".`)
+        throw new HostError(
+          'not-found',
+          `You have imported no scheme "${name}". Those that are built in cannot be removed.`,
+        )
       for (const choice of ['darkScheme', 'lightScheme'] as const)
         if (appearance[choice] === name) await client.call('settings.set', { path: [choice] })
       await client.call('settings.set', { path: ['schemes', name] })

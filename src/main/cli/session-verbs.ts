@@ -20,6 +20,7 @@ import {
   exportTranscript,
 } from '../../shared/text/transcript-export'
 import { agentName, requireAgent } from '../agents/lookup'
+import { localTime } from '../base/local-time'
 import { type FocusOptions, focusParam, noFocusOption } from './focus-option'
 import {
   findSession,
@@ -48,20 +49,12 @@ interface ExportOptions extends SessionOptions {
 
 const SEARCH_RESULTS = 100
 
-function shortTime(iso: string): string {
-  const time = new Date(iso)
-  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000)
-    .toISOString()
-    .slice(0, 16)
-    .replace('T', ' ')
-}
-
 function sessionTable(sessions: (SessionSummary & { stale?: boolean })[]): string {
   const rows = sessions.map((one) => [
     one.id,
     one.agent,
     one.stale ? `${one.host} (stale)` : one.host,
-    shortTime(one.updatedAt),
+    localTime(one.updatedAt),
     `${one.pinned ? '* ' : ''}${one.title}`,
     one.cwd ?? '-',
   ])

@@ -3,6 +3,7 @@ import type { Command } from 'commander'
 import { HostError } from '../../shared/protocol/messages'
 import { describeStandby, type Standby } from '../../shared/protocol/moves'
 import { LOCAL_HOST } from '../../shared/protocol/state'
+import { localTime } from '../base/local-time'
 import { type FocusOptions, focusParam, noFocusOption } from './focus-option'
 import { connectOrStart } from './host-verbs'
 import { folderOn } from './launch-options'
@@ -78,7 +79,7 @@ export function addStandbyVerbs(program: Command): void {
         id,
         agent,
         machine,
-        new Date(at).toLocaleString(),
+        localTime(at),
         title,
         args.join(' '),
       ])

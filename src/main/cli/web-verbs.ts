@@ -1,10 +1,12 @@
 // The verbs that serve the workspace to browsers, and pair devices.
+
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import { renderUnicodeCompact } from 'uqr'
 import type { HostClient } from '../../shared/protocol/client'
 import { DEVICE_ROLES, type DeviceRole } from '../../shared/protocol/roles'
 import { LOCAL_HOST } from '../../shared/protocol/state'
 import { type Device, ROLE_WORDS, type WebStatus } from '../../shared/protocol/web'
+import { localTime } from '../base/local-time'
 import { connectOrStart } from './host-verbs'
 import { folderOn } from './launch-options'
 import { connectFor, remoteOf } from './remote-link'
@@ -50,7 +52,7 @@ function printStatus(options: CommonOptions, status: WebStatus, advice = ''): vo
 function deviceTable(devices: Device[]): string {
   const rows = devices.map(
     ({ id, name, role, isConnected, lastSeenAt, takesPush, pushProblem }) => [
-      ...[id, name, role, isConnected ? 'now' : new Date(lastSeenAt).toLocaleString()],
+      ...[id, name, role, isConnected ? 'now' : localTime(lastSeenAt)],
       pushProblem ?? (takesPush ? 'on' : 'off'),
     ],
   )

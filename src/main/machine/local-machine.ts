@@ -46,6 +46,7 @@ import { Restorer } from './restore/restorer'
 import type { ReadSettings } from './settings/machine-settings'
 import type { Store } from './store/store'
 import type { Ledgers } from './store/turns'
+import { keepColours } from './terminal/last-colours'
 import { portsOf } from './watch/ports'
 import { stayAwakeWhileWorking } from './watch/stay-awake'
 
@@ -187,7 +188,10 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
         return { ...setup, warnings: [...setup.warnings, ...(await sessionWarnings())] }
       },
       'notice.dismiss': ({ noticeId }) => feed.withdraw(noticeId),
-      'terminal.setColours': (colours) => terminals.setColours(colours),
+      'terminal.setColours': (colours) => {
+        terminals.setColours(colours)
+        keepColours(paths.lastColours, colours)
+      },
     }),
     attach: (paneId, send) => panes.find(paneId).terminal.attach(send),
     recordOf: (paneId) => panes.get(paneId)?.record,

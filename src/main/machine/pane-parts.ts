@@ -21,6 +21,7 @@ import { EntryWatcher } from './prompts/entry-watcher'
 import { PromptSender } from './prompts/prompt-sender'
 import { ScrollbackFiles } from './store/scrollback'
 import type { Terminals } from './terminal/contract'
+import { lastColours } from './terminal/last-colours'
 import { createTerminals } from './terminal/terminals'
 import { Follower } from './watch/follower'
 import { Foreground } from './watch/foreground'
@@ -87,6 +88,7 @@ export async function openPaneParts(needs: Needs): Promise<PaneParts> {
     log,
   )
   const terminals = createTerminals({ workerFile: join(bundleDir, 'mirror-worker.cjs'), log })
+  terminals.setColours(lastColours(paths.lastColours))
   const starts = new ProcessStarts({
     ...{ stores, integration, login, settings, shimsReady, mcpCommand },
     hookUrl: listener.url,

@@ -26,6 +26,8 @@ export interface StatePaths {
   lastLists: string
   clientAgents: string
   lastGoodSettings: string
+  /** The terminals' colours, as a window last sent them. */
+  lastColours: string
   /** Set-up commands that the user has approved. */
   approvals: string
   /** Unsent review comments and viewed marks. */
@@ -90,6 +92,7 @@ export function statePaths(env: NodeJS.ProcessEnv): StatePaths {
     consentFile: join(home, 'consent.json'),
     integration: join(home, 'integration'),
     logFile: join(home, 'logs', 'host.log'),
+    lastColours: join(home, 'last-colours.json'),
     electronData: join(home, 'electron'),
     runtime,
     socket: socketAddress(runtime, key),

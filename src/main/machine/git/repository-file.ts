@@ -41,8 +41,9 @@ function readPart<Part>(root: string, schema: z.ZodType<Part>, example: string):
     parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {},
   )
   if (read.success && errors.length === 0) return read.data
+  const line = errors[0] && text.slice(0, errors[0].offset).split('\n').length
   const cause =
-    read.error && errors.length === 0 ? describeIssues(read.error) : 'it is not valid JSON'
+    read.error && !line ? describeIssues(read.error) : `it is not valid JSON at line ${line}`
   throw new HostError('invalid', `${file} must look like ${example}. As it is, ${cause}.`)
 }
 

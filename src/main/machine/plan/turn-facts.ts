@@ -1,5 +1,7 @@
 // How much of a pane's conversation a resume would bring back, and what the user is told of that.
+
 import type { SessionKey } from '../../../shared/protocol/history'
+import { localTime } from '../../base/local-time'
 import { cleanTitle } from '../../base/titles'
 import type { SessionCopies } from '../agent-stores/copies'
 import type { Review } from '../agent-stores/kept-copy'
@@ -48,7 +50,7 @@ export function needsRepair({ standing, endsLoosely }: TurnFacts): boolean {
 
 export function turnWarnings(agentName: string, facts: TurnFacts, isForecast = false): string[] {
   const { standing, isGone, asideFolder, copiedAt, hasOtherLine, missing } = facts
-  const copy = `Reprise's copy from ${new Date(copiedAt ?? 0).toLocaleString()}`
+  const copy = `Reprise's copy from ${localTime(copiedAt ?? 0)}`
   const [had, is, are] = isForecast ? ['has', 'would be', 'would be'] : ['had', 'is', 'are']
   if (isGone)
     return [`The session ${had} gone from ${agentName}'s store, so ${copy} ${is} put back.`]

@@ -1,4 +1,5 @@
 // Finds what the last host knew and the database lacks, and marks the panes that it concerns.
+import { localTime } from '../../base/local-time'
 import type { StatePaths } from '../../platform/paths'
 import { digestOf } from './record-digest'
 import type { PaneRecord } from './records'
@@ -17,8 +18,7 @@ export interface Losses {
 const STALE = "this pane's record may be stale"
 
 function failureOf({ since, cause }: Unsaved, home: string): string {
-  const when =
-    since === null ? 'before it last stopped' : `from ${new Date(since).toLocaleString()} on`
+  const when = since === null ? 'before it last stopped' : `from ${localTime(since)} on`
   return `Reprise could not write to ${home} ${when}${cause ? ` (${cause})` : ''}`
 }
 

@@ -6,6 +6,7 @@ import { messageOf } from '../../../shared/protocol/messages'
 import type { PaneId, SessionChange } from '../../../shared/protocol/pane'
 import type { Layout } from '../../../shared/protocol/state'
 import { makePrivateFolder } from '../../base/files'
+import { localTime } from '../../base/local-time'
 import type { StatePaths } from '../../platform/paths'
 import { copyDatabase, rollBackups } from './backups'
 import { DisplacedError, type FileIds, fileIdsOf, requireOwn, rescue } from './displacement'
@@ -330,7 +331,7 @@ export class Store {
     if (backup) copyFileSync(backup, file)
     this.damage = null
     const loaded = backup
-      ? `The backup from ${statSync(backup).mtime.toLocaleString()} was loaded; later changes are lost.`
+      ? `The backup from ${localTime(statSync(backup).mtime)} was loaded; later changes are lost.`
       : "No backup could be read, so Reprise starts empty. Your agents' own files are untouched."
     this.events.recovered(`Reprise's database could not be used: ${cause}. ${loaded}${kept}`)
   }

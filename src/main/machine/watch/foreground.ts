@@ -115,6 +115,8 @@ export class Foreground {
     const isAsItWas = (): boolean =>
       pane.child?.pid === child.pid && pane.agent?.tokenHash === agent?.tokenHash
     const first = await processes.get(child.pid)
+    // Until it has run its program, a new process looks like the host that started it.
+    if (isDeepStrictEqual(first?.argv, (await processes.get(process.pid))?.argv)) return
     const own = first && child.role === 'shell' ? await shellInUse(first, processes) : first
     const front = own?.foregroundGroup && (await processes.get(own.foregroundGroup))
     const leader =
