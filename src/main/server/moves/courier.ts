@@ -21,7 +21,7 @@ export async function carry(
   signal: AbortSignal,
   onProgress: (fraction: number) => void,
 ): Promise<void> {
-  let [next, sent] = [0, 0]
+  let [next, sent, hasFailed] = [0, 0, false]
   const carryPieces = async (): Promise<void> => {
     while (next < size) {
       signal.throwIfAborted()
@@ -29,6 +29,8 @@ export async function carry(
       next += PARCEL_PIECE_BYTES
       const piece = await from.call('parcel.read', { parcel, offset })
       await to.call('parcel.write', { parcel, size, offset, piece })
+      // The caller has already been told, and must not be shown progress after that.
+      if (hasFailed) return
       sent += PARCEL_PIECE_BYTES
       onProgress(Math.min(1, Math.floor((100 * sent) / size) / 100))
       const { mostMs, lookEveryMs } = REST_FOR_KEYS
@@ -38,6 +40,7 @@ export async function carry(
   }
   const stopAll = (error: unknown): never => {
     next = size
+    hasFailed = true
     throw error
   }
   await Promise.all(Array.from({ length: PIECES_AT_ONCE }, () => carryPieces().catch(stopAll)))
