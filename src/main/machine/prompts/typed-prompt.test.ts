@@ -21,3 +21,11 @@ test('a wrapped text is found only where it ends in the row of the cursor', () =
   const text = 'A start that is off the screen, and then remember walrus'
   expect([0, 1, 3].map((row) => endsAtCursor(at(row), text))).toEqual([false, true, false])
 })
+
+test('an input of one row is found by the end of the text, if that is long enough to tell', () => {
+  const screenWith = (row: string) => ({ rows: ['────', row], cursor: { row: 1 } })
+  const text = 'A long start.\nremember whale'
+  expect(
+    ['remember whale', 'whale', 'remember'].map((row) => endsAtCursor(screenWith(row), text)),
+  ).toEqual([true, false, false])
+})

@@ -2,6 +2,7 @@
 import type { Screen } from '../../agents/input-contract'
 
 const TAIL_LENGTH = 16
+const SHORTEST_TELLING_ROW = 8
 
 /**
  * A last word such as `@file` or `./src` opens a list of completions, of which Enter would take one,
@@ -15,6 +16,8 @@ export function asTyped(text: string): string {
 /** True of an input that has the text, also when its first row is off a small screen. */
 export function endsAtCursor({ rows, cursor }: Screen, text: string): boolean {
   const squeezed = (some: string): string => some.replace(/\s/g, '')
-  const upToCursor = rows.slice(0, cursor.row + 1).join('')
-  return squeezed(upToCursor).endsWith(squeezed(text).slice(-TAIL_LENGTH))
+  const [whole, row] = [squeezed(text), squeezed(rows[cursor.row] ?? '')]
+  // An input that could not grow shows its last row alone.
+  if (row.length >= SHORTEST_TELLING_ROW && whole.endsWith(row)) return true
+  return squeezed(rows.slice(0, cursor.row + 1).join('')).endsWith(whole.slice(-TAIL_LENGTH))
 }
