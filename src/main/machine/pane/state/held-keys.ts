@@ -116,9 +116,11 @@ function entrySeen(pane: Transition, seen: EventOf<'entry-seen'>): void {
   const isSettled = hasStarted && !holdOfRestore(pane.state, agent)
   const isStuck =
     (hasDrawn && at - lastOutputAt > QUIET_MS) || at - agent.startedAt > LONGEST_START_MS
+  // A queued prompt also shows as a draft, until the agent has taken it and drawn that.
+  const isUsersDraft = obstacle === 'draft' && !pane.state.pasted && agent.status !== 'working'
 
   // The user is at work in the agent, or it has another conversation: the text stays on offer.
-  if (obstacle === 'draft' && pane.state.lastKeyAt > agent.startedAt) enter('reached')
+  if (isUsersDraft && pane.state.lastKeyAt > agent.startedAt) enter('reached')
   else if (outcome.state === 'mismatch') enter('reached')
   else if (isAsking) enter({ dialogSince: at })
   else if (isSettled && waitsForPrompt(pane.state, agent)) enter('loading')
