@@ -36,7 +36,8 @@ function received(part: string, label: string): string[] {
 async function prompt(demo: RunningDemo, agent: string, text: string): Promise<string> {
   const { id } = await demo.pane(agent)
   const { readyText, busyText } = DRIVERS[agent]
-  await demo.reprise('pane', 'wait', id, '--status', 'idle')
+  // Not `pane wait`, which fails after a turn that has failed.
+  await expect.poll(async () => (await demo.pane(agent)).status).toBe('idle')
   await demo.reprise('pane', 'wait', id, '--text', readyText)
   if (busyText) {
     await expect
