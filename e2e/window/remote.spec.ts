@@ -326,7 +326,7 @@ test("a sign-in that waits for a browser shows its address, and the reader's err
   await shell.offlineNote.getByRole('button', { name: 'Cancel' }).click()
   await expect(shell.offlineNote).toContainText('Connecting was cancelled.')
 
-  await page.getByRole('button', { name: /to reboot/ }).click()
+  await page.getByRole('button', { name: /^Reboot:/ }).click()
   await expect(window.dialog).toContainText('1 pane could not be checked.')
   await page.screenshot({ path: testInfo.outputPath('readiness.png') })
   await page.keyboard.press('Escape')

@@ -35,7 +35,7 @@ test('three agents and a shell come back after two reboots, each with its own co
 
   for (const agent of CORE_AGENTS) await panes[agent].tell(WORDS[agent])
   await window.shortcut('resize.left')
-  await expect(window.page.getByRole('separator').first()).toHaveAttribute('aria-valuenow', '45')
+  await expect(window.page.locator('.divider').first()).toHaveAttribute('aria-valuenow', '45')
   await expect(window.button('Safe to reboot: 4 of 4 panes')).toBeVisible()
 
   const sessionIds = async () =>
