@@ -38,7 +38,12 @@ const LOGS = {
   },
   qwen: {
     file: `projects/-work/chats/${ID}.jsonl`,
-    turns: { '57:21.472': 'failed', '57:27.418': 'interrupted', '57:35.045': 'interrupted' },
+    turns: {
+      '57:08.500': 'finished',
+      '57:21.472': 'failed',
+      '57:27.418': 'interrupted',
+      '57:35.045': 'interrupted',
+    },
   },
   kimi: {
     file: `sessions/wd_work/${ID}/agents/main/wire.jsonl`,

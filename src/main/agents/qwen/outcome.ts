@@ -5,8 +5,20 @@ import { atHome } from '../kit/store-location'
 import { loggedFailure, loggedOutcome } from '../kit/turn-log'
 import { storeOf, transcriptsIn } from './store'
 
-function outcomeOf({ type, systemPayload }: Fields): TurnOutcome | null | undefined {
-  // Qwen Code logs nothing for Esc. A turn that ran to its end would have had a Stop.
+/** Qwen Code logs an answer without a tool call only once all of it has come. */
+function isLastAnswer({ type, message }: Fields): boolean {
+  const { parts } = fieldsOf(message)
+  return (
+    type === 'assistant' &&
+    Array.isArray(parts) &&
+    !parts.some((part) => fieldsOf(part).functionCall)
+  )
+}
+
+function outcomeOf(line: Fields): TurnOutcome | null | undefined {
+  const { type, systemPayload } = line
+  if (isLastAnswer(line)) return 'finished'
+  // Nothing is logged for Esc.
   if (type === 'user' || type === 'assistant' || type === 'tool_result') return 'interrupted'
   const event = fieldsOf(fieldsOf(systemPayload).uiEvent)
   return event['event.name'] === 'qwen-code.api_error' ? 'failed' : undefined
