@@ -1,7 +1,9 @@
 // Every turn comes back, or is named as missing. Each step is a column of the support table.
 import { existsSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { DRIVERS } from '../support/agent-driver'
+import { filesUnder, textOf } from '../support/files'
 import { ESC } from '../support/keys'
 import { openAgent } from '../support/open-agent'
 import { perform, refuseTool } from '../support/perform'
@@ -175,6 +177,11 @@ for (const [agent, driver] of Object.entries(DRIVERS)) {
         const summary = machine.model.answerAll(text)
         await perform(reprise, pane, driver.compact)
         summary.stop()
+        // An agent may say that it has compacted before it has written that down.
+        if (!driver.transcriptFolder) return
+        const files = () => filesUnder(join(machine.home, driver.transcriptFolder))
+        const isSaved = () => files().some((file) => textOf(file).includes(`summary-of-${round}`))
+        await expect.poll(isSaved).toBe(true)
       }
 
       await test.step('compact', async () => {

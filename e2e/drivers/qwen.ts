@@ -58,4 +58,5 @@ export const driver: AgentDriver = {
   ],
   compact: [{ command: '/compress' }, { until: 'Chat history compressed' }],
   quitCommand: '/quit',
+  transcriptFolder: '.qwen/projects',
 }
