@@ -3,7 +3,7 @@ import { ChevronDown, ChevronUp, X } from 'lucide-react'
 import { type KeyboardEvent, type ReactNode, type Ref, useEffect, useRef } from 'react'
 import { IconButton } from './button'
 
-export type FindStep = -1 | 1
+type FindStep = -1 | 1
 
 interface FindControlsProps {
   /** For the bar itself. */
