@@ -10,6 +10,7 @@ export const EXAMPLES = [
   'workspace layout ~/app',
   'scheme list',
   'scheme import Dracula.itermcolors',
+  'scheme remove Dracula',
   'web start',
   'web start --url https://laptop.example.ts.net',
   'web pair --role reply',
