@@ -48,6 +48,27 @@ async function runNested(reprise: Reprise, pane: string, dialog: string): Promis
   await reprise.untilStatus(pane, 'idle')
 }
 
+/** Two turns: Claude Code starts a subagent, and is woken by its report as soon as it has answered. */
+async function delegate(reprise: Reprise, pane: string): Promise<void> {
+  const { model } = reprise.machine
+  const task = {
+    description: 'child',
+    prompt: 'remember subword',
+    subagent_type: 'general-purpose',
+  }
+  model.callTool('DELEGATE', 'Agent', task)
+  // A report that is ready sooner is folded into the tool's result, and starts no turn of its own.
+  const subagent = model.hold('remember subword')
+  await reprise.enter(pane, 'DELEGATE')
+  await subagent.requested
+  await expect.poll(() => model.requestFor('DELEGATE')?.toolResults.length).toBe(1)
+  subagent.release()
+  const parentHeardBack = (): boolean =>
+    model.requests.some(({ conversation }) => /DELEGATE.*noted subword/s.test(conversation))
+  await expect.poll(parentHeardBack).toBe(true)
+  await reprise.untilStatus(pane, 'idle')
+}
+
 async function interruptTurn(reprise: Reprise, pane: string): Promise<void> {
   const answer = reprise.machine.model.hold('remember slowword')
   await reprise.enter(pane, 'remember slowword')
@@ -73,22 +94,7 @@ test('Claude Code: subagents, /btw and a nested run never take the pane', async 
   const pane = await reprise.open(['claude', '--permission-mode', 'manual'])
   const session = await reprise.remember(pane, 'parentword')
 
-  const task = {
-    description: 'child',
-    prompt: 'remember subword',
-    subagent_type: 'general-purpose',
-  }
-  model.callTool('DELEGATE', 'Agent', task)
-  // A report that is ready sooner is folded into the tool's result, and starts no turn of its own.
-  const subagent = model.hold('remember subword')
-  await reprise.enter(pane, 'DELEGATE')
-  await subagent.requested
-  await expect.poll(() => model.requestFor('DELEGATE')?.toolResults.length).toBe(1)
-  subagent.release()
-  const parentHeardBack = (): boolean =>
-    model.requests.some(({ conversation }) => /DELEGATE.*noted subword/s.test(conversation))
-  await expect.poll(parentHeardBack).toBe(true)
-  await reprise.untilStatus(pane, 'idle')
+  await delegate(reprise, pane)
 
   await reprise.enter(pane, '/btw remember asideword')
   await reprise.untilText(pane, 'noted asideword')
@@ -108,6 +114,26 @@ test('Claude Code: subagents, /btw and a nested run never take the pane', async 
 
   expect(await sessionsOf(reprise, pane)).toEqual([session])
   expect(await rebootAndRecall(reprise, pane, session)).toContain('remember parentword')
+})
+
+test("Claude Code: a reboot just after a subagent's report finds no turn missing", async ({
+  reprise,
+}) => {
+  await reprise.start()
+  const pane = await reprise.open(['claude', '--permission-mode', 'manual'])
+  const session = await reprise.remember(pane, 'parentword')
+  // A slow store, so that one look finds both answers with no prompt between them.
+  const processes = await processesOf(reprise.machine.home)
+  const helpers = processes.filter(({ argv }) => argv.join(' ').includes('store-worker'))
+  expect(helpers).not.toEqual([])
+  for (const { pid } of helpers) process.kill(pid, 'SIGSTOP')
+  await delegate(reprise, pane)
+  for (const { pid } of helpers) process.kill(pid, 'SIGCONT')
+  await reprise.enter(pane, 'remember lastword')
+  await reprise.untilText(pane, 'noted lastword')
+  await reprise.untilStatus(pane, 'idle')
+  await interruptTurn(reprise, pane)
+  expect(await rebootAndRecall(reprise, pane, session)).toContain('noted lastword')
 })
 
 test('Codex: subagents, /side and a nested run never take the pane @long', async ({

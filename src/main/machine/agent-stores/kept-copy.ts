@@ -33,6 +33,11 @@ export interface TurnCount {
   answered: number
   /** The time of each of those answers, where the transcript gives one. */
   answeredAt?: (number | null)[]
+  /**
+   * From each other message of the model's to what follows it. Such a message is an answer too if a
+   * turn ended in that time, and the agent then went on with no prompt.
+   */
+  pauses?: { from: number; until: number }[]
 }
 
 interface Said {
@@ -120,7 +125,12 @@ function countTurns(keeping: SessionKeeping, session: LocatedSession, stretch: S
       ({ role }, index) => role === 'assistant' && (said[index + 1]?.role ?? 'user') === 'user',
     )
     .map(({ at }) => at)
-  return { begun: begun.length, answered: answeredAt.length, answeredAt }
+  const pauses = said.flatMap(({ role, at }, index) => {
+    const next = said[index + 1]
+    const goesOn = role === 'assistant' && next && next.role !== 'user'
+    return goesOn && at !== null && next.at !== null ? { from: at, until: next.at } : []
+  })
+  return { begun: begun.length, answered: answeredAt.length, answeredAt, pauses }
 }
 
 export function syncSession({

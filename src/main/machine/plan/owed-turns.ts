@@ -27,16 +27,30 @@ export function unmarkedStretch(ledger: Ledger, sessionId: string): Stretch | nu
   return first ? { after: before?.mark ?? null, since: first.startedAt } : null
 }
 
+/** Adds the answers that no prompt follows, since the agent began the next turn by itself. */
+function withAllAnswers(ledger: Ledger, count: TurnCount): Required<Omit<TurnCount, 'pauses'>> {
+  const { begun, answered, answeredAt = [], pauses = [] } = count
+  const ends = ledger.flatMap(({ endedAt }, at) =>
+    ledger[at + 1]?.prompt === null ? (endedAt ?? []) : [],
+  )
+  const more = pauses
+    .filter(({ from, until }) => ends.some((end) => from <= end && end < until))
+    .map(({ from }) => from)
+  const all = more.length > 0 ? [...answeredAt, ...more].sort(byTime) : answeredAt
+  return { begun, answered: answered + more.length, answeredAt: all }
+}
+
+function byTime(one: number | null, other: number | null): number {
+  return (one ?? 0) - (other ?? 0)
+}
+
 /**
  * Of consecutive turns, those that a stretch of transcript shows: a finished turn by its answer, and
  * a turn with no answer by its prompt. A turn that failed or that the user interrupted may leave
  * no trace, so it is taken as shown.
  */
-export function shownTurns(
-  ledger: Ledger,
-  turns: StoredTurn[],
-  { begun, answered, answeredAt = [] }: TurnCount,
-): StoredTurn[] {
+export function shownTurns(ledger: Ledger, turns: StoredTurn[], count: TurnCount): StoredTurn[] {
+  const { begun, answered, answeredAt } = withAllAnswers(ledger, count)
   let [promptsOwed, answersOwed] = [0, 0]
   return turns.filter(({ number, endedAt, outcome, wasCutOff, isAnswerless, prompt }) => {
     const hasEnded = endedAt !== null && !wasCutOff
@@ -54,11 +68,7 @@ export function shownTurns(
  * Whether a stretch of transcript goes on past the last of these turns that has ended, into the
  * answer of a later turn of the ledger. A quick agent gets that far while its store is being read.
  */
-export function holdsLaterAnswer(
-  ledger: Ledger,
-  turns: StoredTurn[],
-  { answered }: TurnCount,
-): boolean {
+export function holdsLaterAnswer(ledger: Ledger, turns: StoredTurn[], count: TurnCount): boolean {
   const ended = turns.filter(({ endedAt }) => endedAt !== null)
   const last = ended.at(-1)
   const withAnswer = ended.filter(
@@ -67,7 +77,7 @@ export function holdsLaterAnswer(
   const hasLater = ledger.some(
     ({ number, sessionId }) => sessionId === last?.sessionId && number > last.number,
   )
-  return hasLater && answered > withAnswer.length
+  return hasLater && withAllAnswers(ledger, count).answered > withAnswer.length
 }
 
 /** A mark says nothing of a store that the agent has rewritten since. */

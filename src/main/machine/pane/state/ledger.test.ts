@@ -116,6 +116,21 @@ test.each(['before', 'during'])(
 )
 
 test.each([
+  ['at the end of the first', 0, ['3', '3']],
+  ['within the first', -5, ['3', null]],
+])('two turns with no prompt between them: the model pauses %s', (_when, shift, marks) => {
+  const pane = new Conversation()
+  pane.say({ ...PROMPTED, prompt: 'one' })
+  pane.say({ status: 'idle', outcome: 'finished' })
+  pane.say(PROMPTED)
+  pane.say({ status: 'idle', outcome: 'finished' })
+  const end = pane.turns[0].endedAt
+  const pauses = [{ from: end - 1 + shift, until: end + 1 + shift }]
+  pane.keep({ mark: '3', count: { begun: 1, answered: 1, answeredAt: [end + 15], pauses } })
+  expect(pane.turns.map(({ mark }) => mark)).toEqual(marks)
+})
+
+test.each([
   ['finished', 'finished'],
   ['failed', 'failed'],
   ['interrupted', undefined],
