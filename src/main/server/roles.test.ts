@@ -70,7 +70,7 @@ test.each([
     const terminal = client.attach('p_a', () => {}, expect.unreachable)
     terminal.input(new Uint8Array([13]))
     terminal.fit({ cols: 20, rows: 5 })
-    terminal.ack(64 * 1024)
+    terminal.ack(1)
     await client.call('host.ping', {})
     expect(reached.map(([, what]) => what)).toEqual(sent)
   },

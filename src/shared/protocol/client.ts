@@ -1,4 +1,3 @@
-import { GatheredAcks } from './gathered-acks'
 import {
   type Channel,
   type ClientMessage,
@@ -83,13 +82,11 @@ export class HostClient {
     const paneId = viewerId ?? pane
     this.terminals.set(paneId, listener)
     this.call('terminal.attach', { paneId: pane, viewerId }).catch(onError)
-    const acks = new GatheredAcks((bytes) => this.channel.send({ type: 'ack', paneId, bytes }))
     return {
       input: (data) => this.channel.send({ type: 'input', paneId, data }),
-      ack: (bytes) => acks.add(bytes),
+      ack: (bytes) => this.channel.send({ type: 'ack', paneId, bytes }),
       fit: (size) => this.channel.send({ ...size, type: 'fit', paneId }),
       detach: () => {
-        acks.drop()
         this.terminals.delete(paneId)
         // It can only fail with the connection, which detaches everything.
         this.call('terminal.detach', { paneId }).catch(() => {})

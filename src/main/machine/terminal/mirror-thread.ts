@@ -9,16 +9,6 @@ const YOUNG_GENERATION_MB = 8
 /** The wait doubles with each crash, until a worker outlives the maximum. */
 const RESTART_MS = { min: 25, max: 10_000 }
 
-/** Waking the worker would take a core from the window that draws the echo. */
-const HOLD_ECHO_MS = 10
-
-/** A few characters of plain text, which ask for no reply and ring no bell. */
-function isEcho(command: LinkCommand): boolean {
-  return (
-    command.type === 'write' && command.data.length <= 4 && command.data.every((byte) => byte >= 32)
-  )
-}
-
 export interface ThreadClient {
   receive(outcome: Outcome): void
   /** A new, empty worker has replaced one that crashed. */
@@ -30,8 +20,6 @@ export class MirrorThread {
   private readonly clients = new Map<number, ThreadClient>()
   private nextMirrorId = 1
   private worker?: Worker
-  private readonly held: WorkerRequest[] = []
-  private holdTimer?: NodeJS.Timeout
   private restartTimer?: NodeJS.Timeout
   private restartMs = RESTART_MS.min
   private isStopped = false
@@ -64,22 +52,13 @@ export class MirrorThread {
 
   /** Dropped between two workers; the client sends it again in `rebuild`. */
   post(mirrorId: number, command: LinkCommand): void {
-    if (!this.worker) return
-    this.held.push({ mirrorId, command })
-    if (isEcho(command)) this.holdTimer ??= setTimeout(() => this.postHeld(), HOLD_ECHO_MS)
-    else this.postHeld()
+    this.worker?.postMessage({ mirrorId, command } satisfies WorkerRequest)
   }
 
   async stop(): Promise<void> {
     this.isStopped = true
     clearTimeout(this.restartTimer)
     await this.worker?.terminate()
-  }
-
-  private postHeld(): void {
-    clearTimeout(this.holdTimer)
-    this.holdTimer = undefined
-    for (const request of this.held.splice(0)) this.worker?.postMessage(request)
   }
 
   private start(): void {
@@ -96,7 +75,6 @@ export class MirrorThread {
     })
     this.worker.on('exit', (code) => {
       this.worker = undefined
-      this.held.length = 0
       if (this.isStopped) return
       this.log(`The terminal worker stopped (${cause ?? `exit code ${code}`}). Starting another.`)
       if (performance.now() - startedAt > RESTART_MS.max) this.restartMs = RESTART_MS.min
