@@ -3,7 +3,7 @@ import { basename } from 'node:path'
 import type { Command } from 'commander'
 import { HostError } from '../../shared/protocol/messages'
 import { MAX_SCHEME_BYTES } from '../../shared/protocol/uploads'
-import { BUILT_IN_SCHEMES, themeOf } from '../../shared/terminal/schemes'
+import { BUILT_IN_SCHEMES, settingsOfScheme, themeOf } from '../../shared/terminal/schemes'
 import { type CommonOptions, connect, print, table, verb } from './support'
 
 export function addSchemeVerbs(program: Command): void {
@@ -67,9 +67,8 @@ export function addSchemeVerbs(program: Command): void {
           'not-found',
           `You have imported no scheme "${name}". Those that are built in cannot be removed.`,
         )
-      for (const choice of ['darkScheme', 'lightScheme'] as const)
-        if (appearance[choice] === name) await client.call('settings.set', { path: [choice] })
-      await client.call('settings.set', { path: ['schemes', name] })
+      for (const path of settingsOfScheme(name, appearance))
+        await client.call('settings.set', { path })
       print(options, { name }, `"${name}" is removed.`)
     },
   )

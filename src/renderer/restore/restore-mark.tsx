@@ -16,7 +16,7 @@ function Confirmed({ isNews }: { isNews: boolean }): ReactNode {
     return () => clearTimeout(timer)
   }, [])
   return (
-    <Hint text="The agent confirmed that it has the same conversation.">
+    <Hint text="When it resumed, the agent confirmed that it had the same conversation.">
       <span className={showsStrip ? 'chip success' : 'chip'} role="status" aria-label="Restored">
         <Check className="tone-success" />
         {showsStrip && <span className="chip-words clip">Session restored</span>}

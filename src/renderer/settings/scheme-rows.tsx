@@ -1,6 +1,6 @@
 import { type ReactNode, useRef } from 'react'
 import { MAX_SCHEME_BYTES } from '../../shared/protocol/uploads'
-import type { ThemeName } from '../../shared/terminal/schemes'
+import { settingsOfScheme, type ThemeName } from '../../shared/terminal/schemes'
 import { showInfo } from '../base/toast-store'
 import { askHost } from '../host/connection'
 import { useHost } from '../host/store'
@@ -39,7 +39,27 @@ async function importScheme(file: File): Promise<void> {
   showInfo(`"${name}" is now the scheme for when the window is ${theme}.`)
 }
 
+function ImportedScheme({ name }: { name: string }): ReactNode {
+  const appearance = useHost((state) => state.appearance)
+  const { run, problem } = useRequest()
+  const remove = async (): Promise<void> => {
+    for (const path of settingsOfScheme(name, appearance)) await askHost('settings.set', { path })
+  }
+  return (
+    <li>
+      <div className="setting">
+        <Words label={name} hint="A scheme that you imported." />
+        <Button aria-label={`Remove ${name}`} onClick={() => run(remove)}>
+          Remove
+        </Button>
+      </div>
+      {problem && <div className="setting-problem">{problem}</div>}
+    </li>
+  )
+}
+
 export function SchemeRows(): ReactNode {
+  const { schemes = {} } = useHost((state) => state.appearance)
   const picker = useRef<HTMLInputElement>(null)
   const { run, problem } = useRequest()
   const take = (input: HTMLInputElement): void => {
@@ -52,6 +72,9 @@ export function SchemeRows(): ReactNode {
     <>
       <SchemeChoice theme="dark" />
       <SchemeChoice theme="light" />
+      {Object.keys(schemes).map((name) => (
+        <ImportedScheme key={name} name={name} />
+      ))}
       <li>
         <div className="setting">
           <Words label="Another scheme" hint="From a file of Ghostty or iTerm2." />

@@ -75,3 +75,12 @@ export function themeOf({ background }: Pick<Palette, 'background'>): ThemeName 
   const channel = (at: number): number => Number.parseInt(background.slice(at, at + 2), 16)
   return 0.299 * channel(1) + 0.587 * channel(3) + 0.114 * channel(5) < 128 ? 'dark' : 'light'
 }
+
+/** The settings to clear, in order, so that an imported scheme is gone and nothing still names it. */
+export function settingsOfScheme(
+  name: string,
+  chosen: { darkScheme?: string | null; lightScheme?: string | null },
+): string[][] {
+  const choices = (['darkScheme', 'lightScheme'] as const).filter((key) => chosen[key] === name)
+  return [...choices.map((key) => [key]), ['schemes', name]]
+}
