@@ -316,3 +316,13 @@ test.each([
     expect(pane.turns.map((turn) => turn.prompt)).toEqual(prompts)
   },
 )
+
+test('a spooled /clear that leaves a missing turn behind does not call off the restore', () => {
+  const pane = new Conversation()
+  pane.say({ ...PROMPTED, prompt: 'one' })
+  const turns = pane.turns.map((turn) => ({ ...turn, endedAt: pane.clock, debt: 'missing' }))
+  pane.state = initialState(pane.disk, QUEUED, pane.clock, { turns })
+  pane.say({ claim: 'clear', status: 'idle' }, { ...SESSION, id: 'b' })
+  expect(pane.state.record.session.id).toBe('b')
+  expect(pane.state.outcome).toEqual(QUEUED)
+})

@@ -107,7 +107,7 @@ function applySession(pane: Transition, { event, isSuccessor, hook }: AgentRepor
   const isLeft = change.proof === null && change.record.session?.id !== record.session?.id
   const isUnchecked = event.claim === 'resume' && outcome.state === 'confirmed'
   const wasPartial = missingOf(pane.state).some(({ isOrphan }) => !isOrphan)
-  if (isLeft && (isUnchecked || wasPartial)) pane.set({ outcome: LIVE })
+  if (agent && isLeft && (isUnchecked || wasPartial)) pane.set({ outcome: LIVE })
   if (isLeft && record.session?.hadTurn && event.claim !== 'compression')
     pauseQueue(pane, 'other-conversation')
   saveIdentity(pane, change, event.claim ?? 'first-turn')
