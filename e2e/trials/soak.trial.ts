@@ -47,6 +47,8 @@ test('20 SSH hosts stream into hidden panes, while local ones open, flood and cl
     "a remote host's descriptors": async () =>
       Math.max(...streams.map(({ hostPid }) => descriptorsOf(hostPid))),
   }
+  let stateEvents = 0
+  await (await reprise.client()).subscribe(() => stateEvents++)
   const samples: number[][] = []
   for (const end = performance.now() + MINUTES * 60_000; performance.now() < end; ) {
     const pane = await reprise.open(['sh', '-c', `cat ${flood}; sleep 999`])
@@ -56,6 +58,10 @@ test('20 SSH hosts stream into hidden panes, while local ones open, flood and cl
     await delay(10_000)
     samples.push(await Promise.all(Object.values(measures).map((measure) => measure())))
   }
+
+  // The window redraws for each, and falls behind for good if heartbeats are among them.
+  report('changes of state a second', short(stateEvents / (MINUTES * 60)))
+  expect.soft(stateEvents / (MINUTES * 60)).toBeLessThan(HOSTS / 5)
 
   let lines = 0
   for (const { pane } of streams) {

@@ -1,8 +1,10 @@
 // One link that has come up: its checked channel, and its heartbeat.
+
 import { HostClient } from '../../shared/protocol/client'
 import type { ClientMessage, HostMessage } from '../../shared/protocol/messages'
 import { checkedResult, hostMessageSchema } from './incoming'
 import type { Link } from './link-contract'
+import { RoundTrip } from './round-trip'
 
 const BEAT_MS = 1000
 const STALLED_MS = 5000
@@ -21,7 +23,7 @@ function typedBytes(message: ClientMessage): number | null {
 export class LiveLink {
   readonly client: HostClient
   isStalled = false
-  roundTripMs: number | null = null
+  readonly roundTrip = new RoundTrip()
   /** Why this end gave up, if it did. */
   abandoned: string | null = null
   /** The remote's clock minus ours, erring early by the time that an answer took to arrive. */
@@ -61,9 +63,10 @@ export class LiveLink {
       await this.client.call('host.ping', {}),
     )
     const offset = clock - performance.now()
-    this.roundTripMs = performance.now() - sentAt
+    const tookMs = performance.now() - sentAt
+    this.roundTrip.add(tookMs)
     // An answer that a freeze has held back would make the next keys late before they were sent.
-    const wasHeldBack = this.roundTripMs > BEAT_MS
+    const wasHeldBack = tookMs > BEAT_MS
     this.clockOffset = wasHeldBack ? Math.max(offset, this.clockOffset ?? offset) : offset
     this.isStalled = false
     this.onChange()

@@ -109,7 +109,6 @@ export class Remote implements RelaySource {
       waitingFor > 0
         ? `Waiting for ${waitingFor} working agent${waitingFor > 1 ? 's' : ''}`
         : 'Stopping the old host'
-    const roundTripMs = link.live?.roundTripMs ?? null
     return {
       name,
       destination: this.stored.destination,
@@ -117,8 +116,7 @@ export class Remote implements RelaySource {
       message: link.message,
       progress: this.linkState === 'updating' ? { label, fraction: null } : link.progress,
       retryAt: link.retryAt,
-      // Coarse, or every heartbeat would be an event.
-      roundTripMs: roundTripMs && Math.ceil(Number(roundTripMs.toPrecision(1))),
+      roundTripMs: link.live?.roundTrip.shownMs ?? null,
       info,
       missingCapabilities: missingCapabilities(info),
       updateRefusal:

@@ -1,7 +1,6 @@
 import { FolderPlus } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useShallow } from 'zustand/react/shallow'
-import type { RemoteInfo } from '../../shared/protocol/remote'
 import { LOCAL_HOST, type Workspace } from '../../shared/protocol/state'
 import { LooseWorktrees } from '../git/loose-worktrees'
 import { bridge } from '../host/bridge'
@@ -17,8 +16,11 @@ import { type MenuEntry, RightClickMenu } from '../ui/menu'
 import { openDialog } from '../ui/view-store'
 import { WorkspaceItem } from './workspace-item'
 
-function RemoteHead({ remote }: { remote: RemoteInfo }): ReactNode {
-  const { name: host, destination, state, message } = remote
+/** Follows its remote by itself, so that news of a link redraws no workspace. */
+function RemoteHead({ host }: { host: string }): ReactNode {
+  const remote = useHost((state) => remoteNamed(state, host))
+  if (!remote) return null
+  const { destination, state, message } = remote
   const openFolder = (): void => openDialog({ kind: 'connect', host })
   const showHosts = (): void => openDialog({ kind: 'hosts' })
   const entries = (): MenuEntry[] => [
@@ -58,7 +60,7 @@ function RemoteHead({ remote }: { remote: RemoteInfo }): ReactNode {
 export function HostGroup({ host, isAlone }: { host: string; isAlone: boolean }): ReactNode {
   const workspaces = useHost(useShallow((state) => workspacesOn(state, host)))
   const activeId = useHost((state) => state.layout.activeWorkspaceId)
-  const remote = useHost((state) => remoteNamed(state, host))
+  const isRemote = useHost((state) => Boolean(remoteNamed(state, host)))
   const label = host === LOCAL_HOST ? 'This machine' : host
   const known = useRepositories()
   const repositoryOf = ({ id }: Workspace): string | undefined => known.memberships[id]?.repository
@@ -85,8 +87,8 @@ export function HostGroup({ host, isAlone }: { host: string; isAlone: boolean })
   }
   return (
     <section aria-label={label} {...hostReceiver(host)}>
-      {remote && <RemoteHead remote={remote} />}
-      {!remote && !isAlone && (
+      {isRemote && <RemoteHead host={host} />}
+      {!isRemote && !isAlone && (
         <div className="host-head">
           <h3 className="clip">{label}</h3>
         </div>
