@@ -179,3 +179,15 @@ test("a queued line in the input is not the user's draft, though the user has an
   world.look('draft')
   expect(world.view.keys).toMatchObject({ route: 'held', text: 'rest' })
 })
+
+test('a resumed agent with no hooks is not idle until its input is on screen', () => {
+  const launch = { ...launchOf('codex', 'l0'), unhooked: 'Its hooks are off.' }
+  const world = new World({ launch, session: sessionOf('a') })
+  world.ask({ kind: 'retry' })
+  world.settle()
+  expect(world.state.record.run.launch.unhooked).toBe('Its hooks are off.')
+  expect(world.view.status).toBe('working')
+  world.wait(1000)
+  world.look()
+  expect(world.view.status).toBe('idle')
+})

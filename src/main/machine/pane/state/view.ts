@@ -48,6 +48,9 @@ export function statusOf(pane: PaneState): PaneStatus {
   if (!agent) return record.launch ? 'asleep' : 'shell'
   // Not idle until it can take a prompt and has had those that are due, so that `idle` can be waited for.
   if (agent.status === 'starting') return 'working'
+  // With no hook to say that it has started, only its screen can.
+  const hasNoHooks = record.run?.launch.unhooked || agent.isFollowedByEvidence
+  if (agent.status === 'idle' && hasNoHooks && agent.entry === 'loading') return 'working'
   return agent.status === 'idle' && isAboutToSend(pane) ? 'working' : agent.status
 }
 
