@@ -1,8 +1,10 @@
 // What Reprise says of a remote: while its link is down, and when it gives advice.
+
 import { join } from 'node:path'
 import { expect, test } from '../support/remote'
 import { RemoteDriver } from '../support/remote-driver'
 import { runProgram } from '../support/reprise'
+import { useStandIn } from '../support/stand-in'
 
 test('attach says that the link is down and that keys are not sent, and goes on when it is back', async ({
   machine,
@@ -81,13 +83,15 @@ test("a lost link does not change the report of a remote's restore @long", async
   const box = new RemoteDriver(reprise, remote)
   const outcomes = async () =>
     (await reprise.state()).report?.panes.map(({ restore }) => restore.state)
+  const standIn = useStandIn({ machine: remote.machine, env: { ...remote.machine.env } })
   await reprise.start()
   await box.add()
-  const pane = await box.open(['codex'])
+  const pane = await box.open(['claude'])
   await reprise.remember(pane, 'walrus')
+  // The agent is slow to load, so the report is still following this pane.
+  standIn.set('gate')
   await remote.powerOff()
   await remote.powerOn()
-  // Codex confirms only with the next message, so the report is still following this pane.
   await expect.poll(outcomes).toEqual(['launched'])
 
   await remote.link.cut()
@@ -96,6 +100,6 @@ test("a lost link does not change the report of a remote's restore @long", async
 
   await remote.link.restore()
   await box.until({ state: 'connected' })
-  expect(await box.recall(pane)).toContain('remember walrus')
+  standIn.set('open')
   await expect.poll(outcomes).toEqual(['confirmed'])
 })

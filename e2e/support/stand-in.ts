@@ -19,7 +19,7 @@ export interface StandIn {
 }
 
 /** Puts the scripted stand-in on PATH as `claude`. Call it before the host starts. */
-export function useStandIn({ machine, env }: Reprise): StandIn {
+export function useStandIn({ machine, env }: Pick<Reprise, 'machine' | 'env'>): StandIn {
   const control = join(machine.home, 'stand-in')
   const bin = join(control, 'bin')
   cpSync(join(checkout, 'e2e/support/stand-in'), bin, { recursive: true })
