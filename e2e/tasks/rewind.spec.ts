@@ -1,14 +1,15 @@
 // Checkpoints, and going back to one.
 import { existsSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { CORE_AGENTS, DRIVERS, longUnlessClaude } from '../support/agent-driver'
-import { textOf } from '../support/files'
+import { textOf, writeScript } from '../support/files'
 import type { Machine } from '../support/machine'
 import { perform } from '../support/perform'
 import { expect, test } from '../support/remote'
 import { RemoteDriver } from '../support/remote-driver'
 import { git, openUnasking, takeTurn, UNASKING, willRun } from '../support/repositories'
 import type { Reprise } from '../support/reprise'
+import { useStandIn } from '../support/stand-in'
 
 const TURNS = [
   ['walrus', 'echo one >notes.txt'],
@@ -140,6 +141,30 @@ test("the user's own edit between two turns is no part of either, and checkpoint
     stderr: expect.stringContaining('turned off'),
   })
   expect((await reprise.cli('pane', 'rewind', pane, '9')).stderr).toContain('no turn 9')
+})
+
+test("a checkpoint's git is not started from the host's own thread, and its helper is replaced if it dies", async ({
+  machine,
+  reprise,
+}) => {
+  const parents = join(machine.root, 'parents')
+  const wrapper = `echo $PPID >>'${parents}'; exec /usr/bin/git "$@"`
+  writeScript(join(dirname(useStandIn(reprise).program), 'git'), wrapper)
+  const host = await reprise.start()
+  const pane = await reprise.open(['claude'])
+  await reprise.remember(pane, 'walrus')
+  await reprise.untilStatus(pane, 'idle')
+  await reprise.call('pane.turns', { pane })
+  const helper = Number.parseInt(textOf(parents), 10)
+  expect(new Set(textOf(parents).trim().split('\n'))).toEqual(new Set([String(helper)]))
+  expect(helper).not.toBe(host)
+
+  process.kill(helper, 'SIGKILL')
+  await expect.poll(() => existsSync(`/proc/${helper}`)).toBe(false)
+  await reprise.remember(pane, 'heron')
+  await expect
+    .poll(() => reprise.call('pane.timeline', { pane }))
+    .toMatchObject([{ checkpoint: { files: 0 } }, { checkpoint: { files: 0 } }])
 })
 
 test.describe(() => {

@@ -68,6 +68,7 @@ export async function buildHost() {
       'mirror-worker': 'src/main/machine/terminal/mirror-worker.ts',
       'history-worker': 'src/main/machine/history/history-worker.ts',
       'store-worker': 'src/main/machine/agent-stores/store-worker.ts',
+      'checkpoint-worker': 'src/main/machine/checkpoints/checkpoint-worker.ts',
       helper: 'src/main/machine/agent-stores/helpers/helper-main.ts',
       shim: 'src/main/cli/shim.ts',
       'windows-shim': 'src/main/cli/windows-shim.ts',

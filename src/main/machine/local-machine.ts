@@ -111,7 +111,7 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
   const ledgers = (): Ledgers => panes.allLedgers()
   const history = new History({ ...sources, paths, bundleDir, panes: open, ledgers }, notes)
   const repositories = new Repositories(paths, login)
-  const checkpoints = new TurnCheckpoints({ repositories, settings, log })
+  const checkpoints = new TurnCheckpoints({ bundleDir, repositories, settings, log })
   const parts = await openPaneParts({
     ...{ paths, bundleDir, store, feed, places, log, sources, integration, open },
     putBack: (session) => history.putBack(session),
@@ -217,7 +217,7 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
       stopStayingAwake()
       asks.cancelAll()
       copies.stop()
-      await Promise.all([keeper.stop(), checkpoints.settle()])
+      await Promise.all([keeper.stop(), checkpoints.stop()])
       await history.stop()
       await Promise.all([parts.dispose(), stores.dispose()])
     },

@@ -1,27 +1,24 @@
 // Takes a checkpoint as each turn begins and ends. No hook, key or prompt waits for one.
-import { homedir } from 'node:os'
-import { normalize } from 'node:path'
 import { BoundedMap } from '../../../shared/bounded-map'
 import { messageOf } from '../../../shared/protocol/messages'
 import { SerialQueue, within } from '../../base/async'
 import type { Log } from '../../base/log'
-import { canonical } from '../../platform/paths'
-import { pruneCheckpoints, saveCheckpoint } from '../git/checkpoints'
-import type { Checkout } from '../git/git'
+import { RestingHelper } from '../agent-stores/helpers/resting-helper'
+import type { Moment } from '../git/checkpoints'
 import type { Repositories } from '../git/repositories'
-import { hasChangedSince, readWorkingTree } from '../git/snapshot'
 import type { LivePane } from '../pane/live-pane'
 import { lastEndedTurn, nextNumber } from '../pane/state/ledger'
 import type { ReadSettings } from '../settings/machine-settings'
 import { folderOf } from '../store/record-labels'
 import { TURNS_PER_PANE } from '../store/turns'
+import type { checkpointJobs } from './checkpoint-jobs'
 
-const PRUNE_EVERY_MS = 3_600_000
 /** How long a timeline, `pane turns` and a stop wait for checkpoints. */
 const SETTLE_LIMIT_MS = 10_000
 
 interface Needs {
-  repositories: Pick<Repositories, 'find'>
+  bundleDir: string
+  repositories: Pick<Repositories, 'gitIn'>
   settings: ReadSettings
   log: Log
 }
@@ -39,9 +36,11 @@ interface Watch {
 export class TurnCheckpoints {
   private readonly watches = new WeakMap<LivePane, Watch>()
   private readonly underWay = new Set<Promise<void>>()
-  private readonly prunedAt = new BoundedMap<string, number>(100)
+  private readonly helper: RestingHelper<typeof checkpointJobs>
 
-  constructor(private readonly needs: Needs) {}
+  constructor(private readonly needs: Needs) {
+    this.helper = new RestingHelper({ bundleDir: needs.bundleDir, worker: 'checkpoint-worker.cjs' })
+  }
 
   /** Call after each change to a pane. */
   tend(pane: LivePane): void {
@@ -49,7 +48,7 @@ export class TurnCheckpoints {
     const ended = lastEndedTurn(pane.state)
     if (ended?.endedAt && ended.endedAt >= pane.openedAt && ended.endedAt !== watch.endedAt) {
       watch.endedAt = ended.endedAt
-      this.later(pane, ended.number, (checkout) => this.afterTurn(checkout, pane, ended.number))
+      this.queue(pane, { pane: pane.id, turn: ended.number, isBefore: false })
     }
     const last = pane.state.turns.at(-1)
     // With no turn yet, the look at the agent's start serves if the look at the turn's start comes late.
@@ -57,19 +56,18 @@ export class TurnCheckpoints {
     if (!pane.agent || begun === watch.begun || (last && last.endedAt !== null)) return
     watch.begun = begun
     const turn = last?.number ?? nextNumber(pane.state)
-    this.later(pane, null, async (checkout) => {
-      const tree = await readWorkingTree(checkout)
-      // An agent that is quicker than this look must not have its first edits hidden from a review.
-      const startedAt = pane.state.turns.find(({ number }) => number === turn)?.startedAt
-      if (startedAt && (await hasChangedSince(checkout, tree, startedAt))) return
-      await saveCheckpoint(checkout, { pane: pane.id, turn, isBefore: true }, tree)
-    })
+    this.queue(pane, { pane: pane.id, turn, isBefore: true })
   }
 
   /** Settles once the checkpoints that have been asked for are on the disk, or have had their time. */
   async settle(pane?: LivePane): Promise<void> {
     const done = pane ? this.watchOf(pane).queue.run(() => {}) : Promise.all(this.underWay)
     await within<unknown, null>(SETTLE_LIMIT_MS, done, null)
+  }
+
+  async stop(): Promise<void> {
+    await this.settle()
+    this.helper.end()
   }
 
   problemOf(pane: LivePane, turn: number): string | undefined {
@@ -87,43 +85,30 @@ export class TurnCheckpoints {
     return watch
   }
 
-  private async afterTurn(checkout: Checkout, pane: LivePane, turn: number): Promise<void> {
-    await saveCheckpoint(
-      checkout,
-      { pane: pane.id, turn, isBefore: false },
-      await readWorkingTree(checkout),
-    )
-    if (Date.now() - (this.prunedAt.get(checkout.commonDir) ?? 0) < PRUNE_EVERY_MS) return
-    this.prunedAt.set(checkout.commonDir, Date.now())
-    await pruneCheckpoints(checkout)
+  /** @returns why the pane gets no checkpoints, if it gets none */
+  private async take(pane: LivePane, moment: Moment): Promise<string | null> {
+    const { repositories, settings } = this.needs
+    // A hook's answer goes out first.
+    await new Promise(setImmediate)
+    if (!settings().checkpoints) return 'Checkpoints are turned off in the settings.'
+    const { cwd, env } = await repositories.gitIn(folderOf(pane.record))
+    const look = await this.helper.run('look', { cwd, env })
+    if (typeof look === 'string') return look
+    // An agent that is quicker than this look must not have its first edits hidden from a review.
+    const turn = pane.state.turns.find(({ number }) => number === moment.turn)
+    const untouchedSince = moment.isBefore ? turn?.startedAt : undefined
+    await this.helper.run('save', { ...look, env, moment, untouchedSince })
+    return null
   }
 
-  /** @param turn the turn whose timeline entry tells of a failure */
-  private later(
-    pane: LivePane,
-    turn: number | null,
-    take: (checkout: Checkout) => Promise<void>,
-  ): void {
-    const { repositories, settings, log } = this.needs
+  private queue(pane: LivePane, moment: Moment): void {
     const { queue, problems } = this.watchOf(pane)
-    const attempt = async (): Promise<string | null> => {
-      // A hook's answer goes out first.
-      await new Promise(setImmediate)
-      if (!settings().checkpoints) return 'Checkpoints are turned off in the settings.'
-      const checkout = await repositories.find(folderOf(pane.record))
-      if (!checkout) return 'Its folder is not in a Git repository.'
-      // A repository of dotfiles would take in every key and token that it does not ignore.
-      if (normalize(checkout.root) === canonical(homedir()))
-        return 'Its repository is the home folder.'
-      await take(checkout)
-      return null
-    }
     const done = queue.run(async () => {
-      const problem = await attempt().catch((error: unknown) => {
-        log(`A checkpoint of ${pane.id} was not taken: ${messageOf(error)}`)
+      const problem = await this.take(pane, moment).catch((error: unknown) => {
+        this.needs.log(`A checkpoint of ${pane.id} was not taken: ${messageOf(error)}`)
         return messageOf(error)
       })
-      if (turn !== null && problem) problems.set(turn, problem)
+      if (problem && !moment.isBefore) problems.set(moment.turn, problem)
       this.underWay.delete(done)
     })
     this.underWay.add(done)

@@ -1,15 +1,17 @@
 import { execFileSync, spawn } from 'node:child_process'
-import { readFileSync, rmSync } from 'node:fs'
+import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { buildSync } from 'esbuild'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { put, scratchFolder } from '../../../agents/test-support'
 import { processTable } from '../../../platform/processes'
 import { HelperPool } from './helper-pool'
+import { RestingHelper } from './resting-helper'
 
 const bundleDir = resolve('out/host')
 const JOBS = `
   import { appendFileSync, readFileSync } from 'node:fs'
+  import { readFile } from 'node:fs/promises'
   import { serveJobs } from './serve-jobs'
   serveJobs({
     pid: () => process.pid,
@@ -17,6 +19,7 @@ const JOBS = `
       appendFileSync(file + '.readers', process.pid + '\\n')
       return readFileSync(file, 'utf8')
     },
+    readAside: ({ file }) => readFile(file, 'utf8'),
     crash: () => new Promise(() => setImmediate(() => { throw new Error('a test crashed it') })),
   })`
 const NO_LIMIT = 600_000
@@ -114,4 +117,20 @@ test('a helper that is stuck dies with a host that is killed', async () => {
   await untilReaders(1)
   host.kill('SIGKILL')
   await untilGone(readers()[0])
+})
+
+test('a resting helper runs jobs side by side, outlasts its rest while one is under way, and is then ended', async () => {
+  const { program, file } = setUp()
+  const helper = new RestingHelper(program, 1)
+  onTestFinished(() => helper.end())
+  const slow = helper.run('readAside', { file })
+  const pid = await helper.run('pid', {})
+  // Timers fire in order, so the rest is over once this one has fired.
+  await new Promise((resolve) => setTimeout(resolve, 2))
+  expect(await helper.run('pid', {})).toBe(pid)
+  writeFileSync(file, 'text')
+  expect(await slow).toBe('text')
+  await untilGone(pid)
+  await expect(helper.run('crash', {})).rejects.toThrow('a test crashed it')
+  expect(await helper.run('pid', {})).not.toBe(pid)
 })

@@ -1,0 +1,35 @@
+// One helper process that runs any number of jobs at once, and is there only while it has work.
+import { HelperProcess, type HelperProgram } from './helper-process'
+import type { JobTable, ParamsOf, ResultOf } from './messages'
+
+const REST_MS = 60_000
+
+/** For jobs that keep to time limits of their own. `HelperPool` is for those that can hang. */
+export class RestingHelper<Jobs extends JobTable<Jobs>> {
+  private helper: HelperProcess<Jobs> | null = null
+  private restTimer?: NodeJS.Timeout
+
+  /** @param restMs an unused helper is ended after this long, to give its memory back */
+  constructor(
+    private readonly program: HelperProgram,
+    private readonly restMs: number = REST_MS,
+  ) {}
+
+  async run<Name extends keyof Jobs & string>(
+    job: Name,
+    params: ParamsOf<Jobs[Name]>,
+  ): Promise<ResultOf<Jobs[Name]>> {
+    if (!this.helper || this.helper.hasEnded) this.helper = new HelperProcess(this.program)
+    try {
+      return await this.helper.call(job, params)
+    } finally {
+      clearTimeout(this.restTimer)
+      this.restTimer = setTimeout(() => this.helper?.isBusy || this.end(), this.restMs).unref()
+    }
+  }
+
+  /** Jobs that are under way fail. */
+  end(): void {
+    this.helper?.kill()
+  }
+}
