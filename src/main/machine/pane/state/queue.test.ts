@@ -220,3 +220,26 @@ test('after any history, each prompt is queued, taken once or dropped, and was t
   fc.assert(property, { seed: 16, numRuns: 400 })
   expect(takenInAll).toBeGreaterThan(50)
 }, 60_000)
+
+test.each(['earlier', 'one'])(
+  'a prompt "%s" that is read late from the store, and dates from before Enter, is not the queued one',
+  (prompt) => {
+    const world = queued('one')
+    world.enter('one')
+    const { at } = world.state.queue[0].entered
+    world.say({ ...PROMPTED, prompt, promptedAt: at - 1001 })
+    expect(world.ids).toEqual(['one'])
+    world.say({ ...PROMPTED, prompt: 'one', promptedAt: at })
+    expect(world.state.turns.map(({ promptId }) => promptId)).toEqual([undefined, 'one'])
+  },
+)
+
+test('a store that rounds its times down to a second still reports a reworded prompt', () => {
+  const world = queued('one')
+  world.wait(500)
+  world.enter('one')
+  const { at } = world.state.queue[0].entered
+  expect(at % 1000).not.toBe(0)
+  world.say({ ...PROMPTED, prompt: 'reworded', promptedAt: at - (at % 1000) })
+  expect(world.ids).toEqual([])
+})

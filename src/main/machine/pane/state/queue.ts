@@ -85,14 +85,23 @@ function delivered(pane: Transition, { id, purpose, resends }: StoredPrompt): vo
   letGo(pane, madeUpFor)
 }
 
+/** A store can show an earlier prompt only after this one has been entered. */
+function isFromBefore({ entered }: StoredPrompt, promptedAt: number | undefined): boolean {
+  if (!entered || promptedAt === undefined) return false
+  // A whole second may have been rounded down.
+  const latest = promptedAt % 1000 === 0 ? promptedAt + 999 : promptedAt
+  return latest < entered.at
+}
+
 /** Call once the event's turn is in the ledger. */
-export function promptReported(pane: Transition, { prompt: text }: AgentEvent): void {
+export function promptReported(pane: Transition, { prompt: text, promptedAt }: AgentEvent): void {
   forgetLastTurn(pane)
   const { queue, pasted, lastKeyAt, agent, turns } = pane.state
   const turn = turns.at(-1)
   const isReported = (prompt: StoredPrompt): boolean => {
     const isPasted = pasted?.promptId === prompt.id
     if (!prompt.entered && !prompt.doubt && !isPasted) return false
+    if (isFromBefore(prompt, promptedAt)) return false
     if (text !== undefined && isSameText(text, prompt.text)) return true
     // An agent may reword a prompt, as by expanding a file's name. A turn with no prompt may be the
     // agent's own doing, so there the store decides, if there is one.
