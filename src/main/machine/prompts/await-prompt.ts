@@ -64,6 +64,14 @@ async function answerOf(
   return (await findInStore(sources, place, query)).answer
 }
 
+/** An agent can tell of its error after it has gone idle, and until then the turn looks interrupted. */
+async function allowForLateError(pane: LivePane, promptId: string): Promise<void> {
+  const { outcome, endedAt, wasCutOff } = turnOf(pane.state, promptId) ?? {}
+  if (outcome !== 'interrupted' || !endedAt || wasCutOff) return
+  const isCorrected = (): boolean => turnOf(pane.state, promptId)?.outcome !== 'interrupted'
+  await pane.until(isCorrected, endedAt + WRITTEN_WITHIN_MS - Date.now())
+}
+
 export async function awaitPrompt(
   sources: FactSources,
   pane: LivePane,
@@ -78,6 +86,7 @@ export async function awaitPrompt(
     if (isClosed()) throw new HostError('not-found', `Pane ${pane.id} was closed.`)
     const hasPassed = (): boolean => now()?.outcome !== 'held'
     if (!hasPassed() && (await pane.until(hasPassed, HELD_FOR_MS))) continue
+    await allowForLateError(pane, id)
     const ended = now()
     if (ended) return { ...ended, text: await answerOf(sources, pane, id) }
     if (performance.now() < deadline) continue
