@@ -152,10 +152,14 @@ export class TurnKeeper {
     env: Environment,
   ): Promise<void> {
     const { turns } = pane.state
-    for (const { number, startedAt, endedAt, outcome } of unmarkedTurns(turns, key.id)) {
-      // An agent can log its error after it has gone idle, and until then the turn looks interrupted.
-      const isInDoubt = outcome === 'interrupted' && judged.has(number)
-      if (endedAt === null || (outcome && !isInDoubt)) continue
+    // An agent can log its error after it has gone idle. Until then the turn looks interrupted, and
+    // is marked as such.
+    const inDoubt = turns.filter(
+      (turn) => turn.outcome === 'interrupted' && judged.has(turn.number),
+    )
+    const unexplained = unmarkedTurns(turns, key.id).filter(({ outcome }) => !outcome)
+    for (const { number, startedAt, endedAt, outcome } of [...inDoubt, ...unexplained]) {
+      if (endedAt === null) continue
       const nextStartedAt = turns.find((next) => next.number > number)?.startedAt ?? null
       const span = { startedAt, nextStartedAt }
       const seen = await this.needs.stores.observeOutcome(agent, key, env, span)
