@@ -39,3 +39,27 @@ test('a hook that comes while the store is being read has the last word', async 
   })
   expect(outcome).toBe('failed')
 })
+
+test('a turn that looked interrupted is judged again after it has its mark', async () => {
+  const turn = { number: 1, sessionId: 'a', endedAt: 2, outcome: null, mark: null, debt: 'owed' }
+  const pane = {
+    id: 'p',
+    record: { cwd: '/' },
+    state: { turns: [turn] },
+    dispatch: ({ kind, outcome }) =>
+      Object.assign(turn, kind === 'outcome-seen' ? { outcome } : { mark: 'end' }),
+  }
+  let logged = 'interrupted'
+  const keeper = new TurnKeeper({
+    stores: { kept: { sync: async () => {} }, observeOutcome: async () => ({ outcome: logged }) },
+    login: { base: async () => ({}) },
+    copies: { copy: async () => null },
+    log: (line) => expect.unreachable(line),
+  })
+  keeper.keep(pane, { agent: 'qwen', session: { id: 'a', store: '/store' }, after: 'turn' })
+  await keeper.settle()
+  expect(turn).toMatchObject({ outcome: 'interrupted', mark: 'end' })
+  logged = 'failed'
+  await keeper.stop()
+  expect(turn.outcome).toBe('failed')
+})
