@@ -6,9 +6,8 @@ import type { TerminalClues } from '../history-contract'
 import { unlessMissing } from '../kit/files'
 import { lastEntries } from '../kit/json-lines'
 import { UUID } from '../kit/session-ids'
+import { ROUNDING_MS } from '../kit/times'
 
-/** The log has whole seconds. */
-const ROUNDING_MS = 1000
 /** A prompt waits for Codex's start. */
 const LOGGED_WITHIN_MS = 10_000
 /** A prompt that only resembles the keys must follow them more closely. */

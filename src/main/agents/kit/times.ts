@@ -1,6 +1,8 @@
 const EARLIEST = Date.UTC(2000, 0)
 /** Clocks and time zones differ, but a session dated further ahead would top the list for ever. */
 const AHEAD_MS = 24 * 60 * 60 * 1000
+/** Some stores round their times down to a whole second. */
+export const ROUNDING_MS = 1000
 
 /** Epoch milliseconds from a date in text, seconds or milliseconds. Null if it cannot be right. */
 export function timeOf(written: unknown): number | null {

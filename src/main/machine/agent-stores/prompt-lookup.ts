@@ -1,11 +1,8 @@
 // Finds a prompt, and the answer to it, near the end of an agent's store. Runs in a helper process.
 import type { AgentDescriptor } from '../../agents/descriptor'
 import type { Entry, LocatedSession } from '../../agents/history-contract'
-import { timeOf } from '../../agents/kit/times'
+import { ROUNDING_MS, timeOf } from '../../agents/kit/times'
 import { isSameText } from '../../base/same-text'
-
-/** Some stores round their times down to a second. */
-const ROUNDING_MS = 1000
 
 export interface PromptQuery {
   session: LocatedSession

@@ -8,6 +8,7 @@ import {
   HelperEndedError,
   HelperProcess,
   type HelperProgram,
+  REST_MS,
 } from '../agent-stores/helpers/helper-process'
 import type { ParamsOf, ResultOf } from '../agent-stores/helpers/messages'
 import { LOOKUP_LIMIT_MS } from '../agent-stores/lanes'
@@ -16,7 +17,6 @@ import type { IndexJobs, IndexSetup } from './index/index-jobs'
 type Request = 'list' | 'find' | 'isInStore' | 'read'
 export type Sources = Omit<IndexSetup, 'skipped'>
 
-const REST_MS = 60_000
 const CLOSE_LIMIT_MS = 2000
 /** A request is repeated when the helper dies, or another process is writing the index. */
 const TRIES = 8

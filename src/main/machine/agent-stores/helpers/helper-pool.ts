@@ -4,7 +4,7 @@
 // lanes go to another helper. At the job's time limit its helper is killed. A lane has at most one
 // helper at a time, even one that is killed and has yet to go, so polling piles up nothing.
 import { HostError } from '../../../../shared/protocol/messages'
-import { HelperProcess, type HelperProgram } from './helper-process'
+import { HelperProcess, type HelperProgram, REST_MS } from './helper-process'
 import type { JobTable, ParamsOf, ResultOf } from './messages'
 
 /** Jobs that would hang together. They run one at a time, in the order given. */
@@ -19,7 +19,7 @@ export interface Lane {
 export interface PoolTiming {
   /** Other lanes wait this long behind a job. Less would start helpers whenever the machine is busy. */
   patienceMs: number
-  /** An unused helper is ended after this long, to give its memory back. Null keeps it. */
+  /** How long an unused helper stays. Null keeps it for good. */
   restMs: number | null
 }
 
@@ -29,7 +29,7 @@ export class NoAnswerError extends HostError {
   }
 }
 
-const USUAL_TIMING: PoolTiming = { patienceMs: 1000, restMs: 60_000 }
+const USUAL_TIMING: PoolTiming = { patienceMs: 1000, restMs: REST_MS }
 /** A killed helper that is still there after this long is being held by its mount. */
 const KILL_LIMIT_MS = 3000
 /** Lanes that have hung before are tried again only while fewer jobs than this are running. */

@@ -8,6 +8,9 @@ import { HostError } from '../../../../shared/protocol/messages'
 import { withoutPtys } from '../../../platform/pty'
 import type { HelperMessage, JobRequest, JobTable, ParamsOf, ResultOf } from './messages'
 
+/** An unused helper is ended after this long, to give its memory back. */
+export const REST_MS = 60_000
+
 export interface HelperProgram {
   /** The folder of `helper.cjs`. */
   bundleDir: string

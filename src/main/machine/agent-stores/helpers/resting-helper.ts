@@ -1,15 +1,12 @@
 // One helper process that runs any number of jobs at once, and is there only while it has work.
-import { HelperProcess, type HelperProgram } from './helper-process'
+import { HelperProcess, type HelperProgram, REST_MS } from './helper-process'
 import type { JobTable, ParamsOf, ResultOf } from './messages'
-
-const REST_MS = 60_000
 
 /** For jobs that keep to time limits of their own. `HelperPool` is for those that can hang. */
 export class RestingHelper<Jobs extends JobTable<Jobs>> {
   private helper: HelperProcess<Jobs> | null = null
   private restTimer?: NodeJS.Timeout
 
-  /** @param restMs an unused helper is ended after this long, to give its memory back */
   constructor(
     private readonly program: HelperProgram,
     private readonly restMs: number = REST_MS,

@@ -1,6 +1,7 @@
 // How a pane's queue changes: by the user's hand, as a prompt is sent, and as turns end.
 import type { PauseReason } from '../../../../shared/protocol/queue-schemas'
 import type { AgentEvent } from '../../../agents/descriptor'
+import { ROUNDING_MS } from '../../../agents/kit/times'
 import { isSameText } from '../../../base/same-text'
 import type { Queue, StoredPrompt } from '../../store/prompts'
 import type { StoredTurn } from '../../store/turns'
@@ -88,9 +89,8 @@ function delivered(pane: Transition, { id, purpose, resends }: StoredPrompt): vo
 /** A store can show an earlier prompt only after this one has been entered. */
 function isFromBefore({ entered }: StoredPrompt, promptedAt: number | undefined): boolean {
   if (!entered || promptedAt === undefined) return false
-  // A whole second may have been rounded down.
-  const latest = promptedAt % 1000 === 0 ? promptedAt + 999 : promptedAt
-  return latest < entered.at
+  const mayBeRounded = promptedAt % ROUNDING_MS === 0
+  return mayBeRounded ? promptedAt + ROUNDING_MS <= entered.at : promptedAt < entered.at
 }
 
 /** Call once the event's turn is in the ledger. */
