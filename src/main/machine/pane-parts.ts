@@ -102,7 +102,12 @@ export async function openPaneParts(needs: Needs): Promise<PaneParts> {
     ledgers: () => panes.allLedgers(),
     catchUp: (pane) => tracker.catchUp(pane),
   }
-  const sender = new PromptSender({ sources, catchUp: jobs.catchUp, log })
+  const sender = new PromptSender({
+    sources,
+    catchUp: jobs.catchUp,
+    readNewPrompts: (pane) => follower.readNewPrompts(pane),
+    log,
+  })
   const dialogs = new DialogWatch(log)
   const entries = new EntryWatcher(log)
   const panes: PaneSet = new PaneSet({

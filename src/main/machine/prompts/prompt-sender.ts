@@ -2,7 +2,7 @@
 import { messageOf } from '../../../shared/protocol/messages'
 import type { Log } from '../../base/log'
 import type { LivePane } from '../pane/live-pane'
-import { holdBeforeLooking, nextPrompt } from '../pane/state/hold'
+import { holdBeforeLooking, holdOf, nextPrompt } from '../pane/state/hold'
 import { isInService, waitsFor } from '../pane/state/state'
 import type { FactSources } from '../plan/sources'
 import type { StoredPrompt } from '../store/prompts'
@@ -20,6 +20,8 @@ export interface SenderNeeds {
   sources: FactSources
   /** Settles once every hook that has reached the host, also by the spool, has been applied. */
   catchUp(pane: LivePane): Promise<void>
+  /** Settles once the pane knows of every prompt in the store of an agent that has no hooks. */
+  readNewPrompts(pane: LivePane): Promise<void>
   log: Log
 }
 
@@ -69,6 +71,9 @@ export class PromptSender {
     if (!agent || holdBeforeLooking(pane.state)) return untilNextDue
     const untilQuiet = lastKeyAt + KEYS_QUIET_MS - performance.now()
     if (untilQuiet > 0) return untilQuiet
+    // A draft or a dialog is looked at again and again, and the store is spared that.
+    if (!holdOf(pane.state)?.needsUser) await this.needs.readNewPrompts(pane)
+    if (pane.state.lastKeyAt !== lastKeyAt) return 0
     await new Delivery(pane, agent, prompt, this.askStore).run()
     return LOOK_AGAIN_MS
   }

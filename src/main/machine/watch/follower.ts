@@ -1,7 +1,8 @@
 // Follows agents that have no hooks, from the evidence that they leave in their own files.
 import type { AgentDescriptor, AgentEvent, Invocation } from '../../agents/descriptor'
+import { SerialQueue } from '../../base/async'
 import type { Log } from '../../base/log'
-import { isRunning, type ProcessInfo, processTree } from '../../platform/processes'
+import { isRunning, type ProcessInfo, processTable, processTree } from '../../platform/processes'
 import type { AgentStores } from '../agent-stores/agent-stores'
 import type { Evidence } from '../agent-stores/evidence'
 import type { LoginEnvironment } from '../environment/login-environment'
@@ -59,6 +60,8 @@ export class Follower {
   /** The token's hash of the run that has left its session. */
   private readonly leftSession = new WeakMap<LivePane, string>()
   private readonly firstSeen = new WeakMap<LivePane, { pid: number; at: number }>()
+  /** Two looks at once would each report the same new prompt. */
+  private readonly looks = new WeakMap<LivePane, SerialQueue>()
 
   constructor(private readonly needs: FollowerNeeds) {}
 
@@ -79,14 +82,33 @@ export class Follower {
   }
 
   /** Brings the pane up to date with its agent's files. */
-  async look(pane: LivePane, processes: ProcessInfo[]): Promise<void> {
-    const { agent } = pane
-    if (!agent) return
-    const seenAt = this.firstSeen.get(pane)
-    const startedAt = seenAt?.pid === agent.pid ? seenAt.at : agent.startedAt
-    const evidence = await this.gather(pane, { ...agent, startedAt }, processes)
-    const counts = isWithoutHooks(pane.state) || (evidence?.isClient && mayBeClient(pane.state))
-    if (evidence && counts) this.apply(pane, agent.tokenHash, evidence)
+  look(pane: LivePane, processes: ProcessInfo[]): Promise<void> {
+    return this.lookFor(pane, processes, ({ isClient }) => {
+      return isWithoutHooks(pane.state) || (isClient && mayBeClient(pane.state))
+    })
+  }
+
+  /** With no hooks, an agent can seem idle only because its latest prompt has yet to be read. */
+  async readNewPrompts(pane: LivePane): Promise<void> {
+    if (!needsEvidence(pane.state) || !isWithoutHooks(pane.state)) return
+    await this.lookFor(pane, await processTable.list(), ({ prompts }) => prompts.length > 0)
+  }
+
+  private lookFor(
+    pane: LivePane,
+    processes: ProcessInfo[],
+    counts: (evidence: Evidence) => boolean,
+  ): Promise<void> {
+    const looks = this.looks.get(pane) ?? new SerialQueue()
+    this.looks.set(pane, looks)
+    return looks.run(async () => {
+      const { agent } = pane
+      if (!agent) return
+      const seenAt = this.firstSeen.get(pane)
+      const startedAt = seenAt?.pid === agent.pid ? seenAt.at : agent.startedAt
+      const evidence = await this.gather(pane, { ...agent, startedAt }, processes)
+      if (evidence && counts(evidence)) this.apply(pane, agent.tokenHash, evidence)
+    })
   }
 
   private async adopt(pane: LivePane, sighting: Sighting, processes: ProcessInfo[]): Promise<void> {
