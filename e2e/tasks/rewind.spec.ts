@@ -148,7 +148,11 @@ test("a checkpoint's git is not started from the host's own thread, and its help
   reprise,
 }) => {
   const parents = join(machine.root, 'parents')
-  const wrapper = `echo $PPID >>'${parents}'; exec /usr/bin/git "$@"`
+  const died = join(machine.root, 'died')
+  const wrapper = `echo $PPID >>'${parents}'
+    case "$*" in *fast-import*) commands=$(cat) ;; *) exec /usr/bin/git "$@" ;; esac
+    case $commands in *'after turn 3'*) mkdir '${died}' && kill -9 $PPID && exit ;; esac
+    printf '%s\\n' "$commands" | /usr/bin/git "$@"`
   writeScript(join(dirname(useStandIn(reprise).program), 'git'), wrapper)
   const host = await reprise.start()
   const pane = await reprise.open(['claude'])
@@ -165,6 +169,41 @@ test("a checkpoint's git is not started from the host's own thread, and its help
   await expect
     .poll(() => reprise.call('pane.timeline', { pane }))
     .toMatchObject([{ checkpoint: { files: 0 } }, { checkpoint: { files: 0 } }])
+
+  await reprise.remember(pane, 'otter')
+  await expect
+    .poll(async () => (await reprise.call('pane.timeline', { pane }))[2])
+    .toMatchObject({ checkpoint: { files: 0 } })
+  expect(existsSync(died)).toBe(true)
+})
+
+test('a turn after a lost checkpoint is compared with the latest that is left, and says so', async ({
+  machine,
+  reprise,
+}) => {
+  const pane = await openUnasking(reprise, 'claude')
+  const turns = ['walrus', 'heron', 'otter'].map((word) => [word, `echo ${word} >${word}.txt`])
+  await takeTurns(reprise, machine, 'claude', pane, turns)
+  const lose = (...names: string[]) => {
+    for (const name of names)
+      git(machine, machine.project, 'update-ref', '-d', `refs/reprise/checkpoints/${pane}/${name}`)
+  }
+
+  lose('2-before', '2', '3-before')
+  const caveat = 'Compared with the end of turn 1, so all edits since then count too.'
+  expect(await reprise.json('pane', 'timeline', pane)).toMatchObject([
+    { checkpoint: { files: 1 } },
+    { checkpoint: null },
+    { checkpoint: { files: 2 }, caveat },
+  ])
+  const { stdout } = await reprise.cli('pane', 'timeline', pane)
+  expect(stdout).toContain('Turn 2: No checkpoint. It was never taken')
+  expect(stdout).toContain(`Turn 3: ${caveat}`)
+
+  lose('1-before', '1')
+  expect((await reprise.cli('pane', 'timeline', pane)).stdout).toMatch(
+    /Turns 1, 2: No checkpoint.*\nTurn 3: Compared with the last commit/,
+  )
 })
 
 test.describe(() => {

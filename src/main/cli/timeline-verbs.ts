@@ -8,6 +8,19 @@ import { connectFor } from './remote-link'
 import { warn } from './stderr'
 import { type CommonOptions, count, print, table, verb } from './support'
 
+function remarkOn({ problem, caveat, checkpoint }: TimelineTurn): string {
+  const skipped = checkpoint?.skipped.length && `Left out: ${nameSkipped(checkpoint.skipped)}.`
+  return [problem && `No checkpoint. ${problem}`, caveat, skipped].filter(Boolean).join(' ')
+}
+
+/** Each remark is made once, after the turns that it applies to. */
+function remarksOn(turns: TimelineTurn[]): string[] {
+  return [...Map.groupBy(turns.filter(remarkOn), remarkOn)].map(([remark, some]) => {
+    const numbers = some.map(({ turn }) => turn).join(', ')
+    return `${some.length === 1 ? 'Turn' : 'Turns'} ${numbers}: ${remark}`
+  })
+}
+
 function describe(turns: TimelineTurn[]): string {
   if (turns.length === 0) return 'No turn has ended in this pane.'
   const rows = turns.map(({ turn, outcome, checkpoint, prompt }) => [
@@ -15,15 +28,8 @@ function describe(turns: TimelineTurn[]): string {
     checkpoint ? `${checkpoint.files}, +${checkpoint.added} -${checkpoint.removed}` : '-',
     cleanTitle(prompt) ?? '-',
   ])
-  const { turn, problem, checkpoint } = turns.at(-1) ?? {}
-  const skipped = checkpoint?.skipped.length
-    ? `Turn ${turn} leaves out ${nameSkipped(checkpoint.skipped)}.`
-    : null
-  const remark = problem ? `Turn ${turn} has no checkpoint. ${problem}` : skipped
-  return [
-    table([['TURN', 'OUTCOME', 'CHECKPOINT', 'FILES', 'PROMPT'], ...rows]),
-    ...(remark ? [remark] : []),
-  ].join('\n\n')
+  const header = ['TURN', 'OUTCOME', 'CHECKPOINT', 'FILES', 'PROMPT']
+  return [table([header, ...rows]), remarksOn(turns).join('\n')].join('\n\n').trimEnd()
 }
 
 export function addTimelineVerbs(group: Command): void {

@@ -41,7 +41,7 @@ export function Timeline({ pane, turns, shown, canRewind, show }: TimelineProps)
   return (
     <ol className="review-side timeline" aria-label="Turns">
       {turns.toReversed().map((one) => {
-        const { turn, prompt, outcome, at, checkpoint, problem } = one
+        const { turn, prompt, outcome, at, checkpoint, problem, caveat } = one
         return (
           <li key={turn} aria-current={turn === shown}>
             <button type="button" title={prompt ?? undefined} onClick={() => show(turn)}>
@@ -60,6 +60,7 @@ export function Timeline({ pane, turns, shown, canRewind, show }: TimelineProps)
                 </span>
               </span>
             </button>
+            {turn === shown && caveat && <p className="prose aside">{caveat}</p>}
             {turn === shown && checkpoint && checkpoint.skipped.length > 0 && (
               <p className="prose aside">Left out: {nameSkipped(checkpoint.skipped)}</p>
             )}

@@ -1,7 +1,17 @@
 // Repositories on the wire. A 0.1.0 host leaves out the fields that are optional.
 
 import * as z from 'zod'
-import { commitId, id, listOf, onHost, path, strings, textOrNull, word } from './fields'
+import {
+  commitId,
+  detailOrNull,
+  id,
+  listOf,
+  onHost,
+  path,
+  strings,
+  textOrNull,
+  word,
+} from './fields'
 import { COMMENT_LINES } from './git-limits'
 import { turnSchema } from './pane-schemas'
 
@@ -117,6 +127,8 @@ export const timelineTurn = turnSchema.extend({
     .nullable(),
   /** Why it has no checkpoint. */
   problem: textOrNull,
+  /** What else may count as its change, when no checkpoint was taken as it began. */
+  caveat: detailOrNull,
 })
 
 /** The panes that a repository's `.reprise.json` describes. One with a `split` goes beside the one before it. */

@@ -19,7 +19,7 @@ import { folderOf } from '../store/record-labels'
 import { newPaneRecord, type Session } from '../store/records'
 import type { Store } from '../store/store'
 import type { StoredTurn } from '../store/turns'
-import { checkpointAfter, STAY_BEHIND } from './timeline'
+import { checkpointAfter, NO_CHECKPOINT } from './timeline'
 import type { TurnCheckpoints } from './turn-checkpoints'
 
 /** An agent can date a prompt this long before the host hears of it. */
@@ -127,9 +127,7 @@ export async function rewind(
   const source = await repositories.require(folderOf(record))
   const checkpoint = checkpointAfter(await listCheckpoints(source.git, pane.id), turn)
   if (!checkpoint) {
-    const why =
-      checkpoints.problemOf(pane, turn.number) ??
-      `None was taken in this repository, or it was pruned. ${STAY_BEHIND}`
+    const why = checkpoints.problemOf(pane, turn.number) ?? NO_CHECKPOINT
     throw new HostError('not-found', `Turn ${turn.number} has no checkpoint. ${why}`)
   }
 

@@ -10,9 +10,10 @@ import type { StoredTurn } from '../store/turns'
 
 type Counts = Pick<NonNullable<TimelineTurn['checkpoint']>, 'files' | 'added' | 'removed'>
 
-export const STAY_BEHIND =
+export const NO_CHECKPOINT =
+  'It was never taken in this repository, as after a crash, or it was pruned: a pane keeps those ' +
+  `of its last ${KEPT.turns} turns, for ${KEPT.days} days. ` +
   'If the pane has been moved, it is on the host where that turn was taken.'
-const NO_CHECKPOINT = `None was taken in this repository, or it was pruned: a pane keeps those of its last ${KEPT.turns} turns, for ${KEPT.days} days. ${STAY_BEHIND}`
 /** Each is fetched with every change to a pane, so a timeline has only the start of a long prompt. */
 const PROMPT_LENGTH = 500
 
@@ -38,6 +39,13 @@ export function checkpointAfter(
   )
 }
 
+function caveatOf(turn: number, base: Checkpoint | undefined): string | null {
+  if (!base) return 'Compared with the last commit, so earlier uncommitted work counts too.'
+  if (base.turn === turn) return null
+  const moment = `the ${base.isBefore ? 'start' : 'end'} of turn ${base.turn}`
+  return `Compared with ${moment}, so all edits since then count too.`
+}
+
 export async function timelineOf(
   { id, state }: LivePane,
   checkout: Checkout | null,
@@ -45,24 +53,26 @@ export async function timelineOf(
 ): Promise<TimelineTurn[]> {
   const all = checkout ? await listCheckpoints(checkout.git, id) : []
   const timeline: TimelineTurn[] = []
+  let latest: Checkpoint | undefined
   for (const [index, turn] of state.turns.entries()) {
     if (turn.endedAt === null) continue
     const shown = { ...turnView(turn), prompt: turn.prompt?.slice(0, PROMPT_LENGTH) ?? null }
+    const notBefore = state.turns[index - 1]?.startedAt ?? 0
+    const base =
+      all.find((one) => one.turn === turn.number && one.isBefore && one.at >= notBefore) ?? latest
     const after = checkpointAfter(all, turn)
+    latest = after ?? base
     if (!after || !checkout) {
       const usual = checkout ? NO_CHECKPOINT : 'Its folder is not in a Git repository.'
-      timeline.push({ ...shown, checkpoint: null, problem: problemOf(turn.number) ?? usual })
+      const problem = problemOf(turn.number) ?? usual
+      timeline.push({ ...shown, checkpoint: null, problem, caveat: null })
       continue
     }
-    const earlier = state.turns[index - 1]
-    const before =
-      all.find(
-        (one) => one.turn === turn.number && one.isBefore && one.at >= (earlier?.startedAt ?? 0),
-      ) ?? checkpointAfter(all, earlier)
-    const from = before?.commit ?? after.parent ?? (await emptyTreeOf(checkout.git))
+    const from = base?.commit ?? after.parent ?? (await emptyTreeOf(checkout.git))
     const { commit: to, skipped } = after
     const checkpoint = { from, to, skipped, ...(await countsOf(checkout.git, from, to)) }
-    timeline.push({ ...shown, checkpoint, problem: null })
+    const caveat = checkpoint.files > 0 ? caveatOf(turn.number, base) : null
+    timeline.push({ ...shown, checkpoint, problem: null, caveat })
   }
   return timeline
 }

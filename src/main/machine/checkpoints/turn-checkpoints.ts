@@ -3,6 +3,7 @@ import { BoundedMap } from '../../../shared/bounded-map'
 import { messageOf } from '../../../shared/protocol/messages'
 import { SerialQueue, within } from '../../base/async'
 import type { Log } from '../../base/log'
+import { HelperEndedError } from '../agent-stores/helpers/helper-process'
 import { RestingHelper } from '../agent-stores/helpers/resting-helper'
 import type { Moment } from '../git/checkpoints'
 import type { Repositories } from '../git/repositories'
@@ -37,6 +38,7 @@ export class TurnCheckpoints {
   private readonly watches = new WeakMap<LivePane, Watch>()
   private readonly underWay = new Set<Promise<void>>()
   private readonly helper: RestingHelper<typeof checkpointJobs>
+  private isStopped = false
 
   constructor(private readonly needs: Needs) {
     this.helper = new RestingHelper({ bundleDir: needs.bundleDir, worker: 'checkpoint-worker.cjs' })
@@ -67,6 +69,7 @@ export class TurnCheckpoints {
 
   async stop(): Promise<void> {
     await this.settle()
+    this.isStopped = true
     this.helper.end()
   }
 
@@ -101,10 +104,20 @@ export class TurnCheckpoints {
     return null
   }
 
+  /** A helper that dies at its work gets one successor. */
+  private async takeOrRetake(pane: LivePane, moment: Moment): Promise<string | null> {
+    try {
+      return await this.take(pane, moment)
+    } catch (error) {
+      if (!(error instanceof HelperEndedError) || this.isStopped) throw error
+      return this.take(pane, moment)
+    }
+  }
+
   private queue(pane: LivePane, moment: Moment): void {
     const { queue, problems } = this.watchOf(pane)
     const done = queue.run(async () => {
-      const problem = await this.take(pane, moment).catch((error: unknown) => {
+      const problem = await this.takeOrRetake(pane, moment).catch((error: unknown) => {
         this.needs.log(`A checkpoint of ${pane.id} was not taken: ${messageOf(error)}`)
         return messageOf(error)
       })
