@@ -143,12 +143,19 @@ for (const [agent, driver] of Object.entries(DRIVERS)) {
 
     const { rewind } = driver
     if (rewind)
-      test('takes a turn back', async ({ reprise }) => {
+      test('takes a turn back', async ({ machine, reprise }) => {
         const pane = await openAgent(reprise, agent)
+        const { rewindRecord, transcriptFolder } = driver
+        const rewindsWritten = () =>
+          filesUnder(join(machine.home, transcriptFolder)).flatMap((file) =>
+            textOf(file).split(rewindRecord).slice(1),
+          ).length
+        let rewinds = 0
         const takeTurnAndRewind = async (word: string) => {
           await reprise.remember(pane, word)
           await ledgerOf(reprise, pane)
           await perform(reprise, pane, rewind(`remember ${word}`))
+          if (rewindRecord) await expect.poll(rewindsWritten).toBe(++rewinds)
         }
 
         await test.step('rewind', async () => {

@@ -56,6 +56,7 @@ export const driver: AgentDriver = {
     { until: new RegExp(`Conversation rewound(?:(?!noted).)*${prompt}`, 's') },
     { keys: CTRL_U },
   ],
+  rewindRecord: '"subtype":"rewind"',
   compact: [{ command: '/compress' }, { until: 'Chat history compressed' }],
   quitCommand: '/quit',
   transcriptFolder: '.qwen/projects',

@@ -77,6 +77,8 @@ export interface AgentDriver {
   rewind: ((prompt: string) => Move[]) | null
   /** When the agent writes a rewind to its store, if not at once. Until then, a resume undoes it. */
   savesRewind?: 'with-next-turn' | 'never'
+  /** For an agent that shows a rewind before it has written it: what each one adds to its transcript. */
+  rewindRecord?: string
   /** Has the model summarise the conversation. */
   compact: Move[]
   /** How many long turns the agent needs before it finds something to compact. The default is two. */
