@@ -40,8 +40,8 @@ await main(() => {
   const standIns = { ...SIZES.standIns, ...size }
   const asked = { seed, folder, standIns, real: { ...SIZES.real, ...size } }
   const only = part ? ['--grep', TITLES[part] ?? ''] : []
-  // The two parts run side by side, so that each uses the time that the other spends waiting.
-  const tests = ['e2e', 'power-trial', '--workers=2', '--require-privileged', ...only]
+  // One part at a time. Together they overload two cores, and a turn can take over 2 s to be kept.
+  const tests = ['e2e', 'power-trial', '--workers=1', '--require-privileged', ...only]
   run(process.execPath, [join(root, 'scripts', 'test.mjs'), ...tests], {
     env: { ...process.env, REPRISE_POWER_TRIAL: JSON.stringify(asked) },
   })
