@@ -63,7 +63,7 @@ test("the manual's example comes back, from the menu and typed by hand", async (
   })
 })
 
-test("it works on a remote from this machine's settings, also when the remote's state is lost", async ({
+test("it works on a remote from this machine's settings, also when the remote's state is lost @long", async ({
   reprise,
   remote,
 }) => {

@@ -111,7 +111,7 @@ for (const [shell, load] of Object.entries(LOADING)) {
   })
 }
 
-test('a bug report has the state of things, and no secret, title or conversation', async ({
+test('a bug report has the state of things, and no secret, title or conversation @long', async ({
   machine,
   reprise,
 }) => {

@@ -165,7 +165,10 @@ test('--cli and a stale --query do not survive a reboot, but -m does @long', asy
   expect((await reprise.recall(queried)).match(/remember queryword/g)).toHaveLength(1)
 })
 
-test('a gateway gets its planned stop, and is started again', async ({ machine, reprise }) => {
+test('a gateway gets its planned stop, and is started again @long', async ({
+  machine,
+  reprise,
+}) => {
   const store = machine.hermesProfile('default')
   const logged = (text: string): number => {
     const log = join(store, 'logs', 'gateway.log')

@@ -8,7 +8,8 @@ import { expect, test } from '../support/reprise'
 const managed = Object.values(AGENTS).filter(({ managedHooks }) => managedHooks)
 
 for (const { id, name } of managed) {
-  test(`removing hooks from ${name}'s read-only config fails, and can be tried again`, async ({
+  const tag = id === 'hermes' ? '' : ' @long'
+  test(`removing hooks from ${name}'s read-only config fails, and can be tried again${tag}`, async ({
     machine,
     reprise,
   }) => {

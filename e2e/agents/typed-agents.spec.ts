@@ -180,7 +180,8 @@ for (const { first, rc, second, secondRc, path } of [
   },
   { first: 'zsh', rc: '.zshrc', second: 'bash', secondRc: '.bashrc', path: 'export PATH=%:$PATH' },
 ]) {
-  test(`an agent is tracked and resumed when ${first}'s rc file execs ${second}`, async ({
+  const tag = second === 'zsh' ? '' : ' @long'
+  test(`an agent is tracked and resumed when ${first}'s rc file execs ${second}${tag}`, async ({
     machine,
     reprise,
   }) => {
@@ -233,7 +234,7 @@ test('agents whose id cannot be captured are warned of, and listed as not restor
   expect(report.panes.map(({ restore }) => restore.state)).toEqual(Array(3).fill('blocked'))
 })
 
-test('a wrapper script is never guessed at, and runs again once it is declared', async ({
+test('a wrapper script is never guessed at, and runs again once it is declared @long', async ({
   machine,
   reprise,
 }) => {

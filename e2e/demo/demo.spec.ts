@@ -85,7 +85,9 @@ for (const [signal, status] of [
   ['SIGINT', 130],
   ['SIGKILL', null],
 ] as const) {
-  test(`${signal} while the demo's agents start leaves nothing behind`, async ({ startDemo }) => {
+  test(`${signal} while the demo's agents start leaves nothing behind @long`, async ({
+    startDemo,
+  }) => {
     const demo = startDemo([])
     await demo.untilPrinted('Starting Reprise')
     const commands = async () => (await demo.processes()).map(({ argv }) => argv.join(' ')).join()

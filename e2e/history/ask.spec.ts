@@ -63,7 +63,7 @@ for (const agent of CORE_AGENTS) {
   })
 }
 
-test('a refused ask changes nothing, and says why', async ({ machine, reprise }) => {
+test('a refused ask changes nothing, and says why @long', async ({ machine, reprise }) => {
   const gone = machine.folder('gone')
   const inProject = await haveSession(machine, 'claude', 'remember marmot')
   const id = await haveSession(machine, 'claude', 'remember walrus', { cwd: gone })
@@ -166,7 +166,7 @@ test("Hermes is asked in its own profile, with the pane's folder and flags, and 
   expect(model.conversationFor('recall three')).toContain('zeppelins')
 })
 
-test('--continue asks git for the workspace, and says when it went elsewhere', async ({
+test('--continue asks git for the workspace, and says when it went elsewhere @long', async ({
   machine,
   reprise,
 }) => {

@@ -118,7 +118,7 @@ test("a chat that an older Gemini CLI filed under its folder's hash is resumed @
   expect(await reprise.json('sessions', 'list')).toMatchObject([{ id: ID, cwd: machine.project }])
 })
 
-test('what cannot be read or resumed is said, in the terminal and in the window', async ({
+test('what cannot be read or resumed is said, in the terminal and in the window @long', async ({
   desktop,
   machine,
   reprise,

@@ -127,7 +127,7 @@ test('bad input names its cause: status 2 for usage, 1 for failure', async ({ re
   expect(await reprise.json('pane', 'list')).toHaveLength(2)
 })
 
-test('doctor and hooks work with no host, and doctor gives each fix', async ({ reprise }) => {
+test('doctor and hooks work with no host, and doctor gives each fix @long', async ({ reprise }) => {
   writeFile(
     reprise.paths.settingsFile,
     '\uFEFF// mine\r\n{"restore": "never", "agents": {"codex": {"command": "sh -c codex"}},}',

@@ -173,7 +173,7 @@ test('no host starts on a state folder that is a link to nowhere', async ({ repr
   expect(existsSync(target)).toBe(false)
 })
 
-test('a deleted state folder shows in every pane, and a stop writes the database again', async ({
+test('a deleted state folder shows in every pane, and a stop writes the database again @long', async ({
   reprise,
 }) => {
   const { pane } = await startAgent(reprise)
@@ -247,7 +247,7 @@ test('emptied hooks, a damaged lock, a cut screen and a cut event are mended or 
   expect((await reprise.cli('host', 'run')).stderr).toContain('Another Reprise host')
 })
 
-test('a bad entry in the settings costs only the panes that came from it, now and after a reboot', async ({
+test('a bad entry in the settings costs only the panes that came from it, now and after a reboot @long', async ({
   reprise,
   machine,
 }) => {
@@ -341,7 +341,7 @@ test('a remote that cannot save fails the check and its stop, and says so when i
   expect(notices).toMatchObject([{ message: expect.stringContaining('box: Changes were lost') }])
 })
 
-test('with no host, check names a full disk, and a mend that needs room says so @privileged', async ({
+test('with no host, check names a full disk, and a mend that needs room says so @privileged @long', async ({
   reprise,
   volume,
 }) => {

@@ -60,7 +60,7 @@ test('a host that cannot listen starts no agent, and leaves the next start as it
   expect((await reprise.state()).report?.cause).toBe('reboot')
 })
 
-test('a start that fails after the restore has begun stops its agents and timers, and sends waiting clients away', async ({
+test('a start that fails after the restore has begun stops its agents and timers, and sends waiting clients away @long', async ({
   machine,
   reprise,
 }) => {
@@ -82,7 +82,7 @@ test('a start that fails after the restore has begun stops its agents and timers
   await comesBack()
 })
 
-test('a client that connects during the start is answered once the panes are there and pending', async ({
+test('a client that connects during the start is answered once the panes are there and pending @long', async ({
   machine,
   reprise,
 }) => {
@@ -96,7 +96,7 @@ test('a client that connects during the start is answered once the panes are the
   expect(report).toMatchObject({ cause: 'reboot', panes: [{ id: pane }] })
 })
 
-test('a stop goes on past a part that throws', async ({ reprise }) => {
+test('a stop goes on past a part that throws @long', async ({ reprise }) => {
   const { pane, comesBack } = await storeAgent(reprise)
   const { ended } = await runUntilNothingIsLeft(reprise, {
     [HOST]: [/remotes\.stop\(\)/, `{ $&; throw new Error('A stuck link') }`],

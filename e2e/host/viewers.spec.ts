@@ -40,7 +40,7 @@ test('two viewers never move each other, and the main view is the one that comes
   expect(activeTab(await reprise.state())).toMatchObject(zoomedOnFirst)
 })
 
-test('the verbs that open a pane take the main view there, unless given --no-focus', async ({
+test('the verbs that open a pane take the main view there, unless given --no-focus @long', async ({
   machine,
   reprise,
 }) => {

@@ -33,7 +33,7 @@ for (const agent of CORE_AGENTS) {
   })
 }
 
-test('a move waits for the turn, and the pane keeps its place, name, screen and queue', async ({
+test('a move waits for the turn, and the pane keeps its place, name, screen and queue @long', async ({
   reprise,
   remote,
   machine,

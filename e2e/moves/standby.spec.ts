@@ -59,7 +59,7 @@ test('with this machine wiped, Hermes, Claude Code and Codex carry on from the s
   }
 })
 
-test('a machine that returns does not resume beside the takeover', async ({
+test('a machine that returns does not resume beside the takeover @long', async ({
   reprise,
   remote,
   machine,

@@ -110,7 +110,7 @@ for (const where of BOTH_REMOTES) {
   })
 }
 
-test('an install that loses its link or its power leaves nothing, and two at once make one host', async ({
+test('an install that loses its link or its power leaves nothing, and two at once make one host @long', async ({
   client,
   remote,
 }) => {
@@ -262,7 +262,9 @@ function builtFor(bytes: Buffer): string | null {
   return magic.startsWith('4d5a') ? 'win32' : null
 }
 
-test("each platform's bundle has its own native programs, and no others", async ({ client }) => {
+test("each platform's bundle has its own native programs, and no others @long", async ({
+  client,
+}) => {
   for (const platform of PLATFORMS) {
     const { pack } = await readBundle(join(checkout, 'out/host'), platform)
     const file = writeFile(join(client.folder, platform, 'bundle.tgz'), await pack())

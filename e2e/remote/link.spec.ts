@@ -124,7 +124,7 @@ test('a password and a code are asked for once, are kept nowhere, and can be can
   }
 })
 
-test('a jump host asks its own questions, under fish, and its changed key is a hard stop', async ({
+test('a jump host asks its own questions, under fish, and its changed key is a hard stop @long', async ({
   client,
   makeRemote,
 }) => {
@@ -190,7 +190,7 @@ test('a port is forwarded with and without ControlMaster, beside a forward in th
   site.server.close()
 })
 
-test("the user's own ssh gets the forward that it insists on, before the link or after it", async ({
+test("the user's own ssh gets the forward that it insists on, before the link or after it @long", async ({
   client,
   remote,
 }) => {

@@ -6,7 +6,7 @@ import { RemoteDriver } from '../support/remote-driver'
 import { runProgram } from '../support/reprise'
 import { useStandIn } from '../support/stand-in'
 
-test('attach says that the link is down and that keys are not sent, and goes on when it is back', async ({
+test('attach says that the link is down and that keys are not sent, and goes on when it is back @long', async ({
   machine,
   remote,
   reprise,
@@ -57,7 +57,7 @@ test('attach says that the link is down and that keys are not sent, and goes on 
   await screen().toContain('Detached. box is still out of reach.')
 })
 
-test("a remote's advice names the remote, and works when it is typed here", async ({
+test("a remote's advice names the remote, and works when it is typed here @long", async ({
   remote,
   reprise,
 }) => {

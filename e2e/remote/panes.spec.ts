@@ -86,7 +86,7 @@ test('after a reconnect, three pasted lines reach a shell and an agent as one bl
   expect(remote.machine.model.requestFor('echo')?.prompt).toContain('echo one-$((1+0))\necho two\n')
 })
 
-test('a close made offline is delivered later, a pane made there is adopted, and a slow host delays no other', async ({
+test('a close made offline is delivered later, a pane made there is adopted, and a slow host delays no other @long', async ({
   reprise,
   remote,
   makeRemote,
@@ -135,7 +135,7 @@ test('a close made offline is delivered later, a pane made there is adopted, and
   expect(await box.there('pane list')).toHaveLength(3)
 })
 
-test('a forwarded ssh-agent and a forwarded port work again after the link returns, which a wake hastens', async ({
+test('a forwarded ssh-agent and a forwarded port work again after the link returns, which a wake hastens @long', async ({
   machine,
   reprise,
   remote,

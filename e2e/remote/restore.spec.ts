@@ -133,7 +133,7 @@ for (const where of BOTH_REMOTES) {
   })
 }
 
-test('a host built without Hermes is sent nothing about it, restores the rest, and resumes it once updated', async ({
+test('a host built without Hermes is sent nothing about it, restores the rest, and resumes it once updated @long', async ({
   reprise,
   remote,
 }) => {

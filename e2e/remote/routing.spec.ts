@@ -23,7 +23,7 @@ test('a remote pane made with the id job1 is shown, and is still there after a r
   expect(focusedPaneId(await reprise.state())).toBe('job1')
 })
 
-test("a remote pane takes the focus of the client that asked for it, and nobody's otherwise", async ({
+test("a remote pane takes the focus of the client that asked for it, and nobody's otherwise @long", async ({
   reprise,
   remote,
 }) => {

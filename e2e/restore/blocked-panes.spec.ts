@@ -89,7 +89,7 @@ test('a missing folder, session or program blocks that pane alone, until it is b
   expect(await processTable.cwd((await reprise.pane(shell)).pid as number)).toBe(folder)
 })
 
-test('a blocked pane resumes in another folder, or starts fresh and keeps the old id in its history', async ({
+test('a blocked pane resumes in another folder, or starts fresh and keeps the old id in its history @long', async ({
   machine,
   reprise,
 }) => {

@@ -117,7 +117,7 @@ test("a store that hangs History's index holds up neither a kept copy nor the st
   await writer.close()
 })
 
-test('a dead mount under a store and many folders holds up no other pane, nor the stop @privileged', async ({
+test('a dead mount under a store and many folders holds up no other pane, nor the stop @privileged @long', async ({
   machine,
   reprise,
 }) => {

@@ -65,7 +65,7 @@ async function finishesATask(reprise: Reprise, machine: Machine, ...on: string[]
   return sessionId as string
 }
 
-test('a task goes through a conflict to its removal, and its conversation then offers the repository', async ({
+test('a task goes through a conflict to its removal, and its conversation then offers the repository @long', async ({
   machine,
   reprise,
 }) => {

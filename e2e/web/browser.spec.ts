@@ -7,7 +7,8 @@ import { Asker } from '../support/asking'
 import { button, DESK, expect, PHONE, test } from '../support/browser'
 
 for (const [name, size] of Object.entries({ phone: PHONE, desk: DESK })) {
-  test(`at a ${name}'s size it pairs, answers, replies and outlasts a reboot, and the desktop stays as it was`, async ({
+  const tag = name === 'phone' ? '' : ' @long'
+  test(`at a ${name}'s size it pairs, answers, replies and outlasts a reboot, and the desktop stays as it was${tag}`, async ({
     browsers,
     desktop,
     machine,

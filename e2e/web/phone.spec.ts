@@ -17,7 +17,7 @@ async function swipe(page: Page, right: number, down: number): Promise<void> {
   await devTools.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] })
 }
 
-test('a finger reaches all of a large terminal and types there, and Fit ends out of sight', async ({
+test('a finger reaches all of a large terminal and types there, and Fit ends out of sight @long', async ({
   browsers,
   reprise,
 }) => {

@@ -100,7 +100,7 @@ for (const agent of CORE_AGENTS) {
   })
 }
 
-test('an idle agent goes to sleep and wakes with its conversation; one with work under way stays', async ({
+test('an idle agent goes to sleep and wakes with its conversation; one with work under way stays @long', async ({
   desktop,
   machine: { model, project },
   reprise,
