@@ -48,6 +48,19 @@ test('the log tells of an answer and of an error, unless a hook has spoken since
   expect(statusAt('session.error', Number.MAX_SAFE_INTEGER)).toBeNull()
 })
 
+test.each([
+  ['permission.requested permission.completed abort', 'idle'],
+  ['permission.requested abort permission.completed', 'idle'],
+  ['permission.requested session.error permission.completed', 'idle'],
+  ['abort permission.completed user.message', 'working'],
+  ['abort user.message permission.requested permission.completed', 'working'],
+])('after "%s" in the log, the pane is %s', (types, status) => {
+  const lines = types
+    .split(' ')
+    .map((type, index) => `${JSON.stringify({ type, timestamp: new Date(index), data: {} })}\n`)
+  expect(observeStatus({ id, store: storeWith(lines.join('')) }, {}, 0)).toBe(status)
+})
+
 test('lists of tools are replayed whole, and a prompt is not', () => {
   const line = '--allow-tool write shell -i hello --deny-url=a.example --available-tools'
   expect(copilot.resume(resumeRequest(line, { id, store: null })).args.join(' ')).toBe(

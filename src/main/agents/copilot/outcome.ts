@@ -17,11 +17,12 @@ function outcomeOf({ type, agentId }: Fields): TurnOutcome | null | undefined {
   return type === 'assistant.message' ? null : undefined
 }
 
-function statusAfter(line: Fields): AgentStatus | [] {
+function statusAfter(before: AgentStatus | null, line: Fields): AgentStatus | null {
   if (line.type === 'permission.requested') return 'waiting'
-  if (line.type === 'permission.completed') return 'working'
+  // A refusal ends both the question and the turn, and Copilot logs the two in either order.
+  if (line.type === 'permission.completed') return before === 'idle' ? 'idle' : 'working'
   if (line.type === 'user.message' && !line.agentId) return 'working'
-  return outcomeOf(line) ? 'idle' : []
+  return outcomeOf(line) ? 'idle' : before
 }
 
 export function observeStatus(
@@ -33,7 +34,7 @@ export function observeStatus(
   // Esc Esc takes a prompt back: Copilot cuts the turn from the log, the end of the last hook
   // included, and then logs its usage.
   const wasTakenBack = recent[0]?.type === 'session.usage_checkpoint'
-  return recent.flatMap(statusAfter).at(-1) ?? (wasTakenBack ? 'idle' : null)
+  return recent.reduce(statusAfter, null) ?? (wasTakenBack ? 'idle' : null)
 }
 
 export function observeOutcome(
