@@ -187,7 +187,9 @@ for (const [agent, driver] of Object.entries(DRIVERS)) {
         // An agent may say that it has compacted before it has written that down.
         if (!driver.transcriptFolder) return
         const files = () => filesUnder(join(machine.home, driver.transcriptFolder))
-        const isSaved = () => files().some((file) => textOf(file).includes(`summary-of-${round}`))
+        const isRecord = (line: string) =>
+          line.includes(`summary-of-${round}`) && line.includes(driver.compactRecord ?? '')
+        const isSaved = () => files().some((file) => textOf(file).split('\n').some(isRecord))
         await expect.poll(isSaved).toBe(true)
       }
 

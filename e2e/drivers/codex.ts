@@ -46,6 +46,7 @@ export const driver: AgentDriver = {
       return store
     },
   }),
+  compactRecord: '"type":"compacted"',
   transcriptFolder: '.codex',
   menuLabel: 'Codex',
   configFiles: ['.codex/config.toml'],

@@ -58,6 +58,7 @@ export const driver: AgentDriver = {
   ],
   rewindRecord: '"subtype":"rewind"',
   compact: [{ command: '/compress' }, { until: 'Chat history compressed' }],
+  compactRecord: '"subtype":"chat_compression"',
   quitCommand: '/quit',
   transcriptFolder: '.qwen/projects',
 }

@@ -81,6 +81,8 @@ export interface AgentDriver {
   rewindRecord?: string
   /** Has the model summarise the conversation. */
   compact: Move[]
+  /** For an agent that logs the model's summary before it takes effect: what marks the line where it does. */
+  compactRecord?: string
   /** How many long turns the agent needs before it finds something to compact. The default is two. */
   turnsToCompact?: number
   /** In characters, for an agent that refuses a short summary. */
