@@ -111,7 +111,8 @@ export async function openLocalMachine(needs: LocalMachineNeeds): Promise<LocalM
   const ledgers = (): Ledgers => panes.allLedgers()
   const history = new History({ ...sources, paths, bundleDir, panes: open, ledgers }, notes)
   const repositories = new Repositories(paths, login)
-  const checkpoints = new TurnCheckpoints({ bundleDir, repositories, settings, log })
+  const allPanes = (): LivePane[] => panes.all()
+  const checkpoints = new TurnCheckpoints({ bundleDir, repositories, settings, allPanes, log })
   const parts = await openPaneParts({
     ...{ paths, bundleDir, store, feed, places, log, sources, integration, open },
     putBack: (session) => history.putBack(session),

@@ -21,6 +21,7 @@ interface Needs {
   bundleDir: string
   repositories: Pick<Repositories, 'gitIn'>
   settings: ReadSettings
+  allPanes(): LivePane[]
   log: Log
 }
 
@@ -34,6 +35,10 @@ interface Watch {
   problems: Map<number, string>
 }
 
+function isInTurn({ agent, state }: LivePane): boolean {
+  return agent !== null && state.turns.at(-1)?.endedAt === null
+}
+
 export class TurnCheckpoints {
   private readonly watches = new WeakMap<LivePane, Watch>()
   private readonly underWay = new Set<Promise<void>>()
@@ -41,7 +46,9 @@ export class TurnCheckpoints {
   private isStopped = false
 
   constructor(private readonly needs: Needs) {
-    this.helper = new RestingHelper({ bundleDir: needs.bundleDir, worker: 'checkpoint-worker.cjs' })
+    const program = { bundleDir: needs.bundleDir, worker: 'checkpoint-worker.cjs' }
+    // While a helper started, a queued prompt's first edits would get into the turn before.
+    this.helper = new RestingHelper(program, () => needs.allPanes().some(isInTurn))
   }
 
   /** Call after each change to a pane. */

@@ -121,7 +121,7 @@ test('a helper that is stuck dies with a host that is killed', async () => {
 
 test('a resting helper runs jobs side by side, outlasts its rest while one is under way, and is then ended', async () => {
   const { program, file } = setUp()
-  const helper = new RestingHelper(program, 1)
+  const helper = new RestingHelper(program, () => false, 1)
   onTestFinished(() => helper.end())
   const slow = helper.run('readAside', { file })
   const pid = await helper.run('pid', {})
@@ -133,4 +133,15 @@ test('a resting helper runs jobs side by side, outlasts its rest while one is un
   await untilGone(pid)
   await expect(helper.run('crash', {})).rejects.toThrow('a test crashed it')
   expect(await helper.run('pid', {})).not.toBe(pid)
+})
+
+test('a resting helper stays for as long as a job is due', async () => {
+  const isJobDue = vi.fn(() => true)
+  const helper = new RestingHelper(setUp().program, isJobDue, 1)
+  onTestFinished(() => helper.end())
+  const pid = await helper.run('pid', {})
+  await until(() => expect(isJobDue.mock.calls.length).toBeGreaterThan(2))
+  expect(await helper.run('pid', {})).toBe(pid)
+  isJobDue.mockReturnValue(false)
+  await untilGone(pid)
 })

@@ -7,8 +7,10 @@ export class RestingHelper<Jobs extends JobTable<Jobs>> {
   private helper: HelperProcess<Jobs> | null = null
   private restTimer?: NodeJS.Timeout
 
+  /** @param isJobDue whether a job is to come that cannot wait for a helper to start */
   constructor(
     private readonly program: HelperProgram,
+    private readonly isJobDue: () => boolean,
     private readonly restMs: number = REST_MS,
   ) {}
 
@@ -20,13 +22,21 @@ export class RestingHelper<Jobs extends JobTable<Jobs>> {
     try {
       return await this.helper.call(job, params)
     } finally {
-      clearTimeout(this.restTimer)
-      this.restTimer = setTimeout(() => this.helper?.isBusy || this.end(), this.restMs).unref()
+      this.endAfterRest()
     }
   }
 
   /** Jobs that are under way fail. */
   end(): void {
     this.helper?.kill()
+  }
+
+  private endAfterRest(): void {
+    clearTimeout(this.restTimer)
+    this.restTimer = setTimeout(() => {
+      if (!this.helper || this.helper.hasEnded) return
+      if (this.helper.isBusy || this.isJobDue()) this.endAfterRest()
+      else this.end()
+    }, this.restMs).unref()
   }
 }
