@@ -1,6 +1,6 @@
 // Every turn comes back, or is named as missing. Each step is a column of the support table.
 import { existsSync, rmSync } from 'node:fs'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { DRIVERS } from '../support/agent-driver'
 import { filesUnder, textOf } from '../support/files'
@@ -47,6 +47,7 @@ async function recallAfterReboot(
 for (const [agent, driver] of Object.entries(DRIVERS)) {
   test.describe(agent, () => {
     test.slow()
+    const { tool, input, approval } = driver.shell
 
     test('ends turns in each way', async ({ machine: { model }, reprise }) => {
       const pane = await openAgent(reprise, agent)
@@ -74,7 +75,6 @@ for (const [agent, driver] of Object.entries(DRIVERS)) {
         held.release()
         await untilLedgerGains('HOLD', 'interrupted')
 
-        const { tool, input, approval } = driver.shell
         if (approval) {
           const call = model.callTool('TOOL', tool, input('touch refused.txt'))
           await reprise.prompt(pane, 'TOOL.')
@@ -98,6 +98,24 @@ for (const [agent, driver] of Object.entries(DRIVERS)) {
         )
       })
     })
+
+    if (approval) {
+      test('asks about three commands at once', async ({ machine, reprise }) => {
+        const pane = await openAgent(reprise, agent)
+        const files = ['one.txt', 'two.txt', 'three.txt'].map((name) => join(machine.project, name))
+        const inputs = files.map((file) => input(`touch ${basename(file)}`))
+        machine.model.callTool('TOOLS', tool, ...inputs)
+        await reprise.prompt(pane, 'TOOLS')
+        await reprise.untilText(pane, approval.text)
+        // As a user who goes to a pane only when it says that it needs them.
+        const approveIfWaiting = async () => {
+          const { status } = await reprise.pane(pane)
+          if (status === 'waiting') await reprise.type(pane, approval.keys)
+          return [status, files.filter(existsSync)]
+        }
+        await expect.poll(approveIfWaiting, { intervals: [3000] }).toEqual(['idle', files])
+      })
+    }
 
     test('loses the tail of its store', async ({ machine, reprise }) => {
       const pane = await openAgent(reprise, agent)

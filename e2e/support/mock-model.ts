@@ -40,7 +40,7 @@ export interface MockModel {
    * Answers with a tool call, and the tool's result with the usual text. A tool that is in a
    * namespace is named `namespace::tool`.
    */
-  callTool(text: string, tool: string, input: object): { stop(): void }
+  callTool(text: string, tool: string, ...inputs: object[]): { stop(): void }
   /** Answers once, with all of these calls together. */
   callTools(text: string, calls: [tool: string, input: object][]): void
   hold(text: string): HeldAnswer
@@ -145,8 +145,9 @@ export async function startMockModel(ownAnswer?: Script): Promise<MockModel> {
     requests,
     requestFor,
     conversationFor: (text) => requestFor(text)?.conversation ?? '',
-    callTool(text, tool, input) {
-      const call = { toolCalls: [{ name: tool, arguments: JSON.stringify(input) }] }
+    callTool(text, tool, ...inputs) {
+      const toolCalls = inputs.map((input) => ({ name: tool, arguments: JSON.stringify(input) }))
+      const call = { toolCalls }
       const run: Script = async ({ toolResults }) => (toolResults.length ? undefined : call)
       const script = { text, run }
       scripts.push(script)

@@ -12,6 +12,8 @@ export default function reprise(omp) {
   let isWorking = false
   /** Why the last answer of the open turn stopped. */
   let stopReason
+  /** Tools that run side by side each ask at once, and their dialogs are shown one by one. */
+  let openQuestions = 0
   // Subagents run in this process, with the same extensions. No report is awaited, because OMP
   // saves a message only once its handlers have returned.
   const on = (name, handler) =>
@@ -21,6 +23,7 @@ export default function reprise(omp) {
   const reportEnd = (name, context, details) => {
     isWorking = false
     stopReason = undefined
+    openQuestions = 0
     report(name, context, details)
   }
 
@@ -55,9 +58,17 @@ export default function reprise(omp) {
       })
   })
 
-  on('tool_approval_requested', (_, context) => report('ui_prompt_start', context))
-  on('tool_approval_resolved', (_, context) => report('ui_prompt_end', context))
-  const ifAsking = (name) => (event, context) => event.toolName === 'ask' && report(name, context)
-  on('tool_execution_start', ifAsking('ui_prompt_start'))
-  on('tool_execution_end', ifAsking('ui_prompt_end'))
+  const asked = (_, context) => {
+    openQuestions++
+    report('ui_prompt_start', context)
+  }
+  const answered = (_, context) => {
+    if (openQuestions > 0 && --openQuestions === 0) report('ui_prompt_end', context)
+  }
+  on('tool_approval_requested', asked)
+  on('tool_approval_resolved', answered)
+  const ifAsking = (handler) => (event, context) =>
+    event.toolName === 'ask' && handler(event, context)
+  on('tool_execution_start', ifAsking(asked))
+  on('tool_execution_end', ifAsking(answered))
 }

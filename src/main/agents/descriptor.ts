@@ -293,6 +293,8 @@ export interface AgentDescriptor {
   readInput?(screen: Screen): AgentInput | null
   /** The permission dialog on screen, if any. Without this, no question is answered from outside. */
   readDialog?(screen: Screen): Dialog | null
+  /** Its hooks report several questions together, in an order that need not be that of their dialogs. */
+  asksAllAtOnce?: boolean
   /** Why the agent would not give this text to the model as it is, with the fix. */
   promptProblem?(text: string): string | null
   /** For an agent whose terminal title shows changes that no hook reports. */

@@ -68,6 +68,17 @@ test('OMP: reminders, retries and subagents neither start a turn nor end one', (
   expect(turnsOf('omp')).toEqual(['/skill:review', 'finished', 'and test it', 'failed'])
 })
 
+test('OMP: a turn waits until its last question is answered', () => {
+  const handlers = new Map()
+  ompPlugin({ on: (name, handler) => handlers.set(name, handler) })
+  const statusAfter = (name) => {
+    handlers.get(`tool_approval_${name}`)({}, context)
+    return AGENTS.omp.readEvent(JSON.parse(JSON.stringify(post.mock.lastCall[0]))).status
+  }
+  const statuses = ['requested', 'requested', 'resolved', 'resolved'].map(statusAfter)
+  expect(statuses).toEqual(['waiting', 'waiting', 'waiting', 'working'])
+})
+
 test('OpenCode: each prompt is reported once, however often the screen is looked at', async () => {
   vi.useFakeTimers()
   onTestFinished(() => void vi.useRealTimers())

@@ -61,6 +61,22 @@ test.each([
   expect(observeStatus({ id, store: storeWith(lines.join('')) }, {}, 0)).toBe(status)
 })
 
+test.each([
+  ['requested:a requested:b completed:a', 0, 'waiting'],
+  // The first command's hook has said `working` since.
+  ['requested:a requested:b completed:a', 9, 'waiting'],
+  ['requested:a requested:b completed:b completed:a', 0, 'working'],
+  ['requested:a requested:b completed:a abort', 0, 'idle'],
+  ['requested:a session.resume user.message', 0, 'working'],
+])('after "%s", with the last hook at %i, the pane is %s', (events, since, status) => {
+  const lines = events.split(' ').map((event, index) => {
+    const [name, requestId] = event.split(':')
+    const type = requestId ? `permission.${name}` : name
+    return `${JSON.stringify({ type, timestamp: new Date(index), data: { requestId } })}\n`
+  })
+  expect(observeStatus({ id, store: storeWith(lines.join('')) }, {}, since)).toBe(status)
+})
+
 test('lists of tools are replayed whole, and a prompt is not', () => {
   const line = '--allow-tool write shell -i hello --deny-url=a.example --available-tools'
   expect(copilot.resume(resumeRequest(line, { id, store: null })).args.join(' ')).toBe(

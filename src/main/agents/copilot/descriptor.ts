@@ -44,6 +44,7 @@ export const copilot: AgentDescriptor = defineAgent({
   hooksSilenced,
   attach,
   readInput,
+  asksAllAtOnce: true,
   promptProblem: promptLimit('Copilot CLI', 20_480),
   enterGapMs: 50,
   withPrompt: (args, prompt) => [...args, `--interactive=${prompt}`],

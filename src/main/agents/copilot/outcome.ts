@@ -18,11 +18,23 @@ function outcomeOf({ type, agentId }: Fields): TurnOutcome | null | undefined {
 }
 
 function statusAfter(before: AgentStatus | null, line: Fields): AgentStatus | null {
-  if (line.type === 'permission.requested') return 'waiting'
   // A refusal ends both the question and the turn, and Copilot logs the two in either order.
   if (line.type === 'permission.completed') return before === 'idle' ? 'idle' : 'working'
   if (line.type === 'user.message' && !line.agentId) return 'working'
   return outcomeOf(line) ? 'idle' : before
+}
+
+/** Copilot asks about all of an answer's tools at once, and then shows their dialogs one by one. */
+function hasOpenQuestion(lines: Fields[]): boolean {
+  const open = new Set<unknown>()
+  for (const line of lines) {
+    const { requestId } = fieldsOf(line.data)
+    if (line.type === 'permission.requested') open.add(requestId)
+    else if (line.type === 'permission.completed') open.delete(requestId)
+    // A question that a crash cut off is never completed.
+    else if (line.type === 'session.resume' || outcomeOf(line)) open.clear()
+  }
+  return open.size > 0
 }
 
 export function observeStatus(
@@ -30,7 +42,9 @@ export function observeStatus(
   env: Environment,
   since: number,
 ): AgentStatus | null {
-  const recent = lastLines(locate(session, env)).filter((line) => timeOf(line) >= since)
+  const lines = lastLines(locate(session, env))
+  if (hasOpenQuestion(lines)) return 'waiting'
+  const recent = lines.filter((line) => timeOf(line) >= since)
   // Esc Esc takes a prompt back: Copilot cuts the turn from the log, the end of the last hook
   // included, and then logs its usage.
   const wasTakenBack = recent[0]?.type === 'session.usage_checkpoint'

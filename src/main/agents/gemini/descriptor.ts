@@ -30,6 +30,7 @@ export const gemini: AgentDescriptor = defineAgent({
   storeOf,
   hooksSilenced,
   readInput,
+  asksAllAtOnce: true,
   enterGapMs: 100,
   withPrompt: (args, prompt) => [...args, `--prompt-interactive=${prompt}`],
   readEvent: hookEvents.read,

@@ -116,6 +116,22 @@ test('a hook that puts words to a plain question keeps its id', () => {
   })
 })
 
+test.each(['copilot', 'gemini'])('of questions that %s asks together, none is named', (agent) => {
+  const world = workingPane(agent)
+  const asksToRun = (command) =>
+    world.report({ session, status: 'waiting', question: ask(toRun(command)) })
+  const unnamed = { command: null, summary: expect.stringMatching(/is asking a question$/) }
+  asksToRun('one')
+  for (const command of ['two', 'three']) {
+    asksToRun(command)
+    expect(world.view).toMatchObject({ question: unnamed, attention: { message: unnamed.summary } })
+  }
+  world.type('\r')
+  expect(world.view.question).toMatchObject(unnamed)
+  asksToRun('alone')
+  expect(world.view.question.command).toBe('alone')
+})
+
 test('what an agent was asking as it died is kept, without its secrets', () => {
   const world = workingPane()
   asks(world, 'DB_PASSWORD=hunter2x9 migrate')

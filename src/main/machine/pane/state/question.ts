@@ -1,7 +1,7 @@
 // What a pane's agent is asking. Hooks tell what the questions are, and the screen tells which of
 // them is on show, since an agent can have several open and none says when one is answered.
 import type { Question } from '../../../../shared/protocol/pane'
-import type { AgentEvent, AgentStatus } from '../../../agents/descriptor'
+import type { AgentDescriptor, AgentEvent, AgentStatus } from '../../../agents/descriptor'
 import { ask } from '../../../agents/kit/questions'
 import type { Asking } from '../../../agents/question-contract'
 import { setAttention } from './attention'
@@ -55,17 +55,31 @@ function add(pane: Transition, asking: Asking, more: Partial<OpenQuestion>): voi
   change(pane, { open: [...open, question].slice(-MOST_OPEN), count: count + 1 })
 }
 
+function withoutWords({ name }: AgentDescriptor): Asking {
+  return ask({ summary: `${name} is asking a question` })
+}
+
+/** To name one of several questions would be to guess which of them is on show. */
+function wordsFor({ agent }: PaneState, question: Asking): Asking {
+  if (!agent?.descriptor.asksAllAtOnce) return question
+  const hasOther = agent.questions.open.some(
+    ({ isPlain, wasKeyed, asking }) => !isPlain && !wasKeyed && asking.key !== question.key,
+  )
+  return hasOther ? withoutWords(agent.descriptor) : question
+}
+
 /** Call before the event's status is applied. */
 export function questionReported(
   pane: Transition,
-  { question, settles }: Pick<AgentEvent, 'question' | 'settles'>,
+  { question: reported, settles }: Pick<AgentEvent, 'question' | 'settles'>,
   isOfSubagent = false,
 ): void {
   const { open } = questionsOf(pane.state)
   const settled = open.find(({ asking }) => asking.key === settles)
   if (settled) keepOnly(pane, (one) => one !== settled)
-  if (!question) return
-  // For an agent that never has two questions open, this hook may only put words to the first.
+  if (!reported) return
+  const question = wordsFor(pane.state, reported)
+  // Unless its dialogs can be read, an agent has one question, to which this hook may only put words.
   const isAlone = !pane.state.agent?.descriptor.readDialog
   const same = open.find(
     ({ isPlain, asking, wasKeyed }) => !wasKeyed && (isPlain || asking.key === question.key),
@@ -148,10 +162,8 @@ export function followQuestions(pane: Transition, before: PaneState): void {
   forgetAnswered(pane, before)
   const { agent, record, child } = pane.state
   if (!agent) return
-  if (agent.status === 'waiting' && !currentOf(pane.state)) {
-    const summary = `${agent.descriptor.name} is asking a question`
-    add(pane, ask({ summary }), { isPlain: true })
-  }
+  if (agent.status === 'waiting' && !currentOf(pane.state))
+    add(pane, withoutWords(agent.descriptor), { isPlain: true })
   const [current, last] = [currentOf(pane.state), currentOf(before)]
   if (current && (current.id !== last?.id || current.asking !== last.asking)) {
     const message = current.asking.summary
