@@ -115,15 +115,19 @@ for (const [agent, driver] of Object.entries(DRIVERS)) {
       await start(reprise)
       const pane = await reprise.open(undefined, { agent })
       await reprise.untilReady(pane)
+      let draws = 0
       const keys = (await reprise.client()).attach(
         pane,
-        () => {},
+        () => draws++,
         () => {},
       )
       await test.step('lines', async () => {
         await reprise.type(pane, 'firstline')
         await reprise.untilText(pane, 'firstline')
+        // A busy agent that reads these together may submit the first line alone.
+        const drawsBefore = draws
         keys.input(Buffer.from('\n'))
+        await expect.poll(() => draws).toBeGreaterThan(drawsBefore)
         await reprise.enter(pane, 'remember walrus')
         await reprise.untilText(pane, 'noted walrus')
         expect(machine.model.requestFor('walrus')?.prompt).toContain('firstline\nremember walrus')
