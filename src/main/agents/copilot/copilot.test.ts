@@ -67,6 +67,9 @@ test.each([
   ['requested:a requested:b completed:a', 9, 'waiting'],
   ['requested:a requested:b completed:b completed:a', 0, 'working'],
   ['requested:a requested:b completed:a abort', 0, 'idle'],
+  ['requested:a requested:b completed:a tool.execution_complete', 0, 'waiting'],
+  ['requested:a completed:a tool.execution_complete', 2, 'working'],
+  ['abort tool.execution_complete', 0, 'idle'],
   ['requested:a session.resume user.message', 0, 'working'],
 ])('after "%s", with the last hook at %i, the pane is %s', (events, since, status) => {
   const lines = events.split(' ').map((event, index) => {

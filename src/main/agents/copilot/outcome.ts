@@ -5,6 +5,9 @@ import { type Fields, fieldsOf } from '../kit/loose-json'
 import { lastLines, loggedFailure, loggedOutcome, timeOf } from '../kit/turn-log'
 import { logOf, storeHolding } from './store'
 
+/** A question that is not about permission is a tool's, and ends with it. */
+const ANSWERS: unknown[] = ['permission.completed', 'tool.execution_complete']
+
 function locate(session: SessionRef, env: Environment): string {
   return logOf(storeHolding(session, env), session.id)
 }
@@ -19,7 +22,7 @@ function outcomeOf({ type, agentId }: Fields): TurnOutcome | null | undefined {
 
 function statusAfter(before: AgentStatus | null, line: Fields): AgentStatus | null {
   // A refusal ends both the question and the turn, and Copilot logs the two in either order.
-  if (line.type === 'permission.completed') return before === 'idle' ? 'idle' : 'working'
+  if (ANSWERS.includes(line.type)) return before === 'idle' ? 'idle' : 'working'
   if (line.type === 'user.message' && !line.agentId) return 'working'
   return outcomeOf(line) ? 'idle' : before
 }

@@ -132,6 +132,16 @@ test.each(['copilot', 'gemini'])('of questions that %s asks together, none is na
   expect(world.view.question.command).toBe('alone')
 })
 
+test("the end of one of Copilot's tools leaves another's question as it is", () => {
+  const world = workingPane('copilot')
+  world.report({ session, status: 'waiting', question: ask(toRun('one')) })
+  const { question } = world.view
+  world.report({ session, status: 'working' })
+  expect(world.view).toMatchObject({ status: 'waiting', question })
+  world.send({ kind: 'status-seen', status: 'working' })
+  expect(world.view).toMatchObject({ status: 'working', question: null })
+})
+
 test('what an agent was asking as it died is kept, without its secrets', () => {
   const world = workingPane()
   asks(world, 'DB_PASSWORD=hunter2x9 migrate')

@@ -90,6 +90,12 @@ export function questionReported(
   add(pane, question, { isOfSubagent, ...(isAlone && same && { id: same.id }) })
 }
 
+/** One tool can end while another's question is open. Only the agent's store then tells of the answer. */
+export function mayStillAsk({ agent }: PaneState, { status, startsTurn }: AgentEvent): boolean {
+  if (agent?.status !== 'waiting' || status !== 'working' || startsTurn) return false
+  return Boolean(agent.descriptor.asksAllAtOnce && agent.descriptor.observeStatus)
+}
+
 /**
  * While a question is on show the agent is waiting, whatever another tool or a subagent reports.
  * @returns whether the status has been put off until the dialog goes

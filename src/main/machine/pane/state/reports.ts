@@ -13,7 +13,7 @@ import {
   turnReported,
   turnStatusSeen,
 } from './ledger'
-import { isPutOff, questionReported } from './question'
+import { isPutOff, mayStillAsk, questionReported } from './question'
 import { pauseQueue, promptReported } from './queue'
 import { KEPT, LIVE } from './state'
 import type { Transition } from './transition'
@@ -138,7 +138,8 @@ export function agentReported(pane: Transition, report: AgentReport): void {
     })
   }
   // An agent that is being killed may call that the end of its turn.
-  if (event.status && event.endReason === undefined) setStatus(pane, event.status)
+  if (event.status && event.endReason === undefined && !mayStillAsk(pane.state, event))
+    setStatus(pane, event.status)
 }
 
 /** After a mismatch, makes the conversation on screen the pane's own. */
