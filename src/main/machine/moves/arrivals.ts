@@ -30,12 +30,11 @@ export async function untilResumed(
   const isUp = (): boolean =>
     isDecided() || pane.agent?.status !== 'starting' || typeof pane.agent.entry === 'object'
   const deadline = performance.now() + START_LIMIT_MS
-  while (
-    !(await pane.until(isUp, LOOK_EVERY_MS)) &&
-    !isCalledOff() &&
-    performance.now() < deadline
-  );
-  await pane.until(() => isDecided() || isCalledOff(), CONFIRM_LIMIT_MS)
+  // An agent that falls quiet while it loads passes for one that asks, until it draws again.
+  do {
+    if (await pane.until(isUp, LOOK_EVERY_MS))
+      await pane.until(() => isDecided() || isCalledOff(), CONFIRM_LIMIT_MS)
+  } while (!isUp() && !isCalledOff() && performance.now() < deadline)
   const { agent, view } = pane
   const { state, message } = view.restore
   if (!agent || state === 'mismatch' || state === 'blocked' || !isUp()) {
