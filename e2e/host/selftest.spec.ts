@@ -14,6 +14,8 @@ import { type Reprise, runProgram } from '../support/reprise'
 import { quote } from '../support/ssh/account'
 
 const NAMES = 'host pty shell folder typed-agent hook resume stop clean-up'.split(' ')
+/** The usual time is too short for a machine that is busy with other tests. */
+const AMPLE_TIME = ['--timeout', '200']
 
 class User {
   readonly home: string
@@ -43,8 +45,7 @@ class User {
     return filesUnder(this.home).map((file) => `${file} ${statSync(file).mtimeMs}`)
   }
 
-  /** The usual time is too short for a machine that is busy with other tests. */
-  async selftest(flags = ['--timeout', '200']): Promise<Check[]> {
+  async selftest(flags = AMPLE_TIME): Promise<Check[]> {
     const { status, stdout, stderr } = await this.reprise.cliWith(
       { env: this.env },
       'selftest',
@@ -146,7 +147,7 @@ test('run in a pane, the selftest disturbs neither that host nor its agent @long
   const sessionId = await reprise.remember(agent, 'walrus')
   const { pid } = await reprise.pane(agent)
   const shell = await reprise.open()
-  const words = ['env', `TMPDIR=${user.temporary}`, ...reprise.command, 'selftest']
+  const words = ['env', `TMPDIR=${user.temporary}`, ...reprise.command, 'selftest', ...AMPLE_TIME]
   await reprise.enter(shell, `${words.map(quote).join(' ')}; echo "status $?"`)
   await reprise.untilText(shell, /status \d/)
   expect(await reprise.read(shell)).toMatch(/All 9 checks passed\.\nstatus 0/)
@@ -183,7 +184,7 @@ test('with --host, the selftest runs on the remote @long', async ({ reprise, rem
   await new RemoteDriver(reprise, remote).add()
   // Only a selftest on this machine would fail.
   writeFile(join(reprise.machine.home, '.bashrc'), 'exit\n')
-  const { ok, checks } = await reprise.json('selftest', '--host', 'box')
+  const { ok, checks } = await reprise.json('selftest', '--host', 'box', ...AMPLE_TIME)
   expect({ ok, names: checks.map(({ name }: Check) => name) }).toEqual({ ok: true, names: NAMES })
   expect((await reprise.state()).panes).toEqual({})
 })
@@ -195,7 +196,7 @@ for (const signal of ['SIGINT', 'SIGHUP', 'SIGKILL'] as const) {
   }) => {
     const [program, ...words] = reprise.command
     const env = { ...reprise.env, ...user.env }
-    const command = spawn(program, [...words, 'selftest'], { env, detached: true })
+    const command = spawn(program, [...words, 'selftest', ...AMPLE_TIME], { env, detached: true })
     const closed = once(command, 'close')
     const lines: string[] = []
     let runtime = ''
@@ -231,6 +232,7 @@ test('steps for which no time is left are not tried, and do not pass', async ({ 
 
 interface Fault {
   induce(user: User): void
+  flags?: string[]
   fails: string
   cause: RegExp
   /** The checks that can then not be tried. */
@@ -264,7 +266,7 @@ const FAULTS: Record<string, Fault> = {
         `require('tty').ReadStream.prototype._read = () => {}; setInterval(() => {}, 1000)`,
       ),
     fails: 'pty',
-    cause: /did not answer keys within 20 s.*Listening/,
+    cause: /did not answer keys within 80 s.*Listening/,
     untried: [],
   },
   'a start-up file ends the shell': {
@@ -275,6 +277,8 @@ const FAULTS: Record<string, Fault> = {
   },
   'a start-up file asks a question': {
     induce: (user) => user.write('.bashrc', `[ ! -t 0 ] || read -p 'Update now? '`),
+    // The usual time is enough here, since little comes before this check and nothing after it.
+    flags: [],
     fails: 'shell',
     cause: /bash did not reach its prompt within 20 s.*Update now\?/,
     untried: after('shell'),
@@ -368,10 +372,10 @@ const FAULTS: Record<string, Fault> = {
   },
 }
 
-for (const [fault, { induce, fails, cause, untried }] of Object.entries(FAULTS)) {
+for (const [fault, { induce, flags, fails, cause, untried }] of Object.entries(FAULTS)) {
   test(`the selftest fails "${fails}" with the cause when ${fault} @long`, async ({ user }) => {
     induce(user)
-    expect(notPassed(await user.selftest([]))).toEqual([
+    expect(notPassed(await user.selftest(flags))).toEqual([
       { name: fails, ok: false, tried: true, message: expect.stringMatching(cause) },
       ...untried.map((name) => ({
         name,

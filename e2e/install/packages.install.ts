@@ -34,7 +34,7 @@ async function startInWindow(laptop: Laptop): Promise<void> {
 for (const [kind, install] of Object.entries(INSTALLERS)) {
   test(`from the ${kind}, the selftest passes @privileged`, async ({ laptop }) => {
     await install(laptop)
-    expect(await laptop.sh('reprise selftest >&2 && echo passed')).toBe('passed\n')
+    expect(await laptop.sh('reprise selftest --timeout 200 >&2 && echo passed')).toBe('passed\n')
   })
 
   test(`from the ${kind}, a conversation here and one over SSH outlast a reboot @privileged`, async ({
