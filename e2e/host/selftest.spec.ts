@@ -149,6 +149,7 @@ test('run in a pane, the selftest disturbs neither that host nor its agent @long
   const shell = await reprise.open()
   const words = ['env', `TMPDIR=${user.temporary}`, ...reprise.command, 'selftest', ...AMPLE_TIME]
   await reprise.enter(shell, `${words.map(quote).join(' ')}; echo "status $?"`)
+  for (const name of NAMES) await reprise.untilText(shell, new RegExp(`^\\S+ +${name} `, 'm'))
   await reprise.untilText(shell, /status \d/)
   expect(await reprise.read(shell)).toMatch(/All 9 checks passed\.\nstatus 0/)
 
